@@ -1,0 +1,46 @@
+"""Errors whose message is meant for the user: it names the cause and the fix."""
+
+from importlib import import_module
+from types import ModuleType
+
+
+class RubberneckError(Exception):
+    """Shown without a traceback."""
+
+
+class UsageError(RubberneckError):
+    """The command, an option or a component was asked for in a way that cannot work."""
+
+
+class StoreError(RubberneckError):
+    """Stored state is damaged, from a newer release, or cannot be written."""
+
+
+class OutputError(RubberneckError):
+    """An output cannot be written whole."""
+
+
+class RequestError(RubberneckError):
+    """One request failed.
+
+    `reason` is a short phrase that the summary groups by, so it holds no URL. `hint` names the setting that
+    changes the outcome. A `transient` failure is worth another try.
+    """
+
+    def __init__(self, reason: str, detail: str = "", *, hint: str = "", transient: bool = False) -> None:
+        super().__init__(f"{reason}: {detail}" if detail else reason)
+        self.reason = reason
+        self.detail = detail
+        self.hint = hint
+        self.transient = transient
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    """Import an optional dependency, or say how to install it."""
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise RubberneckError(
+            f"this needs {module.partition('.')[0]}, which comes with the extra '{extra}'. "
+            f"In Rubberneck's folder, run: pip install '.[{extra}]'"
+        ) from error

@@ -1,0 +1,54 @@
+"""HTTP headers."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TypeAlias
+
+HeaderSource: TypeAlias = Mapping[str, str] | Iterable[tuple[str, str]] | None
+
+
+class Headers(Mapping[str, str]):
+    """An immutable mapping that ignores the case of names. A repeated header reads as its values joined by commas."""
+
+    __slots__ = ("_values", "pairs")
+
+    def __init__(self, source: HeaderSource = None) -> None:
+        if isinstance(source, Headers):
+            source = source.pairs
+        elif isinstance(source, Mapping):
+            source = source.items()
+        self.pairs: tuple[tuple[str, str], ...] = tuple(source or ())
+        self._values = {name.lower(): value for name, value in self.pairs}
+        if len(self._values) < len(self.pairs):
+            self._values = {name: ", ".join(self.get_all(name)) for name in self._values}
+
+    def __getitem__(self, name: str) -> str:
+        return self._values[name.lower()]
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and name.lower() in self._values
+
+    def __iter__(self) -> Iterator[str]:
+        return iter({name.lower(): name for name, _ in self.pairs}.values())
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __repr__(self) -> str:
+        return f"Headers({list(self.pairs)!r})"
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self._values.get(name.lower(), default)
+
+    def get_all(self, name: str) -> list[str]:
+        """Each value of a repeated header, such as Set-Cookie."""
+        name = name.lower()
+        return [value for own, value in self.pairs if own.lower() == name]
+
+    def merged(self, changes: Mapping[str, str | None]) -> "Headers":
+        """A copy with these headers replaced; None removes one."""
+        names = {name.lower() for name in changes}
+        kept = [pair for pair in self.pairs if pair[0].lower() not in names]
+        return Headers(kept + [(name, value) for name, value in changes.items() if value is not None])
+
+
+NO_HEADERS = Headers()

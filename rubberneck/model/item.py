@@ -1,0 +1,54 @@
+"""What was scraped."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rubberneck.model.request import Request
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A request whose result belongs in an item: a detail page's fields, or a saved file's path at `place`."""
+
+    request: Request
+    place: tuple[str | int, ...] = ()
+
+
+class Item(Mapping[str, Any]):
+    """One record, which reads as a mapping.
+
+    `type` names its table. Of items with the same `type` and `identity`, one is kept. An item with `parts` waits in
+    the store until they have arrived.
+    """
+
+    __slots__ = ("data", "identity", "parts", "type")
+
+    def __init__(
+        self,
+        data: Mapping[str, Any],
+        *,
+        type: str | None = None,
+        identity: Mapping[str, Any] | None = None,
+        parts: Sequence[Part] = (),
+    ) -> None:
+        self.data = dict(data)
+        self.type = type
+        self.identity = identity
+        self.parts = parts
+
+    def __getitem__(self, key: str) -> Any:
+        return self.data[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.data)
+
+    def __len__(self) -> int:
+        return len(self.data)
+
+    def __repr__(self) -> str:
+        return f"Item({self.data!r})"
+
+    def replace(self, data: Mapping[str, Any]) -> "Item":
+        """The same item with other data. Unlike a new `Item`, it keeps its type and its detail page and files."""
+        return Item(data, type=self.type, identity=self.identity, parts=self.parts)

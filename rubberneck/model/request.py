@@ -1,0 +1,133 @@
+"""What to download."""
+
+from base64 import b64decode, b64encode
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from hashlib import blake2b
+from typing import Any, Literal, Self, TypeAlias
+
+from rubberneck.model.headers import NO_HEADERS, Headers, HeaderSource
+from rubberneck.web import urls
+
+# A `detail` or `file` request completes items that wait for it. An `index` only lists pages, as a sitemap does.
+Role: TypeAlias = Literal["page", "detail", "file", "index"]
+
+
+@dataclass(frozen=True, slots=True)
+class Render:
+    """How a browser reads a page before it is parsed."""
+
+    wait_for: str | None = None
+    click: tuple[str, ...] = ()
+    scroll: int = 0
+
+
+class Request:
+    """One HTTP request.
+
+    `purpose` lets a spider fetch one URL twice. The engine fills in `depth`, `jar` and `referer` from the page that
+    led here, unless they are given. The attributes after those are for the built-in components:
+
+    - `public_only`: a public site led here, so the address must be public too.
+    - `text_only`: the body of an image, archive or the like is not wanted.
+    - `save_to`: stream a 2xx body to this path instead of into memory.
+    - `trail`: what middlewares note between the downloads of one work order, such as hops and retries.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        method: str = "GET",
+        headers: HeaderSource = None,
+        body: bytes | str | None = None,
+        meta: Mapping[str, Any] | None = None,
+        priority: int = 0,
+        *,
+        purpose: str = "",
+        depth: int | None = None,
+        jar: str | None = None,
+        referer: str | None = None,
+        role: Role = "page",
+        public_only: bool = False,
+        text_only: bool = False,
+        save_to: str | None = None,
+        render: Render | None = None,
+        trail: Mapping[str, Any] | None = None,
+    ) -> None:
+        if not isinstance(url, str):
+            raise TypeError(f"a request's url must be text, not {url!r}")
+        if not isinstance(body, bytes | str | None):
+            raise TypeError(f"a request's body must be bytes or text, not {type(body).__name__}; try json.dumps")
+        self.url = url
+        self.method = method.upper()
+        self.headers = headers if type(headers) is Headers else Headers(headers) if headers else NO_HEADERS
+        self.body = body.encode() if isinstance(body, str) else body or b""
+        self.meta: dict[str, Any] = dict(meta) if meta else {}
+        self.priority = priority
+        self.purpose = purpose
+        self.depth = depth
+        self.jar = jar
+        self.referer = referer
+        self.role = role
+        self.public_only = public_only
+        self.text_only = text_only
+        self.save_to = save_to
+        self.render = render
+        self.trail: Mapping[str, Any] = trail or {}
+
+    def __repr__(self) -> str:
+        return f"<Request {self.method} {self.url}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Request) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash((self.method, self.url))
+
+    @property
+    def host(self) -> str:
+        """The host and port that politeness is counted by; empty if the URL is malformed."""
+        try:
+            return urls.split(self.url).host
+        except urls.BadUrl:
+            return ""
+
+    def fingerprint(self) -> str:
+        """Equal for requests with the same method, canonical URL, body and purpose."""
+        head = f"{len(self.purpose)} {self.purpose} {self.method} {urls.canonical(self.url)}\n"
+        return blake2b(head.encode("utf-8", "surrogatepass") + self.body, digest_size=16).hexdigest()
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with these attributes changed."""
+        return type(self)(**(vars(self) | changes))
+
+    def with_headers(self, changes: Mapping[str, str | None]) -> Self:
+        """A copy with these headers set; None removes one."""
+        copy = object.__new__(type(self))
+        copy.__dict__ = vars(self) | {"headers": self.headers.merged(changes)}
+        return copy
+
+    def to_json(self) -> dict[str, Any]:
+        """The attributes that differ from their defaults, as JSON values."""
+        data = {name: value for name, value in vars(self).items() if value != _DEFAULTS.get(name)}
+        if self.headers:
+            data["headers"] = self.headers.pairs
+        if self.body:
+            data["body"] = b64encode(self.body).decode()
+        if self.render:
+            data["render"] = asdict(self.render)
+        return data
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        options = dict(data)
+        if "headers" in data:
+            options["headers"] = [(name, value) for name, value in data["headers"]]
+        if "body" in data:
+            options["body"] = b64decode(data["body"])
+        if render := data.get("render"):
+            options["render"] = Render(render["wait_for"], tuple(render["click"]), render["scroll"])
+        return cls(**options)
+
+
+_DEFAULTS = vars(Request("")) | {"url": None}

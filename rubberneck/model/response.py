@@ -1,0 +1,113 @@
+"""What came back."""
+
+import json
+import time
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+from rubberneck.model.headers import Headers, HeaderSource
+from rubberneck.model.request import Request
+from rubberneck.web import encoding, media, trees, urls
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element
+    from parsel import Selector, SelectorList
+
+
+class Response:
+    """One HTTP response, with its body decompressed.
+
+    `cookies` holds those that this response set. `private` says that it came from a loopback or private address,
+    `saved` is where a request with `save_to` put the body, and `forced_encoding` overrules what the page declares.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        status: int = 200,
+        body: bytes | str = b"",
+        headers: HeaderSource = None,
+        request: Request | None = None,
+        cookies: Mapping[str, str] | None = None,
+        *,
+        private: bool = False,
+        saved: str | None = None,
+        forced_encoding: str | None = None,
+        fetched_at: float | None = None,
+    ) -> None:
+        if isinstance(body, str):
+            body, forced_encoding = body.encode("utf-8", "replace"), "utf-8"
+        self.url = url
+        self.status = status
+        self.body = body
+        self.headers = headers if type(headers) is Headers else Headers(headers)
+        self.request = request or Request(url)
+        self.cookies = dict(cookies) if cookies else {}
+        self.private = private
+        self.saved = saved
+        self.forced_encoding = forced_encoding
+        self.fetched_at = time.time() if fetched_at is None else fetched_at
+
+    def __repr__(self) -> str:
+        return f"<Response {self.status} {self.url}>"
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with these attributes changed."""
+        return type(self)(**({name: getattr(self, name) for name in _GIVEN} | changes))
+
+    @property
+    def ok(self) -> bool:
+        return 200 <= self.status < 300
+
+    @property
+    def content_type(self) -> str:
+        return str(self.headers.get("content-type", ""))
+
+    @cached_property
+    def decoded(self) -> encoding.Decoded:
+        return encoding.decode(self.body, self.content_type, self.forced_encoding)
+
+    @property
+    def text(self) -> str:
+        """The body, decoded as a browser decodes it."""
+        return self.decoded.text
+
+    @cached_property
+    def html(self) -> "_Element":
+        """The root of the tree that a browser would build. It is shared, so leave it unchanged."""
+        return trees.parse_html(self.text)
+
+    @cached_property
+    def xml(self) -> "_Element":
+        """The root of the body read as XML, without namespaces."""
+        return trees.parse_xml(self.text)
+
+    @cached_property
+    def base_url(self) -> str:
+        """What relative links are resolved against."""
+        return trees.base_url(self.html, self.url) if media.kind(self.content_type, self.body) == "html" else self.url
+
+    @cached_property
+    def selector(self) -> "Selector":
+        from parsel import Selector
+
+        if media.kind(self.content_type, self.body) == "xml":
+            return Selector(root=self.xml, type="xml")
+        return Selector(root=self.html, type="html")
+
+    def css(self, query: str) -> "SelectorList[Selector]":
+        return self.selector.css(query)
+
+    def xpath(self, query: str, **variables: Any) -> "SelectorList[Selector]":
+        return self.selector.xpath(query, **variables)
+
+    def json(self) -> Any:
+        return json.loads(self.text)
+
+    def follow(self, link: str, **options: Any) -> Request:
+        """A request for a link on this page, resolved as a browser would. Options are those of `Request`."""
+        return Request(urls.join(self.base_url, link, self.decoded.encoding), **options)
+
+
+_GIVEN = ("url", "status", "body", "headers", "request", "cookies", "private", "saved", "forced_encoding", "fetched_at")

@@ -1,0 +1,6 @@
+"""Names to components."""
+
+from rubberneck.registry.names import REGISTRIES, Registry, register
+from rubberneck.registry.spec import ComponentSpec
+
+__all__ = ["REGISTRIES", "ComponentSpec", "Registry", "register"]

@@ -1,0 +1,148 @@
+"""One table of names per kind of component. Built-in ones are imported on first use."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from difflib import get_close_matches
+from pkgutil import resolve_name
+from typing import Any, TypeVar
+
+from rubberneck.errors import UsageError
+from rubberneck.registry.spec import ComponentSpec
+
+Class = TypeVar("Class", bound=type)
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """The nearest known name, or all of them."""
+    known = sorted(known)
+    if nearest := get_close_matches(name, known, n=1):
+        return f"did you mean '{nearest[0]}'?"
+    return f"choose from: {', '.join(known)}" if known else "there are none"
+
+
+class Registry:
+    """Other packages add names through the entry point group `rubberneck.KIND`."""
+
+    def __init__(self, kind: str, base: str, built_in: dict[str, str]) -> None:
+        self.kind = kind
+        self._base = base
+        self._classes: dict[str, str | type] = dict(built_in)
+
+    @property
+    def base(self) -> type:
+        base: type = resolve_name(self._base)
+        return base
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._classes or name in self._installed()
+
+    def names(self) -> list[str]:
+        return sorted(self._installed() | self._classes)
+
+    def add(self, name: str, component: type) -> None:
+        self._classes[name] = component
+
+    def find(self, name: str) -> type:
+        found = self._classes.get(name) or self._installed().get(name)
+        if found is None:
+            raise UsageError(f"unknown {self.kind.replace('_', ' ')} '{name}'; {suggest(name, self.names())}")
+        component: type = resolve_name(found) if isinstance(found, str) else found
+        return component
+
+    def options(self, name: str) -> dict[str, inspect.Parameter] | None:
+        """The options that a component takes, or None if it takes any."""
+        parameters = inspect.signature(self.find(name)).parameters
+        if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
+            return None
+        return dict(parameters)
+
+    def build(self, given: object) -> Any:
+        """A component from an instance, a name or a `ComponentSpec`."""
+        spec = ComponentSpec(given) if isinstance(given, str) else given
+        if not isinstance(spec, ComponentSpec):
+            if not isinstance(spec, self.base):
+                raise UsageError(f"{given!r} is not a name, a ComponentSpec or an instance of {self.base.__name__}")
+            return spec
+        if (known := self.options(spec.name)) is not None:
+            for option in spec.options.keys() - known.keys():
+                raise UsageError(f"'{spec.name}' has no option '{option}'; {suggest(option, known)}")
+        return self.find(spec.name)(**spec.options)
+
+    def _installed(self) -> dict[str, str | type]:
+        from importlib.metadata import entry_points
+
+        return {point.name: point.value for point in entry_points(group=f"rubberneck.{self.kind}")}
+
+
+_MIDDLEWARES = "rubberneck.downloader.middlewares"
+
+REGISTRIES = {
+    registry.kind: registry
+    for registry in (
+        Registry(
+            "scheduler",
+            "rubberneck.scheduler.base:Scheduler",
+            {
+                "memory": "rubberneck.scheduler.stored:MemoryScheduler",
+                "sqlite": "rubberneck.scheduler.stored:SqliteScheduler",
+            },
+        ),
+        Registry(
+            "downloader",
+            "rubberneck.downloader.base:Downloader",
+            {
+                "session_pool": "rubberneck.downloader.session_pool:SessionPoolDownloader",
+                "urllib": "rubberneck.downloader.urllib:UrllibDownloader",
+                "curl": "rubberneck.downloader.curl:CurlDownloader",
+                "browser": "rubberneck.downloader.browser:BrowserDownloader",
+            },
+        ),
+        Registry(
+            "pipeline",
+            "rubberneck.pipeline.base:Pipeline",
+            {"sqlite": "rubberneck.pipeline.sqlite:SqlitePipeline"},
+        ),
+        Registry(
+            "logger",
+            "rubberneck.logger.base:Logger",
+            {
+                "standard": "rubberneck.logger.standard:StandardLogger",
+                "progress": "rubberneck.logger.progress:ProgressLogger",
+                "json": "rubberneck.logger.json:JsonLogger",
+            },
+        ),
+        Registry(
+            "downloader_middleware",
+            "rubberneck.downloader.base:DownloaderMiddleware",
+            {
+                "archive": f"{_MIDDLEWARES}.archive:ArchiveDownloaderMiddleware",
+                "cache": f"{_MIDDLEWARES}.cache:CacheDownloaderMiddleware",
+                "cookies": f"{_MIDDLEWARES}.cookies:CookiesDownloaderMiddleware",
+                "redirect": f"{_MIDDLEWARES}.redirect:RedirectDownloaderMiddleware",
+                "referer": f"{_MIDDLEWARES}.referer:RefererDownloaderMiddleware",
+                "retry": f"{_MIDDLEWARES}.retry:RetryDownloaderMiddleware",
+                "robots": f"{_MIDDLEWARES}.robots:RobotsDownloaderMiddleware",
+            },
+        ),
+        Registry(
+            "spider_middleware",
+            "rubberneck.spider.base:SpiderMiddleware",
+            {"link_stats": "rubberneck.spider.link_stats:LinkStatsSpiderMiddleware"},
+        ),
+        Registry("pipeline_middleware", "rubberneck.pipeline.base:PipelineMiddleware", {}),
+    )
+}
+
+
+def register(name: str) -> Callable[[Class], Class]:
+    """A class decorator that lets a component be named. Its base class decides the kind."""
+
+    def add(component: Class) -> Class:
+        for registry in REGISTRIES.values():
+            if issubclass(component, registry.base):
+                registry.add(name, component)
+                return component
+        bases = ", ".join(registry.base.__name__ for registry in REGISTRIES.values())
+        raise UsageError(f"{component.__name__} cannot be registered: it must subclass one of {bases}")
+
+    return add
