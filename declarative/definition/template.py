@@ -1,0 +1,179 @@
+"""Text with `${placeholders}`."""
+
+import json
+import re
+from collections.abc import Container, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+from urllib.parse import quote
+
+_TOKEN = re.compile(r"\$\$\{|\$\{([^{}]*)\}")
+_IN_AUTHORITY = re.compile(r"(?:[A-Za-z][A-Za-z0-9+.-]*:)?//[^/?#]*")
+_MISSING: Any = object()
+
+
+class Number(float):
+    """A decimal number that reads as it was typed wherever text is wanted: `1.10` is not `1.1`."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def as_text(value: Any) -> str:
+    """How a value reads inside longer text."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool | dict | list | tuple):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return str(value)
+
+
+def plain(value: Any) -> Any:
+    """The same JSON, with each `Number` as a float."""
+    if isinstance(value, dict):
+        return {key: plain(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [plain(inner) for inner in value]
+    return float(value) if isinstance(value, Number) else value
+
+
+def prefixes(name: str) -> Iterator[str]:
+    """`a.b.c`, `a.b`, `a`: the names whose value a dotted placeholder may lead into."""
+    while name:
+        yield name
+        name = name.rpartition(".")[0]
+
+
+def _look_up(name: str, values: Mapping[str, Any]) -> Any:
+    value = values.get(name, _MISSING)
+    if value is not _MISSING or "." not in name:
+        return value
+    for prefix in prefixes(name):
+        if (value := values.get(prefix, _MISSING)) is _MISSING:
+            continue
+        for key in name[len(prefix) + 1 :].split("."):
+            if isinstance(value, list) and key.isdecimal():
+                value = value[int(key)] if int(key) < len(value) else None
+            else:
+                value = value.get(key) if isinstance(value, Mapping) else None
+        break
+    return value
+
+
+@dataclass(frozen=True, slots=True)
+class _Placeholder:
+    """One that is `live` is looked up at run time, and has the `constant` only if no such value is there."""
+
+    name: str
+    constant: Any
+    live: bool
+
+    def find(self, values: Mapping[str, Any]) -> Any:
+        value = _look_up(self.name, values) if self.live else _MISSING
+        return self.constant if value is _MISSING else value
+
+    def is_var(self, values: Mapping[str, Any]) -> bool:
+        return _look_up(self.name, values) is _MISSING if self.live else not self.name.startswith("env.")
+
+
+@dataclass(frozen=True, slots=True)
+class Template:
+    """`text` is as written. `names` are the placeholders that are filled in at run time."""
+
+    text: str
+    names: tuple[str, ...]
+    _parts: tuple[str | _Placeholder, ...]
+
+    def __repr__(self) -> str:
+        # The parts may hold secrets from the environment.
+        return f"Template({self.text!r})"
+
+    @classmethod
+    def literal(cls, text: str) -> Self:
+        """Text in which `${` means nothing."""
+        return cls(text, (), (text,))
+
+    @classmethod
+    def parse(cls, text: str, constants: Mapping[str, Any] | None = None, shadows: Container[str] = ()) -> Self:
+        """Bind `constants` (vars, and `env.NAME`) now. A run-time value hides the constants named in `shadows`."""
+        parts: list[str | _Placeholder] = []
+        end = 0
+        for token in _TOKEN.finditer(text):
+            parts.append(text[end : token.start()])
+            end = token.end()
+            if token[1] is None:
+                parts.append("${")
+                continue
+            name = token[1].strip()
+            constant = _look_up(name, constants or {})
+            live = constant is _MISSING or any(prefix in shadows for prefix in prefixes(name))
+            parts.append(_Placeholder(name, None if constant is _MISSING else constant, live))
+        parts.append(text[end:])
+        names = dict.fromkeys(part.name for part in parts if isinstance(part, _Placeholder) and part.live)
+        return cls(text, tuple(names), tuple(part for part in parts if part != ""))
+
+    def render(self, values: Mapping[str, Any]) -> Any:
+        """Exactly one placeholder keeps its value's type. Any null makes the whole null."""
+        if len(self._parts) == 1:
+            part = self._parts[0]
+            if isinstance(part, str):
+                return part
+            value = part.find(values)
+            return plain(value) if value is part.constant else value
+        return self.render_text(values)
+
+    def render_text(self, values: Mapping[str, Any]) -> str | None:
+        """As `render`, but always text."""
+        text = ""
+        for part in self._parts:
+            value = part if isinstance(part, str) else part.find(values)
+            if value is None:
+                return None
+            text += as_text(value)
+        return text
+
+    def render_url(self, values: Mapping[str, Any]) -> str | None:
+        """Vars and a leading placeholder go in as they are. Other values are percent-encoded."""
+        url = ""
+        for index, part in enumerate(self._parts):
+            if isinstance(part, str):
+                url += part
+            elif (value := part.find(values)) is None:
+                return None
+            elif index == 0 or part.is_var(values):
+                url += as_text(value)
+            else:
+                url += quote(as_text(value), safe=self._safe(url, index), errors="replace")
+        return url
+
+    def _safe(self, before: str, index: int) -> str:
+        if "?" in before or "#" in before:
+            return ""
+        if not _IN_AUTHORITY.fullmatch(before):
+            return "/"
+        # In `https://${shop}.example.org`, a slash would end the host early.
+        after = self._parts[index + 1] if index + 1 < len(self._parts) else "/"
+        return ":" if isinstance(after, str) and after[0] not in "/?#" else ":/"
+
+
+def placeholders(text: str) -> list[str]:
+    """Every name in the text, in order."""
+    return [token[1].strip() for token in _TOKEN.finditer(text) if token[1] is not None]
+
+
+def is_unclosed(text: str) -> bool:
+    return "${" in _TOKEN.sub(" ", text)
+
+
+def render(templated: Any, values: Mapping[str, Any]) -> Any:
+    """Fill in JSON whose texts are `Template`s."""
+    if isinstance(templated, Template):
+        return templated.render(values)
+    if isinstance(templated, Mapping):
+        return {key: render(inner, values) for key, inner in templated.items()}
+    if isinstance(templated, list | tuple):
+        return [render(inner, values) for inner in templated]
+    return templated
