@@ -1,0 +1,46 @@
+"""JSON Lines on standard output."""
+
+import os
+import sys
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from typing import BinaryIO
+
+from rubberneck.errors import OutputError
+from rubberneck.export.dataset import Dataset
+from rubberneck.export.jsonl import encoded_items
+from rubberneck.export.notes import Notes
+
+
+def prepare(target: str, tables: Mapping[str, Sequence[str]], append: bool) -> None:
+    standard_output()
+
+
+def write(target: str, dataset: Dataset, append: bool, notes: Notes) -> list[str]:
+    file = standard_output()
+    try:
+        file.writelines(item + b"\n" for item in encoded_items(dataset, notes))
+        file.flush()
+    except OSError as error:
+        abandon(file)
+        if not isinstance(error, BrokenPipeError):
+            raise
+        notes.add("the reader closed the pipe before the last item")
+    return [target]
+
+
+def remove(target: str, tables: Collection[str]) -> None:
+    """What was printed cannot be taken back."""
+
+
+def standard_output() -> BinaryIO:
+    """As bytes, so that the locale has no say in the encoding."""
+    if sys.stdout is None:
+        raise OutputError("standard output is closed")
+    return sys.stdout.buffer
+
+
+def abandon(file: BinaryIO) -> None:
+    """Point a broken file at nothing, or Python would flush it again at exit and complain."""
+    with suppress(OSError), open(os.devnull, "wb") as nothing:  # noqa: PTH123
+        os.dup2(nothing.fileno(), file.fileno())
