@@ -1,6 +1,7 @@
 """Errors whose message is meant for the user: it names the cause and the fix."""
 
 from importlib import import_module
+from pathlib import Path
 from types import ModuleType
 
 
@@ -44,3 +45,27 @@ def import_extra(module: str, extra: str) -> ModuleType:
             f"this needs {module.partition('.')[0]}, which comes with the extra '{extra}'. "
             f"In Rubberneck's folder, run: pip install '.[{extra}]'"
         ) from error
+
+
+def as_request_error(exception: BaseException) -> RequestError:
+    """Any exception in the form that the summary shows. One from the user's code is named by its file and line."""
+    if isinstance(exception, RequestError):
+        return exception
+    reason = type(exception).__name__
+    if place := user_place(exception):
+        reason += f" at {place}"
+    return RequestError(reason, str(exception))
+
+
+def user_place(exception: BaseException) -> str | None:
+    """The innermost `file:line` of a traceback that is neither ours nor a library's."""
+    import sysconfig
+    from traceback import walk_tb
+
+    ours = Path(__file__).parent
+    foreign = (ours, ours.with_name("declarative"), *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")))
+    for frame, line in reversed(list(walk_tb(exception.__traceback__))):
+        path = Path(frame.f_code.co_filename)
+        if path.suffix == ".py" and path.exists() and not any(map(path.is_relative_to, foreign)):
+            return f"{path.name}:{line}"
+    return None

@@ -15,7 +15,7 @@ class SharedState(Protocol):
         """A snapshot of the section; empty if there is none."""
 
     def write(self, section: str, changes: Mapping[str, Any], *, durable: bool = False) -> None:
-        """Set these keys; None removes one. A section that is not durable is gone after a restart, or when idle."""
+        """Set these keys; None removes one. A section that is not durable is gone after a restart."""
 
 
 @dataclass(frozen=True, slots=True)

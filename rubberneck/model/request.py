@@ -28,6 +28,7 @@ class Request:
     `purpose` lets a spider fetch one URL twice. The engine fills in `depth`, `jar` and `referer` from the page that
     led here, unless they are given. The attributes after those are for the built-in components:
 
+    - `home`: the origin of the start URL that led here.
     - `public_only`: a public site led here, so the address must be public too.
     - `text_only`: the body of an image, archive or the like is not wanted.
     - `save_to`: stream a 2xx body to this path instead of into memory.
@@ -47,6 +48,7 @@ class Request:
         depth: int | None = None,
         jar: str | None = None,
         referer: str | None = None,
+        home: str | None = None,
         role: Role = "page",
         public_only: bool = False,
         text_only: bool = False,
@@ -68,6 +70,7 @@ class Request:
         self.depth = depth
         self.jar = jar
         self.referer = referer
+        self.home = home
         self.role = role
         self.public_only = public_only
         self.text_only = text_only
@@ -92,6 +95,14 @@ class Request:
         except urls.BadUrl:
             return ""
 
+    @property
+    def origin(self) -> str:
+        """The scheme, host and port; empty if the URL is malformed."""
+        try:
+            return urls.split(self.url).origin
+        except urls.BadUrl:
+            return ""
+
     def fingerprint(self) -> str:
         """Equal for requests with the same method, canonical URL, body and purpose."""
         head = f"{len(self.purpose)} {self.purpose} {self.method} {urls.canonical(self.url)}\n"
@@ -101,6 +112,9 @@ class Request:
         """A copy with these attributes changed."""
         return type(self)(**(vars(self) | changes))
 
+    def with_trail(self, **entries: Any) -> Self:
+        return self.replace(trail={**self.trail, **entries})
+
     def with_headers(self, changes: Mapping[str, str | None]) -> Self:
         """A copy with these headers set; None removes one."""
         copy = object.__new__(type(self))
@@ -108,9 +122,10 @@ class Request:
         return copy
 
     def to_json(self) -> dict[str, Any]:
-        """The attributes that differ from their defaults, as JSON values."""
-        data = {name: value for name, value in vars(self).items() if value != _DEFAULTS.get(name)}
-        if self.headers:
+        """The attributes that are set, as JSON values."""
+        data = {name: value for name, value in vars(self).items() if value or (name == "depth" and value == 0)}
+        data["url"] = self.url
+        if self.headers.pairs:
             data["headers"] = self.headers.pairs
         if self.body:
             data["body"] = b64encode(self.body).decode()
@@ -128,6 +143,3 @@ class Request:
         if render := data.get("render"):
             options["render"] = Render(render["wait_for"], tuple(render["click"]), render["scroll"])
         return cls(**options)
-
-
-_DEFAULTS = vars(Request("")) | {"url": None}

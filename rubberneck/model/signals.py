@@ -1,0 +1,55 @@
+"""Events by which the built-in components ask the engine to wait, so that they hold no thread themselves."""
+
+from dataclasses import dataclass
+
+from rubberneck.model.events import EngineEvent
+from rubberneck.model.request import Request
+
+# A server that asks for a longer wait than this, in seconds, is reported instead.
+LONGEST_WAIT = 300
+
+
+@dataclass(frozen=True, kw_only=True)
+class Later(EngineEvent):
+    """Download this in the same work order, after a wait."""
+
+    request: Request
+    seconds: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class After(EngineEvent):
+    """Download this in the same work order, once the shared state has `key` in `section`.
+
+    The errand is what puts it there, and is run once however many ask. Nothing else is in flight with an
+    `exclusive` one.
+    """
+
+    request: Request
+    section: str
+    key: str
+    errand: Request
+    exclusive: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class SlowDown(EngineEvent):
+    """The host is overloaded: send it nothing for `pause`, then space requests wider, up to `ceiling` seconds."""
+
+    pause: float
+    ceiling: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pace(EngineEvent):
+    """Keep requests to this host at least so far apart."""
+
+    host: str
+    seconds: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Saved(EngineEvent):
+    """The result of a `file` request, for the items that wait for it."""
+
+    path: str

@@ -1,0 +1,24 @@
+"""The scheduler's contract."""
+
+from abc import ABC, abstractmethod
+
+from rubberneck.model import Request
+from rubberneck.model.component import Component
+
+
+class Scheduler(Component, ABC):
+    """Decides what is new and what goes next. Safe to call from several threads."""
+
+    @abstractmethod
+    def enqueue(self, request: Request) -> bool:
+        """False for a duplicate."""
+
+    @abstractmethod
+    def dequeue(self) -> Request | None:
+        """Lease the next request: highest priority first, then the oldest."""
+
+    @abstractmethod
+    def mark_done(self, request: Request) -> None: ...
+
+    @abstractmethod
+    def mark_failed(self, request: Request, exception: BaseException) -> None: ...

@@ -1,0 +1,146 @@
+"""The connection to a store, with writes held back and sent in bulk."""
+
+import os
+import sqlite3
+import threading
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from rubberneck.errors import StoreError
+from rubberneck.store import codec
+from rubberneck.store.schema import APPLICATION_ID, TABLES, VERSION
+
+# Each step of a statement gives up the GIL, which costs more than the step. So rows go in many to a statement,
+# in a few fixed sizes that SQLite keeps prepared.
+_BATCHES = (64, 16, 4, 1)
+_DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
+
+
+class Database:
+    """Without a path it is a temporary file that vanishes on close. A `read_only` one is a snapshot.
+
+    `lock` guards the connection and everything that the store's tables keep in memory.
+    """
+
+    def __init__(self, path: Path | None, *, read_only: bool = False) -> None:
+        self.path = path
+        self.lock = threading.RLock()
+        self._inserts: defaultdict[str, list[Sequence[Any]]] = defaultdict(list)
+        self._updates: defaultdict[str, list[int]] = defaultdict(list)
+        try:
+            if path and not read_only:
+                path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+                os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
+            address = f"{path.resolve().as_uri()}?mode=rw" if path else ""
+            self._connection = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
+        except (OSError, sqlite3.Error) as error:
+            raise self._error(error) from error
+        try:
+            self._set_up(read_only)
+        except BaseException:
+            self._connection.close()
+            raise
+
+    def _set_up(self, read_only: bool) -> None:
+        (application, version, tables), *_ = self.read(
+            "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+        )
+        if (tables or read_only) and application != APPLICATION_ID:
+            raise StoreError(f"{self.path} is damaged, or is not a Rubberneck store. It was left as it is.")
+        if version > VERSION:
+            raise StoreError(
+                f"{self.path} was written by a newer Rubberneck (format {version}; this one reads {VERSION}). "
+                "Upgrade Rubberneck to open it. It was left as it is."
+            )
+        if read_only:
+            self.read("BEGIN")
+            self.read("SELECT count(*) FROM facts")
+            return
+        self.read("PRAGMA journal_mode = WAL")
+        self.read("PRAGMA synchronous = NORMAL")
+        if not tables:
+            marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION};"
+            try:
+                self._connection.executescript(f"BEGIN; {TABLES} {marks} COMMIT;")
+            except sqlite3.Error as error:
+                raise self._error(error) from error
+
+    def check(self) -> None:
+        """Look for damage on every page of the file."""
+        if (found := self.read("PRAGMA quick_check(1)")[0][0]) != "ok":
+            raise StoreError(f"{self.path} is damaged ({' '.join(found.split())}). It was left as it is.")
+
+    def insert(self, table: str, row: Sequence[Any]) -> None:
+        """Held back until the next `query`, `execute` or `commit`. `table` is an INSERT up to its VALUES."""
+        self._inserts[table].append(row)
+
+    def update(self, statement: str, row_id: int) -> None:
+        """Held back, and run after the inserts. The statement's one parameter is a JSON array of the ids."""
+        self._updates[statement].append(row_id)
+
+    def read(self, sql: str, *parameters: Any) -> list[Any]:
+        """A query that does not see what is held back."""
+        try:
+            return self._connection.execute(sql, parameters).fetchall()
+        except sqlite3.Error as error:
+            raise self._error(error) from error
+
+    def query(self, sql: str, *parameters: Any) -> list[Any]:
+        self._flush()
+        return self.read(sql, *parameters)
+
+    def stream(self, sql: str, *parameters: Any) -> Iterator[Any]:
+        self._flush()
+        try:
+            yield from self._connection.execute(sql, parameters)
+        except sqlite3.Error as error:
+            raise self._error(error) from error
+
+    def execute(self, sql: str, *parameters: Any) -> None:
+        self._begin()
+        self.query(sql, *parameters)
+
+    def commit(self) -> None:
+        with self.lock:
+            self._flush()
+            if self._connection.in_transaction:
+                self.read("COMMIT")
+
+    def close(self) -> None:
+        """What was not committed is forgotten."""
+        with self.lock:
+            self._connection.close()
+
+    def _begin(self) -> None:
+        if not self._connection.in_transaction:
+            self.read("BEGIN IMMEDIATE")
+
+    def _flush(self) -> None:
+        if not (self._inserts or self._updates):
+            return
+        self._begin()
+        for table, rows in self._inserts.items():
+            marks, at = f"({','.join('?' * len(rows[0]))})", 0
+            for size in _BATCHES:
+                while len(rows) - at >= size:
+                    self.read(f"{table} VALUES {','.join([marks] * size)}", *chain.from_iterable(rows[at : at + size]))
+                    at += size
+        for statement, ids in self._updates.items():
+            self.read(statement, codec.dumps(ids))
+        self._inserts.clear()
+        self._updates.clear()
+
+    def _error(self, error: Exception) -> StoreError:
+        name = self.path or "the temporary store"
+        if getattr(error, "sqlite_errorname", "").startswith(_DAMAGED):
+            return StoreError(f"{name} is damaged ({error}). It was left as it is.")
+        if hasattr(self, "_connection"):
+            # SQLite may have rolled back by itself, and later writes must not be committed without the earlier ones.
+            self._connection.close()
+        return StoreError(
+            f"cannot write {name}: {error}. Free some disk space or check the folder's permissions, then run again: "
+            "what was saved so far is kept."
+        )

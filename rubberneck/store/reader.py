@@ -1,0 +1,114 @@
+"""Reading a store, also while a run writes to it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from rubberneck.model import Note
+from rubberneck.store import codec
+from rubberneck.store.assembly import assemble, identity_key
+from rubberneck.store.database import Database
+from rubberneck.store.schema import ItemState, RequestState
+
+_PAGE = f"""
+    SELECT alias, links, item FROM requests
+    LEFT JOIN results ON results.request = requests.id
+    LEFT JOIN items ON items.request = requests.id AND items.state IN ({ItemState.WHOLE}, {ItemState.REPEAT})
+    WHERE requests.id = ? ORDER BY items.id
+"""
+_FAILURES = f"FROM failures JOIN requests ON id = failures.request AND state = {RequestState.FAILED}"
+
+
+@dataclass(frozen=True, slots=True)
+class FailedRequest:
+    url: str
+    reason: str
+    detail: str
+    hint: str
+
+
+class StoreReader:
+    """A snapshot: it sees what was committed when it was opened."""
+
+    def __init__(self, path: Path) -> None:
+        self._db = Database(path, read_only=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._db.close()
+
+    def check(self) -> None:
+        self._db.check()
+
+    def facts(self) -> dict[str, Any]:
+        return {name: codec.loads(value) for name, value in self._db.read("SELECT name, value FROM facts")}
+
+    def items(self) -> Iterator[tuple[str | None, dict[str, Any]]]:
+        """The type and data of each whole item, in site order."""
+        self._db.read("DROP TABLE IF EXISTS temp.exported")
+        self._db.read("CREATE TEMP TABLE exported (identity TEXT PRIMARY KEY) WITHOUT ROWID")
+        for text in self._walk():
+            stored = codec.loads(text)
+            item_type = stored.get("type")
+            if "parts" in stored or "identity" in stored:
+                whole = assemble(self._db, stored)
+                if whole.dropped or not self._is_first(identity_key(item_type, whole.identity)):
+                    continue
+            yield item_type, stored["data"]
+
+    def _walk(self) -> Iterator[str]:
+        visited = bytearray(self._db.read("SELECT coalesce(max(id), 0) + 1 FROM requests")[0][0])
+        for (start,) in self._db.stream("SELECT request FROM starts ORDER BY place"):
+            stack = [start]
+            while stack:
+                request_id = stack.pop()
+                if visited[request_id]:
+                    continue
+                visited[request_id] = 1
+                rows = self._db.read(_PAGE, request_id)
+                alias, links, first = rows[0]
+                if first:
+                    yield from (row[2] for row in rows)
+                if links:
+                    stack += [link for link in reversed(codec.loads(links)) if not visited[link]]
+                if alias:
+                    stack.append(alias)
+
+    def _is_first(self, identity: str | None) -> bool:
+        if identity is None:
+            return True
+        if self._db.read("SELECT 1 FROM exported WHERE identity = ?", identity):
+            return False
+        self._db.read("INSERT INTO exported VALUES (?)", identity)
+        return True
+
+    def request_counts(self) -> dict[RequestState, int]:
+        found = dict(self._db.read("SELECT state, count(*) FROM requests GROUP BY state"))
+        return {state: found.get(state, 0) for state in RequestState}
+
+    def waiting_items(self) -> int:
+        count: int = self._db.read("SELECT count(*) FROM items WHERE state = 0")[0][0]
+        return count
+
+    def notes(self) -> list[Note]:
+        rows = self._db.read("SELECT kind, reason, url, example, hint, count FROM notes ORDER BY count DESC, reason")
+        names = ("kind", "reason", "url", "example", "hint", "count")
+        return [Note(**dict(zip(names, row, strict=True))) for row in rows]
+
+    def failure_counts(self) -> list[tuple[str, int]]:
+        return self._db.read(f"SELECT reason, count(*) {_FAILURES} GROUP BY reason ORDER BY 2 DESC, 1")
+
+    def failures(self, reason: str, limit: int) -> list[FailedRequest]:
+        sql = f"SELECT url, reason, detail, hint {_FAILURES} WHERE reason = ? ORDER BY id LIMIT ?"
+        return [FailedRequest(*row) for row in self._db.read(sql, reason, limit)]
+
+    def dead_links(self, limit: int) -> list[tuple[str, str, str]]:
+        """Each one's URL and reason, and the page that it was found on."""
+        return self._db.read("SELECT url, reason, found_on FROM dead_links ORDER BY rowid LIMIT ?", limit)
+
+    def timeline(self) -> list[tuple[int, int, int]]:
+        """Pages and items so far, by the second of crawling."""
+        return self._db.read("SELECT second, pages, items FROM timeline ORDER BY second")

@@ -1,0 +1,34 @@
+"""A store, open for writing."""
+
+from pathlib import Path
+
+from rubberneck.store.database import Database
+from rubberneck.store.items import Items
+from rubberneck.store.journal import Journal
+from rubberneck.store.requests import Requests
+from rubberneck.store.state import StoredState
+
+
+class Store:
+    """Hold `lock` to use `requests`, `items` or `journal`. Nothing is durable before `commit`."""
+
+    def __init__(self, path: Path | None) -> None:
+        self._db = Database(path)
+        self.lock = self._db.lock
+        try:
+            self._db.check()
+            self.requests = Requests(self._db)
+            self.items = Items(self._db)
+            self.journal = Journal(self._db)
+            self.state = StoredState(self._db)
+        except BaseException:
+            self._db.close()
+            raise
+
+    def commit(self) -> None:
+        with self.lock:
+            self.journal.write(self.items.count)
+            self._db.commit()
+
+    def close(self) -> None:
+        self._db.close()
