@@ -1,0 +1,53 @@
+"""What kind of thing a response holds."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+from rubberneck.web.encoding import unmarked_utf16
+
+_BINARY_TYPE = re.compile(
+    r"(?:image|audio|video|font|model)/.*|application/(?:x-)?(?:"
+    r"pdf|postscript|zip|zip-compressed|gzip|bzip2?|xz|zstd|tar|7z-compressed|rar|rar-compressed|vnd\.rar|.*\+zip|"
+    r"msword|vnd\.ms-(?:powerpoint|fontobject)|vnd\.openxmlformats.*|vnd\.oasis\.opendocument.*|wasm|ogg|font-.*|"
+    r"java-archive|vnd\.android\.package-archive|msdownload|msdos-program|msi|iso9660-image|apple-diskimage|"
+    r"shockwave-flash|vnd\.debian\.binary-package|rpm|(?:vnd\.)?sqlite3)"
+)
+_MAGIC = (b"%PDF-", b"%!PS", b"\x89PNG", b"GIF87a", b"GIF89a", b"\xff\xd8\xff", b"PK\x03\x04", b"\x1f\x8b", b"Rar!\x1a")
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?[\s\x00]*+<[a-zA-Z!?]")
+_SNIFF_BYTES = 1024
+
+
+def essence(content_type: str) -> str:
+    """The media type in lower case, without parameters."""
+    return content_type.partition(";")[0].partition(",")[0].strip().lower()
+
+
+@lru_cache(maxsize=256)
+def is_binary_type(content_type: str) -> bool:
+    """Whether the header alone rules out a page. Generic types, such as application/octet-stream, do not."""
+    return _BINARY_TYPE.fullmatch(essence(content_type)) is not None
+
+
+def kind(content_type: str, body: bytes) -> Literal["html", "xml", "binary"]:
+    """How to read a body. All text that is not served as XML counts as `html`."""
+    if is_binary_type(content_type) or (not _MARKUP.match(body) and _looks_binary(body)):
+        return "binary"
+    return "xml" if _is_xml_type(content_type) else "html"
+
+
+@lru_cache(maxsize=256)
+def _is_xml_type(content_type: str) -> bool:
+    name = essence(content_type)
+    return name.endswith(("/xml", "+xml")) and "xhtml" not in name
+
+
+def _looks_binary(body: bytes) -> bool:
+    if body.startswith(_MAGIC):
+        return True
+    if body.startswith((b"\xff\xfe", b"\xfe\xff")) or unmarked_utf16(body):
+        return False
+    head = body[:_SNIFF_BYTES]
+    # Text has the odd control character too.
+    return len(_CONTROL.findall(head)) > max(1, len(head) // 50)

@@ -1,0 +1,240 @@
+"""URLs by the WHATWG rules.
+
+ada does the parsing. Each call to it gives up the GIL, so URLs that are already normal are read by a regex instead.
+"""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+from urllib.parse import quote, quote_plus, unquote, unquote_to_bytes
+
+from rubberneck.web.encoding import encode
+
+MAX_URL_LENGTH = 65_536
+
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_OCTET = r"(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])"
+_HOSTNAME = rf"(?:(?!xn--)[a-z0-9-]++\.)*+(?!xn--)[a-z][a-z0-9-]*+|{_OCTET}(?:\.{_OCTET}){{3}}"
+_SEGMENT = r"(?!\.|%2[eE])[\w~!$&()*+,;=:@%.-]*+"
+_QUERY = r"(?:\?[\w~!$&()*+,;=:@%./?\[\]-]*+)?"
+_NORMAL = re.compile(rf"(https?)://({_HOSTNAME})(?::([1-9][0-9]{{0,4}}))?((?:/{_SEGMENT})++{_QUERY})", re.ASCII)
+_PLAIN_LINK = re.compile(
+    rf"(?![^/]*:|//)(/|(?:\.\./)*+(?=[\w~-])){_SEGMENT}(?:/{_SEGMENT})*+{_QUERY}(?:#[\w-]*+)?", re.ASCII
+)
+_HTTP = re.compile(r"[\x00- ]*+https?:", re.IGNORECASE | re.ASCII)
+_SPECIAL = ("http:", "https:", "ftp:", "file:")
+_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}|%")
+_UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
+_LINK = re.compile(r'<([^<>]*+)>((?:[^",<]++|"(?:[^"\\]++|\\.)*+"?)*+)')
+_LINK_PARAMETER = re.compile(r';\s*+([^\s=;]++)\s*+(?:=\s*+(?:"((?:[^"\\]++|\\.)*+)"?|([^;]*+)))?')
+
+
+class BadUrl(ValueError):
+    """The text is not a URL that can be requested."""
+
+
+class Url(NamedTuple):
+    """An http(s) URL. `href` is what goes on the wire, so it has no fragment and no user name."""
+
+    href: str
+    scheme: str
+    host: str
+    hostname: str
+    port: int
+    target: str
+    origin: str
+    userinfo: tuple[str, str] | None
+
+
+@lru_cache(maxsize=4096)
+def split(url: str) -> Url:
+    """The parts of an absolute http(s) URL."""
+    if normal := _already_normal(url):
+        return normal
+    scheme, _, rest = _parse(url).partition("#")[0].partition(":")
+    if scheme not in _DEFAULT_PORTS:
+        raise BadUrl(f"{_shown(url)} does not begin with http:// or https://")
+    authority, _, target = rest[2:].partition("/")
+    credentials, _, host = authority.rpartition("@")
+    user, _, password = credentials.partition(":")
+    hostname, port = host.rsplit(":", 1) if ":" in host and not host.endswith("]") else (host, "")
+    origin = f"{scheme}://{host}"
+    return Url(
+        f"{origin}/{target}",
+        scheme,
+        host,
+        hostname.strip("[]"),
+        int(port) if port else _DEFAULT_PORTS[scheme],
+        f"/{target}",
+        origin,
+        (unquote(user), unquote(password)) if credentials else None,
+    )
+
+
+def join(base: str, link: str, encoding: str = "utf-8") -> str:
+    """The absolute URL of a link on the page at `base`, whose encoding applies to the query alone."""
+    if (plain := _PLAIN_LINK.fullmatch(link)) and (page := _folder(base)):
+        origin, folder = page
+        lead = plain[1]
+        if lead == "/":
+            return _within_limit(origin + link)
+        if lead:
+            folder = folder.rsplit("/", len(lead) // 3 + 1)[0] + "/"
+        return _within_limit(origin + folder + link[len(lead) :])
+    if _already_normal(link):
+        return link
+    joined = _parse(link, base)
+    if encoding == "utf-8" or link.isascii() or not joined.startswith(_SPECIAL):
+        return joined
+    before, hash_sign, fragment = link.partition("#")
+    path, mark, query = before.partition("?")
+    query = _NON_ASCII.sub(lambda run: _escape_in_query(run[0], encoding), query)
+    return _parse(path + mark + query + hash_sign + fragment, base)
+
+
+def is_http(url: str) -> bool:
+    """Whether the scheme is http or https; the rest may still be malformed."""
+    return url.startswith(("http://", "https://")) or _HTTP.match(url) is not None
+
+
+def canonical(url: str) -> str:
+    """One spelling for the URLs that no server tells apart. For duplicate checks, never for the wire."""
+    try:
+        parts = split(url)
+    except BadUrl:
+        return url.partition("#")[0]
+    target = parts.target
+    if "%" in target:
+        target = _ESCAPE.sub(_canonical_escape, target)
+    if "&" in target:
+        path, mark, query = target.partition("?")
+        pairs = query.split("&")
+        # Without a value for each key it may be a route, and `a[][x]` keys are grouped by their order.
+        if all("=" in pair for pair in pairs) and "[]" not in unquote(query):
+            target = path + mark + "&".join(sorted(pairs, key=_key))
+    if parts.userinfo:
+        return f"{parts.scheme}://{':'.join(quote(part, safe='') for part in parts.userinfo)}@{parts.host}{target}"
+    return parts.origin + target
+
+
+def location(base: str, header_value: str) -> str:
+    """Where a Location header leads. Its bytes, given as Latin-1 text, are escaped as they are."""
+    return join(base, _NON_ASCII.sub(lambda run: quote(_raw(run[0])), header_value))
+
+
+def with_query(url: str, pairs: Mapping[str, str | list[str]]) -> str:
+    """The URL with these parameters set, and the rest of its query as written."""
+    if not pairs:
+        return url
+    before, hash_sign, fragment = url.partition("#")
+    path, _, query = before.partition("?")
+    fresh = {
+        name: [f"{_escape(name)}={_escape(one)}" for one in (value if isinstance(value, list) else [value])]
+        for name, value in pairs.items()
+    }
+    parts: list[str] = []
+    for part in query.split("&") if query else ():
+        name = _unescape(part.partition("=")[0])
+        parts += fresh.pop(name, []) if name in pairs else [part]
+    query = "&".join(parts + [part for added in fresh.values() for part in added])
+    return path + (f"?{query}" if query else "") + hash_sign + fragment
+
+
+def query_value(url: str, name: str) -> str | None:
+    """The first value of a query parameter, decoded."""
+    for part in url.partition("#")[0].partition("?")[2].split("&"):
+        key, _, value = part.partition("=")
+        if part and _unescape(key) == name:
+            return _unescape(value)
+    return None
+
+
+def link_header(value: str, rel: str) -> str | None:
+    """The first link with this relation in a Link header (RFC 8288), as written."""
+    for link in _LINK.finditer(value):
+        for name, quoted, bare in _LINK_PARAMETER.findall(link[2]):
+            if name.lower() == "rel":
+                if rel.lower() in (quoted or bare.strip("' ")).lower().split():
+                    return link[1].strip()
+                break
+    return None
+
+
+def _already_normal(url: str) -> Url | None:
+    if not (match := _NORMAL.fullmatch(_within_limit(url))):
+        return None
+    scheme, hostname, written, target = match.groups()
+    port = _DEFAULT_PORTS[scheme]
+    host = hostname
+    if written:
+        if int(written) == port or int(written) > 65535:
+            return None
+        host, port = f"{hostname}:{written}", int(written)
+    return Url(url, scheme, host, hostname, port, target, f"{scheme}://{host}", None)
+
+
+@lru_cache(maxsize=256)
+def _folder(base: str) -> tuple[str, str] | None:
+    """The origin of a normal URL, and its path up to the last slash."""
+    page = _already_normal(base)
+    return page and (page.origin, page.target.partition("?")[0].rpartition("/")[0] + "/")
+
+
+def _parse(url: str, base: str | None = None) -> str:
+    import ada_url
+
+    text = _within_limit(url).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    try:
+        return _within_limit(ada_url.normalize_url(text) if base is None else ada_url.join_url(base, text))
+    except BadUrl:
+        raise
+    except ValueError:
+        if base is not None and not ada_url.check_url(base):
+            return _parse(url)
+        if is_http(url) or (base is not None and is_http(base)):
+            raise BadUrl(f"{_shown(url)} has no valid host and port") from None
+        raise BadUrl(f"{_shown(url)} does not begin with http:// or https://") from None
+
+
+def _within_limit(url: str) -> str:
+    if len(url) > MAX_URL_LENGTH:
+        raise BadUrl(f"{_shown(url)} is longer than the limit of {MAX_URL_LENGTH:,} characters")
+    return url
+
+
+def _shown(url: str) -> str:
+    """The URL for a message: short, and without its password."""
+    return repr(re.sub(r"//[^/?#]*@", "//", url[:2000], count=1)[:200]) + ("..." if len(url) > 200 else "")
+
+
+def _escape_in_query(text: str, encoding: str) -> str:
+    return quote(encode(text, encoding), safe="")
+
+
+def _canonical_escape(match: re.Match[str]) -> str:
+    if match[0] == "%":
+        return "%%"  # a stray one must not join what follows it into an escape
+    character = chr(int(match[0][1:], 16))
+    return character if _UNRESERVED.match(character) else match[0].upper()
+
+
+def _key(pair: str) -> bytes:
+    return unquote_to_bytes(pair.partition("=")[0].replace("+", " "))
+
+
+def _raw(text: str) -> bytes:
+    return text.encode("latin-1" if max(text) <= "\xff" else "utf-8", "replace")
+
+
+def _escape(text: str) -> str:
+    return quote_plus(text, safe="*", errors="replace")
+
+
+def _unescape(text: str) -> str:
+    data = unquote_to_bytes(text.replace("+", " ").encode("utf-8", "replace"))
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("windows-1252", "replace")

@@ -1,0 +1,71 @@
+"""XML as feeds and sitemaps are really written."""
+
+import re
+from html.entities import html5
+
+from lxml import etree
+from lxml.etree import _Element
+
+_DECLARATION = re.compile(r"\A[\s\ufeff]*+(?:<\?xml\s[^>]*+>)?")
+_INTERNAL_ENTITY = re.compile(r"""<!ENTITY\s++([\w.-]++)\s++["']""")
+_REFERENCE = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|&(?:(#?[\w.-]++);)?", re.DOTALL)
+_NUMBER = re.compile(r"#(?:([0-9]{1,8})|[xX]([0-9a-fA-F]{1,8}))")
+_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def parse(text: str) -> _Element:
+    """The root without namespaces; SyntaxError if anything would be lost."""
+    # Blank lines stay, so that an error names the right line.
+    text = _DECLARATION.sub(lambda start: "\n" * start[0].count("\n"), text)
+    try:
+        root = _parse(text)
+    except (SyntaxError, UnicodeEncodeError):
+        root = _parse(_mend(text))
+    for element in root.iter("*"):
+        if ":" in (tag := str(element.tag)) or "}" in tag:
+            element.tag = _local(tag)
+        for name, value in element.items():
+            if name[0] == "{" and element.get(_local(name)) is None:
+                del element.attrib[name]
+                element.set(_local(name), value)
+            elif name[0] != "{" and ":" in name and element.get(_local(name)) is None:
+                element.set(_local(name), value)  # lxml can't remove one whose prefix was never declared
+    etree.cleanup_namespaces(root)
+    return root
+
+
+def _parse(text: str) -> _Element:
+    # Recovery is for prefixes that were never declared. Any other error may have cost data.
+    parser = etree.XMLParser(
+        encoding="utf-8", recover=True, resolve_entities="internal", no_network=True, huge_tree=True, collect_ids=False
+    )
+    root: _Element | None = etree.fromstring(text.encode() or b" ", parser)
+    for error in parser.error_log:
+        if error.domain_name != "NAMESPACE" and (error.level_name != "WARNING" or "ENTITY" in error.type_name):
+            raise SyntaxError(f"{error.message.strip()} (line {error.line})")
+    if root is None:
+        raise SyntaxError("there is no element")
+    return root
+
+
+def _mend(text: str) -> str:
+    """Spell out HTML's entities and stray ampersands, and make spaces of the characters that XML forbids."""
+    declared = {"amp", "lt", "gt", "quot", "apos", *_INTERNAL_ENTITY.findall(text)}
+
+    def reference(match: re.Match[str]) -> str:
+        name = match[1] or ""
+        if match[0][0] == "<" or name in declared:
+            return match[0]
+        if number := _NUMBER.fullmatch(name):
+            code = int(number[1]) if number[1] else int(number[2], 16)
+            return " " if code > 0x10FFFF or _FORBIDDEN.match(chr(code)) else f"&#{code};"
+        if characters := html5.get(f"{name};"):
+            return "".join(f"&#{ord(character)};" for character in characters)
+        return "&amp;" + match[0][1:]
+
+    return _FORBIDDEN.sub(" ", _REFERENCE.sub(reference, text))
+
+
+def _local(name: str) -> str:
+    local = name.rpartition("}")[2].rpartition(":")[2]
+    return local if local[:1].isalpha() or local.startswith("_") else f"_{local}"

@@ -1,0 +1,129 @@
+"""Checks an XPath for what libxml2 would only find on a page, and fits it to the trees of `trees`."""
+
+import re
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+_NAME = r"[^\W\d][\w.-]*+"
+_TOKEN = re.compile(
+    rf"""\s*+("[^"]*+"|'[^']*+'|\d++\.?\d*+|\.\d++|\$?{_NAME}(?::(?:{_NAME}|\*))?|::|//|\.\.|[!<>]=|\S)"""
+)
+_IS_NAME = re.compile(r"[^\W\d]|\*")
+_OPERATORS = {"|", "+", "-", "=", "!=", "<", "<=", ">", ">=", ","}
+_MANY = 1000
+_MAX_LENGTH = 100_000
+# The least and the most arguments of each function.
+_FUNCTIONS = {
+    name: counts
+    for counts, names in {
+        (0, 0): "last position true false node text comment",
+        (0, 1): "local-name namespace-uri name string string-length normalize-space number processing-instruction",
+        (1, 1): "count id boolean not lang sum floor ceiling round set:distinct",
+        (2, 2): "starts-with contains substring-before substring-after "
+        "set:difference set:intersection set:has-same-node set:leading set:trailing",
+        (2, 3): "substring re:test re:match",
+        (3, 3): "translate",
+        (4, 4): "re:replace",
+        (1, _MANY): "has-class",
+        (2, _MANY): "concat",
+    }.items()
+    for name in names.split()
+}
+
+
+@dataclass
+class _Level:
+    """What is known inside one pair of brackets."""
+
+    path_start: int
+    function: str = ""
+    commas: int = 0
+    last_step: str = ""
+
+
+def fit(xpath: str, *, xml: bool) -> str:
+    """The XPath to run in place of one whose syntax is sound. ValueError says what else is wrong with it."""
+    tokens = _TOKEN.findall(xpath)
+    out: list[str] = []
+    levels = [_Level(0)]
+    after_value = False
+    for place, token in enumerate(tokens):
+        level = levels[-1]
+        before = tokens[place - 1] if place else ""
+        after = tokens[place + 1] if place + 1 < len(tokens) else ""
+        is_name = _IS_NAME.match(token) is not None
+        if token.startswith("$"):
+            raise ValueError(f"there is no variable {token}; write its value instead")
+        if token in _OPERATORS or (is_name and after_value):
+            level.path_start, level.last_step = len(out) + 1, ""
+            level.commas += token == ","
+            after_value = False
+        elif token in ("(", "["):
+            is_call = token == "(" and out and _IS_NAME.match(before) and level.path_start < len(out)
+            levels.append(_Level(len(out) + 1, before if is_call else ""))
+            after_value = False
+        elif token in (")", "]"):
+            if len(levels) == 1:
+                raise ValueError(f"nothing opens the {token}")
+            _check_call(levels.pop(), empty=before == "(")
+            if token == ")":
+                levels[-1].last_step = "*"
+            after_value = True
+        elif is_name and after not in ("(", "::"):
+            token = _node_name(token, xml=xml)
+            if token == "tr" and not xml:
+                _reach_through_tbody(out, level)
+            level.last_step, after_value = token, True
+        else:
+            if token in (".", ".."):
+                level.last_step = "*"
+            elif token[0] in "'\"" and level.function.startswith("re:") and (level.commas, before) == (1, ","):
+                _check_regex(token[1:-1] if after in (",", ")") else "")
+            after_value = not is_name and token not in ("/", "//", "::", "@")
+        out.append(token)
+    if len(levels) > 1:
+        raise ValueError("a bracket is not closed")
+    return re.sub(r"\0(?=[(:])|(?<=[:@])\0", "", "\0".join(out)).replace("\0", " ")
+
+
+def _node_name(name: str, *, xml: bool) -> str:
+    if xml:
+        return name.rpartition(":")[2]
+    if ":" in name:
+        raise ValueError(f"HTML has no prefixes; for an element or attribute named {name}, write *[name()='{name}']")
+    return name.lower() if name.isascii() else name
+
+
+def _reach_through_tbody(out: list[str], level: _Level) -> None:
+    """Let the child step to `tr` that comes next pass through the `tbody` that every table has."""
+    if out[-2:] == ["child", "::"]:
+        del out[-2:]
+    path = out[level.path_start :]
+    if not path:
+        out += ["(. | self::table/tbody)", "/"]
+    elif path[-1] == "/" and level.last_step == "table":
+        out += ["tbody", "/"]
+    elif path[-1] == "/" and level.last_step == "*":
+        out[level.path_start :] = ["(", *path[:-1], "|", *path, "self::table/tbody", ")", "/"]
+        if len(out) > _MAX_LENGTH:
+            raise ValueError("it has too many steps to tr; name the table before each")
+
+
+def _check_call(level: _Level, *, empty: bool) -> None:
+    if not (name := level.function):
+        return
+    if name not in _FUNCTIONS:
+        close = get_close_matches(name, _FUNCTIONS, 1, 0.8)
+        raise ValueError(f"XPath 1.0 has no function {name}()" + (f"; did you mean {close[0]}()?" if close else ""))
+    least, most = _FUNCTIONS[name]
+    given = 0 if empty else level.commas + 1
+    if not least <= given <= most:
+        wanted = str(least) if least == most else f"at least {least}" if most == _MANY else f"{least} or {most}"
+        raise ValueError(f"{name}() takes {wanted} argument{'' if wanted in ('1', 'at least 1') else 's'}, not {given}")
+
+
+def _check_regex(pattern: str) -> None:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"the regex {pattern!r} is broken: {error}") from error
