@@ -56,16 +56,16 @@ def check_target(target: str, append: bool = False) -> None:
 def prepare(target: str, tables: Mapping[str, Sequence[str]], append: bool = False) -> None:
     """Find out before the crawl whether tables with these columns can be written. Makes missing folders."""
     check_target(target, append)
-    with _format(target, "write") as module:
-        module.prepare(target, tables, append)
+    with naming_errors(f"write {shown(target)}"):
+        _format(target).prepare(target, tables, append)
 
 
 def write(target: str, dataset: Dataset, append: bool = False) -> Written:
     """Write the whole dataset, or raise `OutputError` and leave the earlier output as it was."""
     check_target(target, append)
     notes = Notes()
-    with _format(target, "write") as module:
-        paths = module.write(target, dataset, append, notes)
+    with naming_errors(f"write {shown(target)}"):
+        paths = _format(target).write(target, dataset, append, notes)
     return Written([shown(path) for path in paths], [f"{shown(target)}: {note}" for note in notes])
 
 
@@ -82,8 +82,8 @@ def partial_target(target: str) -> str | None:
 def discard(target: str, tables: Collection[str]) -> None:
     """Remove the partial output that belongs to `target`, if there is one. `target` itself is left alone."""
     if partial := partial_target(target):
-        with _format(partial, "remove") as module:
-            module.remove(partial, tables)
+        with naming_errors(f"remove {shown(partial)}"):
+            _format(partial).remove(partial, tables)
 
 
 def shown(target: str) -> str:
@@ -97,10 +97,8 @@ def shown(target: str) -> str:
 
 
 def _module_name(target: str) -> str:
-    if scheme := _SCHEME.match(target):
-        key = scheme[0]
-    else:
-        key = target[max(target.rfind("."), 0) :].lower()
+    scheme = _SCHEME.match(target)
+    key = scheme[0] if scheme else target[max(target.rfind("."), 0) :].lower()
     if key not in _FORMATS:
         raise UsageError(f"unknown output format for '{shown(target)}'; choose from: {', '.join(_FORMATS)}")
     if "\0" in target:
@@ -109,9 +107,14 @@ def _module_name(target: str) -> str:
 
 
 @contextmanager
-def _format(target: str, verb: str) -> Iterator[Format]:
+def naming_errors(attempt: str) -> Iterator[None]:
+    """Turns a bare cause into "cannot ATTEMPT: cause". The system's own message would name a temporary file."""
     try:
-        yield cast(Format, import_module(f"rubberneck.export.{_module_name(target)}"))
+        yield
     except (OSError, OutputError) as error:
         cause = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else error
-        raise OutputError(f"cannot {verb} {shown(target)}: {cause}") from error
+        raise OutputError(f"cannot {attempt}: {cause}") from error
+
+
+def _format(target: str) -> Format:
+    return cast(Format, import_module(f"rubberneck.export.{_module_name(target)}"))

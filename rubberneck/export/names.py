@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 from rubberneck.export.notes import Notes
@@ -19,6 +19,10 @@ class Naming:
     reserved: Collection[str] = ()
     max_size: int | None = None
     encoding: str = "utf-8"
+
+    def besides(self, taken: Iterable[str]) -> "Naming":
+        """The same rules, with these names no longer free."""
+        return replace(self, reserved=(*self.reserved, *taken))
 
     def assign(
         self, wanted: Iterable[str], notes: Notes, existing: Collection[str] = (), ending: str = ""

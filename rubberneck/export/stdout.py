@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from io import FileIO
 from typing import BinaryIO
 
 from rubberneck.errors import OutputError
@@ -37,7 +38,9 @@ def standard_output() -> BinaryIO:
     """As bytes, so that the locale has no say in the encoding."""
     if sys.stdout is None:
         raise OutputError("standard output is closed")
-    return sys.stdout.buffer
+    file = sys.stdout.buffer
+    # Under PYTHONUNBUFFERED it is a raw file, which may write only part of what it is given.
+    return open(file.fileno(), "wb", closefd=False) if isinstance(file, FileIO) else file
 
 
 def abandon(file: BinaryIO) -> None:

@@ -35,3 +35,9 @@ def with_type(item_type: str, item: dict[str, Any], notes: Notes) -> dict[str, A
         notes.add(f"the field '_type' is named {aside!r}, as '_type' holds the item type")
         item = {aside if name == "_type" else name: value for name, value in item.items()}
     return {"_type": item_type, **item}
+
+
+def note_mixture(column: str, kinds: set[str], notes: Notes) -> None:
+    """Say why a text column has numbers or truth values in it, if it does."""
+    if kinds - {"text", "json"}:
+        notes.add(f"the column {column!r} is text, as it holds values of several kinds")

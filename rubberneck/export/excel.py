@@ -1,0 +1,156 @@
+"""Excel: a sheet per item type. Text is never read as a formula, number or link."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
+from xlsxwriter.worksheet import Worksheet
+
+from rubberneck.errors import OutputError
+from rubberneck.export import files
+from rubberneck.export.dataset import Dataset, Table
+from rubberneck.export.names import Naming, caseless
+from rubberneck.export.notes import Notes
+from rubberneck.export.values import as_text
+
+MAX_ROWS = 1_048_576
+MAX_COLUMNS = 16_384
+MAX_CELL = 32_767  # UTF-16 units
+_EXACT_INTS = range(1 - 10**15, 10**15)
+# Excel reads _x0001_ as that character, so text that only looks like such a code has its underscore written as one.
+_NEEDS_CODE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}[_\x00-\x1f\ufffe\uffff])")
+_SHEET_NAMES = Naming(
+    "sheet", r"[\x00-\x1f\ud800-\udfff\ufffe\uffff\[\]:*?/\\]|^'|'$", caseless, ("History",), 2 * 31, "utf-16-le"
+)
+
+
+def prepare(target: str, tables: Mapping[str, Sequence[str]], append: bool) -> None:
+    for item_type, columns in tables.items():
+        _check_width(item_type, len(columns))
+    files.check_writable([target])
+
+
+def write(target: str, dataset: Dataset, append: bool, notes: Notes) -> list[str]:
+    spans = _measure(dataset)
+    with files.replacing([target]) as (draft,):
+        book = Workbook(str(draft), {"constant_memory": True, "tmpdir": str(draft.parent), "use_zip64": True})
+        try:
+            names = _SHEET_NAMES.assign(dataset.tables, notes)
+            sheets = {
+                item_type: _Sheets(book, names[item_type], item_type, table, spans[item_type], notes)
+                for item_type, table in dataset.tables.items()
+            }
+            for item_type, item in dataset.rows():
+                sheets[item_type].add(item)
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+        finally:
+            for sheet in book.worksheets():
+                with suppress(OSError):
+                    sheet.row_data_fh.close()
+    return [target]
+
+
+def remove(target: str, tables: Collection[str]) -> None:
+    files.remove(target)
+
+
+class _Sheets:
+    """The rows of one item type. What does not fit goes on in more columns, or on another sheet."""
+
+    def __init__(self, book: Any, name: str, item_type: str, table: Table, spans: Counter[str], notes: Notes) -> None:
+        self._book, self._type, self._notes = book, item_type, notes
+        self._header: list[str] = []
+        self._starts: list[int] = []
+        for column in table.columns:
+            self._starts.append(len(self._header))
+            self._header += [column, *(f"{column} (part {n})" for n in range(2, spans[column] + 1))]
+        _check_width(item_type, len(self._header))
+        if any(len(_pieces(as_text(title, title, Notes()))) > 1 for title in self._header):
+            raise OutputError(f"a field of {item_type!r} has a name longer than an Excel cell; use .csv or .jsonl")
+        self._sheets = 0
+        self._begin(name)
+
+    def add(self, item: Mapping[str, Any]) -> None:
+        if self._row == MAX_ROWS:
+            naming = _SHEET_NAMES.besides(sheet.name for sheet in self._book.worksheets())
+            name = naming.assign([self._type], Notes(), ending=f" ({self._sheets + 1})")[self._type]
+            self._notes.add(f"a sheet holds {MAX_ROWS:,} rows, so {self._type!r} goes on in the sheet {name!r}")
+            self._begin(name)
+        for start, (column, value) in zip(self._starts, item.items(), strict=True):
+            if value is not None:
+                self._put(start, column, value)
+        self._row += 1
+
+    def _begin(self, name: str) -> None:
+        self._sheet, self._row = self._book.add_worksheet(name, _Worksheet), 0
+        self._sheets += 1
+        self._sheet.freeze_panes(1, 0)
+        self._sheet.set_row(0, None, self._book.add_format({"bold": True}))
+        for place, title in enumerate(self._header):
+            self._sheet.set_column(place, place, min(max(len(title) + 2, 16), 40))
+            self._put(place, title, title)
+        self._row = 1
+
+    def _put(self, place: int, column: str, value: Any) -> None:
+        kind = type(value)
+        if kind is bool:
+            self._sheet.write_boolean(self._row, place, value)
+        elif kind is float:
+            self._sheet.write_number(self._row, place, _Exact(value))
+        elif kind is int and value in _EXACT_INTS:
+            self._sheet.write_number(self._row, place, value)
+        else:
+            if kind is int:
+                self._notes.count(column, "a number of more than 15 digits is written as text, or Excel would round it")
+            pieces = _pieces(as_text(value, column, self._notes))
+            if len(pieces) > 1:
+                self._notes.count(column, f"a cell holds {MAX_CELL:,} characters, so text goes on in the next column")
+            for offset, text in enumerate(pieces, place):
+                self._sheet.write_string(self._row, offset, text)
+
+
+class _Worksheet(Worksheet):  # type: ignore[misc]
+    @staticmethod
+    def _escape_control_characters(data: Any) -> Any:
+        """XlsxWriter's own misses the second of two codes that share an underscore, which Excel would then decode."""
+        return _NEEDS_CODE.sub(lambda found: f"_x{ord(found[0]):04X}_", data) if isinstance(data, str) else data
+
+
+class _Exact(float):
+    """XlsxWriter formats a number with 16 digits, and some floats need 17."""
+
+    def __format__(self, spec: str) -> str:
+        return repr(self)
+
+
+def _check_width(item_type: str, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise OutputError(f"{item_type!r} needs {columns:,} columns and Excel has {MAX_COLUMNS:,}; use .csv or .jsonl")
+
+
+def _measure(dataset: Dataset) -> dict[str, Counter[str]]:
+    """How many cells each column's longest value fills. The header needs that, and cannot be written last."""
+    spans: dict[str, Counter[str]] = {item_type: Counter() for item_type in dataset.tables}
+    unheard = Notes()
+    for item_type, item in dataset.rows():
+        for column, value in item.items():
+            if isinstance(value, str | list | dict) and (span := len(_pieces(as_text(value, column, unheard)))) > 1:
+                spans[item_type][column] = max(span, spans[item_type][column])
+    return spans
+
+
+def _pieces(text: str) -> list[str]:
+    if len(text) <= MAX_CELL // 2:
+        return [text]
+    pieces, start = [], 0
+    while start < len(text):
+        units = text[start : start + MAX_CELL].encode("utf-16-le")[: 2 * MAX_CELL]
+        pieces.append(units.decode("utf-16-le", "ignore"))  # half an emoji waits for the next piece
+        start += len(pieces[-1])
+    return pieces
