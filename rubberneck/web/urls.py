@@ -136,7 +136,7 @@ def with_query(url: str, pairs: Mapping[str, str | list[str]]) -> str:
     }
     parts: list[str] = []
     for part in query.split("&") if query else ():
-        name = _unescape(part.partition("=")[0])
+        name = unescape(part.partition("=")[0])
         parts += fresh.pop(name, []) if name in pairs else [part]
     query = "&".join(parts + [part for added in fresh.values() for part in added])
     return path + (f"?{query}" if query else "") + hash_sign + fragment
@@ -146,9 +146,18 @@ def query_value(url: str, name: str) -> str | None:
     """The first value of a query parameter, decoded."""
     for part in url.partition("#")[0].partition("?")[2].split("&"):
         key, _, value = part.partition("=")
-        if part and _unescape(key) == name:
-            return _unescape(value)
+        if part and unescape(key) == name:
+            return unescape(value)
     return None
+
+
+def unescape(part: str | bytes) -> str:
+    """A name or value from a query or a form. What is not UTF-8 is read as windows-1252."""
+    data = unquote_to_bytes((part.encode("utf-8", "replace") if isinstance(part, str) else part).replace(b"+", b" "))
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("windows-1252", "replace")
 
 
 def link_header(value: str, rel: str) -> str | None:
@@ -230,11 +239,3 @@ def _raw(text: str) -> bytes:
 
 def _escape(text: str) -> str:
     return quote_plus(text, safe="*", errors="replace")
-
-
-def _unescape(text: str) -> str:
-    data = unquote_to_bytes(text.replace("+", " ").encode("utf-8", "replace"))
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("windows-1252", "replace")

@@ -1,0 +1,125 @@
+"""CSV as spreadsheets and sites write it."""
+
+import codecs
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+
+from rubberneck.web import encoding
+
+# Where two fit equally well, the comma is the likelier one to be part of the text.
+_DELIMITERS = "\t;,|"
+# No text has this, so each line of a one-column sheet stays whole.
+_NO_DELIMITER = "\ud800"
+_SAMPLE_LINES = 20
+_MAX_CELL = 2**31 - 1
+_SEP = re.compile(r'"?sep=([^"\r\n])"?[\t;,]*\s*', re.IGNORECASE)
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
+_BOMS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+# Anything shorter is a whole file, so it can't end in the middle of a character.
+_LEAST_SAMPLE = 256
+
+
+class BadSheet(ValueError):
+    """The text cannot be read as rows without a guess; the message names the line."""
+
+
+def rows(lines: Iterable[str]) -> Iterator[list[str]]:
+    """The cells of each row that has any text, the header included. Lines may come with or without their ends."""
+    csv.field_size_limit(_MAX_CELL)
+    source = _whole_lines(lines)
+    skipped = 0
+    for first in source:
+        if first.strip():
+            break
+        skipped += 1
+    else:
+        return
+    if declared := _SEP.fullmatch(first):
+        yield from _read(source, declared[1], skipped + 1)
+    else:
+        sample = [first, *islice(source, _SAMPLE_LINES)]
+        delimiter = _delimiter(sample)
+        padded = f"{delimiter} " in first and first.count(delimiter) == first.count(f"{delimiter} ")
+        yield from _read(chain(sample, source), delimiter, skipped, padded=padded)
+
+
+def sniff_encoding(first_bytes: bytes) -> str:
+    """Python's codec for a text file that begins so. It drops the BOM, if there is one."""
+    for bom, name in _BOMS.items():
+        if first_bytes.startswith(bom):
+            return name
+    if b"\0" in first_bytes and (wide := _unmarked_wide(first_bytes)):
+        return wide
+    try:
+        codecs.utf_8_decode(first_bytes, "strict", len(first_bytes) < _LEAST_SAMPLE)
+    except UnicodeDecodeError:
+        return "windows-1252"
+    return "utf-8"
+
+
+def _unmarked_wide(data: bytes) -> str | None:
+    for name in ("utf-32le", "utf-32be"):
+        with suppress(UnicodeDecodeError):
+            if data[: len(data) // 4 * 4].decode(name).strip("\0"):
+                return name
+    # Text in any script has spaces, delimiters and line ends, and half of each is a zero.
+    even, odd = data[::2].count(0), data[1::2].count(0)
+    if even + odd > max(1, len(data) // 100):
+        return "utf-16be" if even > odd else "utf-16le"
+    return encoding.unmarked_utf16(data)
+
+
+def _whole_lines(lines: Iterable[str]) -> Iterator[str]:
+    """One line at a time, each with its end, which a quoted cell keeps."""
+    for number, line in enumerate(lines):
+        if not number:
+            line = line.removeprefix("\ufeff")
+        if not line.endswith(("\n", "\r")):
+            line += "\n"
+        if line.find("\r", 0, -2) < 0:
+            yield line
+        else:
+            yield from _LINE.findall(line)
+
+
+def _delimiter(sample: list[str]) -> str:
+    """Of those that split the header, the one that gives most rows the header's width."""
+
+    def fit(delimiter: str) -> tuple[bool, float, int]:
+        header, *others = (len(row) for row in csv.reader(sample, delimiter=delimiter) if row)
+        return header > 1, others.count(header) / len(others) if others else 1, header if not others else 0
+
+    best = max(_DELIMITERS, key=fit)
+    return best if fit(best)[0] else _NO_DELIMITER
+
+
+def _read(lines: Iterator[str], delimiter: str, skipped: int, *, padded: bool = False) -> Iterator[list[str]]:
+    last = ""
+    reader = csv.reader((last := line for line in lines), delimiter=delimiter, skipinitialspace=padded, strict=True)
+    width = 0
+    while True:
+        start = reader.line_num + 1
+        try:
+            row = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            # `"Emma" by Austen` in a sheet that quotes nothing is plain text.
+            row = last.rstrip("\r\n").split(delimiter)
+            if reader.line_num > start or len(row) != width or "end of data" in str(error):
+                raise BadSheet(
+                    f"line {skipped + start}: a cell begins with a quote and does not end with one; "
+                    'close it, and write a quote inside a cell as ""'
+                ) from error
+        if any(map(str.strip, row)):
+            width = width or len(row)
+            yield row

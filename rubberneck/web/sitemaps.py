@@ -1,0 +1,111 @@
+"""The URLs in a sitemap of any format, or in a robots.txt that lists some."""
+
+import re
+import zlib
+from typing import TYPE_CHECKING, NamedTuple
+
+from rubberneck.errors import RequestError
+from rubberneck.web import encoding, robots, trees, urls
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element
+
+_GZIP = b"\x1f\x8b"
+# Servers compress a file that is compressed already.
+_MAX_LAYERS = 3
+_CHUNK = 1 << 16
+_XML = re.compile(r"[\s\ufeff]*+<")
+_HTML = re.compile(r"\s*+<(?:!doctype\s++html|html|head|body)[\s>]", re.IGNORECASE)
+_ROBOTS = re.compile(r"^(?:user-agent|disallow) ?:", re.IGNORECASE | re.MULTILINE)
+# By the name of the root. Each path is exact, because `image:loc` is a `loc` too once its namespace is gone.
+_LINKS = {
+    "urlset": "url/loc[1]",
+    "sitemapindex": "sitemap/loc[1]",
+    "rss": "channel/item/link[normalize-space()][1] | "
+    "channel/item[not(link[normalize-space()])]/guid[not(@isPermaLink = 'false')]",
+    "rdf": "item/link[1]",
+    "feed": "entry/link[@href][not(@rel) or @rel = 'alternate'][1]/@href",
+}
+
+
+class Sitemap(NamedTuple):
+    """Absolute URLs in the file's order. A malformed one is left as written, to be counted where it is requested."""
+
+    pages: list[str]
+    sitemaps: list[str]
+
+
+def read(body: bytes, url: str, max_bytes: int) -> Sitemap:
+    """The pages and the further sitemaps that the body from `url` lists."""
+    for _ in range(_MAX_LAYERS):
+        if body.startswith(_GZIP):
+            body = _unzip(body, max_bytes)
+    if len(body) > max_bytes:
+        raise _too_large(max_bytes)
+    text = encoding.decode(body, "application/xml").text
+    if _HTML.match(text):
+        raise _not_a_sitemap("it is an HTML page")
+    if _XML.match(text):
+        return _from_xml(text, url)
+    if listed := robots.sitemaps(body):
+        return Sitemap([], [_absolute(url, link) for link in listed])
+    if _ROBOTS.search(text):
+        raise _not_a_sitemap("it is a robots.txt with no Sitemap line")
+    lines = [line for line in map(str.strip, re.split(r"[\r\n]", text)) if line and not line.startswith("#")]
+    if not any(map(urls.is_http, lines)):
+        raise _not_a_sitemap("it is neither XML nor a list of URLs" if lines else "it is empty")
+    return Sitemap([_absolute(url, line) if urls.is_http(line) or line[0] == "/" else line for line in lines], [])
+
+
+def _from_xml(text: str, url: str) -> Sitemap:
+    try:
+        root = trees.parse_xml(text)
+    except trees.BadXml as error:
+        raise RequestError("broken sitemap", str(error)) from error
+    kind = str(root.tag).lower()
+    if kind not in _LINKS:
+        raise _not_a_sitemap(f"its root element is <{kind[:50]}>")
+    # Generators mix the two kinds of entry under either root.
+    if kind in ("urlset", "sitemapindex"):
+        return Sitemap(_links(root, "urlset", url), _links(root, "sitemapindex", url))
+    return Sitemap(_links(root, kind, url), [])
+
+
+def _links(root: "_Element", kind: str, url: str) -> list[str]:
+    found = (node if isinstance(node, str) else "".join(node.itertext()) for node in root.xpath(_LINKS[kind]))
+    return [_absolute(url, link) for link in map(str.strip, found) if link]
+
+
+def _unzip(packed: bytes, max_bytes: int) -> bytes:
+    """Every member of a gzip file. What follows the last one, such as a cache's comment, is left out."""
+    plain = bytearray()
+    member = zlib.decompressobj(31)
+    place = 0
+    while not member.eof or packed.startswith(_GZIP, place):
+        if member.eof:
+            member = zlib.decompressobj(31)
+        if not (chunk := packed[place : place + _CHUNK]):
+            raise RequestError("broken sitemap", "its gzip data is cut off", transient=True)
+        try:
+            plain += member.decompress(chunk, max_bytes + 1 - len(plain))
+        except zlib.error as error:
+            raise RequestError("broken sitemap", "its gzip data is damaged") from error
+        if len(plain) > max_bytes:
+            raise _too_large(max_bytes)
+        place += len(chunk) - len(member.unused_data)
+    return bytes(plain)
+
+
+def _absolute(url: str, link: str) -> str:
+    try:
+        return urls.join(url, link)
+    except urls.BadUrl:
+        return link
+
+
+def _too_large(max_bytes: int) -> RequestError:
+    return RequestError("sitemap too large", f"over {max_bytes:,} bytes once decompressed", hint="max_bytes")
+
+
+def _not_a_sitemap(detail: str) -> RequestError:
+    return RequestError("not a sitemap", detail)
