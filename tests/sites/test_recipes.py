@@ -1,0 +1,58 @@
+"""Runs the examples in docs/recipes.md and docs/outputs.md."""
+
+import json
+import re
+
+import pytest
+
+from declarative.practice import PracticeSite, books_definition
+from tests.export.outputs import read
+from tests.support.command import PROJECT, read_items
+
+BOOKS = PracticeSite.books
+# By recipe, a field and the values that it should have.
+EXPECTED = {
+    "A JSON API": ("price", [book.price for book in BOOKS]),
+    "A sitemap with JSON-LD": ("name", [f"Reading circle: {book.title}" for book in BOOKS[:8]]),
+    "A table": ("subject", sorted([*{book.category for book in BOOKS}] * 3)),
+    "A login": ("paid", [book.price for book in BOOKS[:5]]),
+    "A postback": ("copies", [book.stock for book in BOOKS]),
+    "A Python hook": ("voucher", [f"HERON-{book.upc[:4].upper()}" for book in BOOKS[:10]]),
+}
+
+
+def blocks(text):
+    return re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL)
+
+
+def doc(name):
+    return (PROJECT / "docs" / name).read_text(encoding="utf-8")
+
+
+RECIPES = {section.partition("\n")[0]: dict(blocks(section)) for section in doc("recipes.md").split("\n## ")[1:]}
+
+
+@pytest.mark.parametrize("title", RECIPES)
+def test_recipe(cli, shop, monkeypatch, title):
+    monkeypatch.setenv("SHOP_PASSWORD", "bookworm")
+    recipe, (field, values) = RECIPES[title], EXPECTED[title]
+    cli.write(recipe["yaml"], "recipe.yaml")
+    cli.write(recipe.get("python", ""), "hooks.py")
+    cli("run", "recipe.yaml", "--var", f"site={shop.url}")
+    items = read_items("recipe.jsonl")
+    assert items[0] == json.loads(recipe["json"])
+    assert [item[field] for item in items] == values
+
+
+def test_the_examples_of_outputs(cli, shop):
+    files, server, pipeline = (text for _, text in blocks(doc("outputs.md")))
+    rules = books_definition().partition("\noutput:")[0] + "\n"
+    cli.write(rules + server)
+    cli("validate", "site.yaml")
+    cli.write(rules + files + pipeline)
+    cli("run", "site.yaml", "--var", f"site={shop.url}")
+    cli("export", "site.yaml", "-o", "books.parquet")
+    codes = [book.upc for book in BOOKS]
+    for output in ("books.csv", "books.xlsx", "history.db", "books.parquet"):
+        assert [item["upc"] for item in read(output, "books")] == codes
+    assert sorted(item["upc"] for item in read("live.db", "books")) == sorted(codes)
