@@ -62,7 +62,7 @@ _NEVER_INSIDE = {
 _FLAGS = _names("checked defer disabled multiple readonly selected")
 _FLAGGED = _names("button fieldset input optgroup option script select textarea")
 _SPACE = " \t\n\f\r"
-_PROLOGUE = re.compile(rb"(?:\s++|<\?[^<>]*+>|<!doctype[^<>]*+>|<!--[^<>]*+(?<=--)>)*+(?=<html[\s>])", re.IGNORECASE)
+_PROLOGUE = re.compile(rb"(?:\s++|<\?[^<>]*+>|<!doctype[^<>]*+>|<!--(?:-?>|.*?--!?>))*+(?=<html[\s>])", re.I | re.S)
 _EPILOGUE = re.compile(rb"</body>\s*+</html>(?:\s++|<!--[^<>]*+(?<=--)>)*+", re.IGNORECASE)
 
 
@@ -86,6 +86,8 @@ def parse_as_written(data: bytes) -> tuple[_Element, ByTag] | None:
     prologue = _PROLOGUE.match(data)
     end = max(data.rfind(b"</body>"), data.rfind(b"</BODY>", -200))
     if not prologue or end < 0 or not _EPILOGUE.fullmatch(data, end):
+        return None
+    if b"<svg" in data:  # the commonest thing that `settle` refuses, so worth knowing before the parse
         return None
     data = data[prologue.end() : end] + b"</body></html>"
     root = parse(data)

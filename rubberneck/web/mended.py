@@ -34,9 +34,11 @@ def fragment(data: bytes) -> _Element:
     return root
 
 
-def _snippet(markup: str | bytes) -> LexborNode | None:
+def _snippet(data: bytes) -> LexborNode | None:
     # A template is the one context where rows and cells survive as well as everything else.
-    return LexborHTMLParser(markup, is_fragment=True, fragment_tag="template").root
+    # selectolax makes the first node stand for the whole snippet, so a spare one takes that place.
+    spare = LexborHTMLParser(b"<!---->" + data, is_fragment=True, fragment_tag="template").root
+    return None if spare is None else spare.next
 
 
 def _fill(root: _Element, first: LexborNode | None) -> None:
@@ -97,7 +99,7 @@ def _first_child(node: LexborNode, tag: str) -> LexborNode | None:
     if tag == "template" and child is None:
         return next((content.first_child for content in node.template_fragments()), None)
     if tag == "noscript" and child is not None and child.next is None and isinstance(node.parser, _Page):
-        return _snippet(child.text_content) if child.text_content else child
+        return _snippet(child.text_content.encode()) if child.text_content else child
     return child
 
 
