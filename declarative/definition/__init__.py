@@ -1,0 +1,26 @@
+"""YAML text to a checked, typed, immutable definition, or to diagnostics.
+
+`syntax` and `reader` turn the text into plain values, `structure` checks those against the keys that `site_keys` and
+`page_keys` declare, and `loader` has each part checked by meaning and built. A value that one step reports is marked
+as broken, so the later steps pass over it and check the rest.
+"""
+
+from declarative.definition.composer import node_at
+from declarative.definition.diagnostics import DefinitionError, Diagnostic
+from declarative.definition.loader import check, load
+from declarative.definition.model import Definition
+from declarative.definition.setting_values import read_settings
+from declarative.definition.settings import Settings
+from declarative.definition.site_keys import schema
+
+__all__ = [
+    "Definition",
+    "DefinitionError",
+    "Diagnostic",
+    "Settings",
+    "check",
+    "load",
+    "node_at",
+    "read_settings",
+    "schema",
+]

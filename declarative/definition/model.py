@@ -217,3 +217,4 @@ class Definition:
     rules_digest: str = ""
     # The environment variables that it names, each with its value, or None if it is unset.
     environment: Mapping[str, str | None] = field(default_factory=dict)
+    warnings: tuple[str, ...] = ()  # each as `validate` shows it

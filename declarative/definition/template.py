@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any, Self
 from urllib.parse import quote
 
@@ -177,3 +178,9 @@ def render(templated: Any, values: Mapping[str, Any]) -> Any:
     if isinstance(templated, list | tuple):
         return [render(inner, values) for inner in templated]
     return templated
+
+
+def run_values(started_at: datetime) -> dict[str, str]:
+    """The `run.` placeholders."""
+    moment = started_at.astimezone(UTC)
+    return {"run.date": moment.date().isoformat(), "run.started_at": moment.isoformat(timespec="seconds")}

@@ -1,0 +1,44 @@
+"""The commands `validate` and `schema`."""
+
+import json
+from dataclasses import asdict
+
+import click
+
+from declarative import definition
+from declarative.cli.options import set_option, var_option
+
+
+@click.command()
+@click.argument("sites", metavar="SITE...", nargs=-1, required=True)
+@click.option(
+    "--format", type=click.Choice(["text", "json"]), default="text", help="json prints one array of problems."
+)
+@var_option
+@set_option
+@click.pass_context
+def validate(
+    ctx: click.Context, sites: tuple[str, ...], format: str, vars: dict[str, str], overrides: dict[str, str]
+) -> None:
+    """Check definitions, without the network."""
+    everything = []
+    for site in sites:
+        diagnostics = definition.check(site, vars=vars, overrides=overrides)
+        everything += diagnostics
+        if format == "text":
+            click.echo("\n".join([*map(str, diagnostics), f"{site}: {_verdict(diagnostics)}"]))
+    if format == "json":
+        click.echo(json.dumps([asdict(found) for found in everything], indent=2))
+    ctx.exit(2 if any(found.severity == "error" for found in everything) else 0)
+
+
+def _verdict(diagnostics: list[definition.Diagnostic]) -> str:
+    counts = {kind: sum(found.severity == kind for found in diagnostics) for kind in ("error", "warning")}
+    parts = [f"{count} {kind}{'s' * (count > 1)}" for kind, count in counts.items() if count]
+    return ", ".join(parts if counts["error"] else ["valid", *parts])
+
+
+@click.command()
+def schema() -> None:
+    """Print the JSON Schema of definitions, for editors."""
+    click.echo(json.dumps(definition.schema(), indent=2))

@@ -1,0 +1,52 @@
+"""Link rules and pagination."""
+
+from declarative.definition import languages
+from declarative.definition.fields import read_field, read_fields, read_selection
+from declarative.definition.model import LinkRule, Next
+from declarative.definition.page_keys import REQUEST_KEYS, SELECTION_KEYS
+from declarative.definition.requests import read_request
+from declarative.definition.scope import Scope
+from declarative.definition.spot import Spot
+
+
+def _selects(spot: Spot) -> bool:
+    return isinstance(spot.value, str) or any(name in spot for name in SELECTION_KEYS)
+
+
+def read_link(spot: Spot, to: str, scope: Scope) -> LinkRule:
+    selects = _selects(spot)
+    return LinkRule(
+        at=spot.at,
+        to=to,
+        selection=read_selection(spot, scope) if selects else None,
+        match=languages.compile_regexes(spot["match"]),
+        exclude=languages.compile_regexes(spot["exclude"]),
+        request=read_request(spot, scope.knowing(["value"]) if selects or spot.is_unsure else scope),
+        submit=next(map(languages.check_css, spot["submit"].texts()), None),
+        carry=read_fields(spot["carry"], scope),
+    )
+
+
+def read_next(spot: Spot, page: str, scope: Scope) -> Next:
+    if _selects(spot) or spot.is_unsure or any(name in spot for name in ("param", "submit", "match", *REQUEST_KEYS)):
+        spot.only_with("param", "in", "start", "step")
+    else:
+        hint = "give it a link's selector, as in css: a.next, or a parameter to count, as in param: page"
+        spot.error("missing-key", "'next' does not say how to get the next page", hint, on_key=True)
+    if spot["step"].value == 0:
+        spot["step"].error(
+            "bad-value", "a step of 0 never leaves the page", "write 1, or the number of items on a page"
+        )
+    if spot["param"].value == "":
+        spot["param"].error("empty-value", "'param' is empty", "give it the parameter's name, such as page")
+    limit = spot["max_pages"]
+    is_field = isinstance(limit.value, str | dict)
+    return Next(
+        rule=read_link(spot, page, scope),
+        param=spot["param"].value,
+        within=spot["in"].get("query"),
+        start=int(spot["start"].get(1)),
+        step=int(spot["step"].get(1)),
+        condition=read_field("while", spot["while"], scope) if "while" in spot else None,
+        max_pages=read_field("max_pages", limit, scope) if is_field else limit.value and int(limit.value),
+    )

@@ -1,0 +1,126 @@
+"""From a file to a `Definition`, or to all that is wrong with it."""
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from hashlib import sha256
+from pathlib import Path
+
+from declarative.definition import source
+from declarative.definition.components import read_components
+from declarative.definition.diagnostics import DefinitionError, Diagnostic, Report, Unreadable, shown, split_lines
+from declarative.definition.graph import Graph
+from declarative.definition.model import Definition
+from declarative.definition.pages import read_pages
+from declarative.definition.reader import read
+from declarative.definition.results import read_expect, read_outputs
+from declarative.definition.scope import RUN, Scope
+from declarative.definition.setting_values import read_site_settings
+from declarative.definition.site_keys import SITE
+from declarative.definition.spot import Spot
+from declarative.definition.starts import login_names, read_login, read_start
+from declarative.definition.structure import checked
+from declarative.definition.template import run_values
+from declarative.definition.variables import read_vars
+
+
+def load(
+    path: str | os.PathLike[str],
+    *,
+    vars: Mapping[str, str] | None = None,
+    overrides: Mapping[str, str] | None = None,
+    text: str | None = None,
+    started_at: datetime | None = None,
+) -> Definition:
+    """Read and check a definition, or raise `DefinitionError`.
+
+    `vars` and `overrides` are the values of `--var` and `--set`; a wrong one raises `UsageError`. `text` replaces the
+    file's content. `started_at` (default: now) fills `${run.date}` in `settings` and `components`, which hold plain
+    values; templates get it at run time.
+    """
+    definition, diagnostics = _read(path, text, vars or {}, overrides or {}, started_at or datetime.now(UTC))
+    if definition is None or any(found.severity == "error" for found in diagnostics):
+        raise DefinitionError(diagnostics)
+    return replace(definition, warnings=tuple(map(str, diagnostics)))
+
+
+def check(
+    path: str | os.PathLike[str],
+    *,
+    vars: Mapping[str, str] | None = None,
+    overrides: Mapping[str, str] | None = None,
+    text: str | None = None,
+) -> list[Diagnostic]:
+    """Every error and warning, in line order."""
+    return _read(path, text, vars or {}, overrides or {}, datetime.now(UTC))[1]
+
+
+def _read(
+    path: str | os.PathLike[str],
+    text: str | None,
+    vars: Mapping[str, str],
+    overrides: Mapping[str, str],
+    started_at: datetime,
+) -> tuple[Definition | None, list[Diagnostic]]:
+    report, definition = Report(str(path)), None
+    with suppress(Unreadable):
+        if text is not None and len(text) > source.MAX_BYTES:
+            raise source.too_large(report)
+        report.lines = split_lines(source.read_text(Path(path), report) if text is None else text.lstrip("\ufeff"))
+        definition = _build(checked(read(report, SITE), SITE), Path(path), vars, overrides, started_at)
+    return definition, report.diagnostics
+
+
+def _build(
+    top: Spot, path: Path, vars: Mapping[str, str], overrides: Mapping[str, str], started_at: datetime
+) -> Definition:
+    name = _name(top["name"], path)
+    written_vars, constants = read_vars(top["vars"], vars)
+    scope = Scope(constants, RUN, is_open=top["vars"].is_unsure, has_python="python" in top)
+    logged_in = scope.knowing(login_names(top["login"]))
+    graph, values = Graph(top), run_values(started_at)
+    middlewares = top["components"]["spider_middlewares"].raw or top["components"]["pipeline_middlewares"].raw
+    return Definition(
+        path=path,
+        name=name,
+        description=top["description"].get(""),
+        vars=written_vars,
+        start_urls=tuple(read_start(entry, graph, logged_in) for entry in top["start_urls"].entries()),
+        pages=read_pages(graph, name, logged_in),
+        login=read_login(top["login"], scope) if "login" in top else None,
+        settings=read_site_settings(top["settings"], overrides, logged_in, values),
+        components=read_components(top["components"], scope, values),
+        outputs=read_outputs(top["output"], name, scope, values),
+        expect=read_expect(top["expect"], graph, has_middlewares=bool(middlewares)),
+        python=_python(top["python"], path),
+        rules_digest=_digest(top),
+        environment=constants.environment,
+    )
+
+
+def _name(spot: Spot, path: Path) -> str:
+    name: str | None = spot.value
+    if name is not None and (re.search(r"[/\\\x00-\x1f]|\$\{", name) or not name.strip(". ") or len(name) > 100):
+        hint = "files are named after it, so keep it short, without slashes or placeholders"
+        spot.error("bad-value", f"{shown(name)} cannot be a site's name", hint)
+    return name or path.stem
+
+
+def _python(spot: Spot, path: Path) -> Path | None:
+    if spot.value is None:
+        return None
+    file: Path = path.parent / spot.value
+    if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+        spot.error(
+            "missing-file", f"there is no file {shown(str(file))}", "its path counts from the definition's folder"
+        )
+    return file
+
+
+def _digest(top: Spot) -> str:
+    rules = [top[key].value for key in ("start_urls", "pages", "login", "python")]
+    return sha256(json.dumps(rules, default=str).encode()).hexdigest()

@@ -1,0 +1,67 @@
+"""A definition's file as text."""
+
+import codecs
+from pathlib import Path
+
+from declarative.definition.diagnostics import Report, Unreadable, split_lines, suggestion
+from rubberneck.web.encoding import unmarked_utf16
+
+MAX_BYTES = 2**20
+_SAVE = "save the file as UTF-8: most editors offer that under Save As"
+
+
+def read_text(path: Path, report: Report) -> str:
+    """The text without its BOM, with line ends as they are."""
+    try:
+        if path.is_dir():
+            raise report.fatal(0, 0, "unreadable-file", "this is a folder, not a definition", _definitions_in(path))
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except FileNotFoundError:
+        raise report.fatal(0, 0, "unreadable-file", "there is no such file", _look_alike(path)) from None
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        hint = "check the file's name and its permissions"
+        raise report.fatal(0, 0, "unreadable-file", f"the file cannot be read: {cause}", hint) from None
+    if len(data) > MAX_BYTES:
+        raise too_large(report)
+    return _decode(data, report)
+
+
+def too_large(report: Report) -> Unreadable:
+    message = f"the definition is too large: the limit is {MAX_BYTES >> 20} MB"
+    return report.fatal(0, 0, "limit", message, "keep a long list of URLs in a file of its own, under from_file")
+
+
+def _decode(data: bytes, report: Report) -> str:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        raise report.fatal(0, 0, "encoding", "the file is in UTF-32", _SAVE)
+    if unmarked_utf16(data):
+        raise report.fatal(0, 0, "encoding", "the file seems to be UTF-16 without a BOM", _SAVE)
+    if data.startswith((b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
+        raise report.fatal(0, 0, "encoding", "this is a document or an archive, not plain text", _SAVE)
+    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
+    try:
+        return data.decode(encoding).lstrip("\ufeff")
+    except UnicodeDecodeError as error:
+        report.lines = split_lines(data.decode(encoding, "replace").lstrip("\ufeff"))
+        before = split_lines(data[: error.start].decode(encoding, "replace").lstrip("\ufeff"))
+        message = f"the file is not in {encoding.upper()}, so this character cannot be read"
+        raise report.fatal(len(before) - 1, len(before[-1]), "encoding", message, _SAVE) from None
+
+
+def _names_in(folder: Path) -> list[str]:
+    try:
+        return sorted(str(path) for path in folder.glob("*.y*ml*"))
+    except OSError:
+        return []
+
+
+def _definitions_in(folder: Path) -> str:
+    names = _names_in(folder)
+    return f"name a file, such as {names[0]}" if names else "name a .yaml file"
+
+
+def _look_alike(path: Path) -> str:
+    names = _names_in(path.parent)
+    return suggestion(str(path), names) if names else "check the name, and which folder you are in"
