@@ -12,7 +12,6 @@ from rubberneck.web import metas
 # On the web these names stand for supersets of what Python knows by them.
 _PYTHON_NAMES = {
     "big5": "big5hkscs",
-    "euc-jp": "euc_jis_2004",
     "euc-kr": "cp949",
     "gbk": "gb18030",
     "iso-2022-jp": "iso2022_jp_ext",
@@ -22,6 +21,7 @@ _PYTHON_NAMES = {
     "windows-874": "cp874",
     "x-mac-cyrillic": "mac-cyrillic",
 }
+_ERROR_HANDLERS = {"gbk": "rubberneck-gbk", "gb18030": "rubberneck-gbk", "euc-jp": "rubberneck-euc-jp"}
 _BOMS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16le", codecs.BOM_UTF16_BE: "utf-16be"}
 _ANY_BOM = tuple(_BOMS)
 _NOT_CHARSETS = {"idna", "punycode", "raw-unicode-escape", "unicode-escape", "undefined", "charmap"}
@@ -45,8 +45,9 @@ def decode(body: bytes, content_type: str = "", forced: str | None = None) -> De
         return Decoded(_decode(body, name).removeprefix("\ufeff"), name)
     if name := _charset(content_type) or unmarked_utf16(body) or _in_markup(body, content_type):
         return Decoded(_decode(body, name), name)
-    if b"\x1b$B" in body and body.isascii():
-        return Decoded(_decode(body, "iso-2022-jp"), "iso-2022-jp")
+    if body.isascii():
+        name = "iso-2022-jp" if b"\x1b$B" in body else _ascii_default(body, content_type)
+        return Decoded(_decode(body, name), name)
     try:
         return Decoded(body.decode(), "utf-8")
     except UnicodeDecodeError:
@@ -61,7 +62,7 @@ def encode(text: str, encoding: str) -> bytes:
     name = output_encoding(encoding)
     if name == "utf-8":
         return text.encode("utf-8", "replace")
-    return text.encode(name if name in ("gbk", "euc-jp") else _PYTHON_NAMES.get(name, name), "xmlcharrefreplace")
+    return text.encode(name if name == "gbk" else _PYTHON_NAMES.get(name, name), "xmlcharrefreplace")
 
 
 def output_encoding(label: str) -> str:
@@ -82,6 +83,12 @@ def unmarked_utf16(body: bytes) -> str | None:
             if re.fullmatch(r"[\t\n\r -\xff]+", body[:16].decode(name, "replace")):
                 return name
     return None
+
+
+def _ascii_default(body: bytes, content_type: str) -> str:
+    """The text is the same either way, but a browser sends such a page's forms and queries in windows-1252."""
+    is_page = content_type.lower().startswith("text/html") and not body.lstrip().startswith((b"{", b"["))
+    return "windows-1252" if is_page else "utf-8"
 
 
 def _web_name(label: str) -> str | None:
@@ -118,13 +125,16 @@ def _in_markup(body: bytes, content_type: str) -> str | None:
         name = in_xml
     else:
         # A browser that meets a later `meta` reads the page again.
-        name = _in_meta(body[:_PRESCAN_BYTES]) or (_in_meta(body) if b"charset" in body.lower() else None) or in_xml
+        head = body[:_PRESCAN_BYTES]
+        name = _in_meta(head) or _in_meta(body) or _in_meta(head, prescan=True) or in_xml
     # A declaration that could be read as ASCII is not in UTF-16.
     return "utf-8" if name in ("utf-16le", "utf-16be") else name
 
 
-def _in_meta(body: bytes) -> str | None:
-    for meta in metas.scan(body.decode("latin-1")):
+def _in_meta(body: bytes, *, prescan: bool = False) -> str | None:
+    if b"charset" not in body.lower():
+        return None
+    for meta in metas.scan(body.decode("latin-1"), prescan=prescan):
         name = _web_name(meta.get("charset", ""))
         if not name and meta.get("http-equiv", "").lower() == "content-type":
             name = _charset(meta.get("content", "")[:_PRESCAN_BYTES])
@@ -136,7 +146,7 @@ def _in_meta(body: bytes) -> str | None:
 def _decode(body: bytes, name: str) -> str:
     if name.startswith("windows-"):
         return codecs.charmap_decode(body, "replace", _windows_table(name))[0]
-    return body.decode(_PYTHON_NAMES.get(name, name), "rubberneck-gbk" if name in ("gbk", "gb18030") else "replace")
+    return body.decode(_PYTHON_NAMES.get(name, name), _ERROR_HANDLERS.get(name, "replace"))
 
 
 @lru_cache
@@ -152,4 +162,16 @@ def _gbk_error(error: UnicodeError) -> tuple[str, int]:
     return "€" if error.object[error.start] == 0x80 else "\ufffd", error.start + 1
 
 
+def _euc_jp_error(error: UnicodeError) -> tuple[str, int]:
+    """The characters that NEC and IBM added, such as ① and 髙, have the same numbers as in Windows' Shift_JIS."""
+    assert isinstance(error, UnicodeDecodeError)
+    pair = error.object[error.start : error.start + 2]
+    if len(pair) < 2 or min(pair) < 0xA1 or max(pair) > 0xFE:
+        return "\ufffd", error.start + 1
+    lead, trail = divmod((pair[0] - 0xA1) * 94 + pair[1] - 0xA1, 188)
+    shifted = bytes((lead + (0x81 if lead < 0x1F else 0xC1), trail + (0x40 if trail < 0x3F else 0x41)))
+    return shifted.decode("cp932", "replace")[0], error.start + 2
+
+
 codecs.register_error("rubberneck-gbk", _gbk_error)
+codecs.register_error("rubberneck-euc-jp", _euc_jp_error)

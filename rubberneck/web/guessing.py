@@ -6,9 +6,9 @@ import re
 _CANDIDATES = {
     "cp1252": "windows-1252",
     "cp1250": "windows-1250",
-    "iso8859_2": "iso-8859-2",
+    "iso8859-2": "iso-8859-2",
     "cp1251": "windows-1251",
-    "koi8_r": "koi8-r",
+    "koi8-r": "koi8-r",
     "cp866": "ibm866",
     "cp1253": "windows-1253",
     "cp1254": "windows-1254",
@@ -17,10 +17,10 @@ _CANDIDATES = {
     "cp1257": "windows-1257",
     "cp874": "windows-874",
     "cp932": "shift_jis",
-    "euc_jp": "euc-jp",
+    "euc_jis_2004": "euc-jp",
     "cp949": "euc-kr",
     "gb18030": "gbk",
-    "big5": "big5",
+    "big5hkscs": "big5",
 }
 _SAMPLE_BYTES = 32_768
 _RUN = re.compile(rb"[^<>\n]+")
@@ -42,10 +42,11 @@ def guess(body: bytes) -> str:
     if _looks_western(sample[:_SAMPLE_BYTES].decode("cp1252", "replace")):
         return "windows-1252"
 
-    from charset_normalizer import from_bytes
+    # charset-normalizer misreads a sentence or two of Chinese or Japanese too often.
+    import chardet
 
-    best = from_bytes(sample, cp_isolation=list(_CANDIDATES), preemptive_behaviour=False).best()
-    return _CANDIDATES.get(best.encoding, "windows-1252") if best else "windows-1252"
+    best = chardet.detect(sample, include_encodings=_CANDIDATES, compat_names=False)["encoding"]
+    return _CANDIDATES.get(best or "", "windows-1252")
 
 
 def _mostly_utf8(sample: bytes) -> bool:

@@ -5,17 +5,19 @@ from collections.abc import Iterator
 
 _FLAGS = re.IGNORECASE | re.DOTALL | re.ASCII
 _INSIDE_TAG = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+"""
-_HIDING = "script|style|textarea|title|xmp|iframe|noembed|noframes|noscript|template"
+_HIDING = r"(script|style|textarea|title|xmp|iframe|noembed|noframes|noscript|template)[\s/>].*?(?:</\3|\Z)"
 # Every branch succeeds once it has begun, which keeps the scan linear.
-_TOKEN = re.compile(
-    rf"<(?:!(?=--).*?(?:--!?>|\Z)|meta[\s/]({_INSIDE_TAG})(>)?|({_HIDING})[\s/>].*?(?:</\3|\Z)|/?[a-z]{_INSIDE_TAG})",
-    _FLAGS,
-)
+_COMMENT_OR_META = rf"!(?=--).*?(?:--!?>|\Z)|meta[\s/]({_INSIDE_TAG})(>)?"
+_TOKEN = re.compile(rf"<(?:{_COMMENT_OR_META}|{_HIDING}|/?[a-z]{_INSIDE_TAG})", _FLAGS)
+_PRESCAN_TOKEN = re.compile(rf"<(?:{_COMMENT_OR_META}|/?[a-z]{_INSIDE_TAG})", _FLAGS)
 _ATTRIBUTE = re.compile(r"""([^\s/][^\s/=]*+)\s*+(?:=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S*+)))?""", _FLAGS)
 
 
-def scan(text: str) -> Iterator[dict[str, str]]:
-    """The attributes of each `meta` that takes effect, with entities left as written."""
-    for token in _TOKEN.finditer(text):
+def scan(text: str, *, prescan: bool = False) -> Iterator[dict[str, str]]:
+    """The attributes of each `meta` that takes effect, with entities left as written.
+
+    The standard's `prescan` for an encoding also looks inside scripts and the like.
+    """
+    for token in (_PRESCAN_TOKEN if prescan else _TOKEN).finditer(text):
         if token[2]:
             yield {name.lower(): "".join(value) for name, *value in reversed(_ATTRIBUTE.findall(token[1]))}

@@ -104,7 +104,7 @@ def _absolute(url: str, link: str) -> str:
 
 
 def _too_large(max_bytes: int) -> RequestError:
-    return RequestError("sitemap too large", f"over {max_bytes:,} bytes once decompressed", hint="max_bytes")
+    return RequestError("larger than max_bytes", f"the sitemap is over {max_bytes:,} bytes", hint="max_bytes")
 
 
 def _not_a_sitemap(detail: str) -> RequestError:

@@ -1,0 +1,92 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from rubberneck.web import trees
+from rubberneck.web.selectors import BadSelector, compile_css, compile_xpath, is_xpath
+
+ROWS = "<tr><td class='a\tb'>1</td></tr><tr><td class=ab>2</td></tr>"
+FEED = '<rss xmlns:m="urn:m"><item><m:content m:url="u"/><pubDate>d</pubDate><atom:link>l</atom:link></item></rss>'
+
+
+def compiled(selector, **options):
+    return (compile_xpath if is_xpath(selector) else compile_css)(selector, **options)
+
+
+@pytest.mark.parametrize("rows", [ROWS, f"<tbody>{ROWS}</tbody>"], ids=["no tbody", "tbody"])
+@pytest.mark.parametrize(
+    ("selector", "found"),
+    [
+        ("table > tbody > tr > td::text", ["1", "2"]),
+        ("table > tr > td::text", ["1", "2"]),
+        ("#t>tr:nth-child(2)>td::text", ["2"]),
+        ("table > tr + tr ::text", ["2"]),
+        ("table:has(> tr)::attr(id)", ["t"]),
+        ("TD.a.b::text", ["1"]),
+        (".ab::text", ["2"]),
+        ("td:not(.a)::text", ["2"]),
+        ("/html/body/table/tbody/tr/td/text()", ["1", "2"]),
+        ("/html/body/table/tr/td/text()", ["1", "2"]),
+        ("//*[@id='t']/tr[2]/td/text()", ["2"]),
+        ("(//table)[1]/child::tr[1]/td/text()", ["1"]),
+        ("//table[tr]/@id", ["t"]),
+        ("//td[. div 2 = 1 and . * 1 != 'table/tr']/text()", ["2"]),
+        ("//td[has-class('b')]/text()", ["1"]),
+        ("//td[re:test(., '^[2-9]$')]/text()", ["2"]),
+        ("(count(//table/tr))", [2.0]),
+    ],
+)
+def test_html(rows, selector, found):
+    assert compiled(selector)(trees.parse_html(f"<table id=t>{rows}</table>")) == found
+
+
+def test_css_can_match_the_element_itself_and_nothing_outside_it():
+    cell = trees.parse_html(f"<table>{ROWS}</table>").find(".//td")
+    assert compile_css("td")(cell) == [cell]
+
+
+@pytest.mark.parametrize(
+    ("selector", "found"),
+    [
+        ("pubDate::text", ["d"]),
+        ("pubdate::text", []),
+        ("m|content::attr(url)", ["u"]),
+        ("m\\:content::attr(m:url)", ["u"]),
+        ("item:first-child > atom:link::text", ["l"]),
+        ("//m:content/@m:url", ["u"]),
+    ],
+)
+def test_xml(selector, found):
+    assert compiled(selector, xml=True)(trees.parse_xml(FEED)) == found
+
+
+@pytest.mark.parametrize(
+    ("selector", "message"),
+    [
+        (" ", "empty"),
+        ("a[", "got the end"),
+        ("td:first", ":first is unknown"),
+        ("//a[", "at its end"),
+        ("//a[contain(., 'x')]", r"did you mean contains\(\)"),
+        ("//a[contains(.)]", "takes 2 arguments, not 1"),
+        ("//a[@id=$id]", "no variable"),
+        ("//o:p", "no prefixes"),
+        ("//a[re:test(., '(')]", "regex"),
+        ("(count('a'))", "cannot be worked out"),
+    ],
+)
+def test_a_mistake_is_found_before_any_page(selector, message):
+    with pytest.raises(BadSelector, match=message):
+        compiled(selector)
+
+
+def test_texts_do_not_keep_their_tree_alive():
+    assert type(compile_css("p::text")(trees.parse_html("<p>a"))[0]) is str
+
+
+def test_threads_share_a_query():
+    def read(number):
+        return compile_css("p::text")(trees.parse_html(f"<html><head></head><body><p>{number}</p></body></html>"))
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(read, range(400))) == [[str(number)] for number in range(400)]
