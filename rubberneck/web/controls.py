@@ -83,7 +83,7 @@ def _stranded(form: "_Element") -> set["_Element"]:
 def _is_disabled(control: "_Element") -> bool:
     inner = control
     for outer in control.iterancestors():
-        if outer.tag in ("datalist", "template"):
+        if outer.tag == "template":
             return True
         if outer.tag == "fieldset" and outer.get("disabled") is not None and inner is not outer.find("legend"):
             return True

@@ -13,7 +13,7 @@ SENT = {
     "<input type=hidden name=a value=' 1\n'><input name=b value='x\ny'><input name=c>": "a=+1%0D%0A&b=xy&c=",
     "<input name=a disabled><input value=nameless><input type=reset name=r><button type=button name=b></button>": "",
     "<fieldset disabled><legend><input name=a></legend><p><input name=b></fieldset>": "a=",
-    "<template><input name=a></template><datalist><input name=b></datalist>": "",
+    "<template><input name=a></template><datalist><input name=b></datalist>": "b=",
     "<input type=CHECKBOX name=a checked><input type=checkbox name=a value='' checked><input type=checkbox name=b>": (
         "a=on&a="
     ),
