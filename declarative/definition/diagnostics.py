@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import islice
 from typing import Literal, TypeAlias
 
 from declarative.definition.model import KeyPath
@@ -17,9 +18,9 @@ _WIDTH = 160
 _LINE_BREAK = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 # These say that something is not there, which is no news once lines had to be left unread.
-_ABSENCES = frozenset(
-    {"missing-key", "empty-value", "unknown-page", "unknown-placeholder", "unknown-field", "unreachable-page"}
-)
+_ABSENCES = ("missing-key", "empty-value", "unreachable-page", "no-fields")
+# One value can have several of these.
+_REPEATABLE = ("missing-key", "unknown-placeholder")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -67,20 +68,24 @@ class Report:
         self.file = file
         self.lines: list[str] = []
         self.shifts: dict[int, int] = {}  # how many columns mending added to a line's indentation
-        self.has_gaps = False
+        self.unread: list[str] = []  # the lines that were left out, after a syntax error
         self._found: dict[tuple[int, int, str, str], Diagnostic] = {}
 
     @property
     def diagnostics(self) -> list[Diagnostic]:
         return sorted(self._found.values(), key=lambda found: (found.line, found.column))
 
+    def may_have(self, name: str) -> bool:
+        """Whether this name may be defined on a line that was left unread."""
+        return any(name in line for line in self.unread)
+
     def add(
         self, line: int, column: int, id: str, message: str, hint: str, severity: Severity = "error", at: KeyPath = ()
     ) -> None:
-        if self.has_gaps and id in _ABSENCES:
+        if self.unread and id in _ABSENCES:
             return
         # A mistake under an anchor is met once for each alias.
-        key = (line, column, id, message if id in _ABSENCES else "")
+        key = (line, column, id, message if id in _REPEATABLE else "")
         if key in self._found:
             return
         is_last = len(self._found) == MAX_DIAGNOSTICS
@@ -106,7 +111,6 @@ class Report:
 
     def fatal(self, line: int, column: int, id: str, message: str, hint: str) -> Unreadable:
         """Add an error, and give the exception to raise."""
-        self.has_gaps = False
         self.add(line, column, id, message, hint)
         return Unreadable()
 
@@ -128,7 +132,7 @@ def shown(text: str) -> str:
 
 
 def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
-    by_folded = {other.casefold(): other for other in known}
+    by_folded = {other.casefold(): other for other in islice(known, 1000)}
     found = get_close_matches(name.casefold()[:100], by_folded, 1, cutoff)
     return by_folded[found[0]] if found else None
 

@@ -16,6 +16,7 @@ _ATTRIBUTE_TEST = re.compile(r"[\w:-]+\s*[~|^$*]?=.*|(?:data|aria)-[\w-]+|href")
 _CHARACTER_CLASS = re.compile(r"\^?(?:\w-\w)+")
 # In double quotes these are control characters, where a regex or a Windows path means something else by them.
 _ESCAPE = re.compile(r"(?<!\\)(?:\\\\)*\\[abe0NLP_]")
+_ID = re.compile(r"[^\W\d]|[-\\]\S|\d\S*$")
 _CURLY = re.compile("[‘’“”„](.*)[‘’“”]")
 
 
@@ -71,7 +72,8 @@ def _comment(node: yaml.ScalarNode, shape: Shape, rest: str) -> Eaten | None:
     if not value:
         return found._replace(skip=gap.end() - 1)
     if allows(shape, SELECTOR):
-        return found if re.match(r"[^\W\d]|[-\\]\S|\d\S*$", after) and not value.startswith(("/", "./")) else None
+        may_be_css = not (value.isdecimal() or value.startswith(("/", "./")))
+        return found if may_be_css and _ID.match(after) else None
     if gap.end() > 2 or allows(shape, EXPRESSION):
         return None
     if allows(shape, REGEX) or allows(shape, HEADING):

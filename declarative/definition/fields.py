@@ -22,6 +22,8 @@ def read_selection(spot: Spot, scope: Scope) -> Selection:
     spot.only_one_of("css", "xpath", hint="keep one of them; for fallbacks, give it a list")
     for name in ("label", "column", "response_header", "attr"):
         _not_blank(spot[name])
+    for name in ("label", "column", "default"):
+        languages.warn_of_placeholder(spot[name])
     if (attr := spot["attr"].value) and re.search(r"^@|[\s\[\]()]", attr):
         spot["attr"].error("bad-value", f"{shown(attr)} is not an attribute's name", "write only the name, as in href")
     starts_elsewhere = any(name in spot for name in ("from", *_SOURCES))
@@ -144,7 +146,7 @@ def _check_options(spot: Spot) -> None:
         for option in ("date_format", "timezone", "year"):
             if option in spot:
                 hint = "add type: date or type: datetime"
-                spot[option].error("conflict", f"'{option}' only applies to dates", hint, on_key=True)
+                spot[option].error("missing-key", f"'{option}' only applies to dates", hint, on_key=True)
     for entry in spot["locale"].texts():
         languages.check_locale(entry, entry.value)
     for entry in spot["timezone"].texts():

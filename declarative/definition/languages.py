@@ -15,6 +15,7 @@ from rubberneck.web.selectors import BadSelector, compile_css, compile_xpath, is
 
 _ELEMENTS = tags | {"main", "picture", "template", "dialog", "search", "data", "bdi", "slot"}
 _PSEUDO_CLASS = re.compile(r"(?<![\w.#:-])([\w-]+):[\w-]")
+_INVISIBLE = re.compile("[\xa0\u2000-\u200b\u202f\u2060\ufeff]")
 _NO_PLACEHOLDERS = "selectors have no placeholders; write the value itself"
 
 
@@ -22,13 +23,23 @@ def is_html_element(name: str) -> bool:
     return name.lower() in _ELEMENTS
 
 
+def warn_of_placeholder(spot: Spot) -> None:
+    if isinstance(spot.value, str) and (found := re.search(r"(?<![\\$])\$\{[^\W\d][\w.]*\}", spot.value)):
+        spot.warn("bad-placeholder", f"{found[0]} is not filled in here", "write the value itself")
+
+
 def check_css(spot: Spot, format: str | None = "html") -> str:
     css: str = spot.value
+    if odd := _INVISIBLE.search(re.sub(r"'[^']*'|\"[^\"]*\"", "", css)):
+        message = f"this selector has the invisible character U+{ord(odd[0]):04X}, so it matches nothing"
+        spot.error("bad-css", message, "type it again, with plain spaces")
     problem = _selector_problem(compile_css, css, xml=False)
     # Only XML has `dc:creator`. Where the page may be either, `li:frist-child` is still a mistake.
     may_be_xml = format == "xml" or (format is None and not any(map(is_html_element, _PSEUDO_CLASS.findall(css))))
     if problem and not (may_be_xml and not _selector_problem(compile_css, css, xml=True)):
         spot.error("bad-css", f"{shown(css)} is not valid CSS: {problem}", _css_hint(css, format))
+    else:
+        warn_of_placeholder(spot)
     return css
 
 
@@ -50,6 +61,8 @@ def check_xpath(spot: Spot, format: str | None) -> str:
     if problem and (format == "html" or _selector_problem(compile_xpath, xpath, xml=True)):
         hint = _NO_PLACEHOLDERS if "${" in xpath else 'XPath looks like //div[@class="price"]/span'
         spot.error("bad-xpath", f"{shown(xpath)} is not valid XPath: {problem}", hint)
+    else:
+        warn_of_placeholder(spot)
     return xpath
 
 
@@ -73,6 +86,8 @@ def check_jmespath(spot: Spot) -> str:
             meant = ".".join(name if name.isascii() and name.isidentifier() else f'"{name}"' for name in names)
             hint = f"a name with other than letters, digits and _ needs double quotes: {quoted(meant)}"
         spot.error("bad-jmespath", f"{shown(expression)} is not valid JMESPath: {problem}", hint)
+    else:
+        warn_of_placeholder(spot)
     return expression
 
 
@@ -108,6 +123,7 @@ def compile_regex(spot: Spot, flags: int = 0, *, on_key: bool = False) -> re.Pat
     regex = str(spot.at[-1]) if on_key else spot.value
     if regex is None:
         return None
+    warn_of_placeholder(spot)
     try:
         with warnings.catch_warnings(action="ignore"):
             return re.compile(regex, flags)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 from declarative.definition import source
 from declarative.definition.components import read_components
@@ -123,4 +124,12 @@ def _python(spot: Spot, path: Path) -> Path | None:
 
 def _digest(top: Spot) -> str:
     rules = [top[key].value for key in ("start_urls", "pages", "login", "python")]
-    return sha256(json.dumps(rules, default=str).encode()).hexdigest()
+    return sha256(json.dumps(_as_typed(rules), default=str).encode()).hexdigest()
+
+
+def _as_typed(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _as_typed(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_as_typed(inner) for inner in value]
+    return {"number": str(value)} if isinstance(value, float) else value

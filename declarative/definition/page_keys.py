@@ -38,6 +38,10 @@ TYPES = (
 )
 PLAIN_TRANSFORMS = ("lower", "upper", "title_case", "url_decode")
 
+_SELECTORS = named("selectors", one_or_list(SELECTOR))
+_TEXTS = named("texts", one_or_list(TEXT))
+_REGEXES = named("regexes", one_or_list(REGEX))
+
 
 def _selector_or(title: str, properties: dict[str, Shape]) -> Shape:
     return either(SELECTOR, keys(title, properties))
@@ -46,12 +50,17 @@ def _selector_or(title: str, properties: dict[str, Shape]) -> Shape:
 SELECTION_KEYS = {
     "from": key(ref("selection"), "Start from the result of another selection. Text is parsed as HTML."),
     "label": key(HEADING, "Read the value beside this label. Letter case and a final colon don't count."),
-    "column": key(either(whole(1), HEADING), "Read a cell of the current row, by its header or its number from 1."),
-    "structured": key(one_or_list(TEXT), "Read JSON-LD and microdata of a schema.org type, or OpenGraph, or all."),
+    "column": key(
+        named("column", either(whole(1), HEADING)),
+        "Read a cell of the current row, by its header or its number from 1.",
+    ),
+    "structured": key(_TEXTS, "Read JSON-LD and microdata of a schema.org type, or OpenGraph, or all."),
     "response_header": key(TEXT, "Read this header of the response."),
     "value": key(ANYTHING, "A constant, or text with ${placeholders}."),
-    "css": key(one_or_list(SELECTOR), "A CSS selector. Of a list, the first that gives a value wins."),
-    "xpath": key(one_or_list(EXPRESSION), "An XPath. Of a list, the first that gives a value wins."),
+    "css": key(_SELECTORS, "A CSS selector. Of a list, the first that gives a value wins."),
+    "xpath": key(
+        named("expressions", one_or_list(EXPRESSION)), "An XPath. Of a list, the first that gives a value wins."
+    ),
     "remove": key(SELECTOR, "Leave out the descendants that match this CSS."),
     "attr": key(TEXT, "Read this attribute in place of the text."),
     "regex": key(REGEX, "Keep group 1 of this regex, or its whole match."),
@@ -80,7 +89,7 @@ FIELD_KEYS = SELECTION_KEYS | {
     "join": key(TEXT, "Give all values, joined by this text."),
     "default": key(ANYTHING, "What a missing value becomes, in place of null."),
     "required": key(SWITCH, "Drop the item if this field has no value."),
-    "date_format": key(one_or_list(TEXT), "How the page writes dates, such as '%d/%m/%Y'."),
+    "date_format": key(_TEXTS, "How the page writes dates, such as '%d/%m/%Y'."),
     "locale": key(TEXT, "The language and region that numbers and dates are written for, such as de or en-GB."),
     "timezone": key(TEXT, "The zone of times that name none, such as Europe/Oslo."),
     "year": key(choice("nearest", "next", "previous"), "Which year a date without one is in, seen from the fetch."),
@@ -96,13 +105,13 @@ REQUEST_KEYS = {
     "query": key(_PARAMETERS, "Parameters to add to the URL."),
     "form": key(_PARAMETERS, "Values to send as a URL-encoded form."),
     "body": key(
-        either(TEXT, names_to(ANYTHING, "{name: value}"), list_of(ANYTHING)),
+        named("body", either(TEXT, names_to(ANYTHING, "{name: value}"), list_of(ANYTHING))),
         "What to send: a mapping or list goes as JSON, text as it is.",
     ),
 }
 FILTER_KEYS = {
-    "match": key(one_or_list(REGEX), "Keep only what one of these regexes is found in."),
-    "exclude": key(one_or_list(REGEX), "Leave out what one of these regexes is found in."),
+    "match": key(_REGEXES, "Keep only what one of these regexes is found in."),
+    "exclude": key(_REGEXES, "Leave out what one of these regexes is found in."),
 }
 SUBMIT = {"submit": key(SELECTOR, "CSS of a form to send as a browser would, with the values of form laid over it.")}
 _LINK_KEYS = SELECTION_KEYS | FILTER_KEYS | REQUEST_KEYS | SUBMIT
@@ -117,7 +126,7 @@ _NEXT_KEYS = {
     "max_pages": key(either(whole(1), FIELD), "Stop after this many pages: a number, or a field that reads one."),
 }
 _EACH_KEYS = {
-    "table": key(one_or_list(SELECTOR), "CSS of a table. Each row under its header is an item."),
+    "table": key(_SELECTORS, "CSS of a table. Each row under its header is an item."),
     "header_row": key(whole(1), "Which row of the table is its header, from 1."),
     "siblings": key(SWITCH, "Make one item of each match and its siblings up to the next match."),
 }
@@ -134,7 +143,7 @@ _RENDER = keys(
     "the keys of render",
     {
         "wait_for": key(SELECTOR, "Wait until this CSS matches."),
-        "click": key(one_or_list(SELECTOR), "Click what this CSS matches, for as long as that adds content."),
+        "click": key(_SELECTORS, "Click what this CSS matches, for as long as that adds content."),
         "scroll": key(whole(0), "Scroll to the bottom this many times."),
     },
 )
@@ -150,7 +159,7 @@ PAGE = keys(
             "A link inside each item. The fields of the page that it leads to are added to the item.",
         ),
         "where": key(names_to(_CONDITION, "{price: {max: 20}}"), "Keep an item only if all of these hold."),
-        "unique": key(one_or_list(TEXT), "The fields that identify an item. Of equal items, the first is kept."),
+        "unique": key(_TEXTS, "The fields that identify an item. Of equal items, the first is kept."),
         "item_type": key(TEXT, "The name of the items' table or sheet."),
         "follow": key(
             list_of(_selector_or("the keys of a follow rule", _LINK_KEYS | _TO | _CARRY)), "The links to follow."

@@ -26,7 +26,11 @@ def read_pages(graph: Graph, site: str, scope: Scope) -> dict[str, PageType]:
 
 
 def _has_items(page: Spot) -> bool:
-    return any(page[key].raw for key in ("fields", "page_fields")) or "each" in page or page["format"].value == "csv"
+    return any(page[key].raw for key in ("fields", "page_fields", "detail")) or _has_several(page)
+
+
+def _has_several(page: Spot) -> bool:
+    return "each" in page or page["format"].value == "csv"
 
 
 def _page(name: str, item_type: str, graph: Graph, scope: Scope) -> PageType:
@@ -39,7 +43,7 @@ def _page(name: str, item_type: str, graph: Graph, scope: Scope) -> PageType:
         in_item = replace(on_page, bare=bare_inside(spot["each"], on_page.bare), in_item=True)
     with_item = in_item.knowing(spot["fields"].names(), is_open=graph.has_unknown_fields(name))
     for_links = with_item
-    if "each" in spot or spot["format"].value == "csv":
+    if _has_several(spot):
         why = "that field belongs to each item, and this is read once per page; use detail, or page_fields"
         for_links = on_page.barring(spot["fields"].names(), why)
     return PageType(
@@ -77,9 +81,10 @@ def _check_keys(name: str, graph: Graph) -> None:
             spot["fields"][field].error("duplicate-key", message, "rename or remove one of them", on_key=True)
     if not spot["item_type"].get("default").strip():
         spot["item_type"].error("empty-value", "'item_type' is empty", "give it a name, or remove it")
-    if "each" in spot and not (graph.field_names([name]) or graph.has_unknown_fields(name) or "detail" in spot):
+    has_fields = graph.field_names([name]) or graph.has_unknown_fields(name) or "detail" in spot or "process" in spot
+    if "each" in spot and not has_fields:
         hint = "add fields, to say what each item holds"
-        spot["each"].warn("no-fields", "without fields, 'each' gives no items", hint, on_key=True)
+        spot["each"].warn("no-fields", "without fields, the items of 'each' are empty", hint, on_key=True)
     if "detail" in spot:
         _check_detail(name, graph)
 
@@ -87,9 +92,6 @@ def _check_keys(name: str, graph: Graph) -> None:
 def _check_detail(name: str, graph: Graph) -> None:
     spot, chain = graph.pages[name], graph.details_after(name)
     detail = spot["detail"]
-    if not (_has_items(spot) or spot.is_unsure):
-        hint = "add fields here, or use follow to go to pages that are items of their own"
-        detail.error("bad-detail", "'detail' adds to an item, but this page type has none", hint, on_key=True)
     if chain == [name] and "to" not in detail:
         hint = "write {css: SELECTOR, to: PAGE_TYPE}, with the page type that has the further fields"
         detail.error("missing-key", "'detail' needs 'to'", hint, on_key=True)
@@ -137,7 +139,7 @@ def _where(name: str, graph: Graph) -> tuple[Condition, ...]:
             others = graph.details_after(name) + graph.details_before(name)
             home = next((page for page in others if field in graph.field_names([page])), None)
             hint = f"move this condition to the page type {shown(home)}" if home else suggestion(field, known)
-            spot.error("unknown-field", f"this page type has no field {shown(field)}", hint, on_key=True)
+            spot.unknown("unknown-field", field, f"this page type has no field {shown(field)}", hint, on_key=True)
         least, most = plain(spot["min"].value), plain(spot["max"].value)
         if isinstance(least, int | float) and isinstance(most, int | float) and least > most:
             spot["max"].error("conflict", "'max' is below 'min', so no item is kept", "exchange them")
@@ -150,10 +152,8 @@ def _unique(name: str, graph: Graph) -> tuple[str, ...]:
     entries = graph.pages[name]["unique"].texts()
     known = _known_fields(name, [*graph.details_before(name), name, *graph.details_after(name)], graph)
     for entry in entries:
-        if known is not None and entry.value not in known:
-            entry.error(
-                "unknown-field", f"these items have no field {shown(entry.value)}", suggestion(entry.value, known)
-            )
+        if known is not None and (field := entry.value) not in known:
+            entry.unknown("unknown-field", field, f"these items have no field {shown(field)}", suggestion(field, known))
     return tuple(entry.value for entry in entries)
 
 

@@ -7,7 +7,7 @@ import yaml
 
 from declarative.definition import eaten, shapes
 from declarative.definition.composer import entries, is_merge
-from declarative.definition.diagnostics import Report, nearest, quoted, shown, suggestion
+from declarative.definition.diagnostics import Report, Severity, Unreadable, nearest, quoted, shown, suggestion
 from declarative.definition.model import KeyPath
 from declarative.definition.page_keys import PLAIN_TRANSFORMS, TRANSFORM_KEYS
 from declarative.definition.shapes import ANYTHING, Shape
@@ -37,6 +37,8 @@ def fitted(text: str, shape: Shape) -> Any:
 def read(report: Report, shape: Shape) -> Spot:
     """The value of the report's lines."""
     node, lines = compose(report)
+    if node is None and report.unread:
+        raise Unreadable
     if node is None:
         raise report.fatal(0, 0, "empty-value", "the definition is empty", "it needs start_urls and pages")
     document = Document(report)
@@ -54,7 +56,7 @@ class _Reader:
             return BROKEN
         if found := eaten.find(node, shape, self.lines):
             line, column = node.start_mark.line, node.start_mark.column + found.skip
-            severity: Any = "error" if found.certain else "warning"
+            severity: Severity = "error" if found.certain else "warning"
             self.document.report.add(line, column, "needs-quotes", found.message, found.hint, severity, at)
             if found.certain:
                 return BROKEN
@@ -86,6 +88,8 @@ class _Reader:
                 first = self.document.keys[*at, name].start_mark.line + 1
                 message = f"{shown(name)} is given twice; the first is on line {first}"
                 self._error(key, "duplicate-key", message, "rename or remove one of them", at)
+                if known:
+                    self.document.unsure.add(at)
                 continue
             self.document.keys[*at, name], self.document.values[*at, name] = key, value
             mapping[name] = BROKEN if id(value) in cut else self.value(value, inner, (*at, name))

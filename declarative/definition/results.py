@@ -55,7 +55,9 @@ def read_expect(spot: Spot, graph: Graph, *, has_middlewares: bool) -> Expect:
     is_open |= any(graph.has_unknown_fields(name) or "process" in page for name, page in graph.pages.items())
     for name, entry in spot["fields"].items():
         if name not in known and not is_open:
-            entry.error("unknown-field", f"no item has a field {shown(name)}", suggestion(name, known), on_key=True)
+            entry.unknown(
+                "unknown-field", name, f"no item has a field {shown(name)}", suggestion(name, known), on_key=True
+            )
     least, default = spot["min_items"].value, Expect()
     return Expect(
         min_items=None if least is None else int(least),

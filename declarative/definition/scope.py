@@ -146,5 +146,7 @@ class Scope:
             why = f"did you mean ${{{near}}}?"
         elif why is None:
             why = f"known here: {', '.join([*known[:60], 'env.NAME'])}. Add it to vars, or write $${{ for a literal ${{"
-        spot.error("unknown-placeholder", f"unknown placeholder ${{{name}}}", why)
+        spot.unknown(
+            "unknown-placeholder", name.removeprefix("login.").split(".")[0], f"unknown placeholder ${{{name}}}", why
+        )
         return False

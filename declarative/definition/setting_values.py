@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import yaml
@@ -10,7 +11,7 @@ import yaml
 from declarative.definition import languages, shapes
 from declarative.definition.diagnostics import Report, shown, suggestion
 from declarative.definition.requests import check_headers, check_one_line
-from declarative.definition.scope import Scope
+from declarative.definition.scope import RUN, Scope
 from declarative.definition.settings import Settings
 from declarative.definition.site_keys import SETTING_KEYS
 from declarative.definition.spot import BROKEN, Document, Spot
@@ -35,26 +36,21 @@ def read_settings(overrides: Mapping[str, str] | None = None) -> Settings:
 def read_site_settings(spot: Spot, overrides: Mapping[str, str], scope: Scope, values: Mapping[str, str]) -> Settings:
     """`scope` knows the login's names, and `values` are the run's."""
     found = _overrides(overrides)
-    # The login has not happened yet, so its placeholders stay in the headers as they are.
-    without_login = scope.barring(scope.names, "a login's fields can be used in requests and settings.headers only")
-    without_login = Scope(scope.constants, tuple(values), barred=without_login.barred)
+    without_login = replace(scope, names=RUN).barring(["login"], "of the settings, only headers can use the login")
     for name, entry in spot.items():
         if name in overrides or entry.is_broken:
             continue
-        kept = {one: f"${{{one}}}" for one in placeholders(_texts(entry)) if one.startswith("login.")}
+        # The login has not happened yet, so its placeholders stay as they are.
+        used = placeholders(" ".join(str(inner.value) for _, inner in entry.items()))
+        kept = {one: f"${{{one}}}" for one in used if one.startswith("login.")}
         filled = _filled(name, entry, scope if name == "headers" else without_login, {**values, **kept})
         if not is_broken_anywhere(value := _convert(name, entry.holding(filled), entry)):
             found[name] = value
     return Settings(**found)
 
 
-def _texts(spot: Spot) -> str:
-    return " ".join(as_text(entry.value) for _, entry in spot.items())
-
-
 def _filled(name: str, spot: Spot, scope: Scope, values: Mapping[str, str]) -> Any:
-    if not isinstance(spot.raw, str):
-        return scope.fill(spot, values, as_text=True)
+    """Text that had a placeholder is read as `--set` would read it."""
     text = scope.fill(spot, values, as_text=True)
     if text == spot.raw or not isinstance(text, str):
         return text

@@ -150,7 +150,7 @@ _EXPECT = keys(
 )
 
 SITE = keys(
-    "the top-level keys",
+    "the keys at the top",
     {
         "name": key(TEXT, "The site's name, which outputs and runs are named after. Default: the file's."),
         "description": key(_OPTIONAL_TEXT, "A note for whoever reads the definition."),

@@ -12,6 +12,9 @@ _SAVE = "save the file as UTF-8: most editors offer that under Save As"
 
 def read_text(path: Path, report: Report) -> str:
     """The text without its BOM, with line ends as they are."""
+    if path.suffix == ".py":
+        hint = "a definition is a .yaml file; a Python spider only works with run"
+        raise report.fatal(0, 0, "unreadable-file", "this is Python, not a definition", hint)
     try:
         if path.is_dir():
             raise report.fatal(0, 0, "unreadable-file", "this is a folder, not a definition", _definitions_in(path))

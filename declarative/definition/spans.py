@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import yaml
 
-_NAME = r"""(?:'[^']*'|"[^"]*"|[^\s'"\[\]{},#:][^\[\]{},#:]*|\*)"""
+_NAME = r"""(?:'[^']*'|"[^"]*"|[^\s'"\[\]{},#:][^\[\]{},#:]*)"""
 _KEY = re.compile(rf"{_NAME}:(?:[ \t]+|$)")
 _LEAD = re.compile(r"[ \t]*(?:-[ \t]+)*")
 _ANCHOR = re.compile(r"&[\w-]+[ \t]+(?=\S)")
@@ -34,7 +34,7 @@ def misread(line: str, opener: str, anchors: set[str]) -> list[Span]:
     start = _skip(_LEAD, line, 0)
     if opener:
         scanner.entries(start, opener, 0)
-    elif (after_key := _skip(_KEY, line, start)) > start or "-" in line[:start]:
+    elif (after_key := scanner.key(start, "")) > start or "-" in line[:start]:
         scanner.value(after_key, "", 0)
     return [span for span in scanner.spans if not _is_one_value(line[span.start : span.end], span.in_flow, anchors)]
 
@@ -60,6 +60,13 @@ class _Scanner:
     def __init__(self, line: str) -> None:
         self.line = line
         self.spans: list[Span] = []
+
+    def key(self, start: int, opener: str) -> int:
+        """Pass over the key that begins here, if one does."""
+        end = _skip(_KEY, self.line, start)
+        if end > start and self.line[start] in '*@%`"':
+            self.spans.append(Span(start, self.line.rindex(":", start, end), bool(opener)))
+        return end
 
     def value(self, start: int, opener: str, depth: int) -> int:
         """Note the scalars of the value that begins here, and give its end."""
@@ -89,7 +96,7 @@ class _Scanner:
             if line[place] in ", \t":
                 place += 1
             else:
-                place = max(self.value(_skip(_KEY, line, place), opener, depth), place + 1)
+                place = max(self.value(self.key(place, opener), opener, depth), place + 1)
         return len(line)
 
     def _flow_end(self, start: int, opener: str) -> int:

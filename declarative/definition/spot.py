@@ -82,6 +82,11 @@ class Spot:
     def error(self, id: str, message: str, hint: str, *, on_key: bool = False) -> None:
         self._add(id, message, hint, "error", on_key)
 
+    def unknown(self, id: str, name: str, message: str, hint: str, *, on_key: bool = False) -> None:
+        """An error about a name that is not defined."""
+        if not self.document.report.may_have(name):
+            self.error(id, message, hint, on_key=on_key)
+
     def warn(self, id: str, message: str, hint: str, *, on_key: bool = False) -> None:
         self._add(id, message, hint, "warning", on_key)
 
@@ -94,7 +99,7 @@ class Spot:
         for name in names:
             if name in self and needed not in self and not self.is_unsure:
                 message = f"'{name}' does nothing without '{needed}'"
-                self[name].error("conflict", message, f"add '{needed}', or remove '{name}'", on_key=True)
+                self[name].error("missing-key", message, f"add '{needed}', or remove '{name}'", on_key=True)
 
     def _add(self, id: str, message: str, hint: str, severity: Severity, on_key: bool) -> None:
         at, document = self.at, self.document

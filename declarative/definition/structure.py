@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from functools import reduce
+from operator import getitem
 from typing import Any
 
 from jsonschema import Draft7Validator, ValidationError, validators
@@ -54,11 +56,8 @@ def checked(top: Spot, shape: Shape, written: str | None = None) -> Spot:
             continue
         _report(spot, error, written)
         if error.validator != "required":
-            *steps, last = [0, *error.path]
-            parent: Any = holder
-            for step in steps:
-                parent = parent[step]
-            parent[last] = BROKEN
+            steps: list[Any] = [0, *error.path]
+            reduce(getitem, steps[:-1], holder)[steps[-1]] = BROKEN
     return top.holding(holder[0])
 
 
@@ -103,6 +102,8 @@ def _fix(value: Any, shape: Shape) -> str | None:
         if shapes.allows(shape, SELECTOR) and shapes.pick(shape, {}) and all(isinstance(one, str) for one in value):
             return "for fallbacks, write {css: [FIRST, SECOND]}"
         return "remove the dashes or the brackets" if not wanted_list else None
+    if wanted_list and str(value).startswith("-"):
+        return "put a space after the dash"
     if wanted_list and shapes.pick(wanted_list["items"], value):
         return "make it a list: put a dash and a space before each entry, or [ ] around them"
     if isinstance(value, dict):
@@ -126,5 +127,5 @@ def _fix(value: Any, shape: Shape) -> str | None:
 
 
 def _purpose(shape: Shape) -> str:
-    description = shape.get("description")
-    return f"this key means: {description}" if description else f"write {shapes.phrase(shape)}"
+    description: str = shape.get("description", "")
+    return f"about this key: {description}" if description else f"write {shapes.phrase(shape)}"

@@ -16,7 +16,9 @@ MASK = "\ue000"
 _BUDGET = 1_500_000
 _ODD_INDENT = re.compile(r" *+[\t\xa0\u2000-\u200a\u202f\u3000]\s*+(?=[^#])")
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
-_NO_SPACE = re.compile(r"\s*(?:- +)?([\w-]+):(?=[^\s/:])")
+_NO_SPACE = re.compile(r"\s*(-|[\w-]+:)(?=[^ /:])")
+_WHOLE_ENTRY = re.compile(r"\s*[^\s:-][^:]*: +[^\s#|>&](?!.*[,{\[]\s*$)")
+_MISPLACED = "this line is not indented like those that it belongs with"
 _CLOSERS = {"{": "}", "[": "]"}
 
 
@@ -30,6 +32,21 @@ class _Fault:
     def place(self) -> tuple[int, int]:
         return self.error.problem_mark.line, self.error.problem_mark.column
 
+    @property
+    def context(self) -> tuple[int, int]:
+        """Where what YAML was reading began."""
+        mark = self.error.context_mark
+        return (mark.line, mark.column) if mark else self.place
+
+    @property
+    def opener(self) -> str:
+        """The bracket at `context`, if it is one."""
+        return {"while parsing a flow mapping": "{", "while parsing a flow sequence": "["}.get(self.error.context, "")
+
+    @property
+    def is_at_end(self) -> bool:
+        return "stream" in self.error.problem
+
 
 def compose(report: Report) -> tuple[yaml.Node | None, list[str]]:
     """The top node of the report's lines, and the lines as mended."""
@@ -38,22 +55,30 @@ def compose(report: Report) -> tuple[yaml.Node | None, list[str]]:
 
 
 class _Mender:
+    """`result` is what `lines` read as. Each `_mend` method says whether it changed them."""
+
     def __init__(self, report: Report) -> None:
         self.report = report
-        self.lines = list(report.lines)
         self.budget = _BUDGET
+        self.lines = [self._printable(number, line) for number, line in enumerate(report.lines)]
+        self.result = self._read(self.lines)
 
     def compose(self) -> yaml.Node | None:
-        self._mend_characters()
-        result = self._mend_indentation()
-        while isinstance(result, _Fault):
-            if isinstance(result.error, PastLimit):
-                raise self.report.fatal(*result.place, "limit", result.error.message, result.error.hint)
-            mended = self._mend_values(result) or self._mend_bracket(result) or self._leave_out(result)
-            result = mended[0]
-            if self.budget < 0 and isinstance(result, _Fault):
-                raise self.report.fatal(*result.place, "syntax", *_explain(result.error))
-        return result
+        self._mend_indentation()
+        while isinstance(fault := self.result, _Fault):
+            if isinstance(fault.error, PastLimit):
+                raise self.report.fatal(*fault.place, "limit", fault.error.message, fault.error.hint)
+            if self.budget < 0:
+                raise self.report.fatal(*fault.place, "syntax", *self._explain(fault))
+            if not (self._mend_values(fault) or self._mend_bracket(fault) or self._mend_colon(fault)):
+                self._leave_out(fault)
+        return fault
+
+    def _printable(self, number: int, line: str) -> str:
+        if found := _FORBIDDEN.search(line):
+            message = f"the invisible character U+{ord(found[0]):04X} is not allowed"
+            self.report.add(number, found.start(), "syntax", message, "delete it, or type the line again")
+        return _FORBIDDEN.sub("", line)
 
     def _read(self, lines: list[str]) -> yaml.Node | _Fault | None:
         composer = Composer("\n".join(lines))
@@ -65,117 +90,129 @@ class _Mender:
             beyond = yaml.MarkedYAMLError(problem="found unknown escape character", problem_mark=composer.get_mark())
             return _Fault(beyond, composer.last_line, set(composer.anchors))
         finally:
-            self.budget -= composer.index + 100
+            self.budget -= composer.index + len(composer.buffer) // 50
 
-    def _attempt(self, fault: _Fault, number: int, line: str) -> tuple[yaml.Node | _Fault | None] | None:
+    def _attempt(self, fault: _Fault, number: int, line: str) -> bool:
         """Take a changed line if it gets the reading further."""
         lines = [*self.lines[:number], line, *self.lines[number + 1 :]]
         result = self._read(lines)
-        if isinstance(result, _Fault) and result.place <= fault.place and not _is_at_end(fault):
-            return None
-        self.lines = lines
-        return (result,)
+        if isinstance(result, _Fault) and result.place <= fault.place and not fault.is_at_end:
+            return False
+        self.lines, self.result = lines, result
+        return True
 
-    def _mend_characters(self) -> None:
-        for number, line in enumerate(self.lines):
-            if found := _FORBIDDEN.search(line):
-                message = f"the invisible character U+{ord(found[0]):04X} is not allowed"
-                self.report.add(number, found.start(), "syntax", message, "delete it, or type the line again")
-                self.lines[number] = _FORBIDDEN.sub("", line)
-
-    def _mend_indentation(self) -> yaml.Node | _Fault | None:
+    def _mend_indentation(self) -> None:
         odd = {number: found[0] for number, line in enumerate(self.lines) if (found := _ODD_INDENT.match(line))}
-        result = self._read(self.lines)
-        if odd and not isinstance(result, _Fault):
-            for first, last in _free_lines(result, set()):
-                odd = {number: indent for number, indent in odd.items() if not first < number <= last}
+        if odd and not isinstance(self.result, _Fault):
+            for first, last in _free_lines(self.result, set()):
+                for number in range(first + 1, last + 1):
+                    odd.pop(number, None)
         if not odd:
-            return result
+            return
         number, indent = next(iter(odd.items()))
         column = len(indent) - len(indent.lstrip(" "))
         what = "a tab" if indent[column] == "\t" else "a no-break or other special space"
-        others = f", as are {len(odd) - 1} more" if len(odd) > 1 else ""
+        others = f", and so are {len(odd) - 1} more" if len(odd) > 1 else ""
         self.report.add(number, column, "indentation", f"this line is indented with {what}{others}", "use plain spaces")
         # A tab's width is unknown: take the one that reads furthest.
-        best: tuple[int, list[str]] = (-1, self.lines)
+        written, furthest = self.lines, -1
         for width in (2, 4, 8, 0):
-            lines = list(self.lines)
+            lines = list(written)
             for number, indent in odd.items():
                 lines[number] = " " * len(indent.expandtabs(width)) + lines[number][len(indent) :]
-            attempt = self._read(lines)
-            reach = attempt.place[0] if isinstance(attempt, _Fault) else len(lines)
-            if reach > best[0]:
-                best, result = (reach, lines), attempt
-            if reach == len(lines):
+            result = self._read(lines)
+            reach = result.place[0] if isinstance(result, _Fault) else len(lines)
+            if reach > furthest:
+                self.lines, self.result, furthest = lines, result, reach
+            if reach == len(lines) or self.budget < 0:
                 break
-        self.report.shifts = {number: len(best[1][number]) - len(self.lines[number]) for number in odd}
-        self.lines = best[1]
-        return result
+        self.report.shifts = {number: len(self.lines[number]) - len(written[number]) for number in odd}
 
-    def _mend_values(self, fault: _Fault) -> tuple[yaml.Node | _Fault | None] | None:
-        opener, opened = self._open_bracket(fault)
-        context = fault.error.context_mark.line if fault.error.context_mark else fault.last_line
-        for number in sorted({fault.last_line, context, fault.place[0]}):
+    def _mend_values(self, fault: _Fault) -> bool:
+        for number in sorted({fault.last_line, fault.context[0], fault.place[0]}):
             line = masked = self.lines[number]
-            spans = misread(line, opener if opened < number else "", fault.anchors)
+            spans = misread(line, fault.opener if fault.context[0] < number else "", fault.anchors)
             for start, end, _ in spans:
                 masked = masked[:start] + MASK * (end - start) + masked[end:]
-            if spans and (mended := self._attempt(fault, number, masked)):
-                for start, end, _ in spans:
-                    self.report.add(number, start, "needs-quotes", *_needs_quotes(line[start:end]))
-                return mended
-        return None
+            if spans and self._attempt(fault, number, masked):
+                for start, end, in_flow in spans:
+                    self.report.add(number, start, "needs-quotes", *_needs_quotes(line[start:end], in_flow))
+                return True
+        return False
 
-    def _mend_bracket(self, fault: _Fault) -> tuple[yaml.Node | _Fault | None] | None:
-        opener, number = self._open_bracket(fault)
-        if not opener or (number == fault.place[0] and not _is_at_end(fault)):
-            return None
-        line = re.sub(r"\s+#\s.*", "", self.lines[number])
-        if self.budget < 0 or not (mended := self._attempt(fault, number, line + _CLOSERS[opener])):
-            return None
-        hint = f"add the {_CLOSERS[opener]} that ends it"
-        self.report.add(number, fault.error.context_mark.column, "syntax", f"this {opener} is never closed", hint)
-        return mended
+    def _mend_bracket(self, fault: _Fault) -> bool:
+        number = fault.context[0]
+        if not fault.opener or (number == fault.place[0] and not fault.is_at_end):
+            return False
+        closer = _CLOSERS[fault.opener]
+        if is_mended := self._attempt(fault, number, self.lines[number].partition(" #")[0] + closer):
+            message = f"this {fault.opener} is never closed"
+            self.report.add(*fault.context, "syntax", message, f"add the {closer} that ends it")
+        return is_mended
 
-    def _open_bracket(self, fault: _Fault) -> tuple[str, int]:
-        opener = {"while parsing a flow mapping": "{", "while parsing a flow sequence": "["}.get(fault.error.context)
-        return (opener, fault.error.context_mark.line) if opener else ("", 0)
+    def _mend_colon(self, fault: _Fault) -> bool:
+        number = fault.context[0]
+        if "expected ':'" not in fault.error.problem:
+            # YAML takes the next line for more of the same text, and stumbles only there.
+            number = next((n for n in range(fault.place[0] - 1, -1, -1) if _has_content(self.lines[n])), -1)
+            if "mapping values" not in fault.error.problem or number < 0:
+                return False
+            if re.search(r":([ \t]|$)|^\s*- ", self.lines[number]):
+                return False
+        line = self.lines[number]
+        hint = "put a colon and a space after the key"
+        if found := _NO_SPACE.match(line):
+            hint = f"put a plain space after '{found[1]}'"
+        self.report.add(number, _indent(line), "syntax", "this line is not of the form 'key: value'", hint)
+        if not (re.fullmatch(r"\s*[\w-]+\s*", line) and self._attempt(fault, number, line + ":")):
+            self._blank(number, with_siblings=False)
+        elif number + 1 == len(self.lines) or _indent(self.lines[number + 1]) <= _indent(line):
+            self.report.unread.append(line)
+        return True
 
-    def _leave_out(self, fault: _Fault) -> tuple[yaml.Node | _Fault | None]:
-        """Blank the line that cannot be read, with what is indented under it."""
-        number, column = fault.place
-        message, hint = _explain(fault.error)
-        before = next((n for n in range(number - 1, -1, -1) if _has_content(self.lines[n])), number)
-        lacks_colon = "expected ':'" in fault.error.problem
-        if lacks_colon or self._open_bracket(fault)[0] or "quoted scalar" in (fault.error.context or ""):
-            number, column = fault.error.context_mark.line, fault.error.context_mark.column
-        elif "mapping values" in fault.error.problem and not re.search(r":(\s|$)|^\s*-", self.lines[before]):
-            number, lacks_colon = before, True
-        if lacks_colon or "indented" in message:
+    def _leave_out(self, fault: _Fault) -> None:
+        message, hint = self._explain(fault)
+        number, column = fault.context if "quoted scalar" in (fault.error.context or "") else fault.place
+        if fault.opener and fault.context[0] < number:
+            number, column = fault.context
+        if message == _MISPLACED:
             column = _indent(self.lines[number])
-        if lacks_colon:
-            message, hint = "this line is not of the form 'key: value'", "put a colon and a space after the key"
-            if found := _NO_SPACE.match(self.lines[number]):
-                hint = f"put a space after '{found[1]}:'"
         self.report.add(number, column, "syntax", message, hint)
         if "single document" in (fault.error.context or ""):
-            del self.lines[number:]
-        elif _has_content(self.lines[number]):
-            # Lines that follow with the same wrong indentation are the same mistake.
-            least = _indent(self.lines[number]) + ("indented" not in message)
-            self.lines[number] = ""
-            for later in range(number + 1, len(self.lines)):
-                if _has_content(self.lines[later]) and _indent(self.lines[later]) < max(least, 1):
-                    break
-                self.lines[later] = ""
+            self.report.unread += self.lines[number:]
+            self.lines[number:] = [""]
+            self.result = self._read(self.lines)
         else:
+            self._blank(number, with_siblings=message == _MISPLACED)
+
+    def _blank(self, first: int, *, with_siblings: bool) -> None:
+        """Leave a line unread, with the block that it opens. Siblings with its wrong indentation are one mistake."""
+        if not _has_content(self.lines[first]):
             raise Unreadable
-        self.report.has_gaps = True
-        return (self._read(self.lines),)
+        indent, opens_block = _indent(self.lines[first]), False
+        for number in range(first, len(self.lines)):
+            if not _has_content(line := self.lines[number]):
+                continue
+            if number == first or (with_siblings and _indent(line) == indent):
+                opens_block = not _WHOLE_ENTRY.match(line)
+            elif not (opens_block and _indent(line) > indent):
+                break
+            self.report.unread.append(line)
+            self.lines[number] = ""
+        self.result = self._read(self.lines)
 
-
-def _is_at_end(fault: _Fault) -> bool:
-    return "stream" in fault.error.problem
+    def _explain(self, fault: _Fault) -> tuple[str, str]:
+        context, problem, (number, column) = fault.error.context or "", fault.error.problem, fault.place
+        if "single document" in context:
+            return "a second document begins here", "keep one definition in a file, and remove this line"
+        if "duplicate anchor" in context:
+            return "this anchor's name is already taken", "give each anchor a name of its own"
+        begins_line = column == _indent(self.lines[number]) and not fault.opener
+        if "mapping values" in problem or (begins_line and re.search("sequence entries|<block|<document", problem)):
+            return _MISPLACED, "keys that belong together begin in one column, further in than the key above them"
+        if re.search(r"found '[\]}]'", problem):
+            return "this bracket closes nothing", "remove it, or put the whole value in single quotes"
+        return f"YAML cannot read this: {problem}", "check the brackets, and put punctuation in single quotes"
 
 
 def _free_lines(node: yaml.Node | None, seen: set[int]) -> list[tuple[int, int]]:
@@ -200,7 +237,7 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _needs_quotes(text: str) -> tuple[str, str]:
+def _needs_quotes(text: str, in_flow: bool) -> tuple[str, str]:
     if len(text) > 1 and text[0] == text[-1] == '"':
         cause = "a backslash inside double quotes" if "\\" in text else "double quotes inside double quotes"
         return f"YAML cannot read {cause}", f"use single quotes: {quoted(text[1:-1])}"
@@ -211,20 +248,6 @@ def _needs_quotes(text: str) -> tuple[str, str]:
     hint = f"put it in single quotes: {quoted(text)}"
     if re.fullmatch(r"\*[\w-]+", text):
         return f"there is no anchor &{text[1:]} above this alias", f"define it first; or if this is text, {hint}"
-    if re.search(r":(\s|$)", text):
-        hint += "; or if it holds another key, give that a line of its own"
+    if re.search(r"\s[a-z_]+:\s", text):
+        hint += f"; or if it holds another key, put a {'comma' if in_flow else 'line break'} before that"
     return f"YAML gives the punctuation in {shown(text)} a meaning of its own", hint
-
-
-def _explain(error: Any) -> tuple[str, str]:
-    if "single document" in (error.context or ""):
-        return "a second document begins here", "keep one definition in a file, and remove this line"
-    if "duplicate anchor" in (error.context or ""):
-        return "this anchor's name is already taken", "give each anchor a name of its own"
-    if re.search("mapping values|sequence entries|<block|<document start>", error.problem):
-        hint = "keys that belong together begin in the same column, further in than the key above them"
-        return "this line is not indented like those that it belongs with", hint
-    return (
-        f"YAML cannot read this: {error.problem}",
-        "check the brackets, and put text with punctuation in single quotes",
-    )

@@ -16,7 +16,7 @@ from rubberneck.errors import UsageError
 
 def read_vars(spot: Spot, given: Mapping[str, str]) -> tuple[dict[str, Any], Constants]:
     """The vars as written or overridden, which holds no secrets, and the same with their placeholders filled in."""
-    if not (spot.is_unsure or spot.document.report.has_gaps or () in spot.document.unsure):
+    if not (spot.is_unsure or spot.document.report.unread or () in spot.document.unsure):
         for name in given.keys() - spot.names():
             hint = suggestion(name, spot.names()) if spot.names() else "it has no vars"
             raise UsageError(f"--var {name}: {spot.document.report.file} has no var {shown(name)}; {hint}")
