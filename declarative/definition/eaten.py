@@ -65,7 +65,7 @@ def _comment(node: yaml.ScalarNode, shape: Shape, rest: str) -> Eaten | None:
     value, after = node.value, rest[gap.end() :].rstrip()
     meant = (value + rest[: gap.end()] + _NOTE.sub("", after)).strip()
     found = _quote("YAML takes the # and all after it for a comment", meant, "; or put a space after a comment's #")
-    if value.count("[") > value.count("]") and (allows(shape, SELECTOR) or allows(shape, EXPRESSION)):
+    if value.count("[") > value.count("]") and "]" in after and (allows(shape, SELECTOR) or allows(shape, EXPRESSION)):
         return _quote(found.message, (value + rest).strip())
     if after[:1].isspace():
         return None

@@ -142,7 +142,7 @@ class Scope:
         if self.is_open and name and root not in vars and not (why or name.startswith(_RESERVED)):
             return True
         known = list(dict.fromkeys([*vars, *self.names]))
-        if why is None and (near := nearest(name, known, 0.7)):
+        if why is None and (near := nearest(name, known)):
             why = f"did you mean ${{{near}}}?"
         elif why is None:
             why = f"known here: {', '.join([*known[:60], 'env.NAME'])}. Add it to vars, or write $${{ for a literal ${{"

@@ -1,0 +1,114 @@
+"""The schema and docs/language.md say what the code does."""
+
+import json
+import re
+from dataclasses import fields
+
+import jsonschema
+import pytest
+import yaml
+
+from declarative.definition import Settings, check, composer, diagnostics, graph, schema, scope, shapes, starts
+from declarative.definition.page_keys import PLAIN_TRANSFORMS, TRANSFORM_KEYS, TYPES
+from declarative.definition.site_keys import SETTING_KEYS, SITE
+from declarative.extract import converters, transforms
+from rubberneck.registry import REGISTRIES
+from tests.support.command import PROJECT
+
+REFERENCE = (PROJECT / "docs/language.md").read_text(encoding="utf-8")
+EXAMPLES = re.findall(r"```yaml\n(.*?)```", REFERENCE, re.DOTALL)
+MAPPINGS = shapes.mappings(SITE)
+# The sections in whose tables each mapping's keys are.
+SECTIONS = {
+    "the keys at the top": ["Top-level keys"],
+    "a start URL's keys": ["Start URLs", "Requests"],
+    "a page type's keys": ["Page types"],
+    "the keys of each": ["Page types", "Fields"],
+    "a condition's keys": ["Page types"],
+    "the keys of render": ["Page types"],
+    "a selection's keys": ["Fields"],
+    "a field's keys": ["Fields", "Types"],
+    "a transform's keys": ["Transforms"],
+    "the keys of a follow rule": ["Links", "Fields", "Requests"],
+    "the keys of detail": ["Links", "Fields", "Requests"],
+    "the keys of next": ["Pagination", "Links", "Fields", "Requests"],
+    "the keys of login": ["Login", "Requests"],
+    "the settings": ["Settings"],
+    "{user: NAME, password: TEXT}": ["Settings"],
+    "the keys of components": ["Components"],
+    "an output's keys": ["Output and expect"],
+    "the keys of expect": ["Output and expect"],
+}
+
+
+def entries(*titles):
+    sections = [REFERENCE.split(f"\n## {title}\n")[1].split("\n## ")[0] for title in titles]
+    rows = [line for section in sections for line in section.split("\n") if line.startswith("|")]
+    return set(re.findall(r"`([^`]+)`", "\n".join(rows)))
+
+
+def test_the_published_schema_is_current(cli):
+    cli("schema")
+    published = json.loads((PROJECT / "schemas/site.schema.json").read_bytes())
+    assert published == json.loads(cli.out) == schema(), "run: rubberneck-yaml schema > schemas/site.schema.json"
+    jsonschema.Draft7Validator.check_schema(published)
+
+
+@pytest.mark.parametrize("mapping", MAPPINGS, ids=lambda mapping: mapping["title"])
+def test_every_key_has_a_description_and_a_reference_entry(mapping):
+    documented = entries(*SECTIONS[mapping["title"]])
+    for name, shape in mapping["properties"].items():
+        choices = [choice for branch in shapes.branches(shape) for choice in branch.get("enum", ())]
+        assert shape["description"] and {name, *choices} <= documented
+
+
+def test_every_other_name_and_limit_is_in_the_reference():
+    assert set(PLAIN_TRANSFORMS) <= entries("Transforms")
+    assert {f"${{{name}}}" for name in scope.RUN + scope.PAGE} <= entries("Placeholders")
+    ours = [(registry, name) for registry in REGISTRIES.values() for name in registry.names()]
+    built_in = {name for registry, name in ours if registry.find(name).__module__.startswith("rubberneck.")}
+    assert built_in <= entries("Components")
+    source = "".join(path.read_text(encoding="utf-8") for path in (PROJECT / "declarative/definition").glob("*.py"))
+    ids = re.findall(r'(?:error|warn|unknown|fatal|add)\((?:\s*[\w.*() +-]+,){0,2}\s*"([a-z-]+)",', source)
+    assert set(ids) == entries("Messages") & set(ids) and len(set(ids)) > 25
+    limits = (composer.MAX_DEPTH, composer.MAX_VALUES, composer.MAX_CHARACTERS, scope.MAX_FILLED)
+    for limit in (*limits, graph.MAX_PAGE_TYPES, starts.MAX_PADDED, diagnostics.MAX_DIAGNOSTICS):
+        assert f" {limit:,} " in REFERENCE.split("\n## Limits\n")[1]
+
+
+def test_what_is_declared_is_implemented():
+    assert list(SETTING_KEYS) == [field.name for field in fields(Settings)]
+    assert set(TYPES) - {"exists"} == set(converters.TYPES) - {None, "exists"}
+    assert {*PLAIN_TRANSFORMS, *TRANSFORM_KEYS} == {*transforms.TRANSFORMS, "python"}
+
+
+MISREAD_BY_OTHERS = """
+name: 2026-01-02
+vars: {n: 3}
+start_urls: [{url: 'http://a/${on}', for: {on: [yes, 12:30]}, query: {1: 010}}]
+pages:
+  404:
+    fields: {no: {label: 12:30, locale: no, join: ~}, day: {column: 010, type: date}}
+    where: {day: {min: 2026-01-02}}
+settings: {cache: off, concurrency: '${n}', timeout: .5, headers: {DNT: 1}}
+"""
+
+
+@pytest.mark.parametrize("text", [*EXAMPLES, MISREAD_BY_OTHERS], ids=range(len(EXAMPLES) + 1))
+def test_an_example_passes_validate_and_the_schema(text):
+    assert check("site.yaml", text=text) == []
+    jsonschema.Draft7Validator(schema()).validate(yaml.safe_load(text))
+
+
+@pytest.mark.parametrize("page", [{"feilds": {}}, {"fields": {"a": {"type": "money"}}}, {"follow": "a"}])
+def test_the_schema_alone_finds_mistakes(page):
+    assert not jsonschema.Draft7Validator(schema()).is_valid({"start_urls": ["http://a/"], "pages": {"a": page}})
+
+
+def test_the_table_of_misread_values():
+    rows = re.findall(r"^\| `(.+?)` \| [^|]+ \| `(.+?'.*?)` \|$", REFERENCE, re.MULTILINE)
+    template = "start_urls: [http://a/]\npages:\n  a:\n    fields:\n      b:\n        {}\n"
+    assert len(rows) == 7
+    for wrong, right in rows:
+        (found,) = check("site.yaml", text=template.format(wrong))
+        assert re.search("'.*'", right)[0] in found.hint and check("site.yaml", text=template.format(right)) == []
