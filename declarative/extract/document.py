@@ -1,0 +1,146 @@
+"""One response while it is being read."""
+
+from collections.abc import Callable, Iterator, Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from lxml.etree import _Element
+
+from declarative.definition.model import Format, KeyPath
+from declarative.definition.template import as_text
+from declarative.extract import jsontext, tables
+from declarative.extract.nodes import WHOLE, from_json, is_xml
+from declarative.extract.notes import Kind, Note
+from declarative.extract.tables import Row
+from declarative.extract.text import text_of
+from rubberneck.errors import RequestError
+from rubberneck.model import Response
+from rubberneck.web import media, trees, urls
+
+_EXAMPLE_LENGTH = 200
+
+
+class Document:
+    """A response's parsed forms, each made on first use, and the notes taken on it. For one thread at a time."""
+
+    def __init__(
+        self, response: Response, page_type: str, format: Format | None, given: Mapping[str, Any], *, counting: bool
+    ) -> None:
+        self.response = response
+        self.page_type = page_type
+        self.format = format or ("xml" if media.kind(response.content_type, response.body) == "xml" else "html")
+        self.notes: list[Note] = []
+        self.counting = counting
+        self.matches: dict[KeyPath, int] = {}
+        # What selections have worked out from this page, by a key of their own.
+        self.memo: dict[object, Any] = {}
+        self._given = given
+        self._base_url: str | None = None
+
+    def note(self, kind: Kind, reason: str, example: Any = "") -> None:
+        text = as_text(example)[:_EXAMPLE_LENGTH].encode("utf-8", "replace").decode()
+        self.notes.append(Note(kind, f"{self.page_type}: {reason}", text, self.response.url))
+
+    def placeholders(self, values: Mapping[str, Any]) -> Mapping[str, Any]:
+        """These values, laid over the page's."""
+        return _Placeholders(values, self._given, self.response)
+
+    @property
+    def fetched_at(self) -> datetime:
+        return _fetched_at(self.response)
+
+    def absolute(self, link: str) -> str:
+        response = self.response
+        if self._base_url is None:
+            # Only HTML can have a `base`, and looking for one in JSON would parse that as HTML.
+            is_html = self.format == "html" and not jsontext.starts_as_json(response.text)
+            self._base_url = response.base_url if is_html else response.url
+        return urls.join(self._base_url, link, response.decoded.encoding)
+
+    def tree(self) -> _Element:
+        if self.format != "xml":
+            return self.response.html
+        try:
+            return self.response.xml
+        except trees.BadXml as error:
+            raise RequestError(
+                "the page is not well-formed XML", str(error), hint="format: html reads broken markup"
+            ) from error
+
+    def json(self) -> Any:
+        if "json" not in self.memo:
+            try:
+                self.memo["json"] = from_json(jsontext.parse_body(self.response.text))
+            except jsontext.BadJson as error:
+                raise RequestError(
+                    "the page is not JSON", str(error), hint="for JSON inside a page, select its script with css"
+                ) from error
+        return self.memo["json"]
+
+    def rows(self) -> list[Row]:
+        if "rows" not in self.memo:
+            self.memo["rows"] = tables.csv_rows(self.response.text)
+        rows: list[Row] = self.memo["rows"]
+        return rows
+
+    def is_xml(self, element: _Element) -> bool:
+        return self.format == "xml" and is_xml(element)
+
+    def own(self, node: Any) -> Any:
+        """What a field that selects nothing reads: an element, text or a JSON value."""
+        if node is WHOLE:
+            if self.format == "json":
+                return self.json()
+            return self.response.text if self.format == "csv" else self.tree()
+        if type(node) is Row:
+            return " ".join(map(as_text, node.cells)) if node.element is None else node.element
+        return node
+
+    def element(self, node: Any) -> _Element | None:
+        """The node as something to select in. Text is parsed as HTML."""
+        if node is WHOLE:
+            return self.tree()
+        node = self.own(node)
+        if isinstance(node, str):
+            key = ("fragment", node)
+            if key not in self.memo:
+                self.memo[key] = trees.parse_fragment(node)
+            node = self.memo[key]
+        return node if isinstance(node, _Element) and isinstance(node.tag, str) else None
+
+    def plain(self, node: Any) -> Any:
+        """The node as text or a JSON value."""
+        node = self.own(node)
+        return text_of(node) if isinstance(node, _Element) else node
+
+
+def _fetched_at(response: Response) -> datetime:
+    return datetime.fromtimestamp(int(response.fetched_at), UTC)
+
+
+_PAGE_VALUES: dict[str, Callable[[Response], Any]] = {
+    "page.url": lambda response: response.url,
+    "page.status": lambda response: response.status,
+    "page.depth": lambda response: response.request.depth or 0,
+    "page.fetched_at": lambda response: _fetched_at(response).isoformat(),
+}
+
+
+class _Placeholders(Mapping[str, Any]):
+    """Nothing is copied or worked out until it is asked for."""
+
+    def __init__(self, own: Mapping[str, Any], given: Mapping[str, Any], response: Response) -> None:
+        self._own = own
+        self._given = given
+        self._response = response
+
+    def __getitem__(self, name: str) -> Any:
+        if name in self._own:
+            return self._own[name]
+        return _PAGE_VALUES[name](self._response) if name in _PAGE_VALUES else self._given[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(dict.fromkeys((*self._given, *_PAGE_VALUES, *self._own)))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)

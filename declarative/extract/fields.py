@@ -1,0 +1,244 @@
+"""Steps 7 to 10: from matches to a field's value, and from fields to a record."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+from zoneinfo import ZoneInfo
+
+from lxml.etree import _Element
+
+from declarative.definition.model import Field, KeyPath, Selection
+from declarative.definition.template import as_text
+from declarative.extract.converters import TRUTHS, TYPES, Download, Options
+from declarative.extract.dates import Calendar
+from declarative.extract.document import Document
+from declarative.extract.jsontext import json_safe
+from declarative.extract.nodes import MachineText, is_blank, is_empty, spread
+from declarative.extract.notes import Unreadable
+from declarative.extract.numbers import decimal_mark
+from declarative.extract.selecting import Selector, Values
+from declarative.extract.text import text_of
+from declarative.extract.transforms import Functions, compile_transform
+
+Files: TypeAlias = list[tuple[KeyPath, str]]
+
+
+@dataclass(slots=True)
+class Record:
+    """One item. Each of `files` is a URL, with the place in `values` at which its saved path goes."""
+
+    values: dict[str, Any]
+    node: Any
+    files: Files
+    empty: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Defaults:
+    """What the definition says for all its fields."""
+
+    locale: str | None
+    timezone: str | None
+    functions: Functions
+
+
+class _Nested(dict[str, Any]):
+    """A nested object, with the files that it waits for."""
+
+    files: Files
+
+
+class FieldReader:
+    """A compiled field. It keeps no state, so any thread may use it."""
+
+    def __init__(self, field: Field, defaults: Defaults) -> None:
+        self.field = field
+        self._every = field.many or field.join is not None
+        self._exists = field.type == "exists"
+        self._selector = Selector(field.selection, every=self._every)
+        self._type = TYPES[None if self._exists else field.type]
+        self._changes = [compile_transform(transform, defaults.functions) for transform in field.transforms]
+        self._nested = RecordReader([FieldReader(one, defaults) for one in field.fields]) if field.fields else None
+        locale, zone = field.locale or defaults.locale, field.timezone or defaults.timezone
+        calendar = Calendar(field.date_format, locale, ZoneInfo(zone) if zone else None, field.year)
+        self._options = Options(decimal_mark(locale) if locale else None, calendar)
+        self._machine_options = Options(decimal_mark(field.locale) if field.locale else None, calendar)
+        # Whether its value comes from the page, and so shows that there is an item.
+        self.selects: bool = not _is_constant(field.selection) and (
+            self._nested is None or self._nested.selects or field.selection != Selection(at=field.selection.at)
+        )
+        self.may_hold_files = self._nested is not None or field.type in ("file", "image")
+
+    def read(self, document: Document, node: Any, values: Values) -> tuple[Any, bool]:
+        """The value, and whether anything was found: a default was not."""
+        if self._exists:
+            found = self._any_match(document, node, values)
+            return found, found
+        value = self._all(document, node, values) if self._every else self._first(document, node, values)
+        if value is not None and value != [] and value != {}:
+            return value, not self.field.many or any(one is not None for one in value)
+        if self.field.default is not None and (value is None or self._every):
+            return json_safe(self.field.default), False
+        return value, False
+
+    def holds(self, document: Document, node: Any, values: Values) -> bool:
+        field = self.field
+        if field.type is None and not field.transforms and not field.fields:
+            matches = (match for option in self._selector.options for match in option(document, node, values))
+            return any(isinstance(match, _Element) or _is_true(document.plain(match)) for match in matches)
+        return _is_true(self.read(document, node, values)[0])
+
+    def _any_match(self, document: Document, node: Any, values: Values) -> bool:
+        # An XPath test that fails, and a JMESPath filter that nothing passes, have matched nothing.
+        nothing: Any = False if self.field.selection.xpath and self.field.selection.json is None else None
+        for option in self._selector.options:
+            for match in option(document, node, values):
+                if match is not nothing and match != [] and (not self._changes or self._read(document, match, values)):
+                    return True
+        return False
+
+    def _first(self, document: Document, node: Any, values: Values) -> Any:
+        notes = document.notes
+        start = len(notes)
+        hollow = None
+        for option in self._selector.options:
+            for match in option(document, node, values):
+                passed_over = len(notes)
+                for value in self._read(document, match, values):
+                    if value == [] or value == {}:
+                        hollow = value
+                    elif value is not None:
+                        # Matches that gave way to this one have cost nothing.
+                        del notes[start:passed_over]
+                        return value
+        if self._nested is None:
+            del notes[start + 1 :]
+        return hollow
+
+    def _all(self, document: Document, node: Any, values: Values) -> Any:
+        found: list[Any] = []
+        for option in self._selector.options:
+            read = [value for match in option(document, node, values) for value in self._read(document, match, values)]
+            if any(value is not None for value in read):
+                found = read
+                break
+            found = found or read
+        if self.field.join is None:
+            return found
+        return self.field.join.join(as_text(value) for value in found if value is not None) or None
+
+    def _read(self, document: Document, match: Any, values: Values) -> list[Any]:
+        """The values of one match: none if it is empty, and None for one that is unreadable."""
+        if self._nested is not None and not self._changes:
+            return self._objects(self._nested, document, [match], values)
+        match = value = document.own(match)
+        try:
+            if isinstance(match, _Element):
+                value = self._text_to_change(match) if self._changes else self._type.source(match)
+        except Unreadable as error:
+            return [self._unreadable(document, error, text_of(match))]
+        if is_blank(value):
+            return []
+        options = self._machine_options if isinstance(value, MachineText | list) else self._options
+        if not self._changes and not isinstance(value, list):
+            return [self._convert(document, value, options)]
+        changed = [value]
+        for change in self._changes:
+            changed = [
+                new
+                for old in changed
+                for new in change(old, lambda: document.placeholders(values))
+                if not is_blank(new)
+            ]
+        if self._nested is not None:
+            return self._objects(self._nested, document, changed, values)
+        # Under `many`, the selection's own array was spread already.
+        if not self._type.takes_arrays or (self._every and self._changes):
+            changed = [one for one in spread(changed) if not is_blank(one)]
+        return [self._convert(document, one, options) for one in changed]
+
+    def _text_to_change(self, element: _Element) -> str:
+        """Transforms work on an element's text, unless they can only mean its address or its markup."""
+        if self.field.transforms[0].name == "query_param":
+            return TYPES["url"].source(element)
+        return (self.field.type != "html" and text_of(element)) or self._type.source(element)
+
+    def _convert(self, document: Document, value: Any, options: Options) -> Any:
+        try:
+            return self._type.convert(value, options, document)
+        except Unreadable as error:
+            return self._unreadable(document, error, value)
+        except RecursionError:
+            return self._unreadable(document, Unreadable("it is nested too deeply"), "")
+
+    def _unreadable(self, document: Document, error: Unreadable, value: Any) -> Any:
+        reason = f"'{self.field.name}' is not readable as {self.field.type or 'JSON'}"
+        document.note("unreadable", f"{reason} ({error})" if error.args else reason, value)
+        return None
+
+    def _objects(self, nested: "RecordReader", document: Document, nodes: Iterable[Any], values: Values) -> list[Any]:
+        objects = []
+        for match in nodes:
+            # An array of objects is several; one such as [59.9, 10.7] is read by position.
+            is_several = isinstance(match, list) and all(isinstance(one, dict) for one in match)
+            for node in match if is_several else [match]:
+                record, missing = nested.read(document, node, values)
+                if record.empty:
+                    continue
+                if missing is not None:
+                    document.note("dropped", f"a part of '{self.field.name}' lacks the required field '{missing}'")
+                    continue
+                shown = _Nested((name, value) for name, value in record.values.items() if not name.startswith("_"))
+                shown.files = [(place, url) for place, url in record.files if place[0] in shown]
+                objects.append(shown)
+                if not self._every:
+                    return objects
+        return objects
+
+
+class RecordReader:
+    def __init__(self, readers: list[FieldReader]) -> None:
+        self.readers = readers
+        # Where nothing else is asked of the page, a false `exists` is the answer and not a sign of no item.
+        self.selects: bool = any(reader.selects and reader.field.type != "exists" for reader in readers)
+
+    def read(self, document: Document, node: Any, values: Values) -> tuple[Record, str | None]:
+        """The record, and the name of the first required field that it lacks."""
+        record = Record({}, node, [], self.selects or not self.readers)
+        known = dict(values)
+        missing = None
+        for reader in self.readers:
+            field = reader.field
+            value, found = reader.read(document, node, known)
+            if found:
+                if reader.selects:
+                    record.empty = False
+                if reader.may_hold_files:
+                    value = set_files_aside(value, (field.name,), record.files)
+            elif field.required and missing is None and field.default is None:
+                missing = field.name
+            record.values[field.name] = known[field.name] = value
+        return record, missing
+
+
+def set_files_aside(value: Any, place: KeyPath, files: Files) -> Any:
+    """The value as plain JSON, with None for each file, which is added to `files`."""
+    if isinstance(value, Download):
+        files.append((place, str(value)))
+        return None
+    if isinstance(value, _Nested):
+        files += [((*place, *inner), url) for inner, url in value.files]
+        return dict(value)
+    if isinstance(value, list):
+        return [set_files_aside(inner, (*place, index), files) for index, inner in enumerate(value)]
+    return value
+
+
+def _is_constant(selection: Selection) -> bool:
+    return selection.has_value or (selection.source is not None and _is_constant(selection.source))
+
+
+def _is_true(value: Any) -> bool:
+    if isinstance(value, str):
+        return not is_empty(value) and TRUTHS.get(value.strip().lower(), True)
+    return bool(value)

@@ -1,0 +1,111 @@
+"""A page type's items."""
+
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+from lxml.etree import _Element
+
+from declarative.definition.model import Field, PageType, Selection
+from declarative.extract import tables, where
+from declarative.extract.document import Document
+from declarative.extract.fields import Defaults, FieldReader, Record, RecordReader
+from declarative.extract.nodes import WHOLE, sibling_groups
+from declarative.extract.selecting import Selector, Values, describe
+
+
+@dataclass(slots=True)
+class Found:
+    """`seen` counts the items before any were dropped. `values` are the page's placeholders, with its page_fields."""
+
+    records: list[Record]
+    seen: int
+    dropped: int
+    values: Mapping[str, Any]
+
+
+class ItemReader:
+    """A compiled page type."""
+
+    def __init__(self, page_type: PageType, defaults: Defaults) -> None:
+        self._type = page_type
+        self._page_fields = RecordReader([FieldReader(field, defaults) for field in page_type.page_fields])
+        self._fields = RecordReader([FieldReader(field, defaults) for field in page_type.fields])
+        self._each = Selector(page_type.each.selection, every=True) if page_type.each else None
+        self._has_rows = page_type.each.table if page_type.each else page_type.format == "csv"
+        self._is_one_item = page_type.each is None and not self._has_rows
+        detail = page_type.detail and page_type.detail.selection
+        selections = [*_selections(page_type.fields), *([detail] if detail else [])]
+        self._needs_header = not page_type.fields or any(isinstance(one.column, str) for one in selections)
+
+    def read(self, document: Document) -> Found:
+        page_type = self._type
+        if not page_type.has_items and page_type.detail is None:
+            return Found([], 0, 0, document.placeholders({}))
+        shared, page_missing = self._page_fields.read(document, WHOLE, {})
+        found = Found([], 0, 0, document.placeholders(shared.values))
+        nodes = self._nodes(document, shared.values)
+        for record, missing in self._records(document, nodes, shared.values):
+            is_item = not record.empty or not (page_type.fields or self._has_rows)
+            # An empty page is still judged: as a detail page, it may have to drop the item that led to it.
+            if not is_item and not self._is_one_item:
+                continue
+            found.seen += is_item
+            if shared.values:
+                record.values = deepcopy(shared.values) | record.values
+                record.files = shared.files + record.files
+            if self._drops(document, record, page_missing or missing):
+                found.dropped += 1
+            elif is_item:
+                found.records.append(record)
+        if nodes and not found.seen:
+            for reader in self._fields.readers:
+                if reader.selects:
+                    field = reader.field
+                    document.note("unmatched", f"'{field.name}' found nothing with '{describe(field.selection)}'")
+        return found
+
+    def _nodes(self, document: Document, values: Values) -> list[Any]:
+        each = self._type.each
+        if each is None or self._each is None:
+            return document.rows() if self._has_rows else [WHOLE]
+        nodes = self._each.all(document, WHOLE, values)
+        if each.table or each.siblings:
+            elements = [node for node in nodes if isinstance(node, _Element)]
+            nodes = self._rows(elements, each.header_row) if each.table else list(sibling_groups(elements))
+        if not nodes:
+            what = "no rows" if each.table else "nothing"
+            document.note("unmatched", f"each found {what} with '{describe(each.selection)}'")
+        return nodes
+
+    def _rows(self, elements: list[_Element], header_row: int | None) -> list[Any]:
+        found = dict.fromkeys(table for element in elements for table in tables.tables_in(element))
+        return [row for table in found for row in tables.table_rows(table, header_row, needs_header=self._needs_header)]
+
+    def _records(self, document: Document, nodes: list[Any], values: Values) -> Iterator[tuple[Record, str | None]]:
+        if self._has_rows and not self._type.fields:
+            for row, cells in zip(nodes, tables.as_fields(nodes), strict=True):
+                yield Record(cells, row, [], not any(cells.values())), None
+        else:
+            for node in nodes:
+                yield self._fields.read(document, node, values)
+
+    def _drops(self, document: Document, record: Record, missing: str | None) -> bool:
+        if missing is not None:
+            document.note("dropped", f"the required field '{missing}' is missing")
+            return True
+        for condition in self._type.where:
+            if condition.field in record.values and not where.holds(condition, value := record.values[condition.field]):
+                document.note("dropped", f"'{condition.field}' does not pass where", "" if value is None else value)
+                return True
+        return False
+
+
+def _selections(fields: tuple[Field, ...]) -> Iterator[Selection]:
+    for field in fields:
+        selection: Selection | None = field.selection
+        while selection is not None:
+            yield selection
+            selection = selection.source
+        yield from _selections(field.fields)

@@ -1,0 +1,153 @@
+"""What the rest of the program asks of a page."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+from types import MappingProxyType
+from typing import Any, TypeVar
+
+from lxml.etree import _Element
+
+from declarative.definition.model import Field, Format, PageType, Selection
+from declarative.extract.document import Document
+from declarative.extract.fields import Defaults, FieldReader, Record, RecordReader, set_files_aside
+from declarative.extract.items import Found, ItemReader
+from declarative.extract.jsontext import json_safe
+from declarative.extract.links import followable
+from declarative.extract.nodes import WHOLE, is_blank
+from declarative.extract.selecting import Selector, Values
+from declarative.extract.transforms import Functions
+from rubberneck.errors import RequestError
+from rubberneck.model import Response
+
+_Rule = TypeVar("_Rule")
+_Plan = TypeVar("_Plan")
+_MAX_PLANS = 10_000
+_NOTHING: Mapping[str, Any] = MappingProxyType({})
+
+
+class Extractor:
+    """Reads pages by the rules of one definition, compiling each rule once. Several threads may share it."""
+
+    def __init__(self, *, locale: str | None = None, timezone: str | None = None, functions: Functions = _NOTHING):
+        self._plans = _Plans(Defaults(locale, timezone, functions))
+
+    def page(
+        self,
+        response: Response,
+        page_type_name: str,
+        format: Format | None,
+        values: Values,
+        *,
+        count_matches: bool = False,
+    ) -> "Page":
+        return Page(Document(response, page_type_name, format, values, counting=count_matches), self._plans)
+
+
+class Page:
+    """One response, for one thread.
+
+    A `node` is a record's, or by default the whole page. Given `values` are laid over the page's own.
+    A page that cannot be read in its format raises RequestError.
+    """
+
+    root: Any = WHOLE
+
+    def __init__(self, document: Document, plans: "_Plans") -> None:
+        self.notes = document.notes
+        self.matches = document.matches
+        self._document = document
+        self._plans = plans
+
+    @property
+    def values(self) -> Values:
+        return self._document.placeholders(_NOTHING)
+
+    def items(self, page_type: PageType) -> Found:
+        return self._plans.get(page_type, ItemReader).read(self._document)
+
+    def record(self, fields: Iterable[Field], node: Any = None, values: Values | None = None) -> Record | None:
+        """None if a required field is missing."""
+        reader = RecordReader([self._plans.get(field, FieldReader) for field in fields])
+        record, missing = reader.read(*self._at(node, values))
+        if missing is None:
+            return record
+        self._document.note("dropped", f"the required field '{missing}' is missing")
+        return None
+
+    def value(self, field: Field, node: Any = None, values: Values | None = None) -> Any:
+        return set_files_aside(self._plans.get(field, FieldReader).read(*self._at(node, values))[0], (), [])
+
+    def holds(self, field: Field, node: Any = None, values: Values | None = None) -> bool:
+        """Whether it matches an element, or gives a value that is not false, zero or empty."""
+        try:
+            return self._plans.get(field, FieldReader).holds(*self._at(node, values))
+        except RequestError as error:
+            # A test for an API's "logged out" is also put to the site's HTML pages.
+            self._document.note("unreadable", f"'{field.name}' does not hold, as {error.reason}", error.detail)
+            return False
+
+    def select(self, selection: Selection, node: Any = None, values: Values | None = None) -> list[Any]:
+        """Elements, texts and JSON values, as `each` would find them."""
+        return self._plans.get(selection, _selector).all(*self._at(node, values))
+
+    def scalars(self, selection: Selection, node: Any = None, values: Values | None = None) -> list[Any]:
+        """Each match as text or its JSON value. An element with an `href` gives that, as written."""
+        return self._first_found(_scalars, selection, node, values)
+
+    def links(self, selection: Selection, node: Any = None, values: Values | None = None) -> list[str]:
+        """Absolute http(s) URLs, in page order."""
+        return self._first_found(followable, selection, node, values)
+
+    def elements(self, css: str, node: Any = None) -> list[_Element]:
+        return [match for match in self.select(_css(css), node) if isinstance(match, _Element)]
+
+    def _first_found(
+        self,
+        read: Callable[[Document, Iterable[Any]], list[Any]],
+        selection: Selection,
+        node: Any,
+        values: Values | None,
+    ) -> list[Any]:
+        for option in self._plans.get(selection, _selector).options:
+            if found := read(self._document, option(*self._at(node, values))):
+                return found
+        return []
+
+    def _at(self, node: Any, values: Values | None) -> tuple[Document, Any, Values]:
+        return self._document, WHOLE if node is None else node, _NOTHING if values is None else values
+
+
+class _Plans:
+    """Compiled rules. Two threads may compile the same one at once, and either result will do."""
+
+    def __init__(self, defaults: Defaults) -> None:
+        self._defaults = defaults
+        # By identity, since rules are costly to hash. Holding the rule keeps its id from being reused.
+        self._compiled: dict[int, tuple[object, Any]] = {}
+
+    def get(self, rule: _Rule, build: Callable[[_Rule, Defaults], _Plan]) -> _Plan:
+        if (entry := self._compiled.get(id(rule))) is None:
+            if len(self._compiled) >= _MAX_PLANS:
+                self._compiled.clear()
+            entry = self._compiled[id(rule)] = rule, build(rule, self._defaults)
+        plan: _Plan = entry[1]
+        return plan
+
+
+def _selector(selection: Selection, defaults: Defaults) -> Selector:
+    return Selector(selection, every=True)
+
+
+@lru_cache(maxsize=256)
+def _css(css: str) -> Selection:
+    return Selection(css=(css,))
+
+
+def _scalars(document: Document, matches: Iterable[Any]) -> list[Any]:
+    found = []
+    for match in matches:
+        href = match.get("href") if isinstance(match, _Element) else None
+        value = json_safe(document.plain(match) if href is None else href.strip())
+        if not is_blank(value):
+            found.append(value)
+    return found
