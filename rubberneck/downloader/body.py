@@ -13,6 +13,9 @@ MAX_FILE_BYTES = 16 * 2**30
 # A file earns a new `timeout` each time this much more of it has come.
 FILE_PROGRESS = 16 * 1024
 
+_GZIP_NAMES = (".gz", ".tgz", ".svgz")
+_TELLING_BYTES = 4096
+
 
 class Body:
     """Kept in memory. Give `write` the bytes as they came, then call `finish`."""
@@ -83,6 +86,12 @@ class FileBody(Body):
     def __init__(self, headers: Headers, path: str, deadline: Deadline) -> None:
         super().__init__(headers, MAX_FILE_BYTES)
         self.saved = with_extension(path, headers.get("content-type", ""))
+        # Some servers label a gzip archive as a coding, and others compress it again. What has come is held here
+        # until its first decoded bytes tell which.
+        self._held: bytes | None = None
+        coded = codings.labels(headers.get("content-encoding", "")) in (["gzip"], ["x-gzip"])
+        if coded and self.saved.lower().endswith(_GZIP_NAMES):
+            self._held = b""
         self._deadline = deadline
         self._progress = 0
         try:
@@ -96,9 +105,16 @@ class FileBody(Body):
         if self._progress >= FILE_PROGRESS:
             self._progress = 0
             self._deadline.renew()
-        super().write(data)
+        if self._held is None:
+            super().write(data)
+        else:
+            self._held += data
+            if len(self._held) >= _TELLING_BYTES:
+                self._release(self._held)
 
     def finish(self) -> bytes:
+        if self._held:
+            self._release(self._held)
         super().finish()
         try:
             self._file.commit()
@@ -109,6 +125,12 @@ class FileBody(Body):
     def discard(self) -> None:
         super().discard()
         self._file.discard()
+
+    def _release(self, held: bytes) -> None:
+        self._held = None
+        if not codings.is_gzipped_twice(held):
+            self._decoders.clear()
+        super().write(held)
 
     def _store(self, data: bytes) -> None:
         try:

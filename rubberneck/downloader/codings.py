@@ -135,6 +135,13 @@ def labels(header: str) -> list[str]:
     return found
 
 
+def is_gzipped_twice(start: bytes) -> bool:
+    try:
+        return zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(start, 2) in _GZIP
+    except zlib.error:
+        return False
+
+
 def _recognise(label: str, start: bytes, first: bool) -> _Stream | None:
     if label == "br":
         return _Brotli() if first and not _is_text(start) else None

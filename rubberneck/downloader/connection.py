@@ -54,7 +54,7 @@ class Connection:
         while True:
             end = _HEAD_END.search(data, searched)
             if (end.end() if end else len(data)) > room:
-                raise faults.fault(faults.BAD_RESPONSE, "its headers are too long", transient=False)
+                raise heads.too_long()
             if end:
                 head = heads.parse(data[: end.start()])
                 if head.status >= 200 or head.status == 101:

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable
+from typing import TypeAlias
 
 from rubberneck.downloader import codings, faults, heads
 from rubberneck.downloader.base import Downloader
@@ -20,6 +21,8 @@ ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 REPEATABLE = frozenset({"GET", "HEAD", "OPTIONS", "PUT", "DELETE"})
 
 _LONGEST_TIMEOUT = 7 * 86400
+
+Route: TypeAlias = tuple[str, bool]
 
 
 class Exchange:
@@ -51,9 +54,18 @@ class Exchange:
         self.body: Body | None = None
 
     @property
-    def route(self) -> tuple[str, bool]:
+    def route(self) -> Route:
         """Exchanges may share a connection if this is equal. So a guarded one gets only a checked address."""
         return self.url.origin, self.guarded
+
+    def next_hop(self, resolver: Resolver) -> tuple[list[str], int]:
+        """The addresses and the port to connect to."""
+        if self.proxy is None:
+            return resolver.resolve(self.url.hostname, self.deadline, guarded=self.guarded), self.url.port
+        try:
+            return resolver.resolve(self.proxy.hostname, self.deadline), self.proxy.port
+        except RequestError as error:
+            raise faults.proxy_fault(error) from None
 
     def reached(self, address: str) -> None:
         """Note the connection's peer."""

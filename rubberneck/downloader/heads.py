@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rubberneck.downloader import faults
+from rubberneck.errors import RequestError
 from rubberneck.model import Headers
 
 MAX_HEAD_BYTES = 256 * 1024
@@ -54,6 +55,10 @@ def _checked_name(name: str) -> str:
     return name.lower()
 
 
+def authority(hostname: str, port: int) -> str:
+    return f"[{hostname}]:{port}" if ":" in hostname else f"{hostname}:{port}"
+
+
 def basic(user: str, password: str) -> str:
     return "Basic " + b64encode(f"{user}:{password}".encode("utf-8", "replace")).decode()
 
@@ -73,6 +78,10 @@ def parse(block: bytes) -> Head:
             name, value = pairs[-1]
             pairs[-1] = (name, (value + " " + line.strip(" \t\r")).strip(" "))
     return Head(match[1], int(match[2]), Headers(pairs))
+
+
+def too_long() -> RequestError:
+    return faults.fault(faults.BAD_RESPONSE, f"its headers have more than {MAX_HEAD_BYTES:,} bytes", transient=False)
 
 
 def is_chunked(headers: Headers) -> bool:

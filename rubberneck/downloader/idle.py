@@ -1,10 +1,24 @@
 """A bound on the connections that are kept open between exchanges, over all hosts."""
 
+import sys
 import threading
 from time import monotonic
 from typing import Generic, Protocol, TypeVar
 
-MAX_IDLE = 256
+# Routers forget a silent connection without telling either end.
+STALE_SECONDS = 60
+
+
+def _share_of_descriptors() -> int:
+    if sys.platform == "win32":
+        return 256
+    import resource
+
+    allowed = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    return 256 if allowed < 0 else min(256, allowed // 4)
+
+
+MAX_IDLE = _share_of_descriptors()
 
 
 class Closable(Protocol):

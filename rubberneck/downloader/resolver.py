@@ -13,6 +13,8 @@ from rubberneck.web import addresses
 
 KEPT_SECONDS = 60
 KEPT_NAMES = 1024
+# With no network, DNS may stay silent instead of refusing.
+LOOKUP_SECONDS = 10
 # Behind a proxy, local DNS may never answer.
 PROXIED_SECONDS = 3
 
@@ -49,8 +51,10 @@ class Resolver:
             found = [hostname]
         else:
             lookup = self._look_up(hostname, keep_failed=False)
-            if not lookup.done.wait(deadline.left()):
-                raise faults.fault(faults.TIMEOUT, f"no answer from DNS for {hostname}")
+            patience = lookup.began + LOOKUP_SECONDS - monotonic()
+            if not lookup.done.is_set() and not lookup.done.wait(min(patience, deadline.left())):
+                reason = faults.TIMEOUT if deadline.passed else faults.NO_HOST
+                raise faults.fault(reason, f"no answer from DNS for {hostname}", transient=True)
             if not (found := lookup.found):
                 again = isinstance(lookup.error, socket.gaierror) and lookup.error.errno == socket.EAI_AGAIN
                 raise faults.fault(faults.NO_HOST, hostname, transient=again) from lookup.error

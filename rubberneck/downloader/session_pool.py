@@ -15,14 +15,12 @@ from urllib3.util import wait_for_read
 from rubberneck.downloader.connection import Connection
 from rubberneck.downloader.exchange import REPEATABLE, Exchange
 from rubberneck.downloader.heads import Head
-from rubberneck.downloader.idle import MAX_IDLE, Idle
+from rubberneck.downloader.idle import MAX_IDLE, STALE_SECONDS, Idle
 from rubberneck.downloader.sockets import SocketDownloader, broken
 from rubberneck.errors import RequestError
 
 # A connection used this recently is not checked first, which saves a system call.
 TRUSTED_SECONDS = 1
-# Routers forget a silent connection without telling either end.
-STALE_SECONDS = 60
 
 
 class _Pools:

@@ -4,7 +4,7 @@ import socket
 import ssl
 import sys
 
-from rubberneck.downloader import faults
+from rubberneck.downloader import faults, heads
 from rubberneck.downloader.connection import Connection
 from rubberneck.downloader.deadline import Deadline, Watchdog
 from rubberneck.downloader.exchange import Exchange, HttpDownloader
@@ -25,14 +25,11 @@ class SocketDownloader(HttpDownloader):
     def _connect(self, exchange: Exchange) -> Connection:
         """A connection that is ready for the request, and watched."""
         deadline, proxy = exchange.deadline, exchange.proxy
+        found, port = exchange.next_hop(self._resolver)
         connection = None
         try:
             try:
-                if proxy:
-                    connection = _dial(self._resolver.resolve(proxy.hostname, deadline), proxy.port, deadline)
-                else:
-                    found = self._resolver.resolve(exchange.url.hostname, deadline, guarded=exchange.guarded)
-                    connection = _dial(found, exchange.url.port, deadline)
+                connection = _dial(found, port, deadline)
                 self._watchdog.watch(deadline, connection.sock)
                 if proxy and proxy.scheme == "https":
                     self._encrypt(connection, proxy.hostname, deadline)
@@ -103,8 +100,7 @@ def _dial(found: list[str], port: int, deadline: Deadline) -> Connection:
 
 
 def _tunnel(connection: Connection, proxy: Proxy, exchange: Exchange) -> None:
-    host = f"[{exchange.url.hostname}]" if ":" in exchange.url.hostname else exchange.url.hostname
-    target = f"{host}:{exchange.url.port}"
+    target = heads.authority(exchange.url.hostname, exchange.url.port)
     headers = [("Host", target)]
     if proxy.authorization:
         headers.append(("Proxy-Authorization", proxy.authorization))

@@ -1,0 +1,100 @@
+"""Servers that misbehave or forward, and short ways to fetch."""
+
+import select
+import socket
+import socketserver
+import threading
+import time
+from contextlib import contextmanager, suppress
+
+import pytest
+
+from rubberneck.errors import RequestError
+from rubberneck.model import Request, Response
+
+PUBLIC = "127.0.0.2"
+
+
+def get(downloader, url, *args, **options):
+    (response,) = (value for value in downloader.fetch(Request(url, *args, **options)) if isinstance(value, Response))
+    return response
+
+
+def fault(downloader, url, *args, **options):
+    with pytest.raises(RequestError) as caught:
+        get(downloader, url, *args, **options)
+    return caught.value
+
+
+def drip(piece=b"x", times=200, pause=0.05):
+    for _ in range(times):
+        yield piece
+        time.sleep(pause)
+
+
+@contextmanager
+def closed_port():
+    """A port of our own that refuses connections."""
+    with socket.socket() as sock:
+        sock.bind(("127.0.0.1", 0))
+        yield sock.getsockname()[1]
+
+
+class Raw(socketserver.ThreadingTCPServer):
+    """Answers each request with these bytes, or the pieces that a function gives, then hangs up unless `keep`."""
+
+    daemon_threads = True
+    request_queue_size = 256
+
+    def __init__(self, answer=b"", *, keep=False, host="127.0.0.1", tls=None):
+        super().__init__((host, 0), None)
+        self.answer, self.keep, self.tls = answer, keep, tls
+        self.port = self.server_address[1]
+        self.url = f"{'https' if tls else 'http'}://{host}:{self.port}"
+        self.heads, self.accepted, self.open = [], 0, set()
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    def __exit__(self, *args):
+        self.shutdown()
+        self.server_close()
+
+    def verify_request(self, *args):
+        self.accepted += 1
+        return True
+
+    def finish_request(self, plain, address):
+        self.open.add(plain)
+        with suppress(OSError), self.tls.wrap_socket(plain, server_side=True) if self.tls else plain as sock:
+            while head := sock.recv(65536):
+                self.heads.append(head)
+                self.respond(sock, head)
+                if not self.keep:
+                    break
+        self.open.discard(plain)
+
+    def respond(self, sock, head):
+        for piece in self.answer() if callable(self.answer) else [self.answer]:
+            sock.sendall(piece)
+
+
+class Proxy(Raw):
+    """Sends every request on to one server, whatever host it names."""
+
+    def __init__(self, server, *, password=None, tls=None):
+        super().__init__(tls=tls)
+        self.upstream, self.password = server.server_address, password
+
+    def respond(self, sock, head):
+        if self.password and self.password not in head:
+            sock.sendall(b"HTTP/1.1 407 Who\r\nContent-Length: 0\r\n\r\n")
+            return
+        with socket.create_connection(self.upstream) as upstream:
+            if head.startswith(b"CONNECT"):
+                sock.sendall(b"HTTP/1.1 200 OK\r\nX-Proxy: 1\r\n\r\n")
+            else:
+                upstream.sendall(head)
+            while True:
+                for source in select.select([sock, upstream], [], [])[0]:
+                    if not (data := source.recv(65536)):
+                        return
+                    (upstream if source is sock else sock).sendall(data)
