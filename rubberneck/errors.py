@@ -63,7 +63,8 @@ def user_place(exception: BaseException) -> str | None:
     from traceback import walk_tb
 
     ours = Path(__file__).parent
-    foreign = (ours, ours.with_name("declarative"), *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")))
+    libraries = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
+    foreign = [ours, ours.with_name("declarative"), *libraries]
     for frame, line in reversed(list(walk_tb(exception.__traceback__))):
         path = Path(frame.f_code.co_filename)
         if path.suffix == ".py" and path.exists() and not any(map(path.is_relative_to, foreign)):

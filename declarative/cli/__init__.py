@@ -1,0 +1,76 @@
+"""The `rubberneck-yaml` command. Each subcommand is imported when it is used, so that all of them start quickly."""
+
+import os
+import sys
+from collections.abc import Callable
+from pkgutil import resolve_name
+from typing import Any
+
+import click
+
+from declarative.cli.options import VERBOSE
+from rubberneck.errors import RubberneckError, UsageError, as_request_error
+from rubberneck.version import VERSION
+
+# Each command, in the order of the help, and the module of this package that has it.
+_COMMANDS = {
+    "demo": "demo",
+    "validate": "validate",
+    "explain": "explain",
+    "run": "run",
+    "status": "stored",
+    "export": "stored",
+    "clean": "stored",
+    "schema": "validate",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            from rubberneck.registry.names import suggest
+
+            ctx.fail(f"unknown command '{cmd_name}'; {suggest(cmd_name, _COMMANDS)}")
+        module = resolve_name(f"declarative.cli.{_COMMANDS[cmd_name]}")
+        commands = (value for value in vars(module).values() if isinstance(value, click.Command))
+        return next(command for command in commands if command.name == cmd_name)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if hasattr(stream, "reconfigure"):
+                stream.reconfigure(errors="backslashreplace")
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, click.Abort):
+            raise
+        except KeyboardInterrupt:
+            ctx.exit(130)
+        except BrokenPipeError:
+            # The reader has gone, and Python would complain again when it flushes on exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(1)
+        except Exception as error:
+            ctx.exit(report_error(error, verbose=ctx.meta.get(VERBOSE, False)))
+
+
+def report_error(error: Exception, *, verbose: bool, mask: Callable[[str], str] = str) -> int:
+    """Show an error that ends a command, and give the exit status for it."""
+    if isinstance(error, RubberneckError):
+        message = str(error) if hasattr(error, "diagnostics") else f"error: {error}"
+    elif verbose:
+        from traceback import format_exception
+
+        message = "".join(format_exception(error))
+    else:
+        message = f"error: {as_request_error(error)}"
+    click.echo(mask(message).rstrip(), err=True)
+    return 2 if isinstance(error, UsageError) else 1
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(VERSION, prog_name="rubberneck")
+def main() -> None:
+    """Scrape a site from a short YAML definition. New here? Start with: rubberneck-yaml demo"""

@@ -1,0 +1,1 @@
+"""A crawl as a run: its store, resume, health, outputs, summary and report."""

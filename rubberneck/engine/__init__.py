@@ -1,0 +1,1 @@
+"""Runs a spider: worker pools, routing and work orders."""

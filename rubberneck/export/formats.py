@@ -53,6 +53,10 @@ def check_target(target: str, append: bool = False) -> None:
         )
 
 
+def is_database(target: str) -> bool:
+    return _module_name(target) in _DATABASES
+
+
 def prepare(target: str, tables: Mapping[str, Sequence[str]], append: bool = False) -> None:
     """Find out before the crawl whether tables with these columns can be written. Makes missing folders."""
     check_target(target, append)

@@ -1,6 +1,6 @@
 """What was scraped."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,14 +15,14 @@ class Part:
     place: tuple[str | int, ...] = ()
 
 
-class Item(Mapping[str, Any]):
-    """One record, which reads as a mapping.
+class Item(dict[str, Any]):
+    """One record: a dict with a few notes on it.
 
     `type` names its table. Of items with the same `type` and `identity`, one is kept. An item with `parts` waits in
     the store until they have arrived.
     """
 
-    __slots__ = ("data", "identity", "parts", "type")
+    __slots__ = ("identity", "parts", "type")
 
     def __init__(
         self,
@@ -32,22 +32,14 @@ class Item(Mapping[str, Any]):
         identity: Mapping[str, Any] | None = None,
         parts: Sequence[Part] = (),
     ) -> None:
-        self.data = dict(data)
+        super().__init__(data)
         self.type = type
         self.identity = identity
         self.parts = parts
 
-    def __getitem__(self, key: str) -> Any:
-        return self.data[key]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.data)
-
-    def __len__(self) -> int:
-        return len(self.data)
-
-    def __repr__(self) -> str:
-        return f"Item({self.data!r})"
+    @property
+    def data(self) -> dict[str, Any]:
+        return self
 
     def replace(self, data: Mapping[str, Any]) -> "Item":
         """The same item with other data. Unlike a new `Item`, it keeps its type and its detail page and files."""

@@ -11,6 +11,8 @@ from rubberneck.web import urls
 
 # A `detail` or `file` request completes items that wait for it. An `index` only lists pages, as a sitemap does.
 Role: TypeAlias = Literal["page", "detail", "file", "index"]
+# Attributes that the constructor takes as they are.
+_PLAIN = {"depth", "jar", "referer", "home", "public_only", "trail"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +112,13 @@ class Request:
 
     def replace(self, **changes: Any) -> Self:
         """A copy with these attributes changed."""
-        return type(self)(**(vars(self) | changes))
+        if not changes.keys() <= _PLAIN:
+            return type(self)(**(vars(self) | changes))
+        # Every link is copied this way, so it skips the constructor.
+        copy = object.__new__(type(self))
+        copy.__dict__ = vars(self) | changes
+        copy.meta = self.meta.copy()
+        return copy
 
     def with_trail(self, **entries: Any) -> Self:
         return self.replace(trail={**self.trail, **entries})

@@ -2,11 +2,17 @@
 
 from dataclasses import dataclass
 
+from rubberneck.errors import RequestError
 from rubberneck.model.events import EngineEvent
 from rubberneck.model.request import Request
 
 # A server that asks for a longer wait than this, in seconds, is reported instead.
 LONGEST_WAIT = 300
+
+
+def too_long_a_wait(seconds: float) -> RequestError:
+    detail = f"it asked for {seconds:.0f} s, and the longest wait is {LONGEST_WAIT} s"
+    return RequestError("the host asks for too long a wait", detail, hint="--retry-failed")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,6 +13,8 @@ from rubberneck.model.component import Stream
 from rubberneck.pipeline.base import Pipeline
 from rubberneck.store import codec
 
+READER_LEFT = "standard output was closed"
+
 
 class StreamPipeline(Pipeline):
     """Writes JSON Lines in UTF-8 to a binary `file`, by default standard output.
@@ -37,7 +39,7 @@ class StreamPipeline(Pipeline):
             if not self._reader_left:
                 self._write(json_bytes(with_type(item_type, data, notes) if len(self._types) > 1 else data) + b"\n")
             if self._reader_left:
-                return [EngineEvent(EngineAction.STOP_GRACEFULLY, {"reason": "standard output was closed"})]
+                return [EngineEvent(EngineAction.STOP_GRACEFULLY, {"reason": READER_LEFT})]
         return [Note(kind="notice", reason="changed to fit standard output", example=note) for note in notes]
 
     def close(self) -> None:

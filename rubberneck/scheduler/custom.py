@@ -19,12 +19,10 @@ class CustomScheduler(StoredScheduler):
         self._inner = inner
         self._queued: defaultdict[str, deque[int]] = defaultdict(deque)
 
-    def bind(self, context: Context) -> None:
-        self._inner.bind(context)
-
-    def open(self) -> None:
-        super().open()
+    def open_for(self, name: str) -> None:
+        self.open()
         try:
+            self._inner.bind(Context(name, self.store.state))
             self._inner.open()
         except BaseException:
             super().close()

@@ -8,7 +8,6 @@ from filelock import FileLock, Timeout
 
 from rubberneck.errors import StoreError, as_request_error
 from rubberneck.model import Request
-from rubberneck.model.component import Context
 from rubberneck.scheduler.base import Scheduler
 from rubberneck.scheduler.frontier import Frontier
 from rubberneck.store import requests as stored_requests
@@ -29,6 +28,10 @@ class StoredScheduler(Scheduler):
         self.failed_before: set[int] = set()
         self._frontier = Frontier(self._load if path else None)
         self._leases: dict[str, int] = {}
+
+    def open_for(self, name: str) -> None:
+        """Takes the place of `bind` and `open`, since the other components' context is in this one's store."""
+        self.open()
 
     def open(self) -> None:
         self.store = Store(self.path)
@@ -128,9 +131,10 @@ class SqliteScheduler(StoredScheduler):
         super().__init__(Path(path or ".rubberneck/crawl.db"))
         self._named = path is not None
 
-    def bind(self, context: Context) -> None:
+    def open_for(self, name: str) -> None:
         if not self._named:
-            self.path = Path(".rubberneck", re.sub(r"[^\w-]", "_", context.name) + ".db")
+            self.path = Path(".rubberneck", re.sub(r"[^\w-]", "_", name) + ".db")
+        self.open()
 
     def open(self) -> None:
         self._owner = FileLock(f"{self.path}.lock", mode=0o600, thread_local=False)

@@ -16,7 +16,7 @@ class Spider(Component, ABC):
 
     @abstractmethod
     def start_requests(self) -> Stream | None:
-        """Read lazily, and from the beginning again on a restart."""
+        """Gives requests and events. Read lazily, and from the beginning again on a restart."""
 
     @abstractmethod
     def parse(self, response: Response) -> Stream | None: ...

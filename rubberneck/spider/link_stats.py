@@ -25,7 +25,8 @@ class LinkStatsSpiderMiddleware(SpiderMiddleware):
                     "depth": response.request.depth,
                     "links": len(domains),
                     "same_domain_ratio": domains.count(own) / len(domains) if domains else None,
-                }
+                },
+                type="link_stats",
             )
         yield from output
 

@@ -89,6 +89,10 @@ class StoreReader:
         found = dict(self._db.read("SELECT state, count(*) FROM requests GROUP BY state"))
         return {state: found.get(state, 0) for state in RequestState}
 
+    def item_count(self) -> int:
+        count: int = self._db.read(f"SELECT count(*) FROM items WHERE state = {ItemState.WHOLE}")[0][0]
+        return count
+
     def waiting_items(self) -> int:
         count: int = self._db.read("SELECT count(*) FROM items WHERE state = 0")[0][0]
         return count

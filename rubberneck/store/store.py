@@ -12,11 +12,12 @@ from rubberneck.store.state import StoredState
 class Store:
     """Hold `lock` to use `requests`, `items` or `journal`. Nothing is durable before `commit`."""
 
-    def __init__(self, path: Path | None) -> None:
+    def __init__(self, path: Path | None, *, check: bool = True) -> None:
         self._db = Database(path)
         self.lock = self._db.lock
         try:
-            self._db.check()
+            if check:
+                self._db.check()
             self.requests = Requests(self._db)
             self.items = Items(self._db)
             self.journal = Journal(self._db)

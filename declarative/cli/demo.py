@@ -1,0 +1,65 @@
+"""The command `demo`."""
+
+import tempfile
+import time
+from pathlib import Path
+
+import click
+
+from declarative.cli.run import run_sites
+from declarative.practice import PracticeSite, books_definition
+from declarative.runs.options import RunOptions
+from declarative.runs.site import Site
+from rubberneck.export.formats import naming_errors
+
+_DEFINITION = Path("books.yaml")
+_PORT = 8000
+
+
+@click.command()
+@click.option("--serve", is_flag=True, help="Only serve the practice shop, until Ctrl-C.")
+@click.option("--port", type=click.IntRange(0, 65535), help=f"Serve on this port. With --serve the default is {_PORT}.")
+@click.option("--redesigned", is_flag=True, help="Serve the shop as it looks after a redesign.")
+@click.pass_context
+def demo(ctx: click.Context, serve: bool, port: int | None, redesigned: bool) -> None:
+    """Scrape a practice shop on this machine. It needs no network."""
+    with PracticeSite((_PORT if serve else 0) if port is None else port, redesigned=redesigned) as shop:
+        click.echo(f"The practice shop is at {shop.url}/" + (" (Ctrl-C stops it)" if serve else ""), err=not serve)
+        while serve:
+            time.sleep(3600)
+        status = _scrape(shop.url)
+    click.echo(_leave_definition(), err=True)
+    ctx.exit(status)
+
+
+def _scrape(url: str) -> int:
+    """The run leaves no state, and takes no notice of a books.yaml that the user has edited."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, _DEFINITION)
+        path.write_text(books_definition(), encoding="utf-8")
+        output = _output(url)
+        return run_sites(
+            [Site(path, {"site": url}, {"state_dir": folder}, offline=False)], RunOptions(outputs=[output])
+        )
+
+
+def _output(url: str) -> str:
+    """Made-up books must not replace a books.csv that came from somewhere else."""
+    path = Path("books.csv")
+    if not path.is_file():
+        return path.name
+    with naming_errors(f"read {path}"), path.open("rb") as file:
+        return path.name if url.rpartition(":")[0].encode() in file.read(65536) else "books.demo.csv"
+
+
+def _leave_definition() -> str:
+    lead = f"{_DEFINITION} was here already, and is as it was."
+    if not _DEFINITION.exists():
+        with naming_errors(f"write {_DEFINITION}"):
+            _DEFINITION.write_text(books_definition(), encoding="utf-8")
+        lead = f"The definition is in {_DEFINITION}, for you to edit."
+    return (
+        f"\n{lead} To run it on the practice shop:\n"
+        "  rubberneck-yaml demo --serve    (in another terminal)\n"
+        f"  rubberneck-yaml run {_DEFINITION} --var site=http://127.0.0.1:{_PORT}"
+    )

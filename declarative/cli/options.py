@@ -1,0 +1,33 @@
+"""Options that several commands share."""
+
+import click
+
+# Where `-v` is noted in the context's `meta`, for whoever shows an error.
+VERBOSE = "rubberneck.verbose"
+
+
+def pairs(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    """A callback that reads repeated NAME=VALUE words."""
+    found = {}
+    for word in given:
+        name, equals, value = word.partition("=")
+        if not (name.strip() and equals):
+            raise click.BadParameter(f"'{word}' should be NAME=VALUE, with no spaces around the =")
+        found[name.strip()] = value
+    return found
+
+
+def _note_verbose(ctx: click.Context, option: click.Parameter, verbose: bool) -> bool:
+    ctx.meta[VERBOSE] = verbose
+    return verbose
+
+
+var_option = click.option(
+    "--var", "vars", multiple=True, metavar="NAME=VALUE", callback=pairs, help="Override an entry of vars."
+)
+set_option = click.option(
+    "--set", "overrides", multiple=True, metavar="KEY=VALUE", callback=pairs, help="Override a setting."
+)
+verbose_option = click.option(
+    "-v", "--verbose", is_flag=True, callback=_note_verbose, help="Show each request, and tracebacks."
+)

@@ -1,0 +1,147 @@
+"""The command `run`."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from shlex import quote
+
+import click
+
+from declarative.cli import report_error
+from declarative.cli.options import set_option, var_option, verbose_option
+from declarative.definition import DefinitionError, load
+from declarative.navigate.session import fresh_run_values
+from declarative.runs import text
+from declarative.runs.execute import Outcome, check_ready
+from declarative.runs.options import RunOptions
+from declarative.runs.resume import Mode
+from declarative.runs.site import Site
+from declarative.runs.targets import targets_of
+from rubberneck.errors import UsageError
+from rubberneck.export.formats import is_database, shown
+from rubberneck.logger.progress import ProgressLogger
+from rubberneck.model.secrets import Secrets
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("sites", metavar="SITE...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("-o", "--output", "outputs", multiple=True, metavar="PATH", help="Write here instead; - streams items.")
+@var_option
+@set_option
+@click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Stop at N items.")
+@click.option("--offline", is_flag=True, help="Use the cache only.")
+@click.option("--fresh", is_flag=True, help="Start anew, even if the last run is unfinished.")
+@click.option("--resume", is_flag=True, help="Go on with the unfinished run, even if it is old or the rules changed.")
+@click.option("--retry-failed", is_flag=True, help="Reopen the last run for its failed requests.")
+@click.option("--accept", is_flag=True, help="Take the run as healthy, whatever it finds.")
+@click.option("--stats", type=_FILE, metavar="FILE.json", help="Write the summary as JSON.")
+@click.option("--report", type=_FILE, metavar="FILE.html", help="Write the summary as a web page.")
+@click.option("--log", type=_FILE, metavar="FILE", help="Append a JSON line for each request and event.")
+@click.option("-q", "--quiet", is_flag=True, help="Say nothing unless something is wrong.")
+@verbose_option
+@click.pass_context
+def run(
+    ctx: click.Context,
+    sites: tuple[Path, ...],
+    outputs: tuple[str, ...],
+    vars: dict[str, str],
+    overrides: dict[str, str],
+    limit: int | None,
+    offline: bool,
+    fresh: bool,
+    resume: bool,
+    retry_failed: bool,
+    accept: bool,
+    stats: Path | None,
+    report: Path | None,
+    log: Path | None,
+    quiet: bool,
+    verbose: bool,
+) -> None:
+    """Crawl each SITE, a YAML definition or a Python spider, and write its items."""
+    if fresh + resume + retry_failed > 1:
+        raise UsageError("choose one of --fresh, --resume and --retry-failed")
+    mode: Mode = "fresh" if fresh else "resume" if resume else "retry_failed" if retry_failed else "auto"
+    if limit is not None:
+        overrides = overrides | {"max_items": str(limit)}
+    options = RunOptions(outputs=outputs, mode=mode, accept=accept, stats=stats, report=report, log=log)
+    compiled = [
+        Site(path, own, overrides, offline) for path, own in zip(sites, _vars_by_site(sites, vars), strict=True)
+    ]
+    _refuse_sharing(compiled, options)
+    ctx.exit(run_sites(compiled, options, quiet=quiet, verbose=verbose))
+
+
+def run_sites(sites: Sequence[Site], options: RunOptions, *, quiet: bool = False, verbose: bool = False) -> int:
+    """All are checked before any begins. One that fails does not stop the rest, but a signal does."""
+    for site in sites:
+        check_ready(site.plan, options)
+    worst = 0
+    for site in sites:
+        try:
+            status = _run_site(site, options, quiet, verbose)
+        except Exception as error:
+            status = report_error(error, verbose=verbose, mask=Secrets(site.components["secrets"]).mask)
+        if status > 128:
+            return status
+        worst = max(worst, status)
+    return worst
+
+
+def _run_site(site: Site, options: RunOptions, quiet: bool, verbose: bool) -> int:
+    if not quiet:
+        options = replace(options, logger=ProgressLogger(verbose=verbose), say=_say)
+        for warning in site.plan.definition.warnings if site.plan.definition else ():
+            _say(warning)
+        if "logger" in site.components:
+            logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+            logging.getLogger("rubberneck").setLevel(logging.DEBUG if verbose else logging.INFO)
+    outcome = site.execute(options)
+    if outcome.exit_status or not quiet:
+        _say("\n".join(_closing_words(outcome, quote(str(site.plan.path)))))
+    return outcome.exit_status
+
+
+def _closing_words(outcome: Outcome, site: str) -> list[str]:
+    summary = outcome.summary
+    if summary.state != "unfinished":
+        return text.describe(summary) + text.advice(summary, site)
+    return [*text.describe(summary), "No output was written. What was found is saved: run the same command to go on."]
+
+
+def _say(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def _vars_by_site(sites: Sequence[Path], vars: Mapping[str, str]) -> list[Mapping[str, str]]:
+    """Each site gets the vars that it has. One that no site has goes to all, to be refused there."""
+    if len(sites) == 1 or not vars:
+        return [vars] * len(sites)
+    declared = []
+    for path in sites:
+        try:
+            declared.append(set() if path.suffix == ".py" else set(load(path).vars))
+        except DefinitionError:
+            declared.append(set(vars))
+    unknown = set(vars).difference(*declared)
+    return [{name: value for name, value in vars.items() if name in own | unknown} for own in declared]
+
+
+def _refuse_sharing(sites: Sequence[Site], options: RunOptions) -> None:
+    if len(sites) < 2:
+        return
+    if options.stats or options.report:
+        raise UsageError("--stats and --report are for one site; run each site with a command of its own")
+    writers: dict[str, Path] = {}
+    for site in sites:
+        plan = site.plan
+        for target in targets_of(plan.outputs, options.outputs, fresh_run_values()):
+            # A database has room for several sites, each in its own tables.
+            places = list(plan.tables or [plan.name]) if is_database(target.path) else [""]
+            for place in [] if target.is_stream else [f"{shown(target.path)} {name}".strip() for name in places]:
+                if place in writers:
+                    raise UsageError(f"{writers[place]} and {plan.path} would both write {place}; give each its own")
+                writers[place] = plan.path

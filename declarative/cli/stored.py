@@ -1,0 +1,64 @@
+"""The commands that work on stored runs: `status`, `export` and `clean`."""
+
+import json
+from pathlib import Path
+
+import click
+
+from declarative.cli.options import set_option, var_option
+from declarative.runs import text
+from declarative.runs.history import History
+from declarative.runs.wording import counted
+from rubberneck.logger.lines import printable
+
+_site = click.argument("site", type=click.Path(path_type=Path))
+_run = click.option("--run", "number", type=int, metavar="N", help="Use run N instead of the last.")
+_LISTED = 10
+
+
+@click.command()
+@_site
+@_run
+@click.option("--json", "as_json", is_flag=True, help="Print the run's summary as JSON.")
+@var_option
+@set_option
+def status(site: Path, number: int | None, as_json: bool, vars: dict[str, str], overrides: dict[str, str]) -> None:
+    """List a site's runs, and show the last one with its failures."""
+    history = History(site, vars, overrides)
+    if as_json:
+        click.echo(json.dumps(history.summary(history.find(number)).to_json(), indent=2))
+        return
+    lines = history.listing()
+    if not lines:
+        click.echo(f"{printable(history.name)} has no runs yet in {history.folder.path}.")
+        return
+    older = [f"and {counted(len(lines) - _LISTED, 'older run')}"] if len(lines) > _LISTED else []
+    click.echo("\n".join([*map(printable, lines[:_LISTED]), *older, ""]))
+    click.echo("\n".join(text.describe(history.summary(history.find(number)), examples=20)))
+
+
+@click.command()
+@_site
+@click.option("-o", "--output", "outputs", multiple=True, required=True, metavar="PATH", help="Where to write.")
+@_run
+@var_option
+@set_option
+def export(
+    site: Path, outputs: tuple[str, ...], number: int | None, vars: dict[str, str], overrides: dict[str, str]
+) -> None:
+    """Write the last run's items from its store, also while it is running."""
+    history = History(site, vars, overrides)
+    summary = history.export(history.find(number), outputs)
+    said = [*summary.output_notes, text.headline(summary), f"Wrote {', '.join(summary.outputs) or 'its items'}."]
+    click.echo("\n".join(map(printable, said)), err=True)
+
+
+@click.command()
+@_site
+@click.option("--all", "everything", is_flag=True, help="Remove every run, and the cache.")
+@var_option
+@set_option
+def clean(site: Path, everything: bool, vars: dict[str, str], overrides: dict[str, str]) -> None:
+    """Remove old runs. The last one stays, and so does the last healthy one."""
+    removed, kept = History(site, vars, overrides).clean(everything=everything)
+    click.echo("\n".join([f"Removed {counted(removed, 'run')}.", *map(printable, kept)]), err=True)

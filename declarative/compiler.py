@@ -1,0 +1,130 @@
+"""From a definition to a spider class and the engine's keyword arguments."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from declarative.definition.model import Components, Definition
+from declarative.definition.settings import Settings
+from declarative.extract import Extractor
+from declarative.navigate.credentials import CredentialsDownloaderMiddleware, has_credentials
+from declarative.navigate.hooks import load_hooks
+from declarative.navigate.hosts import NamedHosts, fixed_url
+from declarative.navigate.login import LoginDownloaderMiddleware
+from declarative.navigate.reader import Reader
+from declarative.navigate.scope import Scope, ScopeDownloaderMiddleware
+from declarative.navigate.session import LoginMarkers
+from declarative.navigate.spider import SiteSpider
+from rubberneck.registry import REGISTRIES, ComponentSpec
+
+
+@dataclass(frozen=True)
+class Compiled:
+    spider_class: type[SiteSpider]
+    components: dict[str, Any]
+
+
+def compile_definition(definition: Definition, *, offline: bool = False) -> Compiled:
+    """Imports the definition's Python file, if it has one. `offline` answers from the cache alone."""
+    reader = Reader(definition, load_hooks(definition))
+    members = {"name": definition.name, "reader": reader, "scope": Scope(definition, NamedHosts.of(definition))}
+    spider_class = type(class_name(definition), (SiteSpider,), members)
+    return Compiled(spider_class, compile_components(definition, reader.extractor, offline=offline))
+
+
+def class_name(definition: Definition) -> str:
+    return "".join(word.capitalize() for word in re.findall(r"[^\W_]+", definition.name)) + "Spider"
+
+
+def compile_components(definition: Definition, extractor: Extractor, *, offline: bool = False) -> dict[str, Any]:
+    named = NamedHosts.of(definition)
+    scope = Scope(definition, named)
+    own: list[object] = [] if scope.is_open else [ScopeDownloaderMiddleware(scope)]
+    if has_credentials(definition.settings, definition.start_urls) or definition.login:
+        markers = LoginMarkers(definition.rules_digest) if definition.login else None
+        own.append(CredentialsDownloaderMiddleware(definition.settings, definition.start_urls, named, markers))
+    if definition.login and not offline:
+        own.append(LoginDownloaderMiddleware(definition.login, extractor))
+        if definition.settings.robots and (url := fixed_url(definition.login.request.url)):
+            own.append(ComponentSpec("robots", {"exempt": [url.href]}))
+    renders = any(page_type.render for page_type in definition.pages.values())
+    components = _engine_options(definition.name, definition.settings, definition.components, own, offline)
+    components["downloader"] = _downloader(definition.settings, definition.components.downloader, named, renders)
+    components["secrets"] += filter(None, definition.environment.values())
+    return components
+
+
+def spider_components(name: str, settings: Settings, *, offline: bool = False) -> dict[str, Any]:
+    """For a plain Python spider. It goes where it likes, unless `allowed_domains` is given."""
+    named = NamedHosts((), settings)
+    own: list[object] = [ScopeDownloaderMiddleware(Scope(None, named))] if named.hostnames else []
+    if has_credentials(settings, ()):
+        own.append(CredentialsDownloaderMiddleware(settings, (), named, None))
+    components = _engine_options(name, settings, Components(), own, offline)
+    return components | {"downloader": _downloader(settings, None, named, renders=False)}
+
+
+def site_folder(name: str, settings: Settings) -> Path:
+    """Where a site's runs and cache are kept."""
+    return Path(settings.state_dir, re.sub(r"[^\w-]", "_", name)[:60])
+
+
+def _engine_options(
+    name: str, settings: Settings, listed: Components, middlewares: Sequence[object], offline: bool
+) -> dict[str, Any]:
+    """Settings become the options of the default components, and those that are `listed` are laid over them."""
+    folder = site_folder(name, settings)
+    from_settings = [
+        ComponentSpec("robots", {"user_agent": settings.user_agent}, enabled=settings.robots),
+        ComponentSpec("retry", {"max_retries": settings.retries, "retry_wait": settings.retry_wait}),
+    ]
+    if offline or settings.cache is not None or any(spec.name == "cache" for spec in listed.downloader_middlewares):
+        age = {} if settings.cache is None else {"max_age": settings.cache}
+        from_settings.append(ComponentSpec("cache", {"path": str(folder / "cache.db"), **age}))
+    last_word = [ComponentSpec("cache", {"offline": True})] if offline else []
+    scheduler = listed.scheduler or ComponentSpec("sqlite")
+    if scheduler.name == "sqlite":
+        scheduler = ComponentSpec("sqlite", {"path": str(folder / "engine.db"), **scheduler.options})
+    options = {
+        "scheduler": scheduler,
+        "downloader_middlewares": [*from_settings, *middlewares, *listed.downloader_middlewares, *last_word],
+        "spider_middlewares": list(listed.spider_middlewares),
+        "pipeline_middlewares": list(listed.pipeline_middlewares),
+        "downloader_workers": settings.concurrency,
+        "per_host": settings.per_host,
+        "rate": settings.rate,
+        "max_depth": settings.max_depth,
+        "max_pages": settings.max_pages,
+        "max_items": settings.max_items,
+        "secrets": list(settings.auth[1:]) if settings.auth else [],
+    }
+    return options | {kind: spec for kind in ("pipeline", "logger") if (spec := getattr(listed, kind))}
+
+
+def _downloader(settings: Settings, listed: ComponentSpec | None, named: NamedHosts, renders: bool) -> ComponentSpec:
+    offered = {
+        "timeout": settings.timeout,
+        "max_bytes": settings.max_bytes,
+        "user_agent": settings.user_agent,
+        "proxy": settings.proxy,
+        "verify_tls": settings.verify_tls,
+        "encoding": settings.encoding,
+        "named_hosts": named.hostnames,
+        "chromium": settings.chromium,
+        "rate": settings.rate,
+    }
+    chosen = _offering(listed or ComponentSpec("session_pool"), offered)
+    if renders and chosen.name != "browser":
+        return _offering(ComponentSpec("browser", {"fallback": chosen}), offered)
+    return chosen
+
+
+def _offering(spec: ComponentSpec, offered: dict[str, Any]) -> ComponentSpec:
+    """A user's downloader gets only the settings that it asks for by name."""
+    registry = REGISTRIES["downloader"]
+    known = (spec.name in registry and registry.options(spec.name)) or {}
+    return ComponentSpec(
+        spec.name, {name: value for name, value in offered.items() if name in known} | {**spec.options}
+    )

@@ -1,0 +1,68 @@
+"""The keys that each type of item has, as far as the definition tells."""
+
+from collections.abc import Iterable
+
+from declarative.definition.model import Definition, Field, PageType
+
+
+def is_hidden(name: str) -> bool:
+    return name.startswith("_")
+
+
+class Columns:
+    """`tables` has each item type's keys, up to the first that only a page or Python can name."""
+
+    def __init__(self, definition: Definition) -> None:
+        self._pages = definition.pages
+        self.carried = _carried(definition)
+        self.later = {name: self._later(page_type) for name, page_type in self._pages.items()}
+        self.tables: dict[str, list[str]] = {}
+        for name in _visited(definition):
+            page_type = self._pages[name]
+            if gives_items(page_type):
+                known = self.tables.setdefault(page_type.item_type, [])
+                known += [column for column in self._known(page_type) if column not in known]
+
+    def _known(self, page_type: PageType) -> list[str]:
+        if page_type.process:
+            return []
+        known = self.carried[page_type.name] + _names(page_type.page_fields) + _names(page_type.fields)
+        has_rows = page_type.each.table if page_type.each else page_type.format == "csv"
+        return list(dict.fromkeys(known if has_rows and not page_type.fields else known + self.later[page_type.name]))
+
+    def _later(self, page_type: PageType) -> list[str]:
+        """What its detail page adds, and that one's."""
+        if page_type.detail is None or (target := self._pages[page_type.detail.to]).process:
+            return []
+        return _names(target.page_fields) + _names(target.fields) + self._later(target)
+
+
+def gives_items(page_type: PageType) -> bool:
+    return page_type.has_items or page_type.detail is not None
+
+
+def _names(fields: Iterable[Field]) -> list[str]:
+    return [field.name for field in fields if not field.hidden]
+
+
+def _visited(definition: Definition) -> list[str]:
+    """The page types that are read for their own items, and not only as detail pages."""
+    pages = definition.pages.values()
+    details = {page_type.detail.to for page_type in pages if page_type.detail}
+    followed = {start.to for start in definition.start_urls} | {rule.to for page in pages for rule in page.follow}
+    return [name for name in definition.pages if name in followed or name not in details]
+
+
+def _carried(definition: Definition) -> dict[str, list[str]]:
+    """The names that may have been carried to each page type, by any way."""
+    carried: dict[str, list[str]] = {name: [] for name in definition.pages}
+    growing = True
+    while growing:
+        growing = False
+        for page_type in definition.pages.values():
+            ways = [(rule.to, _names(rule.carry)) for rule in page_type.follow]
+            for to, names in ways + ([(page_type.detail.to, [])] if page_type.detail else []):
+                new = [name for name in dict.fromkeys(carried[page_type.name] + names) if name not in carried[to]]
+                carried[to] += new
+                growing |= bool(new)
+    return carried

@@ -1,0 +1,75 @@
+"""Headers, cookies and passwords, put on each request as it is sent. So they are never stored, and never stale."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from typing import Any
+
+from declarative.definition.model import Start
+from declarative.definition.settings import Settings
+from declarative.definition.template import Template
+from declarative.navigate.hosts import NamedHosts
+from declarative.navigate.requests import header_values
+from declarative.navigate.route import Route
+from declarative.navigate.session import RUN, LoginMarkers, login_values
+from rubberneck.downloader.base import DownloaderMiddleware
+from rubberneck.downloader.middlewares.cookies import with_cookies
+from rubberneck.downloader.middlewares.redirect import shares_secrets
+from rubberneck.model import Request
+from rubberneck.model.component import Context
+from rubberneck.web import urls
+
+
+def has_credentials(settings: Settings, starts: Sequence[Start]) -> bool:
+    return any((settings.headers, settings.cookies, settings.auth, *(start.request.headers for start in starts)))
+
+
+class CredentialsDownloaderMiddleware(DownloaderMiddleware):
+    """Those of `settings` go to the named hosts and to the request's own start URL's; a start URL's, to its host."""
+
+    position = 750
+
+    def __init__(
+        self, settings: Settings, starts: Sequence[Start], named: NamedHosts, markers: LoginMarkers | None
+    ) -> None:
+        self._starts = starts
+        self._named = named
+        self._markers = markers
+        self._cookies = "; ".join(f"{name}={value}" for name, value in settings.cookies.items())
+        self._headers = {
+            name: Template.parse(text) if "${login." in text else Template.literal(text)
+            for name, text in settings.headers.items()
+        }
+        if settings.auth:
+            basic = b64encode(":".join(settings.auth).encode()).decode()
+            self._headers = {"Authorization": Template.literal(f"Basic {basic}"), **self._headers}
+
+    def bind(self, context: Context) -> None:
+        self._state = context.state
+
+    def process_input(self, request: Request) -> Request:
+        if not request.origin:
+            return request
+        url, values = urls.split(request.url), dict(self._state.read(RUN))
+        # A new login is not sent the last one's token.
+        if self._markers is not None and request.trail.get("errand") != "login":
+            values |= login_values(self._state)
+            request = self._markers.fill(request, values)
+        at_home = bool(request.home) and shares_secrets(urls.split(request.home or ""), url)
+        route = Route.of(request.meta)
+        if at_home and route.start is not None and route.start < len(self._starts):
+            request = _with_defaults(request, self._starts[route.start].request.headers, {**route.loops, **values})
+        if at_home or self._named.may_have_secrets(url):
+            request = _with_defaults(request, self._headers, values)
+            if self._cookies:
+                request = with_cookies(request, self._cookies)
+        return request
+
+
+def _with_defaults(request: Request, headers: Any, values: dict[str, Any]) -> Request:
+    """The request's own headers win. Cookies add up."""
+    for name, value in header_values(headers, values).items():
+        if name.lower() == "cookie":
+            request = with_cookies(request, value)
+        elif name not in request.headers or (name.lower() == "referer"):
+            request = request.with_headers({name: value})
+    return request

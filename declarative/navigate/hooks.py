@@ -1,0 +1,79 @@
+"""The user's Python file."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from importlib.machinery import SourceFileLoader
+from importlib.util import module_from_spec, spec_from_loader
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from declarative.definition.model import Definition, Field
+from rubberneck.errors import UsageError, as_request_error
+from rubberneck.registry.names import suggest
+from rubberneck.spider.base import Spider
+
+
+@dataclass(frozen=True)
+class Hooks:
+    """What a definition names in its `python` file. A `parse` that names a `Spider` class has one instance."""
+
+    functions: dict[str, Callable[..., Any]] = field(default_factory=dict)
+    spiders: list[Spider] = field(default_factory=list)
+
+
+def import_file(path: Path) -> ModuleType:
+    """Run a Python file as a module, with its folder on the import path as for a script."""
+    if not path.is_file():
+        raise UsageError(f"cannot read {path}: there is no such file")
+    name = f"_rubberneck_{blake2b(bytes(path.resolve()), digest_size=6).hexdigest()}"
+    spec = spec_from_loader(name, SourceFileLoader(name, str(path.resolve())))
+    assert spec
+    module = sys.modules[name] = module_from_spec(spec)
+    if (folder := str(path.resolve().parent)) not in sys.path:
+        sys.path.append(folder)
+    try:
+        # Not through the loader, whose cache misses an edit made within the same second.
+        exec(compile(path.read_bytes(), str(path.resolve()), "exec", dont_inherit=True), vars(module))
+    except SyntaxError as error:
+        raise UsageError(f"{Path(error.filename or path).name}:{error.lineno}: {error.msg}") from error
+    except (Exception, SystemExit) as error:
+        raise UsageError(f"cannot import {path}: {as_request_error(error)}") from error
+    return module
+
+
+def load_hooks(definition: Definition) -> Hooks:
+    hooks = Hooks()
+    if definition.python is None:
+        return hooks
+    members = {name: value for name, value in vars(import_file(definition.python)).items() if callable(value)}
+    for name in dict.fromkeys(_named(definition)):
+        if name not in members:
+            raise UsageError(f"{definition.python} has no function '{name}'; {suggest(name, members)}")
+        hook = members[name]
+        if isinstance(hook, type) and issubclass(hook, Spider):
+            # As a hook, it has no need of start requests.
+            usable = type(name, (hook,), {"start_requests": lambda self: ()})
+            hooks.spiders.append(spider := usable())
+            hook = spider.parse
+        hooks.functions[name] = hook
+    return hooks
+
+
+def _named(definition: Definition) -> Iterator[str]:
+    if login := definition.login:
+        yield from _transforms([login.success, login.expired, *login.fields])
+    for page in definition.pages.values():
+        yield from filter(None, (page.process, page.parse))
+        paging = [page.next.condition, page.next.max_pages] if page.next else []
+        yield from _transforms([*page.fields, *page.page_fields, *paging])
+        yield from _transforms(field for rule in page.follow for field in rule.carry)
+
+
+def _transforms(fields: Iterable[object]) -> Iterator[str]:
+    for one in fields:
+        if isinstance(one, Field):
+            yield from (step.argument for step in one.transforms if step.name == "python")
+            yield from _transforms(one.fields)

@@ -1,0 +1,81 @@
+"""The hosts that a definition names."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Self
+
+from declarative.definition.model import Definition, LinkRule, PageType
+from declarative.definition.settings import Settings
+from declarative.definition.template import Template
+from rubberneck.downloader.middlewares.redirect import shares_secrets
+from rubberneck.web import urls
+
+_UNKNOWN = "unknown0placeholder"
+
+
+class _AnyValue(dict[str, str]):
+    def get(self, name: str, default: object = None) -> str:
+        return _UNKNOWN
+
+
+def link_rules(page_type: PageType) -> Iterator[LinkRule]:
+    yield from page_type.follow
+    if page_type.detail:
+        yield page_type.detail
+    if page_type.next:
+        yield page_type.next.rule
+
+
+def fixed_url(template: Template | None) -> urls.Url | None:
+    """A URL that the template could give, if all of them have the same host."""
+    with suppress(urls.BadUrl):
+        if template and _UNKNOWN not in (url := urls.split(template.render_url(_AnyValue()) or "")).host:
+            return url
+    return None
+
+
+def bare(hostname: str) -> str:
+    return hostname.removeprefix("www.").removesuffix(".")
+
+
+class NamedHosts:
+    """Those of start URLs, the login and link rules that are written out, and `allowed_domains`."""
+
+    def __init__(self, written: Iterable[urls.Url], settings: Settings) -> None:
+        self._urls: defaultdict[str, dict[str, urls.Url]] = defaultdict(dict)
+        for url in written:
+            self._urls[bare(url.hostname)][url.origin] = url
+        allowed = settings.allowed_domains
+        self._domains = set() if allowed == "any" else set(filter(None, map(_domain, allowed)))
+
+    @classmethod
+    def of(cls, definition: Definition) -> Self:
+        keys = [start.request for start in definition.start_urls]
+        keys += [rule.request for page_type in definition.pages.values() for rule in link_rules(page_type)]
+        keys += [definition.login.request] if definition.login else []
+        return cls(filter(None, (fixed_url(one.url) for one in keys)), definition.settings)
+
+    @property
+    def hostnames(self) -> list[str]:
+        return sorted({url.hostname for named in self._urls.values() for url in named.values()} | self._domains)
+
+    def __contains__(self, hostname: str) -> bool:
+        return bare(hostname) in self._urls or self._in_domains(hostname)
+
+    def may_have_secrets(self, url: urls.Url) -> bool:
+        named = self._urls.get(bare(url.hostname), {})
+        return any(shares_secrets(one, url) for one in named.values()) or self._in_domains(url.hostname)
+
+    def _in_domains(self, hostname: str) -> bool:
+        name = hostname.removesuffix(".")
+        while name and name not in self._domains:
+            name = name.partition(".")[2]
+        return bool(name)
+
+
+def _domain(entry: str) -> str | None:
+    """In the spelling that URLs have: lower case, and punycode."""
+    with suppress(urls.BadUrl):
+        return bare(urls.split(entry if "//" in entry else f"http://{entry.lstrip('*.')}/").hostname)
+    return None

@@ -1,0 +1,104 @@
+"""A request's keys, filled in."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from declarative.definition.model import PageType, RequestKeys, Templated
+from declarative.definition.template import Template, as_text, render
+from declarative.navigate.route import Route
+from rubberneck.model import Request, Role
+from rubberneck.web import forms, urls
+
+JSON = "application/json"
+# What items wait for goes first, so that few of them wait. A nested sitemap goes once the last one's pages are read.
+_PRIORITIES = {"page": 0, "detail": 1, "file": 2, "index": -1}
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """What goes on the wire."""
+
+    url: str
+    method: str = "GET"
+    headers: Mapping[str, str] = field(default_factory=dict)
+    body: bytes = b""
+
+    @classmethod
+    def of(cls, request: Request) -> Self:
+        return cls(request.url, request.method, dict(request.headers), request.body)
+
+    @classmethod
+    def of_form(cls, sent: forms.Submission) -> Self:
+        return cls(sent.url, sent.method, {"Content-Type": sent.content_type} if sent.content_type else {}, sent.body)
+
+    def with_body(self, body: bytes, content_type: str | None) -> Self:
+        """A Content-Type that was given by hand stays."""
+        headers = self.headers
+        if content_type and not any(name.lower() == "content-type" for name in headers):
+            headers = {**headers, "Content-Type": content_type}
+        return replace(self, body=body, headers=headers, method="POST" if self.method == "GET" else self.method)
+
+    def with_form(self, values: Mapping[str, str | list[str] | None]) -> Self:
+        """These values, laid over those of the form that it has."""
+        pairs = [pair for pair in forms.decode(self.body) if pair[0] not in values]
+        for name, value in values.items():
+            pairs += [(name, one) for one in (value if isinstance(value, list) else [] if value is None else [value])]
+        return self.with_body(forms.encode(pairs), forms.URLENCODED)
+
+    def with_json(self, value: Any) -> Self:
+        return self.with_body(json.dumps(value, separators=(",", ":")).encode(), JSON)
+
+    def with_keys(self, keys: RequestKeys, values: Mapping[str, Any]) -> Self:
+        """Apply every key but `url`. A query parameter, form value or header that is null is left out."""
+        query = {name: value for name, value in parameters(keys.query, values).items() if value is not None}
+        headers = {**self.headers, **header_values(keys.headers, values)}
+        message = replace(self, url=urls.with_query(self.url, query), headers=headers)
+        if keys.form is not None:
+            message = message.with_form(parameters(keys.form, values))
+        elif (body := render(keys.body, values)) is not None:
+            is_text = isinstance(body, str)
+            message = message.with_body(body.encode("utf-8", "replace"), None) if is_text else message.with_json(body)
+        return replace(message, method=keys.method) if keys.method else message
+
+    def to(self, page_type: PageType, route: Route, role: Role = "page", **options: Any) -> Request:
+        """The first line of the purpose is the page type, which is what the engine counts pages by."""
+        usual: dict[str, Any] = {
+            "meta": route.meta(page_type.name),
+            "priority": _PRIORITIES[role],
+            "purpose": page_type.name if role == "page" else f"{page_type.name}\n{role}",
+            "text_only": role in ("page", "detail"),
+            "render": page_type.render if role in ("page", "detail") else None,
+        }
+        url = self.url.partition("#")[0]
+        return Request(url, self.method, self.headers, self.body, role=role, **(usual | options))
+
+
+def parameters(given: Mapping[str, Templated], values: Mapping[str, Any]) -> dict[str, str | list[str] | None]:
+    found: dict[str, str | list[str] | None] = {}
+    for name, templated in given.items():
+        value = render(templated, values)
+        if isinstance(value, list):
+            found[name] = [as_text(one) for one in value if one is not None]
+        else:
+            found[name] = None if value is None else as_text(value)
+    return found
+
+
+def header_values(given: Mapping[str, Templated], values: Mapping[str, Any]) -> dict[str, str]:
+    found = parameters(given, values).items()
+    return {name: ", ".join(value) if isinstance(value, list) else value for name, value in found if value is not None}
+
+
+def placeholder_names(keys: RequestKeys) -> set[str]:
+    templates = _templates([keys.url, keys.headers, keys.query, keys.form, keys.body])
+    return {name for template in templates for name in template.names}
+
+
+def _templates(templated: Templated) -> Iterator[Template]:
+    if isinstance(templated, Template):
+        yield templated
+    elif isinstance(templated, Mapping | list | tuple):
+        for inner in templated.values() if isinstance(templated, Mapping) else templated:
+            yield from _templates(inner)

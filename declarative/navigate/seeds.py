@@ -1,0 +1,72 @@
+"""The files that start URLs are read from."""
+
+from collections.abc import Collection, Generator, Iterator
+from contextlib import closing
+from pathlib import Path
+
+from rubberneck.errors import UsageError
+from rubberneck.registry.names import suggest
+from rubberneck.web import sheets
+
+_SAMPLE_BYTES = 64 * 1024
+# The longest line, far above the longest URL.
+_LONGEST_LINE = 2**20
+
+
+def listed_urls(path: Path) -> Iterator[str]:
+    for line in _lines(path):
+        url = line.strip().lstrip("\ufeff")
+        # A spreadsheet quotes a cell that has a comma.
+        if len(url) > 1 and url[0] == url[-1] == '"':
+            url = url[1:-1].replace('""', '"').strip()
+        if url and not url.startswith("#"):
+            yield url
+
+
+def seed_rows(path: Path, needed: Collection[str]) -> Iterator[dict[str, str | None]]:
+    """Each row by its column names, of which `needed` must be some. An empty cell is null."""
+    try:
+        with closing(_lines(path)) as lines:
+            rows = sheets.rows(lines)
+            names = [name.strip() for name in next(rows, [])]
+            for name in needed:
+                if name not in names:
+                    hint = suggest(name, filter(None, names))
+                    raise UsageError(f"{path} has no column '{name}' in its first row; {hint}")
+                if names.count(name) > 1:
+                    raise UsageError(f"{path} has two columns named '{name}'; rename one")
+            for number, row in enumerate(rows, 2):
+                if any(cell.strip() for cell in row[len(names) :]):
+                    raise UsageError(f"{path}: row {number} has more cells than the first; quote any with a delimiter")
+                cells = [cell.strip() or None for cell in row] + [None] * len(names)
+                yield dict(zip(names, cells, strict=False))
+    except sheets.BadSheet as error:
+        raise UsageError(f"{path}: {error}") from error
+
+
+def _lines(path: Path) -> Generator[str, None, None]:
+    try:
+        with path.open("rb") as file:
+            sample = file.read(_SAMPLE_BYTES)
+        if sample.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            raise UsageError(f"{path} is a workbook or an archive; save it as CSV or plain text")
+        encoding = sheets.sniff_encoding(sample)
+        lenient = encoding in ("utf-8", "utf-8-sig")
+        with path.open(encoding=encoding, errors="surrogateescape" if lenient else "strict", newline="") as text:
+            while line := text.readline(_LONGEST_LINE):
+                if len(line) == _LONGEST_LINE:
+                    raise UsageError(f"{path} has a line longer than the limit of {_LONGEST_LINE:,} characters")
+                yield line if line.isascii() or not lenient else _mended(line)
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}. from_file is relative to the definition") from error
+    except UnicodeError as error:
+        raise UsageError(f"cannot read {path}: {error}. Save it as UTF-8") from error
+
+
+def _mended(line: str) -> str:
+    """A Windows file may be plain ASCII for longer than the sample."""
+    raw = line.encode("utf-8", "surrogateescape")
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        return raw.decode("windows-1252")

@@ -1,0 +1,79 @@
+"""The placeholders that belong to the run as a whole: `run.*` and `login.*`."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+from hashlib import blake2b
+from typing import Any
+from urllib.parse import quote
+
+from declarative.definition.template import Template, as_text, run_values
+from rubberneck.errors import RequestError
+from rubberneck.model import Request
+from rubberneck.model.component import SharedState
+
+# Sections of the shared state.
+RUN, LOGIN = "run", "login"
+
+
+def fresh_run_values() -> dict[str, str]:
+    return run_values(datetime.now(UTC))
+
+
+def login_values(state: SharedState) -> Mapping[str, Any]:
+    values: Mapping[str, Any] = state.read(LOGIN).get("values", {})
+    return values
+
+
+class LoginMarkers(Mapping[str, str]):
+    """Stands in for `login.*` in requests, which are stored and may outlive many logins. `fill` puts the values in.
+
+    The markers hold a hash of the definition, so that a page cannot make one up and be sent a token.
+    """
+
+    def __init__(self, seed: str) -> None:
+        self._prefix = "login" + blake2b(seed.encode(), digest_size=8).hexdigest()
+        self._marker = re.compile(rf'("?){self._prefix}([0-9a-f]+)x("?)')
+
+    def __getitem__(self, name: str) -> str:
+        if not name.startswith("login."):
+            raise KeyError(name)
+        return f"{self._prefix}{name.encode().hex()}x"
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(())
+
+    def __len__(self) -> int:
+        return 0
+
+    def fill(self, request: Request, values: Mapping[str, Any]) -> Request:
+        kind = request.headers.get("content-type", "")
+        body_style = "json" if "json" in kind else "url" if "urlencoded" in kind else "text"
+        # Latin-1 gives every byte back as it was.
+        body = request.body.decode("latin-1")
+        if not any(self._prefix in text for text in (request.url, body, *request.headers.values())):
+            return request
+        return request.replace(
+            url=self._fill(request.url, values, "url"),
+            headers=[(name, self._fill(value, values, "header")) for name, value in request.headers.pairs],
+            body=self._fill(body, values, body_style).encode("latin-1"),
+        )
+
+    def _fill(self, text: str, values: Mapping[str, Any], style: str) -> str:
+        def value_of(marker: re.Match[str]) -> str:
+            name = bytes.fromhex(marker[2]).decode()
+            if (value := Template.parse(f"${{{name}}}").render(values)) is None:
+                raise RequestError(f"the login gave no value for ${{{name}}}", hint="login.fields")
+            if style == "json" and marker[1] and marker[3]:
+                return json.dumps(value)
+            shown = as_text(value)
+            spelled = {
+                "json": json.dumps(shown)[1:-1],
+                "url": quote(shown, safe="", errors="replace"),
+                "text": shown.encode("utf-8", "replace").decode("latin-1"),
+                "header": shown,
+            }
+            return marker[1] + spelled[style] + marker[3]
+
+        return self._marker.sub(value_of, text)

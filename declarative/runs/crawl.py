@@ -1,0 +1,52 @@
+"""Runs the engine on a run's store."""
+
+import signal
+from dataclasses import dataclass
+
+from declarative.runs.folder import Run
+from declarative.runs.options import RunOptions
+from declarative.runs.plan import Plan
+from declarative.runs.several import Loggers, Pipelines
+from rubberneck.engine.components import build
+from rubberneck.engine.engine import Engine
+from rubberneck.engine.interrupts import on_signals
+from rubberneck.logger.json import JsonLogger
+from rubberneck.model.stats import EngineStats
+from rubberneck.pipeline.stream import StreamPipeline
+from rubberneck.scheduler.custom import CustomScheduler
+from rubberneck.scheduler.stored import StoredScheduler
+from rubberneck.spider.base import Spider
+
+
+@dataclass(frozen=True)
+class Crawled:
+    stats: EngineStats
+    signal: int | None
+
+
+def queue_of(plan: Plan) -> str:
+    name: str = plan.components["scheduler"].name
+    return name if name in ("sqlite", "memory") else "custom"
+
+
+def crawl(plan: Plan, run: Run, spider: Spider, options: RunOptions, *, streams: bool) -> Crawled:
+    """With `streams`, items go to standard output as they are found."""
+    components = dict(plan.components)
+    if queue_of(plan) == "custom":
+        components["scheduler"] = CustomScheduler(build("scheduler", components["scheduler"]), run.path)
+    else:
+        components["scheduler"] = StoredScheduler(run.path)
+    pipelines = [build("pipeline", components["pipeline"])] if "pipeline" in components else []
+    pipelines += [StreamPipeline(columns=plan.tables)] if streams else []
+    loggers = [build("logger", given)] if (given := components.get("logger", options.logger)) else []
+    loggers += [JsonLogger(path=options.log)] if options.log else []
+    components["pipeline"] = Pipelines(pipelines) if pipelines else None
+    components["logger"] = Loggers(loggers) if loggers else None
+    engine = Engine(spider, **components)
+
+    def stop(received: list[int]) -> None:
+        engine.stop(now=len(received) > 1)
+
+    with on_signals([signal.SIGINT, signal.SIGTERM], stop) as received:
+        stats = engine.run()
+    return Crawled(stats, received[0] if received else None)

@@ -1,0 +1,148 @@
+"""A site's runs on disk: one store each, numbered in order."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from declarative.definition.template import run_values
+from declarative.navigate.session import RUN
+from rubberneck.errors import RubberneckError, StoreError
+from rubberneck.store.reader import StoreReader
+from rubberneck.store.store import Store
+
+_NAME = re.compile(r"run-(\d+)\.db")
+# SQLite's own companions of a store. The store itself is last, so that it is never left with another's.
+_SUFFIXES = ("-wal", "-shm", "-journal", "")
+
+
+class Busy(RubberneckError):
+    """Another process owns the run."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """Its `facts`, which are part of the store's format:
+
+    - `name`, `started_at`, `marks` (digests of its rules, vars and limits), `tables` (the columns known up front)
+    - `queue`: `sqlite` (resumed by itself), `memory` (only when asked) or `custom` (never)
+    - `verdict`: null until it has finished; then `healthy`, `problems`, `ending` and `tables` (counts and fill)
+    """
+
+    path: Path
+    number: int
+    facts: Mapping[str, Any]
+
+    @property
+    def marks(self) -> Mapping[str, str]:
+        marks: Mapping[str, str] = self.facts["marks"]
+        return marks
+
+    @property
+    def started_at(self) -> datetime:
+        return datetime.fromisoformat(self.facts["started_at"])
+
+    @property
+    def verdict(self) -> Mapping[str, Any] | None:
+        return self.facts.get("verdict")
+
+    @property
+    def is_healthy(self) -> bool:
+        return bool(self.verdict and self.verdict["healthy"])
+
+    def update(self, **facts: Any) -> "Run":
+        """For the run's owner, while no engine has it open."""
+        store = Store(self.path, check=False)
+        try:
+            for name, value in facts.items():
+                store.journal.set_fact(name, value)
+            store.commit()
+        finally:
+            store.close()
+        return Run(self.path, self.number, {**self.facts, **facts})
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def stores(self) -> list[tuple[int, Path]]:
+        """Each run's number and file, newest first."""
+        names = (_NAME.fullmatch(path.name) for path in self.path.glob("run-*.db"))
+        return sorted(((int(name[1]), self.path / name[0]) for name in names if name), reverse=True)
+
+    def runs(self, on_unreadable: Callable[[int, StoreError], None] = lambda number, error: None) -> Iterator[Run]:
+        """Newest first, each opened only when it is reached."""
+        for number, path in self.stores():
+            try:
+                with StoreReader(path) as reader:
+                    facts = reader.facts()
+                if "marks" not in facts:
+                    raise StoreError(f"{path} is not the store of a run. It was left as it is.")
+            except StoreError as error:
+                on_unreadable(number, error)
+            else:
+                yield Run(path, number, facts)
+
+    def last_healthy(self, marks: Mapping[str, str], before: int) -> Run | None:
+        return next((run for run in self.runs() if run.number < before and run.is_healthy and run.marks == marks), None)
+
+    def create(self, started_at: datetime, **facts: Any) -> Run:
+        """The store gets its name only once it has its facts, so a kill leaves no half-made run."""
+        facts["started_at"] = started_at.isoformat(timespec="milliseconds")
+        with self._locked("new", 30):
+            draft = self.path / "new.db"
+            remove_store(draft)
+            store = Store(draft)
+            try:
+                for name, value in facts.items():
+                    store.journal.set_fact(name, value)
+                store.state.write(RUN, run_values(started_at), durable=True)
+                store.commit()
+            finally:
+                store.close()
+            number = max((number for number, _ in self.stores()), default=0) + 1
+            path = self.path / f"run-{number:04}.db"
+            remove_store(path)
+            draft.rename(path)
+        return Run(path, number, facts)
+
+    @contextmanager
+    def owning(self, marks: Mapping[str, str], seconds: float = 0.5) -> Iterator[None]:
+        """Be the one process that writes to runs with these marks. The short wait outlasts a glance by `status`."""
+        with self._locked("-".join(marks.values()), seconds):
+            yield
+
+    def is_running(self, run: Run) -> bool:
+        if run.verdict is None:
+            with suppress(Busy), self.owning(run.marks, 0):
+                return False
+            # The owner works on the newest run with its marks.
+            return next(other for other in self.runs() if other.marks == run.marks).number == run.number
+        return False
+
+    @contextmanager
+    def _locked(self, name: str, seconds: float) -> Iterator[None]:
+        lock = FileLock(self.path / "locks" / f"{name}.lock", mode=0o600)
+        try:
+            for folder in (self.path.parent, self.path, self.path / "locks"):
+                folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+            lock.acquire(timeout=seconds)
+        except Timeout:
+            raise Busy(f"another process is running this site, in {self.path}; wait for it, or stop it") from None
+        except OSError as error:
+            raise StoreError(f"cannot write {self.path}: {error.strerror}; choose another state_dir") from error
+        try:
+            yield
+        finally:
+            lock.release()
+
+
+def remove_store(path: Path) -> None:
+    for suffix in _SUFFIXES:
+        Path(f"{path}{suffix}").unlink(missing_ok=True)

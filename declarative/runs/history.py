@@ -1,0 +1,124 @@
+"""A site's stored runs: listing, exporting and removing them."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from declarative.compiler import site_folder
+from declarative.definition import load, read_settings
+from declarative.definition.template import run_values
+from declarative.runs import targets
+from declarative.runs.folder import Busy, Run, RunFolder, remove_store
+from declarative.runs.items import measure, read_dataset
+from declarative.runs.plan import digest, plan_spider
+from declarative.runs.summary import Summary, summarise
+from declarative.runs.wording import counted
+from rubberneck.errors import RubberneckError, StoreError
+from rubberneck.export import formats
+from rubberneck.store.reader import StoreReader
+
+
+class History:
+    """A definition's Python is not imported. With `vars`, only the runs that had those are looked at by default."""
+
+    def __init__(self, path: Path, vars: Mapping[str, str], overrides: Mapping[str, str]) -> None:
+        site = plan_spider(path, read_settings(overrides)) if path.suffix == ".py" else None
+        loaded = site or load(path, vars=vars, overrides=overrides)
+        self.name = loaded.name
+        self.folder = RunFolder(site_folder(loaded.name, loaded.settings))
+        self._path = path
+        self._outputs = loaded.outputs
+        self._vars = digest(loaded.vars) if vars and not site else None
+
+    def find(self, number: int | None = None) -> Run:
+        """The last run, or the one with this number."""
+
+        def refuse(unreadable: int, error: StoreError) -> None:
+            if number in (None, unreadable):
+                raise error
+
+        for run in self.folder.runs(refuse):
+            if run.number == number or (number is None and self._vars in (None, run.marks["vars"])):
+                return run
+        which = f"run {number}" if number is not None else "run with these vars" if self._vars else "run yet"
+        raise RubberneckError(f"{self.name} has no {which} in {self.folder.path}")
+
+    def listing(self) -> list[str]:
+        """A line for each run, newest first."""
+        lines: list[str] = []
+        for run in self.folder.runs(lambda number, error: lines.append(f"run {number}: {error}")):
+            items = sum(table["items"] for table in run.verdict["tables"].values()) if run.verdict else None
+            found = "" if items is None else f", {counted(items, 'item')}"
+            lines.append(f"run {run.number}: {run.started_at:%Y-%m-%d %H:%M} UTC, {self._state(run)}{found}")
+        return lines
+
+    def summary(self, run: Run) -> Summary:
+        with StoreReader(run.path) as reader:
+            tables = run.verdict["tables"] if run.verdict else measure(read_dataset(run, reader))
+            return self._summary(run, reader, tables)
+
+    def export(self, run: Run, paths: Sequence[str]) -> Summary:
+        wanted = targets.targets_of(self._outputs, paths, run_values(run.started_at))
+        targets.refuse_clashes([self._path], [target.path for target in wanted])
+        for target in wanted:
+            formats.check_target(target.path)
+        with StoreReader(run.path) as reader:
+            reader.check()
+            dataset = read_dataset(run, reader)
+            summary = self._summary(run, reader, measure(dataset))
+            targets.write_outputs(wanted, dataset, summary, partial=False)
+        return summary
+
+    def clean(self, *, everything: bool) -> tuple[int, list[str]]:
+        """How many runs were removed, and why the others were not."""
+        kept: list[str] = []
+        unreadable: list[tuple[int, StoreError]] = []
+        runs = list(self.folder.runs(lambda number, error: unreadable.append((number, error))))
+        needed = {} if everything else _still_needed(runs)
+        removed, is_busy = 0, False
+        for run in runs:
+            if run.number in needed:
+                kept.append(f"Kept run {run.number}: {needed[run.number]}.")
+            elif self._remove(run):
+                removed += 1
+            else:
+                is_busy = True
+                kept.append(f"Kept run {run.number}: the site is running.")
+        kept += [f"Kept run {number}: {error} Delete it yourself if it is of no use." for number, error in unreadable]
+        if everything and not is_busy:
+            remove_store(self.folder.path / "cache.db")
+        return removed, kept
+
+    def _remove(self, run: Run) -> bool:
+        try:
+            with self.folder.owning(run.marks, 0):
+                remove_store(run.path)
+        except Busy:
+            return False
+        return True
+
+    def _summary(self, run: Run, reader: StoreReader, tables: dict[str, Any]) -> Summary:
+        summary = summarise(run, reader, tables)
+        if self.folder.is_running(run):
+            summary.state = "running"
+        return summary
+
+    def _state(self, run: Run) -> str:
+        if run.verdict:
+            return "healthy" if run.is_healthy else "unhealthy"
+        return "running" if self.folder.is_running(run) else "unfinished"
+
+
+def _still_needed(runs: Sequence[Run]) -> dict[int, str]:
+    """For each set of vars and limits, the last healthy run, and the last run if it can be resumed."""
+    needed = {run.number: "it is the last" for run in runs[:1]}
+    seen, healthy = set(), set()
+    for run in runs:
+        job = (run.marks["vars"], run.marks["limits"])
+        if job not in seen and not run.verdict:
+            needed.setdefault(run.number, "it is unfinished")
+        if job not in healthy and run.is_healthy:
+            needed.setdefault(run.number, "it is the last healthy one, which the next is compared with")
+            healthy.add(job)
+        seen.add(job)
+    return needed

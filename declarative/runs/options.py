@@ -1,0 +1,22 @@
+"""How a run is asked for, apart from its definition."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from declarative.runs.resume import Mode, Say
+from rubberneck.logger.base import Logger
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunOptions:
+    """`outputs` replace the definition's. `logger` is used unless the definition names one. `say` gets remarks."""
+
+    outputs: Sequence[str] = ()
+    mode: Mode = "auto"
+    accept: bool = False
+    stats: Path | None = None
+    report: Path | None = None
+    log: Path | None = None
+    logger: Logger | None = None
+    say: Say = lambda text: None

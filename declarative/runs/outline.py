@@ -1,0 +1,106 @@
+"""What a definition compiles to, in words."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from declarative.compiler import class_name, compile_components
+from declarative.definition.model import Definition, Field, LinkRule, Next, PageType, Start
+from declarative.extract import Extractor, describe
+from declarative.navigate.columns import Columns
+from declarative.navigate.session import fresh_run_values
+from rubberneck.engine.components import DEFAULT_MIDDLEWARES, merge_middlewares
+from rubberneck.export.formats import shown
+from rubberneck.logger.lines import printable
+from rubberneck.model.component import Middleware
+from rubberneck.model.secrets import Secrets
+from rubberneck.registry import REGISTRIES, ComponentSpec
+
+
+def outline(definition: Definition) -> list[str]:
+    """The definition's Python is not imported."""
+    components, values = compile_components(definition, Extractor()), fresh_run_values()
+    lines = [f"{definition.name} compiles to {class_name(definition)}", "", "Start URLs"]
+    lines += [f"  {_start(start, values)} -> {start.to}" for start in definition.start_urls]
+    for page_type in definition.pages.values():
+        lines += ["", f"Page type {page_type.name}", *(f"  {line}" for line in _page(page_type))]
+    lines += ["", "Items"]
+    lines += [f"  {name}: {', '.join(columns)}" for name, columns in Columns(definition).tables.items()]
+    lines += [f"  written to {shown(output.path.render_text(values) or '')}" for output in definition.outputs]
+    lines += ["", "Components", *(f"  {line}" for line in _components(components))]
+    secrets = Secrets(components["secrets"])
+    return [printable(secrets.mask(line)) for line in lines]
+
+
+def _start(start: Start, values: Mapping[str, Any]) -> str:
+    url = start.request.url
+    parts = [(url.render_url(values) or url.text) if url else "each URL"]
+    parts += [f"from {start.from_file.render_text(values)}"] if start.from_file else []
+    parts += [f"for each {', '.join(start.loops)}"] if start.loops else []
+    return ("the pages in the sitemap " if start.sitemap else "") + " ".join(parts)
+
+
+def _page(page: PageType) -> Iterator[str]:
+    if page.render:
+        yield "read in a browser"
+    yield from (f"page field {_field(field)}" for field in page.page_fields)
+    if page.each:
+        yield f"each {'row of ' if page.each.table else ''}{describe(page.each.selection)}"
+    yield from (f"field {_field(field)}" for field in page.fields)
+    yield from (f"where {condition.field}" for condition in page.where)
+    if page.unique:
+        yield f"unique by {', '.join(page.unique)}"
+    yield from (f"{key} {hook}()" for key, hook in (("process", page.process), ("parse", page.parse)) if hook)
+    if page.detail:
+        yield f"detail {_rule(page.detail)} -> {page.detail.to}"
+    yield from (f"follow {_rule(rule)} -> {rule.to}" for rule in page.follow)
+    if page.next:
+        yield f"next {_next(page.next)} -> {page.name}"
+
+
+def _field(field: Field) -> str:
+    traits = [field.type, field.many and "many", field.required and "required", *(t.name for t in field.transforms)]
+    said = ", ".join(trait for trait in traits if trait)
+    return f"{field.name}: {describe(field.selection)}" + (f" ({said})" if said else "")
+
+
+def _rule(rule: LinkRule) -> str:
+    parts = [
+        rule.selection and describe(rule.selection),
+        rule.submit and f"submit {rule.submit}",
+        rule.request.url and f"as {rule.request.url.text}",
+        rule.carry and f"carrying {', '.join(field.name for field in rule.carry)}",
+    ]
+    return " ".join(str(part) for part in parts if part)
+
+
+def _next(paging: Next) -> str:
+    return " ".join(filter(None, [paging.param and f"by the parameter {paging.param}", _rule(paging.rule)]))
+
+
+def _components(components: Mapping[str, Any]) -> Iterator[str]:
+    yield f"scheduler: {components['scheduler'].name}"
+    yield from (
+        f"{kind}: {_spec(components[kind])}" for kind in ("downloader", "pipeline", "logger") if kind in components
+    )
+    for kind in ("downloader_middleware", "spider_middleware", "pipeline_middleware"):
+        defaults = DEFAULT_MIDDLEWARES if kind == "downloader_middleware" else ()
+        if merged := merge_middlewares(kind, defaults, components[f"{kind}s"]):
+            yield f"{kind}s, outermost first:"
+            yield from (f"  {_spec(one)}" for one in sorted(merged, key=lambda one: _position(kind, one)))
+    limits = ("downloader_workers", "per_host", "rate", "max_depth", "max_pages", "max_items")
+    yield "engine: " + ", ".join(f"{name}={components[name]}" for name in limits if components[name] is not None)
+
+
+def _position(kind: str, entry: Any) -> int:
+    if isinstance(entry, ComponentSpec) and entry.name in REGISTRIES[kind]:
+        entry = REGISTRIES[kind].find(entry.name)
+    position: int = getattr(entry, "position", Middleware.position)
+    return position
+
+
+def _spec(entry: Any) -> str:
+    if not isinstance(entry, ComponentSpec):
+        return type(entry).__name__.removesuffix("DownloaderMiddleware").lower()
+    options = {name: value for name, value in entry.options.items() if value is not None}
+    said = ", ".join(f"{name}={_spec(v) if isinstance(v, ComponentSpec) else v}" for name, v in options.items())
+    return f"{entry.name} ({said})" if said else entry.name

@@ -1,0 +1,90 @@
+"""All that a run needs to know of a definition, or of a plain Python spider."""
+
+import inspect
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any
+
+from declarative.compiler import compile_definition, spider_components
+from declarative.definition import Definition, Settings
+from declarative.definition.model import Expect, Output
+from declarative.definition.template import Template
+from declarative.navigate.columns import gives_items
+from declarative.navigate.hooks import import_file
+from rubberneck.errors import UsageError
+from rubberneck.spider.base import Spider
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    """`rules` and `vars` are digests. `tables` has the columns that are known before the crawl."""
+
+    path: Path
+    name: str
+    spider_class: type[Spider]
+    components: dict[str, Any]
+    settings: Settings
+    outputs: tuple[Output, ...]
+    rules: str
+    vars: str = ""
+    expect: Expect = field(default_factory=Expect)
+    tables: Mapping[str, list[str]] = field(default_factory=dict)
+    expects_items: bool = False
+    definition: Definition | None = None
+
+    @property
+    def marks(self) -> dict[str, str]:
+        """What a run must share with this plan to be resumed by it, or compared with its run."""
+        limits = [self.settings.max_depth, self.settings.max_pages, self.settings.max_items]
+        return {"rules": self.rules, "vars": self.vars, "limits": digest(limits)}
+
+
+def plan_definition(definition: Definition, *, offline: bool = False) -> Plan:
+    compiled = compile_definition(definition, offline=offline)
+    hooks = definition.python.read_text(encoding="latin-1") if definition.python else None
+    return Plan(
+        path=definition.path,
+        name=definition.name,
+        spider_class=compiled.spider_class,
+        components=compiled.components,
+        settings=definition.settings,
+        outputs=definition.outputs,
+        rules=digest([definition.rules_digest, hooks]),
+        vars=digest(definition.vars),
+        expect=definition.expect,
+        tables=compiled.spider_class.reader.columns.tables,
+        expects_items=any(map(gives_items, definition.pages.values())),
+        definition=definition,
+    )
+
+
+def plan_spider(path: Path, settings: Settings, *, offline: bool = False) -> Plan:
+    """For a Python file that defines one spider."""
+    module = import_file(path)
+    own = [value for value in vars(module).values() if isinstance(value, type) and value.__module__ == module.__name__]
+    spiders = [one for one in dict.fromkeys(own) if issubclass(one, Spider)]
+    leaves = [one for one in spiders if not any(other is not one and issubclass(other, one) for other in spiders)]
+    if len(leaves) != 1:
+        found = ", ".join(one.__name__ for one in leaves) or "none"
+        raise UsageError(f"{path} must define exactly one subclass of rubberneck.Spider; it has {found}")
+    (spider_class,) = leaves
+    if inspect.isabstract(spider_class):
+        missing = " and ".join(sorted(spider_class.__abstractmethods__))
+        raise UsageError(f"{path}: {spider_class.__name__} needs {missing}")
+    name = path.stem if spider_class.name is Spider.name else spider_class.name
+    return Plan(
+        path=path,
+        name=name,
+        spider_class=spider_class,
+        components=spider_components(name, settings, offline=offline),
+        settings=settings,
+        outputs=(Output(path=Template.literal(f"{name}.jsonl")),),
+        rules=digest(path.read_text(encoding="latin-1")),
+    )
+
+
+def digest(value: Any) -> str:
+    return blake2b(json.dumps(value, sort_keys=True, default=str).encode(), digest_size=8).hexdigest()

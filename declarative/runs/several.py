@@ -1,0 +1,48 @@
+"""One pipeline or logger that stands for several, since the engine takes one of each."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Generic, TypeVar
+
+from rubberneck.engine.chain import stream
+from rubberneck.logger.base import Logger
+from rubberneck.model import Item, LogRecord
+from rubberneck.model.component import Component, Context, Stream
+from rubberneck.pipeline.base import Pipeline
+
+Member = TypeVar("Member", bound=Component)
+
+
+class _Several(Component, Generic[Member]):
+    def __init__(self, members: Sequence[Member]) -> None:
+        self.members = members
+
+    def bind(self, context: Context) -> None:
+        for member in self.members:
+            member.bind(context)
+
+    def open(self) -> None:
+        with ExitStack() as stack:
+            for member in self.members:
+                member.open()
+                stack.callback(member.close)
+            self._opened = stack.pop_all()
+
+    def close(self) -> None:
+        self._opened.close()
+
+
+class Pipelines(_Several[Pipeline], Pipeline):
+    def process_item(self, item: Item) -> Stream:
+        for pipeline in self.members:
+            yield from stream(pipeline.process_item(item.replace(item)))
+
+    def flush(self) -> None:
+        for pipeline in self.members:
+            pipeline.flush()
+
+
+class Loggers(_Several[Logger], Logger):
+    def emit(self, record: LogRecord) -> None:
+        for logger in self.members:
+            logger.emit(record)

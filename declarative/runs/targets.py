@@ -1,0 +1,73 @@
+"""The files and databases that a run writes."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from declarative.definition.model import Output
+from declarative.runs.options import RunOptions
+from declarative.runs.summary import Summary
+from rubberneck.errors import OutputError, UsageError
+from rubberneck.export import files, formats
+from rubberneck.export.dataset import Dataset
+
+
+@dataclass(frozen=True)
+class Target:
+    path: str
+    append: bool = False
+
+    @property
+    def is_stream(self) -> bool:
+        return self.path == formats.STANDARD_OUTPUT
+
+
+def targets_of(outputs: Sequence[Output], given: Sequence[str], values: Mapping[str, str]) -> list[Target]:
+    """A path that the definition appends to is appended to under `-o` too, or its history would be replaced."""
+    own = [Target(output.path.render_text(values) or "", output.append) for output in outputs]
+    appended = {files.real_path(target.path) for target in own if target.append}
+    return list(dict.fromkeys([Target(path, files.real_path(path) in appended) for path in given] or own))
+
+
+def prepare(targets: Sequence[Target], tables: Mapping[str, Sequence[str]], options: RunOptions) -> None:
+    for target in targets:
+        formats.prepare(target.path, tables, target.append)
+    for path in filter(None, (options.stats, options.report)):
+        with formats.naming_errors(f"write {path}"):
+            files.check_writable([str(path)])
+
+
+def refuse_clashes(reads: Sequence[Path], writes: Sequence[str]) -> None:
+    taken = dict.fromkeys((files.real_path(str(path)) for path in reads), "is read by the definition")
+    for path in writes:
+        if (real := files.real_path(path)) in taken:
+            raise UsageError(f"cannot write {formats.shown(path)}: it {taken[real]}; choose another name")
+        taken[real] = "is given twice"
+
+
+def write_outputs(targets: Sequence[Target], dataset: Dataset, summary: Summary, *, partial: bool) -> None:
+    """Each is tried, so that one that fails does not hold up the rest."""
+    errors = []
+    for target in targets:
+        path = formats.partial_target(target.path) if partial else target.path
+        try:
+            written = formats.write(path or target.path, dataset, target.append and not partial)
+            if summary.healthy:
+                formats.discard(target.path, dataset.tables)
+        except OutputError as error:
+            errors.append(str(error))
+        else:
+            summary.outputs += written.paths
+            summary.output_notes += written.notes
+    if errors:
+        raise OutputError("\n".join(errors))
+
+
+def write_text(path: Path, text: str) -> None:
+    with formats.naming_errors(f"write {path}"), files.replacing([str(path)]) as (draft,):
+        draft.write_text(text, encoding="utf-8", errors="replace")
+
+
+def write_stats(path: Path, summary: Summary) -> None:
+    write_text(path, json.dumps(summary.to_json(), indent=2) + "\n")

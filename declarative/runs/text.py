@@ -1,0 +1,123 @@
+"""A summary for the terminal."""
+
+import textwrap
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from declarative.runs.health import fill
+from declarative.runs.summary import Summary
+from declarative.runs.wording import counted, percent, span
+from rubberneck.downloader import faults
+from rubberneck.logger.lines import printable
+
+HEADINGS = {
+    "dead": "Dead links",
+    "skipped": "Skipped",
+    "dropped": "Dropped items",
+    "unreadable": "Unreadable values, written as null",
+    "unmatched": "Found nothing",
+    "notice": "Notes",
+}
+_NO_NETWORK = (faults.NO_HOST, faults.UNREACHABLE, faults.REFUSED, faults.TIMEOUT, faults.PROXY)
+_MOST_REASONS, _MOST_FIELDS = 20, 60
+
+
+def headline(summary: Summary) -> str:
+    totals = f"{counted(summary.items, 'item')} from {counted(summary.pages, 'page')} in {span(summary.seconds)}"
+    return f"{summary.name}, run {summary.run}: {totals}; {summary.state}"
+
+
+def describe(summary: Summary, examples: int = 3) -> list[str]:
+    """Lines that are safe to print, with so many example URLs for each reason of failure."""
+    lines = [headline(summary), *_progress(summary), *_fields(summary), *_failures(summary, examples)]
+    for kind, heading in HEADINGS.items():
+        if notes := [note for note in summary.notes if note["kind"] == kind]:
+            lines.append(f"{heading}:")
+            lines += _dead_links(summary, notes, examples) if kind == "dead" else _notes(notes)
+    lines += summary.output_notes
+    if summary.problems:
+        lines.append("Accepted, though:" if summary.healthy else "Unhealthy, because:")
+        lines += [f"  - {problem}" for problem in summary.problems]
+    return [printable(line) for line in lines]
+
+
+def advice(summary: Summary, site: str) -> list[str]:
+    """What was written, and what to do next."""
+    lines = []
+    if written := ", ".join(summary.outputs):
+        lines.append(f"Wrote {written}" + ("" if summary.healthy else "; any earlier output is as it was") + ".")
+    if not summary.pages and summary.failures and all(one["reason"] in _NO_NETWORK for one in summary.failures):
+        lines.append("The site could not be reached. Check its address and your network connection.")
+        lines.append("To try Rubberneck with no network, run: rubberneck-yaml demo")
+    elif summary.failed:
+        lines.append(f"To try the failed requests again: rubberneck-yaml run {site} --retry-failed")
+    if summary.state == "unhealthy" and summary.pages and not site.endswith(".py"):
+        command = "repair" if summary.baseline else "try"
+        lead = "If the site was redesigned" if summary.baseline else "To see what each selector finds"
+        lines.append(f"{lead}: rubberneck-yaml {command} {site}")
+    if summary.state == "unhealthy" and summary.items:
+        lines.append("If this is right after all, run it with --accept.")
+    return [printable(line) for line in lines]
+
+
+def _progress(summary: Summary) -> Iterator[str]:
+    if summary.ending:
+        yield f"Ended early: {summary.ending}"
+    if summary.state in ("unfinished", "running"):
+        waiting = f", and {counted(summary.waiting, 'item')} waiting for them" if summary.waiting else ""
+        yield f"{counted(summary.pending, 'request')} to go{waiting}"
+    if len(summary.pages_by_type) > 1:
+        yield "Pages: " + ", ".join(f"{name or 'other'} {count:,}" for name, count in summary.pages_by_type.items())
+
+
+def _fields(summary: Summary) -> Iterator[str]:
+    for name, table in summary.tables.items():
+        lead = "Fields filled" if len(summary.tables) == 1 else f"{name}, {counted(table['items'], 'item')}"
+        # The space is unbreakable until the lines are wrapped.
+        shares = [f"{field}\xa0{percent(fill(table, field))}" for field in table["filled"] if table["items"]]
+        if len(shares) > _MOST_FIELDS:
+            shares[_MOST_FIELDS:] = [f"and {len(shares) - _MOST_FIELDS:,} more"]
+        if shares or len(summary.tables) > 1:
+            wrapped = textwrap.wrap(f"{lead}: {', '.join(shares)}".rstrip(": "), 100, subsequent_indent="  ")
+            yield from (line.replace("\xa0", " ") for line in wrapped)
+
+
+def _failures(summary: Summary, examples: int) -> Iterator[str]:
+    if summary.failures:
+        yield "Failed:"
+    for failure in summary.failures[:_MOST_REASONS]:
+        yield _reason(failure)
+        for example in failure["examples"][:examples]:
+            yield f"          {_short(example['url'])}" + (
+                f": {_short(example['detail'])}" if example["detail"] else ""
+            )
+    yield from _more(len(summary.failures))
+
+
+def _dead_links(summary: Summary, notes: list[dict[str, Any]], examples: int) -> Iterator[str]:
+    for note in notes:
+        yield _reason(note)
+        for link in [link for link in summary.dead_links if link["reason"] == note["reason"]][:examples]:
+            yield f"          {_short(link['url'])}, linked from {_short(link['found_on'])}"
+
+
+def _notes(notes: list[dict[str, Any]]) -> Iterator[str]:
+    for note in notes[:_MOST_REASONS]:
+        yield _reason(note)
+        parts = [f'"{_short(note["example"])}"' if note["example"] else "", _short(note["url"])]
+        if any(parts):
+            yield "          " + " at ".join(filter(None, parts))
+    yield from _more(len(notes))
+
+
+def _reason(entry: Mapping[str, Any]) -> str:
+    return f"{entry['count']:>8,}  {entry['reason']}" + (f" (see {entry['hint']})" if entry["hint"] else "")
+
+
+def _more(reasons: int) -> Iterator[str]:
+    if reasons > _MOST_REASONS:
+        yield f"          and {counted(reasons - _MOST_REASONS, 'more reason')}, which --stats and --report list"
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= 300 else text[:300] + "..."

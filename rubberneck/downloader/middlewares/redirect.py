@@ -1,0 +1,80 @@
+"""Follows redirects, one download per hop, so that scope, robots.txt and cookies apply to each."""
+
+from rubberneck.downloader.base import DownloaderMiddleware
+from rubberneck.errors import RequestError
+from rubberneck.model import Request, Response
+from rubberneck.model.component import Stream
+from rubberneck.web import media, trees, urls
+
+TOO_MANY = "too many redirects"
+_STATUSES = (301, 302, 303, 307, 308)
+_ABOUT_THE_BODY = ("content-type", "content-length", "content-encoding", "content-language", "content-location")
+# Any other header may be a secret, and stays with its host.
+_HARMLESS = {"accept", "accept-language", "accept-encoding", "user-agent", "range", *_ABOUT_THE_BODY}
+
+
+def redirect_target(response: Response) -> str | None:
+    """Where a Location header or a `meta` refresh leads. Raises RequestError if that is not a URL."""
+    try:
+        if response.status in _STATUSES:
+            locations = response.headers.get_all("location")
+            return urls.location(response.url, locations[0]) if locations else None
+        if not response.ok or response.request.role not in ("page", "detail") or response.request.render:
+            return None
+        if media.kind(response.content_type, response.body) != "html" or "json" in response.content_type:
+            return None
+        if (link := trees.meta_refresh(response.text)) is None:
+            return None
+        target = urls.join(response.base_url, link, response.decoded.encoding)
+    except urls.BadUrl as error:
+        raise RequestError("redirect to a bad URL", str(error)) from error
+    # A page that only reloads itself is the page.
+    return target if urls.is_http(target) and urls.canonical(target) != urls.canonical(response.url) else None
+
+
+def shares_secrets(source: urls.Url, target: urls.Url) -> bool:
+    """Whether what is meant for one may go to the other: the same host but for `www.`, and no less encrypted."""
+    same_host = source.host.removeprefix("www.") == target.host.removeprefix("www.")
+    return same_host and (source.scheme == "http" or target.scheme == "https")
+
+
+def first_hop(request: Request) -> Request:
+    """The request that began this one's chain of redirects."""
+    first = request.trail.get("first")
+    return Request.from_json(first) if first else request
+
+
+class RedirectDownloaderMiddleware(DownloaderMiddleware):
+    """A URL may come twice in one chain, since a site may set a cookie and send the visitor back."""
+
+    position = 400
+
+    def __init__(self, *, max_redirects: int = 20) -> None:
+        self._max_redirects = max_redirects
+
+    def process_output(self, request: Request, output: Stream) -> Stream:
+        for value in output:
+            target = redirect_target(value) if isinstance(value, Response) else None
+            yield value if target is None else self._hop(request, value, target)
+
+    def _hop(self, request: Request, response: Response, target: str) -> Request:
+        visited = [*request.trail.get("visited", ()), request.url]
+        if len(visited) > self._max_redirects:
+            raise RequestError(TOO_MANY, f"still going after {self._max_redirects} hops, to {target}")
+        if not urls.is_http(target):
+            raise RequestError("redirect to a bad URL", f"{target[:200]!r} is not http or https")
+        method, body, headers = request.method, request.body, request.headers
+        becomes_get = response.status not in (307, 308) and (method == "POST" or response.status not in (301, 302))
+        if becomes_get and method not in ("GET", "HEAD"):
+            method, body, headers = "GET", b"", headers.merged(dict.fromkeys(_ABOUT_THE_BODY))
+        destination = urls.split(target)
+        if not shares_secrets(urls.split(request.url), destination):
+            headers = headers.merged({name: None for name in headers if name.lower() not in _HARMLESS})
+        return request.replace(
+            url=target.partition("#")[0],
+            method=method,
+            body=body,
+            headers=headers,
+            public_only=not response.private and destination.origin != request.home,
+            trail={"first": request.to_json(), **request.trail, "visited": visited},
+        )

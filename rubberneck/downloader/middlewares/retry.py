@@ -1,0 +1,94 @@
+"""Tries again after a passing fault."""
+
+import random
+import time
+from contextlib import suppress
+
+from rubberneck.downloader.base import DownloaderMiddleware
+from rubberneck.errors import RequestError, UsageError
+from rubberneck.model import Failure, Request, Response
+from rubberneck.model.component import Stream
+from rubberneck.model.signals import LONGEST_WAIT, Later, SlowDown, too_long_a_wait
+
+_LONGEST_BACK_OFF = 60
+# The widest spacing, in seconds, for a host that answers 429, and the least such limit for one that answers 503.
+_WIDEST_429, _WIDEST_503 = 10, 0.25
+
+
+def is_passing(status: int) -> bool:
+    return status >= 500 or status in (408, 429)
+
+
+class RetryDownloaderMiddleware(DownloaderMiddleware):
+    """For network errors, cut-off bodies, 408, 429 and 5xx. The wait doubles from `retry_wait`, with jitter.
+
+    A 429 or 503 slows its whole host, too. When no tries are left, the request fails.
+    """
+
+    position = 300
+
+    def __init__(self, *, max_retries: int = 3, retry_wait: float = 1) -> None:
+        for name, value in (("max_retries", max_retries), ("retry_wait", retry_wait)):
+            if not isinstance(value, int | float) or not value >= 0:
+                raise UsageError(f"{name} must be a number, 0 or more, not {value!r}")
+        self._max_retries = max_retries
+        self._wait = retry_wait
+
+    def process_output(self, request: Request, output: Stream) -> Stream:
+        for value in output:
+            if isinstance(value, Response) and is_passing(value.status):
+                yield from self._refused(request, value)
+            elif isinstance(value, Failure) and _is_transient(value.exception):
+                yield self._again(request, self._back_off(request)) or value
+            else:
+                yield value
+
+    def _refused(self, request: Request, response: Response) -> Stream:
+        asked, wait = _retry_after(response), self._back_off(request)
+        if response.status == 429:
+            yield SlowDown(pause=wait if asked is None else asked, ceiling=_WIDEST_429)
+        elif response.status == 503:
+            yield SlowDown(pause=asked or 0, ceiling=max(_WIDEST_503, self._wait))
+        if asked and asked > LONGEST_WAIT:
+            yield Failure(response, too_long_a_wait(asked))
+            return
+        hint = "rate" if response.status == 429 else "retries"
+        error = RequestError(f"HTTP {response.status}", hint=hint)
+        yield self._again(request, max(wait, asked or 0)) or Failure(response, error)
+
+    def _again(self, request: Request, seconds: float) -> Later | None:
+        tries = request.trail.get("retries", 0)
+        return (
+            Later(request=request.with_trail(retries=tries + 1), seconds=seconds) if tries < self._max_retries else None
+        )
+
+    def _back_off(self, request: Request) -> float:
+        doubled: float = self._wait * 2 ** min(request.trail.get("retries", 0), 20)
+        return min(min(doubled, max(_LONGEST_BACK_OFF, self._wait)) * random.uniform(0.8, 1.2), LONGEST_WAIT)
+
+
+def _is_transient(error: BaseException) -> bool:
+    if isinstance(error, RequestError):
+        return error.transient
+    # What a user's own downloader is likely to raise.
+    return isinstance(error, ConnectionError | TimeoutError)
+
+
+def _retry_after(response: Response) -> float | None:
+    """Seconds from now. A date is read against the server's own clock."""
+    text = response.headers.get("retry-after", "").strip()
+    if text.isascii() and text.replace(".", "", 1).isdigit():
+        return min(float(text), 1e9)
+    if (then := _moment(text)) is None:
+        return None
+    return max(0, then - (_moment(response.headers.get("date", "")) or time.time()))
+
+
+def _moment(text: str) -> float | None:
+    from calendar import timegm
+    from email.utils import parsedate_tz
+
+    with suppress(ValueError, OverflowError, IndexError):
+        if parts := parsedate_tz(text):
+            return timegm(parts[:6]) - (parts[9] or 0)
+    return None

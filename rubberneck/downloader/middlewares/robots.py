@@ -1,0 +1,85 @@
+"""Obeys robots.txt, by RFC 9309."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from rubberneck.downloader import faults
+from rubberneck.downloader.base import DownloaderMiddleware
+from rubberneck.downloader.middlewares.redirect import TOO_MANY
+from rubberneck.errors import RequestError, as_request_error
+from rubberneck.model import Failure, Note, Request, Response
+from rubberneck.model.component import Context, Stream
+from rubberneck.model.signals import LONGEST_WAIT, After, Pace
+from rubberneck.version import VERSION
+from rubberneck.web import urls
+from rubberneck.web.robots import Robots
+
+_KEY = "rules"
+_LONGEST_FILE = 512 * 1024
+
+
+class RobotsDownloaderMiddleware(DownloaderMiddleware):
+    """After a 4xx all is allowed. After a 5xx or a network error, the origin's requests fail.
+
+    URLs in `exempt` are always allowed, whatever their query. A login page is one.
+    """
+
+    position = 200
+
+    def __init__(self, *, user_agent: str = f"rubberneck/{VERSION}", exempt: Iterable[str] = ()) -> None:
+        self._user_agent = user_agent
+        self._exempt = {url.partition("?")[0] for url in exempt}
+        self._rules = lru_cache(maxsize=1024)(lambda text: Robots(text.encode("latin-1"), user_agent))
+
+    def bind(self, context: Context) -> None:
+        self._state = context.state
+
+    def process_output(self, request: Request, output: Stream) -> Stream:
+        if origin := request.trail.get("robots"):
+            return self._learn(origin, output)
+        if "errand" in request.trail or not (origin := request.origin):
+            return output
+        known = self._state.read(section := f"robots {origin}").get(_KEY)
+        if known is None:
+            errand = Request(
+                f"{origin}/robots.txt",
+                jar=request.jar,
+                home=request.home,
+                role="index",
+                public_only=request.public_only,
+                trail={"errand": "robots", "robots": origin},
+            )
+            return [After(request=request, section=section, key=_KEY, errand=errand)]
+        if isinstance(known, list):
+            return [Failure(request, RequestError(known[0], known[1], hint=known[2]))]
+        if not known or self._rules(known).allows(request.url) or request.url.partition("?")[0] in self._exempt:
+            return output
+        return [Note(kind="skipped", reason="forbidden by robots.txt", url=request.url, hint="robots")]
+
+    def _learn(self, origin: str, output: Stream) -> Stream:
+        """The state gets the file's text, or why it is missing as a reason, a detail and a hint."""
+        for value in output:
+            if not isinstance(value, Response | Failure):
+                yield value
+                continue
+            known = _outcome(value)
+            if isinstance(known, str) and (delay := self._rules(known).delay):
+                if delay > LONGEST_WAIT:
+                    known = ["Crawl-delay is too long", f"{delay:.0f} s; the longest is {LONGEST_WAIT} s", "robots"]
+                else:
+                    yield Pace(host=urls.split(origin).host, seconds=delay)
+            self._state.write(f"robots {origin}", {_KEY: known})
+
+
+def _outcome(value: Response | Failure) -> Any:
+    response = value if isinstance(value, Response) else value.value
+    if isinstance(response, Response) and response.status >= 500:
+        return [f"robots.txt answered HTTP {response.status}", "so nothing may be fetched from this host", "robots"]
+    if isinstance(response, Response):
+        return response.body[:_LONGEST_FILE].decode("latin-1") if response.ok else ""
+    assert isinstance(value, Failure)
+    error = as_request_error(value.exception)
+    if error.reason in (TOO_MANY, faults.NOT_CACHED):
+        return ""
+    return [error.reason, f"{error.detail} (while reading robots.txt)".strip(), error.hint]

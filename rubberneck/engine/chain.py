@@ -1,0 +1,47 @@
+"""A stage's middlewares around its core."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import Any, TypeAlias
+
+from rubberneck.model import EngineEvent, Failure, Request, Response
+from rubberneck.model.component import Middleware, Stream
+
+Core: TypeAlias = Callable[[Any], Stream | None]
+_SINGLE = (Request, Response, Mapping, Failure, EngineEvent)
+
+
+class Chain:
+    """Middlewares of one position form a layer. A layer is entered only when the one around it reads its output.
+
+    An exception becomes a `Failure` at the edge of its layer, so that the outer ones can act on it.
+    """
+
+    def __init__(self, stage: str, middlewares: Sequence[Middleware[Any]]) -> None:
+        self._stage = stage
+        ordered = sorted(middlewares, key=lambda middleware: middleware.position)
+        self._layers = [list(layer) for _, layer in groupby(ordered, key=lambda middleware: middleware.position)]
+
+    def run(self, value: Any, core: Core, depth: int = 0) -> Iterator[Any]:
+        try:
+            if depth == len(self._layers):
+                yield from stream(core(value))
+                return
+            entered, passed = [], value
+            for middleware in self._layers[depth]:
+                if (passed := middleware.process_input(passed)) is None:
+                    raise TypeError(f"{type(middleware).__name__}.process_input must return the value to pass on")
+                entered.append((middleware, passed))
+            output: Stream = self.run(passed, core, depth + 1)
+            for middleware, passed in reversed(entered):
+                output = stream(middleware.process_output(passed, output))
+            yield from output
+        except (Exception, SystemExit) as error:
+            yield Failure(value, error, self._stage)
+
+
+def stream(given: Any) -> Stream:
+    """What a component returned, as a stream. A lone value is taken as one, since an item would read as its keys."""
+    if given is None:
+        return ()
+    return given if hasattr(given, "__next__") or not isinstance(given, _SINGLE) else (given,)

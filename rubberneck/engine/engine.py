@@ -1,0 +1,145 @@
+"""The public face of a crawl: its options and its lifecycle."""
+
+import signal
+from collections.abc import Iterable
+from contextlib import ExitStack
+from queue import SimpleQueue
+
+from rubberneck.downloader.base import Downloader, DownloaderMiddleware
+from rubberneck.engine.components import DEFAULT_MIDDLEWARES, Components, Given, build, build_middlewares, open_all
+from rubberneck.engine.crew import Claim, Crew, LocalCrew
+from rubberneck.engine.feeder import Feeder
+from rubberneck.engine.gate import Gate
+from rubberneck.engine.intake import Intake
+from rubberneck.engine.interrupts import on_signals
+from rubberneck.engine.ledger import Ledger, Limits
+from rubberneck.engine.log import Log
+from rubberneck.engine.loop import Loop
+from rubberneck.engine.pool import Pool
+from rubberneck.engine.router import Router, Stop, Workshop
+from rubberneck.engine.stages import Stages
+from rubberneck.errors import UsageError
+from rubberneck.logger.base import Logger
+from rubberneck.model.component import Context
+from rubberneck.model.secrets import Secrets
+from rubberneck.model.stats import EngineStats
+from rubberneck.pipeline.base import Pipeline, PipelineMiddleware
+from rubberneck.registry import ComponentSpec
+from rubberneck.scheduler.base import Scheduler
+from rubberneck.scheduler.custom import CustomScheduler
+from rubberneck.scheduler.stored import StoredScheduler
+from rubberneck.spider.base import Spider, SpiderMiddleware
+
+# How long the user's code gets to return, when a crawl is stopped at once, before its components are closed.
+_GRACE = 2
+
+
+class Engine:
+    """Runs one spider. Each component is an instance, a registry name or a `ComponentSpec`.
+
+    `downloader_workers` is the number of requests in flight. `rate` is per host and second: None means 4, but no
+    limit on loopback. `secrets` are masked in logs and in the store's record of failures.
+    """
+
+    def __init__(
+        self,
+        spider: Spider,
+        *,
+        scheduler: Given[Scheduler] = "memory",
+        downloader: Given[Downloader] = "session_pool",
+        pipeline: Given[Pipeline] | None = "sqlite",
+        logger: Given[Logger] | None = "standard",
+        downloader_middlewares: Iterable[Given[DownloaderMiddleware]] = (),
+        spider_middlewares: Iterable[Given[SpiderMiddleware]] = (),
+        pipeline_middlewares: Iterable[Given[PipelineMiddleware]] = (),
+        downloader_workers: int = 16,
+        spider_workers: int = 2,
+        pipeline_workers: int = 1,
+        per_host: int = 4,
+        rate: float | None = None,
+        max_depth: int | None = None,
+        max_pages: int | None = None,
+        max_items: int | None = None,
+        secrets: Iterable[str] = (),
+    ) -> None:
+        if not isinstance(spider, Spider):
+            raise UsageError(f"Engine takes an instance of a Spider subclass, as in Engine(MySpider()), not {spider!r}")
+        self._downloader_workers = _positive("downloader_workers", downloader_workers)
+        self._spider_workers = _positive("spider_workers", spider_workers)
+        self._pipeline_workers = _positive("pipeline_workers", pipeline_workers)
+        self._per_host = _positive("per_host", per_host)
+        if rate is not None and not (isinstance(rate, int | float) and rate > 0):
+            raise UsageError(f"rate must be a number above 0, or math.inf for no limit, not {rate!r}")
+        self._rate = rate
+        self._limits = Limits(max_depth, max_pages, max_items)
+        self._secrets = Secrets(secrets)
+        self._inbox: SimpleQueue[object] = SimpleQueue()
+        chosen = build("scheduler", scheduler)
+        self._scheduler = chosen if isinstance(chosen, StoredScheduler) else CustomScheduler(chosen)
+        defaults = list(DEFAULT_MIDDLEWARES)
+        if isinstance(downloader, ComponentSpec) and "user_agent" in downloader.options:
+            defaults.append(ComponentSpec("robots", {"user_agent": downloader.options["user_agent"]}))
+        self._components = Components(
+            spider=spider,
+            downloader=build("downloader", downloader),
+            pipeline=build("pipeline", pipeline),
+            logger=build("logger", logger),
+            downloader_middlewares=build_middlewares("downloader_middleware", defaults, downloader_middlewares),
+            spider_middlewares=build_middlewares("spider_middleware", (), spider_middlewares),
+            pipeline_middlewares=build_middlewares("pipeline_middleware", (), pipeline_middlewares),
+        )
+
+    def run(self) -> EngineStats:
+        """Crawl until nothing is left, or until stopped. After Ctrl-C it stops as `stop` does, and then raises."""
+        with on_signals([signal.SIGINT], lambda received: self.stop(now=len(received) > 1)) as received:
+            try:
+                with ExitStack() as stack:
+                    loop = self._set_up(stack)
+                    loop.run()
+            finally:
+                self._inbox = SimpleQueue()
+        if received:
+            raise KeyboardInterrupt
+        if loop.intake.error:
+            raise loop.intake.error
+        return loop.ledger.stats
+
+    def stop(self, *, now: bool = False) -> None:
+        """Take no more requests, and finish those in flight unless `now`. Safe from any thread or signal handler."""
+        self._inbox.put(Stop("interrupted", "interrupted", now))
+
+    def _set_up(self, stack: ExitStack) -> Loop:
+        components, scheduler, post = self._components, self._scheduler, self._inbox.put
+        name = components.spider.name
+        scheduler.open_for(name)
+        stack.callback(scheduler.close)
+        scheduler.store.journal.secrets = self._secrets
+        open_all(components, Context(name, scheduler.store.state), stack)
+        log = Log(components.logger, self._secrets)
+        log.say("start", {"spider": name})
+
+        spiders = Pool("spider", self._spider_workers, post)
+        stack.callback(spiders.stop, _GRACE)
+        pipelines = Pool("pipeline", self._pipeline_workers, post)
+        stack.callback(pipelines.stop, _GRACE)
+        workshop = Workshop(Stages(components), spiders, pipelines, post)
+        gate = Gate(scheduler, self._per_host, self._rate)
+        ledger = Ledger(scheduler, self._limits, log)
+        router = Router(components, workshop, scheduler.store, gate, ledger, log)
+        crew = self._hire(workshop, router.claim)
+        stack.callback(crew.stop)
+        feeder = Feeder(components.spider, post)
+        stack.callback(feeder.stop)
+        feeder.start()
+        intake = Intake(scheduler, feeder, router, ledger, self._limits.max_pages)
+        flush = components.pipeline.flush if components.pipeline else lambda: None
+        return Loop(self._inbox, scheduler, gate, crew, intake, router, ledger, log, flush)
+
+    def _hire(self, workshop: Workshop, claim: Claim) -> Crew:
+        return LocalCrew(workshop.stages, self._downloader_workers, workshop.spiders, workshop.post, claim)
+
+
+def _positive(name: str, value: int) -> int:
+    if not isinstance(value, int) or value < 1:
+        raise UsageError(f"{name} must be a whole number above 0, not {value!r}")
+    return value

@@ -1,0 +1,59 @@
+"""Work that other requests wait for, such as reading robots.txt or logging in."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from rubberneck.engine.gate import Gate
+from rubberneck.engine.order import Job, Order
+from rubberneck.errors import RequestError
+from rubberneck.model.component import SharedState
+from rubberneck.model.signals import After
+
+_MOST_TRIES = 5
+
+
+@dataclass(slots=True)
+class Errand:
+    signal: After
+    host: str
+    waiting: list[Job] = field(default_factory=list)
+
+
+class Errands:
+    """Runs each once, however many ask. Meanwhile the host of the first to ask gets nothing else."""
+
+    def __init__(self, gate: Gate, state: SharedState) -> None:
+        self._gate = gate
+        self._state = state
+        self._by_key: dict[tuple[str, str], Errand] = {}
+        self._by_order: dict[Order, Errand] = {}
+
+    def __len__(self) -> int:
+        return len(self._by_key)
+
+    def wait(self, order: Order, signal: After) -> None:
+        """Raises RequestError if the errand keeps ending without a result."""
+        key = (signal.section, signal.key)
+        order.errands = order.errands or Counter()
+        order.errands[key] += 1
+        if order.errands[key] > _MOST_TRIES:
+            raise RequestError(f"{signal.errand.trail['errand']} gave no result", "does a middleware drop its answer?")
+        job = Job(order, signal.request)
+        order.tasks += 1
+        if key not in self._by_key:
+            if signal.key in self._state.read(signal.section):
+                self._gate.add(job)
+                return
+            own = Order(None, signal.errand, tasks=1)
+            self._by_key[key] = self._by_order[own] = Errand(signal, signal.request.host)
+            self._gate.block(signal.request.host, 1)
+            self._gate.exclusive += signal.exclusive
+            self._gate.add(Job(own, signal.errand))
+        self._by_key[key].waiting.append(job)
+
+    def end(self, order: Order) -> Errand:
+        errand = self._by_order.pop(order)
+        del self._by_key[errand.signal.section, errand.signal.key]
+        self._gate.block(errand.host, -1)
+        self._gate.exclusive -= errand.signal.exclusive
+        return errand

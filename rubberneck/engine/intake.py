@@ -1,0 +1,77 @@
+"""Where new work comes from: start requests and leases, within the limits."""
+
+from rubberneck.engine.feeder import Feeder
+from rubberneck.engine.ledger import Ledger
+from rubberneck.engine.router import Router, Stop
+from rubberneck.model import EngineEvent, Failure, Note, Request
+from rubberneck.scheduler.stored import StoredScheduler
+
+# Start requests are read until so many are pending; and further while the hosts of all those are busy.
+_LOOK_AHEAD, _FAR_AHEAD = 1000, 100_000
+
+
+class Intake:
+    """`error` is what `start_requests` raised, if anything."""
+
+    def __init__(
+        self, scheduler: StoredScheduler, feeder: Feeder, router: Router, ledger: Ledger, max_pages: int | None
+    ) -> None:
+        self._scheduler = scheduler
+        self._feeder = feeder
+        self._router = router
+        self._ledger = ledger
+        self._max_pages = max_pages
+        self.error: BaseException | None = None
+        self.cut_short = False
+
+    @property
+    def exhausted(self) -> bool:
+        """Whether no more start requests will come."""
+        return self._feeder.exhausted or self._at_max_pages
+
+    @property
+    def _at_max_pages(self) -> bool:
+        return self._max_pages is not None and self._ledger.pages >= self._max_pages
+
+    def feed(self, *, starved: bool) -> bool:
+        """Admit some start requests, if they are wanted and ready."""
+        wanted = self._scheduler.pending < (_FAR_AHEAD if starved else _LOOK_AHEAD)
+        if not (wanted and self._feeder.ready) or self._at_max_pages:
+            return False
+        requests = []
+        for value in self._feeder.take():
+            if isinstance(value, Request):
+                requests.append(value.replace(depth=value.depth or 0, home=value.home or value.origin))
+            elif isinstance(value, EngineEvent):
+                self._router.event(value)
+            elif isinstance(value, Failure):
+                self._give_up(value.exception)
+            else:
+                self._give_up(TypeError(f"start_requests gave {value!r:.80}; it should give Request objects"))
+        self._ledger.start(requests)
+        return True
+
+    def lease(self) -> bool:
+        """Open the next work order, if there is one that may begin."""
+        if self._max_pages is not None and self._ledger.pages < self._max_pages <= self._pages_at_most():
+            return False
+        if (lease := self._scheduler.lease()) is None:
+            return False
+        request_id, request = lease
+        if not self._at_max_pages or request.role == "file":
+            self._router.open(request_id, request)
+            return True
+        self.cut_short = True
+        note = Note(kind="skipped", reason="past the limit of pages", url=request.url, hint="max_pages")
+        if request.role == "detail":
+            self._router.leave_out(request_id, request, note)
+        else:
+            self._ledger.skip(request_id, request, note)
+        return True
+
+    def _pages_at_most(self) -> int:
+        return self._ledger.pages + self._router.reading
+
+    def _give_up(self, error: BaseException) -> None:
+        self.error = self.error or error
+        self._router.ask_to_stop(Stop("aborted", f"start_requests failed: {error}"))

@@ -1,0 +1,49 @@
+"""What the engine tells the logger."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import replace
+from traceback import format_exception
+from typing import Any
+
+from rubberneck.engine.order import Order
+from rubberneck.errors import RubberneckError, as_request_error
+from rubberneck.logger.base import Logger
+from rubberneck.model import LogRecord, Note
+from rubberneck.model.secrets import Secrets
+
+
+class Log:
+    """Every record is masked before the logger sees it."""
+
+    def __init__(self, logger: Logger | None, secrets: Secrets) -> None:
+        self._logger = logger
+        self._secrets = secrets
+
+    def emit(self, record: LogRecord) -> None:
+        if self._logger:
+            self._logger.emit(replace(record, payload=self._secrets.mask_all(record.payload)))
+
+    def say(self, action: str, payload: Mapping[str, Any], level: int = logging.INFO) -> None:
+        if self._logger:
+            self._logger.emit(LogRecord("engine", action, self._secrets.mask_all(payload), level))
+
+    def note(self, note: Note) -> None:
+        if self._logger:
+            shown = {name: getattr(note, name) for name in ("kind", "reason", "url", "example", "hint", "count")}
+            level = logging.WARNING if note.kind == "notice" else logging.DEBUG
+            self.say("event", {name: value for name, value in shown.items() if value}, level)
+
+    def ended(self, order: Order) -> None:
+        if not self._logger:
+            return
+        payload = {"url": order.request.url, "status": order.status, "processed": order.processed, **order.payload}
+        if order.failure is None:
+            self.say("done", payload, logging.DEBUG)
+            return
+        exception = order.failure.exception
+        error = as_request_error(exception)
+        payload |= {"stage": order.failure.stage, "reason": error.reason, "detail": error.detail}
+        if exception.__traceback__ and not isinstance(exception, RubberneckError):
+            payload["traceback"] = "".join(format_exception(exception))
+        self.say("failed", payload, logging.WARNING)

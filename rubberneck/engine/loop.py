@@ -1,0 +1,173 @@
+"""The engine's own thread, which alone owns the gate, the work orders and the logger."""
+
+import logging
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from rubberneck.engine.crew import Crew, Downloaded, Parsed
+from rubberneck.engine.gate import Gate
+from rubberneck.engine.intake import Intake
+from rubberneck.engine.ledger import Ledger
+from rubberneck.engine.log import Log
+from rubberneck.engine.order import Job
+from rubberneck.engine.router import Finished, Router, Stop
+from rubberneck.model import Note
+from rubberneck.scheduler.stored import StoredScheduler
+
+STOPPING = "finishing the requests in flight; Ctrl-C again stops at once"
+_COMMIT_WITHIN = 0.15
+_SUMMARY_EVERY = 0.5
+# What may be open at once, besides the downloads. These keep memory flat, and let a slow pipeline slow the crawl.
+_MOST_ORDERS = 2000
+_MOST_DELIVERING = 128
+# A graceful stop still waits for a redirect or retry that is due within this many seconds.
+_LAST_WAIT = 1
+# Leases in one go, so that a long run of skipped requests leaves time for commits and signals.
+_MOST_STEPS = 1000
+
+
+@dataclass
+class Loop:
+    inbox: SimpleQueue[object]
+    scheduler: StoredScheduler
+    gate: Gate
+    crew: Crew
+    intake: Intake
+    router: Router
+    ledger: Ledger
+    log: Log
+    flush: Callable[[], None]  # makes the pipeline's items durable
+
+    def run(self) -> None:
+        """Return when the crawl has ended and is committed. After an exception, the last commit stands."""
+        store = self.scheduler.store
+        self._began = self._commit_at = self._summary_at = time.monotonic()
+        self._changed = False
+        with store.lock:
+            self._redeliver()
+        messages: list[object] = []
+        while True:
+            with store.lock:
+                self.gate.advance(now := time.monotonic())
+                for message in messages:
+                    self._handle(message)
+                more = self._advance(on_tick=now >= self._summary_at)
+                self._changed |= more or bool(messages)
+                if self._is_over(more):
+                    self._conclude()
+                    return
+                self._keep_time(now)
+            messages = self._receive(wait=not more)
+
+    def _redeliver(self) -> None:
+        store = self.scheduler.store
+        undelivered = store.requests.undelivered()
+        items = store.items.made_whole_by([request_id for request_id, _ in undelivered])
+        for request_id, request in undelivered:
+            self.router.redeliver(request_id, request, items[request_id])
+
+    def _receive(self, *, wait: bool) -> list[object]:
+        messages = []
+        with suppress(Empty):
+            if wait:
+                wake = min(self.gate.next_alarm, self._commit_at if self._changed else self._summary_at)
+                messages.append(self.inbox.get(timeout=max(0, wake - time.monotonic())))
+            messages += [self.inbox.get_nowait() for _ in range(self.inbox.qsize())]
+        return messages
+
+    def _handle(self, message: object) -> None:
+        if isinstance(message, BaseException):
+            raise message
+        if isinstance(message, Stop):
+            if not (self.router.stop or message.now):
+                self.log.say("event", {"kind": "stopping", "reason": STOPPING}, logging.WARNING)
+            self.router.ask_to_stop(message)
+        elif self.router.stop and self.router.stop.now:
+            pass
+        elif isinstance(message, Downloaded):
+            self.router.downloaded(message)
+        elif isinstance(message, Parsed):
+            self.router.parsed(message)
+        elif isinstance(message, Finished):
+            self.router.finished(message)
+
+    def _advance(self, *, on_tick: bool) -> bool:
+        """Begin all that may begin. True if there may be more to do without waiting."""
+        router, gate = self.router, self.gate
+        if self.scheduler.store.items.full:
+            router.ask_to_stop(Stop("limit", "max_items"))
+        if router.stop:
+            if router.stop.now:
+                return False
+            for unwanted in gate.drop(self._is_unwanted):
+                router.cancel(unwanted)
+        starved = False
+        for _ in range(_MOST_STEPS):
+            capacity = self.crew.capacity
+            if gate.active >= capacity or router.parsing >= capacity or router.delivering >= _MOST_DELIVERING:
+                break
+            if job := gate.take():
+                router.begin(job, self.crew)
+            elif router.stop or gate.exclusive or router.orders >= _MOST_ORDERS + capacity:
+                break
+            elif not self.intake.lease():
+                # Hosts that are only at `per_host` will soon be free, so there is no hurry to look past them.
+                starved = gate.held > 0 and (on_tick or not (gate.active or router.parsing))
+                break
+        else:
+            return True
+        return not router.stop and self.intake.feed(starved=starved)
+
+    def _is_unwanted(self, job: Job, wait: float) -> bool:
+        return wait > _LAST_WAIT or not job.order.started or self.scheduler.store.items.full
+
+    def _is_over(self, more: bool) -> bool:
+        if stop := self.router.stop:
+            return stop.now or self.router.idle
+        waits = self.scheduler.pending and (self.gate.held or not self.crew.capacity)
+        return self.router.idle and self.intake.exhausted and not (more or waits)
+
+    def _keep_time(self, now: float) -> None:
+        if self._changed and now >= self._commit_at:
+            self._commit()
+            self._changed, self._commit_at = False, now + _COMMIT_WITHIN
+        if now >= self._summary_at:
+            self._summary_at = now + _SUMMARY_EVERY
+            self.log.say("summary", self._progress())
+
+    def _commit(self) -> None:
+        self.flush()
+        self.scheduler.store.commit()
+
+    def _progress(self) -> dict[str, Any]:
+        stats = self.ledger.stats
+        return {
+            "pages": self.ledger.pages,
+            "items": self.scheduler.store.items.count,
+            "done": stats.done,
+            "failed": stats.failed,
+            "pending": self.scheduler.pending + self.router.orders,
+            "seconds": round(time.monotonic() - self._began, 3),
+        }
+
+    def _conclude(self) -> None:
+        stats, stop = self.ledger.stats, self.router.stop
+        stats.pending = self.scheduler.pending + self.router.unfinished
+        if stop:
+            stats.ending, stats.reason = stop.ending, stop.reason
+        elif self.intake.cut_short:
+            stats.ending, stats.reason = "limit", "max_pages"
+        if stop and stop.ending == "limit" and stats.pending:
+            reason = "not needed for the limit of items"
+            self.ledger.note(Note(kind="skipped", reason=reason, hint="max_items", count=stats.pending))
+        self._commit()
+        stats.seconds = time.monotonic() - self._began
+        self.log.say("summary", self._progress())
+        if stop and stop.ending != "limit":
+            self.log.say("stopped", {"reason": stop.reason}, logging.WARNING)
+        counters = {"skipped": dict(stats.skipped), "dropped": dict(stats.dropped)}
+        self.log.say("finish", asdict(stats) | counters)

@@ -1,0 +1,294 @@
+"""Sends each value that a stage gave to where it belongs, and ends work orders when they are idle."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+from rubberneck.engine.components import Components
+from rubberneck.engine.crew import Crew, Downloaded, Parsed
+from rubberneck.engine.errands import Errands
+from rubberneck.engine.gate import Gate
+from rubberneck.engine.ledger import Ledger, is_page
+from rubberneck.engine.log import Log
+from rubberneck.engine.order import Job, Order, collect
+from rubberneck.engine.pool import Pool, Post
+from rubberneck.engine.stages import DOWNLOAD, PIPELINE, SPIDER, Stages
+from rubberneck.errors import RequestError, as_request_error
+from rubberneck.model import EngineAction, EngineEvent, Failure, Item, Note, Request
+from rubberneck.model.signals import After, Later, Pace, Saved, SlowDown, too_long_a_wait
+from rubberneck.spider.base import Spider
+from rubberneck.store.store import Store
+
+Ending: TypeAlias = Literal["limit", "stopped", "aborted", "interrupted"]
+# A wait of this many seconds is worth telling the user of.
+_NOTABLE_WAIT = 10
+
+
+@dataclass(slots=True)
+class Stop:
+    """With `now`, work in flight is left pending instead of being finished."""
+
+    ending: Ending
+    reason: str | None = None
+    now: bool = False
+
+
+@dataclass(slots=True)
+class Finished:
+    """A task of the engine's own pools: `on_failure`, or the pipeline with so many `items`."""
+
+    order: Order
+    values: list[Any]
+    items: int = 0
+    processed: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Workshop:
+    """The threads that the router gives work to, other than the crew's, and how they answer."""
+
+    stages: Stages
+    spiders: Pool
+    pipelines: Pool
+    post: Post
+
+
+class Router:
+    """Only the engine's own thread calls it, with the store's lock held; `claim` is the exception."""
+
+    def __init__(
+        self, components: Components, workshop: Workshop, store: Store, gate: Gate, ledger: Ledger, log: Log
+    ) -> None:
+        self._workshop = workshop
+        self._store = store
+        self._gate = gate
+        self._ledger = ledger
+        self._log = log
+        self._errands = Errands(gate, store.state)
+        self._recovers = getattr(components.spider.on_failure, "__func__", None) is not Spider.on_failure
+        self._delivers = bool(components.pipeline or components.pipeline_middlewares)
+        self._jobs: dict[int, Job] = {}
+        self._ticket = 0
+        self.stop: Stop | None = None
+        self.orders = 0
+        self._cancelled = 0
+        self.reading = 0  # open orders that may yet count as pages
+        self.parsing = 0
+        self.delivering = 0
+
+    @property
+    def idle(self) -> bool:
+        return not (self.orders or self._errands)
+
+    @property
+    def unfinished(self) -> int:
+        return self.orders + self._cancelled
+
+    def open(self, request_id: int, request: Request) -> None:
+        self._queue(self._open(request_id, request), request)
+
+    def leave_out(self, request_id: int, request: Request, note: Note) -> None:
+        """End a request without downloading it, so that the items that wait for it go on."""
+        order = self._open(request_id, request)
+        order.notes.append(note)
+        self._settle(order)
+
+    def redeliver(self, request_id: int, request: Request, items: list[Item]) -> None:
+        self.orders += 1
+        order = Order(request_id, request, stored=True)
+        self._deliver(order, items)
+
+    def begin(self, job: Job, crew: Crew) -> None:
+        if seconds := self._gate.closed_for(job):
+            self._gate.finish(job, fetched=False)
+            self._end_task(job.order, [Failure(job.request, too_long_a_wait(seconds), DOWNLOAD)])
+            return
+        self._ticket += 1
+        self._jobs[self._ticket] = job
+        crew.submit(self._ticket, job.request)
+
+    def cancel(self, job: Job) -> None:
+        job.order.cancelled = True
+        self._end_task(job.order, [])
+
+    def claim(self, ticket: int) -> bool:
+        """Of the requests that lead to one page, only one parses it. A POST's answer is always its own."""
+        job = self._jobs[ticket]
+        first, last = job.order.request, job.request
+        if last.url == first.url or first.method != "GET" or last.method != "GET" or first.role == "file":
+            return True
+        assert job.order.id is not None
+        with self._store.lock:
+            if self._store.requests.claim(job.order.id, last.fingerprint()):
+                return True
+        job.order.notes.append(Note(kind="skipped", reason="redirects to a page that is read anyway", url=first.url))
+        return False
+
+    def downloaded(self, report: Downloaded) -> None:
+        job = self._jobs[report.ticket] if report.parsing else self._jobs.pop(report.ticket)
+        order, succeeded = job.order, True
+        order.started |= report.fetched
+        order.tasks += report.parsing
+        job.parsing = report.parsing
+        self.parsing += report.parsing
+        rest = []
+        for value in report.values:
+            if isinstance(value, Request):
+                self._queue(order, value)
+            elif isinstance(value, Later):
+                succeeded = False
+                self._queue(order, value.request, value.seconds)
+            elif isinstance(value, SlowDown):
+                succeeded = False
+                self._gate.slow_down(job, value.pause, value.ceiling)
+                self._tell_of_wait(job.host, value.pause, "asked for a long pause", job.request.url)
+            elif isinstance(value, Pace):
+                self._gate.pace(value.host, value.seconds)
+                self._tell_of_wait(value.host, value.seconds, "has a long Crawl-delay", job.request.url, "robots")
+            elif isinstance(value, After):
+                try:
+                    self._errands.wait(order, value)
+                except RequestError as error:
+                    rest.append(Failure(job.request, error, DOWNLOAD))
+            else:
+                rest.append(value)
+        self._gate.finish(job, fetched=report.fetched, succeeded=succeeded)
+        self._end_task(order, rest)
+
+    def parsed(self, report: Parsed) -> None:
+        job = self._jobs[report.ticket]
+        job.parsing -= 1
+        self.parsing -= 1
+        if not job.parsing:
+            del self._jobs[report.ticket]
+        job.order.status = report.status
+        self._end_task(job.order, report.values)
+
+    def finished(self, report: Finished) -> None:
+        self.delivering -= report.items
+        report.order.processed += report.processed
+        self._end_task(report.order, report.values)
+
+    def event(self, event: EngineEvent, order: Order | None = None) -> None:
+        if event.log:
+            self._log.emit(event.log)
+        if isinstance(event, Note):
+            if order and order.id is not None:
+                order.notes.append(event)
+            else:
+                self._ledger.note(event)
+        elif isinstance(event, Saved) and order:
+            order.saved = event.path
+        elif event.action is EngineAction.COLLECT:
+            collect(order.payload if order else self._ledger.stats.collected, event.payload)
+        elif event.action is not EngineAction.NONE:
+            reason, now = (event.payload or {}).get("reason"), event.action is EngineAction.STOP_NOW
+            self.ask_to_stop(Stop("aborted" if now else "stopped", reason, now))
+            if now and order:
+                error = RequestError("stopped", str(reason or ""))
+                self._fail(order, Failure(order.request, error, PIPELINE if order.stored else SPIDER))
+                # It ends here, whatever of it still runs.
+                order.tasks = 1
+
+    def ask_to_stop(self, stop: Stop) -> None:
+        """The first reason stands, unless a later stop is more urgent."""
+        if self.stop is None or (stop.now and not self.stop.now):
+            self.stop = stop
+
+    def _open(self, request_id: int, request: Request) -> Order:
+        self.orders += 1
+        self.reading += is_page(request)
+        return Order(request_id, request)
+
+    def _queue(self, order: Order, request: Request, delay: float = 0) -> None:
+        order.tasks += 1
+        self._gate.add(Job(order, request), delay)
+
+    def _tell_of_wait(self, host: str, seconds: float, reason: str, url: str, hint: str = "") -> None:
+        if seconds >= _NOTABLE_WAIT:
+            example = f"{host}: {seconds:.0f} s"
+            self._ledger.note(Note(kind="notice", reason=f"a host {reason}", url=url, example=example, hint=hint))
+
+    def _end_task(self, order: Order, values: list[Any]) -> None:
+        for value in values:
+            if isinstance(value, Request):
+                order.links.append(value)
+            elif isinstance(value, Item):
+                order.items.append(value)
+            elif isinstance(value, Failure):
+                self._fail(order, value)
+            else:
+                self.event(value, order)
+        order.tasks -= 1
+        if not order.tasks:
+            self._settle(order)
+
+    def _fail(self, order: Order, failure: Failure) -> None:
+        if order.failure is None:
+            order.failure = failure
+            return
+        error = as_request_error(failure.exception)
+        reason = f"a failed request also met {error.reason}"
+        order.notes.append(Note(kind="notice", reason=reason, url=order.request.url, example=error.detail))
+        if failure.stage == PIPELINE:
+            # So that a later try delivers the items again.
+            order.failure = Failure(order.failure.value, order.failure.exception, PIPELINE)
+
+    def _settle(self, order: Order) -> None:
+        if order.id is None:
+            self._end_errand(order)
+        elif order.stored:
+            self._close(order)
+        elif order.cancelled:
+            self.orders -= 1
+            self._cancelled += 1
+            self.reading -= is_page(order.request)
+        else:
+            if order.failure and order.unkept is None:
+                order.unkept, order.items = order.items, []
+                if self._recovers and not (self.stop and self.stop.now):
+                    order.tasks += 1
+                    self._workshop.spiders.submit(self._recover, order, order.failure)
+                    return
+            self.reading -= is_page(order.request)
+            self._deliver(order, self._ledger.store(order))
+
+    def _deliver(self, order: Order, items: list[Item]) -> None:
+        if items and self._delivers:
+            self._ledger.await_pipeline(order)
+            if not (self.stop and self.stop.now):
+                order.tasks += len(items)
+                self.delivering += len(items)
+                for item in items:
+                    self._workshop.pipelines.submit(self._process, order, item)
+                return
+            if not order.failure:
+                return
+            order.failure = Failure(order.failure.value, order.failure.exception, PIPELINE)
+        self._close(order)
+
+    def _close(self, order: Order) -> None:
+        self.orders -= 1
+        self._ledger.close(order)
+
+    def _end_errand(self, order: Order) -> None:
+        errand = self._errands.end(order)
+        if order.failure and errand.signal.exclusive:
+            reason = f"{order.request.trail['errand']} failed: {as_request_error(order.failure.exception)}"
+            self.ask_to_stop(Stop("aborted", reason, now=True))
+            return
+        for job in errand.waiting:
+            if order.cancelled:
+                self.cancel(job)
+            elif order.failure:
+                self._end_task(job.order, [order.failure])
+            else:
+                self._gate.add(job)
+
+    # These two run in the pools.
+
+    def _recover(self, order: Order, failure: Failure) -> None:
+        self._workshop.post(Finished(order, self._workshop.stages.recover(order.request, failure)))
+
+    def _process(self, order: Order, item: Item) -> None:
+        values, processed = self._workshop.stages.deliver(item)
+        self._workshop.post(Finished(order, values, 1, processed))

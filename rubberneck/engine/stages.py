@@ -1,0 +1,126 @@
+"""The work that the pools do: download, parse and pipeline. Nothing here knows of the store or of other requests."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from rubberneck.engine.chain import Chain
+from rubberneck.engine.components import Components
+from rubberneck.model import EngineEvent, Failure, Item, Note, Request, Response
+from rubberneck.model.component import Stream
+
+DOWNLOAD, SPIDER, PIPELINE = "downloader", "spider", "pipeline"
+
+
+class Stages:
+    """Each method gives a list of values that its stage may give, and never raises."""
+
+    def __init__(self, components: Components) -> None:
+        self._spider = components.spider
+        self._downloader = components.downloader
+        self._pipeline = components.pipeline
+        self._downloads = Chain(DOWNLOAD, components.downloader_middlewares)
+        self._parses = Chain(SPIDER, components.spider_middlewares)
+        self._deliveries = Chain(PIPELINE, components.pipeline_middlewares)
+
+    def download(self, request: Request) -> tuple[list[Any], bool]:
+        """The values, and whether the downloader itself was asked."""
+        fetched = False
+
+        def fetch(outgoing: Request) -> Stream | None:
+            nonlocal fetched
+            fetched = True
+            return self._downloader.fetch(outgoing)
+
+        values = []
+        for value in self._downloads.run(request, fetch):
+            if isinstance(value, Response):
+                # The spider sees the request without the cookies and credentials that were put on it.
+                value.request = request
+            elif isinstance(value, Request):
+                value = _within(request, value)
+            else:
+                value = _event(value, request, DOWNLOAD)
+            values.append(value)
+        if not values and "errand" not in request.trail:
+            values.append(Note(kind="skipped", reason="dropped by the downloader or a middleware", url=request.url))
+        return values, fetched
+
+    def parse(self, response: Response) -> list[Any]:
+        output = self._parses.run(response, self._spider.parse)
+        return _findings(output, response.request, response.url, public=not response.private)
+
+    def recover(self, request: Request, failure: Failure) -> list[Any]:
+        output = Chain(SPIDER, ()).run(request, lambda failed: self._spider.on_failure(failed, failure))
+        return _findings(output, request, request.referer, public=request.public_only)
+
+    def deliver(self, item: Item) -> tuple[list[Any], bool]:
+        """The values, and whether the pipeline took the item."""
+        reached = False
+
+        def process(passed: Item) -> Stream | None:
+            nonlocal reached
+            reached = True
+            return self._pipeline.process_item(passed) if self._pipeline else None
+
+        # Returning the item is a common habit, and harmless.
+        output = [value for value in self._deliveries.run(item, process) if not isinstance(value, Item)]
+        values = [_event(value, item, PIPELINE) for value in output]
+        failed = any(isinstance(value, Failure) for value in values)
+        if not (reached or failed):
+            values.append(Note(kind="dropped", reason="kept from the pipeline by a middleware"))
+        return values, reached and not failed
+
+
+def _findings(output: Iterable[Any], parent: Request, url: str | None, *, public: bool) -> list[Any]:
+    """Each value is copied as it comes, since a spider may change it and give it again."""
+    values: list[Any] = []
+    for value in output:
+        if isinstance(value, Request):
+            values.append(_beyond(parent, value, url, public))
+        elif isinstance(value, Item):
+            values.append(item := value.replace(value.data))
+            item.parts = [replace(part, request=_beyond(parent, part.request, url, public)) for part in item.parts]
+        elif isinstance(value, Mapping):
+            values.append(Item(value))
+        else:
+            values.append(_event(value, parent, SPIDER))
+    return values
+
+
+def _beyond(parent: Request, link: Request, url: str | None, public: bool) -> Request:
+    home = link.home or parent.home
+    return link.replace(
+        depth=(parent.depth or 0) + 1 if link.depth is None else link.depth,
+        jar=parent.jar if link.jar is None else link.jar,
+        referer=url if link.referer is None else link.referer,
+        home=home,
+        public_only=public and link.origin != home,
+        trail={},
+    )
+
+
+def _within(parent: Request, local: Request) -> Request:
+    """A request that a downloader made up stands in for the one that it was given."""
+    if local.home is not None:
+        return local
+    return local.replace(
+        depth=parent.depth,
+        jar=parent.jar if local.jar is None else local.jar,
+        referer=parent.referer if local.referer is None else local.referer,
+        home=parent.home,
+        public_only=parent.public_only,
+        meta=parent.meta | local.meta,
+        trail={**parent.trail, **local.trail},
+        purpose=local.purpose or parent.purpose,
+        role=parent.role,
+        save_to=parent.save_to,
+    )
+
+
+def _event(value: object, handled: object, stage: str) -> EngineEvent | Failure:
+    if isinstance(value, Failure):
+        return value if value.stage else replace(value, stage=stage)
+    if isinstance(value, EngineEvent):
+        return value
+    return Failure(handled, TypeError(f"a {stage} cannot give a {type(value).__name__}: {value!r:.80}"), stage)
