@@ -1,10 +1,10 @@
 """From a response to values and items, with no I/O."""
 
+from declarative.extract.describing import describe
 from declarative.extract.fields import Record
 from declarative.extract.items import Found
 from declarative.extract.notes import Note
 from declarative.extract.page import Extractor, Page
-from declarative.extract.selecting import describe
 from declarative.extract.text import text_of
 from declarative.extract.where import accepts
 

@@ -11,7 +11,10 @@ from declarative.extract.numbers import respell
 from declarative.extract.text import collapse
 from declarative.extract.times import take_time
 
-_ISO = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9]{2}:[0-9:.,+Z-]++)?|(?:19|20)[0-9]{6}(?:T[0-9+Z-]++)?")
+_ISO = re.compile(
+    r"\d{4}-\d\d-\d\d(?! \d\d:\d\d-)(?:[T ]\d\d:[\d:.,+Z-]++)?|(?:19|20)\d{6}(?:T[\d+Z-]++)?",  # not 18:00-20:00
+    re.ASCII,
+)
 _MAX_LENGTH = 500
 # As seconds this is the year 5138, and as milliseconds 1973.
 _MILLISECONDS_FROM = 1e11

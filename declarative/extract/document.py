@@ -100,7 +100,8 @@ class Document:
         """The node as something to select in. Text is parsed as HTML."""
         if node is WHOLE:
             return self.tree()
-        node = self.own(node)
+        if type(node) is Row:
+            node = self.own(node)
         if isinstance(node, str):
             key = ("fragment", node)
             if key not in self.memo:

@@ -11,7 +11,7 @@ _ISO = re.compile(
     re.I,
 )
 _CLOCK = re.compile(r"(?<![\d:.,])(?:(\d{1,6}):(?=\d\d?:))?(\d{1,6}):([0-5]\d(?:[.,]\d{1,9})?)(?![\d:])")
-_PART = re.compile(r"(\d++(?:[.,]\d++)*+(?: ?[¼½¾]| [1-3]/[2-4])?|[¼½¾])[ -]?([^\W\d_¼½¾]*+)")
+_PART = re.compile(r"([1-3]/[2-4]|\d++(?:[.,]\d++)*+(?: ?[¼½¾]| [1-3]/[2-4])?|[¼½¾])[ -]?([^\W\d_¼½¾]*+)")
 _UNITS = {
     name: seconds
     for seconds, listed in {
@@ -33,6 +33,8 @@ def read_duration(text: str) -> int | float:
         raise Unreadable("the text is too long")
     if iso := _ISO.fullmatch(text.strip()):
         seconds = _total(iso, (604800, 86400, 3600, 60, 1))
+    elif re.match(r"\s*+P[\dT]++[YMWD]", text):
+        raise Unreadable("months and years have no fixed length")
     elif clock := _CLOCK.search(text):
         # `1:25` is minutes and seconds, as on a player, unless it says hours.
         in_hours = not clock[1] and _UNITS.get(text[clock.end() :].strip(" .").lower()) == 3600
@@ -61,7 +63,7 @@ def _worded(text: str, above: float = 0) -> float:
         if unit is None or unit <= above or (previous is not None and unit >= previous):
             raise Unreadable
         whole, slash, under = amount.partition("/")
-        number = read_float(whole[:-2]) + int(whole[-1]) / int(under) if slash else read_float(amount)
+        number = read_float(whole[:-2] or "0") + int(whole[-1]) / int(under) if slash else read_float(amount)
         seconds, previous = seconds + number * unit, unit
     if not parts:
         raise Unreadable

@@ -13,7 +13,7 @@ from declarative.extract.converters import TRUTHS, TYPES, Download, Options
 from declarative.extract.dates import Calendar
 from declarative.extract.document import Document
 from declarative.extract.jsontext import json_safe
-from declarative.extract.nodes import MachineText, is_blank, is_empty, spread
+from declarative.extract.nodes import MachineText, is_blank, spread
 from declarative.extract.notes import Unreadable
 from declarative.extract.numbers import decimal_mark
 from declarative.extract.selecting import Selector, Values
@@ -21,6 +21,7 @@ from declarative.extract.text import text_of
 from declarative.extract.transforms import Functions, compile_transform
 
 Files: TypeAlias = list[tuple[KeyPath, str]]
+_CONTAINERS = (list, dict)
 
 
 @dataclass(slots=True)
@@ -58,6 +59,7 @@ class FieldReader:
         self._selector = Selector(field.selection, every=self._every)
         self._type = TYPES[None if self._exists else field.type]
         self._changes = [compile_transform(transform, defaults.functions) for transform in field.transforms]
+        self._source = self._text_to_change if self._changes else self._type.source
         self._nested = RecordReader([FieldReader(one, defaults) for one in field.fields]) if field.fields else None
         locale, zone = field.locale or defaults.locale, field.timezone or defaults.timezone
         calendar = Calendar(field.date_format, locale, ZoneInfo(zone) if zone else None, field.year)
@@ -75,8 +77,8 @@ class FieldReader:
             found = self._any_match(document, node, values)
             return found, found
         value = self._all(document, node, values) if self._every else self._first(document, node, values)
-        if value is not None and value != [] and value != {}:
-            return value, not self.field.many or any(one is not None for one in value)
+        if value or not (value is None or isinstance(value, _CONTAINERS)):
+            return value, not self.field.many or value.count(None) < len(value)
         if self.field.default is not None and (value is None or self._every):
             return json_safe(self.field.default), False
         return value, False
@@ -84,14 +86,14 @@ class FieldReader:
     def holds(self, document: Document, node: Any, values: Values) -> bool:
         field = self.field
         if field.type is None and not field.transforms and not field.fields:
-            matches = (match for option in self._selector.options for match in option(document, node, values))
+            matches = (match for option in self._selector.options(document) for match in option(document, node, values))
             return any(isinstance(match, _Element) or _is_true(document.plain(match)) for match in matches)
         return _is_true(self.read(document, node, values)[0])
 
     def _any_match(self, document: Document, node: Any, values: Values) -> bool:
         # An XPath test that fails, and a JMESPath filter that nothing passes, have matched nothing.
         nothing: Any = False if self.field.selection.xpath and self.field.selection.json is None else None
-        for option in self._selector.options:
+        for option in self._selector.options(document):
             for match in option(document, node, values):
                 if match is not nothing and match != [] and (not self._changes or self._read(document, match, values)):
                     return True
@@ -101,11 +103,11 @@ class FieldReader:
         notes = document.notes
         start = len(notes)
         hollow = None
-        for option in self._selector.options:
+        for option in self._selector.options(document):
             for match in option(document, node, values):
                 passed_over = len(notes)
                 for value in self._read(document, match, values):
-                    if value == [] or value == {}:
+                    if not value and isinstance(value, _CONTAINERS):
                         hollow = value
                     elif value is not None:
                         # Matches that gave way to this one have cost nothing.
@@ -117,9 +119,9 @@ class FieldReader:
 
     def _all(self, document: Document, node: Any, values: Values) -> Any:
         found: list[Any] = []
-        for option in self._selector.options:
+        for option in self._selector.options(document):
             read = [value for match in option(document, node, values) for value in self._read(document, match, values)]
-            if any(value is not None for value in read):
+            if read.count(None) < len(read):
                 found = read
                 break
             found = found or read
@@ -131,25 +133,27 @@ class FieldReader:
         """The values of one match: none if it is empty, and None for one that is unreadable."""
         if self._nested is not None and not self._changes:
             return self._objects(self._nested, document, [match], values)
-        match = value = document.own(match)
+        if not isinstance(match, _Element):
+            match = document.own(match)
+        if not isinstance(match, _Element):
+            return [] if is_blank(match) else self._changed(document, match, values)
         try:
-            if isinstance(match, _Element):
-                value = self._text_to_change(match) if self._changes else self._type.source(match)
+            text = self._source(match)
         except Unreadable as error:
             return [self._unreadable(document, error, text_of(match))]
-        if is_blank(value):
+        if not text:
             return []
+        if self._changes or type(text) is not str:
+            return self._changed(document, text, values)
+        # Most fields end here. Text from a tree needs no cleaning to be JSON.
+        return [text if self.field.type is None else self._convert(document, text, self._options)]
+
+    def _changed(self, document: Document, value: Any, values: Values) -> list[Any]:
         options = self._machine_options if isinstance(value, MachineText | list) else self._options
-        if not self._changes and not isinstance(value, list):
-            return [self._convert(document, value, options)]
         changed = [value]
         for change in self._changes:
-            changed = [
-                new
-                for old in changed
-                for new in change(old, lambda: document.placeholders(values))
-                if not is_blank(new)
-            ]
+            results = (new for old in changed for new in change(old, lambda: document.placeholders(values)))
+            changed = [new for new in results if not is_blank(new)]
         if self._nested is not None:
             return self._objects(self._nested, document, changed, values)
         # Under `many`, the selection's own array was spread already.
@@ -240,5 +244,5 @@ def _is_constant(selection: Selection) -> bool:
 
 def _is_true(value: Any) -> bool:
     if isinstance(value, str):
-        return not is_empty(value) and TRUTHS.get(value.strip().lower(), True)
+        return not is_blank(value) and TRUTHS.get(value.strip().lower(), True)
     return bool(value)

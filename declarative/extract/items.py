@@ -9,10 +9,11 @@ from lxml.etree import _Element
 
 from declarative.definition.model import Field, PageType, Selection
 from declarative.extract import tables, where
+from declarative.extract.describing import describe
 from declarative.extract.document import Document
 from declarative.extract.fields import Defaults, FieldReader, Record, RecordReader
 from declarative.extract.nodes import WHOLE, sibling_groups
-from declarative.extract.selecting import Selector, Values, describe
+from declarative.extract.selecting import Selector, Values
 
 
 @dataclass(slots=True)

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date, time
 from decimal import Decimal
 from typing import Any
@@ -86,6 +87,14 @@ def parse_blocks(text: str) -> list[Any]:
     if not values:
         raise BadJson("there is no object or array")
     return values
+
+
+def unpack(string: str) -> Any:
+    """The object or array that a JSON string holds. Any other string, such as "[1] Ibid.", stays as it is."""
+    if starts_as_json(string):
+        with suppress(ValueError, RecursionError):
+            return _DECODER.decode(string)
+    return string
 
 
 def json_safe(value: Any) -> Any:

@@ -13,6 +13,7 @@ _BOLD = names("b strong label")
 # Their text is not on the page, or is a choice and not a label.
 _NO_LABELS = UNSEEN | names("title option textarea")
 _COLONS = (":", "：")
+_NEXT_LABEL = re.compile(r"[^:：]++[:：](?!\S)")
 _LEADING_COLON = re.compile(r"\A\s*+[:：]")
 
 
@@ -141,6 +142,8 @@ def _run(beside: _Element, text: str, siblings: Iterator[_Element], label: _Elem
             break
         else:
             members.append(sibling)
+            if label is None and _NEXT_LABEL.match(sibling.tail or ""):
+                return [group(beside, members, text, last_tail=False)]
     if text.strip() or any((member.tail or "").strip() for member in members):
         return [group(beside, members, text)]
     # With no words between them, only a list of links is one value; otherwise the next element is.

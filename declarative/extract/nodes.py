@@ -49,10 +49,6 @@ def is_blank(value: Any) -> bool:
     return value is None or (isinstance(value, str) and (not value or value.isspace()))
 
 
-def is_empty(value: Any) -> bool:
-    return not value if isinstance(value, list | dict) else is_blank(value)
-
-
 def is_xml(element: _Element) -> bool:
     return not isinstance(element.getroottree().parser, etree.HTMLParser)
 
@@ -61,11 +57,13 @@ def settable(text: str) -> str:
     return _REFUSED.sub(" ", text)
 
 
-def group(beside: _Element, members: Iterable[_Element], text: str = "") -> _Element:
+def group(beside: _Element, members: Iterable[_Element], text: str = "", *, last_tail: bool = True) -> _Element:
     """A new element that holds `text` and copies of the members, each with the text that follows it."""
     holder = beside.makeelement(GROUP)
     holder.text = settable(text)
     holder.extend(deepcopy(member) for member in members)
+    if not last_tail:
+        holder[-1].tail = None
     return holder
 
 

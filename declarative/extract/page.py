@@ -108,7 +108,7 @@ class Page:
         node: Any,
         values: Values | None,
     ) -> list[Any]:
-        for option in self._plans.get(selection, _selector).options:
+        for option in self._plans.get(selection, _selector).options(self._document):
             if found := read(self._document, option(*self._at(node, values))):
                 return found
         return []

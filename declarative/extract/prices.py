@@ -45,12 +45,17 @@ def read_price(text: str, mark: str | None = None) -> float:
 
 
 def price_text(element: _Element) -> str:
-    """The element's text, in which raised cents are set apart: `19<sup>99</sup>` is not 1999."""
+    """The text, with raised digits set apart: `19<sup>99</sup>` has cents, and `19<sup>1</sup>` a footnote."""
     text = text_of(element)
     if len(element):
         for raised in element.iterdescendants("sup"):
-            if re.fullmatch("[0-9]{2}", cents := text_of(raised)):
-                return re.sub(rf"(?<=\d) ?{cents}(?![\d.,])", f". {cents} *", text, count=1)
+            if re.fullmatch("[0-9]{1,2}", digits := text_of(raised)):
+                before = raised.getprevious()
+                parent = raised.getparent()
+                lead = (parent.text if parent is not None else "") if before is None else before.tail or text_of(before)
+                if end := re.search(r"\d{1,3} ?\Z", (lead or "")[-4:]):
+                    apart = f". {digits} *" if len(digits) == 2 else " *"
+                    return text.replace(end[0] + digits, end[0].strip() + apart, 1)
     return text
 
 

@@ -13,7 +13,7 @@ from rubberneck.web import selectors
 
 Finder: TypeAlias = Callable[[_Element], Iterable[Any]]
 
-_COMPOUND = re.compile(r"([a-z][a-z0-9]*+)?((?:\.[A-Za-z_][\w-]*+)*+)", re.ASCII)
+_COMPOUND = re.compile(r"([a-z][a-z0-9]*+)((?:\.[A-Za-z_][\w-]*+)*+)", re.ASCII)
 _CLASS_NAME = re.compile(r"[^ \t\r\n]+")
 _READS_ATTRIBUTE = re.compile(r"(?:@|attribute::)\s*+[\w*:.-]++[\s)]*+(?:\[[^\[\]]*+\][\s)]*+)?\Z")
 _READS_SCRIPT = re.compile(r"(?<![\w'\"-])script(?![\w'\"-])")
@@ -54,38 +54,40 @@ def _attribute(value: str) -> str:
 
 
 def _walker(css: str) -> Finder | None:
-    """For tags and classes, such as `div.card h3 a`, a walk: it can stop at the first match, and keeps the GIL."""
-    compounds = [_COMPOUND.fullmatch(part) for part in css.split(" ")]
-    steps = [(one[1], one[2].split(".")[1:]) for one in compounds if one and one[0]]
-    # With no tag to narrow the walk, XPath is quicker.
-    if len(steps) < len(compounds) or not steps[-1][0]:
-        return None
-    (tag, classes), outer = steps[-1], steps[-2::-1]
-    if not classes and not outer:
-        return lambda scope: scope.iter(tag)
-    first = classes[0] if classes else ""
+    """For tags with classes, such as `div.card h3 a`, a walk: it can stop at the first match, and keeps the GIL."""
+    parts = css.split(" ")
+    walk = None
+    for place, part in reversed(list(enumerate(parts))):
+        if not (compound := _COMPOUND.fullmatch(part)):
+            return None
+        tag, classes = compound[1], compound[2].split(".")[1:]
+        step = _tagged(tag, classes, _Element.iterdescendants if place else _Element.iter)
+        walk = step if walk is None else _inside(step, tag, walk)
+    return walk
+
+
+def _tagged(tag: str, classes: list[str], iterate: Callable[[_Element, str], Iterator[_Element]]) -> Finder:
+    if not classes:
+        return lambda scope: iterate(scope, tag)
+    first, wanted = classes[0], set(classes)
+    alone = first if len(wanted) == 1 else None
 
     def walk(scope: _Element) -> Iterator[_Element]:
-        for element in scope.iter(tag):
-            if first and (first not in (element.get("class") or "") or not _has_classes(element, classes)):
-                continue
-            if not outer or _is_inside(element, outer, scope):
+        for element in iterate(scope, tag):
+            written = element.get(b"class")  # lxml would encode a str on every call
+            if written and first in written and (written == alone or wanted.issubset(_CLASS_NAME.findall(written))):
                 yield element
 
     return walk
 
 
-def _has_classes(element: _Element, classes: list[str]) -> bool:
-    written = element.get("class") or ""
-    return all(name == written or (name in written and name in _CLASS_NAME.findall(written)) for name in classes)
+def _inside(outer: Finder, tag: str, inner: Finder) -> Finder:
+    def walk(scope: _Element) -> Iterator[_Element]:
+        covered: set[_Element] = set()
+        for element in outer(scope):
+            # One within another has nothing new to give.
+            if element not in covered:
+                yield from inner(element)
+                covered = set(element.iterdescendants(tag))
 
-
-def _is_inside(element: _Element, steps: list[tuple[str, list[str]]], scope: _Element) -> bool:
-    for tag, classes in steps:
-        while True:
-            if element is scope or (parent := element.getparent()) is None:
-                return False
-            element = parent
-            if (not tag or element.tag == tag) and (not classes or _has_classes(element, classes)):
-                break
-    return True
+    return walk

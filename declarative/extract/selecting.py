@@ -7,12 +7,13 @@ from typing import Any, TypeAlias
 from lxml.etree import _Element
 
 from declarative.definition.model import Selection
-from declarative.definition.template import Template, as_text, plain, render
+from declarative.definition.template import as_text, plain, render
 from declarative.extract import jsontext, queries, structured, tables
+from declarative.extract.describing import describe
 from declarative.extract.document import Document
 from declarative.extract.jsonpaths import compile_path
 from declarative.extract.labels import Label
-from declarative.extract.nodes import WHOLE, JsonText, MachineText, attribute, from_json, is_blank, spread
+from declarative.extract.nodes import WHOLE, JsonText, MachineText, attribute, from_json, is_blank, is_xml, spread
 from declarative.extract.notes import Unreadable
 from declarative.extract.tables import Row
 from declarative.extract.text import source_of, without
@@ -23,48 +24,27 @@ Step: TypeAlias = Callable[[Document, Any, Values], Iterable[Any]]
 
 
 class Selector:
-    """A compiled selection. With `every`, a regex gives all its matches and an array its elements.
-
-    It has one of `options` for each fallback. They are lazy, so a field that wants one value stops at it.
-    """
+    """A compiled selection. With `every`, a regex gives all its matches and an array its elements."""
 
     def __init__(self, selection: Selection, *, every: bool) -> None:
         first, last = _first_steps(selection), _last_steps(selection, every)
         verbatim = selection.json is not None
         middles = [[_query(css, css=True, verbatim=verbatim)] for css in selection.css]
         middles += [[_query(xpath, css=False, verbatim=verbatim)] for xpath in selection.xpath]
-        self.options = [_counted(selection, _chain([*first, *middle, *last])) for middle in middles or [[]]]
+        self._options = [_chain([*first, *middle, *last]) for middle in middles or [[]]]
+        self._counted = [_counted(selection, option) for option in self._options]
+
+    def options(self, document: Document) -> list[Step]:
+        """One for each fallback. They are lazy, so a field that wants one value stops at it."""
+        return self._counted if document.counting else self._options
 
     def all(self, document: Document, node: Any, values: Values) -> list[Any]:
         """The matches of the first option that has any."""
-        for option in self.options:
+        for option in self.options(document):
             matches = list(option(document, node, values))
             if not all(map(is_blank, matches)):
                 return matches
         return []
-
-
-def describe(selection: Selection) -> str:
-    """A selection as its author would recognise it."""
-    value = selection.value
-    keys = {
-        "from": selection.source and f"{{{describe(selection.source)}}}",
-        "label": selection.label,
-        "column": selection.column,
-        "structured": ", ".join(selection.structured),
-        "response_header": selection.response_header,
-        "value": selection.has_value and (value.text if isinstance(value, Template) else as_text(render(value, {}))),
-        "css": " or ".join(selection.css),
-        "xpath": " or ".join(selection.xpath),
-        "remove": selection.remove,
-        "attr": selection.attr,
-        "regex": selection.regex and selection.regex.pattern,
-        "json": selection.json,
-    }
-    given = {key: text for key, text in keys.items() if text}
-    if list(given) in (["css"], ["xpath"]):
-        return str(*given.values())
-    return ", ".join(f"{key}: {text}" for key, text in given.items()) or "the item itself"
 
 
 def _first_steps(selection: Selection) -> list[Step]:
@@ -116,10 +96,8 @@ def _chain(steps: list[Step]) -> Step:
 
 def _counted(selection: Selection, step: Step) -> Step:
     def counted(document: Document, node: Any, values: Values) -> Iterable[Any]:
-        matches = step(document, node, values)
-        if document.counting:
-            matches = list(matches)
-            document.matches[selection.at] = document.matches.get(selection.at, 0) + len(matches)
+        matches = list(step(document, node, values))
+        document.matches[selection.at] = document.matches.get(selection.at, 0) + len(matches)
         return matches
 
     return counted
@@ -213,9 +191,10 @@ def _query(selector: str, *, css: bool, verbatim: bool = False) -> Step:
     finders: dict[bool, queries.Finder] = {}
 
     def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
-        if (element := document.element(node)) is None:
+        element = document.tree() if node is WHOLE else document.element(node)
+        if element is None:
             return ()
-        xml = document.is_xml(element)
+        xml = document.format == "xml" and is_xml(element)
         if xml not in finders:
             finders[xml] = queries.finder(selector, css=css, xml=xml, verbatim=verbatim)
         return finders[xml](element)
@@ -288,14 +267,11 @@ def _data(document: Document, node: Any) -> Any:
     node = document.own(node)
     if isinstance(node, _Element):
         node = source_of(node)
-    if not isinstance(node, str) or (type(node) is JsonText and not jsontext.starts_as_json(node)):
+    if not isinstance(node, str):
         return node
+    if type(node) is JsonText:
+        return jsontext.unpack(node)
     key = ("json", node)
     if key not in document.memo:
-        try:
-            document.memo[key] = jsontext.parse_text(node) if node.strip() else None
-        except jsontext.BadJson:
-            if type(node) is JsonText:
-                return node  # such as "[sold out]"
-            raise
+        document.memo[key] = jsontext.parse_text(node) if node.strip() else None
     return document.memo[key]

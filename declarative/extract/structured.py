@@ -23,8 +23,12 @@ def objects(document: Document, scope: _Element, types: tuple[str, ...]) -> list
     """The objects of these types: those at the top, in page order, then those inside others."""
     key = ("structured", scope)
     if key not in document.memo:
-        document.memo[key] = [*_json_ld(document, scope), *microdata(document, scope), *_open_graph(scope)]
-    everything: list[dict[str, Any]] = document.memo[key]
+        linked, broken = _json_ld(scope)
+        document.memo[key] = [*linked, *microdata(document, scope), *_open_graph(scope)], broken
+    everything: list[dict[str, Any]] = document.memo[key][0]
+    broken: list[str] = document.memo[key][1]
+    if broken:
+        document.note("unreadable", "a block of JSON-LD is not readable as JSON", broken[0])
     wanted = {_type_key(name) for name in types}
     if "all" in wanted:
         return everything
@@ -60,16 +64,18 @@ def _inside(value: Any, wanted: set[str]) -> Iterator[dict[str, Any]]:
             yield from _inside(inner, wanted)
 
 
-def _json_ld(document: Document, scope: _Element) -> list[dict[str, Any]]:
+def _json_ld(scope: _Element) -> tuple[list[dict[str, Any]], list[str]]:
+    """The objects, and the blocks that could not be read."""
+    broken = []
     tops: list[dict[str, Any]] = []
     for script in scope.iter("script"):
         if "ld+json" in script.get("type", "").lower() and (source := (script.text or "").strip()):
             try:
                 tops += _tops(_decoded(jsontext.parse_blocks(source)))
             except jsontext.BadJson:
-                document.note("unreadable", "a block of JSON-LD is not readable as JSON", source)
+                broken.append(source)
     references = _References(tops)
-    return [references.filled(top) for top in tops]
+    return [references.filled(top) for top in tops], broken
 
 
 def _decoded(value: Any, depth: int = 0) -> Any:

@@ -40,7 +40,8 @@ def text_of(element: _Element) -> str:
 
 
 def collapse(text: str) -> str:
-    return " ".join(text.split())
+    # The plain space is the only white space that is printable.
+    return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def name_key(text: str) -> str:

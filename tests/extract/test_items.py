@@ -1,0 +1,83 @@
+import re
+from dataclasses import replace
+
+import pytest
+
+from declarative.definition.model import Condition
+from declarative.extract import accepts
+
+
+def test_siblings(read):
+    body = "<p>intro</p><h2 id=a>A</h2>loose<p>one</p><h2>B</h2><div><h2>C</h2><hr><p>three</p></div>"
+    rules = "each: {css: h2, siblings: true}\nfields: {name: h2, text: ./p, id: {attr: id}, all: {remove: h2}}"
+    assert [list(item.values()) for item in read(body, rules).items] == [
+        ["A", "one", "a", "loose one"],
+        ["B", None, None, None],
+        ["C", "three", None, "three"],
+    ]
+
+
+def test_where_and_required_drop_and_count(read):
+    rows = [("a", 5), ("b", 50), ("", 1), ("", ""), ("c", "")]
+    result = read("".join(f"<p><b>{name}</b><i>{price}</i></p>" for name, price in rows), """
+        each: p
+        fields: {name: {css: b, required: true}, price: {css: i, type: int}}
+        where: {price: {max: 10}}
+    """)  # fmt: skip
+    assert result.items == [{"name": "a", "price": 5}]
+    assert (result.found.seen, result.found.dropped) == (4, 3)
+    assert [note.example for note in result.notes("dropped")] == ["50", "", ""]
+
+
+@pytest.mark.parametrize(
+    ("condition", "passing", "failing"),
+    [
+        ({"min": 5, "max": 20}, [5, 20.0, "£7", [1, 6]], [4, 21, None, "x", []]),
+        ({"min": "2026-03-01", "max": "2026-03-04"}, ["2026-03-04T10:00:00"], ["2026-03-05", "2026-02-28"]),
+        ({"match": (re.compile("a"), re.compile("7"))}, ["cat", 7, ["x", "a"]], ["dog", None]),
+        ({"exclude": (re.compile("a"),)}, ["dog", None], ["cat", ["x", "a"]]),
+    ],
+)
+def test_accepts(condition, passing, failing):
+    conditions = [Condition(field="v", **condition)]
+    assert [one for one in passing + failing if accepts(conditions, {"v": one})] == passing
+
+
+def test_where_leaves_the_detail_pages_fields_alone(read):
+    result = read("<b>1</b>", "fields: {n: b}")
+    page_type = replace(result.type, where=(Condition(field="from_detail", min=1),))
+    assert len(result.page.items(page_type).records) == 1
+
+
+def test_a_page_where_nothing_was_found_is_no_item(read):
+    fields = "t: h2, url: {value: '${page.url}'}, d: {css: h3, default: x}, e: {css: i, type: exists}"
+    result = read("<p>hello</p>", f"page_fields: {{p: p}}\nfields: {{{fields}}}")
+    assert (result.items, result.found.seen, result.found.dropped) == ([], 0, 0)
+    assert result.found.values["p"] == "hello"
+    assert result.notes("unmatched")[0].reason == "main: 't' found nothing with 'h2'"
+
+
+def test_an_empty_page_that_lacks_a_required_field_counts_as_dropped(read):
+    assert read("<p>hello</p>", "fields: {t: {css: h2, required: true}}").found.dropped == 1
+
+
+def test_fields_that_ask_for_no_content_always_make_an_item(read):
+    assert read("", "fields: {s: {value: '${page.status}'}}").items == [{"s": 200}]
+    assert read("", "fields: {sale: {css: i, type: exists}}").items == [{"sale": False}]
+
+
+def test_without_fields_empty_records_are_kept(read):
+    result = read("<h1>x</h1><li></li><li></li>", "each: li\npage_fields: {h: {css: h1, many: true}}")
+    assert [(record.values, record.empty) for record in result.found.records] == [({"h": ["x"]}, True)] * 2
+    assert result.items[0]["h"] is not result.items[1]["h"]
+
+
+def test_an_each_that_matches_nothing_is_noted(read):
+    (note,) = read("<p>hello</p>", "each: div.card\nfields: {title: h2}").page.notes
+    assert (note.kind, note.reason) == ("unmatched", "main: each found nothing with 'div.card'")
+
+
+def test_matches_are_counted_by_place(read):
+    result = read("<li><b>1</b><b>2</b><li><b>3</b>", "each: li\nfields: {b: b, i: i}", count=True)
+    selections = [result.type.each.selection, *(field.selection for field in result.type.fields)]
+    assert [result.page.matches[selection.at] for selection in selections] == [2, 3, 0]
