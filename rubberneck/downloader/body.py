@@ -28,7 +28,7 @@ class Body:
         self._pieces: list[bytes] = []
         self._decoders: list[codings.Decoder] = []
         if coding := headers.get("content-encoding"):
-            write = self._keep
+            write: Callable[[bytes], None] = self._keep
             for label in codings.labels(coding):
                 self._decoders.insert(0, codings.Decoder(label, write))
                 write = self._measured(self._decoders[0].write)

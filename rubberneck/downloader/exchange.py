@@ -16,6 +16,9 @@ from rubberneck.model import Request, Response
 from rubberneck.version import VERSION
 from rubberneck.web import addresses, media, urls
 
+TIMEOUT = 30
+MAX_BYTES = 64 * 2**20
+USER_AGENT = f"rubberneck/{VERSION}"
 ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 # Methods that may be sent again when a kept-alive connection turns out to be dead.
 REPEATABLE = frozenset({"GET", "HEAD", "OPTIONS", "PUT", "DELETE"})
@@ -23,6 +26,12 @@ REPEATABLE = frozenset({"GET", "HEAD", "OPTIONS", "PUT", "DELETE"})
 _LONGEST_TIMEOUT = 7 * 86400
 
 Route: TypeAlias = tuple[str, bool]
+
+
+def check_positive(**options: object) -> None:
+    for name, value in options.items():
+        if not isinstance(value, int | float) or not value > 0:
+            raise UsageError(f"{name} must be a number above 0, not {value!r}")
 
 
 class Exchange:
@@ -97,17 +106,15 @@ class HttpDownloader(Downloader):
     def __init__(
         self,
         *,
-        timeout: float = 30,
-        max_bytes: int = 64 * 2**20,
-        user_agent: str = f"rubberneck/{VERSION}",
+        timeout: float = TIMEOUT,
+        max_bytes: int = MAX_BYTES,
+        user_agent: str = USER_AGENT,
         proxy: str | None = None,
         verify_tls: bool | str = True,
         encoding: str | None = None,
         named_hosts: Iterable[str] = (),
     ) -> None:
-        for name, value in (("timeout", timeout), ("max_bytes", max_bytes)):
-            if not isinstance(value, int | float) or not value > 0:
-                raise UsageError(f"{name} must be a number above 0, not {value!r}")
+        check_positive(timeout=timeout, max_bytes=max_bytes)
         try:
             user_agent = heads.wire_value("user_agent", user_agent)
         except RequestError as error:

@@ -24,6 +24,8 @@ BAD_HEADER = "bad header"
 DISK = "cannot write to disk"
 CLOSED = "downloader closed"
 NOT_CACHED = "not in the cache"
+CRASHED = "browser crashed"
+NO_BROWSER = "browser did not start"
 
 _HINTS = {
     TIMEOUT: "timeout",
@@ -32,8 +34,9 @@ _HINTS = {
     TOO_LARGE: "max_bytes",
     PRIVATE: "allowed_domains",
     NOT_CACHED: "--offline",
+    NO_BROWSER: "chromium",
 }
-_TRANSIENT = {REFUSED, UNREACHABLE, TIMEOUT, DROPPED, CUT_OFF, BAD_RESPONSE, BAD_COMPRESSION, PROXY}
+_TRANSIENT = {REFUSED, UNREACHABLE, TIMEOUT, DROPPED, CUT_OFF, BAD_RESPONSE, BAD_COMPRESSION, PROXY, CRASHED}
 
 
 def fault(reason: str, detail: str = "", *, transient: bool | None = None) -> RequestError:

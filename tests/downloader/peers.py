@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
+from rubberneck import Engine, Spider
+from rubberneck.engine.chain import Chain
 from rubberneck.errors import RequestError
 from rubberneck.model import Request, Response
 
@@ -24,6 +26,31 @@ def fault(downloader, url, *args, **options):
     with pytest.raises(RequestError) as caught:
         get(downloader, url, *args, **options)
     return caught.value
+
+
+def through(middleware, fetch, request):
+    middleware.open()
+    try:
+        return list(Chain("downloader", [middleware]).run(request, fetch))
+    finally:
+        middleware.close()
+
+
+def crawl(url, **components):
+    """The text of each page that the engine parses for one start URL."""
+    texts = []
+
+    class One(Spider):
+        name = "one"
+
+        def start_requests(self):
+            return [Request(url)]
+
+        def parse(self, response):
+            texts.append(response.text)
+
+    assert Engine(One(), **components).run().failed == 0
+    return texts
 
 
 def drip(piece=b"x", times=200, pause=0.05):

@@ -1,0 +1,62 @@
+"""Saves each page at a path that mirrors its URL."""
+
+from hashlib import blake2b
+from pathlib import Path
+
+from rubberneck.downloader import faults
+from rubberneck.downloader.base import DownloaderMiddleware
+from rubberneck.downloader.files import AtomicFile
+from rubberneck.errors import UsageError
+from rubberneck.model import Request, Response
+from rubberneck.model.component import Stream
+from rubberneck.web import filenames, media, urls
+
+
+class ArchiveDownloaderMiddleware(DownloaderMiddleware):
+    """It lies outside the cache, so a deleted page comes back from there."""
+
+    position = 800
+
+    def __init__(self, *, path: str | Path = "pages") -> None:
+        self._folder = Path(path)
+
+    def open(self) -> None:
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            reason = faults.describe(error)
+            raise UsageError(f"cannot make the folder {self._folder}: {reason}; give archive another path") from error
+
+    def process_output(self, request: Request, output: Stream) -> Stream:
+        for value in output:
+            if isinstance(value, Response) and _is_page(request, value):
+                _save(self._folder / filenames.mirror_path(_identity(request, value), value.content_type), value.body)
+            yield value
+
+
+def _is_page(request: Request, response: Response) -> bool:
+    if not response.ok or "errand" in request.trail or request.save_to is not None or request.method == "HEAD":
+        return False
+    return bool(response.body) or not (request.text_only and media.is_binary_type(response.content_type))
+
+
+def _identity(request: Request, response: Response) -> str:
+    """The page's URL, made distinct for each form that is sent to it."""
+    if request.method == "GET" and not request.body:
+        return response.url
+    return urls.with_query(response.url, {request.method: blake2b(request.body, digest_size=16).hexdigest()})
+
+
+def _save(path: Path, body: bytes) -> None:
+    try:
+        if path.is_file() and path.stat().st_size == len(body) and path.read_bytes() == body:
+            return
+        file = AtomicFile(path)
+        try:
+            file.write(body)
+            file.commit()
+        except BaseException:
+            file.discard()
+            raise
+    except OSError as error:
+        raise faults.disk_fault(path, error) from error

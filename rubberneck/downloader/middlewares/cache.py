@@ -1,0 +1,163 @@
+"""Answers from earlier responses, so that a second run need not ask the site again."""
+
+import time
+from hashlib import blake2b
+from pathlib import Path
+
+from rubberneck.downloader import faults
+from rubberneck.downloader.base import DownloaderMiddleware
+from rubberneck.downloader.cache_file import CacheFile, Entry
+from rubberneck.errors import UsageError
+from rubberneck.model import Headers, Request, Response
+from rubberneck.model.component import Stream
+from rubberneck.web import media, urls
+
+# With the 5xx, these tell of one attempt and not of the page.
+_PASSING = {206, 304, 401, 403, 407, 408, 425, 429}
+_CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
+
+
+class CacheDownloaderMiddleware(DownloaderMiddleware):
+    """Reuses a response for `max_age` seconds, then revalidates it. `offline` reuses any, and never downloads.
+
+    `encoding` is the downloader's, so that a change to it applies to cached pages too.
+    """
+
+    position = 900
+
+    def __init__(
+        self,
+        *,
+        path: str | Path = ".rubberneck/cache.db",
+        max_age: float = 86400,
+        offline: bool = False,
+        encoding: str | None = None,
+    ) -> None:
+        if not isinstance(max_age, int | float) or not max_age >= 0:
+            raise UsageError(f"the cache's max_age must be a number of seconds, not {max_age!r}")
+        self._path = Path(path)
+        self._max_age = max_age
+        self._offline = offline
+        self._encoding = encoding
+
+    def open(self) -> None:
+        self._file = CacheFile(self._path)
+
+    def close(self) -> None:
+        self._file.close()
+
+    def process_input(self, request: Request) -> Request:
+        if self._offline or request.method != "GET" or _wants_news(request):
+            return request
+        entry = self._file.entry(_key(request))
+        if entry is None or self._is_young(entry) or not (200 <= entry.status < 300 and _fits(entry, request)):
+            return request
+        conditions = {ask: entry.headers[name] for name, ask in _CONDITIONS.items() if name in entry.headers}
+        if not conditions or any(ask in request.headers for ask in _CONDITIONS.values()):
+            return request
+        return request.with_headers(conditions).with_trail(revalidating=True)
+
+    def process_output(self, request: Request, output: Stream) -> Stream:
+        key = _key(request)
+        found = self._file.read(key) if self._offline or not _wants_news(request) else None
+        if found and not _fits(found[0], request):
+            found = None
+        if found and (self._offline or self._is_reusable(found[0], request)):
+            return [self._replay(request, *found)]
+        if self._offline:
+            raise faults.fault(faults.NOT_CACHED)
+        if request.trail.get("errand") == "login":
+            return output
+        return (self._learn(request, key, found, value) if isinstance(value, Response) else value for value in output)
+
+    def _is_young(self, entry: Entry) -> bool:
+        return 0 <= time.time() - entry.checked_at < self._max_age
+
+    def _is_reusable(self, entry: Entry, request: Request) -> bool:
+        # A hop that sets a cookie and sends the visitor back leads to wherever that visitor came from.
+        is_gate = entry.status in (302, 303, 307) and "set-cookie" in entry.headers and "visited" in request.trail
+        return self._is_young(entry) and not is_gate
+
+    def _learn(self, request: Request, key: bytes, found: tuple[Entry, bytes] | None, response: Response) -> Response:
+        if response.status == 304 and request.trail.get("revalidating"):
+            if found is None:
+                raise faults.fault(faults.NOT_CACHED, "it was removed while being revalidated", transient=True)
+            entry, body = found
+            validators = {name: response.headers[name] for name in _CONDITIONS if name in response.headers}
+            entry = entry._replace(headers=entry.headers.merged(validators), checked_at=time.time())
+            self._file.write(key, entry, body)
+            return self._replay(request, entry, body, response.headers.get_all("set-cookie"))
+        if response.status < 500 and response.status not in _PASSING:
+            self._file.write(key, self._describe(request, response), response.body)
+        return response
+
+    def _describe(self, request: Request, response: Response) -> Entry:
+        return Entry(
+            status=response.status,
+            headers=response.headers,
+            fetched_at=response.fetched_at,
+            checked_at=time.time(),
+            private=response.private,
+            public_only=request.public_only,
+            unread=request.text_only and not response.body and media.is_binary_type(response.content_type),
+            url=None if response.url == _address(request) else response.url,
+            encoding=None if response.forced_encoding == self._encoding else response.forced_encoding,
+            saved=response.saved,
+            saved_bytes=_size(response.saved) if response.saved else None,
+        )
+
+    def _replay(self, request: Request, entry: Entry, body: bytes, new_cookies: list[str] | None = None) -> Response:
+        # An old cookie may fill a gap, but must not replace one that the run has, such as that of a fresh login.
+        held = {_name(pair) for pair in request.headers.get("cookie", "").split(";")}
+        pairs = [pair for pair in entry.headers.pairs if pair[0].lower() != "set-cookie" or _name(pair[1]) not in held]
+        return Response(
+            entry.url or _address(request),
+            entry.status,
+            body,
+            Headers(pairs + [("Set-Cookie", line) for line in new_cookies or ()]),
+            request,
+            private=entry.private,
+            saved=entry.saved,
+            forced_encoding=entry.encoding or self._encoding,
+            fetched_at=entry.fetched_at,
+        )
+
+
+def _key(request: Request) -> bytes:
+    """A hash, as URLs and bodies may hold secrets. To a page's scripts, the fragment matters too."""
+    render = request.render and (request.render.wait_for, request.render.click, request.render.scroll)
+    url = request.url if render else request.url.partition("#")[0]
+    head = ascii((request.method, url, render, request.save_to))
+    return blake2b(head.encode() + request.body, digest_size=20).digest()
+
+
+def _wants_news(request: Request) -> bool:
+    """Whether the point of this request is that the answer may have changed."""
+    trail = request.trail
+    return bool(trail.get("fresh")) or trail.get("errand") == "login" or request.url in trail.get("visited", ())
+
+
+def _fits(entry: Entry, request: Request) -> bool:
+    if entry.unread and not request.text_only:
+        return False
+    if request.public_only and entry.private and not entry.public_only:
+        return False  # the downloader's guard decides
+    return entry.saved is None or (entry.saved_bytes is not None and _size(entry.saved) == entry.saved_bytes)
+
+
+def _address(request: Request) -> str:
+    try:
+        return urls.split(request.url).href
+    except urls.BadUrl:  # a downloader of the user's may know other schemes
+        return request.url
+
+
+def _name(cookie: str) -> str:
+    return cookie.partition("=")[0].strip()
+
+
+def _size(path: str) -> int | None:
+    try:
+        return Path(path).stat().st_size
+    except OSError:
+        return None

@@ -1,0 +1,25 @@
+"""The examples in docs/downloaders.md."""
+
+import re
+from pathlib import Path
+
+from rubberneck.web.filenames import mirror_path
+from tests.downloader.peers import crawl
+from tests.support.command import PROJECT
+
+MANUAL = (PROJECT / "docs/downloaders.md").read_text(encoding="utf-8")
+
+
+def test_the_python_example(web):
+    web["/a.html"], names = "page", {}
+    exec(re.search(r"```python\n(.*?)```", MANUAL, re.DOTALL)[1], names)
+    for _ in range(2):
+        assert crawl(f"{web.url}/a.html", **names["components"]) == ["page"]
+    assert web.targets() == ["/a.html"] and next(Path("pages").glob("*/a.html")).read_text() == "page"
+
+
+def test_the_archives_paths():
+    rows = re.findall(r"^\| `(http\S+)` \| `pages/(\S+)` \|$", MANUAL, re.MULTILINE)
+    assert len(rows) == 5
+    for url, path in rows:
+        assert re.sub(r"~\w+", "~HASH", str(mirror_path(url, "text/html"))) == path
