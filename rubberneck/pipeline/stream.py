@@ -30,29 +30,35 @@ class StreamPipeline(Pipeline):
         self._lock = threading.Lock()  # guards the file and all that follows
         self._types = set(self._blanks)
         self._reader_left = False
+        self._error: OSError | None = None
 
     def process_item(self, item: Item) -> Stream | None:
         item_type, notes = item.type or self._default, Notes()
         data = self._blanks.get(item_type, {}) | codec.plain(item.data)
         with self._lock:
             self._types.add(item_type)
-            if not self._reader_left:
+            if not (self._reader_left or self._error):
                 self._write(json_bytes(with_type(item_type, data, notes) if len(self._types) > 1 else data) + b"\n")
             if self._reader_left:
                 return [EngineEvent(EngineAction.STOP_GRACEFULLY, {"reason": READER_LEFT})]
+        self.flush()
         return [Note(kind="notice", reason="changed to fit standard output", example=note) for note in notes]
 
+    def flush(self) -> None:
+        """After a failed write this ends the run, before the items that were not written count as done."""
+        if self._error:
+            with naming_errors("write to standard output"):
+                raise self._error
+
     def close(self) -> None:
-        with self._lock:
-            try:
-                self._file.flush()
-            except OSError:
-                abandon(self._file)  # `process_item` has reported it
+        if self._error or self._reader_left:
+            abandon(self._file)
 
     def _write(self, line: bytes) -> None:
-        with naming_errors("write to standard output"):
-            try:
-                self._file.write(line)
-                self._file.flush()
-            except ConnectionError:
-                self._reader_left = True
+        try:
+            self._file.write(line)
+            self._file.flush()
+        except ConnectionError:
+            self._reader_left = True
+        except OSError as error:
+            self._error = error
