@@ -23,8 +23,8 @@ def objects(document: Document, scope: _Element, types: tuple[str, ...]) -> list
     """The objects of these types: those at the top, in page order, then those inside others."""
     key = ("structured", scope)
     if key not in document.memo:
-        linked, broken = _json_ld(scope)
-        document.memo[key] = [*linked, *microdata(document, scope), *_open_graph(scope)], broken
+        linked, unread = _json_ld(scope)
+        document.memo[key] = [*linked, *microdata(document, scope), *_open_graph(scope)], unread
     everything: list[dict[str, Any]] = document.memo[key][0]
     broken: list[str] = document.memo[key][1]
     if broken:
