@@ -1,18 +1,23 @@
 """YAML text to nodes with positions, within limits. Every scalar is still text."""
 
+import re
 from typing import Any, NamedTuple
 
 import yaml
 
+from declarative.definition.diagnostics import Report
+
+# Stands in for a value that has been reported as a syntax error.
+MASK = "\ue000"
+# White space other than plain spaces, before a line's content.
+ODD_INDENT = re.compile(r"^ *+[\t\xa0\u2000-\u200a\u202f\u3000][^\S\n]*+(?=[^#\n])", re.MULTILINE)
 MAX_DEPTH = 64
 MAX_VALUES = 100_000
 MAX_CHARACTERS = 10_000_000
 
 
-class PastLimit(yaml.MarkedYAMLError):
-    def __init__(self, event: Any, message: str, hint: str) -> None:
-        super().__init__(problem=message, problem_mark=event.start_mark)
-        self.message, self.hint = message, hint
+class _PastLimit(Exception):
+    """Its arguments are the event, the message and the hint."""
 
 
 class _Size(NamedTuple):
@@ -30,6 +35,13 @@ class Composer(yaml.BaseLoader):
         self._depth = self._deepest = self._values = self._characters = 0
         self._anchored: dict[str, _Size] = {}
 
+    def compose(self, report: Report) -> yaml.Node | None:
+        try:
+            return self.get_single_node()
+        except _PastLimit as error:
+            event, message, hint = error.args
+            raise report.fatal(event.start_mark.line, event.start_mark.column, "limit", message, hint) from None
+
     def compose_node(self, parent: Any, index: Any) -> Any:
         event = self.peek_event()  # type: ignore[no-untyped-call]
         self.last_line = event.start_mark.line
@@ -37,7 +49,7 @@ class Composer(yaml.BaseLoader):
             node = super().compose_node(parent, index)
             if event.anchor not in self._anchored:
                 message = f"the alias *{event.anchor} is inside the value that it stands for"
-                raise PastLimit(event, message, "move it out of that value")
+                raise _PastLimit(event, message, "move it out of that value")
             self._count(self._anchored[event.anchor], event)
             return node
         before = _Size(self._values, self._characters, self._deepest)
@@ -70,13 +82,13 @@ class Composer(yaml.BaseLoader):
         self._deepest = max(self._deepest, self._depth + size.depth)
         if self._deepest > MAX_DEPTH:
             message = f"values are nested too deeply: the limit is {MAX_DEPTH} levels"
-            raise PastLimit(event, message, "look for brackets that are opened by mistake")
+            raise _PastLimit(event, message, "look for brackets that are opened by mistake")
         if self._values > MAX_VALUES or self._characters > MAX_CHARACTERS:
             message = (
                 "the definition is too large with its aliases written out: "
                 f"the limit is {MAX_VALUES:,} values and {MAX_CHARACTERS:,} characters"
             )
-            raise PastLimit(event, message, "use fewer aliases, and from_file for long lists")
+            raise _PastLimit(event, message, "use fewer aliases, and from_file for long lists")
 
 
 def entries(node: yaml.MappingNode) -> list[tuple[yaml.Node, yaml.Node]]:

@@ -1,6 +1,7 @@
 """Mistakes as data, and how they read."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -132,9 +133,13 @@ def shown(text: str) -> str:
 
 
 def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
-    by_folded = {other.casefold(): other for other in islice(known, 1000)}
-    found = get_close_matches(name.casefold()[:100], by_folded, 1, cutoff)
+    by_folded = {_folded(other): other for other in islice(known, 1000)}
+    found = get_close_matches(_folded(name[:100]), by_folded, 1, cutoff)
     return by_folded[found[0]] if found else None
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

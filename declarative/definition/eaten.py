@@ -11,8 +11,8 @@ from declarative.definition.languages import is_html_element
 from declarative.definition.shapes import EXPRESSION, HEADING, REGEX, SELECTOR, Shape, allows
 
 _HASH = re.compile(r"[ \t]+#")
-_NOTE = re.compile(r"\s+#(?:\s.*)?$")
-_ATTRIBUTE_TEST = re.compile(r"[\w:-]+\s*[~|^$*]?=.*|(?:data|aria)-[\w-]+|href")
+_NOTE = re.compile(r"(?<!\s)\s++#(?:\s.*)?$")
+_ATTRIBUTE_TEST = re.compile(r"[\w:-]++\s*+[~|^$*]?=.*|(?:data|aria)-[\w-]+|href")
 _CHARACTER_CLASS = re.compile(r"\^?(?:\w-\w)+")
 # In double quotes these are control characters, where a regex or a Windows path means something else by them.
 _ESCAPE = re.compile(r"(?<!\\)(?:\\\\)*\\[abe0NLP_]")

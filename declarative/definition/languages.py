@@ -37,7 +37,7 @@ def check_css(spot: Spot, format: str | None = "html") -> str:
     # Only XML has `dc:creator`. Where the page may be either, `li:frist-child` is still a mistake.
     may_be_xml = format == "xml" or (format is None and not any(map(is_html_element, _PSEUDO_CLASS.findall(css))))
     if problem and not (may_be_xml and not _selector_problem(compile_css, css, xml=True)):
-        spot.error("bad-css", f"{shown(css)} is not valid CSS: {problem}", _css_hint(css, format))
+        spot.error("bad-css", f"{shown(css)} is not valid CSS: {problem}", _css_hint(css[:500], format))
     else:
         warn_of_placeholder(spot)
     return css

@@ -14,16 +14,20 @@ def _selects(spot: Spot) -> bool:
 
 
 def read_link(spot: Spot, to: str, scope: Scope) -> LinkRule:
-    selects = _selects(spot)
+    # A rule that builds no request reads the links at or in the item's own element, or the whole page's.
+    selects = _selects(spot) or not any(name in spot for name in ("param", "submit", *REQUEST_KEYS))
+    carry = read_fields(spot["carry"], scope)
+    scope = scope.knowing(spot["carry"].names(), is_open=spot["carry"].is_unsure)
+    has_value = selects or "param" in spot or spot.is_unsure
     return LinkRule(
         at=spot.at,
         to=to,
         selection=read_selection(spot, scope) if selects else None,
         match=languages.compile_regexes(spot["match"]),
         exclude=languages.compile_regexes(spot["exclude"]),
-        request=read_request(spot, scope.knowing(["value"]) if selects or spot.is_unsure else scope),
+        request=read_request(spot, scope.knowing(["value"]) if has_value else scope),
         submit=next(map(languages.check_css, spot["submit"].texts()), None),
-        carry=read_fields(spot["carry"], scope),
+        carry=carry,
     )
 
 

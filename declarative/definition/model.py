@@ -104,7 +104,7 @@ class RequestKeys:
 class LinkRule:
     at: KeyPath = ()
     to: str
-    selection: Selection | None = None  # None if the rule has none of steps 1 to 6
+    selection: Selection | None = None  # None if the rule builds its request and has none of steps 1 to 6
     match: tuple[Pattern[str], ...] = ()
     exclude: tuple[Pattern[str], ...] = ()
     request: RequestKeys = field(default_factory=RequestKeys)

@@ -1,19 +1,19 @@
 """Nodes to plain values, led by the shapes: only they tell whether `1.10` is text, or `[a]` a list."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 import yaml
 
 from declarative.definition import eaten, shapes
-from declarative.definition.composer import entries, is_merge
+from declarative.definition.composer import MASK, ODD_INDENT, Composer, entries, is_merge
 from declarative.definition.diagnostics import Report, Severity, Unreadable, nearest, quoted, shown, suggestion
 from declarative.definition.model import KeyPath
 from declarative.definition.page_keys import PLAIN_TRANSFORMS, TRANSFORM_KEYS
 from declarative.definition.shapes import ANYTHING, Shape
 from declarative.definition.site_keys import SITE
 from declarative.definition.spot import BROKEN, Document, Spot
-from declarative.definition.syntax import MASK, compose
 from declarative.definition.template import Number
 
 _WORDS = {"true": True, "false": False, "null": None, "": None}
@@ -36,13 +36,23 @@ def fitted(text: str, shape: Shape) -> Any:
 
 def read(report: Report, shape: Shape) -> Spot:
     """The value of the report's lines."""
-    node, lines = compose(report)
+    node, lines = _compose(report)
     if node is None and report.unread:
         raise Unreadable
     if node is None:
         raise report.fatal(0, 0, "empty-value", "the definition is empty", "it needs start_urls and pages")
     document = Document(report)
     return Spot(document, (), _Reader(document, lines).value(node, shape, ()))
+
+
+def _compose(report: Report) -> tuple[yaml.Node | None, list[str]]:
+    text = "\n".join(report.lines)
+    if not ODD_INDENT.search(text):
+        with suppress(yaml.YAMLError, ValueError, OverflowError):
+            return Composer(text).compose(report), report.lines
+    from declarative.definition.syntax import mend
+
+    return mend(report)
 
 
 class _Reader:
@@ -75,7 +85,7 @@ class _Reader:
         given = {key.value for key, _ in pairs if isinstance(key, yaml.ScalarNode)}
         mapping: dict[str, Any] = {}
         for key, value in pairs:
-            name = self._name(key, at)
+            name = self._name(key, value, at)
             if name is not None and known is not None and name not in known:
                 if shape is SITE and name.startswith("x-"):
                     continue
@@ -120,12 +130,14 @@ class _Reader:
                 self._error(first, "needs-quotes", "inside { }, YAML ends a value at its first comma", hint, at)
         return pairs, set(tails)
 
-    def _name(self, key: yaml.Node, at: KeyPath) -> str | None:
+    def _name(self, key: yaml.Node, value: yaml.Node, at: KeyPath) -> str | None:
         if not isinstance(key, yaml.ScalarNode) or key.tag:
             hint = f"put it in single quotes: {quoted(eaten.written(key, key, self.lines))}"
             self._error(key, "needs-quotes", "YAML does not read this key as text", hint, at)
         elif is_merge(key):
-            self._error(key, "wrong-type", "<< can only merge mappings", "write <<: *NAME, for an anchor &NAME", at)
+            if MASK not in eaten.written(value, value, self.lines):
+                hint = "write <<: *NAME, for an anchor &NAME"
+                self._error(key, "wrong-type", "<< can only merge mappings", hint, at)
         elif not key.value.startswith(MASK):
             return _whole_characters(key.value)
         return None
@@ -136,7 +148,7 @@ class _Reader:
         homes = _homes(name)
         near = None if homes and not nearest(name, known, 0.85) else nearest(name, known, 0.75)
         hint = suggestion(name, known)
-        if name.partition(":")[0] in known:
+        if name.partition(":")[0] in known and not name.endswith(":"):
             near, hint = None, f"put a space after '{name.partition(':')[0]}:'"
         elif known is TRANSFORM_KEYS and name in PLAIN_TRANSFORMS:
             hint = f"write just {name}, without a value"

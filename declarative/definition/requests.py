@@ -3,7 +3,7 @@
 import re
 
 from declarative.definition.diagnostics import quoted, shown, suggestion
-from declarative.definition.model import RequestKeys
+from declarative.definition.model import RequestKeys, Templated
 from declarative.definition.scope import Scope
 from declarative.definition.spot import Spot
 from declarative.definition.template import Template
@@ -23,11 +23,22 @@ def read_request(spot: Spot, scope: Scope) -> RequestKeys:
     return RequestKeys(
         url=scope.template(spot["url"]),
         method=method and method.upper(),
-        headers=scope.templated(spot["headers"]) or {},
-        query=scope.templated(spot["query"]) or {},
-        form=scope.templated(spot["form"]),
+        headers=_as_typed(scope.templated(spot["headers"])) or {},
+        query=_as_typed(scope.templated(spot["query"])) or {},
+        form=_as_typed(scope.templated(spot["form"])),
         body=scope.templated(spot["body"]),
     )
+
+
+def _as_typed(templated: Templated) -> Templated:
+    """These values are sent as text, so a var of `1.10` must not become the number 1.1 on the way."""
+    if isinstance(templated, dict):
+        return {name: _as_typed(inner) for name, inner in templated.items()}
+    if isinstance(templated, list):
+        return [_as_typed(inner) for inner in templated]
+    if isinstance(templated, Template) and not templated.names and isinstance(templated.render({}), float):
+        return Template.literal(templated.render_text({}) or "")
+    return templated
 
 
 def check_headers(spot: Spot) -> None:

@@ -32,6 +32,13 @@ class Constants:
     vars: dict[str, Any] = field(default_factory=dict)
     unknown: set[str] = field(default_factory=set)
     environment: dict[str, str | None] = field(default_factory=dict)
+    is_unsure: bool = False  # a mistake may hide more vars
+
+    def lacks(self, name: str) -> bool:
+        if variable := _ENV.fullmatch(name):
+            return self.environment.get(variable[1]) is None
+        root = name.split(".")[0]
+        return root in self.unknown or (self.is_unsure and root not in self.vars)
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,11 +102,7 @@ class Scope:
 
     def awaits_a_value(self, text: str) -> bool:
         """Whether the text needs an unset environment variable, or a var that does."""
-        known = self.constants
-        return any(
-            known.environment.get(name[4:]) is None if _ENV.fullmatch(name) else name.split(".")[0] in known.unknown
-            for name in placeholders(text)
-        )
+        return any(map(self.constants.lacks, placeholders(text)))
 
     def function(self, spot: Spot) -> str | None:
         """The name of something in the Python file."""

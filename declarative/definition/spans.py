@@ -12,7 +12,7 @@ _ANCHOR = re.compile(r"&[\w-]+[ \t]+(?=\S)")
 _MAPPING = re.compile(rf"\{{\s*(?:{_NAME}:(?:\s|$)|\}}|$)")
 _NEXT_ENTRY = re.compile(rf",\s*(?:{_NAME}:(?:\s|$)|\}}|$)")
 _QUOTED = re.compile(r"""'(?:[^']|'')*+'|"(?:[^"\\]|\\.)*+\"""")
-_COMMENT = re.compile(r"\s+#(?:\s.*)?$")
+_COMMENT = re.compile(r"\s++#(?:\s.*)?$")
 _BLOCK_END = re.compile(r"\s*$|\s+#")
 _FLOW_END = re.compile(r"\s*(?:$|[,\]}])|\s+#")
 _BLOCK_SCALAR = re.compile(r"[|>][-+\d]*")
@@ -34,7 +34,7 @@ def misread(line: str, opener: str, anchors: set[str]) -> list[Span]:
     start = _skip(_LEAD, line, 0)
     if opener:
         scanner.entries(start, opener, 0)
-    elif (after_key := scanner.key(start, "")) > start or "-" in line[:start]:
+    elif (after_key := scanner.key(start, "")) > start or "-" in line[:start] or line.startswith(("{", "["), start):
         scanner.value(after_key, "", 0)
     return [span for span in scanner.spans if not _is_one_value(line[span.start : span.end], span.in_flow, anchors)]
 

@@ -6,18 +6,16 @@ from typing import Any
 
 import yaml
 
-from declarative.definition.composer import Composer, PastLimit
+from declarative.definition.composer import MASK, ODD_INDENT, Composer
 from declarative.definition.diagnostics import Report, Unreadable, quoted, shown
 from declarative.definition.spans import misread
 
-# Stands in for a value that has been reported.
-MASK = "\ue000"
 # Each mend reads the file again. This bounds the characters read in all.
-_BUDGET = 1_500_000
-_ODD_INDENT = re.compile(r" *+[\t\xa0\u2000-\u200a\u202f\u3000]\s*+(?=[^#])")
+_BUDGET = 500_000
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 _NO_SPACE = re.compile(r"\s*(-|[\w-]+:)(?=[^ /:])")
 _WHOLE_ENTRY = re.compile(r"\s*[^\s:-][^:]*: +[^\s#|>&](?!.*[,{\[]\s*$)")
+_HOLDS_KEY = re.compile(r"\s[a-z_]+:\s")
 _MISPLACED = "this line is not indented like those that it belongs with"
 _CLOSERS = {"{": "}", "[": "]"}
 
@@ -48,7 +46,7 @@ class _Fault:
         return "stream" in self.error.problem
 
 
-def compose(report: Report) -> tuple[yaml.Node | None, list[str]]:
+def mend(report: Report) -> tuple[yaml.Node | None, list[str]]:
     """The top node of the report's lines, and the lines as mended."""
     mender = _Mender(report)
     return mender.compose(), mender.lines
@@ -62,12 +60,11 @@ class _Mender:
         self.budget = _BUDGET
         self.lines = [self._printable(number, line) for number, line in enumerate(report.lines)]
         self.result = self._read(self.lines)
+        self.budget = _BUDGET  # a large file still gets its first fault mended
 
     def compose(self) -> yaml.Node | None:
         self._mend_indentation()
         while isinstance(fault := self.result, _Fault):
-            if isinstance(fault.error, PastLimit):
-                raise self.report.fatal(*fault.place, "limit", fault.error.message, fault.error.hint)
             if self.budget < 0:
                 raise self.report.fatal(*fault.place, "syntax", *self._explain(fault))
             if not (self._mend_values(fault) or self._mend_bracket(fault) or self._mend_colon(fault)):
@@ -83,7 +80,7 @@ class _Mender:
     def _read(self, lines: list[str]) -> yaml.Node | _Fault | None:
         composer = Composer("\n".join(lines))
         try:
-            return composer.get_single_node()
+            return composer.compose(self.report)
         except yaml.MarkedYAMLError as error:
             return _Fault(error, composer.last_line, set(composer.anchors))
         except (ValueError, OverflowError):
@@ -102,7 +99,7 @@ class _Mender:
         return True
 
     def _mend_indentation(self) -> None:
-        odd = {number: found[0] for number, line in enumerate(self.lines) if (found := _ODD_INDENT.match(line))}
+        odd = {number: found[0] for number, line in enumerate(self.lines) if (found := ODD_INDENT.match(line))}
         if odd and not isinstance(self.result, _Fault):
             for first, last in _free_lines(self.result, set()):
                 for number in range(first + 1, last + 1):
@@ -137,6 +134,8 @@ class _Mender:
             if spans and self._attempt(fault, number, masked):
                 for start, end, in_flow in spans:
                     self.report.add(number, start, "needs-quotes", *_needs_quotes(line[start:end], in_flow))
+                    if _HOLDS_KEY.search(line, start, end):
+                        self.report.unread.append(line[start:end])
                 return True
         return False
 
@@ -205,6 +204,8 @@ class _Mender:
         context, problem, (number, column) = fault.error.context or "", fault.error.problem, fault.place
         if "single document" in context:
             return "a second document begins here", "keep one definition in a file, and remove this line"
+        if self.lines[number].startswith("```"):
+            return "``` marks an example in a text, and is not YAML", "remove this line"
         if "duplicate anchor" in context:
             return "this anchor's name is already taken", "give each anchor a name of its own"
         begins_line = column == _indent(self.lines[number]) and not fault.opener
@@ -248,6 +249,6 @@ def _needs_quotes(text: str, in_flow: bool) -> tuple[str, str]:
     hint = f"put it in single quotes: {quoted(text)}"
     if re.fullmatch(r"\*[\w-]+", text):
         return f"there is no anchor &{text[1:]} above this alias", f"define it first; or if this is text, {hint}"
-    if re.search(r"\s[a-z_]+:\s", text):
+    if _HOLDS_KEY.search(text):
         hint += f"; or if it holds another key, put a {'comma' if in_flow else 'line break'} before that"
     return f"YAML gives the punctuation in {shown(text)} a meaning of its own", hint

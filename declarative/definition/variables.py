@@ -20,7 +20,7 @@ def read_vars(spot: Spot, given: Mapping[str, str]) -> tuple[dict[str, Any], Con
         for name in given.keys() - spot.names():
             hint = suggestion(name, spot.names()) if spot.names() else "it has no vars"
             raise UsageError(f"--var {name}: {spot.document.report.file} has no var {shown(name)}; {hint}")
-    written, constants = {}, Constants()
+    written, constants = {}, Constants(is_unsure=spot.is_unsure)
     scope = Scope(constants).barring(spot.names(), "a var can only use the vars above it")
     for name, entry in spot.items():
         if not re.fullmatch(r"[^\s.{}]+", name):

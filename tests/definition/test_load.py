@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from declarative.definition import Settings, load, node_at, read_settings
+from declarative.definition.model import Selection
 from declarative.definition.template import render
 from rubberneck.errors import UsageError
 from rubberneck.model import Render
@@ -102,6 +103,11 @@ def test_item_types():
     assert [one.item_type for one in several.pages.values()] == ["list", "more", "things"]
 
 
+def test_a_link_rule_without_a_selection_reads_its_own_element_unless_it_builds_a_request():
+    own, built = page("follow: [{match: /p/}, {url: /p/1}]").follow
+    assert (own.selection, built.selection) == (Selection(at=own.at), None)
+
+
 def test_next_and_render():
     main = page("next: {param: at, in: body, start: 0, step: 50, max_pages: .last}\nrender: {click: button, scroll: 2}")
     assert (main.next.within, main.next.start, main.next.step, main.next.rule.selection) == ("body", 0, 50, None)
@@ -154,6 +160,12 @@ def test_var_overrides_keep_the_kind_of_the_default():
     assert site(text, vars=given).vars == {"code": "${007}", "n": 5, "kinds": ["x", 2], "more": ["x,y"]}
     with pytest.raises(UsageError, match="did you mean 'code'"):
         site(text, vars={"cod": "1"})
+
+
+def test_a_var_that_is_a_number_is_sent_as_typed():
+    start = "{url: 'http://a/${v}', query: {v: '${v}'}}"
+    request = site("vars: {v: 1.10}\n" + SITE.replace("http://shop.test/", start)).start_urls[0].request
+    assert (request.url.render_url({}), render(request.query, {})) == ("http://a/1.10", {"v": "1.10"})
 
 
 def test_a_field_hides_a_var_only_below_itself():

@@ -62,6 +62,8 @@ EATEN = {
     "a: {transform: [{map: {x: 1, »*: 0}}]}": "'*'",
     "a: »* > b": "'* > b'",
     "a: »> b": "'> b'",
+    "a: {<<: »*nowhere, css: b}": "no anchor",
+    "a: {css: »b type: date, year: next}": "comma",
     "a: »*nowhere": "no anchor",
     "a: {default: »!none x}": "'!none x'",
     "a: {default: »&amp }": "'&amp'",
@@ -190,6 +192,7 @@ TOP = {
     "expect: {fields: {»titel: 90%}}": ("unknown-field", "'title'"),
     "»login: {submit: form}": ("missing-key", "'url'"),
     "x-a: &a [»*a]": ("limit", "inside"),
+    "»```": ("syntax", "remove this line"),
     "»---\nname: other": ("syntax", "second document"),
 }
 
@@ -243,6 +246,10 @@ def test_a_mistake_under_an_anchor_is_reported_once():
     assert_found("x-a: &a {css: »'h1['}\n" + on_page("fields: {a: *a, b: *a}"), "bad-css")
 
 
+def test_broken_vars_are_not_missed():
+    assert_found("vars: »[last]\nstart_urls: [{url: '${site}', for: {n: '1..${last}'}}]\n" + PAGES, "wrong-type")
+
+
 def test_a_name_on_an_unreadable_line_is_not_missed():
     assert_found(on_page("fields:\n  a: h1\n    »b: h2\n  c: {value: '${b}'}\nunique: [b]"), "syntax")
 
@@ -288,6 +295,7 @@ def test_a_warning_lets_the_definition_load(text, id):
         on_page("fields: #note\n  a:\th1\t\n\t\n\t# note\n  b: {value: '$${x}'}"),
         on_page("fields: {a: //b, c: {css: [h1,\n\th2]}}") + "description: |\n  a\n  \tb\nsettings:\n",
         on_page("fields: {id: b}\nfollow: [{url: '/${id}'}]"),
+        on_page("follow: [{url: '/${id}', carry: {id: b}}]\nnext: {param: p, headers: {X-Page: '${value}'}}"),
         on_page("each: {table: table}\nunique: [Name]\nwhere: {Cost: {min: 1}}") + "expect: {fields: {Name: 1%}}",
         "start_urls: [{from_file: a.csv, url: '${home}/${id}'}]\npages: {a: {fields: {b: {value: '${city}'}}}}",
         "start_urls: [{url: 'http://a/${n}', for: {n: 1..2}}]\npages:\n"
