@@ -15,12 +15,18 @@ from rubberneck.version import VERSION
 # Each command, in the order of the help, and the module of this package that has it.
 _COMMANDS = {
     "demo": "demo",
+    "init": "init",
+    "try": "trial",
     "validate": "validate",
     "explain": "explain",
     "run": "run",
     "status": "stored",
     "export": "stored",
     "clean": "stored",
+    "record": "recordings",
+    "test": "recordings",
+    "repair": "repair",
+    "worker": "worker",
     "schema": "validate",
 }
 

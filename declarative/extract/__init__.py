@@ -3,9 +3,8 @@
 from declarative.extract.describing import describe
 from declarative.extract.fields import Record
 from declarative.extract.items import Found
-from declarative.extract.notes import Note
 from declarative.extract.page import Extractor, Page
 from declarative.extract.text import text_of
 from declarative.extract.where import accepts
 
-__all__ = ["Extractor", "Found", "Note", "Page", "Record", "accepts", "describe", "text_of"]
+__all__ = ["Extractor", "Found", "Page", "Record", "accepts", "describe", "text_of"]

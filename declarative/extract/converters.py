@@ -14,9 +14,9 @@ from declarative.extract.dates import Calendar
 from declarative.extract.document import Document
 from declarative.extract.durations import read_duration
 from declarative.extract.jsontext import json_safe
-from declarative.extract.notes import Unreadable
 from declarative.extract.prices import price_text, read_price
 from declarative.extract.text import markup_of, text_of
+from declarative.extract.unreadable import Unreadable
 from rubberneck.web import urls
 
 TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from declarative.extract import days, languages
-from declarative.extract.notes import Unreadable
 from declarative.extract.numbers import respell
 from declarative.extract.text import collapse
 from declarative.extract.times import take_time
+from declarative.extract.unreadable import Unreadable
 
 _ISO = re.compile(
     r"\d{4}-\d\d-\d\d(?! \d\d:\d\d-)(?:[T ]\d\d:[\d:.,+Z-]++)?|(?:19|20)\d{6}(?:T[\d+Z-]++)?",  # not 18:00-20:00

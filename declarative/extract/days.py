@@ -10,7 +10,7 @@ from datetime import date
 from typing import NamedTuple
 
 from declarative.extract import languages
-from declarative.extract.notes import Unreadable
+from declarative.extract.unreadable import Unreadable
 
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?(?:([-/.])|[年년]) ?(\d\d?) ?(?(2)\2|[月월]) ?(\d\d?)(?!\d)")
 _NUMERIC = re.compile(r"(?<!\d)(?<!\d[/.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d|[/.]\d)")

@@ -10,11 +10,10 @@ from declarative.definition.model import Format, KeyPath
 from declarative.definition.template import as_text
 from declarative.extract import jsontext, tables
 from declarative.extract.nodes import WHOLE, from_json, is_xml
-from declarative.extract.notes import Kind, Note
 from declarative.extract.tables import Row
 from declarative.extract.text import text_of
 from rubberneck.errors import RequestError
-from rubberneck.model import Response
+from rubberneck.model import Note, NoteKind, Response
 from rubberneck.web import media, trees, urls
 
 _EXAMPLE_LENGTH = 200
@@ -37,9 +36,9 @@ class Document:
         self._given = given
         self._base_url: str | None = None
 
-    def note(self, kind: Kind, reason: str, example: Any = "") -> None:
+    def note(self, kind: NoteKind, reason: str, example: Any = "") -> None:
         text = as_text(example)[:_EXAMPLE_LENGTH].encode("utf-8", "replace").decode()
-        self.notes.append(Note(kind, f"{self.page_type}: {reason}", text, self.response.url))
+        self.notes.append(Note(kind=kind, reason=f"{self.page_type}: {reason}", example=text, url=self.response.url))
 
     def placeholders(self, values: Mapping[str, Any]) -> Mapping[str, Any]:
         """These values, laid over the page's."""

@@ -2,8 +2,8 @@
 
 import re
 
-from declarative.extract.notes import Unreadable
 from declarative.extract.numbers import read_float
+from declarative.extract.unreadable import Unreadable
 
 _AMOUNT = r"(\d{1,12}+(?:[.,]\d{1,9}+)?)"
 _ISO = re.compile(

@@ -14,11 +14,11 @@ from declarative.extract.dates import Calendar
 from declarative.extract.document import Document
 from declarative.extract.jsontext import json_safe
 from declarative.extract.nodes import MachineText, is_blank, spread
-from declarative.extract.notes import Unreadable
 from declarative.extract.numbers import decimal_mark
 from declarative.extract.selecting import Selector, Values
 from declarative.extract.text import text_of
 from declarative.extract.transforms import Functions, compile_transform
+from declarative.extract.unreadable import Unreadable
 
 Files: TypeAlias = list[tuple[KeyPath, str]]
 _CONTAINERS = (list, dict)

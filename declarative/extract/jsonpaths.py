@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from declarative.extract.notes import Unreadable
+from declarative.extract.unreadable import Unreadable
 
 _KEYS = re.compile(r"[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+)*+", re.ASCII)
 

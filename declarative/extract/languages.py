@@ -8,7 +8,7 @@ from datetime import datetime
 from functools import cache, lru_cache
 from typing import Any
 
-from declarative.extract.notes import Unreadable
+from declarative.extract.unreadable import Unreadable
 
 MONTHS = (
     *("january", "february", "march", "april", "may", "june"),

@@ -8,8 +8,8 @@ from lxml.etree import _Element
 
 from declarative.extract.document import Document
 from declarative.extract.nodes import MachineText, is_xml
-from declarative.extract.notes import Unreadable
 from declarative.extract.text import UNSEEN, text_of
+from declarative.extract.unreadable import Unreadable
 from rubberneck.web import urls
 
 _OTHER_SCHEME = re.compile(r"\s*+(?!https?:)[a-z][a-z0-9+.-]*+:", re.IGNORECASE)

@@ -5,8 +5,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from declarative.extract.notes import Unreadable
 from declarative.extract.text import names
+from declarative.extract.unreadable import Unreadable
 
 NUMBER = re.compile(
     r"(?!0)\d{1,3}+(?: \d{3}(?!\d))++(?:[.,]\d++)?"  # 1 234,5

@@ -4,9 +4,9 @@ import re
 
 from lxml.etree import _Element
 
-from declarative.extract.notes import Unreadable
 from declarative.extract.numbers import NUMBER, is_negative, plain_digits, respell
 from declarative.extract.text import text_of
+from declarative.extract.unreadable import Unreadable
 
 _SIGN = "[$¢-¥֏؋৳฿៛₠-⃀﷼＄￠￡￥￦円元원]"
 _CODES = (

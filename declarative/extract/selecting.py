@@ -14,9 +14,9 @@ from declarative.extract.document import Document
 from declarative.extract.jsonpaths import compile_path
 from declarative.extract.labels import Label
 from declarative.extract.nodes import WHOLE, JsonText, MachineText, attribute, from_json, is_blank, is_xml, spread
-from declarative.extract.notes import Unreadable
 from declarative.extract.tables import Row
 from declarative.extract.text import source_of, without
+from declarative.extract.unreadable import Unreadable
 
 Values: TypeAlias = Mapping[str, Any]
 # Gives the matches that come of one match of the step before.

@@ -5,8 +5,8 @@ from typing import Any
 
 from declarative.definition.model import Condition
 from declarative.definition.template import as_text
-from declarative.extract.notes import Unreadable
 from declarative.extract.numbers import read_float
+from declarative.extract.unreadable import Unreadable
 
 
 def accepts(conditions: Iterable[Condition], values: Mapping[str, Any]) -> bool:

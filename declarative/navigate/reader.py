@@ -68,6 +68,9 @@ class Reader:
         page = self.extractor.page(response, page_type.name, page_type.format, values, count_matches=count_matches)
         reading = Reading(visit := Visit(response, page_type, page, route, self.markers))
         found = page.items(page_type)
+        if found.records and not (page_type.each or page_type.format == "csv"):
+            # The page is one item, so its link rules may use that item's fields.
+            found.values = {**found.values, **found.records[0].values}
         for rule in page_type.follow:
             reading.links.append((rule, self._followed(visit, rule, found.values)))
         content = None

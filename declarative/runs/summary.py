@@ -35,6 +35,7 @@ class Summary:
     failures: list[dict[str, Any]]
     notes: list[dict[str, Any]]
     dead_links: list[dict[str, str]]
+    workers: list[dict[str, Any]] = field(default_factory=list)  # of a cluster: `name`, `done`, `active`
     outputs: list[str] = field(default_factory=list)
     output_notes: list[str] = field(default_factory=list)
 
@@ -65,6 +66,7 @@ def summarise(run: Run, reader: StoreReader, tables: dict[str, Any]) -> Summary:
         failed=counts[RequestState.FAILED],
         pending=counts[RequestState.PENDING] + counts[RequestState.STORED],
         tables=tables,
+        workers=facts.get("workers") or [],
         failures=[_failures(reader, reason, count) for reason, count in reader.failure_counts()[:_MOST_REASONS]],
         notes=[
             {name: getattr(note, name) for name in ("kind", "reason", "count", "url", "example", "hint")}

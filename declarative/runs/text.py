@@ -68,6 +68,9 @@ def _progress(summary: Summary) -> Iterator[str]:
         yield f"{counted(summary.pending, 'request')} to go{waiting}"
     if len(summary.pages_by_type) > 1:
         yield "Pages: " + ", ".join(f"{name or 'other'} {count:,}" for name, count in summary.pages_by_type.items())
+    for worker in summary.workers:
+        gone = ", gone" if summary.state == "running" and not worker["active"] else ""
+        yield f"Worker {worker['name']}: {counted(worker['done'], 'download')}{gone}"
 
 
 def _fields(summary: Summary) -> Iterator[str]:

@@ -169,7 +169,7 @@ def test_an_unreadable_value_is_noted_once_and_only_if_it_is_lost(read):
     body = "<p>a dozen</p><p>some</p><b>n/a</b><b>5</b>"
     result = read(body, "fields: {stock: {css: p, type: int}, other: {css: b, type: int}}")
     assert result.items == [{"stock": None, "other": 5}]
-    assert result.page.notes == [
+    assert [(note.kind, note.reason, note.example, note.url) for note in result.page.notes] == [
         ("unreadable", "main: 'stock' is not readable as int", "a dozen", "http://shop.test/a/page")
     ]
 
