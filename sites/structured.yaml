@@ -12,7 +12,10 @@ pages:
     fields:
       url: {value: '${page.url}'}
       text: body
-      links: {css: 'a[href]', type: url, many: true}
+      links:
+        css: 'a[href]:not([href=""]):not([href^="javascript:"]):not([href^="mailto:"]):not([href^="tel:"])'
+        type: url
+        many: true
       data: {structured: all, many: true}  # JSON-LD, microdata and OpenGraph
     follow:
       - a

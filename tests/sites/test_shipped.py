@@ -146,7 +146,7 @@ def test_structured(cli, web):
     with Web("127.0.0.2") as other:
         script = f'<script type="application/ld+json">{json.dumps(event)}</script>'
         web["/"] = f"<p>Come along</p>{script}{links(f'{other.url}/')}"
-        other["/"] = "<p>Plain</p>"
+        other["/"] = '<p>Plain</p><a href="mailto:a@example.org"></a><a href="javascript:go()"></a>'
         assert run_structured(cli, f"{web.url}/") == [
             {"url": f"{web.url}/", "text": "Come along link", "links": [f"{other.url}/"], "data": [event]},
             {"url": f"{other.url}/", "text": "Plain", "links": [], "data": []},
