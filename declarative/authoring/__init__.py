@@ -1,0 +1,1 @@
+"""Writing, checking and mending a definition: `try`, `init`, `record`, `test` and `repair`."""

@@ -1,0 +1,117 @@
+"""One response through the spider of a run, hooks and spider middlewares included."""
+
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import Any
+
+from declarative.compiler import Compiled
+from declarative.definition.model import LinkRule, PageType
+from declarative.navigate.reader import Reader, Reading
+from rubberneck.downloader.base import Downloader
+from rubberneck.engine.components import Components, build_middlewares, open_all
+from rubberneck.engine.stages import Stages
+from rubberneck.errors import RequestError, as_request_error
+from rubberneck.model import Failure, Item, Note, Request, Response
+from rubberneck.model.component import Context
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """`rule` is `follow`, `next`, `detail`, `file` or `parse`. Only `follow` has a `number`, from 1."""
+
+    request: Request
+    rule: str
+    number: int = 0
+
+    @property
+    def to(self) -> str:
+        return str(self.request.meta.get("page", ""))
+
+
+@dataclass(slots=True)
+class Parsed:
+    """`reading` is None for a response that has no page type's rules put to it, such as a sitemap."""
+
+    response: Response
+    page_type: PageType
+    reading: Reading | None
+    items: list[Item] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    error: RequestError | None = None
+
+
+class Parser:
+    """For one thread. Its spider and middlewares are closed with the `stack`."""
+
+    def __init__(self, compiled: Compiled, context: Context, stack: ExitStack) -> None:
+        own = compiled.spider_class.reader
+        self.reader = _KeepingReader(own.definition, own.hooks)
+        spider = type(compiled.spider_class.__name__, (compiled.spider_class,), {"reader": self.reader})()
+        components = Components(
+            spider=spider,
+            downloader=_NoDownloader(),
+            pipeline=None,
+            logger=None,
+            downloader_middlewares=(),
+            spider_middlewares=build_middlewares("spider_middleware", (), compiled.components["spider_middlewares"]),
+            pipeline_middlewares=(),
+        )
+        open_all(components, context, stack)
+        self._stages = Stages(components)
+
+    def parse(self, response: Response) -> Parsed:
+        """The links are ready to be fetched: they have their depth, referer and the limits of where they may go."""
+        page_type = self.reader.page_type(response.request.meta.get("page"))
+        self.reader.last = None
+        values = self._stages.parse(response)
+        parsed = Parsed(response, page_type, self.reader.last)
+        rules = _rules(parsed)
+        for value in values:
+            if isinstance(value, Item):
+                parsed.items.append(value)
+                parsed.links += [Link(part.request, part.request.role) for part in value.parts]
+            elif isinstance(value, Request):
+                waiting = rules.get(value.fingerprint())
+                parsed.links.append(Link(value, *(waiting.pop(0) if waiting else ("parse", 0))))
+            elif isinstance(value, Note):
+                parsed.notes.append(value)
+            elif isinstance(value, Failure):
+                parsed.error = parsed.error or as_request_error(value.exception)
+        return parsed
+
+
+def _rules(parsed: Parsed) -> dict[str, list[tuple[str, int]]]:
+    """The rules that gave each request, by its fingerprint, since the engine hands on copies."""
+    found: dict[str, list[tuple[str, int]]] = {}
+    for rule, requests in parsed.reading.links if parsed.reading else ():
+        for request in requests:
+            found.setdefault(request.fingerprint(), []).append(_name(rule, parsed.page_type))
+    return found
+
+
+def _name(rule: LinkRule, page_type: PageType) -> tuple[str, int]:
+    return next((("follow", number) for number, one in enumerate(page_type.follow, 1) if one is rule), ("next", 0))
+
+
+class _KeepingReader(Reader):
+    """Keeps what the spider had it read, so that no hook has to run twice."""
+
+    last: Reading | None = None
+
+    def read(
+        self,
+        response: Response,
+        values: Mapping[str, Any],
+        allows: Callable[[Request], bool] = lambda request: True,
+        *,
+        count_matches: bool = False,
+    ) -> Reading:
+        self.last = super().read(response, values, allows, count_matches=True)
+        return self.last
+
+
+class _NoDownloader(Downloader):
+    def fetch(self, request: Request) -> None:
+        return None

@@ -1,0 +1,99 @@
+"""A page that was saved to a file, as a response."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from rubberneck.errors import UsageError
+from rubberneck.model import Response
+from rubberneck.web import encoding, media, urls
+
+# The address of a file that names none, when no start URL stands in. No such host can exist.
+NOWHERE = "https://saved.invalid/"
+_TYPES = {
+    ".json": "application/json",
+    ".csv": "text/csv",
+    ".tsv": "text/csv",
+    ".xhtml": "text/html",
+    **dict.fromkeys((".xml", ".rss", ".atom"), "application/xml"),
+    **dict.fromkeys((".html", ".htm"), "text/html"),
+}
+_XML = re.compile(r"\s*+(?:<\?xml\s|<(?:rss|feed|urlset)[\s>])")
+_HTML = re.compile(r"<(?:!doctype\s+)?html[\s>]", re.IGNORECASE)
+# As Chrome and Edge write it, and as the SingleFile extension does.
+_SAVED_FROM = re.compile(r"<!--\s*+(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(\S+)")
+_MHTML = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?Content-Type:\s*multipart/related", re.IGNORECASE)
+_HEAD = 4096
+
+
+def read_saved(path: Path, fallback_url: str, *, max_bytes: int, forced_encoding: str | None) -> Response:
+    """Its URL is the one that the file says it came from, else `fallback_url`."""
+    body, content_type, url = _read(path, max_bytes), _TYPES.get(path.suffix.lower()), None
+    if _MHTML.match(body[:_HEAD]):
+        body, content_type, url = _unpacked(body)
+    if body.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        body = codecs.BOM_UTF8 + body.decode("utf-32", "replace").encode()
+    if media.kind("", body) == "binary":
+        raise UsageError(f"{path} is not a page; save it as HTML, JSON, XML or CSV")
+    content_type = content_type or _sniffed_type(encoding.decode(body[:_HEAD]).text)
+    forced = forced_encoding or _true_encoding(body, content_type)
+    response = Response(fallback_url, 200, body, {"Content-Type": content_type}, forced_encoding=forced)
+    for address in filter(None, [url, *(_addresses(response) if content_type == "text/html" else ())]):
+        with suppress(urls.BadUrl):
+            if urls.is_http(found := urls.join(fallback_url, address)):
+                return response.replace(url=found.partition("#")[0])
+    return response
+
+
+def _read(path: Path, max_bytes: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            body = file.read(max_bytes + 1)
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from error
+    if len(body) > max_bytes:
+        raise UsageError(f"{path} is larger than the limit of {max_bytes:,} bytes; see the setting max_bytes")
+    return body
+
+
+def _unpacked(archive: bytes) -> tuple[bytes, str, str | None]:
+    """The page in a browser's "single file", with its address."""
+    from email import message_from_bytes
+
+    for part in message_from_bytes(archive).walk():
+        if part.get_content_type() == "text/html" and isinstance(body := part.get_payload(decode=True), bytes):
+            return body, "text/html", part.get("Content-Location")
+    return archive, "text/html", None
+
+
+def _sniffed_type(head: str) -> str:
+    return "application/xml" if _XML.match(head) and not _HTML.search(head) else "text/html"
+
+
+def _true_encoding(body: bytes, content_type: str) -> str | None:
+    """An editor saves a page in an encoding of its own, and leaves the page's word on that as it was."""
+    declared = encoding.decode(body, content_type).encoding
+    if body.isascii() or body.startswith(codecs.BOM_UTF8) or declared.startswith("utf-16"):
+        return None
+    with suppress(UnicodeDecodeError):
+        body.decode()
+        return "utf-8"
+    if declared != "utf-8":
+        return None
+    from rubberneck.web.guessing import guess
+
+    return guess(body)
+
+
+def _addresses(response: Response) -> Iterator[str]:
+    """The surest first. A `base` settles links in any case, and is the page's URL only for want of another."""
+    if comment := _SAVED_FROM.search(response.text[:_HEAD]):
+        yield comment[1]
+    for path in (
+        "//link[@rel='canonical']/@href",
+        "//meta[@property='og:url']/@content",
+        "//base[1]/@href[contains(., '//')]",
+    ):
+        yield from map(str, response.html.xpath(path))
