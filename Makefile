@@ -6,7 +6,9 @@ BIN := .venv/bin
 demo: .venv/core
 	$(BIN)/rubberneck-yaml demo
 
+# Compiled first, as the tests start the command many times and Python may be set not to cache bytecode.
 test: lint
+	$(BIN)/python -m compileall -q rubberneck declarative
 	$(BIN)/pytest -q -n 3 --dist loadfile
 
 lint: .venv/dev
@@ -14,6 +16,10 @@ lint: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/bench
+	$(BIN)/python -m compileall -q rubberneck declarative
+	for name in compare scaling latency startup; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 schema: .venv/core
 	$(BIN)/rubberneck-yaml schema > schemas/site.schema.json
@@ -27,4 +33,8 @@ $(BIN)/python:
 
 .venv/dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -e '.[dev]'
+	touch $@ .venv/core
+
+.venv/bench: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -e '.[fast]' scrapy 'scrapling[fetchers]'
 	touch $@ .venv/core

@@ -1,0 +1,56 @@
+"""Whether time grows in step with the job, and memory hardly at all.
+
+python -m benchmarks.scaling [shop] [chain] [list]
+"""
+
+import sys
+from collections.abc import Callable
+
+from benchmarks.compare import compare
+from benchmarks.measure import Cost, nginx, run_definition, scratch
+
+
+def shop(products: int) -> Cost:
+    return compare(products, 1, ["session_pool"])["session_pool"]
+
+
+def chain(pages: int) -> Cost:
+    """Each page links only to the next."""
+    with scratch() as folder:
+        (folder / "site").mkdir()
+        for number in range(pages):
+            link = f'<a href="{number + 1}.html">next</a>' if number + 1 < pages else ""
+            (folder / "site" / f"{number}.html").write_text(f"<h1>{number}</h1>{link}")
+        with nginx(folder) as url:
+            return run_definition(f"start_urls: [{url}/0.html]\npages: {{p: {{fields: {{n: h1}}, next: a}}}}", pages)
+
+
+def url_list(urls: int) -> Cost:
+    """Every URL of a file is fetched, and gives an item."""
+    rules = (
+        "location /p/ { default_type text/html; return 200 '<h1>$uri</h1>'; } location = /robots.txt { return 404; }"
+    )
+    with scratch() as folder, nginx(folder, rules) as url:
+        with (folder / "urls.txt").open("w") as file:
+            file.writelines(f"{url}/p/{number}\n" for number in range(urls))
+        starts = f"start_urls: [{{from_file: '{folder / 'urls.txt'}'}}]"
+        return run_definition(f"{starts}\npages: {{p: {{fields: {{n: h1}}}}}}\nsettings: {{per_host: 16}}", urls)
+
+
+JOBS: dict[str, tuple[Callable[[int], Cost], int]] = {
+    "shop": (shop, 10_000),
+    "chain": (chain, 1_000),
+    "list": (url_list, 100_000),
+}
+
+
+def main(*names: str) -> None:
+    for name in names or JOBS:
+        job, size = JOBS[name]
+        small, large = job(size), job(size * 10)
+        growth = f"{large.seconds / small.seconds:.1f} x the time, {large.megabytes / small.megabytes:.2f} x the memory"
+        print(f"{name:6}{size:>9,}{small}\n{name:6}{size * 10:>9,}{large}  {growth}", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
