@@ -1,0 +1,55 @@
+"""Selections that may lead to a place."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from declarative.authoring.infer.captions import Way, caption_ways
+from declarative.authoring.infer.names import words
+from declarative.authoring.infer.paths import all_paths
+from declarative.authoring.infer.places import Place
+from declarative.authoring.infer.scope import Scope
+from declarative.definition.model import Selection
+from declarative.extract import describe
+
+_WRAPPERS = 2
+
+
+class Candidate(NamedTuple):
+    selection: Selection
+    cost: float
+
+
+def candidates(scope: Scope, place: Place, name: str = "") -> list[Candidate]:
+    """The cheapest first, and all untried. One that has a word of the field's `name` is cheaper."""
+    reading, hints = place.reading, words(name)
+    costs: dict[Selection, float] = {}
+    for way, cost in (*_css_ways(scope, place), *caption_ways(scope, place)):
+        cost += place.cost - (0.6 if hints & words(describe(way)) else 0)
+        selection = replace(way, remove=reading.remove, attr=reading.attr, regex=reading.regex)
+        costs[selection] = min(cost, costs.get(selection, cost))
+        if way.label and selection != way and not reading.attr:
+            costs.setdefault(way, cost - place.cost)  # the label may be all that was to be cut off
+    return sorted((Candidate(*entry) for entry in costs.items()), key=lambda candidate: candidate.cost)
+
+
+def _css_ways(scope: Scope, place: Place) -> Iterator[Way]:
+    element = place.element
+    if place.text is not None:
+        number = scope.texts[place.text].number
+        is_last = not any(text.holder is element for text in scope.texts[place.text + 1 :])
+        for path in all_paths(scope, element):
+            yield Selection(css=(f"{path.css}::text",)), path.cost + 0.4
+            for which in [number, *(["last()"] if is_last else [])] if number > 1 else []:
+                xpath = f"./text()[normalize-space()][{which}]"
+                cost = path.cost + 1.2 + (0.3 if which != number else min(number, 10) * 0.12)
+                yield Selection(source=Selection(css=(path.css,)), xpath=(xpath,)), cost
+        return
+    for level, one in enumerate(list(scope.lineage(element))[: 1 if place.reading.attr else 1 + _WRAPPERS]):
+        # A wrapper with the same text may have the better name, but on another page it may hold more.
+        if scope.text(one) != scope.text(element):
+            break
+        yield from (
+            (Selection(css=(path.css,)), path.cost + (0.6 + 0.2 * level if level else 0))
+            for path in all_paths(scope, one)
+        )

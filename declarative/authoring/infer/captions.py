@@ -1,0 +1,166 @@
+"""Ways to a value by the words before it: a label, a column's header, or a heading."""
+
+import re
+from collections.abc import Iterator
+
+from lxml.etree import _Element
+
+from declarative.authoring.infer.likeness import is_header_row
+from declarative.authoring.infer.names import steps, tag_of
+from declarative.authoring.infer.places import Place
+from declarative.authoring.infer.scope import XPATH_SPACE, Scope, Text
+from declarative.definition.model import Selection
+from declarative.extract.text import collapse
+
+Way = tuple[Selection, float]
+
+_LOOK_BACK = 4
+_MAX_LENGTH = 40
+_LABEL_TAGS = ("th", "dt", "label")
+_EMPHASIS = ("b", "strong", "h2", "h3", "h4", "h5", "h6")
+OWN_LABEL = re.compile(r"([^\W\d][^:：]{1,30})[:：]")
+_UNIT = re.compile(r"\d\s?([^\W\d]{2,12})\b")
+
+
+def _first_text(scope: Scope, place: Place) -> int:
+    """The index in the scope's `texts` at which the value begins."""
+    return scope.starts[place.element] if place.text is None else place.text
+
+
+def own_text(scope: Scope, place: Place) -> str:
+    """All the text that the value is, or is cut from."""
+    return scope.text(place.element) if place.text is None else scope.texts[place.text].text
+
+
+def texts_before(scope: Scope, place: Place) -> list[Text]:
+    """The nearest few that have a letter, the nearest first."""
+    start = _first_text(scope, place)
+    near = scope.texts[max(start - 3 * _LOOK_BACK, 0) : start]
+    return [text for text in reversed(near) if re.search(r"[^\W\d]", text.text)][:_LOOK_BACK]
+
+
+def doubt(scope: Scope, text: Text) -> float:
+    """How far this text is from looking like a caption, which is the same on every page."""
+    around = [one for one in list(scope.lineage(text.holder))[:3] if scope.text(one).rstrip(": ") == text.text]
+    holders = [text.holder, *around]
+    named = " ".join(one.get("class", "") for one in holders).lower()
+    if text.text.endswith((":", "：")) or any(one.tag in _LABEL_TAGS for one in holders) or "label" in named:
+        return 0.0
+    cost = 0.8 if any(one.tag in (*_EMPHASIS, "td") for one in holders) else 1.6
+    return cost + (1.5 if re.search(r"\d", text.text) else 0) + (1 if text.holder.tag in ("a", "h1", "title") else 0)
+
+
+def caption_ways(scope: Scope, place: Place) -> Iterator[Way]:
+    yield from _by_column(scope, place)
+    yield from _by_own_words(scope, place)
+    for distance, text in enumerate(texts_before(scope, place)):
+        if len(text.text) > _MAX_LENGTH or text.holder.tag in ("title", "option"):
+            continue
+        cost = doubt(scope, text) + (0.7 + 0.3 * distance if distance else 0)
+        for label in dict.fromkeys([text.text, scope.text(text.holder)]):
+            if len(label) <= _MAX_LENGTH and "${" not in label:
+                # A separator before a label is not there when that label comes first.
+                extra = 0.7 if label[0].isalnum() else 3.2
+                yield from _inside(scope, place, Selection(label=label.rstrip(":： ")), extra + cost)
+        yield from _following(scope, place, text, 2.0 + cost)
+
+
+def xpath_string(text: str) -> str | None:
+    return f'"{text}"' if '"' not in text else f"'{text}'" if "'" not in text else None
+
+
+def _inside(scope: Scope, place: Place, outer: Selection, cost: float) -> Iterator[Way]:
+    """The value within what a label or a column gives."""
+    element = place.element
+
+    def within(*css: str, xpath: str = "") -> Selection:
+        return Selection(label=outer.label, column=outer.column, css=css, xpath=(xpath,) if xpath else ())
+
+    # Where one page has a link, another may have several, or plain text.
+    link = next((one for one in list(scope.lineage(element))[:2] if one.tag == "a"), None)
+    if link is not None and outer.label and place.text is None and not place.reading.attr:
+        cost += 0.7  # and with several, the label may be in the plural
+        yield within("a", "*"), cost - 0.05
+    yield outer, cost
+    if place.text is None:
+        yield from ((within(step.css), cost + 0.2 + step.cost * 0.2) for step in steps(element)[:2])
+        yield within(tag_of(element)), cost + 0.6
+    yield within(xpath=".//text()"), cost + 0.7
+    if place.text is not None:
+        yield from ((within(xpath=f"(.//text()[normalize-space()])[{n}]"), cost + 1 + n * 0.3) for n in (2, 3, 4))
+
+
+def header_over(scope: Scope, element: _Element) -> _Element | None:
+    """The cell in the table's first row that is above the element."""
+    cell = next((one for one in scope.lineage(element) if one.tag in ("td", "th")), None)
+    table = None if cell is None else next(cell.iterancestors("table"), None)
+    if cell is None or table is None or (scope.node is not None and scope.root.tag != "tr"):
+        return None
+    number = sum(_width(one) for one in cell.itersiblings("td", "th", preceding=True))
+    first = next(table.iter("tr"), cell)
+    headers = [one for one in first.iterchildren("td", "th") for _ in range(_width(one))]
+    return headers[number] if cell.getparent() is not first and number < len(headers) else None
+
+
+def _by_column(scope: Scope, place: Place) -> Iterator[Way]:
+    if (header := header_over(scope, place.element)) is not None:
+        name = scope.text(header)
+        if 0 < len(name) <= _MAX_LENGTH and "${" not in name:
+            cost = 0.8 if is_header_row(next(header.iterancestors())) else 2.6
+            yield from _inside(scope, place, Selection(column=name), cost + (0.3 if scope.node is None else 0))
+
+
+def _width(cell: _Element) -> int:
+    span = cell.get("colspan", "")
+    return min(int(span), 100) if span.isdecimal() and len(span) < 9 else 1
+
+
+def _by_own_words(scope: Scope, place: Place) -> Iterator[Way]:
+    """For a text such as `Weight: 205` or `205 lbs`, which says what it is."""
+    if place.reading.attr or place.element.tag in ("meta", "input"):
+        return
+    text = own_text(scope, place)
+    target = f"{_start(scope)}{tag_of(place.element)}"
+    if label := OWN_LABEL.match(text):
+        words, cost = label[0], 1.6
+        if "${" not in words:
+            yield Selection(label=label[1].strip()), 0.8
+    elif unit := _UNIT.search(text):
+        words, cost = unit[1], 3.0
+    else:
+        return
+    if quoted := xpath_string(words):
+        test = f"[contains(., {quoted})]"
+        yield Selection(xpath=(f"{target}[text(){test}]" if place.text is None else f"{target}/text(){test}",)), cost
+
+
+def _following(scope: Scope, place: Place, caption: Text, cost: float) -> Iterator[Way]:
+    # From an item, `following` would reach into the next one when this one lacks the value.
+    axis = "following" if scope.node is None else "following-sibling"
+    for anchor, extra in _anchors(scope, caption):
+        if place.text is None:
+            for number in (1, 2, 3):
+                xpath = f"{anchor}/{axis}::{tag_of(place.element)}[{number}]"
+                yield Selection(xpath=(xpath,)), cost + extra + (number - 1) * 0.8
+        if not place.reading.attr:
+            for number in (1, 2, 3, 4):
+                xpath = f"{anchor}/{axis}::text()[normalize-space()][{number}]"
+                yield Selection(xpath=(xpath,)), cost + extra + 0.1 + (number - 1) * 0.6
+
+
+def _anchors(scope: Scope, caption: Text) -> Iterator[tuple[str, float]]:
+    """XPaths for the caption: as it is, and by a stem that `Author:` and `Authors:` share."""
+    is_whole = scope.text(caption.holder) == caption.text
+    node = f"{_start(scope)}{tag_of(caption.holder)}{'' if is_whole else '/text()'}"
+    is_plain = re.sub(f"[{XPATH_SPACE}]+", " ", caption.raw).strip(" ") == caption.text
+    if is_plain and (quoted := xpath_string(caption.text)):
+        yield f"{node}[normalize-space()={quoted}]", 0.0 if caption.text[0].isalnum() else 1.0
+    # XPath does not take a no-break space for a space.
+    piece = collapse(max(caption.raw.split("\xa0"), key=len))
+    if len(stem := re.sub(r"\A\W+|(?:\(s\)|s)?\W*\Z", "", piece)) > 2 and (quoted := xpath_string(stem)):
+        test = "starts-with(normalize-space()" if is_plain and piece.startswith(stem) else "contains(."
+        yield f"{node}[{test}, {quoted})]", 0.3
+
+
+def _start(scope: Scope) -> str:
+    return "//" if scope.node is None else ".//"

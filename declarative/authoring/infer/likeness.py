@@ -1,0 +1,55 @@
+"""How alike two values are, or two elements. Each measure runs from 0 to 1."""
+
+import re
+from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import islice
+
+from lxml.etree import _Element
+
+from declarative.authoring.infer.names import classes
+from declarative.extract import text_of
+
+_TOKEN = re.compile(r"(\d+(?:[.,]\d+)*)|([^\W\d]+(?:[\s'’.&-]+[^\W\d]+)*)|\S")
+
+
+@lru_cache(maxsize=4096)
+def value_likeness(one: str, other: str) -> float:
+    """By their run of numbers, words and signs, and by their length."""
+    shapes = SequenceMatcher(None, _shape(one), _shape(other), autojunk=False).ratio()
+    lengths = (min(len(one), len(other)) + 4) / (max(len(one), len(other)) + 4)
+    return 0.7 * shapes + 0.3 * min(1.0, lengths * 1.6)
+
+
+def kind_of(element: _Element) -> str:
+    return ".".join([str(element.tag), *classes(element)[:1]])
+
+
+def build_of(element: _Element) -> frozenset[str]:
+    """The kinds of element that it is made of."""
+    inner = list(islice(element.iterdescendants("*"), 200))
+    return frozenset([kind_of(element), *(str(one.tag) for one in inner), *map(kind_of, inner)])
+
+
+def build_likeness(one: frozenset[str], other: frozenset[str]) -> float:
+    return len(one & other) / len(one | other)
+
+
+def is_header_row(element: _Element) -> bool:
+    """Whether it is a table's first row, and is marked as a header or has only words above rows with numbers."""
+    table = next(element.iterancestors("table"), None) if element.tag == "tr" else None
+    rows = [] if table is None else list(islice(table.iter("tr"), 4))
+    if len(rows) < 2 or rows[0] is not element:
+        return False
+
+    def is_marked(row: _Element) -> bool:
+        return all(one.tag == "th" or one.find(".//b") is not None or not text_of(one) for one in row.iterchildren("*"))
+
+    if next(element.iterancestors("thead"), None) is not None or (is_marked(element) and not is_marked(rows[1])):
+        return True
+    has_digits = [bool(re.search(r"\d", text_of(row))) for row in rows]
+    return len(rows) > 2 and not has_digits[0] and all(has_digits[1:])
+
+
+def _shape(text: str) -> list[str]:
+    return ["9" if token[1] else "a" if token[2] else token[0] for token in islice(_TOKEN.finditer(text), 30)]

@@ -1,0 +1,93 @@
+"""CSS selectors that lead to an element."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from lxml.etree import _Element
+
+from declarative.authoring.infer.names import Step, bare_step, counted_step, steps, tag_of
+from declarative.authoring.infer.scope import Scope
+from declarative.extract.nodes import GROUP
+
+_ANCHORS = 5
+_NAMED = 2.3  # a step that costs more is too vague to start from
+
+
+def named_paths(scope: Scope, element: _Element) -> list[Step]:
+    """By names alone, so each may match others of the element's kind too. The cheapest first."""
+    own = steps(element)[:6]
+    found = [*own, *([bare_step(element)] if bare_step(element) not in own else [])]
+    last = list(found)
+    between: list[str] = []
+    anchors = 0
+    for ancestor in _ancestors(scope, element):
+        names = _anchor_steps(ancestor, is_near=len(between) < 2)
+        for anchor in names:
+            base = anchor.cost * 0.6 + 0.05 * len(between)
+            for step in last:
+                cost = base + min(step.cost, 0.5 + step.cost * 0.4)
+                found.append(Step(f"{anchor.css} {step.css}", cost))
+                if len(between) < 4:
+                    path = " > ".join([anchor.css, *between, step.css])
+                    found.append(Step(path, cost + 0.15 + 0.2 * len(between)))
+                if between:
+                    found.append(Step(f"{anchor.css} {between[-1]} > {step.css}", cost + 0.4))
+        between.insert(0, tag_of(ancestor))
+        anchors += bool(names)
+        if anchors == _ANCHORS:
+            break
+    return sorted(found, key=lambda step: step.cost)
+
+
+def all_paths(scope: Scope, element: _Element) -> list[Step]:
+    """Those by names, by neighbours and by position. The cheapest first."""
+    found = [*named_paths(scope, element), *_by_neighbour(scope, element), *_by_position(scope, element)]
+    return sorted(found, key=lambda step: step.cost)
+
+
+def _ancestors(scope: Scope, element: _Element) -> Iterator[_Element]:
+    return (one for one in islice(scope.lineage(element), 1, None) if one.tag not in ("html", GROUP))
+
+
+def _anchor_steps(element: _Element, *, is_near: bool) -> list[Step]:
+    if element.tag == "body":  # its classes describe this one page
+        return [Step("body", 2.5)] if is_near else []
+    bare = bare_step(element)
+    named = [step for step in steps(element) if step != bare and (is_near or step.cost < _NAMED)][:3]
+    if bare.cost < 1.5:
+        return [*named, bare]
+    return [*named, Step(bare.css, bare.cost + 1.2)] if is_near else named
+
+
+def _by_neighbour(scope: Scope, element: _Element) -> Iterator[Step]:
+    inside = ""
+    for one in islice(scope.lineage(element), 3):
+        if one is scope.root:
+            return
+        if (before := next(one.itersiblings("*", preceding=True), None)) is not None:
+            for step in steps(before)[:2]:
+                yield Step(f"{step.css} + {tag_of(one)}{inside}", step.cost + 1.0 + (0.4 if inside else 0))
+        inside = f" {tag_of(element)}"
+
+
+def _by_position(scope: Scope, element: _Element) -> Iterator[Step]:
+    own = counted_step(element)
+    tails = [own]
+    if ":" in own.css:
+        tails += [Step(step.css, step.cost * 0.4) for step in steps(element)[:1]]
+        if next(element.itersiblings(element.tag), None) is None:
+            tails.append(Step(f"{tag_of(element)}:last-of-type", 1.9))
+        yield Step(own.css, own.cost + 1.6)
+    anchors = 0
+    for ancestor in _ancestors(scope, element):
+        is_top = ancestor is scope.root or ancestor.tag == "body"
+        names = [step for step in steps(ancestor)[:2] if step.cost < _NAMED and step != bare_step(ancestor)]
+        for anchor in names if ancestor.tag != "body" and names else [bare_step(ancestor)] if is_top else []:
+            yield from (Step(f"{anchor.css} > {tail.css}", anchor.cost + 0.6 + tail.cost) for tail in tails)
+        anchors += bool(names)
+        if anchors == _ANCHORS:
+            return
+        step = counted_step(ancestor)
+        tails = [Step(f"{step.css} > {tail.css}", tail.cost + step.cost * 0.6) for tail in tails]
+        if ":" in step.css and tails[0].css.count(">") < 3:
+            yield from (Step(tail.css, tail.cost + 3.0) for tail in tails)

@@ -1,0 +1,99 @@
+"""What fields are read in: a whole page, or one item of it."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from lxml import etree
+from lxml.etree import _Element
+
+from declarative.definition.model import Each, Field, PageType, Selection
+from declarative.extract import Page, text_of
+from declarative.extract.tables import Row
+from declarative.extract.text import UNSEEN, collapse
+from rubberneck.model import Response
+
+XPATH_SPACE = " \t\r\n"
+
+
+class Text(NamedTuple):
+    """A text node. `number` counts those of its holder that XPath does not take as blank, from 1."""
+
+    holder: _Element
+    number: int
+    raw: str
+    text: str
+
+
+class Scope:
+    """`node` is an item's, or None for the page. `values` are placeholders for its fields."""
+
+    def __init__(self, response: Response, page: Page, node: Any = None, values: Mapping[str, Any] | None = None):
+        self.response = response
+        self.page = page
+        self.node = node
+        self.values = values
+        self._element_texts: dict[_Element, str] = {}
+
+    @cached_property
+    def root(self) -> _Element:
+        if self.node is None:
+            return self.page.elements("*")[0]
+        element: _Element = self.node.element if isinstance(self.node, Row) else self.node
+        return element
+
+    def at(self, node: Any, values: Mapping[str, Any] | None = None) -> "Scope":
+        return Scope(self.response, self.page, node, self.values if values is None else values)
+
+    def items(self, each: Each) -> list["Scope"]:
+        if self.node is not None:
+            return [self.at(node) for node in self.select(each.selection)]
+        return [self.at(record.node) for record in self.page.items(PageType(name="", item_type="", each=each)).records]
+
+    def read(self, field: Field) -> Any:
+        return self.page.value(field, self.node, self.values)
+
+    def select(self, selection: Selection) -> list[Any]:
+        return self.page.select(selection, self.node, self.values)
+
+    def text(self, element: _Element) -> str:
+        if element not in self._element_texts:
+            self._element_texts[element] = text_of(element)
+        return self._element_texts[element]
+
+    def lineage(self, element: _Element) -> Iterator[_Element]:
+        """The element and its ancestors, up to the root."""
+        yield element
+        while element is not self.root and (parent := element.getparent()) is not None:
+            yield (element := parent)
+
+    @property
+    def texts(self) -> list[Text]:
+        """The text nodes that a reader sees, in page order."""
+        return self._walked[0]
+
+    @property
+    def starts(self) -> Mapping[_Element, int]:
+        """Each element outside scripts and styles, in page order, with the number of `texts` before it."""
+        return self._walked[1]
+
+    @cached_property
+    def _walked(self) -> tuple[list[Text], dict[_Element, int]]:
+        texts: list[Text] = []
+        starts: dict[_Element, int] = {}
+        counts: dict[_Element, int] = {}
+        walk = etree.iterwalk(self.root, events=("start", "end", "comment", "pi"))
+        for event, element in walk:
+            if event != "start":
+                holder, raw = None if element is self.root else element.getparent(), element.tail
+            elif element.tag in UNSEEN:
+                walk.skip_subtree()
+                continue
+            else:
+                starts[element] = len(texts)
+                holder, raw = element, element.text
+            if holder is not None and raw and raw.strip(XPATH_SPACE):
+                counts[holder] = counts.get(holder, 0) + 1
+                if text := collapse(raw):
+                    texts.append(Text(holder, counts[holder], raw, text))
+        return texts, starts

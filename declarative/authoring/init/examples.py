@@ -1,0 +1,114 @@
+"""An example value, and the places on a page that it may stand for."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+from declarative.authoring.infer.places import Place, attributes, fold, in_attribute, part_places, whole_places
+from declarative.authoring.infer.scope import Scope
+from declarative.definition.model import Field, Selection
+from declarative.definition.template import as_text
+from declarative.extract.numbers import read_float
+from declarative.extract.unreadable import Unreadable
+
+NUMBER = re.compile(r"-?(?:0|[1-9][\d,]{0,14})(?:\.\d{1,9})?")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_CURRENCY_NAME = re.compile(r"(?<![^\W\d])(?:USD|EUR|GBP|CHF|[CA][AU]D|JPY|INR|[SND][EOK]K|PLN|kr|zł|Kč|Rs)(?![^\W\d])")
+_MAX_TYPED_LENGTH = 80
+_MAX_PARTS = 60
+
+_PLAINLY = Selection()
+
+
+@dataclass(frozen=True)
+class Example:
+    """Several values make a field with `many`. Unless `as_text`, `51.77` also stands for `£51.77`."""
+
+    name: str
+    values: tuple[str, ...]
+    as_text: bool = False
+
+    @property
+    def many(self) -> bool:
+        return len(self.values) > 1
+
+    def is_in(self, found: Any) -> bool:
+        """Whether a field that gave this has found the example."""
+        several = found if isinstance(found, list) else [found]
+        return all(any(_equal(value, one) for one in several) for value in self.values)
+
+    def places(self, scope: Scope, value: str | None = None) -> list[Place]:
+        """Of one value, by default the first. The likeliest come first."""
+        value = value or self.values[0]
+        found = [*whole_places(scope, value), *(() if self.as_text else _typed_places(scope, value))]
+        return sorted([*found, *islice(part_places(scope, value), _MAX_PARTS)], key=lambda place: place.cost)
+
+
+def has_currency(text: str) -> bool:
+    return any(unicodedata.category(one) == "Sc" or one in "円元원" for one in text) or bool(
+        _CURRENCY_NAME.search(text)
+    )
+
+
+def _equal(value: str, found: Any) -> bool:
+    if isinstance(found, int | float) and not isinstance(found, bool):
+        return _number(value) == found
+    return found is not None and fold(as_text(found)) == fold(value)
+
+
+def _number(value: str) -> float | None:
+    try:
+        return read_float(value) if NUMBER.fullmatch(value) else None
+    except Unreadable:
+        return None
+
+
+def _typed_places(scope: Scope, value: str) -> Iterator[Place]:
+    if (number := _number(value)) is not None:
+        yield from _converted(scope, value, r"\d", ("float", "int"))
+        if number >= 1000 and value.isdecimal():
+            grouped = islice(part_places(scope, f"{int(value):,}"), _MAX_PARTS)
+            yield from (replace(place, type="int") for place in grouped)
+    elif _DATE.fullmatch(value):
+        yield from _converted(scope, value, rf"(?<!\d){value[:4]}(?!\d)", ("date",))
+    elif value.startswith(("http://", "https://")):
+        for element, name, written in attributes(scope):
+            if written != value and ("src" in name or "href" in name) and scope.at(written).read(_AS["url"]) == value:
+                yield (
+                    Place(element, type="url")
+                    if name in ("href", "src")
+                    else replace(in_attribute(element, name), type="url")
+                )
+
+
+_AS = {kind: Field(name="", selection=_PLAINLY, type=kind) for kind in ("price", "float", "int", "date", "url")}
+
+
+def _converted(scope: Scope, value: str, sign: str, kinds: tuple[str, ...]) -> Iterator[Place]:
+    """Where a short text that has `sign` in it converts to the value."""
+    readable: dict[Place, Any] = {}
+    for index, text in enumerate(scope.texts):
+        if re.search(sign, text.text):
+            if scope.text(text.holder) != text.text:
+                readable[Place(text.holder, index, cost=0.2)] = text.text
+            # A price's digits may be spread over several elements.
+            for level, one in enumerate(islice(scope.lineage(text.holder), 2)):
+                readable[Place(one, cost=0.0 if not level or scope.text(one) == text.text else 1.5)] = one
+    readable |= {Place(one): one for one in scope.root.iter("time") if one.get("datetime")}
+    for element, name, written in attributes(scope):
+        if (name in ("content", "title") or name.startswith("data-")) and re.search(sign, written):
+            readable[in_attribute(element, name)] = written
+    found: dict[Place, None] = {}
+    for place, node in readable.items():
+        shown = node if isinstance(node, str) else scope.text(node)
+        if len(shown) > _MAX_TYPED_LENGTH or fold(shown) == fold(value):
+            continue
+        for kind in ("price",) if "float" in kinds and has_currency(shown) else kinds:
+            if _equal(value, scope.at(node).read(_AS[kind])):
+                extra = len(re.findall(r"\d+(?:[.,]\d+)*", shown)) - 1 if kind != "date" else 0
+                found[replace(place, type=kind, cost=place.cost + len(shown) / 60 + 0.8 * extra)] = None
+                break
+    yield from found

@@ -1,0 +1,207 @@
+"""Whether the examples are one item of a list, and what the list's `each` is."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from statistics import fmean
+
+from lxml.etree import _Element
+
+from declarative.authoring.infer.captions import doubt
+from declarative.authoring.infer.containers import common_ancestor, each_ways, first_sibling
+from declarative.authoring.infer.likeness import build_likeness, build_of, is_header_row, kind_of, value_likeness
+from declarative.authoring.infer.names import classes
+from declarative.authoring.infer.places import Place
+from declarative.authoring.infer.scope import Scope
+from declarative.authoring.init.choosing import choose
+from declarative.authoring.init.evidence import first_text
+from declarative.authoring.init.examples import Example
+from declarative.definition.model import Each, Field
+from declarative.extract.nodes import GROUP
+
+_LEVELS = 5
+_CORES = 6
+_SAMPLE = 24
+_PART_TAGS = ("td", "th", "dd", "dt", "b", "i", "em", "strong", "span", "font")
+_TITLE_TAGS = ("a", "h2", "h3")
+_ITEM_TAGS = ("article", "li", "tr")
+
+
+@dataclass(frozen=True)
+class Listing:
+    """`items` are the first page's, beginning with the examples'. `fields` are for the examples that are in it."""
+
+    each: Each
+    items: list[Scope]
+    fields: dict[str, Field]
+
+
+def find_listing(examples: Sequence[Example], pages: Sequence[Scope]) -> Listing | None:
+    """None for a page about one thing, whatever lists it has besides."""
+    page = pages[0]
+    places = {example.name: example.places(page) for example in examples}
+    for inside in _groups(examples, places):
+        found = []
+        for core in _cores(page, [places[example.name] for example in inside]):
+            if (listing := _listing(inside, pages, core)) and not _is_incidental(examples, page, places, listing):
+                found.append(listing)
+        if found:
+            return max(found, key=lambda listing: len(listing.items))
+    return None
+
+
+def sample(items: Sequence[Scope]) -> list[Scope]:
+    """Enough to judge by, from all along the list."""
+    return list(items[:: len(items) // _SAMPLE + 1])
+
+
+def _groups(examples: Sequence[Example], places: Mapping[str, list[Place]]) -> Iterator[list[Example]]:
+    """All the examples; then all but one, which may be the whole page's."""
+    if all(places.values()):
+        yield list(examples)
+    if len(examples) > 2:
+        for outsider in examples:
+            if all(places[one.name] for one in examples if one is not outsider):
+                yield [one for one in examples if one is not outsider]
+
+
+def _cores(page: Scope, places: Sequence[list[Place]]) -> list[list[_Element]]:
+    """Sets of elements that are close together and have every example."""
+    cores: dict[_Element, tuple[float, list[_Element]]] = {}
+    for anchor in min(places, key=len)[:30]:
+        heights = {one: height for height, one in enumerate(page.lineage(anchor.element))}
+
+        def distance(place: Place, heights: dict[_Element, int] = heights) -> float:
+            return place.cost / 10 + next(heights[one] for one in page.lineage(place.element) if one in heights)
+
+        chosen = [min(options, key=distance) for options in places]
+        elements = [place.element for place in chosen]
+        cores.setdefault(common_ancestor(page, elements), (sum(place.cost for place in chosen), elements))
+    return [elements for _, elements in sorted(cores.values(), key=lambda core: core[0])[:_CORES]]
+
+
+def _listing(examples: Sequence[Example], pages: Sequence[Scope], core: list[_Element]) -> Listing | None:
+    page = pages[0]
+    for each in _eaches(page, core):
+        items = page.items(each)
+        own = next((item for item in items if _has_all(item, examples, core)), None)
+        if own is None:
+            continue
+        others = sample([item for item in items if item is not own])
+        further = sample([item for other in pages[1:] for item in other.items(each)])
+        chosen = {example.name: choose(example, own, others + further, examples) for example in examples}
+        fields = {name: field for name, field in chosen.items() if field}
+        if len(fields) == len(examples) and _are_records(own, others, list(fields.values())):
+            listing = Listing(each, [own, *(item for item in items if item is not own)], fields)
+            if not _are_properties(listing, further):
+                return listing
+    return None
+
+
+def _has_all(item: Scope, examples: Sequence[Example], core: list[_Element]) -> bool:
+    if item.root.tag != GROUP:
+        return item.root in core[0].iterancestors() or item.root is core[0]
+    return all(example.places(item) for example in examples)
+
+
+def _eaches(page: Scope, core: list[_Element]) -> Iterator[Each]:
+    """The best for a container, then the best for a run of siblings."""
+    shared = common_ancestor(page, core)
+    options = []
+    for height, container in enumerate(islice(page.lineage(shared), _LEVELS)):
+        is_only_a_part = container.tag in _PART_TAGS and not classes(container) and len(container) < 2
+        if not is_only_a_part and len(kin := _kin(page, container)) > 1:
+            # An item is the whole card, and not just the part of it that has the examples.
+            part = 0.0 if container.tag in _ITEM_TAGS else 0.3 if len(container) > 1 else 1.0
+            options += [(len(kin), cost + part + 0.1 * height, each) for each, cost in _fitting(page, container, kin)]
+    if options:
+        most = max(count for count, _, _ in options)
+        yield min((one for one in options if one[0] >= most * 0.9), key=lambda one: one[1])[2]
+    if (head := first_sibling(page, shared, core)) is not None and len(set(core)) > 1:
+        kin = {one for one in shared.iterchildren("*") if kind_of(one) == kind_of(head)}
+        if len(kin) > 2 and (ways := list(_fitting(page, head, kin, siblings=True))):
+            yield min(ways, key=lambda way: way[1])[0]
+
+
+def _kin(page: Scope, item: _Element) -> set[_Element]:
+    """The elements of its kind: those at a place like its own, and built like it."""
+
+    def path(element: _Element) -> list[object]:
+        return [one.tag for one in islice(element.iterancestors(), 12)]
+
+    def names(element: _Element | None) -> set[str]:
+        return set() if element is None else set(element.get("class", "").split())
+
+    own_path, own_build = path(item), build_of(item)
+    kin = set()
+    for one in page.root.iter(item.tag):
+        is_named_alike = kind_of(one) == kind_of(item) != item.tag
+        if path(one) == own_path and not is_header_row(one):
+            parents = names(one.getparent()), names(item.getparent())
+            is_near = parents[0] == parents[1] or bool(parents[0] & parents[1]) or is_named_alike
+            if is_near and build_likeness(own_build, build_of(one)) >= (0.25 if is_named_alike else 0.5):
+                kin.add(one)
+    return kin
+
+
+def _fitting(
+    page: Scope, item: _Element, kin: set[_Element], *, siblings: bool = False
+) -> Iterator[tuple[Each, float]]:
+    for each, cost in each_ways(page, item, siblings=siblings):
+        matches = set(page.select(each.selection))
+        if item in matches and not any(one in matches for one in item.iterancestors()):
+            strangers = sum(0.1 if _is_sparse_twin(one, item) else 1 for one in matches - kin)
+            lost = len(kin - matches)
+            yield each, cost + 1.5 * (strangers >= 1) + 3.0 * bool(lost) + 6 * (strangers + lost) / len(kin)
+
+
+def _is_sparse_twin(one: _Element, item: _Element) -> bool:
+    """A sibling of the same name that lacks some parts is likely an item too."""
+    return one.getparent() is item.getparent() and kind_of(one) == kind_of(item) and not is_header_row(one)
+
+
+def _are_records(own: Scope, others: Sequence[Scope], fields: Sequence[Field]) -> bool:
+    """Whether the other items have values of the same kinds, but not the same values."""
+    example = [first_text(own.read(field)) for field in fields]
+    rows = [row for other in others if any(row := [first_text(other.read(field)) for field in fields])]
+    if not rows or all(row == example for row in rows):
+        return False
+    filled = fmean(bool(value) for row in rows for value in row)
+    alike = fmean(value_likeness(*pair) for row in rows for pair in zip(example, row, strict=True) if pair[1])
+    if len(rows) == 1:
+        # Any two parts of a page may be a little alike.
+        is_named = own.root.tag in _ITEM_TAGS or bool(classes(own.root))
+        return filled == 1 and alike > 0.7 and is_named and kind_of(own.root) == kind_of(others[0].root)
+    return filled > 0.55 and alike > 0.55
+
+
+def _are_properties(listing: Listing, further: Sequence[Scope]) -> bool:
+    """Whether each item is a caption and its value, as in a table of one thing's details."""
+    own, field = listing.items[0], next(iter(listing.fields.values()))
+    values = [value for item in sample(listing.items) if (value := first_text(item.read(field)))]
+    if len(listing.fields) > 1 or not 1 < len(own.texts) < 4 or own.texts[0].text in first_text(own.read(field)):
+        return False
+    captions = {item.texts[0].text for item in listing.items if item.texts}
+    if len(captions) < 0.8 * len(values):
+        return False
+    if further:
+        return len(captions & {item.texts[0].text for item in further if item.texts}) > len(captions) / 2
+    is_uniform = all(value_likeness(values[0], value) > 0.85 for value in values)
+    is_a_title = any(one.tag in _TITLE_TAGS for one in own.root.iter())
+    return doubt(own, own.texts[0]) < (0.5 if is_uniform or is_a_title else 2)
+
+
+def _is_incidental(
+    examples: Sequence[Example], page: Scope, places: Mapping[str, list[Place]], listing: Listing
+) -> bool:
+    """Whether the page is about the example, and also shows it in a list, such as of related products."""
+    listed = set(page.select(listing.each.selection))
+
+    def outside(name: str) -> list[Place]:
+        return [place for place in places[name] if not listed.intersection(page.lineage(place.element))]
+
+    def is_heading(place: Place) -> bool:
+        return any(one.tag in ("h1", "title") for one in page.lineage(place.element))
+
+    is_headed = any(is_heading(place) for example in examples for place in outside(example.name))
+    return is_headed and all(outside(name) for name in listing.fields)
