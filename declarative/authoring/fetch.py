@@ -1,8 +1,7 @@
 """Single pages, from the web or from files, for the commands that help to write a definition."""
 
 import re
-from collections import ChainMap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import cached_property
 from itertools import islice
@@ -18,6 +17,7 @@ from declarative.authoring.session import Session
 from declarative.authoring.state import MemoryState
 from declarative.compiler import Compiled, compile_definition, spider_components
 from declarative.definition import Definition, Settings
+from declarative.navigate.layers import Layers
 from declarative.navigate.requests import Message
 from declarative.navigate.route import Route
 from declarative.navigate.session import RUN, fresh_run_values
@@ -69,7 +69,7 @@ class Fetcher:
         if not is_url(url_or_file):
             return self._saved(url_or_file, page_type)
         try:
-            url = urls.split(url_or_file.strip()).href
+            urls.split(url := url_or_file.strip())
         except urls.BadUrl as error:
             raise UsageError(str(error)) from error
         return self.get_request(self._request_for(url, page_type))
@@ -143,8 +143,8 @@ class Fetcher:
 
     def _written_starts(self, index: int) -> Iterator[Request]:
         assert self._definition
-        markers: Mapping[str, str] = self._compiled.spider_class.reader.markers or {}
-        for request in requests_of(self._definition, index, ChainMap(markers, self.state.read(RUN))):  # type: ignore[arg-type]
+        markers = self._compiled.spider_class.reader.markers
+        for request in requests_of(self._definition, index, Layers(markers, self.state.read(RUN))):
             if isinstance(request, Request):
                 yield request.replace(depth=0, home=request.origin)
 

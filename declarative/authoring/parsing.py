@@ -14,6 +14,8 @@ from rubberneck.engine.stages import Stages
 from rubberneck.errors import RequestError, as_request_error
 from rubberneck.model import Failure, Item, Note, Request, Response
 from rubberneck.model.component import Context
+from rubberneck.store import codec
+from rubberneck.store.assembly import identity_key
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,11 @@ class Parsed:
     notes: list[Note] = field(default_factory=list)
     error: RequestError | None = None
 
+    def rows(self) -> list[dict[str, Any]]:
+        """The items as JSON. If they are of several types, each has a `_type`."""
+        several = len({item.type for item in self.items}) > 1
+        return [codec.plain({"_type": item.type, **item} if several else item) for item in self.items]
+
 
 class Parser:
     """For one thread. Its spider and middlewares are closed with the `stack`."""
@@ -67,11 +74,10 @@ class Parser:
         self.reader.last = None
         values = self._stages.parse(response)
         parsed = Parsed(response, page_type, self.reader.last)
-        rules = _rules(parsed)
+        rules, identities = _rules(parsed), set[object]()
         for value in values:
             if isinstance(value, Item):
-                parsed.items.append(value)
-                parsed.links += [Link(part.request, part.request.role) for part in value.parts]
+                _add_item(parsed, value, identities)
             elif isinstance(value, Request):
                 waiting = rules.get(value.fingerprint())
                 parsed.links.append(Link(value, *(waiting.pop(0) if waiting else ("parse", 0))))
@@ -80,6 +86,27 @@ class Parser:
             elif isinstance(value, Failure):
                 parsed.error = parsed.error or as_request_error(value.exception)
         return parsed
+
+
+def _add_item(parsed: Parsed, item: Item, identities: set[object]) -> None:
+    """As the store would. An item that waits for its detail page may yet differ from its like."""
+    try:
+        codec.dumps([item, item.identity])
+    except TypeError as error:
+        parsed.error = parsed.error or as_request_error(error)
+        return
+    identity = identity_key(item.type, codec.plain(item.identity)) if item.identity and not item.parts else None
+    if identity and identity in identities:
+        parsed.notes.append(Note(kind="dropped", reason="the same as an earlier one", hint="unique"))
+    elif item.parts or not _adds_nothing(parsed, item):
+        identities.add(identity)
+        parsed.items.append(item)
+        parsed.links += [Link(part.request, part.request.role) for part in item.parts]
+
+
+def _adds_nothing(parsed: Parsed, item: Item) -> bool:
+    """A detail page that has nothing still answers, so that the item that waits for it is kept."""
+    return parsed.response.request.role == "detail" and all(value in (None, []) for value in item.values())
 
 
 def _rules(parsed: Parsed) -> dict[str, list[tuple[str, int]]]:

@@ -1,0 +1,72 @@
+"""The command `try`."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+
+from declarative.authoring.fetch import Fetcher, explained
+from declarative.authoring.showing import Display
+from declarative.authoring.trial import try_page
+from declarative.cli import report_error
+from declarative.cli.options import set_option, var_option, verbose_option
+from declarative.definition import load
+from rubberneck.errors import RubberneckError
+from rubberneck.logger.lines import printable
+
+# JSON lets these stand as they are, but a terminal would act on them, and UTF-8 has no form for half a pair.
+_UNSAFE = re.compile(r"[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+@click.command("try")
+@click.argument("site", type=click.Path(path_type=Path))
+@click.argument("url_or_file", required=False)
+@click.option("--page", metavar="TYPE", help="Read it as this page type; without a URL, find such a page.")
+@click.option("--json", "as_json", is_flag=True, help="Print only the items, as one JSON array.")
+@var_option
+@set_option
+@verbose_option
+@click.pass_context
+def try_(
+    ctx: click.Context,
+    site: Path,
+    url_or_file: str | None,
+    page: str | None,
+    as_json: bool,
+    vars: dict[str, str],
+    overrides: dict[str, str],
+    verbose: bool,
+) -> None:
+    """Show what SITE finds on one page: items, links, and the matches of each selector.
+
+    The page is a URL, a saved file, or by default the first start URL.
+    """
+    definition = load(site, vars=vars, overrides=overrides)
+    for warning in definition.warnings:
+        click.echo(warning, err=True)
+    with Fetcher(definition) as fetcher:
+
+        def safe(message: str) -> str:
+            return "\n".join(map(printable, fetcher.secrets.mask(message).split("\n")))
+
+        try:
+            trial = try_page(fetcher, definition, url_or_file, page)
+        except RubberneckError as error:
+            ctx.exit(report_error(error, verbose=verbose, mask=safe))
+    display = Display(fetcher.secrets.mask, stderr=as_json)
+    if as_json:
+        click.echo(_array(trial.parsed.rows()).encode())
+        display.show_notes(trial)
+    else:
+        display.show(trial)
+    if trial.parsed.error:
+        click.echo(safe(f"error: cannot read {explained(trial.source, trial.parsed.error)}"), err=True)
+    elif not trial.succeeded:
+        click.echo("error: the page gives neither items nor links", err=True)
+    ctx.exit(0 if trial.succeeded else 1)
+
+
+def _array(rows: list[dict[str, Any]]) -> str:
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(rows, ensure_ascii=False, indent=2))
