@@ -19,7 +19,8 @@ _NGINX = """
 daemon off; master_process off; pid nginx.pid; error_log stderr;
 events {{ worker_connections 1024; }}
 http {{
-  access_log off; log_not_found off; keepalive_requests 1000000; charset utf-8; types {{ text/html html; text/plain txt; }}
+  access_log off; log_not_found off; keepalive_requests 1000000;
+  charset utf-8; types {{ text/html html; text/plain txt; }}
   client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
   server {{ listen 127.0.0.1:{port}; root site; {rules} }}
 }}
