@@ -1,6 +1,7 @@
 """A blocking socket that speaks HTTP/1.1 in as few system calls as it can."""
 
 import re
+import selectors
 import socket
 from contextlib import suppress
 from typing import Protocol
@@ -38,6 +39,12 @@ class Connection:
     @property
     def drained(self) -> bool:
         return self._at == len(self._buffer)
+
+    def is_silent(self) -> bool:
+        """An idle connection with something to read has been closed by the server, or is out of step."""
+        with selectors.DefaultSelector() as selector:
+            selector.register(self.sock, selectors.EVENT_READ)
+            return not selector.select(0)
 
     def close(self) -> None:
         self.sock.close()

@@ -1,7 +1,8 @@
-"""A bound on the connections that are kept open between exchanges, over all hosts."""
+"""The connections that are kept open between exchanges, within one bound for all hosts."""
 
 import sys
 import threading
+from collections.abc import Hashable
 from time import monotonic
 from typing import Generic, Protocol, TypeVar
 
@@ -29,31 +30,43 @@ Kept = TypeVar("Kept", bound=Closable)
 
 
 class Idle(Generic[Kept]):
-    """Closes the longest unused connection when there are too many. Safe to use from any thread."""
+    """Connections by route. When there are too many, the longest unused is closed. Safe to use from any thread."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()  # guards both
-        self._since: dict[Kept, float] = {}
+        self._lock = threading.Lock()  # guards all three
+        self._by_route: dict[Hashable, list[Kept]] = {}
+        self._since: dict[Kept, tuple[Hashable, float]] = {}
         self._closed = False
 
-    def add(self, connection: Kept) -> None:
+    def give(self, route: Hashable, connection: Kept) -> None:
         with self._lock:
-            self._since[connection] = monotonic()
+            self._by_route.setdefault(route, []).append(connection)
+            self._since[connection] = route, monotonic()
             if len(self._since) <= MAX_IDLE and not self._closed:
                 return
-            oldest = next(iter(self._since))
-            del self._since[oldest]
+            oldest, _ = self._remove(next(iter(self._since.values()))[0], 0)
         oldest.close()
 
-    def claim(self, connection: Kept) -> float | None:
-        """Take a connection back. Gives the seconds that it was idle, or None if it has been closed."""
-        with self._lock:
-            since = self._since.pop(connection, None)
-        return None if since is None else monotonic() - since
+    def take(self, route: Hashable) -> tuple[Kept, float] | None:
+        """The route's last used connection that is not stale, and the seconds that it was idle."""
+        while True:
+            with self._lock:
+                if route not in self._by_route:
+                    return None
+                connection, seconds = self._remove(route, -1)
+            if seconds < STALE_SECONDS:
+                return connection, seconds
+            connection.close()
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            connections, self._since = self._since, {}
+            connections, self._since, self._by_route = self._since, {}, {}
         for connection in connections:
             connection.close()
+
+    def _remove(self, route: Hashable, place: int) -> tuple[Kept, float]:
+        connection = self._by_route[route].pop(place)
+        if not self._by_route[route]:
+            del self._by_route[route]
+        return connection, monotonic() - self._since.pop(connection)[1]
