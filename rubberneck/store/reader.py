@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from rubberneck.model import Note
+from rubberneck.model import Note, Part, Request
 from rubberneck.store import codec
 from rubberneck.store.assembly import assemble, identity_key
 from rubberneck.store.database import Database
+from rubberneck.store.requests import decode
 from rubberneck.store.schema import ItemState, RequestState
 
 _PAGE = f"""
@@ -16,6 +17,13 @@ _PAGE = f"""
     LEFT JOIN results ON results.request = requests.id
     LEFT JOIN items ON items.request = requests.id AND items.state IN ({ItemState.WHOLE}, {ItemState.REPEAT})
     WHERE requests.id = ? ORDER BY items.id
+"""
+_READ_PAGES = f"""
+    SELECT id, requests.request, links, part FROM requests LEFT JOIN results ON results.request = id
+    WHERE state = {RequestState.DONE} AND json_extract(requests.request, '$.meta.page') = ?
+    AND json_extract(requests.request, '$.role') IN ('page', 'detail')
+    AND (results.request IS NOT NULL OR EXISTS (SELECT 1 FROM items WHERE items.request = requests.id))
+    ORDER BY id LIMIT ?
 """
 _FAILURES = f"FROM failures JOIN requests ON id = failures.request AND state = {RequestState.FAILED}"
 
@@ -26,6 +34,15 @@ class FailedRequest:
     reason: str
     detail: str
     hint: str
+
+
+@dataclass(frozen=True, slots=True)
+class StoredPage:
+    """`items` are as the page gave them, each with the parts that it waited for. `links` has those requests too."""
+
+    request: Request
+    items: list[tuple[dict[str, Any], list[Part]]]
+    links: list[Request]
 
 
 class StoreReader:
@@ -84,6 +101,20 @@ class StoreReader:
             return False
         self._db.read("INSERT INTO exported VALUES (?)", identity)
         return True
+
+    def pages(self, page_type: str, limit: int) -> Iterator[StoredPage]:
+        """The first pages that gave anything, of those whose request has this as `page` in its meta."""
+        for request_id, request, links, part in self._db.read(_READ_PAGES, page_type, limit):
+            rows = self._db.read("SELECT item FROM items WHERE request = ? ORDER BY id", request_id)
+            stored = filter(None, (codec.loads(text) for text in (part, *(row[0] for row in rows)) if text))
+            items = [
+                (one["data"], [Part(self._request(wanted), tuple(place)) for wanted, place in one.get("parts", ())])
+                for one in stored
+            ]
+            yield StoredPage(decode(request), items, [self._request(link) for link in codec.loads(links or "[]")])
+
+    def _request(self, request_id: int) -> Request:
+        return decode(self._db.read("SELECT request FROM requests WHERE id = ?", request_id)[0][0])
 
     def request_counts(self) -> dict[RequestState, int]:
         found = dict(self._db.read("SELECT state, count(*) FROM requests GROUP BY state"))

@@ -195,7 +195,8 @@ LISTS = {
 @pytest.mark.parametrize("which", [0, 2])
 @pytest.mark.parametrize("layout", LISTS)
 def test_lists(layout, which):
-    html = f"<h1>Shop</h1><ul><li><a href=/>Home</a><li><a href=/s>Sale</a></ul><main>{LISTS[layout]}</main><div><b>Bye</b></div>"
+    menu = "<ul><li><a href=/>Home</a><li><a href=/s>Sale</a></ul>"
+    html = f"<h1>Shop</h1>{menu}<main>{LISTS[layout]}</main><div><b>Bye</b></div>"
     learned = Learned(html, name=NAMES[which], price=f"{which + 1}.50")
     assert learned.items == [{"name": name, "price": n + 1.5} for n, name in enumerate(NAMES)], learned.text
 

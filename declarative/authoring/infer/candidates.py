@@ -1,15 +1,21 @@
 """Selections that may lead to a place."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
+from lxml.etree import _Element
+
 from declarative.authoring.infer.captions import Way, caption_ways
+from declarative.authoring.infer.likeness import kind_of
 from declarative.authoring.infer.names import words
 from declarative.authoring.infer.paths import all_paths
 from declarative.authoring.infer.places import Place
 from declarative.authoring.infer.scope import Scope
-from declarative.definition.model import Selection
+from declarative.definition.model import Field, Selection
+from declarative.definition.template import as_text
 from declarative.extract import describe
 
 _WRAPPERS = 2
@@ -31,6 +37,16 @@ def candidates(scope: Scope, place: Place, name: str = "") -> list[Candidate]:
         if way.label and selection != way and not reading.attr:
             costs.setdefault(way, cost - place.cost)  # the label may be all that was to be cut off
     return sorted((Candidate(*entry) for entry in costs.items()), key=lambda candidate: candidate.cost)
+
+
+def fragility(scope: Scope, selection: Selection, many: bool) -> float:
+    """A cost for matching other things too: elements of several kinds, or without `many`, several values."""
+    if many:
+        elements = [one for one in scope.select(selection)[:200] if isinstance(one, _Element)]
+        kinds = {tuple(map(kind_of, islice(scope.lineage(one), 3))) for one in elements}
+        return 2.0 * max(len(kinds) - 1, 0)
+    values = set(map(as_text, scope.read(Field(name="", selection=selection, many=True))))
+    return 0.5 + 0.4 * math.log2(len(values) - 1) if len(values) > 1 else 0.0
 
 
 def _css_ways(scope: Scope, place: Place) -> Iterator[Way]:

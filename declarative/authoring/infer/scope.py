@@ -26,13 +26,26 @@ class Text(NamedTuple):
 
 
 class Scope:
-    """`node` is an item's, or None for the page. `values` are placeholders for its fields."""
+    """`node` is an item's, or None for the page. `values` are placeholders for its fields.
 
-    def __init__(self, response: Response, page: Page, node: Any = None, values: Mapping[str, Any] | None = None):
+    Only one that `is_markup` has a `root`, `texts` and `starts`.
+    """
+
+    def __init__(
+        self,
+        response: Response,
+        page: Page,
+        node: Any = None,
+        values: Mapping[str, Any] | None = None,
+        *,
+        is_markup: bool = True,
+    ) -> None:
         self.response = response
         self.page = page
         self.node = node
         self.values = values
+        element = node.element if isinstance(node, Row) else node
+        self.is_markup = is_markup if node is None else isinstance(element, _Element)
         self._element_texts: dict[_Element, str] = {}
 
     @cached_property
@@ -43,7 +56,8 @@ class Scope:
         return element
 
     def at(self, node: Any, values: Mapping[str, Any] | None = None) -> "Scope":
-        return Scope(self.response, self.page, node, self.values if values is None else values)
+        values = self.values if values is None else values
+        return Scope(self.response, self.page, node, values, is_markup=self.is_markup)
 
     def items(self, each: Each) -> list["Scope"]:
         if self.node is not None:

@@ -5,14 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 from typing import NamedTuple
 
-from lxml.etree import _Element
-
-from declarative.authoring.infer.candidates import candidates
+from declarative.authoring.infer.candidates import candidates, fragility
 from declarative.authoring.infer.data import data_ways
-from declarative.authoring.infer.likeness import kind_of
 from declarative.authoring.infer.names import words
 from declarative.authoring.infer.places import Place, fold
 from declarative.authoring.infer.scope import Scope
@@ -47,7 +43,9 @@ def choose(example: Example, scope: Scope, others: Sequence[Scope], examples: Se
         kind = (origin, bool(field.selection.label), bool(field.selection.xpath), ":" in "".join(field.selection.css))
         if judged[kind] < _JUDGED and (working := _verified(example, scope, field)):
             judged[kind] += 1
-            total = cost + _fragility(example, scope, working.selection) + 4.0 * _names_one(working.selection, examples)
+            total = (
+                cost + fragility(scope, working.selection, example.many) + 4.0 * _names_one(working.selection, examples)
+            )
             if total < lowest and (total := total + evidence.penalty(working)) < lowest:
                 best, lowest = working, total
     return best
@@ -103,21 +101,6 @@ def _names_one(selection: Selection, examples: Sequence[Example]) -> bool:
 
     values = {letters(one.values[0]) for one in examples} - {letters(one.name) for one in examples}
     return any(len(value) > 2 and value in letters(describe(selection)) for value in values)
-
-
-def _fragility(example: Example, scope: Scope, selection: Selection) -> float:
-    """What a selection risks by matching other things too."""
-    cost = 0.0
-    if example.many:
-        elements = [one for one in scope.select(selection) if isinstance(one, _Element)]
-        cost += 2.0 * len({tuple(map(kind_of, islice(scope.lineage(one), 3))) for one in elements[:200]}) - 2.0 * bool(
-            elements
-        )
-    else:
-        found = scope.read(Field(name="", selection=selection, many=True))
-        if (others := len(set(map(as_text, found))) - 1) > 0:
-            cost += 0.5 + 0.4 * math.log2(others)
-    return cost
 
 
 def _from_data(example: Example, scope: Scope) -> Iterator[_Proposal]:

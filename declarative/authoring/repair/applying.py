@@ -1,0 +1,72 @@
+"""Puts repairs into a definition's text, and makes sure that each changes its own selector and no other."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from declarative.authoring.infer.writing import inline, keys_of, shortest
+from declarative.authoring.repair.editing import edits
+from declarative.authoring.repair.findings import Finding, each_keys
+from declarative.definition import Definition, DefinitionError
+from declarative.definition.model import Field, KeyPath
+
+Loader = Callable[[str], Definition]
+_SHARED = "it is shared with another key through a YAML anchor or merge"
+_TIED = "other keys depend on the way it is written"
+
+
+def applied(text: str, findings: Sequence[Finding], load: Loader) -> tuple[str, list[Finding]]:
+    """The new text, and the findings as they stand: a repair that cannot be written is one no longer."""
+    edited = text
+    # An `each` goes after its fields, since it decides what a bare selector in them means.
+    for finding in sorted((one for one in findings if one.new), key=lambda one: -len(one.at)):
+        before = _selectors(load(edited))
+        outcomes = {option: _loaded(option, load) for option in edits(edited, finding.at, finding.old, finding.new)}
+        wanted = before | {finding.at: finding.new}
+        if (good := next((option for option, after in outcomes.items() if after == wanted), None)) is None:
+            is_shared = "*" in text and "&" in text
+            return applied(text, list(_without(findings, finding, _SHARED if is_shared else _TIED)), load)
+        edited = good
+    return edited, list(findings)
+
+
+def _without(findings: Sequence[Finding], refused: Finding, why: str) -> Iterator[Finding]:
+    dropped = {refused.at}
+    for one in findings:
+        if one.new and (one is refused or one.needs in dropped):
+            dropped.add(one.at)
+            cause = why if one is refused else f"it needs the change to {refused.name}"
+            yield replace(one, new={}, said=f"{inline(shortest(one.new))} {one.said}, but {cause}")
+        else:
+            yield one
+
+
+def _loaded(text: str, load: Loader) -> dict[KeyPath, Any] | None:
+    try:
+        return _selectors(load(text))
+    except DefinitionError:
+        return None
+
+
+def _selectors(definition: Definition) -> dict[KeyPath, Any]:
+    found: dict[KeyPath, Any] = {}
+
+    def add(fields: Iterable[object]) -> None:
+        for one in fields:
+            if isinstance(one, Field):
+                found[one.selection.at] = keys_of(one.selection)
+                add(one.fields)
+
+    if login := definition.login:
+        add([login.success, login.expired, *login.fields])
+        found["login", "submit"] = login.submit
+    for page in definition.pages.values():
+        add([*page.page_fields, *page.fields, *([page.next.condition, page.next.max_pages] if page.next else [])])
+        if page.each:
+            found[page.each.selection.at] = each_keys(page.each)
+        found["pages", page.name, "render"] = page.render
+        for rule in filter(None, [*page.follow, page.detail, page.next and page.next.rule]):
+            add(rule.carry)
+            found[rule.at] = rule.selection and keys_of(rule.selection)
+            found[*rule.at, "submit"] = rule.submit
+    return found

@@ -1,0 +1,39 @@
+"""What repair has to say about one selector."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from declarative.authoring.infer.writing import inline, keys_of, shortest
+from declarative.definition.model import Each, KeyPath
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    """With `new` keys it is a repair, and `said` is how well they do. Without, `said` is why nothing is changed.
+
+    One that `is_harmless` is only worth knowing. `needs` is the place of an `each` whose repair this one relies on.
+    """
+
+    at: KeyPath
+    old: dict[str, Any]
+    said: str
+    new: dict[str, Any] = field(default_factory=dict)
+    is_harmless: bool = False
+    needs: KeyPath | None = None
+
+    @property
+    def name(self) -> str:
+        steps = (step + 1 if isinstance(step, int) else step for step in self.at[1:] if step != "fields")
+        return ".".join(map(str, steps))
+
+    def __str__(self) -> str:
+        if self.new:
+            return f"{self.name}: {inline(shortest(self.new))} {self.said}"
+        return f"{self.name}: {self.said}"
+
+
+def each_keys(each: Each) -> dict[str, Any]:
+    keys = keys_of(each.selection)
+    if each.table:
+        keys["table"] = keys.pop("css", None)
+    return keys | {key: value for key, value in (("header_row", each.header_row), ("siblings", each.siblings)) if value}

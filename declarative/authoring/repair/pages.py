@@ -1,0 +1,165 @@
+"""Sets what one page type's pages gave before beside what they give today, rule by rule."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from declarative.authoring.infer.scope import Scope
+from declarative.authoring.infer.writing import keys_of
+from declarative.authoring.repair.findings import Finding
+from declarative.authoring.repair.judging import Sample, judge
+from declarative.authoring.repair.known import DETAIL, KnownLink, KnownPage
+from declarative.authoring.repair.links import DetailTarget, FollowTarget, NextTarget
+from declarative.authoring.repair.lists import Lists, ListSample, Values
+from declarative.authoring.repair.targets import FieldTarget, Target
+from declarative.definition.model import Each, Field, KeyPath, LinkRule, Next, PageType, Selection
+from declarative.navigate.links import passes
+from declarative.navigate.visit import Visit
+
+Pairs = Sequence[tuple[Scope, Values]]
+_MOST_ITEMS = 80
+
+
+class Today(NamedTuple):
+    known: KnownPage
+    visit: Visit
+    scope: Scope
+
+
+class Examination:
+    """`known` has all the known pages of the type, and `pages` are the few that were fetched again."""
+
+    def __init__(self, page_type: PageType, pages: Sequence[Today], known: Sequence[KnownPage]) -> None:
+        self._type = page_type
+        self._pages = pages
+        self._known = known
+        self._visits = {page.scope.response: page.visit for page in pages}
+
+    def findings(self) -> Iterator[Finding]:
+        page_type = self._type
+        firsts = [(page.scope, page.known.items[0]) for page in self._pages if page.known.items]
+        yield from self._fields(page_type.page_fields, firsts)
+        if page_type.each:
+            samples = [ListSample(page.scope, page.known.items) for page in self._pages]
+            pool = [item for page in self._known for item in page.items]
+            yield from self._list(page_type.each, page_type.fields, page_type.detail, samples, pool)
+        elif page_type.format != "csv":
+            yield from self._fields(page_type.fields, firsts, detail=page_type.detail)
+        for number, rule in enumerate(page_type.follow, 1):
+            yield from self._follow(rule, number)
+        if page_type.next:
+            yield from self._next(page_type.next)
+
+    def _list(
+        self,
+        each: Each,
+        fields: Sequence[Field],
+        detail: LinkRule | None,
+        samples: Sequence[ListSample],
+        pool: Sequence[Values],
+    ) -> Iterator[Finding]:
+        targets: dict[str, Target] = {one.name: FieldTarget(one) for one in fields if _selects(one) and not one.fields}
+        if detail and _is_plain(detail):
+            targets[DETAIL] = DetailTarget("detail", detail, self._visits)
+        if each.table and not fields:
+            columns = {name for item in pool for name in item if name != DETAIL}
+            targets |= {name: FieldTarget(Field(name=name, selection=Selection())) for name in columns}
+        finding, pairing = Lists(samples, targets, pool).repaired(each)
+        if finding and finding.new and not (fields or detail or "table" in finding.new):
+            finding = replace(finding, new={}, said="the items are no longer in a table, so they need fields")
+        if finding:
+            yield finding
+        pairs = pairing.pairs[:: len(pairing.pairs) // _MOST_ITEMS + 1]
+        for inner in self._fields(fields, pairs, pairing.unknown[:_MOST_ITEMS], detail):
+            yield replace(inner, needs=inner.needs or finding.at) if finding and finding.new else inner
+
+    def _fields(
+        self, fields: Sequence[Field], pairs: Pairs, unknown: Sequence[Scope] = (), detail: LinkRule | None = None
+    ) -> Iterator[Finding]:
+        # A template may use the item's other values, which its own rules may not find today.
+        pairs = [(scope.at(scope.node, {**(scope.values or {}), **item}), item) for scope, item in pairs]
+        for one in filter(_selects, fields if pairs else ()):
+            if one.fields:
+                yield from self._nested(one, pairs)
+            elif one.hidden and not any(one.name in item for _, item in pairs):
+                if not any(FieldTarget(one).read(scope, one.selection) is not None for scope, _ in pairs):
+                    yield _left(one.selection.at, "it finds nothing, and a hidden field's values are not kept")
+            else:
+                target = FieldTarget(one)
+                samples = [Sample(scope, target.expected(item.get(one.name))) for scope, item in pairs]
+                yield from filter(None, [judge(target, samples, unknown)])
+        if detail and _is_plain(detail):
+            samples = [Sample(scope, item.get(DETAIL)) for scope, item in pairs]
+            yield from filter(None, [judge(DetailTarget("detail", detail, self._visits), samples, unknown)])
+
+    def _nested(self, outer: Field, pairs: Pairs) -> Iterator[Finding]:
+        samples = []
+        for scope, item in pairs:
+            value = item.get(outer.name)
+            objects = [one for one in (value if isinstance(value, list) else [value]) if isinstance(one, Mapping)]
+            samples.append(ListSample(scope, objects))
+        if not keys_of(outer.selection):
+            yield from self._fields(outer.fields, [(scope, one) for scope, objects in samples for one in objects])
+        else:
+            pool = [one for sample in samples for one in sample.items]
+            yield from self._list(Each(selection=outer.selection), outer.fields, None, samples, pool)
+
+    def _follow(self, rule: LinkRule, number: int) -> Iterator[Finding]:
+        def own(page: KnownPage) -> list[KnownLink]:
+            links = (one for one in page.followed if one.to == rule.to and one.number in (0, number))
+            return [one for one in links if passes(rule, one.key)]
+
+        links = {page.scope: own(page.known) for page in self._pages}
+        pool = {link.key for page in self._known for link in own(page)}
+        rivals = [one for one in self._type.follow if one.to == rule.to and one is not rule and _is_plain(one)]
+        if rivals and not any(link.number for found in links.values() for link in found):
+            # The store does not say which rule gave a link, so this one gets what the others do not find.
+            targets = [FollowTarget(one, self._visits, ()) for one in rivals]
+            found = [{key for scope in links for key in one.read(scope, one.selection) or ()} for one in targets]
+            if not all(keys & pool for keys in found):
+                if _is_plain(rule) and self._finds_nothing(rule, list(links)):
+                    said = f"it finds nothing, and its links cannot be told from other rules' to '{rule.to}'"
+                    yield _left(rule.at, said)
+                return
+            pool -= set().union(*found)
+            links = {scope: [one for one in known if one.key in pool] for scope, known in links.items()}
+        yield from self._fields(rule.carry, [(scope, known[0].carried) for scope, known in links.items() if known])
+        if _is_plain(rule):
+            samples = [
+                Sample(scope, list(dict.fromkeys(one.key for one in known)) or None) for scope, known in links.items()
+            ]
+            yield from filter(None, [judge(FollowTarget(rule, self._visits, pool), samples)])
+        elif self._finds_nothing(rule, [scope for scope, known in links.items() if known]):
+            yield _left(rule.at, "it finds nothing, and repair does not look for forms")
+
+    def _next(self, paging: Next) -> Iterator[Finding]:
+        rule, going_on = paging.rule, [page.scope for page in self._pages if page.known.next]
+        if _is_plain(rule) and not paging.param:
+            samples = [Sample(page.scope, page.known.next) for page in self._pages]
+            yield from filter(None, [judge(NextTarget("next", rule, self._visits), samples)])
+        elif self._finds_nothing(rule, going_on):
+            yield _left(rule.at, "it finds nothing, and repair does not look for forms or cursors")
+        for one in (paging.condition, paging.max_pages):
+            if isinstance(one, Field) and going_on and not any(scope.page.holds(one) for scope in going_on):
+                yield _left(one.selection.at, "it finds nothing, and its values are not kept")
+
+    def _finds_nothing(self, rule: LinkRule, scopes: Sequence[Scope]) -> bool:
+        selections = [one for one in (rule.selection, rule.submit and Selection(css=(rule.submit,))) if one]
+        return bool(scopes) and any(not any(scope.select(one) for scope in scopes) for one in selections)
+
+
+def _left(at: KeyPath, said: str) -> Finding:
+    return Finding(at=at, old={}, said=said)
+
+
+def _reads_the_page(selection: Selection) -> bool:
+    is_elsewhere = selection.has_value or selection.response_header is not None
+    return not is_elsewhere and (selection.source is None or _reads_the_page(selection.source))
+
+
+def _selects(field: Field) -> bool:
+    return _reads_the_page(field.selection)
+
+
+def _is_plain(rule: LinkRule) -> bool:
+    return rule.selection is not None and _reads_the_page(rule.selection) and rule.submit is None

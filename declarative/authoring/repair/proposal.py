@@ -1,0 +1,118 @@
+"""From a definition's file to its repaired text."""
+
+import codecs
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from difflib import unified_diff
+from pathlib import Path
+
+from declarative.authoring.fetch import Fetcher, explained
+from declarative.authoring.infer.scope import Scope
+from declarative.authoring.repair.applying import applied
+from declarative.authoring.repair.findings import Finding
+from declarative.authoring.repair.known import KnownPage, at_todays_address, link_key, read_known
+from declarative.authoring.repair.pages import Examination, Today
+from declarative.definition import load
+from rubberneck.errors import OutputError, RequestError
+from rubberneck.export import files
+from rubberneck.model import Request
+from rubberneck.model.secrets import Secrets
+
+_FETCHED = 8
+_STARTS = 50
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """`data` is the file as it was read. `gaps` name the page types that could not be checked, and why."""
+
+    path: Path
+    data: bytes
+    text: str
+    source: str
+    pages: int
+    findings: list[Finding]
+    gaps: list[str]
+    secrets: Secrets
+
+    def diff(self) -> list[str]:
+        before, name = _decoded(self.data)[1], str(self.path)
+        return list(unified_diff(before.splitlines(), self.text.splitlines(), name, name, lineterm=""))
+
+    def write(self) -> None:
+        mark, _, encoding = _decoded(self.data)
+        try:
+            with files.replacing([str(self.path)]) as (draft,):
+                draft.write_bytes(mark + self.text.encode(encoding))
+                if self.path.read_bytes() != self.data:
+                    raise OutputError(
+                        f"{self.path} was edited while repair ran, so it was left alone; run repair again"
+                    )
+        except OSError as error:
+            raise OutputError(f"cannot write {self.path}: {error.strerror}") from error
+
+
+def propose(path: Path, vars: Mapping[str, str], overrides: Mapping[str, str]) -> Proposal:
+    """Fetches a few known pages of each page type, and writes nothing."""
+    definition = load(path, vars=vars, overrides=overrides)
+    data = path.read_bytes()
+    known = read_known(definition)
+    findings: list[Finding] = []
+    gaps, count = [], 0
+    with Fetcher(definition) as fetcher:
+        starts = fetcher.starts(_STARTS)
+        known = at_todays_address(known, starts)
+        for name, page_type in definition.pages.items():
+            answers = list(_fetch(fetcher, _spread(known.pages[name]), starts))
+            if pages := [one for one in answers if isinstance(one, Today)]:
+                findings += Examination(page_type, pages, known.pages[name]).findings()
+                count += len(pages)
+            elif answers:
+                gaps.append(f"{name}: none of its known pages can be read today; {answers[0]}")
+    text, findings = applied(
+        _decoded(data)[1], findings, lambda text: load(path, vars=vars, overrides=overrides, text=text)
+    )
+    return Proposal(path, data, text, known.source, count, findings, gaps, fetcher.secrets)
+
+
+def _spread(pages: Sequence[KnownPage]) -> list[KnownPage]:
+    """With the first two and the last, which differ in the links that they have."""
+    if len(pages) <= _FETCHED:
+        return list(pages)
+    return [pages[0], *(pages[1 + (len(pages) - 2) * turn // (_FETCHED - 2)] for turn in range(_FETCHED - 1))]
+
+
+def _fetch(fetcher: Fetcher, pages: Sequence[KnownPage], starts: Sequence[Request]) -> Iterator[Today | str]:
+    """Each page, or why it cannot be had."""
+    requests = [_todays_request(page.request, starts) for page in pages]
+    for page, request, answer in zip(pages, requests, fetcher.fetch(requests) if pages else (), strict=True):
+        if isinstance(answer, RequestError):
+            yield explained(request.url, answer)
+            continue
+        parsed = fetcher.parse(answer)
+        if parsed.reading is None:
+            yield explained(request.url, parsed.error or RequestError("not a page"))
+        else:
+            visit = parsed.reading.visit
+            yield Today(page, visit, Scope(answer, visit.page, is_markup=visit.page_type.format not in ("json", "csv")))
+
+
+def _todays_request(known: Request, starts: Sequence[Request]) -> Request:
+    """A start URL is sent as the definition has it now."""
+    for start in starts:
+        if (link_key(start.url, start.body), start.meta["page"]) == (
+            link_key(known.url, known.body),
+            known.meta["page"],
+        ):
+            return start
+    if any(start.origin == known.origin for start in starts):
+        return known.replace(public_only=False)
+    # The definition's headers and passwords go to a request's home.
+    return known if any(start.origin == known.home for start in starts) else known.replace(home=None)
+
+
+def _decoded(data: bytes) -> tuple[bytes, str, str]:
+    """The byte order mark, the text and the encoding of a file that has been loaded."""
+    marks = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be", codecs.BOM_UTF8: "utf-8", b"": "utf-8"}
+    mark = next(mark for mark in marks if data.startswith(mark))
+    return mark, data[len(mark) :].decode(marks[mark]), marks[mark]
