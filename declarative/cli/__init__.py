@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
-from pkgutil import resolve_name
+from importlib import import_module
 from typing import Any
 
 import click
@@ -40,11 +40,13 @@ class _Commands(click.Group):
             from rubberneck.registry.names import suggest
 
             ctx.fail(f"unknown command '{cmd_name}'; {suggest(cmd_name, _COMMANDS)}")
-        module = resolve_name(f"declarative.cli.{_COMMANDS[cmd_name]}")
+        module = import_module(f"declarative.cli.{_COMMANDS[cmd_name]}")
         commands = (value for value in vars(module).values() if isinstance(value, click.Command))
         return next(command for command in commands if command.name == cmd_name)
 
     def invoke(self, ctx: click.Context) -> Any:
+        # It is None under `2>&-`.
+        sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: PTH123, SIM115
         for stream in (sys.stdout, sys.stderr):
             if hasattr(stream, "reconfigure"):
                 stream.reconfigure(errors="backslashreplace")
@@ -64,6 +66,8 @@ class _Commands(click.Group):
 
 def report_error(error: Exception, *, verbose: bool, mask: Callable[[str], str] = str) -> int:
     """Show an error that ends a command, and give the exit status for it."""
+    from rubberneck.logger.lines import printable
+
     if isinstance(error, RubberneckError):
         message = str(error) if hasattr(error, "diagnostics") else f"error: {error}"
     elif verbose:
@@ -72,7 +76,9 @@ def report_error(error: Exception, *, verbose: bool, mask: Callable[[str], str] 
         message = "".join(format_exception(error))
     else:
         message = f"error: {as_request_error(error)}"
-    click.echo(mask(message).rstrip(), err=True)
+    # An exception may quote a page. A definition's own tabs stay, for the marks under them.
+    lines = mask(message).rstrip().split("\n")
+    click.echo("\n".join("\t".join(map(printable, line.split("\t"))) for line in lines), err=True)
     return 2 if isinstance(error, UsageError) else 1
 
 

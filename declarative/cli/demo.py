@@ -2,7 +2,9 @@
 
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
+from urllib.request import getproxies
 
 import click
 
@@ -10,6 +12,7 @@ from declarative.cli.run import run_sites
 from declarative.practice import PracticeSite, books_definition
 from declarative.runs.options import RunOptions
 from declarative.runs.site import Site
+from rubberneck.errors import UsageError
 from rubberneck.export.formats import naming_errors
 
 _DEFINITION = Path("books.yaml")
@@ -19,10 +22,12 @@ _PORT = 8000
 @click.command()
 @click.option("--serve", is_flag=True, help="Only serve the practice shop, until Ctrl-C.")
 @click.option("--port", type=click.IntRange(0, 65535), help=f"Serve on this port. With --serve the default is {_PORT}.")
-@click.option("--redesigned", is_flag=True, help="Serve the shop as it looks after a redesign.")
+@click.option("--redesigned", is_flag=True, help="With --serve: the shop as it looks after a redesign.")
 @click.pass_context
 def demo(ctx: click.Context, serve: bool, port: int | None, redesigned: bool) -> None:
     """Scrape a practice shop on this machine. It needs no network."""
+    if redesigned and not serve:
+        raise UsageError("--redesigned goes with --serve: the demo's own definition is for the shop as it was")
     with PracticeSite((_PORT if serve else 0) if port is None else port, redesigned=redesigned) as shop:
         click.echo(f"The practice shop is at {shop.url}/" + (" (Ctrl-C stops it)" if serve else ""), err=not serve)
         while serve:
@@ -37,19 +42,19 @@ def _scrape(url: str) -> int:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, _DEFINITION)
         path.write_text(books_definition(), encoding="utf-8")
-        output = _output(url)
-        return run_sites(
-            [Site(path, {"site": url}, {"state_dir": folder}, offline=False)], RunOptions(outputs=[output])
-        )
+        site = Site(path, {"site": url}, {"state_dir": folder, "proxy": ""}, offline=False)
+        return run_sites([site], RunOptions(outputs=[_output()]))
 
 
-def _output(url: str) -> str:
+def _output() -> str:
     """Made-up books must not replace a books.csv that came from somewhere else."""
     path = Path("books.csv")
-    if not path.is_file():
+    if not path.exists():
         return path.name
-    with naming_errors(f"read {path}"), path.open("rb") as file:
-        return path.name if url.rpartition(":")[0].encode() in file.read(65536) else "books.demo.csv"
+    with suppress(OSError), path.open("rb") as file:
+        if PracticeSite.books[0].title.encode() in file.read(65536):
+            return path.name
+    return "books.demo.csv"
 
 
 def _leave_definition() -> str:
@@ -58,8 +63,9 @@ def _leave_definition() -> str:
         with naming_errors(f"write {_DEFINITION}"):
             _DEFINITION.write_text(books_definition(), encoding="utf-8")
         lead = f"The definition is in {_DEFINITION}, for you to edit."
+    no_proxy = " --set proxy=" if getproxies().keys() & {"http", "all"} else ""
     return (
         f"\n{lead} To run it on the practice shop:\n"
         "  rubberneck-yaml demo --serve    (in another terminal)\n"
-        f"  rubberneck-yaml run {_DEFINITION} --var site=http://127.0.0.1:{_PORT}"
+        f"  rubberneck-yaml run {_DEFINITION} --var site=http://127.0.0.1:{_PORT}{no_proxy}"
     )

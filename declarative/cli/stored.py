@@ -9,6 +9,7 @@ from declarative.cli.options import set_option, var_option
 from declarative.runs import text
 from declarative.runs.history import History
 from declarative.runs.wording import counted
+from rubberneck.export.formats import STANDARD_OUTPUT
 from rubberneck.logger.lines import printable
 
 _site = click.argument("site", type=click.Path(path_type=Path))
@@ -30,7 +31,8 @@ def status(site: Path, number: int | None, as_json: bool, vars: dict[str, str], 
         return
     lines = history.listing()
     if not lines:
-        click.echo(f"{printable(history.name)} has no runs yet in {history.folder.path}.")
+        which = "with these vars" if vars else "yet"
+        click.echo(printable(f"{history.name} has no runs {which} in {history.folder.path}."))
         return
     older = [f"and {counted(len(lines) - _LISTED, 'older run')}"] if len(lines) > _LISTED else []
     click.echo("\n".join([*map(printable, lines[:_LISTED]), *older, ""]))
@@ -49,7 +51,11 @@ def export(
     """Write the last run's items from its store, also while it is running."""
     history = History(site, vars, overrides)
     summary = history.export(history.find(number), outputs)
-    said = [*summary.output_notes, text.headline(summary), f"Wrote {', '.join(summary.outputs) or 'its items'}."]
+    said = [text.headline(summary), *summary.output_notes]
+    if written := [path for path in summary.outputs if path != STANDARD_OUTPUT]:
+        said.append(f"Wrote {', '.join(written)}.")
+    if summary.waiting:
+        said.append(f"Left out: {counted(summary.waiting, 'item')} still waiting for a detail page or a file.")
     click.echo("\n".join(map(printable, said)), err=True)
 
 

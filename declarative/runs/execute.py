@@ -1,118 +1,75 @@
-"""One run from start to end: choose its store, crawl, judge it, write its outputs."""
+"""One run from start to end: check it, choose its store, crawl, conclude."""
 
-from collections import ChainMap
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from pathlib import Path
 
 from declarative.compiler import site_folder
 from declarative.definition.template import run_values
-from declarative.navigate.session import LoginMarkers
-from declarative.navigate.starts import requests_of, seed_file
-from declarative.runs import health, targets
-from declarative.runs.crawl import Crawled, crawl, queue_of
-from declarative.runs.folder import Run, RunFolder
-from declarative.runs.items import measure, read_dataset
+from declarative.runs import inputs, resume, targets
+from declarative.runs.conclusion import Conclusion
+from declarative.runs.crawl import crawl
+from declarative.runs.folder import Run, RunFolder, reading
 from declarative.runs.options import RunOptions
 from declarative.runs.plan import Plan
-from declarative.runs.resume import earlier_run
-from declarative.runs.summary import Summary, summarise
-from declarative.runs.targets import Target
-from rubberneck.errors import OutputError, UsageError
-from rubberneck.model.secrets import Secrets
-from rubberneck.pipeline.stream import READER_LEFT
+from declarative.runs.summary import Summary
+from declarative.runs.wording import counted
+from rubberneck.errors import StoreError, UsageError
 from rubberneck.spider.base import Spider
-from rubberneck.store.reader import StoreReader
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """`way_on` says how to go on, should the run be unfinished."""
+
     summary: Summary
     exit_status: int
+    way_on: str = ""
 
 
 def check_ready(plan: Plan, options: RunOptions) -> None:
     """Raise for whatever is bound to stop the run, before any request."""
     values = run_values(datetime.now(UTC))
     wanted = targets.targets_of(plan.outputs, options.outputs, values)
-    reads = [plan.path, *_checked_inputs(plan, values)]
+    reads = [plan.path]
+    if plan.definition:
+        inputs.check_inputs(plan.definition, values)
+        reads += inputs.files_read(plan.definition, values)
     extras = [str(path) for path in (options.stats, options.report, options.log) if path]
-    targets.refuse_clashes(reads, [target.path for target in wanted] + extras)
+    if "-" in extras:
+        raise UsageError("--stats, --report and --log need the name of a file: only items go to standard output")
+    targets.refuse_clashes(reads, [target.path for target in wanted] + extras, site_folder(plan.name, plan.settings))
     targets.prepare(wanted, plan.tables or {plan.name: []}, options)
 
 
 def execute(plan: Plan, replan: Callable[[datetime], Plan], spider: Spider | None, options: RunOptions) -> Outcome:
     """`replan` gives the plan for a run that began at another time, since settings may hold `${run.date}`."""
     folder = RunFolder(site_folder(plan.name, plan.settings))
+    facts = {"name": plan.name, "marks": plan.marks, "tables": plan.tables, "queue": plan.queue}
     with ExitStack() as stack:
         stack.enter_context(folder.owning(plan.marks))
-        if run := earlier_run(folder, plan, options.mode, options.say):
+        if run := resume.earlier_run(folder, plan, options.mode, options.say):
             if run.marks != plan.marks:
                 stack.enter_context(folder.owning(run.marks))
-            with StoreReader(run.path) as reader:
-                reader.check()
-            run, plan = run.update(marks=plan.marks, tables=plan.tables, verdict=None), replan(run.started_at)
+            found_before = _checked_count(run)
+            run, plan = run.update(**facts, verdict=None), replan(run.started_at)
         else:
-            facts = {"name": plan.name, "marks": plan.marks, "tables": plan.tables, "queue": queue_of(plan)}
-            run = folder.create(datetime.now(UTC), **facts)
+            run, found_before = folder.create(datetime.now(UTC), **facts), 0
         wanted = targets.targets_of(plan.outputs, options.outputs, run_values(run.started_at))
         files = [target for target in wanted if not target.is_stream]
+        if found_before and files != wanted:
+            options.say(f"Not printed again: {counted(found_before, 'item')} found before. `export -o -` prints all.")
         crawled = crawl(plan, run, spider or plan.spider_class(), options, streams=files != wanted)
-        return _conclude(plan, run, folder.last_healthy(plan.marks, run.number), crawled, files, options)
+        summary, status = Conclusion(plan, folder, run, files, options).reach(crawled)
+        return Outcome(summary, status, resume.way_on(run, options.mode))
 
 
-def _conclude(
-    plan: Plan, run: Run, baseline: Run | None, crawled: Crawled, files: Sequence[Target], options: RunOptions
-) -> Outcome:
-    stats, secrets = crawled.stats, Secrets(plan.components["secrets"])
-    is_finished = not crawled.signal and stats.ending not in ("aborted", "interrupted")
-    with StoreReader(run.path) as reader:
-        if not (is_finished or options.stats or options.report):
-            # Someone is waiting to get out, so the items are only counted.
-            summary = summarise(run, reader, {})
-            summary.items, summary.ending = reader.item_count(), secrets.mask(str(stats.reason or stats.ending))
-            return Outcome(summary, 128 + crawled.signal if crawled.signal else 1)
-        dataset = read_dataset(run, reader)
-        summary = summarise(run, reader, measure(dataset))
-        summary.baseline = baseline.verdict["tables"] if baseline and baseline.verdict else {}
-        if stats.ending != "complete":
-            summary.ending = secrets.mask(str(stats.reason or stats.ending))
-        status = 128 + crawled.signal if crawled.signal else 1
-        if is_finished:
-            cut_off = stats.reason == READER_LEFT
-            summary.problems = [READER_LEFT] if cut_off else health.problems(plan, summary)
-            summary.state = "unhealthy" if cut_off or (summary.problems and not options.accept) else "healthy"
-            status = 0 if summary.healthy or (cut_off and not files) else 1
-            try:
-                targets.write_outputs(files, dataset, summary, partial=not summary.healthy)
-            except OutputError as error:
-                advice = "The items are safe in the store: mend this and run again, or use `export` with another -o."
-                raise OutputError(f"{error}\n{advice}") from error
-        if options.stats:
-            targets.write_stats(options.stats, summary)
-        if options.report:
-            from declarative.runs.report import render_report
-
-            targets.write_text(options.report, render_report(summary, reader.timeline(), dataset, secrets.mask_all))
-    if is_finished:
-        # Only now, so that a run killed while it writes its outputs is resumed, and writes them.
-        verdict = {"healthy": summary.healthy, "problems": summary.problems, "ending": summary.ending}
-        run.update(verdict=verdict | {"tables": summary.tables})
-    return Outcome(summary, status)
-
-
-def _checked_inputs(plan: Plan, values: Mapping[str, str]) -> list[Path]:
-    """The files that a definition reads. Each is opened, and the environment is checked."""
-    if (definition := plan.definition) is None:
-        return []
-    if unset := [name for name, value in definition.environment.items() if value is None]:
-        raise UsageError(f"{plan.path} needs the environment variable {' and '.join(unset)}; set it, then run again")
-    paths = []
-    for index, start in enumerate(definition.start_urls):
-        if path := seed_file(definition, start, values):
-            paths.append(path)
-            with suppress(StopIteration):
-                next(requests_of(definition, index, ChainMap(LoginMarkers(""), values)))  # type: ignore[arg-type]
-    return paths
+def _checked_count(run: Run) -> int:
+    """How many items a run has. Its store is checked by a reader, since a writer would change a damaged one."""
+    try:
+        with reading(run.path) as reader:
+            reader.check()
+            return reader.item_count()
+    except StoreError as error:
+        raise resume.beside(error) from error

@@ -2,23 +2,28 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
+from json import JSONDecodeError
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from filelock import FileLock, Timeout
 
 from declarative.definition.template import run_values
 from declarative.navigate.session import RUN
 from rubberneck.errors import RubberneckError, StoreError
+from rubberneck.store.database import damaged
 from rubberneck.store.reader import StoreReader
 from rubberneck.store.store import Store
 
 _NAME = re.compile(r"run-(\d+)\.db")
 # SQLite's own companions of a store. The store itself is last, so that it is never left with another's.
 _SUFFIXES = ("-wal", "-shm", "-journal", "")
+_FACTS = {"name", "started_at", "marks", "tables", "queue"}
+
+OnUnreadable: TypeAlias = Callable[[int, StoreError], None]
 
 
 class Busy(RubberneckError):
@@ -31,6 +36,7 @@ class Run:
 
     - `name`, `started_at`, `marks` (digests of its rules, vars and limits), `tables` (the columns known up front)
     - `queue`: `sqlite` (resumed by itself), `memory` (only when asked) or `custom` (never)
+    - `accepted`: true once `--accept` has taken it as healthy
     - `verdict`: null until it has finished; then `healthy`, `problems`, `ending` and `tables` (counts and fill)
     """
 
@@ -57,14 +63,12 @@ class Run:
 
     def update(self, **facts: Any) -> "Run":
         """For the run's owner, while no engine has it open."""
-        store = Store(self.path, check=False)
-        try:
-            for name, value in facts.items():
-                store.journal.set_fact(name, value)
-            store.commit()
-        finally:
-            store.close()
+        _write_facts(self.path, facts)
         return Run(self.path, self.number, {**self.facts, **facts})
+
+
+def _ignore(number: int, error: StoreError) -> None:
+    """Pass over a store that cannot be read."""
 
 
 class RunFolder:
@@ -76,21 +80,27 @@ class RunFolder:
         names = (_NAME.fullmatch(path.name) for path in self.path.glob("run-*.db"))
         return sorted(((int(name[1]), self.path / name[0]) for name in names if name), reverse=True)
 
-    def runs(self, on_unreadable: Callable[[int, StoreError], None] = lambda number, error: None) -> Iterator[Run]:
+    def runs(self, on_unreadable: OnUnreadable = _ignore) -> Iterator[Run]:
         """Newest first, each opened only when it is reached."""
         for number, path in self.stores():
             try:
-                with StoreReader(path) as reader:
+                with reading(path) as reader:
                     facts = reader.facts()
-                if "marks" not in facts:
+                if not facts.keys() >= _FACTS:
                     raise StoreError(f"{path} is not the store of a run. It was left as it is.")
             except StoreError as error:
                 on_unreadable(number, error)
             else:
                 yield Run(path, number, facts)
 
-    def last_healthy(self, marks: Mapping[str, str], before: int) -> Run | None:
-        return next((run for run in self.runs() if run.number < before and run.is_healthy and run.marks == marks), None)
+    def last_healthy(self, marks: Mapping[str, str], before: int, on_unreadable: OnUnreadable = _ignore) -> Run | None:
+        healthy = (run for run in self.runs(on_unreadable) if run.number < before and run.is_healthy)
+        return next((run for run in healthy if run.marks == marks), None)
+
+    def baseline(self, run: Run, on_unreadable: OnUnreadable = _ignore) -> dict[str, Any]:
+        """The counts that a run is compared with."""
+        earlier = self.last_healthy(run.marks, run.number, on_unreadable)
+        return earlier.verdict["tables"] if earlier and earlier.verdict else {}
 
     def create(self, started_at: datetime, **facts: Any) -> Run:
         """The store gets its name only once it has its facts, so a kill leaves no half-made run."""
@@ -98,14 +108,10 @@ class RunFolder:
         with self._locked("new", 30):
             draft = self.path / "new.db"
             remove_store(draft)
-            store = Store(draft)
-            try:
-                for name, value in facts.items():
-                    store.journal.set_fact(name, value)
-                store.state.write(RUN, run_values(started_at), durable=True)
-                store.commit()
-            finally:
-                store.close()
+            _write_facts(draft, facts, run_values(started_at))
+            if Path(f"{draft}-wal").exists():
+                # Closing could not move the log into the file, and SQLite does not say so.
+                raise StoreError(f"cannot write {draft}. Free some disk space, then run again.")
             number = max((number for number, _ in self.stores()), default=0) + 1
             path = self.path / f"run-{number:04}.db"
             remove_store(path)
@@ -123,7 +129,7 @@ class RunFolder:
             with suppress(Busy), self.owning(run.marks, 0):
                 return False
             # The owner works on the newest run with its marks.
-            return next(other for other in self.runs() if other.marks == run.marks).number == run.number
+            return not any(other.number > run.number and other.marks == run.marks for other in self.runs())
         return False
 
     @contextmanager
@@ -141,6 +147,25 @@ class RunFolder:
             yield
         finally:
             lock.release()
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[StoreReader]:
+    """Also names the store when the damage is inside a value, where SQLite cannot see it."""
+    try:
+        with StoreReader(path) as reader:
+            yield reader
+    except JSONDecodeError as error:
+        raise damaged(path, "a stored value is not JSON") from error
+
+
+def _write_facts(path: Path, facts: Mapping[str, Any], placeholders: Mapping[str, str] | None = None) -> None:
+    with closing(Store(path, check=False)) as store:
+        for name, value in facts.items():
+            store.journal.set_fact(name, value)
+        if placeholders:
+            store.state.write(RUN, placeholders, durable=True)
+        store.commit()
 
 
 def remove_store(path: Path) -> None:

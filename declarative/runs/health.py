@@ -18,6 +18,11 @@ def problems(plan: Plan, summary: Summary) -> list[str]:
     return [*_missed(plan, summary), *_changed(plan, summary)]
 
 
+def is_about_failures(problem: str) -> bool:
+    """Rather than about what the pages hold."""
+    return "expect.max_failed" in problem
+
+
 def fill(table: Mapping[str, Any] | None, field: str) -> float:
     return table["filled"].get(field, 0) / table["items"] if table and table["items"] else 0
 
@@ -37,12 +42,13 @@ def _missed(plan: Plan, summary: Summary) -> Iterator[str]:
             f"{summary.failed:,} of {counted(ended, 'request')} failed ({percent(summary.failed / ended)}), "
             f"and expect.max_failed is {percent(expect.max_failed)}"
         )
-    for field, share in expect.fields.items():
-        holders = [table for table in summary.tables.values() if field in table["filled"]]
+    for field, share in expect.fields.items() if summary.items else ():
         # A type with no items counts only if no other has the field.
-        worst = min((fill(table, field) for table in holders if table["items"]), default=0)
-        if summary.items and worst < share - _SLACK:
-            yield f"'{field}' has a value in {percent(worst)} of items, and expect.fields asks for {percent(share)}"
+        holders = [name for name, table in summary.tables.items() if table["items"] and field in table["filled"]]
+        for name in holders or [""]:
+            if (now := fill(summary.tables.get(name), field)) < share - _SLACK:
+                label = f"{name}.{field}" if len(holders) > 1 else field
+                yield f"'{label}' has a value in {percent(now)} of items, and expect.fields asks for {percent(share)}"
 
 
 def _changed(plan: Plan, summary: Summary) -> Iterator[str]:
@@ -53,8 +59,12 @@ def _changed(plan: Plan, summary: Summary) -> Iterator[str]:
             f"healthy run's {before:,}, and expect.max_drop is {percent(plan.expect.max_drop)}"
         )
     for name, earlier in summary.baseline.items() if summary.items else ():
-        for field in earlier["filled"]:
-            was, now = fill(earlier, field), fill(summary.tables.get(name), field)
-            if was >= _WAS_FILLED and now < _IS_EMPTY:
-                label = f"{name}.{field}" if len(summary.baseline) > 1 else field
-                yield f"'{label}' has a value in {percent(now)} of items; in the last healthy run, in {percent(was)}"
+        table = summary.tables.get(name)
+        shares = {field: (fill(earlier, field), fill(table, field)) for field in earlier["filled"]}
+        vanished = {field: (was, now) for field, (was, now) in shares.items() if was >= _WAS_FILLED and now < _IS_EMPTY}
+        if vanished and not (table and table["items"]):
+            yield f"found no items of the type '{name}'; the last healthy run had {earlier['items']:,}"
+            continue
+        for field, (was, now) in vanished.items():
+            label = f"{name}.{field}" if len(summary.baseline) > 1 else field
+            yield f"'{label}' has a value in {percent(now)} of items; in the last healthy run, in {percent(was)}"

@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from declarative.compiler import site_folder
-from declarative.definition import load, read_settings
+from declarative.definition import Definition, load, read_settings
 from declarative.definition.template import run_values
 from declarative.runs import targets
-from declarative.runs.folder import Busy, Run, RunFolder, remove_store
+from declarative.runs.folder import Busy, Run, RunFolder, reading, remove_store
+from declarative.runs.inputs import files_read
 from declarative.runs.items import measure, read_dataset
-from declarative.runs.plan import digest, plan_spider
+from declarative.runs.plan import Plan, digest, plan_spider, refuse_vars
 from declarative.runs.summary import Summary, summarise
 from declarative.runs.wording import counted
 from rubberneck.errors import RubberneckError, StoreError
@@ -19,16 +20,18 @@ from rubberneck.store.reader import StoreReader
 
 
 class History:
-    """A definition's Python is not imported. With `vars`, only the runs that had those are looked at by default."""
+    """A definition's Python is not imported. With `vars`, only the runs that had those are looked at, but by number."""
 
     def __init__(self, path: Path, vars: Mapping[str, str], overrides: Mapping[str, str]) -> None:
-        site = plan_spider(path, read_settings(overrides)) if path.suffix == ".py" else None
-        loaded = site or load(path, vars=vars, overrides=overrides)
+        if path.suffix == ".py":
+            refuse_vars(path, vars)
+            loaded: Plan | Definition = plan_spider(path, read_settings(overrides))
+        else:
+            loaded = load(path, vars=vars, overrides=overrides)
         self.name = loaded.name
         self.folder = RunFolder(site_folder(loaded.name, loaded.settings))
-        self._path = path
-        self._outputs = loaded.outputs
-        self._vars = digest(loaded.vars) if vars and not site else None
+        self._loaded = loaded
+        self._vars = digest(loaded.vars) if vars else None
 
     def find(self, number: int | None = None) -> Run:
         """The last run, or the one with this number."""
@@ -38,7 +41,7 @@ class History:
                 raise error
 
         for run in self.folder.runs(refuse):
-            if run.number == number or (number is None and self._vars in (None, run.marks["vars"])):
+            if run.number == number or (number is None and self._is_chosen(run)):
                 return run
         which = f"run {number}" if number is not None else "run with these vars" if self._vars else "run yet"
         raise RubberneckError(f"{self.name} has no {which} in {self.folder.path}")
@@ -46,23 +49,28 @@ class History:
     def listing(self) -> list[str]:
         """A line for each run, newest first."""
         lines: list[str] = []
-        for run in self.folder.runs(lambda number, error: lines.append(f"run {number}: {error}")):
+        runs = self.folder.runs(lambda number, error: lines.append(f"run {number}: {error}"))
+        for run in filter(self._is_chosen, runs):
             items = sum(table["items"] for table in run.verdict["tables"].values()) if run.verdict else None
             found = "" if items is None else f", {counted(items, 'item')}"
             lines.append(f"run {run.number}: {run.started_at:%Y-%m-%d %H:%M} UTC, {self._state(run)}{found}")
         return lines
 
     def summary(self, run: Run) -> Summary:
-        with StoreReader(run.path) as reader:
+        with reading(run.path) as reader:
             tables = run.verdict["tables"] if run.verdict else measure(read_dataset(run, reader))
-            return self._summary(run, reader, tables)
+            summary = self._summary(run, reader, tables)
+        summary.baseline = self.folder.baseline(run)
+        return summary
 
     def export(self, run: Run, paths: Sequence[str]) -> Summary:
-        wanted = targets.targets_of(self._outputs, paths, run_values(run.started_at))
-        targets.refuse_clashes([self._path], [target.path for target in wanted])
+        values = run_values(run.started_at)
+        wanted = targets.targets_of(self._loaded.outputs, paths, values)
+        reads = files_read(self._loaded, values) if isinstance(self._loaded, Definition) else []
+        targets.refuse_clashes([self._loaded.path, *reads], [target.path for target in wanted], self.folder.path)
         for target in wanted:
             formats.check_target(target.path)
-        with StoreReader(run.path) as reader:
+        with reading(run.path) as reader:
             reader.check()
             dataset = read_dataset(run, reader)
             summary = self._summary(run, reader, measure(dataset))
@@ -73,7 +81,7 @@ class History:
         """How many runs were removed, and why the others were not."""
         kept: list[str] = []
         unreadable: list[tuple[int, StoreError]] = []
-        runs = list(self.folder.runs(lambda number, error: unreadable.append((number, error))))
+        runs = list(filter(self._is_chosen, self.folder.runs(lambda number, error: unreadable.append((number, error)))))
         needed = {} if everything else _still_needed(runs)
         removed, is_busy = 0, False
         for run in runs:
@@ -85,9 +93,12 @@ class History:
                 is_busy = True
                 kept.append(f"Kept run {run.number}: the site is running.")
         kept += [f"Kept run {number}: {error} Delete it yourself if it is of no use." for number, error in unreadable]
-        if everything and not is_busy:
+        if everything and not (is_busy or self._vars):
             remove_store(self.folder.path / "cache.db")
         return removed, kept
+
+    def _is_chosen(self, run: Run) -> bool:
+        return self._vars in (None, run.marks["vars"])
 
     def _remove(self, run: Run) -> bool:
         try:

@@ -33,7 +33,9 @@ def outline(definition: Definition) -> list[str]:
 
 def _start(start: Start, values: Mapping[str, Any]) -> str:
     url = start.request.url
-    parts = [(url.render_url(values) or url.text) if url else "each URL"]
+    # What only the run can fill in stays as it was written.
+    unfilled = {name: f"${{{name}}}" for name in url.names} if url else {}
+    parts = [(url.render_text({**unfilled, **values}) or url.text) if url else "each URL"]
     parts += [f"from {start.from_file.render_text(values)}"] if start.from_file else []
     parts += [f"for each {', '.join(start.loops)}"] if start.loops else []
     return ("the pages in the sitemap " if start.sitemap else "") + " ".join(parts)

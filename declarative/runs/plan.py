@@ -15,6 +15,7 @@ from declarative.definition.template import Template
 from declarative.navigate.columns import gives_items
 from declarative.navigate.hooks import import_file
 from rubberneck.errors import UsageError
+from rubberneck.model.secrets import Secrets
 from rubberneck.spider.base import Spider
 
 
@@ -32,7 +33,7 @@ class Plan:
     vars: str = ""
     expect: Expect = field(default_factory=Expect)
     tables: Mapping[str, list[str]] = field(default_factory=dict)
-    expects_items: bool = False
+    expects_items: bool = True
     definition: Definition | None = None
 
     @property
@@ -40,6 +41,16 @@ class Plan:
         """What a run must share with this plan to be resumed by it, or compared with its run."""
         limits = [self.settings.max_depth, self.settings.max_pages, self.settings.max_items]
         return {"rules": self.rules, "vars": self.vars, "limits": digest(limits)}
+
+    @property
+    def queue(self) -> str:
+        """`sqlite` and `memory` keep their requests in the run's store, and a `custom` scheduler does not."""
+        name: str = self.components["scheduler"].name
+        return name if name in ("sqlite", "memory") else "custom"
+
+    @property
+    def secrets(self) -> Secrets:
+        return Secrets(self.components["secrets"])
 
 
 def plan_definition(definition: Definition, *, offline: bool = False) -> Plan:
@@ -84,6 +95,11 @@ def plan_spider(path: Path, settings: Settings, *, offline: bool = False) -> Pla
         outputs=(Output(path=Template.literal(f"{name}.jsonl")),),
         rules=digest(path.read_text(encoding="latin-1")),
     )
+
+
+def refuse_vars(path: Path, vars: Mapping[str, str]) -> None:
+    if vars:
+        raise UsageError(f"{path} is a Python spider, which has no vars; leave out --var")
 
 
 def digest(value: Any) -> str:

@@ -2,29 +2,39 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from typing import Any
 
 from declarative.runs.health import fill
 from declarative.runs.summary import Summary
-from declarative.runs.text import HEADINGS
+from declarative.runs.text import HEADINGS, ending, written
 from declarative.runs.wording import counted, percent, span
 from rubberneck.export.dataset import Dataset
+from rubberneck.model.secrets import Secrets
 
 _SAMPLES, _EXAMPLES, _LONGEST_TEXT, _MOST_POINTS = 10, 10, 300, 400
+_REASON_HEADINGS = ("Reason", "Count", "Examples")
 _STYLE = """
-:root { color-scheme: light dark; --line: #8884; --soft: #8882; --good: #1a7f4b; --bad: #c4392b; --blue: #2f6fd0 }
-body { font: 15px/1.5 system-ui, sans-serif; max-width: 70rem; margin: 2rem auto; padding: 0 1rem }
-h1 { margin-bottom: 0 } h2 { margin-top: 2rem; font-size: 1.15rem } .soft { opacity: .65 }
-.verdict { border-left: 6px solid var(--bad); background: var(--soft); padding: .6rem 1rem; margin: 1rem 0 }
-.verdict.healthy { border-color: var(--good) } .verdict b { font-size: 1.2rem; text-transform: capitalize }
-.totals { display: flex; flex-wrap: wrap; gap: 2.5rem } .totals b { display: block; font-size: 1.6rem }
-.scroll { overflow-x: auto } table { border-collapse: collapse; width: 100% }
-th, td { text-align: left; vertical-align: top; padding: .3rem .7rem; border-bottom: 1px solid var(--line) }
-td { overflow-wrap: anywhere; min-width: 4rem } .samples td { min-width: 7rem; font-size: 13px }
-meter { width: 9rem; margin-right: .5rem } .fell { color: var(--bad); font-weight: bold }
-svg { width: 100%; height: auto } svg text { fill: currentColor; font-size: 12px }
+:root { color-scheme: light dark; --line: #8883; --good: #1f9358; --bad: #dc4434; --warn: #c98a00; --blue: #3b7ddd }
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 68rem; margin: 2.5rem auto; padding: 0 1.2rem }
+h1 { margin: 0; font-size: 1.8rem } h2 { margin: 2.2rem 0 .6rem; font-size: 1.1rem } p, ul { margin: .3rem 0 }
+.soft, th { color: color-mix(in srgb, currentColor 62%, transparent) }
+.verdict { --tone: var(--warn); margin: 1.2rem 0; padding: .8rem 1.2rem; border-radius: 8px; overflow-wrap: anywhere;
+  border-left: 6px solid var(--tone); background: color-mix(in srgb, var(--tone) 11%, transparent) }
+.healthy { --tone: var(--good) } .unhealthy { --tone: var(--bad) } ul { padding-left: 1.2rem }
+.verdict b { color: var(--tone); font-size: 1.25rem; text-transform: capitalize }
+.totals { display: grid; grid-template-columns: repeat(auto-fit, minmax(9rem, 1fr)); gap: .8rem }
+.totals div { border: 1px solid var(--line); border-radius: 8px; padding: .6rem 1rem }
+.totals b { display: block; font-size: 1.6rem }
+.scroll { overflow-x: auto } table { border-collapse: collapse; width: 100%; font-size: 14px }
+th, td { text-align: left; vertical-align: top; padding: .4rem 1rem .4rem 0; border-bottom: 1px solid var(--line) }
+th { font-size: 13px; white-space: nowrap } td div { overflow-wrap: anywhere; min-width: 14rem; margin-bottom: .2rem }
+.reasons td:first-child { width: 24% } .reasons td:nth-child(2) { width: 4rem }
+.samples td { max-width: 15rem; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; font-size: 13px }
+.samples tr:hover td { white-space: normal; overflow-wrap: anywhere }
+meter { width: min(11rem, 20vw); margin-right: .6rem } .fell { color: var(--bad); font-weight: bold }
+svg { width: 100%; height: auto } svg text { fill: currentColor; font-size: 11px; opacity: .65 }
 """
 
 
@@ -32,8 +42,13 @@ class _Markup(str):
     """Text that is already HTML. All other text is escaped."""
 
 
-def render_report(summary: Summary, timeline: Sequence[tuple[int, int, int]], dataset: Dataset, mask: Any) -> str:
-    """`mask` hides secrets in the sample items."""
+_NO_BASELINE = _Markup("<span class=soft>none to compare</span>")
+
+
+def render_report(
+    summary: Summary, timeline: Sequence[tuple[int, int, int]], dataset: Dataset, secrets: Secrets
+) -> str:
+    """The summary is masked already, and the sample items are masked here."""
     title = _text(f"{summary.name}, run {summary.run}")
     totals = {"items": summary.items, "pages": summary.pages, "failed requests": summary.failed}
     body = [
@@ -47,7 +62,7 @@ def render_report(summary: Summary, timeline: Sequence[tuple[int, int, int]], da
         *_fields(summary),
         *_failures(summary),
         *_notes(summary),
-        *_samples(dataset, mask),
+        *_samples(dataset, secrets),
     ]
     return (
         "<!doctype html><html lang=en><meta charset=utf-8><meta name=viewport content='width=device-width'>"
@@ -57,23 +72,30 @@ def render_report(summary: Summary, timeline: Sequence[tuple[int, int, int]], da
 
 
 def _verdict(summary: Summary) -> str:
-    points = [*summary.problems, *summary.output_notes]
-    points += [f"Ended early: {summary.ending}"] if summary.ending else []
-    points += [f"Wrote {', '.join(summary.outputs)}"] if summary.outputs else []
-    listed = "".join(f"<li>{_text(point)}</li>" for point in points)
-    return f"<div class='verdict {summary.state}'><b>{summary.state}</b>{listed and f'<ul>{listed}</ul>'}</div>"
+    problems = "".join(f"<li>{_text(problem)}</li>" for problem in summary.problems)
+    remarks = ["Accepted, in spite of the above."] if summary.healthy and problems else []
+    remarks += [ending(summary.ending)] if summary.ending else []
+    remarks += [*summary.output_notes, *written(summary)]
+    said = (problems and f"<ul>{problems}</ul>") + "".join(f"<p>{_text(remark)}</p>" for remark in remarks)
+    return f"<div class='verdict {summary.state}'><b>{summary.state}</b>{said}</div>"
 
 
 def _chart(timeline: Sequence[tuple[int, int, int]], summary: Summary) -> str:
     seconds, most = max(summary.seconds, 0.001), max(summary.pages, 1)
-    points = [(0, 0, 0), *timeline[:: len(timeline) // _MOST_POINTS + 1], *timeline[-1:]]
-    line = " ".join(f"{60 + 830 * min(at / seconds, 1):.1f},{190 - 175 * pages / most:.1f}" for at, pages, _ in points)
+    points = [(0, 0)]
+    for second, pages, _ in timeline:
+        # The store has no row for a second in which nothing happened.
+        points += [(second - 1, points[-1][1])] * (second - 1 > points[-1][0]) + [(second, pages)]
+    points = [*points[:: len(points) // _MOST_POINTS + 1], points[-1]]
+    line = " ".join(f"{60 + 830 * min(at / seconds, 1):.1f},{160 - 150 * pages / most:.1f}" for at, pages in points)
     return (
-        f"<svg viewBox='0 0 900 215' role=img aria-label='{counted(summary.pages, 'page')} in {span(seconds)}'>"
-        "<path d='M60 15V190H890' fill='none' stroke='currentColor' opacity='.4'/>"
-        f"<polyline points='{line}' fill='none' stroke='var(--blue)' stroke-width='2.5'/>"
-        f"<text x=52 y=20 text-anchor=end>{most:,}</text><text x=52 y=194 text-anchor=end>0</text>"
-        f"<text x=890 y=208 text-anchor=end>{span(seconds)}</text></svg>"
+        f"<svg viewBox='0 0 900 182' role=img aria-label='{counted(summary.pages, 'page')} in {span(seconds)}'>"
+        "<path d='M60 10H890M60 85H890M60 160H890' stroke='var(--line)'/>"
+        f"<polygon points='{line} 890,160' fill='var(--blue)' opacity='.12'/>"
+        f"<polyline points='{line}' fill='none' stroke='var(--blue)' stroke-width='2' stroke-linejoin='round'/>"
+        f"<text x=52 y=14 text-anchor=end>{most:,}</text><text x=52 y=164 text-anchor=end>0</text>"
+        f"<text x=475 y=178 text-anchor=middle>{span(seconds / 2)}</text>"
+        f"<text x=890 y=178 text-anchor=end>{span(seconds)}</text></svg>"
     )
 
 
@@ -83,7 +105,7 @@ def _fields(summary: Summary) -> Iterator[str]:
         rows = []
         for field in (table["filled"] if table else {}) | (earlier["filled"] if earlier else {}):
             now, was = fill(table, field), fill(earlier, field)
-            rows.append([field, _share(now, fell=now < was - 0.1), _share(was) if earlier else "none to compare"])
+            rows.append([field, _share(now, fell=now < was - 0.1), _share(was) if earlier else _NO_BASELINE])
         if rows:
             yield f"<h2>Fields of {_text(name)}</h2>"
             now_items = counted(table["items"] if table else 0, "item")
@@ -98,15 +120,10 @@ def _share(share: float, *, fell: bool = False) -> _Markup:
 def _failures(summary: Summary) -> Iterator[str]:
     yield "<h2>Failures</h2>"
     rows = [
-        [
-            one["reason"],
-            f"{one['count']:,}",
-            _lines(_joined(e["url"], e["detail"]) for e in one["examples"]),
-            one["hint"],
-        ]
-        for one in summary.failures
+        _reason(failure, [_joined(example["url"], example["detail"]) for example in failure["examples"]])
+        for failure in summary.failures
     ]
-    yield _table(["Reason", "Count", "Examples", "See"], rows) if rows else "<p>None.</p>"
+    yield _table(_REASON_HEADINGS, rows, "reasons") if rows else "<p class=soft>None.</p>"
 
 
 def _notes(summary: Summary) -> Iterator[str]:
@@ -115,19 +132,24 @@ def _notes(summary: Summary) -> Iterator[str]:
         for note in (note for note in summary.notes if note["kind"] == kind):
             dead = [link for link in summary.dead_links if kind == "dead" and link["reason"] == note["reason"]]
             examples = [f"{link['url']}, linked from {link['found_on']}" for link in dead]
-            examples = examples or [_joined(note["url"], note["example"])]
-            rows.append([note["reason"], f"{note['count']:,}", _lines(examples), note["hint"]])
+            rows.append(_reason(note, examples or [_joined(note["url"], note["example"])]))
         if rows:
             yield f"<h2>{heading}</h2>"
-            yield _table(["Reason", "Count", "Examples", "See"], rows)
+            yield _table(_REASON_HEADINGS, rows, "reasons")
 
 
-def _samples(dataset: Dataset, mask: Any) -> Iterator[str]:
+def _reason(entry: Mapping[str, Any], examples: Sequence[str]) -> list[str]:
+    hint = entry["hint"] and f"<br><span class=soft>see {_text(entry['hint'])}</span>"
+    lines = "".join(f"<div>{_text(example)}</div>" for example in examples[:_EXAMPLES])
+    return [_Markup(_text(entry["reason"]) + hint), f"{entry['count']:,}", _Markup(lines)]
+
+
+def _samples(dataset: Dataset, secrets: Secrets) -> Iterator[str]:
     samples: defaultdict[str, list[list[str]]] = defaultdict(list)
     wanted = sum(min(table.count, _SAMPLES) for table in dataset.tables.values())
     for name, item in dataset.rows():
         if len(samples[name]) < _SAMPLES:
-            samples[name].append([_cell(mask(value)) for value in item.values()])
+            samples[name].append([_cell(value, secrets) for value in item.values()])
             if not (wanted := wanted - 1):
                 break
     for name, rows in samples.items():
@@ -135,17 +157,14 @@ def _samples(dataset: Dataset, mask: Any) -> Iterator[str]:
         yield _table(dataset.tables[name].columns, rows, "samples")
 
 
-def _cell(value: Any) -> str:
+def _cell(value: Any, secrets: Secrets) -> str:
     text = "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    text = secrets.mask(text)
     return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…"
 
 
 def _joined(*parts: str) -> str:
     return ": ".join(filter(None, parts))
-
-
-def _lines(texts: Iterable[str]) -> _Markup:
-    return _Markup("<br>".join(map(_text, list(texts)[:_EXAMPLES])))
 
 
 def _table(headings: Iterable[str], rows: Iterable[Iterable[str]], style: str = "") -> str:

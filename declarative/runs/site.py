@@ -5,15 +5,15 @@ from dataclasses import replace
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
+from shlex import quote
 from typing import Any
 
 from declarative.definition import load, read_settings
 from declarative.definition.template import as_text
 from declarative.runs.execute import Outcome, check_ready, execute
 from declarative.runs.options import RunOptions
-from declarative.runs.plan import Plan, plan_definition, plan_spider
+from declarative.runs.plan import Plan, plan_definition, plan_spider, refuse_vars
 from declarative.runs.summary import Summary
-from rubberneck.errors import UsageError
 from rubberneck.spider.base import Spider
 
 
@@ -24,12 +24,16 @@ class Site:
         self._vars, self._overrides, self._offline = vars, overrides, offline
         if path.suffix != ".py":
             self.plan = plan_definition(load(path, vars=vars, overrides=overrides), offline=offline)
-        elif vars:
-            raise UsageError(f"{path} is a Python spider, which has no vars")
         else:
+            refuse_vars(path, vars)
             self.plan = plan_spider(path, read_settings(overrides), offline=offline)
         self.spider_class: type[Any] = self.plan.spider_class
         self.components = self.plan.components
+
+    @property
+    def arguments(self) -> str:
+        """The words that name it to another command. A var's value is left out, since it may be a secret."""
+        return " ".join([quote(str(self.plan.path)), *(f"--var {name}=..." for name in self._vars)])
 
     def run(
         self,

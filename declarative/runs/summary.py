@@ -8,6 +8,8 @@ from rubberneck.store.reader import StoreReader
 from rubberneck.store.schema import RequestState
 
 VERSION = 1
+# The endings of a run that has all that it was allowed.
+LIMITS = ("max_items", "max_pages")
 _MOST_REASONS, _MOST_EXAMPLES = 200, 100
 
 

@@ -38,8 +38,10 @@ def prepare(targets: Sequence[Target], tables: Mapping[str, Sequence[str]], opti
             files.check_writable([str(path)])
 
 
-def refuse_clashes(reads: Sequence[Path], writes: Sequence[str]) -> None:
+def refuse_clashes(reads: Sequence[Path], writes: Sequence[str], runs: Path) -> None:
+    """`runs` is the folder of the site's stores."""
     taken = dict.fromkeys((files.real_path(str(path)) for path in reads), "is read by the definition")
+    taken |= dict.fromkeys((files.real_path(str(path)) for path in runs.glob("*.db")), "is one of the site's stores")
     for path in writes:
         if (real := files.real_path(path)) in taken:
             raise UsageError(f"cannot write {formats.shown(path)}: it {taken[real]}; choose another name")
@@ -53,8 +55,6 @@ def write_outputs(targets: Sequence[Target], dataset: Dataset, summary: Summary,
         path = formats.partial_target(target.path) if partial else target.path
         try:
             written = formats.write(path or target.path, dataset, target.append and not partial)
-            if summary.healthy:
-                formats.discard(target.path, dataset.tables)
         except OutputError as error:
             errors.append(str(error))
         else:
@@ -62,6 +62,12 @@ def write_outputs(targets: Sequence[Target], dataset: Dataset, summary: Summary,
             summary.output_notes += written.notes
     if errors:
         raise OutputError("\n".join(errors))
+
+
+def discard_partial(targets: Sequence[Target], dataset: Dataset) -> None:
+    """Remove what an earlier, unhealthy run wrote in their place."""
+    for target in targets:
+        formats.discard(target.path, dataset.tables)
 
 
 def write_text(path: Path, text: str) -> None:

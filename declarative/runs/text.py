@@ -4,11 +4,12 @@ import textwrap
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from declarative.runs.health import fill
-from declarative.runs.summary import Summary
+from declarative.runs.health import fill, is_about_failures
+from declarative.runs.summary import LIMITS, Summary
 from declarative.runs.wording import counted, percent, span
 from rubberneck.downloader import faults
 from rubberneck.logger.lines import printable
+from rubberneck.pipeline.stream import READER_LEFT
 
 HEADINGS = {
     "dead": "Dead links",
@@ -35,7 +36,7 @@ def describe(summary: Summary, examples: int = 3) -> list[str]:
             lines.append(f"{heading}:")
             lines += _dead_links(summary, notes, examples) if kind == "dead" else _notes(notes)
     lines += summary.output_notes
-    if summary.problems:
+    if summary.problems and summary.ending != READER_LEFT:
         lines.append("Accepted, though:" if summary.healthy else "Unhealthy, because:")
         lines += [f"  - {problem}" for problem in summary.problems]
     return [printable(line) for line in lines]
@@ -43,28 +44,43 @@ def describe(summary: Summary, examples: int = 3) -> list[str]:
 
 def advice(summary: Summary, site: str) -> list[str]:
     """What was written, and what to do next."""
-    lines = []
-    if written := ", ".join(summary.outputs):
-        lines.append(f"Wrote {written}" + ("" if summary.healthy else "; any earlier output is as it was") + ".")
-    if not summary.pages and summary.failures and all(one["reason"] in _NO_NETWORK for one in summary.failures):
+    lines = written(summary)
+    if _is_unreachable(summary):
         lines.append("The site could not be reached. Check its address and your network connection.")
         lines.append("To try Rubberneck with no network, run: rubberneck-yaml demo")
-    elif summary.failed:
-        lines.append(f"To try the failed requests again: rubberneck-yaml run {site} --retry-failed")
-    if summary.state == "unhealthy" and summary.pages and not site.endswith(".py"):
-        command = "repair" if summary.baseline else "try"
-        lead = "If the site was redesigned" if summary.baseline else "To see what each selector finds"
-        lines.append(f"{lead}: rubberneck-yaml {command} {site}")
-    if summary.state == "unhealthy" and summary.items:
-        lines.append("If this is right after all, run it with --accept.")
+    elif summary.failed and summary.state != "unfinished" and summary.ending not in LIMITS:
+        lines.append("To try the failed requests again, run the same command with --retry-failed.")
+    if summary.state == "unhealthy" and summary.ending != READER_LEFT:
+        if summary.pages and not site.endswith(".py") and not all(map(is_about_failures, summary.problems)):
+            command = "repair" if summary.baseline else "try"
+            lead = "If the site was redesigned" if summary.baseline else "To see what each selector finds"
+            lines.append(f"{lead}: rubberneck-yaml {command} {site}")
+        if summary.items:
+            lines.append("If this is right after all, run the same command with --accept.")
     return [printable(line) for line in lines]
+
+
+def written(summary: Summary) -> list[str]:
+    """One sentence, or none."""
+    spared = "; any earlier output is as it was" if summary.state == "unhealthy" else ""
+    return [f"Wrote {', '.join(summary.outputs)}{spared}."] if summary.outputs else []
+
+
+def ending(reason: str) -> str:
+    return f"Ended at the limit {reason}." if reason in LIMITS else f"Ended early: {reason}"
+
+
+def _is_unreachable(summary: Summary) -> bool:
+    # A login that gets no answer ends the run, and is no request of its own.
+    reasons = [failure["reason"] for failure in summary.failures] or [summary.ending or ""]
+    return not summary.pages and all(any(fault in reason for fault in _NO_NETWORK) for reason in reasons)
 
 
 def _progress(summary: Summary) -> Iterator[str]:
     if summary.ending:
-        yield f"Ended early: {summary.ending}"
+        yield ending(summary.ending)
     if summary.state in ("unfinished", "running"):
-        waiting = f", and {counted(summary.waiting, 'item')} waiting for them" if summary.waiting else ""
+        waiting = f", and {counted(summary.waiting, 'item')} to complete" if summary.waiting else ""
         yield f"{counted(summary.pending, 'request')} to go{waiting}"
     if len(summary.pages_by_type) > 1:
         yield "Pages: " + ", ".join(f"{name or 'other'} {count:,}" for name, count in summary.pages_by_type.items())

@@ -5,6 +5,7 @@ import sqlite3
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from rubberneck.store.schema import APPLICATION_ID, TABLES, VERSION
 # in a few fixed sizes that SQLite keeps prepared.
 _BATCHES = (64, 16, 4, 1)
 _DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
+_MEND = "Free some disk space or check the folder's permissions"
 
 
 class Database:
@@ -30,32 +32,31 @@ class Database:
         self.lock = threading.RLock()
         self._inserts: defaultdict[str, list[Sequence[Any]]] = defaultdict(list)
         self._updates: defaultdict[str, list[int]] = defaultdict(list)
+        self._read_only = read_only
+        self._fault: str | None = None
         try:
-            if path and not read_only:
-                path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-                os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
-            address = f"{path.resolve().as_uri()}?mode=rw" if path else ""
+            address = _address(path, read_only) if path else ""
             self._connection = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
         except (OSError, sqlite3.Error) as error:
             raise self._error(error) from error
         try:
-            self._set_up(read_only)
+            self._set_up()
         except BaseException:
             self._connection.close()
             raise
 
-    def _set_up(self, read_only: bool) -> None:
+    def _set_up(self) -> None:
         (application, version, tables), *_ = self.read(
             "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
         )
-        if (tables or read_only) and application != APPLICATION_ID:
+        if (tables or self._read_only) and application != APPLICATION_ID:
             raise StoreError(f"{self.path} is damaged, or is not a Rubberneck store. It was left as it is.")
         if version > VERSION:
             raise StoreError(
                 f"{self.path} was written by a newer Rubberneck (format {version}; this one reads {VERSION}). "
                 "Upgrade Rubberneck to open it. It was left as it is."
             )
-        if read_only:
+        if self._read_only:
             self.read("BEGIN")
             self.read("SELECT count(*) FROM facts")
             return
@@ -71,7 +72,7 @@ class Database:
     def check(self) -> None:
         """Look for damage on every page of the file."""
         if (found := self.read("PRAGMA quick_check(1)")[0][0]) != "ok":
-            raise StoreError(f"{self.path} is damaged ({' '.join(found.split())}). It was left as it is.")
+            raise damaged(self.path or "", found)
 
     def insert(self, table: str, row: Sequence[Any]) -> None:
         """Held back until the next `query`, `execute` or `commit`. `table` is an INSERT up to its VALUES."""
@@ -134,13 +135,34 @@ class Database:
         self._updates.clear()
 
     def _error(self, error: Exception) -> StoreError:
-        name = self.path or "the temporary store"
-        if getattr(error, "sqlite_errorname", "").startswith(_DAMAGED):
-            return StoreError(f"{name} is damaged ({error}). It was left as it is.")
+        name, code = self.path or "the temporary store", getattr(error, "sqlite_errorname", "")
+        # Text that is not UTF-8 is found by Python, and so has no code.
+        if code.startswith(_DAMAGED) or (isinstance(error, sqlite3.OperationalError) and not code):
+            return damaged(name, str(error))
+        cause = getattr(error, "strerror", None) or error
+        if self._read_only:
+            return StoreError(f"cannot read {name}: {cause}. {_MEND}, then try again.")
         if hasattr(self, "_connection"):
             # SQLite may have rolled back by itself, and later writes must not be committed without the earlier ones.
             self._connection.close()
-        return StoreError(
-            f"cannot write {name}: {error}. Free some disk space or check the folder's permissions, then run again: "
-            "what was saved so far is kept."
-        )
+        # Whoever comes next finds the connection closed, and must still hear of the first cause.
+        self._fault = self._fault or f"cannot write {name}: {cause}. {_MEND}, then run again: what was saved is kept."
+        return StoreError(self._fault)
+
+
+def damaged(path: Path | str, cause: str) -> StoreError:
+    return StoreError(f"{path} is damaged ({' '.join(cause.split())[:120]}). It was left as it is.")
+
+
+def _address(path: Path, read_only: bool) -> str:
+    """Makes the file, unless `read_only`."""
+    if not read_only:
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        # An existing one is not opened here, since closing it would drop the locks of this process's other connections.
+        with suppress(FileExistsError):
+            os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
+    has_log = Path(f"{path}-wal").exists()
+    if read_only and not path.stat().st_size:
+        raise damaged(path, "it is empty")
+    # The last `rw` connection moves the log into the file, even a damaged one. But `ro` would leave a new log behind.
+    return f"{path.resolve().as_uri()}?mode={'ro' if read_only and has_log else 'rw'}"

@@ -57,7 +57,7 @@ class Journal:
         for key, note in self._notes.items():
             self._db.execute(
                 "INSERT INTO notes (count, kind, reason, url, example, hint) VALUES (?, ?, ?, ?, ?, ?) "
-                "ON CONFLICT DO UPDATE SET count = count + excluded.count",
+                "ON CONFLICT (kind, reason) DO UPDATE SET count = count + excluded.count",
                 self._counts[key],
                 note.kind,
                 *self._shown(note.reason, note.url, note.example, note.hint),

@@ -1,0 +1,173 @@
+"""Kills crawls at random moments, resumes them, and compares what they write with an undisturbed crawl.
+
+python -m benchmarks.kills [--kills 100] [--seed 1]
+"""
+
+import argparse
+import random
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+
+from tests.support.command import COMMAND
+from tests.support.server import Reply, Web, links, redirect, wait_until
+
+DEFINITION = """
+start_urls: [SITE/list/0]
+login: {url: SITE/login, form: {user: ada}, success: a.logout}
+pages:
+  listing:
+    each: li
+    fields: {id: {css: b, type: int}, row: i}
+    unique: [id]
+    detail: {css: a, to: product}
+    follow: [{css: nav a, to: notice}]
+    next: a.next
+  product:
+    fields: {title: h1, picture: {css: img, type: image}}
+  notice:
+    fields: {text: p}
+    follow: [a]
+settings: {max_depth: 2, retry_wait: 0.01}
+output: [out.jsonl, out.csv, out.db]
+"""
+ROWS = 20
+_SESSION_LASTS, _FAULT_EVERY = 150, 97
+
+
+class Shop:
+    """Has logins that expire, passing faults, redirects that meet, repeated rows, shared details and files."""
+
+    def __init__(self, web, listings):
+        self.web, self.listings = web, listings
+        self._session, self._served, self._faulted = 0, 0, set()
+        web["*"], web["/login"] = self._answer, self._log_in
+
+    def _log_in(self, hit):
+        self._session, self._served = self._session + 1, 0
+        return Reply("<a class=logout>out</a>", headers={"Set-Cookie": f"session={self._session}"})
+
+    def _answer(self, hit):
+        time.sleep(0.004)
+        self._served += 1
+        if hit.headers["Cookie"] != f"session={self._session}" or self._served > _SESSION_LASTS:
+            return Reply(status=401)
+        if self._served % _FAULT_EVERY == 0 and hit.path not in self._faulted:
+            self._faulted.add(hit.path)
+            return Reply(status=500)
+        _, kind, name = hit.path.split("/")
+        number = int(name.partition(".")[0])
+        if kind == "list":
+            return self._listing(number)
+        if kind == "picture":
+            return Reply(name.encode() * 2000, type="image/png")
+        if kind == "notice":
+            return f"<p>notice {number}</p>" + links(f"/notice/{number + 1000}")
+        if kind == "old" or (kind == "p" and number % 5 == 0):
+            return redirect(f"/moved/{number // 10}")
+        return None if number % 53 == 52 else f"<h1>{kind} {number}</h1><img src=/picture/{number // 3}.png>"
+
+    def _listing(self, number):
+        # Each begins with the last two products of the one before.
+        ids = range(max(number * ROWS - 2, 0), (number + 1) * ROWS)
+        rows = "".join(f"<li><b>{n}</b><i>{number}</i>{links(f'/p/{n}' if n % 7 else f'/old/{n}')}</li>" for n in ids)
+        following = f"<a class=next href=/list/{number + 1}>next</a>" if number + 1 < self.listings else ""
+        return f"<ul>{rows}</ul><nav>{links(f'/notice/{number // 2}')}</nav>{following}"
+
+
+def results(folder):
+    """Each output and saved file that exists, by name."""
+    paths = [*folder.glob("out.*"), *folder.glob("files/**/*")]
+    found = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths if path.is_file()}
+    if found.pop("out.db", None) is not None:
+        found.pop("out.db-journal", None)
+        with closing(sqlite3.connect(folder / "out.db")) as database:
+            if database.execute("SELECT 1 FROM sqlite_master").fetchone():
+                found["out.db"] = list(database.iterdump())
+    return found
+
+
+class Trial:
+    """`landed` counts the kills that met a live process, by what it was doing."""
+
+    def __init__(self, web, folder, *, listings, seed):
+        Shop(web, listings)
+        self._web, self._folder, self._random = web, folder, random.Random(seed)
+        self.landed, self.crawls = Counter(), 0
+        began, undisturbed = time.monotonic(), self._new_folder("undisturbed")
+        assert self._start(undisturbed).wait() == 0, (undisturbed / "said.txt").read_text()
+        self._start_up, self._requests = web.hits[0].at - began, len(web.hits)
+        self.right = results(undisturbed)
+
+    def crawl(self, kills):
+        """One crawl, killed so many times unless it finishes first. Raises if anything written is not right."""
+        self.crawls += 1
+        folder = self._new_folder(f"crawl-{self.crawls}")
+        for left in range(kills, -1, -1):
+            self._web.hits.clear()
+            process = self._start(folder)
+            try:
+                phase = self._await_moment(process, folder, left, kills) if left else process.wait(120)
+            finally:
+                process.kill()
+            if process.wait() >= 0:
+                break
+            self.landed[phase] += 1
+            for name, content in results(folder).items():
+                assert name.startswith("files/") or content == self.right[name], f"a kill left a wrong {name}"
+        assert process.returncode == 0, (folder / "said.txt").read_text()
+        found = results(folder)
+        wrong = [name for name in self.right | found if found.get(name) != self.right.get(name)]
+        assert not wrong, f"crawl {self.crawls} differs from the undisturbed one in {wrong}"
+
+    def _await_moment(self, process, folder, left, kills):
+        hits = self._web.hits
+        if left == 1:
+            wait_until(lambda: process.poll() is not None or (hits and self._is_writing(folder)))
+            time.sleep(self._random.uniform(0, 0.01))
+        elif self._random.random() < 0.25:
+            # The first part of start-up is only imports.
+            time.sleep(self._start_up * self._random.uniform(0.7, 1))
+        else:
+            goal = self._random.randint(1, 2 * self._requests // kills)
+            wait_until(lambda: process.poll() is not None or len(hits) >= goal)
+            time.sleep(self._random.uniform(0, 0.02))
+        return "writing" if hits and self._is_writing(folder) else "crawling" if hits else "starting"
+
+    def _is_writing(self, folder):
+        return any(folder.glob(".rubberneck-*/draft-*")) or any(folder.glob("out.*"))
+
+    def _new_folder(self, name):
+        (folder := self._folder / name).mkdir()
+        (folder / "site.yaml").write_text(DEFINITION.replace("SITE", self._web.url))
+        return folder
+
+    def _start(self, folder):
+        with (folder / "said.txt").open("wb") as said:
+            return subprocess.Popen([COMMAND, "run", "site.yaml", "--set", "proxy="], cwd=folder, stderr=said)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--kills", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    with Web() as web, tempfile.TemporaryDirectory() as folder:
+        trial = Trial(web, Path(folder), listings=40, seed=arguments.seed)
+        while left := arguments.kills - trial.landed.total():
+            trial.crawl(min(left, 10))
+            print(f"crawl {trial.crawls}: right after {trial.landed.total()} kills in all", file=sys.stderr)
+    items = len(trial.right["out.jsonl"].splitlines())
+    files = sum(name.startswith("files/") for name in trial.right)
+    phases = ", ".join(f"{count} while {phase}" for phase, count in trial.landed.most_common())
+    print(f"{trial.landed.total()} kills ({phases}) in {trial.crawls} crawls of {items} items and {files} files.")
+    print("Every output and file equals the undisturbed crawl's: nothing lost, nothing twice.")
+
+
+if __name__ == "__main__":
+    main()

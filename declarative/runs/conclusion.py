@@ -1,0 +1,131 @@
+"""What follows a crawl: the verdict, the outputs, the stats and the report."""
+
+import signal
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from declarative.runs import health, targets
+from declarative.runs.crawl import Crawled
+from declarative.runs.folder import Run, RunFolder, reading
+from declarative.runs.items import measure, read_dataset
+from declarative.runs.options import RunOptions
+from declarative.runs.plan import Plan
+from declarative.runs.summary import Summary, summarise
+from declarative.runs.targets import Target
+from rubberneck.downloader import faults
+from rubberneck.engine.interrupts import on_signals
+from rubberneck.errors import OutputError, StoreError
+from rubberneck.export.dataset import Dataset
+from rubberneck.pipeline.stream import READER_LEFT
+from rubberneck.store.reader import StoreReader
+
+_NO_DISK = "files could not be saved; free some disk space or check the folder, or do without them with --accept"
+_ITEMS_ARE_SAFE = "The items are safe in the store: mend this and run again, or use `export` with another -o."
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    """`files` are the outputs other than standard output."""
+
+    plan: Plan
+    folder: RunFolder
+    run: Run
+    files: Sequence[Target]
+    options: RunOptions
+
+    @property
+    def _is_accepted(self) -> bool:
+        return self.options.accept or bool(self.run.facts.get("accepted"))
+
+    def reach(self, crawled: Crawled) -> tuple[Summary, int]:
+        """Gives the exit status too. A signal leaves the run unfinished, so that the next one writes its outputs."""
+        stats = crawled.stats
+        ending = None if stats.ending == "complete" else self.plan.secrets.mask(str(stats.reason or stats.ending))
+        with on_signals([signal.SIGINT, signal.SIGTERM], _interrupt) as received:
+            try:
+                if crawled.signal or stats.ending in ("aborted", "interrupted"):
+                    return self._leave(ending), 128 + crawled.signal if crawled.signal else 1
+                if self._lacks_disk():
+                    return self._leave(_NO_DISK), 1
+                summary = self._finish(ending)
+            except KeyboardInterrupt:
+                if not received:
+                    raise
+                return self._glance("interrupted"), 128 + received[0]
+        # A reader such as `head` has all that it asked for.
+        return summary, 0 if summary.healthy or (ending == READER_LEFT and not self.files) else 1
+
+    def _lacks_disk(self) -> bool:
+        """That is this machine's fault and not the site's, so the run waits for it to be mended."""
+        with reading(self.run.path) as reader:
+            return not self._is_accepted and bool(reader.failures(faults.DISK, 1))
+
+    def _glance(self, ending: str | None) -> Summary:
+        """The items are only counted, since someone is waiting to get out."""
+        with reading(self.run.path) as reader:
+            summary = summarise(self.run, reader, {})
+            summary.items, summary.ending = reader.item_count(), ending
+        return summary
+
+    def _leave(self, ending: str | None) -> Summary:
+        if not (self.options.stats or self.options.report):
+            return self._glance(ending)
+        with reading(self.run.path) as reader:
+            summary, dataset = self._measure(reader, ending)
+            self._write_accounts(summary, reader, dataset)
+        return summary
+
+    def _finish(self, ending: str | None) -> Summary:
+        with reading(self.run.path) as reader:
+            summary, dataset = self._measure(reader, ending)
+            cut_off = ending == READER_LEFT
+            summary.problems = [READER_LEFT] if cut_off else health.problems(self.plan, summary)
+            summary.state = "unhealthy" if cut_off or (summary.problems and not self._is_accepted) else "healthy"
+            try:
+                self._write_outputs(summary, dataset)
+            except OutputError as error:
+                # Or the last run's stats would stand, and say that all is well.
+                summary.state, summary.ending = "unfinished", self.plan.secrets.mask(str(error))
+                with suppress(OutputError):
+                    self._write_accounts(summary, reader, dataset)
+                raise OutputError(f"{error}\n{_ITEMS_ARE_SAFE}") from error
+            self._write_accounts(summary, reader, dataset)
+        # Only now, so that a run killed while it writes its outputs is resumed, and writes them.
+        verdict = {name: getattr(summary, name) for name in ("healthy", "problems", "ending", "tables")}
+        self.run.update(verdict=verdict, accepted=self._is_accepted)
+        return summary
+
+    def _measure(self, reader: StoreReader, ending: str | None) -> tuple[Summary, Dataset]:
+        dataset = read_dataset(self.run, reader)
+        summary = summarise(self.run, reader, measure(dataset))
+        summary.ending = ending
+
+        def passed_over(number: int, error: StoreError) -> None:
+            summary.output_notes.append(f"Not compared with run {number}: {error}")
+
+        summary.baseline = self.folder.baseline(self.run, passed_over)
+        return summary, dataset
+
+    def _write_outputs(self, summary: Summary, dataset: Dataset) -> None:
+        try:
+            targets.write_outputs(self.files, dataset, summary, partial=not summary.healthy)
+        finally:
+            summary.outputs = self.plan.secrets.mask_all(summary.outputs)
+            summary.output_notes = self.plan.secrets.mask_all(summary.output_notes)
+        if summary.healthy:
+            targets.discard_partial(self.files, dataset)
+
+    def _write_accounts(self, summary: Summary, reader: StoreReader, dataset: Dataset) -> None:
+        if self.options.stats:
+            targets.write_stats(self.options.stats, summary)
+        if self.options.report:
+            from declarative.runs.report import render_report
+
+            page = render_report(summary, reader.timeline(), dataset, self.plan.secrets)
+            targets.write_text(self.options.report, page)
+
+
+def _interrupt(received: list[int]) -> None:
+    """For SIGTERM too, so that drafts are removed and a database's transaction is rolled back."""
+    raise KeyboardInterrupt

@@ -1,0 +1,60 @@
+"""Stores as format 1 wrote them. Later releases must open, export and resume these, so never write them anew.
+
+Run 1 is healthy. Run 2 was interrupted: /pot had failed, /old-mug had redirected to /mug, and /jug had yet to come.
+"""
+
+import json
+import shutil
+import socket
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.support.command import read_items
+from tests.support.server import Reply, links, redirect
+
+FROZEN = Path(__file__).with_name("format_1")
+ITEMS = [{"name": name, "price": price} for name, price in [("Mug", 3), ("Pot", 9.5), ("Tasse à thé", 3), ("Jug", 7)]]
+
+
+def listing(**rows):
+    return "".join(f"<li><b>{name}</b>{links(href)}</li>" for name, href in rows.items())
+
+
+@pytest.fixture
+def shop(web, monkeypatch):
+    """The stores hold their URLs, so the server stands in as a proxy."""
+    first = listing(Mug="/mug", Pot="/pot") + "<a class=next href=/list/2></a>"
+    web["/list/1"] = Reply(first, headers={"Set-Cookie": "basket=7; Path=/"})
+    web["/list/2"] = listing(**{"Mug": "/mug", "Tasse à thé": "/old-mug", "Jug": "/jug"})
+    web["/mug"], web["/pot"], web["/jug"], web["/old-mug"] = "<p>£3", "<p>£9.50", "<p>£7", redirect("/mug")
+    look_up = socket.getaddrinfo
+    monkeypatch.setattr(socket, "getaddrinfo", lambda host, *args, **options: look_up("127.0.0.1", *args, **options))
+    monkeypatch.setenv("http_proxy", web.url)
+    shutil.copy(FROZEN / "site.yaml", ".")
+
+
+@pytest.fixture
+def stores(shop):
+    (folder := Path(".rubberneck/shop")).mkdir(parents=True)
+    for dump in FROZEN.glob("*.sql"):
+        with closing(sqlite3.connect(folder / f"{dump.stem}.db")) as store:
+            store.executescript(dump.read_text(encoding="utf-8"))
+
+
+def test_they_open_and_export(quick, stores):
+    quick("status", "site.yaml")
+    assert "healthy, 4 items" in quick.out and "unfinished" in quick.out and "shop.example/pot" in quick.out
+    quick("export", "site.yaml", "--run", "1", "-o", "1.jsonl")
+    quick("export", "site.yaml", "-o", "2.jsonl")
+    assert read_items("1.jsonl") == ITEMS
+    assert read_items("2.jsonl") == [ITEMS[0], {"name": "Pot", "price": None}, ITEMS[2]]
+
+
+def test_one_resumes_and_is_compared_with_the_other(quick, web, stores):
+    assert quick.run("--set", "resume_within=36500d", "--stats", "stats.json") == ITEMS
+    assert [(hit.path, hit.headers["Cookie"]) for hit in web.hits[1:]] == [("/pot", "basket=7"), ("/jug", "basket=7")]
+    stats = json.loads(Path("stats.json").read_text())
+    assert (stats["run"], stats["baseline"]["shop"]["items"]) == (2, 4)
