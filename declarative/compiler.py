@@ -9,7 +9,11 @@ from typing import Any
 from declarative.definition.model import Components, Definition
 from declarative.definition.settings import Settings
 from declarative.extract import Extractor
-from declarative.navigate.credentials import CredentialsDownloaderMiddleware, has_credentials
+from declarative.navigate.credentials import (
+    CredentialsDownloaderMiddleware,
+    TokensDownloaderMiddleware,
+    has_credentials,
+)
 from declarative.navigate.hooks import load_hooks
 from declarative.navigate.hosts import NamedHosts, fixed_url
 from declarative.navigate.login import LoginDownloaderMiddleware
@@ -17,6 +21,7 @@ from declarative.navigate.reader import Reader
 from declarative.navigate.scope import Scope, ScopeDownloaderMiddleware
 from declarative.navigate.session import LoginMarkers
 from declarative.navigate.spider import SiteSpider
+from rubberneck.model import Headers
 from rubberneck.registry import REGISTRIES, ComponentSpec
 
 
@@ -40,13 +45,12 @@ def class_name(definition: Definition) -> str:
 
 def compile_components(definition: Definition, extractor: Extractor, *, offline: bool = False) -> dict[str, Any]:
     named = NamedHosts.of(definition)
-    scope = Scope(definition, named)
-    own: list[object] = [] if scope.is_open else [ScopeDownloaderMiddleware(scope)]
-    if has_credentials(definition.settings, definition.start_urls) or definition.login:
-        markers = LoginMarkers(definition.rules_digest) if definition.login else None
-        own.append(CredentialsDownloaderMiddleware(definition.settings, definition.start_urls, named, markers))
+    own: list[object] = [ScopeDownloaderMiddleware(Scope(definition, named), named)]
+    if has_credentials(definition.settings, definition.start_urls):
+        own.append(CredentialsDownloaderMiddleware(definition.settings, definition.start_urls, named))
     if definition.login and not offline:
         own.append(LoginDownloaderMiddleware(definition.login, extractor))
+        own.append(TokensDownloaderMiddleware(LoginMarkers(definition.rules_digest)))
         if definition.settings.robots and (url := fixed_url(definition.login.request.url)):
             own.append(ComponentSpec("robots", {"exempt": [url.href]}))
     renders = any(page_type.render for page_type in definition.pages.values())
@@ -59,9 +63,9 @@ def compile_components(definition: Definition, extractor: Extractor, *, offline:
 def spider_components(name: str, settings: Settings, *, offline: bool = False) -> dict[str, Any]:
     """For a plain Python spider. It goes where it likes, unless `allowed_domains` is given."""
     named = NamedHosts((), settings)
-    own: list[object] = [ScopeDownloaderMiddleware(Scope(None, named))] if named.hostnames else []
+    own: list[object] = [ScopeDownloaderMiddleware(Scope(None, named), named)] if named.domains else []
     if has_credentials(settings, ()):
-        own.append(CredentialsDownloaderMiddleware(settings, (), named, None))
+        own.append(CredentialsDownloaderMiddleware(settings, (), named))
     components = _engine_options(name, settings, Components(), own, offline)
     return components | {"downloader": _downloader(settings, None, named, renders=False)}
 
@@ -76,13 +80,16 @@ def _engine_options(
 ) -> dict[str, Any]:
     """Settings become the options of the default components, and those that are `listed` are laid over them."""
     folder = site_folder(name, settings)
+    user_agent = Headers(settings.headers).get("user-agent", settings.user_agent)
     from_settings = [
-        ComponentSpec("robots", {"user_agent": settings.user_agent}, enabled=settings.robots),
+        ComponentSpec("robots", {"user_agent": user_agent}, enabled=settings.robots),
         ComponentSpec("retry", {"max_retries": settings.retries, "retry_wait": settings.retry_wait}),
     ]
     if offline or settings.cache is not None or any(spec.name == "cache" for spec in listed.downloader_middlewares):
         age = {} if settings.cache is None else {"max_age": settings.cache}
-        from_settings.append(ComponentSpec("cache", {"path": str(folder / "cache.db"), **age}))
+        from_settings.append(
+            ComponentSpec("cache", {"path": str(folder / "cache.db"), "encoding": settings.encoding, **age})
+        )
     last_word = [ComponentSpec("cache", {"offline": True})] if offline else []
     scheduler = listed.scheduler or ComponentSpec("sqlite")
     if scheduler.name == "sqlite":
@@ -111,7 +118,7 @@ def _downloader(settings: Settings, listed: ComponentSpec | None, named: NamedHo
         "proxy": settings.proxy,
         "verify_tls": settings.verify_tls,
         "encoding": settings.encoding,
-        "named_hosts": named.hostnames,
+        "named_hosts": sorted(named.domains),
         "chromium": settings.chromium,
         "rate": settings.rate,
     }

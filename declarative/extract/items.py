@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from lxml.etree import _Element
@@ -18,12 +18,19 @@ from declarative.extract.selecting import Selector, Values
 
 @dataclass(slots=True)
 class Found:
-    """`seen` counts the items before any were dropped. `values` are the page's placeholders, with its page_fields."""
+    """`seen` counts the items before `where` and `required` made some of them `rejected`.
 
-    records: list[Record]
-    seen: int
-    dropped: int
+    `values` are the page's placeholders, with its page_fields, and with its fields if the page is one item.
+    """
+
     values: Mapping[str, Any]
+    records: list[Record] = field(default_factory=list)
+    rejected: list[Record] = field(default_factory=list)
+    seen: int = 0
+
+    @property
+    def dropped(self) -> int:
+        return len(self.rejected)
 
 
 class ItemReader:
@@ -31,8 +38,8 @@ class ItemReader:
 
     def __init__(self, page_type: PageType, defaults: Defaults) -> None:
         self._type = page_type
-        self._page_fields = RecordReader([FieldReader(field, defaults) for field in page_type.page_fields])
-        self._fields = RecordReader([FieldReader(field, defaults) for field in page_type.fields])
+        self._page_fields = RecordReader([FieldReader(one, defaults) for one in page_type.page_fields])
+        self._fields = RecordReader([FieldReader(one, defaults) for one in page_type.fields])
         self._each = Selector(page_type.each.selection, every=True) if page_type.each else None
         self._has_rows = page_type.each.table if page_type.each else page_type.format == "csv"
         self._is_one_item = page_type.each is None and not self._has_rows
@@ -40,12 +47,12 @@ class ItemReader:
         selections = [*_selections(page_type.fields), *([detail] if detail else [])]
         self._needs_header = not page_type.fields or any(isinstance(one.column, str) for one in selections)
 
-    def read(self, document: Document) -> Found:
+    def read(self, document: Document, keep_empty: bool) -> Found:
         page_type = self._type
         if not page_type.has_items and page_type.detail is None:
-            return Found([], 0, 0, document.placeholders({}))
+            return Found(document.placeholders({}))
         shared, page_missing = self._page_fields.read(document, WHOLE, {})
-        found = Found([], 0, 0, document.placeholders(shared.values))
+        found = Found(document.placeholders(shared.values))
         nodes = self._nodes(document, shared.values)
         for record, missing in self._records(document, nodes, shared.values):
             is_item = not record.empty or not (page_type.fields or self._has_rows)
@@ -56,15 +63,17 @@ class ItemReader:
             if shared.values:
                 record.values = deepcopy(shared.values) | record.values
                 record.files = shared.files + record.files
+            if self._is_one_item:
+                found.values = document.placeholders(record.values)
             if self._drops(document, record, page_missing or missing):
-                found.dropped += 1
-            elif is_item:
+                found.rejected.append(record)
+            elif is_item or keep_empty:
                 found.records.append(record)
         if nodes and not found.seen:
             for reader in self._fields.readers:
                 if reader.selects:
-                    field = reader.field
-                    document.note("unmatched", f"'{field.name}' found nothing with '{describe(field.selection)}'")
+                    name, selection = reader.field.name, reader.field.selection
+                    document.note("unmatched", f"'{name}' found nothing with '{describe(selection)}'")
         return found
 
     def _nodes(self, document: Document, values: Values) -> list[Any]:
@@ -104,9 +113,9 @@ class ItemReader:
 
 
 def _selections(fields: tuple[Field, ...]) -> Iterator[Selection]:
-    for field in fields:
-        selection: Selection | None = field.selection
+    for one in fields:
+        selection: Selection | None = one.selection
         while selection is not None:
             yield selection
             selection = selection.source
-        yield from _selections(field.fields)
+        yield from _selections(one.fields)

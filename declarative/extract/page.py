@@ -62,8 +62,9 @@ class Page:
     def values(self) -> Values:
         return self._document.placeholders(_NOTHING)
 
-    def items(self, page_type: PageType) -> Found:
-        return self._plans.get(page_type, ItemReader).read(self._document)
+    def items(self, page_type: PageType, *, keep_empty: bool = False) -> Found:
+        """With `keep_empty`, a page that is one item is so even if all its fields are empty."""
+        return self._plans.get(page_type, ItemReader).read(self._document, keep_empty)
 
     def record(self, fields: Iterable[Field], node: Any = None, values: Values | None = None) -> Record | None:
         """None if a required field is missing."""
@@ -97,6 +98,10 @@ class Page:
     def links(self, selection: Selection, node: Any = None, values: Values | None = None) -> list[str]:
         """Absolute http(s) URLs, in page order."""
         return self._first_found(followable, selection, node, values)
+
+    def absolute(self, link: str) -> str | None:
+        """None unless it is a sound http(s) link."""
+        return next(iter(followable(self._document, [link])), None)
 
     def elements(self, css: str, node: Any = None) -> list[_Element]:
         return [match for match in self.select(_css(css), node) if isinstance(match, _Element)]

@@ -10,12 +10,17 @@ def is_hidden(name: str) -> bool:
 
 
 class Columns:
-    """`tables` has each item type's keys, up to the first that only a page or Python can name."""
+    """`tables` has each item type's keys, up to the first that only a page or Python can name.
+
+    By page type, there are the names that may be `carried` to it, those that detail pages add `later`, and those
+    that it gives to its items' `identities`.
+    """
 
     def __init__(self, definition: Definition) -> None:
         self._pages = definition.pages
         self.carried = _carried(definition)
         self.later = {name: self._later(page_type) for name, page_type in self._pages.items()}
+        self.identities = {name: self._identity(page_type) for name, page_type in self._pages.items()}
         self.tables: dict[str, list[str]] = {}
         for name in _visited(definition):
             page_type = self._pages[name]
@@ -27,8 +32,7 @@ class Columns:
         if page_type.process:
             return []
         known = self.carried[page_type.name] + _names(page_type.page_fields) + _names(page_type.fields)
-        has_rows = page_type.each.table if page_type.each else page_type.format == "csv"
-        return list(dict.fromkeys(known if has_rows and not page_type.fields else known + self.later[page_type.name]))
+        return list(dict.fromkeys(known if has_own_columns(page_type) else known + self.later[page_type.name]))
 
     def _later(self, page_type: PageType) -> list[str]:
         """What its detail page adds, and that one's."""
@@ -36,9 +40,30 @@ class Columns:
             return []
         return _names(target.page_fields) + _names(target.fields) + self._later(target)
 
+    def _identity(self, page_type: PageType) -> list[str]:
+        """A hidden field is not in the stored item, so the page that reads it gives it, whichever has the `unique`."""
+        before = [other for other in self._pages.values() if page_type in self._chain(other)]
+        related = before + self._chain(page_type)
+        own, theirs = _hidden([page_type]), _hidden(related)
+        asked_for = [name for other in related for name in other.unique if name in own]
+        return [name for name in page_type.unique if name in own or name not in theirs] + asked_for
+
+    def _chain(self, page_type: PageType) -> list[PageType]:
+        target = self._pages[page_type.detail.to] if page_type.detail else None
+        return [target, *self._chain(target)] if target else []
+
 
 def gives_items(page_type: PageType) -> bool:
     return page_type.has_items or page_type.detail is not None
+
+
+def has_own_columns(page_type: PageType) -> bool:
+    """Whether it is a table or a CSV file whose header names the fields."""
+    return not page_type.fields and (page_type.each.table if page_type.each else page_type.format == "csv")
+
+
+def _hidden(page_types: Iterable[PageType]) -> set[str]:
+    return {field.name for one in page_types for field in (*one.page_fields, *one.fields) if field.hidden}
 
 
 def _names(fields: Iterable[Field]) -> list[str]:

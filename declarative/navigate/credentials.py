@@ -1,10 +1,10 @@
 """Headers, cookies and passwords, put on each request as it is sent. So they are never stored, and never stale."""
 
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from declarative.definition.model import Start
+from declarative.definition.model import Start, Templated
 from declarative.definition.settings import Settings
 from declarative.definition.template import Template
 from declarative.navigate.hosts import NamedHosts
@@ -14,8 +14,8 @@ from declarative.navigate.session import RUN, LoginMarkers, login_values
 from rubberneck.downloader.base import DownloaderMiddleware
 from rubberneck.downloader.middlewares.cookies import with_cookies
 from rubberneck.downloader.middlewares.redirect import shares_secrets
-from rubberneck.model import Request
-from rubberneck.model.component import Context
+from rubberneck.model import Request, Response
+from rubberneck.model.component import Context, Stream
 from rubberneck.web import urls
 
 
@@ -28,12 +28,9 @@ class CredentialsDownloaderMiddleware(DownloaderMiddleware):
 
     position = 750
 
-    def __init__(
-        self, settings: Settings, starts: Sequence[Start], named: NamedHosts, markers: LoginMarkers | None
-    ) -> None:
+    def __init__(self, settings: Settings, starts: Sequence[Start], named: NamedHosts) -> None:
         self._starts = starts
         self._named = named
-        self._markers = markers
         self._cookies = "; ".join(f"{name}={value}" for name, value in settings.cookies.items())
         self._headers = {
             name: Template.parse(text) if "${login." in text else Template.literal(text)
@@ -51,9 +48,8 @@ class CredentialsDownloaderMiddleware(DownloaderMiddleware):
             return request
         url, values = urls.split(request.url), dict(self._state.read(RUN))
         # A new login is not sent the last one's token.
-        if self._markers is not None and request.trail.get("errand") != "login":
+        if request.trail.get("errand") != "login":
             values |= login_values(self._state)
-            request = self._markers.fill(request, values)
         at_home = bool(request.home) and shares_secrets(urls.split(request.home or ""), url)
         route = Route.of(request.meta)
         if at_home and route.start is not None and route.start < len(self._starts):
@@ -65,11 +61,33 @@ class CredentialsDownloaderMiddleware(DownloaderMiddleware):
         return request
 
 
-def _with_defaults(request: Request, headers: Any, values: dict[str, Any]) -> Request:
+class TokensDownloaderMiddleware(DownloaderMiddleware):
+    """Puts the login's values in place of their markers. The cache and the spider see only the markers."""
+
+    position = 950
+
+    def __init__(self, markers: LoginMarkers) -> None:
+        self._markers = markers
+
+    def bind(self, context: Context) -> None:
+        self._state = context.state
+
+    def process_input(self, request: Request) -> Request:
+        filled = self._markers.fill(request, login_values(self._state))
+        return filled if filled.url == request.url else filled.with_trail(marked=request.url)
+
+    def process_output(self, request: Request, output: Stream) -> Stream:
+        marked = request.trail.get("marked")
+        for value in output:
+            is_same_page = marked and isinstance(value, Response) and value.url == urls.split(request.url).href
+            yield value.replace(url=urls.split(marked).href) if is_same_page else value
+
+
+def _with_defaults(request: Request, headers: Mapping[str, Templated], values: Mapping[str, Any]) -> Request:
     """The request's own headers win. Cookies add up."""
     for name, value in header_values(headers, values).items():
         if name.lower() == "cookie":
             request = with_cookies(request, value)
-        elif name not in request.headers or (name.lower() == "referer"):
+        elif name not in request.headers:
             request = request.with_headers({name: value})
     return request

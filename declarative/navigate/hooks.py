@@ -2,7 +2,9 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from hashlib import blake2b
 from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_loader
@@ -22,6 +24,16 @@ class Hooks:
 
     functions: dict[str, Callable[..., Any]] = field(default_factory=dict)
     spiders: list[Spider] = field(default_factory=list)
+
+    def forgiving(self) -> dict[str, Callable[..., Any]]:
+        """The functions, giving None where they would raise."""
+        return {name: partial(_or_none, function) for name, function in self.functions.items()}
+
+
+def _or_none(function: Callable[[Any], Any], value: Any) -> Any:
+    with suppress(Exception):
+        return function(value)
+    return None
 
 
 def import_file(path: Path) -> ModuleType:
@@ -54,12 +66,20 @@ def load_hooks(definition: Definition) -> Hooks:
             raise UsageError(f"{definition.python} has no function '{name}'; {suggest(name, members)}")
         hook = members[name]
         if isinstance(hook, type) and issubclass(hook, Spider):
-            # As a hook, it has no need of start requests.
-            usable = type(name, (hook,), {"start_requests": lambda self: ()})
-            hooks.spiders.append(spider := usable())
+            hooks.spiders.append(spider := _instance(hook))
             hook = spider.parse
         hooks.functions[name] = hook
     return hooks
+
+
+def _instance(spider_class: type[Spider]) -> Spider:
+    # As a hook, it has no need of start requests.
+    usable = type(spider_class.__name__, (spider_class,), {"start_requests": lambda self: ()})
+    try:
+        spider: Spider = usable()
+    except Exception as error:
+        raise UsageError(f"cannot make a {spider_class.__name__}: {as_request_error(error)}") from error
+    return spider
 
 
 def _named(definition: Definition) -> Iterator[str]:

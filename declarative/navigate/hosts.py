@@ -40,14 +40,17 @@ def bare(hostname: str) -> str:
 
 
 class NamedHosts:
-    """Those of start URLs, the login and link rules that are written out, and `allowed_domains`."""
+    """The `hostnames` of start URLs, the login and link rules that are written out, and the allowed `domains`."""
 
     def __init__(self, written: Iterable[urls.Url], settings: Settings) -> None:
         self._urls: defaultdict[str, dict[str, urls.Url]] = defaultdict(dict)
         for url in written:
             self._urls[bare(url.hostname)][url.origin] = url
+        every = [url for named in self._urls.values() for url in named.values()]
+        self._only_https = {url.scheme for url in every} == {"https"}
+        self.hostnames = {url.hostname for url in every}
         allowed = settings.allowed_domains
-        self._domains = set() if allowed == "any" else set(filter(None, map(_domain, allowed)))
+        self.domains = set() if allowed == "any" else set(filter(None, map(_domain, allowed)))
 
     @classmethod
     def of(cls, definition: Definition) -> Self:
@@ -56,20 +59,17 @@ class NamedHosts:
         keys += [definition.login.request] if definition.login else []
         return cls(filter(None, (fixed_url(one.url) for one in keys)), definition.settings)
 
-    @property
-    def hostnames(self) -> list[str]:
-        return sorted({url.hostname for named in self._urls.values() for url in named.values()} | self._domains)
-
     def __contains__(self, hostname: str) -> bool:
         return bare(hostname) in self._urls or self._in_domains(hostname)
 
     def may_have_secrets(self, url: urls.Url) -> bool:
-        named = self._urls.get(bare(url.hostname), {})
-        return any(shares_secrets(one, url) for one in named.values()) or self._in_domains(url.hostname)
+        if any(shares_secrets(one, url) for one in self._urls.get(bare(url.hostname), {}).values()):
+            return True
+        return self._in_domains(url.hostname) and (url.scheme == "https" or not self._only_https)
 
     def _in_domains(self, hostname: str) -> bool:
         name = hostname.removesuffix(".")
-        while name and name not in self._domains:
+        while name and name not in self.domains:
             name = name.partition(".")[2]
         return bool(name)
 

@@ -4,30 +4,35 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from declarative.definition.model import LinkRule, RequestKeys
+from declarative.definition.model import LinkRule, RequestKeys, Start
+from declarative.extract import describe
 from declarative.navigate.requests import Message, parameters, placeholder_names
-from declarative.navigate.starts import passes
 from declarative.navigate.visit import Visit
 from rubberneck.web import forms, urls
 
 _NO_KEYS = RequestKeys()
 
 
-def messages(visit: Visit, rule: LinkRule, node: Any, values: Mapping[str, Any]) -> list[Message]:
-    """In page order. `node` is an item's, or None for the whole page."""
-    keys = rule.request
-    if rule.selection and not rule.submit and keys == _NO_KEYS:
-        return [Message(url) for url in visit.page.links(rule.selection, node, values) if passes(rule, url)]
-    found = []
-    if rule.selection and not (rule.submit or keys.url or _uses_value(keys)):
-        links, scope = visit.page.links(rule.selection, node, values), visit.for_request(values)
-        found = [Message(url).with_keys(keys, scope) for url in links]
-    else:
-        selected = visit.page.scalars(rule.selection, node, values) if rule.selection else [None]
-        for value in selected:
-            scope = visit.for_request({**values, "value": value} if rule.selection else values)
-            found += submissions(visit, rule, node, scope) if rule.submit else _built(visit, keys, scope)
-    return [message for message in found if passes(rule, message.url)]
+def messages(visit: Visit, rule: LinkRule, node: Any, values: Mapping[str, Any], name: str | None) -> list[Message]:
+    """In page order. `node` is an item's, or None for the whole page. A rule with a `name` says if it finds none."""
+    found = _candidates(visit, rule, node, values)
+    wanted = [message for message in found if passes(rule, message.url)]
+    if name and not wanted:
+        selectors = " and ".join(
+            f"'{one}'" for one in (rule.selection and describe(rule.selection), rule.submit) if one
+        )
+        if found:
+            visit.note("unmatched", f"{name} found no link that passes its match and exclude", found[0].url)
+        elif selectors:
+            visit.note("unmatched", f"{name} found no link with {selectors}")
+    return wanted
+
+
+def passes(rule: LinkRule | Start, url: str) -> bool:
+    """Whether a URL gets past `match` and `exclude`."""
+    if rule.match and not any(pattern.search(url) for pattern in rule.match):
+        return False
+    return not (rule.exclude and any(pattern.search(url) for pattern in rule.exclude))
 
 
 def submissions(
@@ -58,17 +63,24 @@ def target(visit: Visit, keys: RequestKeys, scope: Mapping[str, Any]) -> str | N
     if (link := keys.url.render_url(scope)) is None:
         visit.note("skipped", f"'{keys.url.text}' has a placeholder with no value")
         return None
-    try:
-        url = urls.join(visit.response.base_url, link)
-    except urls.BadUrl as error:
-        visit.note("skipped", "a malformed link", str(error))
-        return None
-    return url if urls.is_http(url) else None
+    return visit.page.absolute(link)
 
 
-def _built(visit: Visit, keys: RequestKeys, scope: Mapping[str, Any]) -> list[Message]:
-    url = target(visit, keys, scope)
-    return [Message(url).with_keys(keys, scope)] if url else []
+def _candidates(visit: Visit, rule: LinkRule, node: Any, values: Mapping[str, Any]) -> list[Message]:
+    keys = rule.request
+    if rule.selection and not rule.submit and keys == _NO_KEYS:
+        return [Message(url) for url in visit.page.links(rule.selection, node, values)]
+    if rule.selection and not (rule.submit or keys.url or _uses_value(keys)):
+        scope = visit.for_request(values)
+        return [Message(url).with_keys(keys, scope) for url in visit.page.links(rule.selection, node, values)]
+    found: list[Message] = []
+    for value in visit.page.scalars(rule.selection, node, values) if rule.selection else [None]:
+        scope = visit.for_request({**values, "value": value} if rule.selection else values)
+        if rule.submit:
+            found += submissions(visit, rule, node, scope)
+        elif url := target(visit, keys, scope):
+            found.append(Message(url).with_keys(keys, scope))
+    return found
 
 
 def _uses_value(keys: RequestKeys) -> bool:

@@ -34,11 +34,12 @@ class Message:
         return cls(sent.url, sent.method, {"Content-Type": sent.content_type} if sent.content_type else {}, sent.body)
 
     def with_body(self, body: bytes, content_type: str | None) -> Self:
-        """A Content-Type that was given by hand stays."""
+        """A Content-Type that was given by hand stays, and so does a GET that was given a body."""
         headers = self.headers
         if content_type and not any(name.lower() == "content-type" for name in headers):
             headers = {**headers, "Content-Type": content_type}
-        return replace(self, body=body, headers=headers, method="POST" if self.method == "GET" else self.method)
+        method = "POST" if self.method == "GET" and not self.body else self.method
+        return replace(self, body=body, headers=headers, method=method)
 
     def with_form(self, values: Mapping[str, str | list[str] | None]) -> Self:
         """These values, laid over those of the form that it has."""
@@ -52,6 +53,8 @@ class Message:
 
     def with_keys(self, keys: RequestKeys, values: Mapping[str, Any]) -> Self:
         """Apply every key but `url`. A query parameter, form value or header that is null is left out."""
+        if keys.form is not None and keys.method in ("GET", "HEAD"):
+            keys = replace(keys, query={**keys.query, **keys.form}, form=None)  # as a browser sends such a form
         query = {name: value for name, value in parameters(keys.query, values).items() if value is not None}
         headers = {**self.headers, **header_values(keys.headers, values)}
         message = replace(self, url=urls.with_query(self.url, query), headers=headers)
@@ -71,7 +74,8 @@ class Message:
             "text_only": role in ("page", "detail"),
             "render": page_type.render if role in ("page", "detail") else None,
         }
-        url = self.url.partition("#")[0]
+        # A page's scripts may choose what to show by the fragment.
+        url = self.url if usual["render"] else self.url.partition("#")[0]
         return Request(url, self.method, self.headers, self.body, role=role, **(usual | options))
 
 

@@ -8,18 +8,15 @@ from declarative.definition.model import Definition
 from declarative.navigate.hosts import NamedHosts, bare, fixed_url
 from declarative.navigate.session import fresh_run_values
 from declarative.navigate.starts import requests_of
+from declarative.navigate.visit import off_site
 from rubberneck.downloader.base import DownloaderMiddleware
 from rubberneck.errors import UsageError
-from rubberneck.model import Note, Request
+from rubberneck.model import Request
 from rubberneck.model.component import Context, SharedState, Stream
 from rubberneck.web import urls
 
 # Of a longer list, later hosts are in scope only for the pages that their own start URLs lead to.
 _MOST_LISTED = 10_000
-
-
-def off_site(url: str, count: int = 1) -> Note:
-    return Note(kind="skipped", reason="on another site", url=url, hint="allowed_domains", count=count)
 
 
 class Scope:
@@ -28,11 +25,11 @@ class Scope:
     def __init__(self, definition: Definition | None, named: NamedHosts) -> None:
         self._definition = definition
         self._named = named
-        self.is_open = definition is not None and definition.settings.allowed_domains == "any"
+        self._is_open = definition is not None and definition.settings.allowed_domains == "any"
 
     def allows(self, request: Request, home: str | None, state: SharedState | None) -> bool:
         """A malformed URL is let through, to fail with its own reason."""
-        if self.is_open or request.role == "file" or not (origin := request.origin) or origin == home:
+        if self._is_open or request.role == "file" or not (origin := request.origin) or origin == home:
             return True
         hostname = urls.split(request.url).hostname
         if hostname in self._named or (home and bare(hostname) == bare(urls.split(home).hostname)):
@@ -56,15 +53,23 @@ class Scope:
 
 
 class ScopeDownloaderMiddleware(DownloaderMiddleware):
-    """Judges each hop of a redirect, and requests that Python made. The spider has judged the links that it gives."""
+    """Judges each hop of a redirect, and requests that Python made. The spider has judged the links that it gives.
+
+    It also lifts the guard against private addresses for a host that is written out, but not for its subdomains.
+    """
 
     position = 100
 
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, named: NamedHosts) -> None:
         self._scope = scope
+        self._written = named.hostnames
 
     def bind(self, context: Context) -> None:
         self._state = context.state
+
+    def process_input(self, request: Request) -> Request:
+        is_named = request.public_only and request.origin and urls.split(request.url).hostname in self._written
+        return request.replace(public_only=False) if is_named else request
 
     def process_output(self, request: Request, output: Stream) -> Stream:
         if self._scope.allows(request, request.home, self._state) or "errand" in request.trail:

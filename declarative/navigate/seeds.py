@@ -1,7 +1,8 @@
 """The files that start URLs are read from."""
 
 from collections.abc import Collection, Generator, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
+from itertools import chain, islice
 from pathlib import Path
 
 from rubberneck.errors import UsageError
@@ -11,6 +12,7 @@ from rubberneck.web import sheets
 _SAMPLE_BYTES = 64 * 1024
 # The longest line, far above the longest URL.
 _LONGEST_LINE = 2**20
+_MOST_TITLE_LINES = 10
 
 
 def listed_urls(path: Path) -> Iterator[str]:
@@ -27,7 +29,7 @@ def seed_rows(path: Path, needed: Collection[str]) -> Iterator[dict[str, str | N
     """Each row by its column names, of which `needed` must be some. An empty cell is null."""
     try:
         with closing(_lines(path)) as lines:
-            rows = sheets.rows(lines)
+            rows = sheets.rows(_from_header(lines, needed))
             names = [name.strip() for name in next(rows, [])]
             for name in needed:
                 if name not in names:
@@ -42,6 +44,16 @@ def seed_rows(path: Path, needed: Collection[str]) -> Iterator[dict[str, str | N
                 yield dict(zip(names, cells, strict=False))
     except sheets.BadSheet as error:
         raise UsageError(f"{path}: {error}") from error
+
+
+def _from_header(lines: Iterator[str], needed: Collection[str]) -> Iterator[str]:
+    """A title above the row that has the `needed` names becomes blank lines, which keep the others' numbers."""
+    head = list(islice(lines, 3 * _MOST_TITLE_LINES))
+    for title in range(min(len(head), _MOST_TITLE_LINES + 1)):
+        with suppress(sheets.BadSheet):
+            if {name.strip() for name in next(sheets.rows(head[title:]), [])}.issuperset(needed):
+                return chain(["\n"] * title, head[title:], lines)
+    return chain(head, lines)
 
 
 def _lines(path: Path) -> Generator[str, None, None]:

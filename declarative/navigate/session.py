@@ -47,6 +47,10 @@ class LoginMarkers(Mapping[str, str]):
     def __len__(self) -> int:
         return 0
 
+    def __bool__(self) -> bool:
+        """It has every name, though it can list none."""
+        return True
+
     def fill(self, request: Request, values: Mapping[str, Any]) -> Request:
         kind = request.headers.get("content-type", "")
         body_style = "json" if "json" in kind else "url" if "urlencoded" in kind else "text"

@@ -1,22 +1,20 @@
 """The base of the spiders that the compiler generates."""
 
-from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
 from declarative.navigate import paging, starts
-from declarative.navigate.columns import is_hidden
+from declarative.navigate.layers import Layers
 from declarative.navigate.reader import Reader
-from declarative.navigate.scope import Scope, off_site
+from declarative.navigate.scope import Scope
 from declarative.navigate.session import RUN, fresh_run_values, login_values
-from declarative.navigate.visit import Visit
-from rubberneck.engine.chain import stream
+from declarative.navigate.visit import off_site
 from rubberneck.errors import RequestError
 from rubberneck.model import Failure, Item, Note, Request, Response
 from rubberneck.model.component import Context, SharedState, Stream
 from rubberneck.model.signals import Saved
 from rubberneck.spider.base import Spider
-from rubberneck.web import media, urls
+from rubberneck.web import media
 
 _HINTS = {401: "login or auth", 403: "headers or user_agent", 407: "proxy"}
 
@@ -44,9 +42,7 @@ class SiteSpider(Spider):
             spider.close()
 
     def start_requests(self) -> Stream:
-        values, markers = self._values(), self.reader.markers
-        scope = values if markers is None else ChainMap(markers, values)  # type: ignore[arg-type]
-        return starts.start_requests(self.reader.definition, scope)
+        return starts.start_requests(self.reader.definition, Layers(self.reader.markers, self._values()))
 
     def parse(self, response: Response) -> Stream:
         request = response.request
@@ -84,34 +80,10 @@ class SiteSpider(Spider):
 
     def _read(self, response: Response) -> Iterator[Any]:
         reading = self.reader.read(response, self._values(), lambda link: self._allows(link, response.request))
-        page_type = reading.visit.page_type
         yield from reading.items
-        found = len(reading.items)
-        if page_type.parse and not reading.is_repeat:
-            for value in stream(self.reader.hooks.functions[page_type.parse](response)):
-                found += isinstance(value, Mapping)
-                yield self._from_hook(reading.visit, value)
-            if response.request.role == "detail" and not (found or page_type.has_items):
-                yield Item({})
+        yield from reading.made
         for _, requests in reading.links:
             yield from requests
         yield from reading.notes
-
-    def _from_hook(self, visit: Visit, value: Any) -> Any:
-        if isinstance(value, Request):
-            target = self.reader.page_type(value.meta.get("page", visit.page_type.name))
-            return value.replace(
-                url=urls.join(visit.response.base_url, value.url),
-                meta=visit.route.meta(target.name) | value.meta,
-                purpose=f"{target.name}\n{value.purpose}" if value.purpose else target.name,
-                render=value.render or target.render,
-            )
-        if not isinstance(value, Mapping):
-            return value
-        item = value if isinstance(value, Item) else Item(value)
-        if visit.response.request.role != "detail":
-            carried = {name: one for name, one in visit.route.carried.items() if not is_hidden(name)}
-            item = item.replace(carried | item)
-        item.type = item.type or visit.page_type.item_type
-        item.identity = item.identity or {name: item.get(name) for name in visit.page_type.unique}
-        return item
+        if reading.error:
+            raise reading.error

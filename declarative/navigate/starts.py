@@ -1,17 +1,21 @@
 """`start_urls`, read lazily."""
 
-from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from declarative.definition.model import Definition, Start
+from declarative.definition.model import Definition, RequestKeys, Start
+from declarative.definition.template import as_text
 from declarative.navigate import seeds
+from declarative.navigate.layers import Layers
+from declarative.navigate.links import passes
 from declarative.navigate.requests import Message, placeholder_names
 from declarative.navigate.route import Route
 from rubberneck.model import Note, Request, Response
 from rubberneck.web import sitemaps
+
+Loops = Sequence[tuple[str, Sequence[Any]]]
 
 
 def start_requests(definition: Definition, values: Mapping[str, Any]) -> Iterator[Request | Note]:
@@ -20,25 +24,35 @@ def start_requests(definition: Definition, values: Mapping[str, Any]) -> Iterato
 
 
 def requests_of(definition: Definition, index: int, values: Mapping[str, Any]) -> Iterator[Request | Note]:
-    """One entry's requests. Its headers are not among their own: they are added as each is sent."""
+    """One entry's requests. Its headers are added as each is sent, but for the one that describes its body."""
     start = definition.start_urls[index]
-    keys, page_type = replace(start.request, headers={}), definition.pages[start.to]
+    about_the_body = {name: value for name, value in start.request.headers.items() if name.lower() == "content-type"}
+    keys, page_type = replace(start.request, headers=about_the_body), definition.pages[start.to]
     kept_index = index if start.request.headers or start.sitemap else None
+    is_empty = True
     for url, loops in _variants(definition, start, values):
+        is_empty = False
         if url is None:
-            yield Note(kind="skipped", reason="a start URL has a placeholder with no value", example=str(loops))
+            yield Note(kind="skipped", reason="a start URL has a placeholder with no value", example=as_text(loops))
             continue
-        message = Message(url).with_keys(keys, ChainMap(loops, values))  # type: ignore[arg-type]
+        message = Message(url).with_keys(keys, Layers(loops, values))
         if start.sitemap:
             yield message.to(page_type, Route(kept_index, loops), "index", purpose=f"\nsitemap {index}", priority=0)
         else:
             yield message.to(page_type, Route(kept_index, loops))
+    if is_empty and start.from_file:
+        yield Note(kind="unmatched", reason=f"{start.from_file.text} lists nothing", hint="from_file")
+    for name in _idle_loops(start, keys):
+        reason = f"'{name}' is not in a start URL's address or body, so only its first value was requested"
+        yield Note(kind="skipped", reason=reason, hint="for")
 
 
 def seed_file(definition: Definition, start: Start, values: Mapping[str, Any]) -> Path | None:
+    """The first, if its name has `for` values."""
     if start.from_file is None:
         return None
-    return definition.path.parent / Path(start.from_file.render_text(values) or "").expanduser()
+    firsts = {name: choices[0] for name, choices in start.loops.items() if choices}
+    return definition.path.parent / Path(start.from_file.render_text(Layers(values, firsts)) or "").expanduser()
 
 
 def sitemap_requests(definition: Definition, response: Response) -> Iterator[Request | Note]:
@@ -49,7 +63,8 @@ def sitemap_requests(definition: Definition, response: Response) -> Iterator[Req
     listed = sitemaps.read(response.body, response.url, definition.settings.max_bytes)
     pages = [url for url in listed.pages if passes(start, url)]
     if listed.pages and not pages:
-        yield Note(kind="unmatched", reason="no page in a sitemap passes its match", url=response.url)
+        reason = "no page in a sitemap passes its match"
+        yield Note(kind="unmatched", reason=reason, url=response.url, example=listed.pages[0])
     elif not (listed.pages or listed.sitemaps):
         yield Note(kind="unmatched", reason="a sitemap lists nothing", url=response.url)
     for url in pages:
@@ -58,35 +73,42 @@ def sitemap_requests(definition: Definition, response: Response) -> Iterator[Req
         yield Message(url).to(page_type, route, "index", purpose=response.request.purpose, depth=0)
 
 
-def passes(rule: Any, url: str) -> bool:
-    """Whether a URL gets past the `match` and `exclude` of a start or link rule."""
-    if rule.match and not any(pattern.search(url) for pattern in rule.match):
-        return False
-    return not (rule.exclude and any(pattern.search(url) for pattern in rule.exclude))
-
-
 def _variants(
     definition: Definition, start: Start, values: Mapping[str, Any]
 ) -> Iterator[tuple[str | None, dict[str, Any]]]:
-    template, path = start.request.url, seed_file(definition, start, values)
-    loops = list(start.loops.items())
-    if template is None:
-        assert path is not None
-        for url in seeds.listed_urls(path):
-            yield from ((url, combination) for combination in _combinations(loops))
-        return
-    needed = [name for name in placeholder_names(start.request) if name not in values and not _is_in(name, start.loops)]
-    for row in seeds.seed_rows(path, [name for name in needed if name not in definition.vars]) if path else [{}]:
-        for combination in _combinations(loops):
-            own = row | combination
-            yield template.render_url(ChainMap(own, values)), own  # type: ignore[arg-type]
+    """Each URL with its `for` values and cells: file by file, row by row, and then the other loops."""
+    template, of_file = start.request.url, _roots(RequestKeys(url=start.from_file))
+    inner = [loop for loop in start.loops.items() if loop[0] not in of_file]
+    known = Layers(values, definition.vars, start.loops)
+    columns = sorted(n for n in placeholder_names(start.request) if n not in known and _root(n) not in start.loops)
+    for outer in _combinations([loop for loop in start.loops.items() if loop[0] in of_file]):
+        path = seed_file(definition, start, Layers(outer, values))
+        if template is None:
+            assert path is not None
+            for url in seeds.listed_urls(path):
+                yield from ((url, outer | combination) for combination in _combinations(inner))
+            continue
+        for row in seeds.seed_rows(path, columns) if path else [{}]:
+            for combination in _combinations(inner):
+                own = row | outer | combination
+                yield template.render_url(Layers(own, values)), own
 
 
-def _is_in(name: str, loops: Mapping[str, Any]) -> bool:
-    return name in loops or name.partition(".")[0] in loops
+def _idle_loops(start: Start, keys: RequestKeys) -> list[str]:
+    """Those that leave the request as it is. A request is made once, whatever its headers."""
+    used = _roots(keys) | _roots(RequestKeys(url=start.from_file))
+    return [name for name, choices in start.loops.items() if name not in used and choices[1:]]
 
 
-def _combinations(loops: Sequence[tuple[str, Sequence[Any]]]) -> Iterator[dict[str, Any]]:
+def _roots(keys: RequestKeys) -> set[str]:
+    return {one for name in placeholder_names(keys) for one in (name, _root(name))}
+
+
+def _root(name: str) -> str:
+    return name.partition(".")[0]
+
+
+def _combinations(loops: Loops) -> Iterator[dict[str, Any]]:
     """As `itertools.product`, which would first spell out every range."""
     if not loops:
         yield {}

@@ -36,7 +36,7 @@ class ChallengeDownloaderMiddleware(DownloaderMiddleware, ABC):
                 # The answer's redirects are followed, since they may be what sets the cookie.
                 yield value if redirect_target(value) else Request.from_json(original)
             elif self.is_challenge(value):
-                yield from self.meet(value, self._repeat(request))
+                yield from self.meet(value, self.repeat(request))
             else:
                 yield value
 
@@ -48,8 +48,9 @@ class ChallengeDownloaderMiddleware(DownloaderMiddleware, ABC):
         public = not response.private and answer.origin != again.home
         return [answer.replace(jar=again.jar, home=again.home, referer=response.url, public_only=public, trail=trail)]
 
-    def _repeat(self, request: Request) -> Request:
-        attempts = request.trail.get("challenges", 0) + 1
-        if attempts > self.max_attempts:
-            raise RequestError("the challenge came back", f"{type(self).__name__} answered it {attempts - 1} times")
-        return first_hop(request).with_trail(challenges=attempts, fresh=True)
+    def repeat(self, request: Request) -> Request:
+        """The request as it was before any redirect. Raises RequestError when it has had its attempts."""
+        name, attempts = type(self).__name__, request.trail.get("challenges", {})
+        if (made := attempts.get(name, 0)) >= self.max_attempts:
+            raise RequestError("the challenge came back", f"{name} answered it {made} times", hint="max_attempts")
+        return first_hop(request).with_trail(challenges={**attempts, name: made + 1}, fresh=True)

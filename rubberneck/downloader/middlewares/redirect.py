@@ -1,12 +1,12 @@
 """Follows redirects, one download per hop, so that scope, robots.txt and cookies apply to each."""
 
 from rubberneck.downloader.base import DownloaderMiddleware
-from rubberneck.errors import RequestError
+from rubberneck.errors import RequestError, UsageError
 from rubberneck.model import Request, Response
 from rubberneck.model.component import Stream
 from rubberneck.web import media, trees, urls
 
-TOO_MANY = "too many redirects"
+TOO_MANY, BAD_TARGET = "too many redirects", "redirect to a bad URL"
 _STATUSES = (301, 302, 303, 307, 308)
 _ABOUT_THE_BODY = ("content-type", "content-length", "content-encoding", "content-language", "content-location")
 # Any other header may be a secret, and stays with its host.
@@ -27,7 +27,7 @@ def redirect_target(response: Response) -> str | None:
             return None
         target = urls.join(response.base_url, link, response.decoded.encoding)
     except urls.BadUrl as error:
-        raise RequestError("redirect to a bad URL", str(error)) from error
+        raise RequestError(BAD_TARGET, str(error)) from error
     # A page that only reloads itself is the page.
     return target if urls.is_http(target) and urls.canonical(target) != urls.canonical(response.url) else None
 
@@ -50,6 +50,8 @@ class RedirectDownloaderMiddleware(DownloaderMiddleware):
     position = 400
 
     def __init__(self, *, max_redirects: int = 20) -> None:
+        if not isinstance(max_redirects, int) or max_redirects < 0:
+            raise UsageError(f"max_redirects must be a whole number, 0 or more, not {max_redirects!r}")
         self._max_redirects = max_redirects
 
     def process_output(self, request: Request, output: Stream) -> Stream:
@@ -60,9 +62,11 @@ class RedirectDownloaderMiddleware(DownloaderMiddleware):
     def _hop(self, request: Request, response: Response, target: str) -> Request:
         visited = [*request.trail.get("visited", ()), request.url]
         if len(visited) > self._max_redirects:
-            raise RequestError(TOO_MANY, f"still going after {self._max_redirects} hops, to {target}")
+            raise RequestError(
+                TOO_MANY, f"still going after {self._max_redirects} hops, to {target}", hint="max_redirects"
+            )
         if not urls.is_http(target):
-            raise RequestError("redirect to a bad URL", f"{target[:200]!r} is not http or https")
+            raise RequestError(BAD_TARGET, f"{target[:200]!r} is not http or https")
         method, body, headers = request.method, request.body, request.headers
         becomes_get = response.status not in (307, 308) and (method == "POST" or response.status not in (301, 302))
         if becomes_get and method not in ("GET", "HEAD"):

@@ -10,7 +10,8 @@ _LONGEST = 4096
 class RefererDownloaderMiddleware(DownloaderMiddleware):
     """As in a browser, another origin learns only the origin, and plain HTTP learns nothing of an HTTPS page."""
 
-    position = 600
+    # Further in than whatever may set the header by hand.
+    position = 780
 
     def process_input(self, request: Request) -> Request:
         if not request.referer or "referer" in request.headers:

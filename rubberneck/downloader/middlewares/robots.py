@@ -2,21 +2,19 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
 
 from rubberneck.downloader import faults
 from rubberneck.downloader.base import DownloaderMiddleware
-from rubberneck.downloader.middlewares.redirect import TOO_MANY
+from rubberneck.downloader.middlewares.redirect import BAD_TARGET, TOO_MANY
 from rubberneck.errors import RequestError, as_request_error
 from rubberneck.model import Failure, Note, Request, Response
 from rubberneck.model.component import Context, Stream
 from rubberneck.model.signals import LONGEST_WAIT, After, Pace
 from rubberneck.version import VERSION
 from rubberneck.web import urls
-from rubberneck.web.robots import Robots
+from rubberneck.web.robots import MAX_BYTES, Robots
 
 _KEY = "rules"
-_LONGEST_FILE = 512 * 1024
 
 
 class RobotsDownloaderMiddleware(DownloaderMiddleware):
@@ -28,8 +26,7 @@ class RobotsDownloaderMiddleware(DownloaderMiddleware):
     position = 200
 
     def __init__(self, *, user_agent: str = f"rubberneck/{VERSION}", exempt: Iterable[str] = ()) -> None:
-        self._user_agent = user_agent
-        self._exempt = {url.partition("?")[0] for url in exempt}
+        self._exempt = {url.partition("?")[0] for url in ([exempt] if isinstance(exempt, str) else exempt)}
         self._rules = lru_cache(maxsize=1024)(lambda text: Robots(text.encode("latin-1"), user_agent))
 
     def bind(self, context: Context) -> None:
@@ -72,14 +69,14 @@ class RobotsDownloaderMiddleware(DownloaderMiddleware):
             self._state.write(f"robots {origin}", {_KEY: known})
 
 
-def _outcome(value: Response | Failure) -> Any:
+def _outcome(value: Response | Failure) -> str | list[str]:
     response = value if isinstance(value, Response) else value.value
     if isinstance(response, Response) and response.status >= 500:
         return [f"robots.txt answered HTTP {response.status}", "so nothing may be fetched from this host", "robots"]
     if isinstance(response, Response):
-        return response.body[:_LONGEST_FILE].decode("latin-1") if response.ok else ""
+        return response.body[: MAX_BYTES + 1].decode("latin-1") if response.ok else ""
     assert isinstance(value, Failure)
     error = as_request_error(value.exception)
-    if error.reason in (TOO_MANY, faults.NOT_CACHED):
+    if error.reason in (TOO_MANY, BAD_TARGET, faults.NOT_CACHED):
         return ""
     return [error.reason, f"{error.detail} (while reading robots.txt)".strip(), error.hint]
