@@ -40,7 +40,7 @@ def is_url(url_or_file: str) -> bool:
 
 
 def explained(url: str, error: RequestError) -> str:
-    return f"{url}: {error}" + (f" (see {error.hint})" if error.hint else "")
+    return f"{url}: {error}" + (f" (hint: {error.hint})" if error.hint else "")
 
 
 class Fetcher:

@@ -4,7 +4,7 @@ import re
 from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from html.entities import html5
 from typing import Any
 
@@ -17,6 +17,10 @@ SHORTEST = 4
 # From this length on, a secret is also known in other letter case, in Base64 and in hexadecimal.
 _DISTINCT = 8
 _PASSWORD_IN_URL = re.compile(r"(?<=://)([^\s/:@\"'<>]{0,256}):[^\s/@\"'<>]{1,1024}@")
+_WORD = re.compile(r"[A-Za-z0-9]+")
+_ESCAPE = re.compile(
+    r"(?:%(?:25)*|\\{1,4}(?:u00|x))([0-9a-f]{2})|&(?:amp;)*#(?:x0*([0-9a-f]{2})|0*([0-9]{2,3}));", re.I
+)
 _BACKSLASHED = {"\n": "n", "\r": "r", "\t": "t"}
 
 
@@ -38,15 +42,16 @@ class Masker:
         for secret, replacement in stand_ins.items():
             if len(secret := secret.strip()) >= SHORTEST and secret != replacement:
                 forms |= dict.fromkeys(_recodings(secret), MASKED) | {secret: replacement}
-        if forms:
-            forms[MASKED] = MASKED  # so that masking twice changes nothing
-        ordered = sorted(forms, key=len, reverse=True)
-        self._replacements = [forms[form] for form in ordered]
-        self._pattern = re.compile("|".join(f"({_spellings(form)})" for form in ordered)) if forms else None
+        # The stand-in is among them so that masking twice changes nothing.
+        self._forms = {MASKED: MASKED, **forms}
+        longest_first = sorted(self._forms, key=len, reverse=True)
+        self._clues = {form: max(_WORD.findall(form), key=len, default="").lower() for form in longest_first}
 
     def text(self, text: str) -> str:
-        if self._pattern:
-            text = self._pattern.sub(lambda found: self._replacements[(found.lastindex or 1) - 1], text)
+        # The patterns are slow, so only those are used whose longest word is there.
+        haystack = (text + _ESCAPE.sub(_unescaped, text)).lower()
+        if present := tuple(form for form, clue in self._clues.items() if clue in haystack):
+            text = _pattern(present).sub(lambda found: self._forms[present[(found.lastindex or 1) - 1]], text)
         return _PASSWORD_IN_URL.sub(rf"\1:{MASKED}@", text)
 
     def all(self, value: Any) -> Any:
@@ -73,6 +78,15 @@ def _recodings(secret: str) -> Iterator[str]:
         # Inside longer data, the letters at each end depend on the bytes around it.
         letters = b64encode(bytes(offset) + raw).decode()[(offset * 8 + 5) // 6 : (offset + len(raw)) * 8 // 6]
         yield from (letters, letters.replace("+", "-").replace("/", "_"))
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return chr(int(escape[3]) if escape[3] else int(escape[1] or escape[2], 16))
+
+
+@lru_cache(maxsize=64)
+def _pattern(forms: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(f"({_spellings(form)})" for form in forms))
 
 
 def _spellings(secret: str) -> str:

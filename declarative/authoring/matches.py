@@ -35,6 +35,8 @@ class _Counter:
         if page_type.each or page_type.format == "csv":
             bare = replace(page_type, fields=(), page_fields=(), where=())
             items = whole.inside([record.node for record in whole.page.items(bare).records])
+        if page_type.format == "csv" and not (page_type.each or items.nodes):
+            yield Matches("format", "csv", 0, ["The page has no rows under its header."])
         if page_type.each:
             yield from self._selection("each", page_type.each.selection, whole)
         yield from self._fields("", page_type.fields, items)

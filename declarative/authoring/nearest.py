@@ -24,6 +24,8 @@ from rubberneck.model import Response
 _SCRIPTS = Selection(xpath=("//script",))
 _TEXTS = Selection(xpath=(".//text()[not(parent::script or parent::style)][string-length() < 200]",))
 _KEY = re.compile(r'"[^"]+"|[A-Za-z_]\w*+(?!\s*\()')
+# These match everywhere.
+_NAMELESS = re.compile(r"[*./ ]*(?:::?[\w-]+(?:\(.*\))?|text\(\))?")
 _MOST_TRIED, _MOST_SCOPES, _MOST_LISTED = 150, 20, 12
 # A page with scripts and less text than this is taken for one that they fill in.
 _LITTLE_TEXT = 200
@@ -105,7 +107,7 @@ def _about_query(selection: Selection, before: Selection, probe: Probe) -> list[
     def first_found(selectors: Iterable[str]) -> list[str]:
         for selector in islice(selectors, _MOST_TRIED):
             near = replace(selection, css=(selector,)) if css else replace(selection, xpath=(selector,))
-            if probe.select(near):
+            if not _NAMELESS.fullmatch(selector) and probe.select(near):
                 is_bare = not variations.names_in(selector, css=css)
                 return [f"'{selector}' has {probe.found(near)}", *(_classes(near, probe) if is_bare else ())]
         return []
@@ -114,7 +116,8 @@ def _about_query(selection: Selection, before: Selection, probe: Probe) -> list[
         return respelt
     known = {*words.classes, *words.ids, *words.values}
     missing = [name for one in written for name in variations.names_in(one, css=css) if name not in known]
-    return first_found(_ever_shorter(written, words, css=css)) + _in_script(missing, probe)
+    found = first_found(_ever_shorter(written, words, css=css)) + _in_script(missing, probe)
+    return found or ["Nothing here is close to it."]
 
 
 def _ever_shorter(written: Sequence[str], words: variations.Vocabulary, *, css: bool) -> Iterator[str]:
@@ -154,7 +157,7 @@ def _in_script(names: Iterable[str], probe: Probe) -> list[str]:
     scripts = [one for one in whole.select(_SCRIPTS) if isinstance(one, _Element)]
     if probe.page_type.render:
         return ["If it appears late, wait for it: render: {wait_for: CSS}"] if scripts else []
-    for name in names:
+    for name in (name for name in names if len(name) > 2):
         word = re.compile(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", re.IGNORECASE)
         for script in scripts:
             if word.search(script.text or ""):

@@ -39,7 +39,7 @@ def try_page(fetcher: Fetcher, definition: Definition, url_or_file: str | None, 
         parsed = fetcher.parse(fetcher.get_request(starts[0]))
     else:
         raise RubberneckError(f"the start_urls of {definition.path} give no page; name a URL or a file to try")
-    advice = _later(parsed)
+    advice = _later(parsed) if parsed.response.text.strip() else ["The page is empty."]
     if url_or_file is not None and page_type is None and not parsed.items:
         advice += _other_types(fetcher, definition, parsed)
     source = parsed.response.url if url_or_file is None or is_url(url_or_file) else url_or_file

@@ -72,7 +72,8 @@ def shortened(selector: str, *, css: bool) -> Iterator[str]:
         yield from (selector[: step.start()] for step in reversed(steps[1:]))
         return
     parts = _CSS_PART.findall(selector)
-    if any("," in part and len(part.strip()) == 1 for part in parts):
+    if commas := [place for place, part in enumerate(parts) if part.strip() == ","]:
+        yield from ("".join(parts[: commas[0]]), "".join(parts[commas[0] + 1 :]))
         return
     joints = [place for place, part in enumerate(parts) if part.strip() in ("", ">", "+", "~")]
     yield from ("".join([*parts[:place], " ", *parts[place + 1 :]]) for place in joints if parts[place].strip() == ">")

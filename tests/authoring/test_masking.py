@@ -15,6 +15,7 @@ SECRET = 'pä$$ w&rd/"<7>'
     [
         SECRET,
         SECRET.upper(),
+        "".join(f"%{byte:02X}" for byte in SECRET.encode()),
         quote(SECRET),
         quote_plus(SECRET),
         quote(quote(SECRET, safe="")),

@@ -141,6 +141,15 @@ def test_paging_by_a_posted_parameter_after_a_redirect(cli, web):
     assert [one.links[0]["body"] for one in recordings()] == ['{"page":2}', '{"page":3}'] and "as recorded" in check()
 
 
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")
+def test_a_rendered_page_is_replayed_without_the_browser(cli, web):
+    web["/"] = "<h1></h1><script>document.querySelector('h1').append('Caf\\u00e9')</script>"
+    cli.write("start_urls: [SITE/]\npages: {main: {render: true, fields: {title: h1}}}")
+    record()
+    edit("site.yaml", "pages:", "settings: {chromium: none}\npages:")
+    assert recordings()[0].items == [{"title": "Café"}] and "as recorded" in check()
+
+
 def test_the_scope_of_a_list_of_urls_lasts_without_the_list(cli, web):
     with Web("127.0.0.2") as other:
         web["/"], other["/"] = links(other.url), "<h1>B</h1>"

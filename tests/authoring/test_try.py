@@ -77,7 +77,7 @@ def test_it_names_the_page_type_that_fits(shop, web):
 
 def test_failures_are_named(shop, web):
     web["/robots.txt"], web["/locked"] = "User-agent: *\nDisallow: /no", Reply(status=403)
-    assert "HTTP 403 (see headers" in try_(f"{web.url}/locked", code=1).stderr
+    assert "HTTP 403 (hint: headers" in try_(f"{web.url}/locked", code=1).stderr
     assert "robots.txt" in try_(f"{web.url}/no", "--json", code=1).stderr
 
 
@@ -170,6 +170,7 @@ def test_files_of_each_format(on_file, web, name, body, rules):
         ("{structured: Product, json: offer.price}", "'offers.price' has 1 match"),
         ("{structured: Product, json: offers.currency}", "no key 'currency' in offers. There are: price"),
         ("{from: .card, css: h4 a}", "'a' has 2 matches"),
+        ("'.gone, .card > a'", "'.card a' has 2 matches"),
         (".stockLevel", "seems to be in script#state"),
     ],
 )
@@ -187,7 +188,10 @@ def test_the_nearest_selector(on_file, selector, hint):
         ("<div id=app></div><script src=app.js></script>", "{fields: {it: .name}}", "seems to need render"),
         ('{"name": 1}', "{fields: {it: name}}", "format: json"),
         ("<p>no", "{format: json, fields: {it: name}}", "the page is not JSON"),
-        ("", "{fields: {it: h1}}", "neither items nor links"),
+        ("<p>a", "{fields: {it: 'blink::text'}}", "Nothing here is close"),
+        ("Prices for May\nname,n\nMug,1\n", "{format: csv, fields: {it: name}}", "There are: Prices for May"),
+        ("name,n\n", "{format: csv, fields: {it: name}}", "no rows under its header"),
+        ("", "{fields: {it: h1}}", "The page is empty"),
     ],
 )
 def test_why_a_page_gives_nothing(on_file, body, rules, hint):
