@@ -1,10 +1,10 @@
 """The command `run`."""
 
 import logging
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from shlex import quote
 
 import click
 
@@ -14,12 +14,13 @@ from declarative.definition import DefinitionError, load
 from declarative.navigate.session import fresh_run_values
 from declarative.runs import text
 from declarative.runs.execute import Outcome, check_ready
-from declarative.runs.options import RunOptions
+from declarative.runs.options import ClusterOptions, RunOptions
 from declarative.runs.resume import Mode
 from declarative.runs.site import Site
 from declarative.runs.targets import targets_of
 from rubberneck.errors import UsageError
 from rubberneck.export.formats import is_database, shown
+from rubberneck.export.stdout import abandon
 from rubberneck.logger.progress import ProgressLogger
 from rubberneck.model.secrets import Secrets
 
@@ -40,6 +41,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--stats", type=_FILE, metavar="FILE.json", help="Write the summary as JSON.")
 @click.option("--report", type=_FILE, metavar="FILE.html", help="Write the summary as a web page.")
 @click.option("--log", type=_FILE, metavar="FILE", help="Append a JSON line for each request and event.")
+@click.option("--cluster", is_flag=True, help="Leave fetching and parsing to workers, over RabbitMQ and Redis.")
 @click.option("-q", "--quiet", is_flag=True, help="Say nothing unless something is wrong.")
 @verbose_option
 @click.pass_context
@@ -58,6 +60,7 @@ def run(
     stats: Path | None,
     report: Path | None,
     log: Path | None,
+    cluster: bool,
     quiet: bool,
     verbose: bool,
 ) -> None:
@@ -72,6 +75,8 @@ def run(
         Site(path, own, overrides, offline) for path, own in zip(sites, _vars_by_site(sites, vars), strict=True)
     ]
     _refuse_sharing(compiled, options)
+    if cluster:
+        options = replace(options, cluster=ClusterOptions(overrides, offline))
     ctx.exit(run_sites(compiled, options, quiet=quiet, verbose=verbose))
 
 
@@ -79,6 +84,10 @@ def run_sites(sites: Sequence[Site], options: RunOptions, *, quiet: bool = False
     """All are checked before any begins. One that fails does not stop the rest, but a signal does."""
     for site in sites:
         check_ready(site.plan, options)
+        if options.cluster:
+            from declarative.runs.cluster import servers_of
+
+            servers_of(site.plan).check()
     worst = 0
     for site in sites:
         try:
@@ -101,19 +110,22 @@ def _run_site(site: Site, options: RunOptions, quiet: bool, verbose: bool) -> in
             logging.getLogger("rubberneck").setLevel(logging.DEBUG if verbose else logging.INFO)
     outcome = site.execute(options)
     if outcome.exit_status or not quiet:
-        _say("\n".join(_closing_words(outcome, quote(str(site.plan.path)))))
+        _say("\n".join(_closing_words(outcome, site.arguments)))
     return outcome.exit_status
 
 
 def _closing_words(outcome: Outcome, site: str) -> list[str]:
     summary = outcome.summary
-    if summary.state != "unfinished":
-        return text.describe(summary) + text.advice(summary, site)
-    return [*text.describe(summary), "No output was written. What was found is saved: run the same command to go on."]
+    way_on = [outcome.way_on] if summary.state == "unfinished" else []
+    return text.describe(summary) + text.advice(summary, site) + way_on
 
 
 def _say(message: str) -> None:
-    click.echo(message, err=True)
+    try:
+        click.echo(message, err=True)
+    except OSError:
+        # That nobody listens changes neither the run nor its exit status.
+        abandon(sys.stderr.buffer)
 
 
 def _vars_by_site(sites: Sequence[Path], vars: Mapping[str, str]) -> list[Mapping[str, str]]:

@@ -24,15 +24,10 @@ class Crawled:
     signal: int | None
 
 
-def queue_of(plan: Plan) -> str:
-    name: str = plan.components["scheduler"].name
-    return name if name in ("sqlite", "memory") else "custom"
-
-
 def crawl(plan: Plan, run: Run, spider: Spider, options: RunOptions, *, streams: bool) -> Crawled:
     """With `streams`, items go to standard output as they are found."""
     components = dict(plan.components)
-    if queue_of(plan) == "custom":
+    if plan.queue == "custom":
         components["scheduler"] = CustomScheduler(build("scheduler", components["scheduler"]), run.path)
     else:
         components["scheduler"] = StoredScheduler(run.path)
@@ -42,7 +37,12 @@ def crawl(plan: Plan, run: Run, spider: Spider, options: RunOptions, *, streams:
     loggers += [JsonLogger(path=options.log)] if options.log else []
     components["pipeline"] = Pipelines(pipelines) if pipelines else None
     components["logger"] = Loggers(loggers) if loggers else None
-    engine = Engine(spider, **components)
+    if options.cluster:
+        from declarative.runs.cluster import coordinator
+
+        engine: Engine = coordinator(plan, run, options.cluster, spider, components)
+    else:
+        engine = Engine(spider, **components)
 
     def stop(received: list[int]) -> None:
         engine.stop(now=len(received) > 1)

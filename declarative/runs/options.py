@@ -1,11 +1,19 @@
 """How a run is asked for, apart from its definition."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from declarative.runs.resume import Mode, Say
 from rubberneck.logger.base import Logger
+
+
+@dataclass(frozen=True)
+class ClusterOptions:
+    """What the site was compiled with, so that workers can do the same."""
+
+    overrides: Mapping[str, str]
+    offline: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,5 +26,6 @@ class RunOptions:
     stats: Path | None = None
     report: Path | None = None
     log: Path | None = None
+    cluster: ClusterOptions | None = None
     logger: Logger | None = None
     say: Say = lambda text: None

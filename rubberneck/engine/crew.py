@@ -30,11 +30,22 @@ class Parsed:
     status: int
 
 
-class Crew(ABC):
-    """Posts one `Downloaded` for each request submitted, and then its `Parsed`s."""
+@dataclass(slots=True)
+class Receipt:
+    """Asks for a call once all that was posted before it is committed. A later one replaces it."""
 
-    # How many downloads may be in flight.
+    acknowledge: Callable[[], None]
+
+
+class Crew(ABC):
+    """Posts one `Downloaded` for each request submitted, and then its `Parsed`s. It may post events, too."""
+
+    # How many downloads may be in flight. A crew that raises it posts None, to wake the engine.
     capacity: int
+
+    def workers(self) -> list[dict[str, Any]] | None:
+        """The `name`, `done` and `active` of each, if the crew is made of other processes."""
+        return None
 
     @abstractmethod
     def submit(self, ticket: int, request: Request) -> None: ...

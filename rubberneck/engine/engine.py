@@ -114,7 +114,7 @@ class Engine:
         scheduler.open_for(name)
         stack.callback(scheduler.close)
         scheduler.store.journal.secrets = self._secrets
-        open_all(components, Context(name, scheduler.store.state), stack)
+        self._open(Context(name, scheduler.store.state), stack)
         log = Log(components.logger, self._secrets)
         log.say("start", {"spider": name})
 
@@ -134,6 +134,9 @@ class Engine:
         intake = Intake(scheduler, feeder, router, ledger, self._limits.max_pages)
         flush = components.pipeline.flush if components.pipeline else lambda: None
         return Loop(self._inbox, scheduler, gate, crew, intake, router, ledger, log, flush)
+
+    def _open(self, context: Context, stack: ExitStack) -> None:
+        open_all(self._components, context, stack)
 
     def _hire(self, workshop: Workshop, claim: Claim) -> Crew:
         return LocalCrew(workshop.stages, self._downloader_workers, workshop.spiders, workshop.post, claim)

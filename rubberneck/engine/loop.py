@@ -8,14 +8,14 @@ from dataclasses import asdict, dataclass
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from rubberneck.engine.crew import Crew, Downloaded, Parsed
+from rubberneck.engine.crew import Crew, Downloaded, Parsed, Receipt
 from rubberneck.engine.gate import Gate
 from rubberneck.engine.intake import Intake
 from rubberneck.engine.ledger import Ledger
 from rubberneck.engine.log import Log
 from rubberneck.engine.order import Job
 from rubberneck.engine.router import Finished, Router, Stop
-from rubberneck.model import Note
+from rubberneck.model import EngineEvent, Note
 from rubberneck.scheduler.stored import StoredScheduler
 
 STOPPING = "finishing the requests in flight; Ctrl-C again stops at once"
@@ -47,6 +47,7 @@ class Loop:
         store = self.scheduler.store
         self._began = self._commit_at = self._summary_at = time.monotonic()
         self._changed = False
+        self._receipt: Receipt | None = None
         with store.lock:
             self._redeliver()
         messages: list[object] = []
@@ -94,10 +95,16 @@ class Loop:
             self.router.parsed(message)
         elif isinstance(message, Finished):
             self.router.finished(message)
+        elif isinstance(message, Receipt):
+            self._receipt = message
+        elif isinstance(message, EngineEvent):
+            self.router.event(message)
 
     def _advance(self, *, on_tick: bool) -> bool:
         """Begin all that may begin. True if there may be more to do without waiting."""
         router, gate = self.router, self.gate
+        # Read once, since another thread may change it, and `_is_over` must judge by the same value.
+        capacity = self._capacity = self.crew.capacity
         if self.scheduler.store.items.full:
             router.ask_to_stop(Stop("limit", "max_items"))
         if router.stop:
@@ -107,7 +114,6 @@ class Loop:
                 router.cancel(unwanted)
         starved = False
         for _ in range(_MOST_STEPS):
-            capacity = self.crew.capacity
             if gate.active >= capacity or router.parsing >= capacity or router.delivering >= _MOST_DELIVERING:
                 break
             if job := gate.take():
@@ -123,12 +129,12 @@ class Loop:
         return not router.stop and self.intake.feed(starved=starved)
 
     def _is_unwanted(self, job: Job, wait: float) -> bool:
-        return wait > _LAST_WAIT or not job.order.started or self.scheduler.store.items.full
+        return wait > _LAST_WAIT or not (job.order.started and self._capacity) or self.scheduler.store.items.full
 
     def _is_over(self, more: bool) -> bool:
         if stop := self.router.stop:
             return stop.now or self.router.idle
-        waits = self.scheduler.pending and (self.gate.held or not self.crew.capacity)
+        waits = self.scheduler.pending and (self.gate.held or not self._capacity)
         return self.router.idle and self.intake.exhausted and not (more or waits)
 
     def _keep_time(self, now: float) -> None:
@@ -141,10 +147,15 @@ class Loop:
 
     def _commit(self) -> None:
         self.flush()
+        if workers := self.crew.workers():
+            self.scheduler.store.journal.set_fact("workers", workers)
         self.scheduler.store.commit()
+        if self._receipt:
+            self._receipt.acknowledge()
+            self._receipt = None
 
     def _progress(self) -> dict[str, Any]:
-        stats = self.ledger.stats
+        stats, workers = self.ledger.stats, self.crew.workers()
         return {
             "pages": self.ledger.pages,
             "items": self.scheduler.store.items.count,
@@ -152,6 +163,7 @@ class Loop:
             "failed": stats.failed,
             "pending": self.scheduler.pending + self.router.orders,
             "seconds": round(time.monotonic() - self._began, 3),
+            **({} if workers is None else {"workers": sum(worker["active"] for worker in workers)}),
         }
 
     def _conclude(self) -> None:

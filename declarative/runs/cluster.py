@@ -1,0 +1,107 @@
+"""A run on a cluster: what the coordinator tells its workers, and what they must agree on."""
+
+import logging
+import socket
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from hashlib import file_digest
+from pathlib import Path
+from typing import Any
+
+from declarative.compiler import site_folder
+from declarative.definition import load, read_settings
+from declarative.definition.template import run_values
+from declarative.navigate.starts import seed_file
+from declarative.runs.folder import Run
+from declarative.runs.options import ClusterOptions
+from declarative.runs.plan import Plan, digest, plan_definition, plan_spider
+from declarative.runs.resume import Say
+from rubberneck.cluster.coordinator import Coordinator
+from rubberneck.cluster.servers import Servers
+from rubberneck.cluster.shift import Kit
+from rubberneck.cluster.worker import Worker
+from rubberneck.errors import UsageError
+from rubberneck.spider.base import Spider
+from rubberneck.version import VERSION
+
+# The coordinator's `--set` holds for its workers too, but for these.
+_OF_ONE_MACHINE = {"amqp_url", "redis_url", "state_dir", "chromium"}
+# These decide which pages are read and how, so a worker may not have its own.
+_AGREED = ("robots", "allowed_domains", "encoding", "locale", "timezone")
+
+# It logs a traceback at each try to reconnect, and the cluster reports an outage itself.
+logging.getLogger("pika").setLevel(logging.CRITICAL)
+
+
+def servers_of(plan: Plan) -> Servers:
+    return Servers(plan.settings.amqp_url, plan.settings.redis_url)
+
+
+def coordinator(
+    plan: Plan, run: Run, options: ClusterOptions, spider: Spider, components: Mapping[str, Any]
+) -> Coordinator:
+    overrides = {name: value for name, value in options.overrides.items() if name not in _OF_ONE_MACHINE}
+    return Coordinator(
+        spider,
+        servers=servers_of(plan),
+        site=plan.name,
+        place=_place(plan),
+        briefing={"overrides": overrides, "offline": options.offline, "started_at": run.started_at.isoformat()},
+        marks=_marks(plan, run.started_at),
+        **components,
+    )
+
+
+def worker(plan: Plan, vars: Mapping[str, str], overrides: Mapping[str, str], say: Say, trace: Say | None) -> Worker:
+    """`vars` and `overrides` are those that `plan` was made with."""
+    environment = plan.definition.environment if plan.definition else {}
+    if unset := [name for name, value in environment.items() if value is None]:
+        raise UsageError(f"{plan.path} needs the environment variable {' and '.join(unset)} on each worker too")
+    return Worker(
+        servers_of(plan), plan.name, _place(plan), _preparer(plan.path, vars, overrides), say=say, trace=trace
+    )
+
+
+def _preparer(path: Path, vars: Mapping[str, str], own: Mapping[str, str]) -> Callable[[Mapping[str, Any]], Kit]:
+    def prepare(briefing: Mapping[str, Any]) -> Kit:
+        overrides, offline = {**briefing["overrides"], **own}, briefing["offline"]
+        started_at = datetime.fromisoformat(briefing["started_at"])
+        if path.suffix == ".py":
+            plan = plan_spider(path, read_settings(overrides), offline=offline)
+        else:
+            plan = plan_definition(load(path, vars=vars, overrides=overrides, started_at=started_at), offline=offline)
+        return Kit(plan.spider_class(), marks=_marks(plan, started_at), **plan.components)
+
+    return prepare
+
+
+def _place(plan: Plan) -> str:
+    return digest([socket.gethostname(), site_folder(plan.name, plan.settings).resolve(), plan.rules, plan.vars])
+
+
+def _marks(plan: Plan, started_at: datetime) -> dict[str, str]:
+    """Each under the name that a refusal shows. Values that may be secrets of one machine are left out."""
+    settings = plan.settings
+    marks: dict[str, Any] = {
+        "the release of Rubberneck": VERSION,
+        "the rules": plan.rules,
+        "the vars": plan.vars,
+        "the names of headers and cookies": [sorted(settings.headers), sorted(settings.cookies)],
+        **{f"the setting {name}": getattr(settings, name) for name in _AGREED},
+    }
+    if definition := plan.definition:
+        listed = (*definition.components.downloader_middlewares, *definition.components.spider_middlewares)
+        marks["the middlewares"] = [(spec.name, spec.enabled) for spec in listed]
+        # A worker reads lists of start URLs for the hosts that are in scope.
+        for start in definition.start_urls if settings.allowed_domains != "any" else ():
+            if path := seed_file(definition, start, run_values(started_at)):
+                marks[f"the file {path.name}"] = _content(path)
+    return {name: digest(value) for name, value in marks.items()}
+
+
+def _content(path: Path) -> str | None:
+    try:
+        with path.open("rb") as file:
+            return file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return None
