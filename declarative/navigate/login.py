@@ -10,10 +10,11 @@ from rubberneck.downloader.middlewares.retry import is_passing
 from rubberneck.errors import RequestError
 from rubberneck.model import Request, Response
 from rubberneck.model.component import Context, Stream
-from rubberneck.model.signals import After
+from rubberneck.model.signals import After, SlowDown
 
 # How many logins of its own a request gets, when others may have used each of them up before its turn came.
 _MOST_OWN_LOGINS = 3
+_WIDEST_HEAD_START = 0.5
 
 
 class LoginDownloaderMiddleware(ChallengeDownloaderMiddleware):
@@ -70,11 +71,11 @@ class LoginDownloaderMiddleware(ChallengeDownloaderMiddleware):
         if self._state.read(LOGIN).get("asked_by") == again.fingerprint():
             own_logins += 1
             if self._shared != self._number or own_logins == _MOST_OWN_LOGINS:
-                cause = (
-                    "HTTP 401" if response.status == 401 else "it asks for a login. If it logs out, exclude its link"
-                )
+                cause = "HTTP 401" if response.status == 401 else "it asks for a login; exclude any link that logs out"
                 raise RequestError("still refused after logging in again", cause, hint="login")
-        return [self._after_login(again.with_trail(own_logins=own_logins), asked_by=again.fingerprint())]
+            # So that fewer of the others overtake it after the next login.
+            yield SlowDown(pause=0, ceiling=_WIDEST_HEAD_START)
+        yield self._after_login(again.with_trail(own_logins=own_logins), asked_by=again.fingerprint())
 
     def _after_login(self, request: Request, asked_by: str | None) -> After:
         number, errand = self._number + 1, self._pages.first_request()

@@ -58,10 +58,24 @@ def test_the_login_comes_first_and_once_even_if_robots_txt_forbids_it(site, web,
 
 
 @pytest.mark.parametrize("refusal", REFUSALS)
-@pytest.mark.parametrize("uses", [3, 10])
+@pytest.mark.parametrize("uses", [5, 10])
 def test_logins_that_last_a_few_requests(site, club, refusal, uses):
     club.refusal, club.uses = REFUSALS[refusal], uses
     assert titles(site, 30) == paths(30) and club.logins == 30 // uses
+
+
+def test_a_request_that_had_to_share_its_own_login_gets_another(site, web, club):
+    together = threading.Barrier(2)
+
+    def private(hit):
+        if club.logins > 2:
+            return club.private(hit)
+        club.left = 0
+        together.wait(20)
+        return REFUSALS["401"]
+
+    web["*"] = private
+    assert titles(site, 2) == paths(2) and club.logins == 3
 
 
 @pytest.mark.parametrize("refusal", REFUSALS)
