@@ -137,9 +137,8 @@ class Fetcher:
         return session
 
     def _check_environment(self) -> None:
-        definition = self._definition
-        if definition and (unset := [name for name, value in definition.environment.items() if value is None]):
-            raise UsageError(f"{definition.path} needs the environment variable {' and '.join(unset)}; set it first")
+        if self._definition:
+            self._definition.check_environment()
 
     def _written_starts(self, index: int) -> Iterator[Request]:
         assert self._definition

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias
 
 from declarative.definition.settings import Settings
 from declarative.definition.template import Template
+from rubberneck.errors import UsageError
 from rubberneck.model.request import Render
 from rubberneck.registry import ComponentSpec
 
@@ -218,3 +219,8 @@ class Definition:
     # The environment variables that it names, each with its value, or None if it is unset.
     environment: Mapping[str, str | None] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()  # each as `validate` shows it
+
+    def check_environment(self) -> None:
+        """For commands that make requests."""
+        if unset := " and ".join(name for name, value in self.environment.items() if value is None):
+            raise UsageError(f"{self.path} needs the environment variable {unset}; set it here, then run again")

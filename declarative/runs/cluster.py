@@ -20,7 +20,6 @@ from rubberneck.cluster.coordinator import Coordinator
 from rubberneck.cluster.servers import Servers
 from rubberneck.cluster.shift import Kit
 from rubberneck.cluster.worker import Worker
-from rubberneck.errors import UsageError
 from rubberneck.spider.base import Spider
 from rubberneck.version import VERSION
 
@@ -54,9 +53,8 @@ def coordinator(
 
 def worker(plan: Plan, vars: Mapping[str, str], overrides: Mapping[str, str], say: Say, trace: Say | None) -> Worker:
     """`vars` and `overrides` are those that `plan` was made with."""
-    environment = plan.definition.environment if plan.definition else {}
-    if unset := [name for name, value in environment.items() if value is None]:
-        raise UsageError(f"{plan.path} needs the environment variable {' and '.join(unset)} on each worker too")
+    if plan.definition:
+        plan.definition.check_environment()
     return Worker(
         servers_of(plan), plan.name, _place(plan), _preparer(plan.path, vars, overrides), say=say, trace=trace
     )

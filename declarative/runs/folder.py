@@ -37,6 +37,7 @@ class Run:
     - `name`, `started_at`, `marks` (digests of its rules, vars and limits), `tables` (the columns known up front)
     - `queue`: `sqlite` (resumed by itself), `memory` (only when asked) or `custom` (never)
     - `accepted`: true once `--accept` has taken it as healthy
+    - `session`, `workers`: on a cluster, the name of its queues and keys, and who has worked for it
     - `verdict`: null until it has finished; then `healthy`, `problems`, `ending` and `tables` (counts and fill)
     """
 

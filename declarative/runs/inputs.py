@@ -7,7 +7,6 @@ from pathlib import Path
 from declarative.definition import Definition
 from declarative.navigate.session import LoginMarkers
 from declarative.navigate.starts import requests_of, seed_file
-from rubberneck.errors import UsageError
 
 
 def files_read(definition: Definition, values: Mapping[str, str]) -> list[Path]:
@@ -17,9 +16,7 @@ def files_read(definition: Definition, values: Mapping[str, str]) -> list[Path]:
 
 def check_inputs(definition: Definition, values: Mapping[str, str]) -> None:
     """Raise unless its environment variables are set, and each file of start URLs gives its first."""
-    if unset := [name for name, value in definition.environment.items() if value is None]:
-        names = " and ".join(unset)
-        raise UsageError(f"{definition.path} needs the environment variable {names}; set it, then run again")
+    definition.check_environment()
     for index, start in enumerate(definition.start_urls):
         if start.from_file:
             next(requests_of(definition, index, ChainMap(LoginMarkers(""), values)), None)  # type: ignore[arg-type]

@@ -62,6 +62,8 @@ class Intake:
             self._router.open(request_id, request)
             return True
         self.cut_short = True
+        if self._ledger.leave_failed(request_id, request):
+            return True
         note = Note(kind="skipped", reason="past the limit of pages", url=request.url, hint="max_pages")
         if request.role == "detail":
             self._router.leave_out(request_id, request, note)

@@ -17,6 +17,7 @@ from rubberneck.store.schema import ItemState, RequestState
 
 # Pages are counted by the first line of their purpose, unless a spider has more of those than this.
 _MOST_PURPOSES = 200
+_NOT_NEEDED = "not needed for the limit of items"
 _NOT_WHOLE = {
     ItemState.REPEAT: ("the same as an earlier one", "unique"),
     ItemState.SURPLUS: ("past the limit", "max_items"),
@@ -95,6 +96,20 @@ class Ledger:
     def skip(self, request_id: int, request: Request, note: Note) -> None:
         self._scheduler.finish(request_id, request, RequestState.SKIPPED)
         self.note(note)
+
+    def leave_failed(self, request_id: int, request: Request) -> bool:
+        """Past a limit, a request that failed before is not tried again, and must stay on the list of failures."""
+        if request_id not in self._scheduler.failed_before:
+            return False
+        self._scheduler.finish(request_id, request, RequestState.FAILED)
+        return True
+
+    def end_at_max_items(self, pending: int) -> None:
+        for request_id in self._scheduler.failed_before:
+            self._store.requests.set_state(request_id, RequestState.FAILED)
+        self._store.journal.forget_note(_NOT_NEEDED)
+        if (count := pending - len(self._scheduler.failed_before)) > 0:
+            self.note(Note(kind="skipped", reason=_NOT_NEEDED, hint="max_items", count=count))
 
     def note(self, note: Note) -> None:
         self._store.journal.note(note)

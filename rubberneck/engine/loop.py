@@ -15,7 +15,7 @@ from rubberneck.engine.ledger import Ledger
 from rubberneck.engine.log import Log
 from rubberneck.engine.order import Job
 from rubberneck.engine.router import Finished, Router, Stop
-from rubberneck.model import EngineEvent, Note
+from rubberneck.model import EngineEvent
 from rubberneck.scheduler.stored import StoredScheduler
 
 STOPPING = "finishing the requests in flight; Ctrl-C again stops at once"
@@ -173,9 +173,8 @@ class Loop:
             stats.ending, stats.reason = stop.ending, stop.reason
         elif self.intake.cut_short:
             stats.ending, stats.reason = "limit", "max_pages"
-        if stop and stop.ending == "limit" and stats.pending:
-            reason = "not needed for the limit of items"
-            self.ledger.note(Note(kind="skipped", reason=reason, hint="max_items", count=stats.pending))
+        if stop and stop.ending == "limit":
+            self.ledger.end_at_max_items(stats.pending)
         self._commit()
         stats.seconds = time.monotonic() - self._began
         self.log.say("summary", self._progress())

@@ -2,11 +2,13 @@
 
 import itertools
 import threading
+from pathlib import Path
 
 import pytest
 
 import rubberneck as rn
 from rubberneck.engine import loop
+from rubberneck.store.reader import StoreReader
 from tests.support.crawling import Crawl, Keep, crawl, page_text, spider_of
 from tests.support.server import Reply, Web, in_turn, links, wait_until
 
@@ -91,3 +93,16 @@ def test_a_malformed_url_fails_by_itself(web):
     web["/"] = "hi"
     result = crawl(["example.org/no-scheme", "http://[x", f"{web.url}/"])
     assert (result.texts, [failed["reason"] for failed in result.log.payloads("failed")]) == (["hi"], ["bad URL"] * 2)
+
+
+@pytest.mark.parametrize("limit", ["max_items", "max_pages"])
+def test_a_restart_at_the_limit_keeps_its_failures_and_counts_no_skip_twice(web, limit):
+    web["/0"], web["*"] = Reply(status=500), "hi"
+    once = [rn.ComponentSpec("retry", {"max_retries": 0})]
+    options = {limit: 2, "scheduler": "sqlite", "downloader_workers": 1, "downloader_middlewares": once}
+    seen = []
+    for _ in range(2):
+        crawl([f"{web.url}/{n}" for n in range(9)], **options)
+        with StoreReader(Path(".rubberneck/walker.db")) as reader:
+            seen.append((reader.failure_counts(), reader.notes()))
+    assert seen[0] == seen[1] and seen[0][0] == [("HTTP 500", 1)]
