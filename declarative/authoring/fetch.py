@@ -21,6 +21,7 @@ from declarative.navigate.layers import Layers
 from declarative.navigate.requests import Message
 from declarative.navigate.route import Route
 from declarative.navigate.session import RUN, fresh_run_values
+from declarative.navigate.spider import refusal
 from declarative.navigate.starts import requests_of
 from rubberneck.errors import RequestError, RubberneckError, UsageError
 from rubberneck.model import Request, Response
@@ -29,7 +30,6 @@ from rubberneck.model.secrets import Secrets
 from rubberneck.registry.names import suggest
 from rubberneck.web import media, urls
 
-_HINTS = {401: "login or auth", 403: "headers or user_agent", 407: "proxy"}
 _HOST_FIRST = re.compile(r"[\w-]+(?:\.[\w-]+)+(?::\d+)?/|www\.")
 # How many requests of each start entry are compared with a given URL, and how many sitemaps are read for pages.
 _MOST_COMPARED, _MOST_SITEMAPS = 1000, 20
@@ -197,7 +197,7 @@ class Fetcher:
 
 def _checked(response: Response) -> Response | RequestError:
     if not response.ok:
-        return RequestError(f"HTTP {response.status}", hint=_HINTS.get(response.status, ""))
+        return refusal(response)
     if response.request.role != "index" and media.kind(response.content_type, response.body) == "binary":
         return RequestError("not a page", response.content_type)
     return response

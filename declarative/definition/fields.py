@@ -101,7 +101,8 @@ def read_fields(spot: Spot, scope: Scope) -> tuple[Field, ...]:
     for name, entry in spot.items():
         if not name.strip():
             entry.error("empty-value", "this field has no name", "give it one", on_key=True)
-        fields.append(read_field(name, entry, scope))
+        # A field may be named after the seed file's column that it copies.
+        fields.append(read_field(name, entry, scope.knowing([name]) if scope.is_open else scope))
         scope = scope.knowing([name])
     return tuple(fields)
 
@@ -140,6 +141,8 @@ def _check_options(spot: Spot) -> None:
     spot.only_one_of("many", "join", hint="keep 'many' for a list, or 'join' for one text")
     spot.only_one_of("type", "fields", hint="give the type to the fields inside")
     spot.only_one_of("join", "fields", hint="objects cannot be joined; write many: true for a list of them")
+    if spot["type"].value in ("file", "image"):
+        spot.only_one_of("join", "type", hint="saved files cannot be joined; write many: true for a list of them")
     if spot["fields"].value == {} and not spot["fields"].is_unsure:
         spot["fields"].error("empty-value", "'fields' is empty", "give it at least one field")
     if spot["type"].value not in ("date", "datetime") and not (spot["type"].is_broken or spot.is_unsure):

@@ -5,16 +5,11 @@ from declarative.extract import Extractor
 from declarative.navigate.login_pages import LoginPages
 from declarative.navigate.session import LOGIN, RUN
 from rubberneck.downloader.middlewares.challenge import ChallengeDownloaderMiddleware
-from rubberneck.downloader.middlewares.redirect import first_hop
 from rubberneck.downloader.middlewares.retry import is_passing
 from rubberneck.errors import RequestError
 from rubberneck.model import Request, Response
 from rubberneck.model.component import Context, Stream
-from rubberneck.model.signals import After, SlowDown
-
-# How many logins of its own a request gets, when others may have used each of them up before its turn came.
-_MOST_OWN_LOGINS = 3
-_WIDEST_HEAD_START = 0.5
+from rubberneck.model.signals import After
 
 
 class LoginDownloaderMiddleware(ChallengeDownloaderMiddleware):
@@ -30,7 +25,6 @@ class LoginDownloaderMiddleware(ChallengeDownloaderMiddleware):
     def __init__(self, login: Login, extractor: Extractor) -> None:
         self._login = login
         self._extractor = extractor
-        self._shared = 0  # the latest login that was used by another request than the one that asked for it
 
     def bind(self, context: Context) -> None:
         self._state = context.state
@@ -56,8 +50,6 @@ class LoginDownloaderMiddleware(ChallengeDownloaderMiddleware):
         if request.trail.get("login", number) != number:
             # It may be on its way to the login page, which would now send it on to some other page.
             return [self.repeat(request)]
-        if self._shared != number and self._state.read(LOGIN).get("asked_by") != first_hop(request).fingerprint():
-            self._shared = number
         return super().process_output(request, output)
 
     def is_challenge(self, response: Response) -> bool:
@@ -67,15 +59,10 @@ class LoginDownloaderMiddleware(ChallengeDownloaderMiddleware):
         return self._pages.first_request()
 
     def meet(self, response: Response, again: Request) -> Stream:
-        own_logins = again.trail.get("own_logins", 0)
         if self._state.read(LOGIN).get("asked_by") == again.fingerprint():
-            own_logins += 1
-            if self._shared != self._number or own_logins == _MOST_OWN_LOGINS:
-                cause = "HTTP 401" if response.status == 401 else "it asks for a login; exclude any link that logs out"
-                raise RequestError("still refused after logging in again", cause, hint="login")
-            # So that fewer of the others overtake it after the next login.
-            yield SlowDown(pause=0, ceiling=_WIDEST_HEAD_START)
-        yield self._after_login(again.with_trail(own_logins=own_logins), asked_by=again.fingerprint())
+            cause = "HTTP 401" if response.status == 401 else "it asks for a login; exclude any link that logs out"
+            raise RequestError("still refused after logging in again", cause, hint="login")
+        return [self._after_login(again, asked_by=again.fingerprint())]
 
     def _after_login(self, request: Request, asked_by: str | None) -> After:
         number, errand = self._number + 1, self._pages.first_request()

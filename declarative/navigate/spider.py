@@ -19,6 +19,10 @@ from rubberneck.web import media
 _HINTS = {401: "login or auth", 403: "headers or user_agent", 407: "proxy"}
 
 
+def refusal(response: Response) -> RequestError:
+    return RequestError(f"HTTP {response.status}", hint=_HINTS.get(response.status, ""))
+
+
 class SiteSpider(Spider):
     """A subclass sets `reader` and `scope`. It can parse without an engine, too."""
 
@@ -70,13 +74,13 @@ class SiteSpider(Spider):
         return self.scope.allows(link, parent.home or parent.origin, self._state)
 
     def _refusal(self, response: Response) -> Stream:
-        request, reason = response.request, f"HTTP {response.status}"
+        request, error = response.request, refusal(response)
         if response.status not in (404, 410) or request.referer is None:
-            return [Failure(response, RequestError(reason, hint=_HINTS.get(response.status, "")))]
+            return [Failure(response, error)]
         rule = self.reader.page_type(request.meta.get("page")).next
         if paging.PAGING in request.meta and rule and paging.is_blind(rule):
             return []
-        return [Note(kind="dead", reason=reason, url=request.url, example=request.referer)]
+        return [Note(kind="dead", reason=error.reason, url=request.url, example=request.referer)]
 
     def _read(self, response: Response) -> Iterator[Any]:
         reading = self.reader.read(response, self._values(), lambda link: self._allows(link, response.request))

@@ -1,10 +1,10 @@
 """What a definition reads from this machine."""
 
-from collections import ChainMap
 from collections.abc import Mapping
 from pathlib import Path
 
 from declarative.definition import Definition
+from declarative.navigate.layers import Layers
 from declarative.navigate.session import LoginMarkers
 from declarative.navigate.starts import requests_of, seed_file
 
@@ -19,4 +19,4 @@ def check_inputs(definition: Definition, values: Mapping[str, str]) -> None:
     definition.check_environment()
     for index, start in enumerate(definition.start_urls):
         if start.from_file:
-            next(requests_of(definition, index, ChainMap(LoginMarkers(""), values)), None)  # type: ignore[arg-type]
+            next(requests_of(definition, index, Layers(LoginMarkers(""), values)), None)

@@ -20,8 +20,23 @@ _FIRST_SLOWDOWN, _LAST_SLOWDOWN, _RECOVERY = 0.1, 0.02, 0.8
 
 class _Host:
     __slots__ = (
-        "active", "alarm", "blocked", "closed_until", "delayed", "errands", "held", "interval", "last_start", "name",
-        "paced", "paused_until", "slowdown", "slowed_at", "start_before", "turns", "waiting",
+        "active",
+        "alarm",
+        "blocked",
+        "closed_until",
+        "delayed",
+        "held",
+        "interval",
+        "last_start",
+        "name",
+        "paced",
+        "paused_until",
+        "slowdown",
+        "slowed_at",
+        "start_before",
+        "turns",
+        "urgent",
+        "waiting",
     )  # fmt: skip
 
     def __init__(self, name: str, interval: float) -> None:
@@ -29,7 +44,7 @@ class _Host:
         self.interval = interval
         self.paced = False
         self.waiting: deque[Job] = deque()
-        self.errands: deque[Job] = deque()
+        self.urgent: deque[Job] = deque()
         self.active = self.delayed = self.blocked = 0
         self.turns = self.slowed_at = 0
         self.slowdown = 0.0
@@ -55,11 +70,11 @@ class Gate:
         self._ready: dict[str, _Host] = {}
         self._timers: list[tuple[float, int, _Host | Job]] = []
         self._serial = count()
-        self._ordinary = 0  # in flight, errands aside
+        self._ordinary = 0  # in flight, and not urgent
         self.now = 0.0
         self.active = 0
         self.held = 0
-        # While above 0, only errands begin, and only once all else has ended.
+        # While above 0, only urgent jobs begin, and only once all else has ended.
         self.exclusive = 0
 
     @property
@@ -84,18 +99,19 @@ class Gate:
             host.delayed += 1
             heappush(self._timers, (job.due, next(self._serial), job))
         else:
-            (host.errands if job.order.id is None else host.waiting).append(job)
+            self.exclusive += job.leads
+            (host.urgent if job.is_urgent else host.waiting).append(job)
         self._review(host)
 
     def take(self) -> Job | None:
         """A job that may begin now. Call `finish` when its download has ended."""
         if self.exclusive:
-            host = None if self._ordinary else next((host for host in self._ready.values() if host.errands), None)
+            host = None if self._ordinary else next((host for host in self._ready.values() if host.urgent), None)
         else:
             host = next(iter(self._ready.values()), None)
         if host is None:
             return None
-        job = (host.errands or host.waiting).popleft()
+        job = (host.urgent or host.waiting).popleft()
         self._count(host, job, 1)
         host.start_before, host.last_start = host.last_start, self.now
         job.turn = host.turns = host.turns + 1
@@ -108,6 +124,7 @@ class Gate:
         """A job that was not `fetched`, such as one answered from the cache, gives its turn back."""
         host = self._hosts[job.host]
         self._count(host, job, -1)
+        self.exclusive -= job.leads
         if not fetched and job.turn == host.turns:
             host.last_start = host.start_before
         if fetched and succeeded and host.slowdown:
@@ -137,7 +154,7 @@ class Gate:
         self._review(host)
 
     def block(self, name: str, change: int) -> None:
-        """While a host's count is above 0, only errands go to it."""
+        """While a host's count is above 0, only urgent jobs go to it."""
         host = self._host(name)
         host.blocked += change
         self._review(host)
@@ -154,9 +171,10 @@ class Gate:
         heapify(timers)
         self._timers = timers
         for host in list(self._hosts.values()):
-            for line in (host.errands, host.waiting):
+            for line in (host.urgent, host.waiting):
                 for job in [job for job in line if unwanted(job, host.opens_at - self.now)]:
                     line.remove(job)
+                    self.exclusive -= job.leads
                     dropped.append(job)
             self._review(host)
         return dropped
@@ -164,7 +182,7 @@ class Gate:
     def _count(self, host: _Host, job: Job, change: int) -> None:
         host.active += change
         self.active += change
-        if job.order.id is not None:
+        if not job.is_urgent:
             self._ordinary += change
 
     def _host(self, name: str) -> _Host:
@@ -184,11 +202,11 @@ class Gate:
             host.alarm = opens_at
             heappush(self._timers, (opens_at, next(self._serial), host))
         free = not early and host.active < self._per_host
-        if free and (host.errands or (host.waiting and not host.blocked)):
+        if free and (host.urgent or (host.waiting and not host.blocked)):
             self._ready[host.name] = host
         else:
             self._ready.pop(host.name, None)
-        held = not free or bool(host.blocked or host.waiting or host.errands) or host.delayed >= _MOST_DELAYED
+        held = not free or bool(host.blocked or host.waiting or host.urgent) or host.delayed >= _MOST_DELAYED
         if held != host.held:
             host.held = held
             self.held += 1 if held else -1

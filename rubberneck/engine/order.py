@@ -40,14 +40,19 @@ class Order:
 
 @dataclass(slots=True, eq=False)
 class Job:
-    """One download. The gate keeps the last three fields."""
+    """One download. One that `leads` goes before all others, and alone. The gate keeps the last three fields."""
 
     order: Order
     request: Request
+    leads: bool = False
     parsing: int = 0
     host: str = ""
     turn: int = 0  # how many downloads its host had begun, this one included
     due: float = 0
+
+    @property
+    def is_urgent(self) -> bool:
+        return self.leads or self.order.id is None
 
 
 def collect(totals: dict[str, Any], payload: Mapping[str, Any]) -> None:

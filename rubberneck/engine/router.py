@@ -133,7 +133,7 @@ class Router:
         rest = []
         for value in report.values:
             if isinstance(value, Request):
-                self._queue(order, value)
+                self._queue(order, value, leads=job.leads)
             elif isinstance(value, Later):
                 succeeded = False
                 self._queue(order, value.request, value.seconds)
@@ -199,9 +199,9 @@ class Router:
         self.reading += is_page(request)
         return Order(request_id, request)
 
-    def _queue(self, order: Order, request: Request, delay: float = 0) -> None:
+    def _queue(self, order: Order, request: Request, delay: float = 0, *, leads: bool = False) -> None:
         order.tasks += 1
-        self._gate.add(Job(order, request), delay)
+        self._gate.add(Job(order, request, leads), delay)
 
     def _tell_of_wait(self, host: str, seconds: float, reason: str, url: str, hint: str = "") -> None:
         if seconds >= _NOTABLE_WAIT:
@@ -276,6 +276,8 @@ class Router:
             reason = f"{order.request.trail['errand']} failed: {as_request_error(order.failure.exception)}"
             self.ask_to_stop(Stop("aborted", reason, now=True))
             return
+        first = errand.waiting[0]
+        first.leads = errand.signal.exclusive and first.order.started
         for job in errand.waiting:
             if order.cancelled:
                 self.cancel(job)

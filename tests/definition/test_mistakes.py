@@ -332,3 +332,7 @@ def test_how_a_diagnostic_reads():
         '  3 | "a\\e[2J": 1',
         "    | ^",
     ]
+
+
+def test_saved_files_cannot_be_joined():
+    assert_found(on_page("fields: {a: {css: img, join: ',', »type: image}}"), "conflict", says="many: true")

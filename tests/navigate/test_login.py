@@ -64,20 +64,6 @@ def test_logins_that_last_a_few_requests(site, club, refusal, uses):
     assert titles(site, 30) == paths(30) and club.logins == 30 // uses
 
 
-def test_a_request_that_had_to_share_its_own_login_gets_another(site, web, club):
-    together = threading.Barrier(2)
-
-    def private(hit):
-        if club.logins > 2:
-            return club.private(hit)
-        club.left = 0
-        together.wait(20)
-        return REFUSALS["401"]
-
-    web["*"] = private
-    assert titles(site, 2) == paths(2) and club.logins == 3
-
-
 @pytest.mark.parametrize("refusal", REFUSALS)
 def test_simultaneous_expiries_cause_one_login(site, web, club, refusal):
     together = threading.Barrier(8)
@@ -238,3 +224,10 @@ def test_secrets_from_the_environment_are_never_shown(cli, web, monkeypatch):
     cli.crawl(definition, "-v", "--log", "log.jsonl", "--stats", "stats.json", "--report", "report.html", code=1)
     shown = cli.said + "".join(Path(name).read_text() for name in ("log.jsonl", "stats.json", "report.html"))
     assert "key=***" in shown and "s3cr" not in shown
+
+
+@pytest.mark.parametrize("uses", [1, 2])
+@pytest.mark.parametrize("refusal", ["401", "redirect"])
+def test_a_short_session_is_first_used_by_the_request_that_asked_for_it(site, club, uses, refusal):
+    club.refusal, club.uses = REFUSALS[refusal], uses
+    assert titles(site, 30) == paths(30) and not site.failures

@@ -170,6 +170,7 @@ def test_a_form_with_a_counted_parameter(site, web, enctype):
     assert numbers(site, "next: {submit: form, param: p}") == [1, 2, 3]
 
 
-def test_a_site_that_counts_in_its_session(site, web):
+@pytest.mark.parametrize("cache", ["off", "1h"])
+def test_a_site_that_counts_in_its_session(site, web, cache):
     web["/"] = lambda hit: f"<form method=post></form><li>{min(len(web.targets()), 4)}</li>"
-    assert numbers(site, "next: {submit: form}") == [1, 2, 3, 4]
+    assert numbers(site, "next: {submit: form}", cache=cache) == [1, 2, 3, 4]

@@ -181,3 +181,9 @@ def test_a_sitemap_that_gives_nothing_says_why(site, web):
 def test_a_missing_start_url_is_a_failure(site, web):
     web["/"] = None
     assert site.headings() == [] and site.failures == {"HTTP 404": [f"{web.url}/"]}
+
+
+def test_a_field_may_be_named_after_the_column_that_it_copies(site, web, echo):
+    site.write("id,name\n7,Bond\n", "ids.csv")
+    rules = "fields: {title: h1, name: {value: '${name}'}}"
+    assert site.page(rules, "{from_file: ids.csv, url: 'SITE/${id}'}") == [{"title": "/7", "name": "Bond"}]

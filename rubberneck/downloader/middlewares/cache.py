@@ -127,7 +127,9 @@ def _key(request: Request) -> bytes:
     """A hash, as URLs and bodies may hold secrets. To a page's scripts, the fragment matters too."""
     render = request.render and (request.render.wait_for, request.render.click, request.render.scroll)
     url = request.url if render else request.url.partition("#")[0]
-    head = ascii((request.method, url, render, request.save_to))
+    # A form that is sent again and again is told apart only by its purpose, as when a site counts pages itself.
+    purpose = "" if request.method == "GET" else request.purpose
+    head = ascii((request.method, url, render, request.save_to, purpose))
     return blake2b(head.encode() + request.body, digest_size=20).digest()
 
 

@@ -75,7 +75,7 @@ class RedirectDownloaderMiddleware(DownloaderMiddleware):
         if not shares_secrets(urls.split(request.url), destination):
             headers = headers.merged({name: None for name in headers if name.lower() not in _HARMLESS})
         return request.replace(
-            url=target.partition("#")[0],
+            url=target if request.render else target.partition("#")[0],
             method=method,
             body=body,
             headers=headers,
