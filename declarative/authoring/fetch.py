@@ -28,7 +28,7 @@ from rubberneck.model import Request, Response
 from rubberneck.model.component import Context
 from rubberneck.model.secrets import Secrets
 from rubberneck.registry.names import suggest
-from rubberneck.web import media, urls
+from rubberneck.web import urls
 
 _HOST_FIRST = re.compile(r"[\w-]+(?:\.[\w-]+)+(?::\d+)?/|www\.")
 # How many requests of each start entry are compared with a given URL, and how many sitemaps are read for pages.
@@ -198,6 +198,6 @@ class Fetcher:
 def _checked(response: Response) -> Response | RequestError:
     if not response.ok:
         return refusal(response)
-    if response.request.role != "index" and media.kind(response.content_type, response.body) == "binary":
+    if response.request.role != "index" and response.kind == "binary":
         return RequestError("not a page", response.content_type)
     return response

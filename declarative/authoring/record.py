@@ -27,7 +27,7 @@ from rubberneck.downloader.middlewares.redirect import first_hop
 from rubberneck.errors import RubberneckError, StoreError
 from rubberneck.model import Response
 from rubberneck.store import codec
-from rubberneck.web import encoding, media, urls
+from rubberneck.web import encoding, urls
 
 # These tell of the transfer, which is over.
 _SPENT_HEADERS = ("content-length", "content-encoding", "transfer-encoding", "connection", "keep-alive", "set-cookie")
@@ -196,7 +196,7 @@ def _masked_body(response: Response, definition: Definition, masker: Masker) -> 
 
 
 def _format(response: Response) -> str:
-    if media.kind(response.content_type, response.body) == "xml":
+    if response.kind == "xml":
         return "xml"
     return "json" if starts_as_json(response.text) else "html"
 

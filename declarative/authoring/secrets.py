@@ -11,7 +11,6 @@ from declarative.definition.model import RequestKeys
 from declarative.definition.template import Template, as_text
 from declarative.navigate.hosts import link_rules
 from rubberneck.model import Response
-from rubberneck.web import media
 
 _SECRET_NAME = re.compile(
     r"passw|passphrase|passcode|secret|token|csrf|xsrf|credential|authori[sz]ation|cookie|"
@@ -57,7 +56,7 @@ def page_secrets(response: Response) -> Iterator[str]:
     """Cookies and tokens that come with a page, those of its forms too."""
     yield from _cookies(response.cookies.items())
     yield from _named(dict(response.headers.merged({"set-cookie": None})))
-    if media.kind(response.content_type, response.body) == "html" and "json" not in response.content_type:
+    if response.kind == "html" and "json" not in response.content_type:
         for element in response.html.iter("input", "meta"):
             value = element.get("value") or element.get("content") or ""
             is_token = is_secret_name(element.get("name", "")) and _RANDOM.fullmatch(value) and " " not in value

@@ -1,5 +1,6 @@
 """The command `run`."""
 
+import gc
 import logging
 import sys
 from collections.abc import Mapping, Sequence
@@ -88,6 +89,8 @@ def run_sites(sites: Sequence[Site], options: RunOptions, *, quiet: bool = False
             from declarative.runs.cluster import servers_of
 
             servers_of(site.plan).check()
+    # What has been loaded so far stays for good, and the collector need not go through it again and again.
+    gc.freeze()
     worst = 0
     for site in sites:
         try:

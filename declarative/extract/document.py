@@ -14,7 +14,7 @@ from declarative.extract.tables import Row
 from declarative.extract.text import text_of
 from rubberneck.errors import RequestError
 from rubberneck.model import Note, NoteKind, Response
-from rubberneck.web import media, trees, urls
+from rubberneck.web import trees, urls
 
 _EXAMPLE_LENGTH = 200
 
@@ -27,7 +27,7 @@ class Document:
     ) -> None:
         self.response = response
         self.page_type = page_type
-        self.format = format or ("xml" if media.kind(response.content_type, response.body) == "xml" else "html")
+        self.format = format or ("xml" if response.kind == "xml" else "html")
         self.notes: list[Note] = []
         self.counting = counting
         self.matches: dict[KeyPath, int] = {}

@@ -103,7 +103,7 @@ class LoginPages:
         return self.extractor.page(response, "login", None, self.values)
 
     def _holds(self, test: Field | None, response: Response) -> bool:
-        if test is None or media.kind(response.content_type, response.body) == "binary":
+        if test is None or response.kind == "binary":
             return False
         return self._page(response).holds(test)
 

@@ -14,7 +14,6 @@ from rubberneck.model import Failure, Item, Note, Request, Response
 from rubberneck.model.component import Context, SharedState, Stream
 from rubberneck.model.signals import Saved
 from rubberneck.spider.base import Spider
-from rubberneck.web import media
 
 _HINTS = {401: "login or auth", 403: "headers or user_agent", 407: "proxy"}
 
@@ -57,7 +56,7 @@ class SiteSpider(Spider):
         elif request.role == "index":
             for value in starts.sitemap_requests(self.reader.definition, response):
                 yield off_site(value.url) if isinstance(value, Request) and not self._allows(value, request) else value
-        elif media.kind(response.content_type, response.body) == "binary":
+        elif response.kind == "binary":
             yield Note(kind="skipped", reason="not a page", url=response.url, example=response.content_type)
             if request.role == "detail":
                 yield Item({})

@@ -3,6 +3,7 @@
 import ipaddress
 import socket
 import threading
+from functools import lru_cache
 from itertools import chain, zip_longest
 from time import monotonic
 
@@ -88,6 +89,7 @@ class Resolver:
             return lookup
 
 
+@lru_cache(maxsize=1024)
 def _is_address(hostname: str) -> bool:
     if ":" not in hostname and not hostname[-1:].isdigit():
         return False

@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from rubberneck.engine.cores import Cores
 from rubberneck.engine.crew import Crew, Downloaded, Parsed, Receipt
 from rubberneck.engine.gate import Gate
 from rubberneck.engine.intake import Intake
@@ -44,10 +45,17 @@ class Loop:
 
     def run(self) -> None:
         """Return when the crawl has ended and is committed. After an exception, the last commit stands."""
-        store = self.scheduler.store
         self._began = self._commit_at = self._summary_at = time.monotonic()
         self._changed = False
         self._receipt: Receipt | None = None
+        self._cores = Cores(self._began)
+        try:
+            self._turn()
+        finally:
+            self._cores.spread()
+
+    def _turn(self) -> None:
+        store = self.scheduler.store
         with store.lock:
             self._redeliver()
         messages: list[object] = []
@@ -138,6 +146,7 @@ class Loop:
         return self.router.idle and self.intake.exhausted and not (more or waits)
 
     def _keep_time(self, now: float) -> None:
+        self._cores.review(now, self.ledger.stats.done + self.ledger.stats.failed)
         if self._changed and now >= self._commit_at:
             self._commit()
             self._changed, self._commit_at = False, now + _COMMIT_WITHIN

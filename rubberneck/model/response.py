@@ -3,10 +3,10 @@
 import json
 import time
 from collections.abc import Mapping
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from rubberneck.model.headers import Headers, HeaderSource
+from rubberneck.model.lazy import lazy
 from rubberneck.model.request import Request
 from rubberneck.web import encoding, media, trees, urls
 
@@ -64,7 +64,11 @@ class Response:
     def content_type(self) -> str:
         return str(self.headers.get("content-type", ""))
 
-    @cached_property
+    @lazy
+    def kind(self) -> Literal["html", "xml", "binary"]:
+        return media.kind(self.content_type, self.body)
+
+    @lazy
     def decoded(self) -> encoding.Decoded:
         return encoding.decode(self.body, self.content_type, self.forced_encoding)
 
@@ -73,26 +77,26 @@ class Response:
         """The body, decoded as a browser decodes it."""
         return self.decoded.text
 
-    @cached_property
+    @lazy
     def html(self) -> "_Element":
         """The root of the tree that a browser would build. It is shared, so leave it unchanged."""
         return trees.parse_html(self.text)
 
-    @cached_property
+    @lazy
     def xml(self) -> "_Element":
         """The root of the body read as XML, without namespaces."""
         return trees.parse_xml(self.text)
 
-    @cached_property
+    @lazy
     def base_url(self) -> str:
         """What relative links are resolved against."""
-        return trees.base_url(self.html, self.url) if media.kind(self.content_type, self.body) == "html" else self.url
+        return trees.base_url(self.html, self.url) if self.kind == "html" else self.url
 
-    @cached_property
+    @lazy
     def selector(self) -> "Selector":
         from parsel import Selector
 
-        if media.kind(self.content_type, self.body) == "xml":
+        if self.kind == "xml":
             return Selector(root=self.xml, type="xml")
         return Selector(root=self.html, type="html")
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from rubberneck.model import Item, Response
 from rubberneck.model.component import Stream
 from rubberneck.spider.base import SpiderMiddleware
-from rubberneck.web import media, urls
+from rubberneck.web import urls
 
 
 class LinkStatsSpiderMiddleware(SpiderMiddleware):
@@ -13,7 +13,7 @@ class LinkStatsSpiderMiddleware(SpiderMiddleware):
 
     def process_output(self, response: Response, output: Stream) -> Stream:
         is_page = response.ok and response.request.role == "page"
-        if is_page and media.kind(response.content_type, response.body) != "binary":
+        if is_page and response.kind != "binary":
             own, domains = _domain(response.url), []
             for element in response.html.iter("a", "area"):
                 if (link := element.get("href")) is not None:

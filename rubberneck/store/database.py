@@ -62,6 +62,9 @@ class Database:
             return
         self.read("PRAGMA journal_mode = WAL")
         self.read("PRAGMA synchronous = NORMAL")
+        if self.path:
+            # Otherwise each bulk insert makes a temporary file, for its statement journal.
+            self.read("PRAGMA temp_store = MEMORY")
         if not tables:
             marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION};"
             try:

@@ -58,6 +58,7 @@ _NEVER_INSIDE = {
     **dict.fromkeys(_HEADINGS, _HEADINGS),
     **{tag: frozenset([tag]) for tag in ("a", "button", "form", "noscript")},
 }
+_RULED = frozenset({*_PARENTS, *_CHILDREN, *_NEVER_INSIDE})
 # Written without a value, these get their name as their value from libxml2, and "" from a browser.
 _FLAGS = _names("checked defer disabled multiple readonly selected")
 _FLAGGED = _names("button fieldset input optgroup option script select textarea")
@@ -115,7 +116,7 @@ def settle(nodes: ByTag, data: bytes) -> bool:
     """Make the small changes that a browser makes to sound markup. False if it would make others."""
     if not _RARE.isdisjoint(nodes) or b"\0" in data or len(nodes["head"]) != 1 or len(nodes["body"]) != 1:
         return False
-    if not all(_is_sound(tag, same) for tag, same in nodes.items() if isinstance(tag, str)):
+    if not all(_is_sound(tag, nodes[tag]) for tag in _RULED.intersection(nodes)):
         return False
     for tag in _FLAGGED.intersection(nodes):
         for element in nodes[tag]:

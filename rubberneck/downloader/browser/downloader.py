@@ -106,6 +106,6 @@ def _build(given: Downloader | ComponentSpec | str, **options: Any) -> Downloade
 
 
 def _is_document(response: Response) -> bool:
-    if not (response.ok and response.body) or media.kind(response.content_type, response.body) != "html":
+    if not (response.ok and response.body) or response.kind != "html":
         return False
     return media.essence(response.content_type) in ("text/html", "application/xhtml+xml", "")

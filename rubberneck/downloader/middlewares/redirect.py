@@ -4,7 +4,7 @@ from rubberneck.downloader.base import DownloaderMiddleware
 from rubberneck.errors import RequestError, UsageError
 from rubberneck.model import Request, Response
 from rubberneck.model.component import Stream
-from rubberneck.web import media, trees, urls
+from rubberneck.web import trees, urls
 
 TOO_MANY, BAD_TARGET = "too many redirects", "redirect to a bad URL"
 _STATUSES = (301, 302, 303, 307, 308)
@@ -21,7 +21,7 @@ def redirect_target(response: Response) -> str | None:
             return urls.location(response.url, locations[0]) if locations else None
         if not response.ok or response.request.role not in ("page", "detail") or response.request.render:
             return None
-        if media.kind(response.content_type, response.body) != "html" or "json" in response.content_type:
+        if response.kind != "html" or "json" in response.content_type:
             return None
         if (link := trees.meta_refresh(response.text)) is None:
             return None
