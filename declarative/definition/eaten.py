@@ -49,6 +49,8 @@ def find(node: yaml.Node, shape: Shape, lines: list[str]) -> Eaten | None:
     if node.style == '"' and _ESCAPE.search(source := written(node, node, lines)):
         message = "inside double quotes, YAML turns this backslash and its letter into a control character"
         return Eaten(message, f"use single quotes: {quoted(source[1:-1])}")
+    if node.style in ("|", ">") and not node.value.strip():
+        return _quote(f"YAML takes {node.style} for the start of text on the lines below", node.style)
     if node.style or shapes.pick(shape, "") is None:
         return None
     if not node.value and (source := written(node, node, lines)).startswith("&"):

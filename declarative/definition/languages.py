@@ -16,6 +16,7 @@ from rubberneck.web.selectors import BadSelector, compile_css, compile_xpath, is
 _ELEMENTS = tags | {"main", "picture", "template", "dialog", "search", "data", "bdi", "slot"}
 _PSEUDO_CLASS = re.compile(r"(?<![\w.#:-])([\w-]+):[\w-]")
 _INVISIBLE = re.compile("[\xa0\u2000-\u200b\u202f\u2060\ufeff]")
+_PASTED = re.compile(r"""(?:<(?P<tag>[\w-]+)|)(?:(?(tag)[^>]*?\s)(?P<name>class|id)=["']?(?P<value>[\w -]+))?""")
 _NO_PLACEHOLDERS = "selectors have no placeholders; write the value itself"
 
 
@@ -48,6 +49,15 @@ def _css_hint(css: str, format: str | None) -> str:
         return _NO_PLACEHOLDERS
     if is_xpath(css) or "[@" in css:
         return f"if it is XPath, write xpath: {quoted(css)}"
+    if (pasted := _PASTED.match(css)) and (pasted["tag"] or pasted["name"]):
+        mark = "#" if pasted["name"] == "id" else "."
+        meant = (pasted["tag"] or "") + "".join(mark + name for name in (pasted["value"] or "").split())
+        return f"this is HTML; a selector for it is {quoted(meant)}"
+    if found := re.fullmatch(r"(.*[^\s/])[\s/]*@([\w-]+)", css):
+        return f"to read an attribute, write {quoted(f'{found[1]}::attr({found[2]})')}"
+    if found := re.search(r"\.(?:sm|md|lg|xl|dark):[\w-]+|\.[\w-]+/\d+", css):
+        escaped = re.sub("(?=[:/])", r"\\", found[0])
+        return f"in a class's name, : and / need a backslash: {quoted(escaped)}"
     if re.search(r"\[\*?\]|\[\d+\]", css) and format is None:
         return "for JSON, use the key json, or give the page type format: json; in CSS, the second is :nth-child(2)"
     if found := re.search(r"\[([\w-]+[~|^$*]?=)([^\]'\"]*[^\w\]'\"-][^\]'\"]*|\d[^\]'\"]*)\]", css):

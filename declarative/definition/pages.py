@@ -79,6 +79,11 @@ def _check_keys(name: str, graph: Graph) -> None:
         if field in spot["page_fields"]:
             message = f"{shown(field)} is in page_fields too"
             spot["fields"][field].error("duplicate-key", message, "rename or remove one of them", on_key=True)
+    is_html = spot["format"].get("html") == "html" and bare_inside(spot["each"], "html") == "html"
+    for key in ("each", "next"):
+        if key not in spot and is_html and isinstance(spot["fields"][key].value, str):
+            hint = f"if it is the page type's '{key}', move it left, to the column of 'fields'"
+            spot["fields"][key].warn("indentation", f"here, '{key}' is only the name of a field", hint, on_key=True)
     if not spot["item_type"].get("default").strip():
         spot["item_type"].error("empty-value", "'item_type' is empty", "give it a name, or remove it")
     has_fields = graph.field_names([name]) or graph.has_unknown_fields(name) or "detail" in spot or "process" in spot

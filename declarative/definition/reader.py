@@ -10,7 +10,7 @@ from declarative.definition import eaten, shapes
 from declarative.definition.composer import MASK, ODD_INDENT, Composer, entries, is_merge
 from declarative.definition.diagnostics import Report, Severity, Unreadable, nearest, quoted, shown, suggestion
 from declarative.definition.model import KeyPath
-from declarative.definition.page_keys import PLAIN_TRANSFORMS, TRANSFORM_KEYS
+from declarative.definition.page_keys import PAGE, PLAIN_TRANSFORMS, TRANSFORM_KEYS
 from declarative.definition.shapes import ANYTHING, Shape
 from declarative.definition.site_keys import SITE
 from declarative.definition.spot import BROKEN, Document, Spot
@@ -156,6 +156,8 @@ class _Reader:
             hint = (
                 f"it is one of {' or '.join(homes[:3])}; check its indentation. Here, choose from: {', '.join(known)}"
             )
+        elif shape is PAGE and not nearest(name, known):
+            hint = f"if it is a field, indent it under 'fields'; else {hint}"
         self._error(key, "unknown-key", f"unknown key {shown(name)}", hint, at)
         if near is None or near in taken:
             return None

@@ -71,8 +71,9 @@ class ItemReader:
                 found.records.append(record)
         if nodes and not found.seen:
             for reader in self._fields.readers:
-                if reader.selects:
-                    name, selection = reader.field.name, reader.field.selection
+                name, selection = reader.field.name, reader.field.selection
+                unreadable = f"{document.page_type}: '{name}' is not readable"
+                if reader.selects and not any(note.reason.startswith(unreadable) for note in document.notes):
                     document.note("unmatched", f"'{name}' found nothing with '{describe(selection)}'")
         return found
 

@@ -28,6 +28,7 @@ class Label:
         in_cells: list[_Element] = []
         beside: list[_Element] = []
         in_text: list[_Element] = []
+        after_word: list[_Element] = []
         seen = set()
         for holder, text, before in self._mentions(scope):
             if name_key(text) in self._key and (label := self._label_at(holder, scope)) is not None:
@@ -38,9 +39,13 @@ class Label:
                     in_cells += _beside_cell(cell)
                 else:
                     beside += _beside(label, scope)
-            elif len(parts := re.split("[:：]", text, maxsplit=1)) == 2 and name_key(parts[0]) == self._key:
-                in_text += _run(holder, parts[1], holder.iterchildren() if before is None else before.itersiblings())
-        return in_cells or beside + in_text
+                continue
+            words, *rest = re.split("[:：]", text, maxsplit=1)
+            if name_key(words) == self._key:
+                siblings = holder.iterchildren() if before is None else before.itersiblings()
+                # Without a colon, as in `Weight <b>2 kg</b>`, it may be just a word.
+                (in_text if rest else after_word).extend(_run(holder, "".join(rest), siblings))
+        return in_cells or beside + in_text or after_word
 
     def _mentions(self, scope: _Element) -> Iterator[tuple[_Element, str, _Element | None]]:
         """Each text that has the label's first word, with its parent and the element before it."""
@@ -90,11 +95,16 @@ def _beside_cell(cell: _Element) -> Iterator[_Element]:
             yield sibling
     elif (below := _under_heading(cell)) is not None:
         yield below
-    else:
+    elif not _is_between_headings(cell):
         for sibling in cell.itersiblings("td", "th"):
             if text_of(sibling) not in _COLONS:
                 yield sibling
                 break
+
+
+def _is_between_headings(cell: _Element) -> bool:
+    """Such a cell is the value of the one before, and only happens to read like the label."""
+    return cell.tag == "td" and all(one is not None and one.tag == "th" for one in (cell.getprevious(), cell.getnext()))
 
 
 def _under_heading(cell: _Element) -> _Element | None:
@@ -105,9 +115,12 @@ def _under_heading(cell: _Element) -> _Element | None:
     below = next(row.itersiblings("tr"), None)
     if below is None and (section := row.getparent()) is not None and section.tag == "thead":
         below = next((body.find("tr") for body in section.itersiblings("tbody")), None)
-    if below is None or below.find("th") is not None:
+    if below is None or below.find("td") is None:
         return None
-    headings, cells = row.findall("th"), below.findall("td")
+    headings, cells = row.findall("th"), list(below.iterchildren("th", "td"))
+    # Two headings above a heading and its value are a label and a value themselves.
+    if len(headings) <= 2 and below.find("th") is not None and below.getparent() is row.getparent():
+        return None
     return cells[headings.index(cell)] if len(cells) == len(headings) and cell in headings else None
 
 
@@ -146,10 +159,17 @@ def _run(beside: _Element, text: str, siblings: Iterator[_Element], label: _Elem
                 return [group(beside, members, text, last_tail=False)]
     if text.strip() or any((member.tail or "").strip() for member in members):
         return [group(beside, members, text)]
-    # With no words between them, only a list of links is one value; otherwise the next element is.
-    if len(members) > 1 and all(member.tag == "a" for member in members):
+    # With no words between them, they are one value only as a list of links, or after `<b>Label:</b>`.
+    if len(members) > 1 and (all(member.tag == "a" for member in members) or _are_one_line(label, members)):
         return [group(beside, members)]
     return [member for member in members if isinstance(member.tag, str) and (len(member) or _has_value(member))][:1]
+
+
+def _are_one_line(label: _Element | None, members: list[_Element]) -> bool:
+    if label is None or label.tag not in ("b", "strong") or not text_of(label).endswith(_COLONS):
+        return False
+    worded = [one for one in members if isinstance(one.tag, str) and one.tag not in UNSEEN and text_of(one)]
+    return len(worded) > 1 and not any(one.tag in ("input", "button") for one in worded)
 
 
 def _has_value(element: _Element) -> bool:
@@ -158,11 +178,12 @@ def _has_value(element: _Element) -> bool:
 
 
 def _is_label(element: _Element, like: _Element) -> bool:
-    if element.tag != like.tag:
+    if element.tag != like.tag and {element.tag, like.tag} != {"b", "strong"}:
         return False
     if collapse(text_of(element)).endswith(_COLONS) or _LEADING_COLON.match(element.tail or ""):
         return True
-    return element.tag in _BOLD and element.get("class") == like.get("class") and not text_of(like).endswith(_COLONS)
+    is_alike = element.tag == like.tag and element.get("class") == like.get("class")
+    return is_alike and element.tag in _BOLD and not text_of(like).endswith(_COLONS)
 
 
 def _starts_with_label(element: _Element, like: _Element) -> bool:

@@ -18,8 +18,12 @@ _NAME = rf"(?<![^\W\d])(?:{_CODES.replace(' ', '|')}|(?i:{_WORDS.replace(' ', '|
 _BEFORE = re.compile(rf"(?:[A-Z]{{0,3}}{_SIGN}|{_NAME}\.?):? ?-?\Z")
 # A sign that touches the next number is that number's.
 _AFTER = re.compile(rf"(?:[.,]--?)? ?(?:{_SIGN}(?!\d)|{_NAME})")
-# Cents that markup has set apart: `119. 95`, `35€ 99`.
-_CENTS = re.compile(rf"(?:[.,] | ?€ ?)(\d\d)(?= ?(?:\Z|\*|{_SIGN}(?!\d)|{_NAME}))")
+# Cents that markup has set apart: `119. 95`, `35€ 99`. But `35 € 49 €` is two prices.
+_CENTS = re.compile(rf"(?:[.,] | ?€ ?(?!\d\d ?€))(\d\d)(?= ?(?:\Z|\*|{_SIGN}(?!\d)|{_NAME}))")
+# A currency midway between a count and an amount, as in `Pack of 2 € 9,50`.
+_LEADS_NEXT = re.compile(
+    rf" (?:[$£] \d[\d.,]*+|(?:{_SIGN}|{_NAME}) \d[\d.,]*[.,]\d\d(?!\d))(?! ?(?:%|{_SIGN}|{_NAME}))"
+)
 _PLAIN = re.compile(rf"{_SIGN}?([0-9]{{1,15}}(?:\.[0-9]{{1,2}})?)")
 _PERCENT = re.compile(" ?%")
 _REACH = 12  # the longest currency name, with its punctuation
@@ -36,6 +40,8 @@ def read_price(text: str, mark: str | None = None) -> float:
             continue
         cents = _CENTS.match(text, number.end())
         before = _BEFORE.search(text, max(0, number.start() - _REACH), number.start())
+        if not before and number[0].isdecimal() and _LEADS_NEXT.match(text, number.end()):
+            continue
         if before or _AFTER.match(text, cents.end() if cents else number.end()) or (cents and "€" in cents[0]):
             return _amount(text, number, before, mark)
         first = first or number

@@ -1,5 +1,6 @@
 """An element as a reader sees it, and as markup."""
 
+import re
 from collections.abc import Iterable
 from copy import deepcopy
 from html import escape
@@ -24,6 +25,7 @@ UNSEEN = names("script style template")
 _INLINE_IN_XML = names("a b bold em emphasis i italic small span strong sub sup u")
 _VALUE_ATTRIBUTES = {"meta": "content", "input": "value"}
 _SPECIAL = names("meta input script style")
+_INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff]")
 _REMOVED = "rubberneck-removed"
 
 
@@ -45,7 +47,9 @@ def collapse(text: str) -> str:
 
 
 def name_key(text: str) -> str:
-    """A label or header without what does not count: case, spacing and a final colon."""
+    """A label or header without what does not count: case, spacing, invisible marks and a final colon."""
+    if not text.isascii():
+        text = _INVISIBLE.sub("", text)
     return collapse(text).rstrip(":： ").casefold()
 
 

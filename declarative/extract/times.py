@@ -2,6 +2,7 @@
 
 import re
 from datetime import time, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo
 
 _HALF = r"[ap]\.?\ ?m\b\.?"
 _UNTIL = rf"\d\d?(?:[:.]\d\d)?\ ?(?:{_HALF}|uhr\b)"
@@ -14,7 +15,8 @@ _TIME = re.compile(
             | (?:-|\ to\ |(?(may_be_day)-|\ -\ )){_UNTIL})                                 # 7-9pm, not May 7 - 9pm
         | \ ?(?:h(?![a-z])|[時时点시])(?![間间])(?:\ ?(?P<worded>\d\d?)(?!\d)[分분]?)?     # 20h30
       )
-      | (?:\b(?:kl|klo|um|om|at|alle|ore)\.?\ )(?P<led_hour>\d\d?)\.(?P<led_minute>\d\d)(?![\d.])
+      | (?:\b(?:kl|klo|um|om|at|alle|ore)\.?\ |(?:(?<=\d{{4}}\ )|(?<=\d{{4}},\ ))(?=[0-2]?\d\.[0-5]\d\Z))
+        (?P<led_hour>\d\d?)\.(?P<led_minute>\d\d)(?![\d.])
       | (?:\b12\ )?\b(?P<named>noon|midday|midnight)\b
     )
     (?:\ ?(?P<half>{_HALF}))?
@@ -30,6 +32,8 @@ _HOURS_AHEAD = (
     "edt -4, est -5, cdt -5, cst -6, mdt -6, mst -7, pdt -7, pst -8, hst -10"
 )
 _ZONES = {name: timezone(timedelta(hours=float(hours))) for name, hours in map(str.split, _HOURS_AHEAD.split(","))}
+# These follow the clocks. They count only after am or pm, since `et` is also a word.
+_AMERICAN_ZONES = {"et": "New_York", "ct": "Chicago", "mt": "Denver", "pt": "Los_Angeles"}
 
 
 def take_time(text: str) -> tuple[time | None, str]:
@@ -66,6 +70,8 @@ def _hour(match: re.Match[str]) -> int:
 
 def _zone(match: re.Match[str]) -> tzinfo | None:
     name, offset = match["zone"], (match["offset"] or "").strip()
+    if name in _AMERICAN_ZONES and (match["half"] or match["end_half"]):
+        return ZoneInfo(f"America/{_AMERICAN_ZONES[name]}")
     if not offset or (name and name not in ("utc", "gmt")):
         return _ZONES.get(name)
     if not name and not match["second"] and offset[0] == "-" and ":" in offset:

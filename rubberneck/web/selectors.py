@@ -1,10 +1,11 @@
 """CSS and XPath, checked and compiled once."""
 
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
-from cssselect import SelectorError
+import cssselect
+from cssselect.parser import Element, Function, Pseudo
 from cssselect.xpath import XPathExpr
 from lxml import etree
 from lxml.etree import _Element
@@ -18,6 +19,21 @@ _STRUCTURAL = r"(?:(?:first|last|only)-(?:child|of-type)|root|empty|scope)(?![\w
 _PREFIX = re.compile(
     rf""""[^"]*+"|'[^']*+'|((?<![\w.#:\\-])(?:[\w-]++|\*)(?:\\:|\|(?!=)|(?<!\*):(?!:|{_STRUCTURAL})))"""
 )
+_NESTING = re.compile(r"""\\.|"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'|(?i::not)?\(|\)|,\s*+""")
+# XPath cannot ask for "siblings named as this one", so `.a:first-of-type` is left to a function.
+_OWN_TYPE = "rubberneck-own-type"
+_COUNT_OF_OWN_TYPE = re.compile(rf"count\((preceding|following)-sibling::{_OWN_TYPE}\)")
+
+
+def _count_of_type(context: Any, *, preceding: bool) -> int:
+    element = context.context_node
+    return sum(1 for _ in element.itersiblings(element.tag, preceding=preceding))
+
+
+_OF_TYPE: Any = {
+    (None, "preceding-of-type"): partial(_count_of_type, preceding=True),
+    (None, "following-of-type"): partial(_count_of_type, preceding=False),
+}
 
 
 class BadSelector(ValueError):
@@ -34,7 +50,11 @@ class Query:
         # lxml sets extensions up on every call, so they are left out where they are not used.
         extended = "re:" in xpath or "set:" in xpath
         self._evaluate = etree.XPath(
-            xpath, namespaces=_NAMESPACES if extended else None, regexp=extended, smart_strings=False
+            xpath,
+            namespaces=_NAMESPACES if extended else None,
+            extensions=_OF_TYPE if "-of-type(" in xpath else None,
+            regexp=extended,
+            smart_strings=False,
         )
 
     def __repr__(self) -> str:
@@ -62,12 +82,28 @@ def compile_css(css: str, *, xml: bool = False) -> Query:
     if xml:
         css = _PREFIX.sub(lambda match: "" if match[1] else match[0], css)
     try:
-        xpath = (_XML if xml else _HTML).css_to_xpath(css)
-    except SelectorError as error:
+        xpath = (_XML if xml else _HTML).css_to_xpath(_one_per_not(css))
+    except cssselect.SelectorError as error:
         raise BadSelector(_readable(str(error))) from error
     except RecursionError:
         raise BadSelector("the selector is too long or too deeply nested") from None
-    return compile_xpath(xpath, xml=xml)
+    return compile_xpath(_COUNT_OF_OWN_TYPE.sub(r"\1-of-type()", xpath), xml=xml)
+
+
+def _one_per_not(css: str) -> str:
+    """`:not(a, b)` as `:not(a):not(b)`, which cssselect can read."""
+    opened: list[str] = []
+
+    def rewrite(token: re.Match[str]) -> str:
+        if token[0].endswith("(") and not token[0].startswith("\\"):
+            opened.append(token[0].lower())
+        elif token[0] == ")" and opened:
+            opened.pop()
+        elif token[0][0] == "," and opened[-1:] == [":not("]:
+            return "):not("
+        return token[0]
+
+    return _NESTING.sub(rewrite, css)
 
 
 @lru_cache(maxsize=4096)
@@ -106,11 +142,36 @@ class _QuickClasses:
         return xpath.add_condition(f"{present}contains({name}, {word}) and ({exact})")
 
 
-class _HtmlTranslator(_QuickClasses, HTMLTranslator):
+def _is_nameless(selector: Any) -> bool:
+    while not isinstance(selector, Element):
+        selector = selector.selector
+    return selector.element is None
+
+
+class _OfAnyType(cssselect.GenericTranslator):
+    """cssselect takes `:nth-of-type()` and its kin only after an element's name."""
+
+    def xpath_function(self, function: Function) -> XPathExpr:
+        if function.name.endswith("-of-type") and _is_nameless(function):
+            return self._of_own_type(
+                function.selector, Function(Element(None, _OWN_TYPE), function.name, function.arguments)
+            )
+        return super().xpath_function(function)
+
+    def xpath_pseudo(self, pseudo: Pseudo) -> XPathExpr:
+        if pseudo.ident.endswith("-of-type") and _is_nameless(pseudo):
+            return self._of_own_type(pseudo.selector, Pseudo(Element(None, _OWN_TYPE), pseudo.ident))
+        return super().xpath_pseudo(pseudo)
+
+    def _of_own_type(self, selector: Any, test: Function | Pseudo) -> XPathExpr:
+        return self.xpath(selector).add_condition(self.xpath(test).condition or "true()")
+
+
+class _HtmlTranslator(_QuickClasses, _OfAnyType, HTMLTranslator):
     pass
 
 
-class _XmlTranslator(_QuickClasses, GenericTranslator):
+class _XmlTranslator(_QuickClasses, _OfAnyType, GenericTranslator):
     pass
 
 

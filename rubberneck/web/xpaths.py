@@ -16,7 +16,7 @@ _MAX_LENGTH = 100_000
 _FUNCTIONS = {
     name: counts
     for counts, names in {
-        (0, 0): "last position true false node text comment",
+        (0, 0): "last position true false node text comment preceding-of-type following-of-type",
         (0, 1): "local-name namespace-uri name string string-length normalize-space number processing-instruction",
         (1, 1): "count id boolean not lang sum floor ceiling round set:distinct",
         (2, 2): "starts-with contains substring-before substring-after "

@@ -62,6 +62,7 @@ EATEN = {
     "a: {transform: [{map: {x: 1, »*: 0}}]}": "'*'",
     "a: »* > b": "'* > b'",
     "a: »> b": "'> b'",
+    "a:\n  join: »|": "'|'",
     "a: {<<: »*nowhere, css: b}": "no anchor",
     "a: {css: »b type: date, year: next}": "comma",
     "a: »*nowhere": "no anchor",
@@ -89,6 +90,10 @@ FIELDS = {
     "a: {transform: [{regex_replace: {»'(': x}}]}": ("bad-regex", "'('"),
     "a: {transform: [{regex_replace: {x: »'\\1'}}]}": ("bad-regex", "replacement"),
     "a: {transform: [{python: »tidy}]}": ("missing-key", "python: hooks.py"),
+    'a: »<p title="x" class="price big">': ("bad-css", "'p.price.big'"),
+    'a: »id="price"': ("bad-css", "'#price'"),
+    "a: »h3 a/@href": ("bad-css", "'h3 a::attr(href)'"),
+    "a: »div.w-1/2": ("bad-css", r"'.w-1\/2'"),
     "a: »div..x": ("bad-css", "div..x"),
     "a: »li:frist-child": ("bad-css", "frist-child"),
     "a: »div\xa0b": ("bad-css", "U+00A0"),
@@ -222,6 +227,12 @@ STARTS = {
 def test_a_mistake_in_a_start_url(text):
     id, says = STARTS[text]
     assert_found(f"vars: {{site: http://a}}\nstart_urls:\n  - {text}\n{PAGES}", id, says=says)
+
+
+def test_a_line_that_is_one_level_off():
+    assert_found(on_page("»title: h1"), "unknown-key", says="under 'fields'")
+    assert_found(on_page("fields:\n  title: h1\n  »next: li.next a"), "indentation", says="move it left")
+    assert_found(on_page("format: json\nfields: {next: links.next}"))
 
 
 def test_both_required_keys_are_asked_for():

@@ -82,3 +82,13 @@ def test_a_json_number_is_unix_time(value, number):
 def test_an_unclear_date_says_what_settles_it(read):
     (note,) = read("<p>04/03/2026</p>", "fields: {day: {css: p, type: date}}").notes("unreadable")
     assert "locale or date_format" in note.reason
+
+
+def test_no_part_of_a_time_is_passed_over(converts):
+    cases = {
+        "4 March 2026, 20.30": "2026-03-04T20:30:00+00:00",
+        "March 4, 2026 8:00 PM ET": "2026-03-05T01:00:00+00:00",
+        "July 4, 2026 8am PT": "2026-07-04T15:00:00+00:00",
+        "4 mars 2026 20h et plus": "2026-03-04T20:00:00+00:00",
+    }
+    converts("type: datetime, timezone: UTC", cases)

@@ -81,3 +81,8 @@ def test_matches_are_counted_by_place(read):
     result = read("<li><b>1</b><b>2</b><li><b>3</b>", "each: li\nfields: {b: b, i: i}", count=True)
     selections = [result.type.each.selection, *(field.selection for field in result.type.fields)]
     assert [result.page.matches[selection.at] for selection in selections] == [2, 3, 0]
+
+
+def test_an_unreadable_field_is_not_said_to_have_found_nothing(read):
+    result = read("<b>4.5</b>", "fields: {size: {css: b, type: int}, name: h1}")
+    assert [note.reason for note in result.notes("unmatched")] == ["main: 'name' found nothing with 'h1'"]

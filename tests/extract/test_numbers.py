@@ -74,3 +74,8 @@ def test_raised_cents(value, markup, price):
 )  # fmt: skip
 def test_json_values(value, given, type, expected):
     assert value({"a": given}, f"{{json: a, type: {type}}}") == expected
+
+
+def test_a_currency_between_two_numbers(converts):
+    cases = {"10 € 20 €": 10, "35 € 99": 35.99, "Pack of 2 € 9,50": 9.5, "Size 10 $ 25": 25, "10 € 12,50 €": 10}
+    converts("type: price", cases | {"5 € 3 left": 5, "5 $ 10 % off": 5})

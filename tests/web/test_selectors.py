@@ -40,6 +40,24 @@ def test_html(rows, selector, found):
     assert compiled(selector)(trees.parse_html(f"<table id=t>{rows}</table>")) == found
 
 
+@pytest.mark.parametrize(
+    ("css", "found"),
+    [
+        (".a:first-of-type", "12"),
+        (".a:nth-of-type(2)", "3"),
+        ("p > :nth-last-of-type(2)", "3"),
+        (".a:only-of-type", "2"),
+        (".a:nth-of-type(n)", "123"),
+        ("p > :not(:last-of-type)", "13"),
+        ("p > :not(i, [title='x, y)'])", "13"),
+        ("b:NOT(.a , :is(u, s)), i", "24"),
+    ],
+)
+def test_css_that_browsers_take_and_cssselect_does_not(css, found):
+    page = trees.parse_html("<p><b class=a>1</b><i class=a>2</i><b class=a>3</b><b title='x, y)'>4</b>")
+    assert "".join(element.text for element in compile_css(css)(page)) == found
+
+
 def test_css_can_match_the_element_itself_and_nothing_outside_it():
     cell = trees.parse_html(f"<table>{ROWS}</table>").find(".//td")
     assert compile_css("td")(cell) == [cell]
