@@ -45,7 +45,7 @@ def score(folder: Path, first: int, verbose: bool) -> list[float]:
             items = fetcher.parse(fetcher.get(str(folder / name))).items
             item = items[0] if len(items) == 1 else {}
             for field in right:
-                expected = [clean(value) for value in truth[name][field]] or [None]
+                expected: list[str | None] = [clean(value) for value in truth[name][field]] or [None]
                 right[field] += item.get(field) in expected
                 if item.get(field) not in expected:
                     wrong.append(f"  {name} {field}: {item.get(field)!r:.80}, not {expected!r:.80}")

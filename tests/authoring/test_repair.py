@@ -10,6 +10,7 @@ import pytest
 from declarative import compile_site
 from declarative.authoring.repair import propose
 from declarative.practice import PracticeSite, books_definition
+from tests.support.command import PROJECT
 
 NAMES = ["Blue Mug", "Tall Vase", "Oak Tray", "Linen Cloth", "Brass Lamp", "Clay Pot", "Tin Whistle", "Wool Rug"]
 MAKERS = ["Ada Potts", "Ben Okri", "Cy Lund", "Di Marsh", "Eve Stone", "Flo Adler", "Gus Hart", "Hal Ives"]
@@ -259,6 +260,24 @@ def test_one_of_two_rules_to_the_same_page_type(shop):
     assert "[{css: a.top, to: thing}, {css: a.others, to: thing}]" in SITE.read_text()
 
 
+@pytest.mark.parametrize("follow", ["[a.room]", "[{css: a.room}]"])
+def test_each_way_to_write_a_follow_rule(shop, follow):
+    for n in range(6):
+        shop.web[f"/thing/{n}"] = f"<h1>{NAMES[n]}</h1>"
+    page = cards("<a class=room href=/thing/{n}>x</a>") + "<a href=/about>About</a>"
+    items = shop.before(page, f"fields: {{name: h1}}\nfollow: {follow}")
+    assert shop.mended(page.replace("room", "door")) == items
+    assert f"follow: {follow.replace('room', 'door')}" in SITE.read_text()
+
+
+def test_items_that_have_moved_to_another_page(shop):
+    shop.web["/2"] = cards(OLD, range(3, 6))
+    shop.before(cards(OLD, range(3)) + "<a class=next href=/2>Next</a>", RULES + "    next: a.next")
+    shop.web["/2"] = cards(NEW, range(3))
+    items = shop.mended(cards(NEW, range(3, 6)) + "<a href=/2>Next</a>")
+    assert [item["maker"] for item in items] == MAKERS[3:6] + MAKERS[:3]
+
+
 def test_an_anchor_that_other_keys_share(shop):
     rules = "each: div.card\nfields:\n  name: &name h2\n  upper: {css: *name, transform: [upper]}\n  maker: &by i.by"
     shop.before(cards(OLD), rules)
@@ -319,7 +338,9 @@ def test_the_books_definition_on_the_redesigned_practice_site(cli, source):
             cli.run("--var", f"site={second.url}")
             second.redesigned = True
         cli("repair", "site.yaml", "--write", "--var", f"site={second.url}")
-        print(cli.said)
+        manual = (PROJECT / "docs/repair.md").read_text(encoding="utf-8")
+        shown = manual.partition("```text\n")[2].partition("```")[0].splitlines()
+        assert source == "record" or set(shown) <= set(cli.out.splitlines())
         repaired = cli.run("--var", f"site={second.url}")
         SITE.write_text(books_definition(), encoding="utf-8")
         second.redesigned = False

@@ -28,10 +28,12 @@ class Candidate(NamedTuple):
 
 def candidates(scope: Scope, place: Place, name: str = "") -> list[Candidate]:
     """The cheapest first, and all untried. One that has a word of the field's `name` is cheaper."""
-    reading, hints = place.reading, words(name)
+    reading, hints = place.reading, _stems(name)
     costs: dict[Selection, float] = {}
     for way, cost in (*_css_ways(scope, place), *caption_ways(scope, place)):
-        cost += place.cost - (0.6 if hints & words(describe(way)) else 0)
+        if not (written := describe(way)).isprintable():
+            continue
+        cost += place.cost - ((0.2 if way.label else 0.7) if hints & _stems(written) else 0)
         selection = replace(way, remove=reading.remove, attr=reading.attr, regex=reading.regex)
         costs[selection] = min(cost, costs.get(selection, cost))
         if way.label and selection != way and not reading.attr:
@@ -47,6 +49,10 @@ def fragility(scope: Scope, selection: Selection, many: bool) -> float:
         return 2.0 * max(len(kinds) - 1, 0)
     values = set(map(as_text, scope.read(Field(name="", selection=selection, many=True))))
     return 0.5 + 0.4 * math.log2(len(values) - 1) if len(values) > 1 else 0.0
+
+
+def _stems(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in words(text) if len(word) > 2}
 
 
 def _css_ways(scope: Scope, place: Place) -> Iterator[Way]:

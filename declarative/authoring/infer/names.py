@@ -98,7 +98,8 @@ def steps(element: _Element) -> list[Step]:
 
 def counted_step(element: _Element) -> Step:
     """Its tag, with its position if it has siblings of that tag."""
-    tag = tag_of(element)
+    if (tag := tag_of(element)) == "*":  # such as Word's o:p
+        return Step(f"*:nth-child({sum(1 for _ in element.itersiblings('*', preceding=True)) + 1})", 2.0)
     before = sum(1 for _ in element.itersiblings(element.tag, preceding=True))
     if not before and next(element.itersiblings(element.tag), None) is None:
         return Step(tag, 0.3)
@@ -148,4 +149,4 @@ def _by_attribute(element: _Element) -> Iterator[Step]:
     # A link's folder or parameter often says what it leads to: /author/, ?genre=.
     path = re.sub(r"^(?:\w+:)?//[^/]*", "", element.get("href", ""))
     for part in re.findall(r"^(?:mailto|tel):|/[A-Za-z_-]{3,20}(?=/.)|(?<=[?&])[A-Za-z_]{3,20}=", path)[:3]:
-        yield Step(f'{tag}[href*="{part}{"/" if part[0] == "/" else ""}"]', 1.9)
+        yield Step(f'{tag}[href*="{part}{"/" if part[0] == "/" else ""}"]', 2.1)

@@ -18,6 +18,9 @@ def named_paths(scope: Scope, element: _Element) -> list[Step]:
     own = steps(element)[:6]
     found = [*own, *([bare_step(element)] if bare_step(element) not in own else [])]
     last = list(found)
+    # The first of a tag is something else as soon as the site adds a banner or a badge.
+    risk = 0.0 if element.tag in ("h1", "title") else 0.7 if scope.node is None else 0.4
+    found = [step._replace(cost=step.cost + risk) if step.css == element.tag else step for step in found]
     between: list[str] = []
     anchors = 0
     for ancestor in _ancestors(scope, element):
@@ -26,7 +29,8 @@ def named_paths(scope: Scope, element: _Element) -> list[Step]:
             base = anchor.cost * 0.6 + 0.05 * len(between)
             for step in last:
                 cost = base + min(step.cost, 0.5 + step.cost * 0.4)
-                found.append(Step(f"{anchor.css} {step.css}", cost))
+                if ancestor is not scope.root:  # all that a field finds is in its item
+                    found.append(Step(f"{anchor.css} {step.css}", cost))
                 if len(between) < 4:
                     path = " > ".join([anchor.css, *between, step.css])
                     found.append(Step(path, cost + 0.15 + 0.2 * len(between)))
@@ -75,18 +79,18 @@ def _by_position(scope: Scope, element: _Element) -> Iterator[Step]:
     tails = [own]
     if ":" in own.css:
         tails += [Step(step.css, step.cost * 0.4) for step in steps(element)[:1]]
-        if next(element.itersiblings(element.tag), None) is None:
+        if "-of-type" in own.css and next(element.itersiblings(element.tag), None) is None:
             tails.append(Step(f"{tag_of(element)}:last-of-type", 1.9))
         yield Step(own.css, own.cost + 1.6)
     anchors = 0
     for ancestor in _ancestors(scope, element):
-        is_top = ancestor is scope.root or ancestor.tag == "body"
         names = [step for step in steps(ancestor)[:2] if step.cost < _NAMED and step != bare_step(ancestor)]
-        for anchor in names if ancestor.tag != "body" and names else [bare_step(ancestor)] if is_top else []:
+        names = names if anchors < _ANCHORS and ancestor.tag != "body" else []
+        # The path from the very top is the last resort, and always leads there.
+        is_top = ancestor is scope.root or ancestor.tag in ("head", "body")
+        for anchor in names or ([bare_step(ancestor)] if is_top else []):
             yield from (Step(f"{anchor.css} > {tail.css}", anchor.cost + 0.6 + tail.cost) for tail in tails)
         anchors += bool(names)
-        if anchors == _ANCHORS:
-            return
         step = counted_step(ancestor)
         tails = [Step(f"{step.css} > {tail.css}", tail.cost + step.cost * 0.6) for tail in tails]
         if ":" in step.css and tails[0].css.count(">") < 3:

@@ -33,7 +33,7 @@ class _Proposal(NamedTuple):
 def choose(example: Example, scope: Scope, others: Sequence[Scope], examples: Sequence[Example]) -> Field | None:
     """One that gives the example in `scope`, and its like in `others`. `examples` are all that were given."""
     places = _best_places(example, scope)
-    evidence = Evidence(scope, places, others)
+    evidence = Evidence(scope, places, others, [one.values[0] for one in examples])
     judged: Counter[object] = Counter()
     best, lowest = None, math.inf
     for field, cost, origin in sorted(_proposals(example, scope, places), key=lambda proposal: proposal.cost):
@@ -46,7 +46,7 @@ def choose(example: Example, scope: Scope, others: Sequence[Scope], examples: Se
             total = (
                 cost + fragility(scope, working.selection, example.many) + 4.0 * _names_one(working.selection, examples)
             )
-            if total < lowest and (total := total + evidence.penalty(working)) < lowest:
+            if total < lowest and (total := total + evidence.penalty(working, origin)) < lowest:
                 best, lowest = working, total
     return best
 
@@ -54,7 +54,8 @@ def choose(example: Example, scope: Scope, others: Sequence[Scope], examples: Se
 def _best_places(example: Example, scope: Scope) -> list[Place]:
     places = example.places(scope)
     if any(not (place.reading.regex or place.reading.attr or place.cost > 0.9) for place in places):
-        places = [place for place in places if not place.reading.regex]
+        # It stands by itself somewhere, so there is no need to dig it out of a longer text.
+        places = [place for place in places if not (place.reading.regex or (place.type and place.cost > 0.9))]
     elif example.many:
         # The values may share one text, with a separator.
         shared = [Place(place.element, place.text) for place in places if not place.reading.attr]

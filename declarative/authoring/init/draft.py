@@ -19,6 +19,7 @@ from declarative.extract import Extractor
 from rubberneck.errors import RubberneckError
 from rubberneck.logger.lines import printable
 from rubberneck.model import Response
+from rubberneck.web import media
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,9 @@ def draft(
     path: Path, responses: Sequence[Response], examples: Sequence[Example], overrides: Mapping[str, str], *, saved: bool
 ) -> Draft:
     """The examples are on the first page. `overrides` become its settings, and `saved` says that pages were files."""
+    for name in ("json", "csv"):
+        if media.essence(responses[0].content_type).endswith(name):
+            raise RubberneckError(f"init reads HTML and XML; for this page, write a page type with format: {name}")
     extractor = Extractor(locale=overrides.get("locale"))
     pages = [Scope(response, extractor.page(response, "page", None, {})) for response in responses]
     text = definition_text(path, _page_type(examples, pages), examples, responses, overrides, saved=saved)

@@ -1,10 +1,12 @@
 """Judges a field by what it gives in other items or pages, whose right values nobody has told us."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import islice
 from statistics import fmean
 from typing import Any
+
+from lxml.etree import _Element
 
 from declarative.authoring.infer.likeness import value_likeness
 from declarative.authoring.infer.places import Place, part_places, whole_places
@@ -18,26 +20,30 @@ _MISSING = 8.0
 _UNLIKE = 6.0
 _MISPLACED = 14.0
 _ALONE = 2.0
-_CONSTANT = 2.0
+_CONSTANT, _CONSTANT_IN_A_MENU = 0.7, 3.0
 _CUT_SHORT = 5.0
 _MOST_WEIGHT = 5
 
 
 class Evidence:
-    """`places` are the example's, in `scope`."""
+    """`places` are the example's, in `scope`. `values` are those of all the examples."""
 
-    def __init__(self, scope: Scope, places: Sequence[Place], others: Sequence[Scope]) -> None:
+    def __init__(self, scope: Scope, places: Sequence[Place], others: Sequence[Scope], values: Collection[str]) -> None:
         self._scope = scope
         self._others = others
-        self._surroundings = list(dict.fromkeys(surroundings(scope, place) for place in places))
+        around = dict.fromkeys(surroundings(scope, place) for place in places)
+        # Another field's value is no caption, even in a `dt` or `th`.
+        self._surroundings = [one._replace(is_captioned=False) if one.before.text in values else one for one in around]
         self._known = {words_of(scope, text) for text in scope.texts}
         self._fits: dict[tuple[Scope, str], float] = {}
 
-    def penalty(self, field: Field) -> float:
+    def penalty(self, field: Field, place: Place | None) -> float:
+        """`place` is the one that the field was made for."""
         if not self._others:
             return 0.0
         text = replace(field, type=None) if field.type not in ("url", "date") else field
         example = first_text(self._scope.read(text))
+        constant = _CONSTANT_IN_A_MENU if place and _is_in_a_menu(place.element) else _CONSTANT
         penalties = []
         for other in self._others:
             value = first_text(other.read(text))
@@ -48,7 +54,7 @@ class Evidence:
             penalties.append(
                 _UNLIKE * (1 - value_likeness(example, value))
                 + (self._misfit(other, value) if is_placed else 0.5)
-                + _CONSTANT * (value == example)
+                + constant * (value == example)
                 + _CUT_SHORT * (value.endswith(("...", "…")) and not example.endswith(("...", "…")))
             )
         return fmean(penalties) * min(len(penalties), _MOST_WEIGHT)
@@ -63,6 +69,16 @@ class Evidence:
             ]
             self._fits[other, value] = _MISPLACED * max(0, 0.8 - max(fits)) + _ALONE * (1 - fmean(fits))
         return self._fits[other, value]
+
+
+def _is_in_a_menu(element: _Element) -> bool:
+    """Whether it is one of a row of links or options, which another page has too whatever it is about."""
+    line = [element, *islice(element.iterancestors(), 3)]
+    entries = (one for one in line if one.tag in ("a", "option", "li", "dd"))
+    is_one_of_several = any(
+        one.tag in (getattr(other, "tag", None) for other in (one.getprevious(), one.getnext())) for one in entries
+    )
+    return is_one_of_several and any(one.tag in ("a", "option") for one in line)
 
 
 def first_text(value: Any) -> str:

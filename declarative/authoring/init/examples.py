@@ -19,8 +19,7 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _CURRENCY_NAME = re.compile(r"(?<![^\W\d])(?:USD|EUR|GBP|CHF|[CA][AU]D|JPY|INR|[SND][EOK]K|PLN|kr|zł|Kč|Rs)(?![^\W\d])")
 _MAX_TYPED_LENGTH = 80
 _MAX_PARTS = 60
-
-_PLAINLY = Selection()
+_AS = {kind: Field(name="", selection=Selection(), type=kind) for kind in ("price", "float", "int", "date", "url")}
 
 
 @dataclass(frozen=True)
@@ -82,9 +81,6 @@ def _typed_places(scope: Scope, value: str) -> Iterator[Place]:
                     if name in ("href", "src")
                     else replace(in_attribute(element, name), type="url")
                 )
-
-
-_AS = {kind: Field(name="", selection=_PLAINLY, type=kind) for kind in ("price", "float", "int", "date", "url")}
 
 
 def _converted(scope: Scope, value: str, sign: str, kinds: tuple[str, ...]) -> Iterator[Place]:

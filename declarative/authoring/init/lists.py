@@ -1,6 +1,7 @@
 """Whether the examples are one item of a list, and what the list's `each` is."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from statistics import fmean
@@ -34,6 +35,7 @@ class Listing:
     each: Each
     items: list[Scope]
     fields: dict[str, Field]
+    is_regular: bool  # it has several items, and nearly all have values like the examples
 
 
 def find_listing(examples: Sequence[Example], pages: Sequence[Scope]) -> Listing | None:
@@ -91,8 +93,9 @@ def _listing(examples: Sequence[Example], pages: Sequence[Scope], core: list[_El
         further = sample([item for other in pages[1:] for item in other.items(each)])
         chosen = {example.name: choose(example, own, others + further, examples) for example in examples}
         fields = {name: field for name, field in chosen.items() if field}
-        if len(fields) == len(examples) and _are_records(own, others, list(fields.values())):
-            listing = Listing(each, [own, *(item for item in items if item is not own)], fields)
+        if len(fields) == len(examples) and (likeness := _likeness(own, others, list(fields.values()))) > 0.45:
+            is_regular = likeness > 0.7 and len(items) > 2
+            listing = Listing(each, [own, *(item for item in items if item is not own)], fields, is_regular)
             if not _are_properties(listing, further):
                 return listing
     return None
@@ -160,19 +163,20 @@ def _is_sparse_twin(one: _Element, item: _Element) -> bool:
     return one.getparent() is item.getparent() and kind_of(one) == kind_of(item) and not is_header_row(one)
 
 
-def _are_records(own: Scope, others: Sequence[Scope], fields: Sequence[Field]) -> bool:
-    """Whether the other items have values of the same kinds, but not the same values."""
+def _likeness(own: Scope, others: Sequence[Scope], fields: Sequence[Field]) -> float:
+    """How far the other items have values of the same kinds, but not the same values. From 0 to 1."""
     example = [first_text(own.read(field)) for field in fields]
     rows = [row for other in others if any(row := [first_text(other.read(field)) for field in fields])]
     if not rows or all(row == example for row in rows):
-        return False
+        return 0.0
     filled = fmean(bool(value) for row in rows for value in row)
     alike = fmean(value_likeness(*pair) for row in rows for pair in zip(example, row, strict=True) if pair[1])
     if len(rows) == 1:
         # Any two parts of a page may be a little alike.
         is_named = own.root.tag in _ITEM_TAGS or bool(classes(own.root))
-        return filled == 1 and alike > 0.7 and is_named and kind_of(own.root) == kind_of(others[0].root)
-    return filled > 0.55 and alike > 0.55
+        is_twin = is_named and kind_of(own.root) == kind_of(others[0].root)
+        return alike if is_twin and filled == 1 and alike > 0.7 else 0.0
+    return filled * alike
 
 
 def _are_properties(listing: Listing, further: Sequence[Scope]) -> bool:
@@ -200,8 +204,16 @@ def _is_incidental(
     def outside(name: str) -> list[Place]:
         return [place for place in places[name] if not listed.intersection(page.lineage(place.element))]
 
-    def is_heading(place: Place) -> bool:
-        return any(one.tag in ("h1", "title") for one in page.lineage(place.element))
+    headings = page.root.findall(".//h1")
+    headings = [*page.root.findall("head/title"), *(headings if len(headings) == 1 else ())]
 
-    is_headed = any(is_heading(place) for example in examples for place in outside(example.name))
-    return is_headed and all(outside(name) for name in listing.fields)
+    def is_headed(found: Iterable[Place]) -> bool:
+        return any(one in headings for place in found for one in page.lineage(place.element))
+
+    # With an example outside it, a list has to be plainly one: any page has some parts that are alike by position.
+    is_counted = any(re.search(r"-of-type|-child|\+", "".join(one.selection.css)) for one in listing.fields.values())
+    if len(listing.fields) < len(examples) and (is_counted or not listing.is_regular):
+        return True
+    if not listing.is_regular:
+        return any(is_headed(places[name]) for name in listing.fields)
+    return any(is_headed(outside(one.name)) for one in examples) and all(map(outside, listing.fields))

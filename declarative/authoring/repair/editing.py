@@ -20,14 +20,7 @@ _LINE_END = re.compile(r"\r\n|\r|\n")
 def edits(text: str, at: KeyPath, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
     """The text as it may be with the new keys, the neatest first. Which of them means that is for the loader to say."""
     with suppress(KeyError, yaml.YAMLError):
-        while True:
-            try:
-                node = node_at(text, at)
-                break
-            except KeyError:
-                if at[-1] != 0:
-                    raise
-                at = at[:-1]  # a list of one may be written as that one
+        node = node_at(text, at)
         if isinstance(node, yaml.MappingNode):
             yield _with_keys(text, at, old, new)
             return

@@ -117,7 +117,7 @@ def _doubt(target: Target, samples: Sequence[Sample], best: _Option) -> str | No
     the_best = f"the best selector, {_shown(best.selection)}, {_finds(target, tally)}"
     if tally.hits < tally.known * min(0.9, 0.3 + 0.7 * chance):
         return f"{the_best}, which is too few to be sure"
-    if tally.stray > 1 + 0.3 * (tally.known if target.noun == "link" else blanks):
+    if tally.stray > 1 + 0.3 * (tally.known if target.is_link else blanks):
         return f"{the_best}, but also much else"
     is_telling = tally.hits >= 3 or min(map(len, values)) >= 4
     if not is_telling or (set(values) == {"true"} and not blanks):
@@ -126,14 +126,14 @@ def _doubt(target: Target, samples: Sequence[Sample], best: _Option) -> str | No
 
 
 def _values(target: Target, sample: Sample) -> list[Any]:
-    return target.pieces(sample.known) if target.noun == "link" else [sample.known]
+    return target.pieces(sample.known) if target.is_link else [sample.known]
 
 
 def _rival(target: Target, samples: Sequence[Sample], unknown: Sequence[Scope], options: list[_Option]) -> str | None:
     """Another place that has the known values just as well, and may be the right one."""
     best = options[0]
     scopes = [*(sample.scope for sample in samples), *unknown]
-    is_one_value = target.noun != "link" and len({key_of(one.known) for one in samples if one.known is not None}) == 1
+    is_one_value = not target.is_link and len({key_of(one.known) for one in samples if one.known is not None}) == 1
     seen = {best.origin}
     for option in options:
         if option.tally.score < best.tally.score or option.cost > best.cost + 1:

@@ -21,7 +21,7 @@ from rubberneck.model import Response
 class DetailTarget(Target):
     """Of the links that it finds, the first counts."""
 
-    noun = "link"
+    is_link = True
 
     def __init__(self, name: str, rule: LinkRule, visits: Mapping[Response, Visit]) -> None:
         assert rule.selection

@@ -48,13 +48,17 @@ def key_of(value: Any) -> str:
 
 
 class Target(ABC):
-    noun = "value"
+    is_link = False
 
     def __init__(self, name: str, selection: Selection) -> None:
         self.name = name
         self.selection = selection
         self._hints = f"{name} {selection.label or ''} {selection.column or ''}"
         self._indexes: dict[Scope, dict[str, list[Place]]] = {}
+
+    @property
+    def noun(self) -> str:
+        return "link" if self.is_link else "value"
 
     @abstractmethod
     def read(self, scope: Scope, selection: Selection) -> Any:
@@ -136,7 +140,7 @@ class FieldTarget(Target):
         wanted = key_of(self.pieces(known)[0])
         for selection, cost, value in data_ways(scope) if self.field.type != "exists" else ():
             if wanted in map(key_of, self._probe(scope, value, Selection())):
-                yield Candidate(selection, cost + 0.5)
+                yield Candidate(selection, cost + 1.0)
 
     def risk(self, scope: Scope, selection: Selection) -> float:
         return fragility(scope, selection, self.field.many or self.field.join is not None)
@@ -166,7 +170,9 @@ class FieldTarget(Target):
             cost = 0.0 if reading == own else 0.8
             for element in scope.starts:
                 if reading.attr or reading.regex or self._may_be(scope.text(element)):
-                    yield Place(element, reading=reading, cost=cost), self._probe(scope, element, reading)
+                    # What the head says is written for search engines, and may be shortened on other pages.
+                    place = Place(element, reading=reading, cost=cost + 2.5 * (element.tag in ("meta", "title")))
+                    yield place, self._probe(scope, element, reading)
             for index, text in enumerate(() if reading.attr or reading.remove else scope.texts):
                 if text.text != scope.text(text.holder) and (reading.regex or self._may_be(text.text)):
                     yield Place(text.holder, index, reading, cost=cost), self._probe(scope, text.text, reading)
