@@ -8,17 +8,21 @@ from rubberneck.model import EngineEvent, Failure, Request, Response
 from rubberneck.model.component import Middleware, Stream
 
 Core: TypeAlias = Callable[[Any], Stream | None]
-_SINGLE = (Request, Response, Mapping, Failure, EngineEvent)
+Adopt: TypeAlias = Callable[[Any, Any], Any]
+_PASSED = (Request, Response, Mapping)
+_SINGLE = (*_PASSED, Failure, EngineEvent)
 
 
 class Chain:
     """Middlewares of one position form a layer. A layer is entered only when the one around it reads its output.
 
-    An exception becomes a `Failure` at the edge of its layer, so that the outer ones can act on it.
+    An exception becomes a `Failure` at the edge of its layer, so that the outer ones can act on it. Where
+    `process_input` gives another value than it got, `adopt` is called with both, and gives what to pass on.
     """
 
-    def __init__(self, stage: str, middlewares: Sequence[Middleware[Any]]) -> None:
+    def __init__(self, stage: str, middlewares: Sequence[Middleware[Any]], adopt: Adopt = lambda old, new: new) -> None:
         self._stage = stage
+        self._adopt = adopt
         ordered = sorted(middlewares, key=lambda middleware: middleware.position)
         self._layers = [list(layer) for _, layer in groupby(ordered, key=lambda middleware: middleware.position)]
 
@@ -29,8 +33,13 @@ class Chain:
                 return
             entered, passed = [], value
             for middleware in self._layers[depth]:
-                if (passed := middleware.process_input(passed)) is None:
-                    raise TypeError(f"{type(middleware).__name__}.process_input must return the value to pass on")
+                if (given := middleware.process_input(passed)) is not passed:
+                    if isinstance(given, Failure):
+                        yield given
+                        return
+                    if not isinstance(given, _PASSED):
+                        raise TypeError(f"{type(middleware).__name__}.process_input must return the value to pass on")
+                    passed = self._adopt(passed, given)
                 entered.append((middleware, passed))
             output: Stream = self.run(passed, core, depth + 1)
             for middleware, passed in reversed(entered):

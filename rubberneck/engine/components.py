@@ -41,14 +41,16 @@ class Components:
 
 
 def open_all(components: Iterable[Component], context: Context, stack: ExitStack) -> None:
-    for component in components:
+    """An object with several jobs is opened once."""
+    for component in {id(component): component for component in components}.values():
         component.bind(context)
         component.open()
         stack.callback(component.close)
 
 
 def build(kind: str, given: object) -> Any:
-    return None if given is None else REGISTRIES[kind].build(given)
+    """A crawl can do without a pipeline or a logger."""
+    return None if given is None and kind in ("pipeline", "logger") else REGISTRIES[kind].build(given)
 
 
 def build_middlewares(kind: str, defaults: Iterable[ComponentSpec], given: Iterable[object]) -> list[Any]:
@@ -57,7 +59,7 @@ def build_middlewares(kind: str, defaults: Iterable[ComponentSpec], given: Itera
 
 def merge_middlewares(kind: str, defaults: Iterable[ComponentSpec], given: Iterable[object]) -> list[Any]:
     """A name changes the options of its earlier entry, or removes it. An instance replaces its class's default."""
-    if isinstance(given, str | ComponentSpec):
+    if isinstance(given, str) or not isinstance(given, Iterable):
         raise UsageError(f"{kind}s takes a list; write [{given!r}]")
     registry = REGISTRIES[kind]
     merged: dict[object, Any] = {spec.name: spec for spec in defaults}

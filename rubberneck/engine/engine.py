@@ -15,8 +15,9 @@ from rubberneck.engine.interrupts import on_signals
 from rubberneck.engine.ledger import Ledger, Limits
 from rubberneck.engine.log import Log
 from rubberneck.engine.loop import Loop
+from rubberneck.engine.messages import Stop
 from rubberneck.engine.pool import Pool
-from rubberneck.engine.router import Router, Stop, Workshop
+from rubberneck.engine.router import Router, Workshop
 from rubberneck.engine.stages import Stages
 from rubberneck.errors import UsageError
 from rubberneck.logger.base import Logger
@@ -71,6 +72,9 @@ class Engine:
         if rate is not None and not (isinstance(rate, int | float) and rate > 0):
             raise UsageError(f"rate must be a number above 0, or math.inf for no limit, not {rate!r}")
         self._rate = rate
+        for name, limit in (("max_depth", max_depth), ("max_pages", max_pages), ("max_items", max_items)):
+            if limit is not None and not (isinstance(limit, int) and limit >= 0):
+                raise UsageError(f"{name} must be a whole number, or None for no limit, not {limit!r}")
         self._limits = Limits(max_depth, max_pages, max_items)
         self._secrets = Secrets(secrets)
         self._inbox: SimpleQueue[object] = SimpleQueue()
@@ -132,7 +136,7 @@ class Engine:
         stack.callback(feeder.stop)
         feeder.start()
         intake = Intake(scheduler, feeder, router, ledger, self._limits.max_pages)
-        flush = components.pipeline.flush if components.pipeline else lambda: None
+        flush = (lambda: None) if components.pipeline is None else components.pipeline.flush
         return Loop(self._inbox, scheduler, gate, crew, intake, router, ledger, log, flush)
 
     def _open(self, context: Context, stack: ExitStack) -> None:

@@ -51,6 +51,10 @@ class Errands:
             self._gate.add(Job(own, signal.errand))
         self._by_key[key].waiting.append(job)
 
+    def asker(self, own: Order) -> Order:
+        """The first order to ask for the errand that this one runs."""
+        return self._by_order[own].waiting[0].order
+
     def end(self, order: Order) -> Errand:
         errand = self._by_order.pop(order)
         del self._by_key[errand.signal.section, errand.signal.key]

@@ -8,7 +8,9 @@ from rubberneck.engine.pool import Post
 from rubberneck.model import Failure
 from rubberneck.spider.base import Spider
 
-CHUNK = 256
+_CHUNK = 256
+# Seconds for the first chunk to fill, so that the first request does not leave before one of higher priority is known.
+_HEAD_START = 0.05
 
 
 class Feeder:
@@ -21,6 +23,7 @@ class Feeder:
         self._values: list[Any] = []
         self._ended = False
         self._stopped = False
+        self._filled = threading.Event()
         self._thread = threading.Thread(target=self._read, name="start-requests", daemon=True)
 
     @property
@@ -33,6 +36,7 @@ class Feeder:
 
     def start(self) -> None:
         self._thread.start()
+        self._filled.wait(_HEAD_START)
 
     def take(self) -> list[Any]:
         with self._changed:
@@ -55,6 +59,7 @@ class Feeder:
         except BaseException as error:
             self._give(Failure(None, error))
         self._ended = True
+        self._filled.set()
         self._post(None)
 
     def _give(self, value: object) -> bool:
@@ -62,6 +67,7 @@ class Feeder:
             self._values.append(value)
             if len(self._values) == 1:
                 self._post(None)
-            while len(self._values) >= CHUNK and not self._stopped:
+            while len(self._values) >= _CHUNK and not self._stopped:
+                self._filled.set()
                 self._changed.wait()
             return not self._stopped

@@ -172,7 +172,8 @@ class Gate:
         self._timers = timers
         for host in list(self._hosts.values()):
             for line in (host.urgent, host.waiting):
-                for job in [job for job in line if unwanted(job, host.opens_at - self.now)]:
+                first = max(0, host.opens_at - self.now)
+                for job in [job for place, job in enumerate(line) if unwanted(job, first + place * host.interval)]:
                     line.remove(job)
                     self.exclusive -= job.leads
                     dropped.append(job)

@@ -2,7 +2,9 @@
 
 from rubberneck.engine.feeder import Feeder
 from rubberneck.engine.ledger import Ledger
-from rubberneck.engine.router import Router, Stop
+from rubberneck.engine.messages import Stop
+from rubberneck.engine.router import Router
+from rubberneck.engine.stages import is_well_formed
 from rubberneck.model import EngineEvent, Failure, Note, Request
 from rubberneck.scheduler.stored import StoredScheduler
 
@@ -42,7 +44,7 @@ class Intake:
         for value in self._feeder.take():
             if isinstance(value, Request):
                 requests.append(value.replace(depth=value.depth or 0, home=value.home or value.origin))
-            elif isinstance(value, EngineEvent):
+            elif isinstance(value, EngineEvent) and is_well_formed(value):
                 self._router.event(value)
             elif isinstance(value, Failure):
                 self._give_up(value.exception)
@@ -62,7 +64,10 @@ class Intake:
             self._router.open(request_id, request)
             return True
         self.cut_short = True
-        if self._ledger.leave_failed(request_id, request):
+        if request_id in self._scheduler.failed_before:
+            order, items = self._ledger.leave_failed(request_id, request)
+            if items or order.notes:
+                self._router.resume(order, items)
             return True
         note = Note(kind="skipped", reason="past the limit of pages", url=request.url, hint="max_pages")
         if request.role == "detail":

@@ -1,6 +1,6 @@
 """Writes what came of each work order into the store, and keeps the counts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,8 +15,6 @@ from rubberneck.store import codec
 from rubberneck.store.items import Arrivals
 from rubberneck.store.schema import ItemState, RequestState
 
-# Pages are counted by the first line of their purpose, unless a spider has more of those than this.
-_MOST_PURPOSES = 200
 _NOT_NEEDED = "not needed for the limit of items"
 _NOT_WHOLE = {
     ItemState.REPEAT: ("the same as an earlier one", "unique"),
@@ -54,7 +52,8 @@ class Ledger:
         links: list[int] = []
         if order.id in self._scheduler.failed_before:
             self._scheduler.failed_before.discard(order.id)
-            stage = self._store.journal.forget_failure(order.id)
+            stage, _ = self._store.journal.failure(order.id)
+            self._store.journal.forget_failure(order.id)
             self._store.items.forget(order.id, redeliver=stage == PIPELINE)
             links = self._store.requests.links(order.id)
         arrivals = Arrivals()
@@ -65,7 +64,7 @@ class Ledger:
         if links or part is not None:
             self._store.requests.set_result(order.id, links, part)
         order.stored = True
-        if order.request.role in ("detail", "file"):
+        if order.request.is_part:
             self._scheduler.finish(order.id, order.request, RequestState.STORED)
             self._store.items.complete(order.id, arrivals)
         self._count(order, arrivals)
@@ -86,6 +85,9 @@ class Ledger:
         self.stats.processed += order.processed
         if failure := order.failure:
             self.stats.failed += 1
+            if order.counted:
+                # A later try counts it again.
+                self._store.journal.count_page(order.request.purpose, -1)
             self._store.journal.fail(order.id, order.request.url, failure.stage, as_request_error(failure.exception))
             self._scheduler.finish(order.id, order.request, RequestState.FAILED, failure.exception)
         else:
@@ -97,12 +99,22 @@ class Ledger:
         self._scheduler.finish(request_id, request, RequestState.SKIPPED)
         self.note(note)
 
-    def leave_failed(self, request_id: int, request: Request) -> bool:
-        """Past a limit, a request that failed before is not tried again, and must stay on the list of failures."""
-        if request_id not in self._scheduler.failed_before:
-            return False
+    def leave_failed(self, request_id: int, request: Request) -> tuple[Order, list[Item]]:
+        """Past a limit, a request that failed before stays failed. Gives the items that have waited for it since."""
+        stage, error = self._store.journal.failure(request_id)
+        order = Order(request_id, request, failure=Failure(request, error, stage), stored=True)
         self._scheduler.finish(request_id, request, RequestState.FAILED)
-        return True
+        self._store.items.complete(request_id, arrivals := Arrivals())
+        self._count(order, arrivals)
+        return order, arrivals.whole
+
+    def undelivered(self) -> Iterator[tuple[Order, list[Item]]]:
+        """The orders that an earlier process stored, with the items that its pipeline may not have taken."""
+        requests = self._store.requests.undelivered()
+        items = self._store.items.made_whole_by([request_id for request_id, _ in requests])
+        for request_id, request in requests:
+            counted = request.role == "page" or (is_page(request) and self._store.requests.has_part(request_id))
+            yield Order(request_id, request, stored=True, counted=counted), items[request_id]
 
     def end_at_max_items(self, pending: int) -> None:
         for request_id in self._scheduler.failed_before:
@@ -166,8 +178,8 @@ class Ledger:
             reason = "found on a page that then failed"
             order.notes.append(Note(kind="dropped", reason=reason, url=url, count=len(order.unkept)))
         if order.read and not order.failure and is_page(order.request):
-            pages, purpose = self._store.journal.pages, order.request.purpose.partition("\n")[0]
-            pages[purpose if purpose in pages or len(pages) < _MOST_PURPOSES else ""] += 1
+            self._store.journal.count_page(order.request.purpose, 1)
+            order.counted = True
             self.pages += 1
             self.stats.pages += 1
 

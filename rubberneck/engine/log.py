@@ -6,7 +6,7 @@ from dataclasses import replace
 from traceback import format_exception
 from typing import Any
 
-from rubberneck.engine.order import Order
+from rubberneck.engine.order import Order, collect
 from rubberneck.errors import RubberneckError, as_request_error
 from rubberneck.logger.base import Logger
 from rubberneck.model import LogRecord, Note
@@ -21,23 +21,25 @@ class Log:
         self._secrets = secrets
 
     def emit(self, record: LogRecord) -> None:
-        if self._logger:
-            self._logger.emit(replace(record, payload=self._secrets.mask_all(record.payload)))
+        if self._logger is not None:
+            self._logger.emit(replace(record, payload=self._secrets.mask_all(record.payload or {})))
 
     def say(self, action: str, payload: Mapping[str, Any], level: int = logging.INFO) -> None:
-        if self._logger:
+        if self._logger is not None:
             self._logger.emit(LogRecord("engine", action, self._secrets.mask_all(payload), level))
 
     def note(self, note: Note) -> None:
-        if self._logger:
+        if self._logger is not None:
             shown = {name: getattr(note, name) for name in ("kind", "reason", "url", "example", "hint", "count")}
             level = logging.WARNING if note.kind == "notice" else logging.DEBUG
             self.say("event", {name: value for name, value in shown.items() if value}, level)
 
     def ended(self, order: Order) -> None:
-        if not self._logger:
+        if self._logger is None:
             return
-        payload = {"url": order.request.url, "status": order.status, "processed": order.processed, **order.payload}
+        payload: dict[str, Any] = {"processed": order.processed}
+        collect(payload, order.payload)
+        payload = {"url": order.request.url, "status": order.status, **payload}
         if order.failure is None:
             self.say("done", payload, logging.DEBUG)
             return

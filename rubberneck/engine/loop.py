@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields
 from queue import Empty, SimpleQueue
 from typing import Any
 
@@ -14,8 +14,9 @@ from rubberneck.engine.gate import Gate
 from rubberneck.engine.intake import Intake
 from rubberneck.engine.ledger import Ledger
 from rubberneck.engine.log import Log
+from rubberneck.engine.messages import Finished, Stop
 from rubberneck.engine.order import Job
-from rubberneck.engine.router import Finished, Router, Stop
+from rubberneck.engine.router import Router
 from rubberneck.model import EngineEvent
 from rubberneck.scheduler.stored import StoredScheduler
 
@@ -57,7 +58,8 @@ class Loop:
     def _turn(self) -> None:
         store = self.scheduler.store
         with store.lock:
-            self._redeliver()
+            for order, items in self.ledger.undelivered():
+                self.router.resume(order, items)
         messages: list[object] = []
         while True:
             with store.lock:
@@ -71,13 +73,6 @@ class Loop:
                     return
                 self._keep_time(now)
             messages = self._receive(wait=not more)
-
-    def _redeliver(self) -> None:
-        store = self.scheduler.store
-        undelivered = store.requests.undelivered()
-        items = store.items.made_whole_by([request_id for request_id, _ in undelivered])
-        for request_id, request in undelivered:
-            self.router.redeliver(request_id, request, items[request_id])
 
     def _receive(self, *, wait: bool) -> list[object]:
         messages = []
@@ -95,7 +90,7 @@ class Loop:
             if not (self.router.stop or message.now):
                 self.log.say("event", {"kind": "stopping", "reason": STOPPING}, logging.WARNING)
             self.router.ask_to_stop(message)
-        elif self.router.stop and self.router.stop.now:
+        elif self.router.halted:
             pass
         elif isinstance(message, Downloaded):
             self.router.downloaded(message)
@@ -126,7 +121,7 @@ class Loop:
                 break
             if job := gate.take():
                 router.begin(job, self.crew)
-            elif router.stop or gate.exclusive or router.orders >= _MOST_ORDERS + capacity:
+            elif router.stop or gate.exclusive or router.orders >= self._most_orders():
                 break
             elif not self.intake.lease():
                 # Hosts that are only at `per_host` will soon be free, so there is no hurry to look past them.
@@ -136,8 +131,16 @@ class Loop:
             return True
         return not router.stop and self.intake.feed(starved=starved)
 
+    def _most_orders(self) -> int:
+        """A user's scheduler cannot pass over a busy host, so it is leased far ahead only while all work waits."""
+        if self.scheduler.is_custom and (self.gate.active or self.router.parsing):
+            return self._capacity * 2
+        return self._capacity + _MOST_ORDERS
+
     def _is_unwanted(self, job: Job, wait: float) -> bool:
-        return wait > _LAST_WAIT or not (job.order.started and self._capacity) or self.scheduler.store.items.full
+        """Whether a graceful stop leaves it pending. A user's scheduler has no way to take a lease back."""
+        owed = job.order.started or job.order.promised or self.scheduler.is_custom
+        return wait > _LAST_WAIT or not (owed and self._capacity) or self.scheduler.store.items.full
 
     def _is_over(self, more: bool) -> bool:
         if stop := self.router.stop:
@@ -189,5 +192,4 @@ class Loop:
         self.log.say("summary", self._progress())
         if stop and stop.ending != "limit":
             self.log.say("stopped", {"reason": stop.reason}, logging.WARNING)
-        counters = {"skipped": dict(stats.skipped), "dropped": dict(stats.dropped)}
-        self.log.say("finish", asdict(stats) | counters)
+        self.log.say("finish", {field.name: getattr(stats, field.name) for field in fields(stats)})

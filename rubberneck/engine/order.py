@@ -30,6 +30,8 @@ class Order:
     processed: int = 0
     errands: Counter[tuple[str, str]] | None = None  # how often it has waited for each
     started: bool = False  # the downloader has been asked
+    promised: bool = False  # a graceful stop lets it finish, even if it has not started
+    counted: bool = False  # as a page
     stored: bool = False  # only the pipeline is left
     cancelled: bool = False  # it stays pending in the store
 

@@ -1,7 +1,7 @@
 """Sends each value that a stage gave to where it belongs, and ends work orders when they are idle."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 from rubberneck.engine.components import Components
 from rubberneck.engine.crew import Crew, Downloaded, Parsed
@@ -9,6 +9,7 @@ from rubberneck.engine.errands import Errands
 from rubberneck.engine.gate import Gate
 from rubberneck.engine.ledger import Ledger, is_page
 from rubberneck.engine.log import Log
+from rubberneck.engine.messages import Finished, Stop
 from rubberneck.engine.order import Job, Order, collect
 from rubberneck.engine.pool import Pool, Post
 from rubberneck.engine.stages import DOWNLOAD, PIPELINE, SPIDER, Stages
@@ -18,28 +19,8 @@ from rubberneck.model.signals import After, Later, Pace, Saved, SlowDown, too_lo
 from rubberneck.spider.base import Spider
 from rubberneck.store.store import Store
 
-Ending: TypeAlias = Literal["limit", "stopped", "aborted", "interrupted"]
 # A wait of this many seconds is worth telling the user of.
 _NOTABLE_WAIT = 10
-
-
-@dataclass(slots=True)
-class Stop:
-    """With `now`, work in flight is left pending instead of being finished."""
-
-    ending: Ending
-    reason: str | None = None
-    now: bool = False
-
-
-@dataclass(slots=True)
-class Finished:
-    """A task of the engine's own pools: `on_failure`, or the pipeline with so many `items`."""
-
-    order: Order
-    values: list[Any]
-    items: int = 0
-    processed: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +46,7 @@ class Router:
         self._log = log
         self._errands = Errands(gate, store.state)
         self._recovers = getattr(components.spider.on_failure, "__func__", None) is not Spider.on_failure
-        self._delivers = bool(components.pipeline or components.pipeline_middlewares)
+        self._delivers = components.pipeline is not None or bool(components.pipeline_middlewares)
         self._jobs: dict[int, Job] = {}
         self._ticket = 0
         self.stop: Stop | None = None
@@ -80,6 +61,10 @@ class Router:
         return not (self.orders or self._errands)
 
     @property
+    def halted(self) -> bool:
+        return self.stop is not None and self.stop.now
+
+    @property
     def unfinished(self) -> int:
         return self.orders + self._cancelled
 
@@ -92,9 +77,9 @@ class Router:
         order.notes.append(note)
         self._settle(order)
 
-    def redeliver(self, request_id: int, request: Request, items: list[Item]) -> None:
+    def resume(self, order: Order, items: list[Item]) -> None:
+        """Open an order of which only the pipeline is left."""
         self.orders += 1
-        order = Order(request_id, request, stored=True)
         self._deliver(order, items)
 
     def begin(self, job: Job, crew: Crew) -> None:
@@ -111,10 +96,12 @@ class Router:
         self._end_task(job.order, [])
 
     def claim(self, ticket: int) -> bool:
-        """Of the requests that lead to one page, only one parses it. A POST's answer is always its own."""
+        """Of the requests that redirect to one page, only one parses it. A POST's answer is always its own."""
         job = self._jobs[ticket]
         first, last = job.order.request, job.request
-        if last.url == first.url or first.method != "GET" or last.method != "GET" or first.role == "file":
+        if "visited" not in last.trail or last.url == first.url:
+            return True
+        if first.method != "GET" or last.method != "GET" or first.role == "file":
             return True
         assert job.order.id is not None
         with self._store.lock:
@@ -179,13 +166,15 @@ class Router:
         elif isinstance(event, Saved) and order:
             order.saved = event.path
         elif event.action is EngineAction.COLLECT:
-            collect(order.payload if order else self._ledger.stats.collected, event.payload)
+            collect(order.payload if order else self._ledger.stats.collected, event.payload or {})
         elif event.action is not EngineAction.NONE:
             reason, now = (event.payload or {}).get("reason"), event.action is EngineAction.STOP_NOW
             self.ask_to_stop(Stop("aborted" if now else "stopped", reason, now))
+            if order and order.id is None:
+                self._errands.asker(order).promised = True
             if now and order:
-                error = RequestError("stopped", str(reason or ""))
-                self._fail(order, Failure(order.request, error, PIPELINE if order.stored else SPIDER))
+                stage = PIPELINE if order.stored else DOWNLOAD if order.status is None else SPIDER
+                self._fail(order, Failure(order.request, RequestError("stopped", str(reason or "")), stage))
                 # It ends here, whatever of it still runs.
                 order.tasks = 1
 
@@ -245,7 +234,9 @@ class Router:
         else:
             if order.failure and order.unkept is None:
                 order.unkept, order.items = order.items, []
-                if self._recovers and not (self.stop and self.stop.now):
+                if self.halted:
+                    order.links = []
+                elif self._recovers:
                     order.tasks += 1
                     self._workshop.spiders.submit(self._recover, order, order.failure)
                     return
@@ -255,7 +246,7 @@ class Router:
     def _deliver(self, order: Order, items: list[Item]) -> None:
         if items and self._delivers:
             self._ledger.await_pipeline(order)
-            if not (self.stop and self.stop.now):
+            if not self.halted:
                 order.tasks += len(items)
                 self.delivering += len(items)
                 for item in items:
@@ -263,7 +254,9 @@ class Router:
                 return
             if not order.failure:
                 return
-            order.failure = Failure(order.failure.value, order.failure.exception, PIPELINE)
+            if order.request.is_part:
+                # So that a later try delivers the items that waited for it.
+                order.failure = Failure(order.failure.value, order.failure.exception, PIPELINE)
         self._close(order)
 
     def _close(self, order: Order) -> None:

@@ -6,7 +6,8 @@ from typing import Any
 
 from rubberneck.engine.chain import Chain
 from rubberneck.engine.components import Components
-from rubberneck.model import EngineEvent, Failure, Item, Note, Request, Response
+from rubberneck.errors import RequestError
+from rubberneck.model import EngineAction, EngineEvent, Failure, Item, LogRecord, Note, Request, Response
 from rubberneck.model.component import Stream
 
 DOWNLOAD, SPIDER, PIPELINE = "downloader", "spider", "pipeline"
@@ -19,9 +20,9 @@ class Stages:
         self._spider = components.spider
         self._downloader = components.downloader
         self._pipeline = components.pipeline
-        self._downloads = Chain(DOWNLOAD, components.downloader_middlewares)
+        self._downloads = Chain(DOWNLOAD, components.downloader_middlewares, _within)
         self._parses = Chain(SPIDER, components.spider_middlewares)
-        self._deliveries = Chain(PIPELINE, components.pipeline_middlewares)
+        self._deliveries = Chain(PIPELINE, components.pipeline_middlewares, _as_item)
 
     def download(self, request: Request) -> tuple[list[Any], bool]:
         """The values, and whether the downloader itself was asked."""
@@ -36,7 +37,8 @@ class Stages:
         for value in self._downloads.run(request, fetch):
             if isinstance(value, Response):
                 # The spider sees the request without the cookies and credentials that were put on it.
-                value.request = request
+                meta = value.request.meta
+                value.request = request.replace(meta=request.meta | meta) if _adds(meta, request.meta) else request
             elif isinstance(value, Request):
                 value = _within(request, value)
             else:
@@ -61,15 +63,23 @@ class Stages:
         def process(passed: Item) -> Stream | None:
             nonlocal reached
             reached = True
-            return self._pipeline.process_item(passed) if self._pipeline else None
+            return None if self._pipeline is None else self._pipeline.process_item(passed)
 
         # Returning the item is a common habit, and harmless.
-        output = [value for value in self._deliveries.run(item, process) if not isinstance(value, Item)]
+        output = [value for value in self._deliveries.run(item, process) if not isinstance(value, Mapping)]
         values = [_event(value, item, PIPELINE) for value in output]
         failed = any(isinstance(value, Failure) for value in values)
         if not (reached or failed):
             values.append(Note(kind="dropped", reason="kept from the pipeline by a middleware"))
         return values, reached and not failed
+
+
+def is_well_formed(event: EngineEvent) -> bool:
+    action: object = event.action
+    payload: object = event.payload or {}
+    log: object = event.log
+    has_record = log is None or (isinstance(log, LogRecord) and isinstance(log.payload or {}, Mapping))
+    return isinstance(action, EngineAction) and isinstance(payload, Mapping) and has_record
 
 
 def _findings(output: Iterable[Any], parent: Request, url: str | None, *, public: bool) -> list[Any]:
@@ -101,7 +111,7 @@ def _beyond(parent: Request, link: Request, url: str | None, public: bool) -> Re
 
 
 def _within(parent: Request, local: Request) -> Request:
-    """A request that a downloader made up stands in for the one that it was given."""
+    """A request that a downloader or a middleware made up stands in for the one that it was given."""
     if local.home is not None:
         return local
     return local.replace(
@@ -114,13 +124,30 @@ def _within(parent: Request, local: Request) -> Request:
         trail={**parent.trail, **local.trail},
         purpose=local.purpose or parent.purpose,
         role=parent.role,
+        text_only=parent.text_only,
         save_to=parent.save_to,
+        render=local.render or parent.render,
     )
 
 
+def _adds(meta: Mapping[str, Any], known: Mapping[str, Any]) -> bool:
+    """By identity, since comparing a user's values may be slow, or raise."""
+    return meta is not known and any(key not in known or known[key] is not value for key, value in meta.items())
+
+
+def _as_item(before: Item, given: Mapping[str, Any]) -> Item:
+    return given if isinstance(given, Item) else before.replace(given)
+
+
 def _event(value: object, handled: object, stage: str) -> EngineEvent | Failure:
+    """The value in a form that the engine's own thread can rely on, so that an odd one fails only its request."""
     if isinstance(value, Failure):
-        return value if value.stage else replace(value, stage=stage)
+        exception: object = value.exception
+        error = exception if isinstance(exception, BaseException) else RequestError("failed", str(exception))
+        return value if value.stage and error is exception else Failure(value.value, error, value.stage or stage)
     if isinstance(value, EngineEvent):
+        if not is_well_formed(value):
+            wanted = "an EngineEvent takes an EngineAction, a mapping and a LogRecord"
+            return Failure(handled, TypeError(f"{wanted}, not {value!r:.160}"), stage)
         return value
     return Failure(handled, TypeError(f"a {stage} cannot give a {type(value).__name__}: {value!r:.80}"), stage)

@@ -37,6 +37,8 @@ class Summaries:
         self._interval = self._due = interval
 
     def passes(self, record: LogRecord) -> bool:
+        if record.action == "start" and record.source == "engine":
+            self._due = self._interval
         if record.action != "summary" or record.source != "engine":
             return True
         if (seconds := record.payload.get("seconds", self._due)) < self._due:

@@ -6,13 +6,15 @@ from dataclasses import asdict, dataclass
 from hashlib import blake2b
 from typing import Any, Literal, Self, TypeAlias
 
-from rubberneck.model.headers import NO_HEADERS, Headers, HeaderSource
+from rubberneck.model.headers import Headers, HeaderSource
 from rubberneck.web import urls
 
 # A `detail` or `file` request completes items that wait for it. An `index` only lists pages, as a sitemap does.
 Role: TypeAlias = Literal["page", "detail", "file", "index"]
 # Attributes that the constructor takes as they are.
 _PLAIN = {"depth", "jar", "referer", "home", "public_only", "trail"}
+# What SQLite can hold.
+_LOWEST, _HIGHEST = -(2**63), 2**63 - 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,9 +64,11 @@ class Request:
             raise TypeError(f"a request's url must be text, not {url!r}")
         if not isinstance(body, bytes | str | None):
             raise TypeError(f"a request's body must be bytes or text, not {type(body).__name__}; try json.dumps")
+        if not (isinstance(priority, (int, float)) and _LOWEST <= priority <= _HIGHEST):
+            raise TypeError(f"a request's priority must be a number of at most 18 digits, not {priority!r}")
         self.url = url
         self.method = method.upper()
-        self.headers = headers if type(headers) is Headers else Headers(headers) if headers else NO_HEADERS
+        self.headers = Headers(headers)
         self.body = body.encode() if isinstance(body, str) else body or b""
         self.meta: dict[str, Any] = dict(meta) if meta else {}
         self.priority = priority
@@ -105,6 +109,11 @@ class Request:
         except urls.BadUrl:
             return ""
 
+    @property
+    def is_part(self) -> bool:
+        """Whether items may be waiting for it."""
+        return self.role in ("detail", "file")
+
     def fingerprint(self) -> str:
         """Equal for requests with the same method, canonical URL, body and purpose."""
         head = f"{len(self.purpose)} {self.purpose} {self.method} {urls.canonical(self.url)}\n"
@@ -117,7 +126,7 @@ class Request:
         # Every link is copied this way, so it skips the constructor.
         copy = object.__new__(type(self))
         copy.__dict__ = vars(self) | changes
-        copy.meta = self.meta.copy()
+        copy.meta, copy.headers = self.meta.copy(), Headers(self.headers)
         return copy
 
     def with_trail(self, **entries: Any) -> Self:

@@ -40,7 +40,7 @@ class Response:
             body, forced_encoding = body.encode("utf-8", "replace"), "utf-8"
         self.url = url
         self.status = status
-        self.body = body
+        self.body = body or b""
         self.headers = headers if type(headers) is Headers else Headers(headers)
         self.request = request or Request(url)
         self.cookies = dict(cookies) if cookies else {}

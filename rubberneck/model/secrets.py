@@ -16,6 +16,7 @@ class Secrets:
     """Masks the given values, however they are escaped, and any password inside a URL."""
 
     def __init__(self, values: Iterable[str | None] = ()) -> None:
+        values = [values] if isinstance(values, str) else values
         ordered = sorted({value for value in values if value}, key=len, reverse=True)
         self._pattern = re.compile("|".join(map(_spellings, ordered))) if ordered else None
 

@@ -14,12 +14,15 @@ from rubberneck.store.schema import RequestState
 class CustomScheduler(StoredScheduler):
     """`inner` alone decides what is a duplicate and what goes next. It cannot pass over busy hosts."""
 
+    is_custom = True
+
     def __init__(self, inner: Scheduler, path: Path | None = None) -> None:
         super().__init__(path)
         self._inner = inner
         self._queued: defaultdict[str, deque[int]] = defaultdict(deque)
 
     def open_for(self, name: str) -> None:
+        self._queued.clear()
         self.open()
         try:
             self._inner.bind(Context(name, self.store.state))
@@ -71,7 +74,7 @@ class CustomScheduler(StoredScheduler):
         self, request_id: int, request: Request, state: RequestState, exception: BaseException | None = None
     ) -> None:
         self.store.requests.set_state(request_id, state)
-        if exception:
+        if exception is not None:
             self._inner.mark_failed(request, exception)
         elif state is RequestState.DONE:
             self._inner.mark_done(request)

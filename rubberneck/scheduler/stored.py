@@ -22,6 +22,7 @@ class StoredScheduler(Scheduler):
     """
 
     store: Store
+    is_custom = False
 
     def __init__(self, path: Path | None) -> None:
         self.path = path
@@ -72,9 +73,9 @@ class StoredScheduler(Scheduler):
         with self.store.lock:
             request_id = self._leases.pop(request.fingerprint())
             self.store.journal.forget_failure(request_id)
-            if exception:
+            if exception is not None:
                 self.store.journal.fail(request_id, request.url, "", as_request_error(exception))
-            self.finish(request_id, request, RequestState.FAILED if exception else RequestState.DONE, exception)
+            self.finish(request_id, request, RequestState.DONE if exception is None else RequestState.FAILED, exception)
             self.store.commit()
 
     # The engine calls the rest with the store's lock held.

@@ -11,6 +11,8 @@ from rubberneck.store import codec
 from rubberneck.store.database import Database
 
 _LONGEST_TEXT = 2000
+# Pages are counted by the first line of their purpose, unless a spider has more of those than this.
+_MOST_PURPOSES = 200
 
 
 class Journal:
@@ -32,6 +34,12 @@ class Journal:
     def set_fact(self, name: str, value: Any) -> None:
         self._db.insert("INSERT OR REPLACE INTO facts", (name, codec.dumps(value)))
 
+    def count_page(self, purpose: str, change: int) -> None:
+        key = purpose.partition("\n")[0]
+        if key not in self.pages and len(self.pages) >= _MOST_PURPOSES:
+            key = ""
+        self.pages[key] = max(0, self.pages[key] + change)
+
     def note(self, note: Note) -> None:
         key = (note.kind, note.reason)
         self._notes.setdefault(key, note)
@@ -46,11 +54,14 @@ class Journal:
         row = self._shown(url, stage, error.reason, error.detail, error.hint)
         self._db.insert("INSERT OR REPLACE INTO failures", (request_id, *row))
 
-    def forget_failure(self, request_id: int) -> str:
-        """Gives the stage that it failed in."""
-        rows = self._db.query("SELECT stage FROM failures WHERE request = ?", request_id)
+    def failure(self, request_id: int) -> tuple[str, RequestError]:
+        """The stage and the error of a request that has failed."""
+        sql = "SELECT stage, reason, detail, hint FROM failures WHERE request = ?"
+        ((stage, reason, detail, hint),) = self._db.query(sql, request_id)
+        return stage, RequestError(reason, detail, hint=hint)
+
+    def forget_failure(self, request_id: int) -> None:
         self._db.execute("DELETE FROM failures WHERE request = ?", request_id)
-        return str(rows[0][0]) if rows else ""
 
     def write(self, items: int) -> None:
         """Bring the tables up to date, before a commit."""

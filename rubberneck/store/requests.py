@@ -65,6 +65,9 @@ class Requests:
         rows = self._db.query("SELECT links FROM results WHERE request = ? AND links IS NOT NULL", request_id)
         return codec.loads(rows[0][0]) if rows else []
 
+    def has_part(self, request_id: int) -> bool:
+        return bool(self._db.query("SELECT 1 FROM results WHERE request = ? AND part IS NOT NULL", request_id))
+
     def claim(self, request_id: int, fingerprint: str) -> bool:
         """Take the page that a request was redirected to. If it is another's, this one becomes its alias."""
         owner = self.find([fingerprint]).get(fingerprint)

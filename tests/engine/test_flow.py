@@ -8,6 +8,7 @@ import pytest
 
 import rubberneck as rn
 from rubberneck.engine import loop
+from rubberneck.model import Part
 from rubberneck.store.reader import StoreReader
 from tests.support.crawling import Crawl, Keep, crawl, page_text, spider_of
 from tests.support.server import Reply, Web, in_turn, links, wait_until
@@ -106,3 +107,32 @@ def test_a_restart_at_the_limit_keeps_its_failures_and_counts_no_skip_twice(web,
         with StoreReader(Path(".rubberneck/walker.db")) as reader:
             seen.append((reader.failure_counts(), reader.notes()))
     assert seen[0] == seen[1] and seen[0][0] == [("HTTP 500", 1)]
+
+
+def test_at_max_pages_an_item_does_not_wait_for_a_detail_page_that_failed_before(web):
+    web["*"], detail = lambda hit: hit.path, rn.Request(f"{web.url}/detail", role="detail", priority=-1)
+
+    def parse(response):
+        if response.text == "/detail":
+            raise ValueError("no")
+        yield rn.Item({"text": response.text}, parts=[Part(detail)])
+
+    options = {"scheduler": "sqlite", "max_pages": 2, "downloader_workers": 1}
+    assert crawl([f"{web.url}/1"], parse, **options).texts == ["/1"]
+
+    first = rn.Request(f"{web.url}/2", priority=1)
+    assert crawl([first], parse, **options).texts == ["/2"]
+    with StoreReader(Path(".rubberneck/walker.db")) as reader:
+        assert (len(list(reader.items())), len(reader.failure_counts())) == (2, 1)
+
+
+def test_a_page_that_failed_in_the_pipeline_is_counted_once(web):
+    web["/"] = "hi"
+
+    class Broken(rn.Pipeline):
+        def process_item(self, item):
+            raise OSError("down")
+
+    crawl([f"{web.url}/"], scheduler="sqlite", max_pages=1, pipeline=Broken())
+    result = crawl([f"{web.url}/"], scheduler="sqlite", max_pages=1)
+    assert (result.texts, result.log.payloads("summary")[-1]["pages"]) == (["hi"], 1)

@@ -26,13 +26,15 @@ class RetryDownloaderMiddleware(DownloaderMiddleware):
     """
 
     position = 300
+    max_retries = 3
+    retry_wait: float = 1
 
-    def __init__(self, *, max_retries: int = 3, retry_wait: float = 1) -> None:
+    def __init__(self, *, max_retries: int = max_retries, retry_wait: float = retry_wait) -> None:
         for name, value in (("max_retries", max_retries), ("retry_wait", retry_wait)):
             if not isinstance(value, int | float) or not value >= 0:
                 raise UsageError(f"{name} must be a number, 0 or more, not {value!r}")
-        self._max_retries = max_retries
-        self._wait = retry_wait
+        self.max_retries = max_retries
+        self.retry_wait = retry_wait
 
     def process_output(self, request: Request, output: Stream) -> Stream:
         for value in output:
@@ -48,7 +50,7 @@ class RetryDownloaderMiddleware(DownloaderMiddleware):
         if response.status == 429:
             yield SlowDown(pause=wait if asked is None else asked, ceiling=_WIDEST_429)
         elif response.status == 503:
-            yield SlowDown(pause=asked or 0, ceiling=max(_WIDEST_503, self._wait))
+            yield SlowDown(pause=asked or 0, ceiling=max(_WIDEST_503, self.retry_wait))
         if asked and asked > LONGEST_WAIT:
             yield Failure(response, too_long_a_wait(asked))
             return
@@ -59,12 +61,12 @@ class RetryDownloaderMiddleware(DownloaderMiddleware):
     def _again(self, request: Request, seconds: float) -> Later | None:
         tries = request.trail.get("retries", 0)
         return (
-            Later(request=request.with_trail(retries=tries + 1), seconds=seconds) if tries < self._max_retries else None
+            Later(request=request.with_trail(retries=tries + 1), seconds=seconds) if tries < self.max_retries else None
         )
 
     def _back_off(self, request: Request) -> float:
-        doubled: float = self._wait * 2 ** min(request.trail.get("retries", 0), 20)
-        return min(min(doubled, max(_LONGEST_BACK_OFF, self._wait)) * random.uniform(0.8, 1.2), LONGEST_WAIT)
+        doubled: float = self.retry_wait * 2 ** min(request.trail.get("retries", 0), 20)
+        return min(min(doubled, max(_LONGEST_BACK_OFF, self.retry_wait)) * random.uniform(0.8, 1.2), LONGEST_WAIT)
 
 
 def _is_transient(error: BaseException) -> bool:

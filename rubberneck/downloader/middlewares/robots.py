@@ -9,7 +9,7 @@ from rubberneck.downloader.middlewares.redirect import BAD_TARGET, TOO_MANY
 from rubberneck.errors import RequestError, as_request_error
 from rubberneck.model import Failure, Note, Request, Response
 from rubberneck.model.component import Context, Stream
-from rubberneck.model.signals import LONGEST_WAIT, After, Pace
+from rubberneck.model.signals import LONGEST_WAIT, After, Later, Pace
 from rubberneck.version import VERSION
 from rubberneck.web import urls
 from rubberneck.web.robots import MAX_BYTES, Robots
@@ -56,17 +56,33 @@ class RobotsDownloaderMiddleware(DownloaderMiddleware):
 
     def _learn(self, origin: str, output: Stream) -> Stream:
         """The state gets the file's text, or why it is missing as a reason, a detail and a hint."""
+        answer, goes_on = None, False
         for value in output:
-            if not isinstance(value, Response | Failure):
+            if isinstance(value, Response | Failure):
+                answer = value
+            else:
+                goes_on |= isinstance(value, Request | Later | After)
                 yield value
-                continue
-            known = _outcome(value)
-            if isinstance(known, str) and (delay := self._rules(known).delay):
-                if delay > LONGEST_WAIT:
-                    known = ["Crawl-delay is too long", f"{delay:.0f} s; the longest is {LONGEST_WAIT} s", "robots"]
-                else:
-                    yield Pace(host=urls.split(origin).host, seconds=delay)
-            self._state.write(f"robots {origin}", {_KEY: known})
+        if answer is None and goes_on:
+            return
+        known: str | list[str] = ""
+        if answer is None or _is_unknown_url(answer):
+            reason = "the downloader or a middleware has no answer for robots.txt, so all is allowed"
+            yield Note(kind="notice", reason=reason, url=f"{origin}/robots.txt", hint="robots")
+        else:
+            known = _outcome(answer)
+        if isinstance(known, str) and (delay := self._rules(known).delay):
+            if delay > LONGEST_WAIT:
+                known = ["Crawl-delay is too long", f"{delay:.0f} s; the longest is {LONGEST_WAIT} s", "robots"]
+            else:
+                yield Pace(host=urls.split(origin).host, seconds=delay)
+        self._state.write(f"robots {origin}", {_KEY: known})
+
+
+def _is_unknown_url(answer: Response | Failure) -> bool:
+    """Whether a user's code, such as a downloader with a table of pages, has tripped over the URL."""
+    error = answer.exception if isinstance(answer, Failure) else None
+    return isinstance(error, LookupError | ValueError | AssertionError) and not isinstance(error, OSError)
 
 
 def _outcome(value: Response | Failure) -> str | list[str]:

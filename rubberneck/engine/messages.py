@@ -1,0 +1,25 @@
+"""What the engine's own thread is told, besides the crew's reports."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from rubberneck.engine.order import Order
+
+
+@dataclass(slots=True)
+class Stop:
+    """With `now`, work in flight is left pending instead of being finished."""
+
+    ending: Literal["limit", "stopped", "aborted", "interrupted"]
+    reason: str | None = None
+    now: bool = False
+
+
+@dataclass(slots=True)
+class Finished:
+    """A task of the engine's own pools: `on_failure`, or the pipeline with so many `items`."""
+
+    order: Order
+    values: list[Any]
+    items: int = 0
+    processed: int = 0
