@@ -49,6 +49,8 @@ def _css_hint(css: str, format: str | None) -> str:
         return _NO_PLACEHOLDERS
     if is_xpath(css) or "[@" in css:
         return f"if it is XPath, write xpath: {quoted(css)}"
+    if css.lstrip().startswith(">"):
+        return f"for a child of the item, write {quoted(':scope ' + css.strip())}"
     if (pasted := _PASTED.match(css)) and (pasted["tag"] or pasted["name"]):
         mark = "#" if pasted["name"] == "id" else "."
         meant = (pasted["tag"] or "") + "".join(mark + name for name in (pasted["value"] or "").split())

@@ -35,6 +35,7 @@ class Document:
         self.memo: dict[object, Any] = {}
         self._given = given
         self._base_url: str | None = None
+        self._html: _Element | None = None
 
     def note(self, kind: NoteKind, reason: str, example: Any = "") -> None:
         text = as_text(example)[:_EXAMPLE_LENGTH].encode("utf-8", "replace").decode()
@@ -53,12 +54,19 @@ class Document:
         if self._base_url is None:
             # Only HTML can have a `base`, and looking for one in JSON would parse that as HTML.
             is_html = self.format == "html" and not jsontext.starts_as_json(response.text)
-            self._base_url = response.base_url if is_html else response.url
+            has_base = is_html and response.kind == "html"
+            self._base_url = trees.base_url(self.tree(), response.url) if has_base else response.url
         return urls.join(self._base_url, link, response.decoded.encoding)
+
+    def _parse_html(self) -> _Element:
+        is_xhtml = "xhtml" in self.response.content_type
+        return trees.parse_xhtml(self.response.text) if is_xhtml else self.response.html
 
     def tree(self) -> _Element:
         if self.format != "xml":
-            return self.response.html
+            if self._html is None:
+                self._html = self._parse_html()
+            return self._html
         try:
             return self.response.xml
         except trees.BadXml as error:

@@ -75,7 +75,20 @@ class ItemReader:
                 unreadable = f"{document.page_type}: '{name}' is not readable"
                 if reader.selects and not any(note.reason.startswith(unreadable) for note in document.notes):
                     document.note("unmatched", f"'{name}' found nothing with '{describe(selection)}'")
+        if not found.seen and (advice := self._advice(document)):
+            document.note("unmatched", advice)
         return found
+
+    def _advice(self, document: Document) -> str | None:
+        """The likely cause of a JSON page's giving no item."""
+        if "json" not in document.response.content_type:
+            return None
+        first = self._type.each.selection if self._type.each else next(_selections(self._type.fields), None)
+        if self._type.format is None and first is not None and first.css and first.source is None:
+            return "the page is JSON, so its page type needs format: json"
+        if self._is_one_item and self._type.fields and isinstance(data := document.memo.get("json"), list) and data:
+            return "the page is a JSON list; for an item of each entry, add each: '@'"
+        return None
 
     def _nodes(self, document: Document, values: Values) -> list[Any]:
         each = self._type.each

@@ -12,6 +12,9 @@ _CELLS = names("th td dt")
 _BOLD = names("b strong label")
 # Their text is not on the page, or is a choice and not a label.
 _NO_LABELS = UNSEEN | names("title option textarea")
+# Where `Weight <b>2 kg</b>` needs no colon. In a heading or a cell, what follows the word belongs to the label.
+_LINES = names("li p div span")
+_ASIDES = names("sup sub small")
 _COLONS = (":", "：")
 _NEXT_LABEL = re.compile(r"[^:：]++[:：](?!\S)")
 _LEADING_COLON = re.compile(r"\A\s*+[:：]")
@@ -43,8 +46,10 @@ class Label:
             words, *rest = re.split("[:：]", text, maxsplit=1)
             if name_key(words) == self._key:
                 siblings = holder.iterchildren() if before is None else before.itersiblings()
-                # Without a colon, as in `Weight <b>2 kg</b>`, it may be just a word.
-                (in_text if rest else after_word).extend(_run(holder, "".join(rest), siblings))
+                if rest:
+                    in_text += _run(holder, rest[0], siblings)
+                elif holder.tag in _LINES:
+                    after_word += [one for one in _run(holder, "", siblings) if one.tag not in _ASIDES]
         return in_cells or beside + in_text or after_word
 
     def _mentions(self, scope: _Element) -> Iterator[tuple[_Element, str, _Element | None]]:

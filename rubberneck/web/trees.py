@@ -17,6 +17,11 @@ _PROMPT_SECONDS = 10
 _MAY_REFRESH = re.compile(r"""-(?i:equiv\s*+=\s*+["']?\s*+refresh)""")
 _REFRESH = re.compile(r"\s*+(?=[\d.])(\d*+)[\d.]*+(?=[\s;,])\s*+[;,]?\s*+(?:url\s*+=\s*+)?(.*)", re.I | re.S | re.A)
 _DOCUMENT = re.compile(r"\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!doctype|html|head|body)[\s>]", re.IGNORECASE)
+_SELF_CLOSED = re.compile(
+    r"<!\[CDATA\[.*?(?:\]\]>|\Z)"
+    r"|<(?!br[\s/])([a-z][\w:-]*+)((?:\s++[\w:.-]++\s*+=\s*+(?:\"[^\"<]*+\"|'[^'<]*+'))*+)\s*+/>",
+    re.DOTALL,
+)
 
 
 class BadXml(ValueError):
@@ -35,6 +40,11 @@ def parse_html(text: str) -> "_Element":
     from rubberneck.web import mended
 
     return mended.document(data)
+
+
+def parse_xhtml(text: str) -> "_Element":
+    """The same for a page served as XHTML, where `<script/>` ends at once and does not take in all that follows."""
+    return parse_html(_SELF_CLOSED.sub(lambda tag: f"<{tag[1]}{tag[2]}></{tag[1]}>" if tag[1] else tag[0], text))
 
 
 def parse_fragment(text: str) -> "_Element":

@@ -86,3 +86,18 @@ def test_matches_are_counted_by_place(read):
 def test_an_unreadable_field_is_not_said_to_have_found_nothing(read):
     result = read("<b>4.5</b>", "fields: {size: {css: b, type: int}, name: h1}")
     assert [note.reason for note in result.notes("unmatched")] == ["main: 'name' found nothing with 'h1'"]
+
+
+def test_an_empty_element_of_xhtml_does_not_take_in_the_rest(read):
+    body = """<html><head><title/><script src="a.js" /></head><body><h1>a<br/>b</h1><p id='x'/>c</body></html>"""
+    result = read(body, "fields: {name: {css: h1, type: html}, note: p}", type="application/xhtml+xml")
+    assert result.items == [{"name": "<h1>a<br>b</h1>", "note": None}]
+
+
+def test_a_json_page_without_items_says_what_is_missing(read):
+    def said(body, rules):
+        return read(body, rules, type="application/json").notes("unmatched")[-1].reason
+
+    assert "needs format: json" in said({"teas": [1]}, "each: teas\nfields: {name: name}")
+    assert "add each: '@'" in said([{"name": "a"}], "format: json\nfields: {name: name}")
+    assert "found nothing" in said({"teas": []}, "each: {json: teas}\nfields: {name: name}")

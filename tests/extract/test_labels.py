@@ -35,6 +35,8 @@ CASES = {
     "<table><tr><th>Sold by<td>Net weight<th>Size<td>L<tr><th>Net weight<td>2 kg": "2 kg",
     "<table><tr><th>Tea<th>Net weight<th>Size<tr><th>Sencha<td>2 kg<td>L": "2 kg",
     "<table><tr><th>Net weight<th>2 kg<tr><th>Size<td>L": "2 kg",
+    "<table><tr><th>Net weight <span>(kg)</span><td>2": None,
+    "<p>Net weight<sup>[1]</sup>": None,
     "<p><b>Net weight limit:</b> 9 kg": None,
     "<script>Net weight: 9</script>": None,
 }
