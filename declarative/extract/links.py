@@ -27,6 +27,8 @@ def followable(document: Document, matches: Iterable[Any]) -> list[str]:
     found = []
     for match in matches:
         for link in _links(document, document.own(match)):
+            if link.strip() in ("#", "#!"):
+                continue  # a script's button, which would pass this page off as the one behind the link
             try:
                 url = document.absolute(link)
             except urls.BadUrl:

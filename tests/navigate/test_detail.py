@@ -117,3 +117,13 @@ def test_a_target_leads_on_to_items_of_its_own(site, web):
         {"_type": "list", "name": "a", "sku": "1"},
         {"_type": "review", "sku": "1", "text": "Good"},
     ]
+
+
+def test_a_link_that_goes_nowhere_does_not_make_the_listing_its_own_detail_page(site, web):
+    web["/"] = '<h1>Listing</h1><li><b>a</b><a href="#">more</a></li>'
+    assert site.crawl("""
+        start_urls: [SITE/]
+        pages:
+          listing: {each: li, fields: {name: b}, detail: {css: a, to: more}}
+          more: {fields: {title: h1}}
+    """) == [{"name": "a", "title": None}]
