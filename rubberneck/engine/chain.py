@@ -16,13 +16,23 @@ _SINGLE = (*_PASSED, Failure, EngineEvent)
 class Chain:
     """Middlewares of one position form a layer. A layer is entered only when the one around it reads its output.
 
-    An exception becomes a `Failure` at the edge of its layer, so that the outer ones can act on it. Where
-    `process_input` gives another value than it got, `adopt` is called with both, and gives what to pass on.
+    An exception becomes a `Failure` at the edge of its layer, so that the outer ones can retry. With `reraises` it
+    passes through them all first, so that one that filters values cannot hide it.
+
+    Where `process_input` gives another value than it got, `adopt` is called with both, and gives what to pass on.
     """
 
-    def __init__(self, stage: str, middlewares: Sequence[Middleware[Any]], adopt: Adopt = lambda old, new: new) -> None:
+    def __init__(
+        self,
+        stage: str,
+        middlewares: Sequence[Middleware[Any]],
+        adopt: Adopt = lambda old, new: new,
+        *,
+        reraises: bool = False,
+    ) -> None:
         self._stage = stage
         self._adopt = adopt
+        self._reraises = reraises
         ordered = sorted(middlewares, key=lambda middleware: middleware.position)
         self._layers = [list(layer) for _, layer in groupby(ordered, key=lambda middleware: middleware.position)]
 
@@ -46,6 +56,8 @@ class Chain:
                 output = stream(middleware.process_output(passed, output))
             yield from output
         except (Exception, SystemExit) as error:
+            if depth and self._reraises:
+                raise
             yield Failure(value, error, self._stage)
 
 

@@ -21,8 +21,8 @@ class Stages:
         self._downloader = components.downloader
         self._pipeline = components.pipeline
         self._downloads = Chain(DOWNLOAD, components.downloader_middlewares, _within)
-        self._parses = Chain(SPIDER, components.spider_middlewares)
-        self._deliveries = Chain(PIPELINE, components.pipeline_middlewares, _as_item)
+        self._parses = Chain(SPIDER, components.spider_middlewares, reraises=True)
+        self._deliveries = Chain(PIPELINE, components.pipeline_middlewares, _as_item, reraises=True)
 
     def download(self, request: Request) -> tuple[list[Any], bool]:
         """The values, and whether the downloader itself was asked."""

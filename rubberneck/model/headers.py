@@ -61,9 +61,6 @@ class Headers(MutableMapping[str, str]):
         name = name.lower()
         return [value for own, value in self.pairs if own.lower() == name]
 
-    def copy(self) -> "Headers":
-        return Headers(self)
-
     def merged(self, changes: Mapping[str, str | None]) -> "Headers":
         """A copy with these headers replaced; None removes one."""
         names = {name.lower() for name in changes}

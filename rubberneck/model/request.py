@@ -62,7 +62,7 @@ class Request:
     ) -> None:
         if not isinstance(url, str):
             raise TypeError(f"a request's url must be text, not {url!r}")
-        if not isinstance(body, bytes | str | None):
+        if body is not None and not isinstance(body, (bytes, str)):
             raise TypeError(f"a request's body must be bytes or text, not {type(body).__name__}; try json.dumps")
         if not (isinstance(priority, (int, float)) and _LOWEST <= priority <= _HIGHEST):
             raise TypeError(f"a request's priority must be a number of at most 18 digits, not {priority!r}")
@@ -126,7 +126,8 @@ class Request:
         # Every link is copied this way, so it skips the constructor.
         copy = object.__new__(type(self))
         copy.__dict__ = vars(self) | changes
-        copy.meta, copy.headers = self.meta.copy(), Headers(self.headers)
+        copy.meta = self.meta.copy()
+        copy.headers = Headers(self.headers)
         return copy
 
     def with_trail(self, **entries: Any) -> Self:

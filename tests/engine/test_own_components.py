@@ -4,6 +4,7 @@ import sqlite3
 import threading
 import time
 from collections import deque
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -282,3 +283,32 @@ def test_one_secret_need_not_be_in_a_list():
 def test_an_option_that_cannot_work_is_refused_at_once(options, words):
     with pytest.raises(rn.RubberneckError, match=words):
         rn.Engine(spider_of([]), **options)
+
+
+def breaks(value):
+    yield {"text": "first"}
+    raise KeyError("price")
+
+
+def test_a_middleware_that_keeps_only_items_hides_no_exception():
+    class OnlyItems(rn.SpiderMiddleware):
+        def process_output(self, response, output):
+            return (value for value in output if isinstance(value, dict))
+
+    result = offline(at(1), breaks, spider_middlewares=[OnlyItems()])
+    assert (result.texts, result.log.payloads("failed")[0]["detail"]) == (["first"], "'price'")
+
+
+def test_a_middleware_can_catch_what_a_spider_or_pipeline_raises():
+    class Broken(rn.Pipeline):
+        process_item = staticmethod(breaks)
+
+    def forgiving(base):
+        def process_output(self, value, output):
+            with suppress(KeyError):
+                yield from output
+
+        return [type("Forgiving", (base,), {"process_output": process_output})()]
+
+    options = {"spider_middlewares": forgiving(rn.SpiderMiddleware), "pipeline": Broken()}
+    assert offline(at(1), breaks, pipeline_middlewares=forgiving(rn.PipelineMiddleware), **options).stats.done == 1
