@@ -35,7 +35,6 @@ class Document:
         self.memo: dict[object, Any] = {}
         self._given = given
         self._base_url: str | None = None
-        self._html: _Element | None = None
 
     def note(self, kind: NoteKind, reason: str, example: Any = "") -> None:
         text = as_text(example)[:_EXAMPLE_LENGTH].encode("utf-8", "replace").decode()
@@ -58,15 +57,9 @@ class Document:
             self._base_url = trees.base_url(self.tree(), response.url) if has_base else response.url
         return urls.join(self._base_url, link, response.decoded.encoding)
 
-    def _parse_html(self) -> _Element:
-        is_xhtml = "xhtml" in self.response.content_type
-        return trees.parse_xhtml(self.response.text) if is_xhtml else self.response.html
-
     def tree(self) -> _Element:
         if self.format != "xml":
-            if self._html is None:
-                self._html = self._parse_html()
-            return self._html
+            return self.response.html
         try:
             return self.response.xml
         except trees.BadXml as error:

@@ -80,7 +80,7 @@ class Response:
     @lazy
     def html(self) -> "_Element":
         """The root of the tree that a browser would build. It is shared, so leave it unchanged."""
-        return trees.parse_html(self.text)
+        return (trees.parse_xhtml if "xhtml" in self.content_type else trees.parse_html)(self.text)
 
     @lazy
     def xml(self) -> "_Element":
