@@ -1,7 +1,7 @@
 """The default downloader: a pool of kept-alive HTTP/1.1 connections.
 
 It does not go through `requests`, which rewrites URLs, has no deadline for a whole response, lets a cut-off gzip
-stream pass, and slows a crawl by more than a third.
+stream pass, and slows a crawl by about a third.
 """
 
 from rubberneck.downloader.connection import Connection

@@ -11,6 +11,8 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
+from rubberneck.engine.pool import Pool
+
 # Requests a second below which the turns cost too little to matter.
 _FAST = 300
 # Seconds to try the other way, and then to keep the better one.
@@ -20,9 +22,13 @@ _MARGIN = 1.1
 
 
 class Cores:
-    """For the engine's own thread. Call `spread` at the end, to leave the threads as they were."""
+    """For the engine's own thread. Call `spread` at the end, to leave the threads as they were.
 
-    def __init__(self, now: float) -> None:
+    On one core, one of the `spiders` parses: two would only push each other's page out of the cache.
+    """
+
+    def __init__(self, now: float, spiders: Pool) -> None:
+        self._spiders = spiders
         self._since, self._due, self._ended = now, now + _TRIAL, 0
         self._to_beat: float | None = None  # during a trial
         self._core: int | None = None
@@ -52,6 +58,7 @@ class Cores:
         if self._core is not None:
             _move({self._core}, self._allowed)
             self._core = None
+            self._spiders.narrow(False)
 
     def _switch(self) -> None:
         if self._core is not None:
@@ -61,6 +68,7 @@ class Cores:
         with suppress(OSError):
             self._core = int(Path("/proc/thread-self/stat").read_bytes().rpartition(b")")[2].split()[36])
             _move(self._allowed, {self._core})
+            self._spiders.narrow(True)
 
 
 def _move(before: set[int], after: set[int]) -> None:

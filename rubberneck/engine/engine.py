@@ -1,12 +1,14 @@
 """The public face of a crawl: its options and its lifecycle."""
 
 import signal
+import time
 from collections.abc import Iterable
 from contextlib import ExitStack
 from queue import SimpleQueue
 
 from rubberneck.downloader.base import Downloader, DownloaderMiddleware
 from rubberneck.engine.components import DEFAULT_MIDDLEWARES, Components, Given, build, build_middlewares, open_all
+from rubberneck.engine.cores import Cores
 from rubberneck.engine.crew import Claim, Crew, LocalCrew
 from rubberneck.engine.feeder import Feeder
 from rubberneck.engine.gate import Gate
@@ -137,7 +139,8 @@ class Engine:
         feeder.start()
         intake = Intake(scheduler, feeder, router, ledger, self._limits.max_pages)
         flush = (lambda: None) if components.pipeline is None else components.pipeline.flush
-        return Loop(self._inbox, scheduler, gate, crew, intake, router, ledger, log, flush)
+        cores = Cores(time.monotonic(), spiders)
+        return Loop(self._inbox, scheduler, gate, crew, intake, router, ledger, log, cores, flush)
 
     def _open(self, context: Context, stack: ExitStack) -> None:
         open_all(self._components, context, stack)

@@ -42,6 +42,7 @@ class Loop:
     router: Router
     ledger: Ledger
     log: Log
+    cores: Cores
     flush: Callable[[], None]  # makes the pipeline's items durable
 
     def run(self) -> None:
@@ -49,11 +50,10 @@ class Loop:
         self._began = self._commit_at = self._summary_at = time.monotonic()
         self._changed = False
         self._receipt: Receipt | None = None
-        self._cores = Cores(self._began)
         try:
             self._turn()
         finally:
-            self._cores.spread()
+            self.cores.spread()
 
     def _turn(self) -> None:
         store = self.scheduler.store
@@ -149,7 +149,7 @@ class Loop:
         return self.router.idle and self.intake.exhausted and not (more or waits)
 
     def _keep_time(self, now: float) -> None:
-        self._cores.review(now, self.ledger.stats.done + self.ledger.stats.failed)
+        self.cores.review(now, self.ledger.stats.done + self.ledger.stats.failed)
         if self._changed and now >= self._commit_at:
             self._commit()
             self._changed, self._commit_at = False, now + _COMMIT_WITHIN
