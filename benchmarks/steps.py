@@ -1,0 +1,56 @@
+"""Where a page's processor time goes, in a crawl of the generated shop.
+
+python -m benchmarks.steps [DOWNLOADER]
+"""
+
+import subprocess
+import sys
+import time
+from collections import Counter
+from contextlib import chdir
+from pkgutil import resolve_name
+from typing import Any
+
+from benchmarks.measure import HERE, nginx, scratch
+from declarative import compile_site
+
+# Each step is the time in a function, less that of the step that it calls.
+STEPS = {
+    "the exchange": ("rubberneck.downloader.exchange:HttpDownloader", "fetch", None),
+    "middlewares": ("rubberneck.engine.stages:Stages", "download", "the exchange"),
+    "lxml's parse": ("rubberneck.web.literal", "parse", None),
+    "checking the tree": ("rubberneck.web.trees", "parse_html", "lxml's parse"),
+    "fields and links": ("rubberneck.engine.stages:Stages", "parse", "checking the tree"),
+    "gate, orders and store": ("rubberneck.engine.loop:Loop", "run", None),
+    "health and output": ("declarative.runs.conclusion:Conclusion", "reach", None),
+}
+
+
+def _clock(owner: Any, name: str, step: str, spent: Counter[str]) -> None:
+    function = getattr(owner, name)
+
+    def clocked(*args: Any, **kwargs: Any) -> Any:
+        began = time.thread_time_ns()
+        try:
+            return function(*args, **kwargs)
+        finally:
+            elapsed = time.thread_time_ns() - began
+            spent[step] += elapsed
+
+    setattr(owner, name, clocked)
+
+
+def main(downloader: str = "session_pool") -> None:
+    spent: Counter[str] = Counter()
+    for step, (owner, name, _) in STEPS.items():
+        _clock(resolve_name(owner), name, step, spent)
+    with scratch() as shop, chdir(shop):
+        subprocess.run([sys.executable, HERE / "shop.py", shop, "10000"], check=True)
+        with nginx(shop) as url:
+            pages = compile_site(HERE / "shop.yaml", vars={"site": url, "downloader": downloader}).run().pages
+    for step, (_, _, inner) in STEPS.items():
+        print(f"{step:24}{(spent[step] - spent[inner or '']) / pages / 1000:5.0f} µs")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
