@@ -100,8 +100,8 @@ def counted_step(element: _Element) -> Step:
     """Its tag, with its position if it has siblings of that tag."""
     if (tag := tag_of(element)) == "*":  # such as Word's o:p
         return Step(f"*:nth-child({sum(1 for _ in element.itersiblings('*', preceding=True)) + 1})", 2.0)
-    before = sum(1 for _ in element.itersiblings(element.tag, preceding=True))
-    if not before and next(element.itersiblings(element.tag), None) is None:
+    before = sum(1 for _ in element.itersiblings(str(element.tag), preceding=True))
+    if not before and next(element.itersiblings(str(element.tag)), None) is None:
         return Step(tag, 0.3)
     return Step(f"{tag}:nth-of-type({before + 1})", 1.6 + min(before, 10) * 0.15)
 

@@ -91,7 +91,7 @@ def _ways(scope: Scope, link: _Element) -> Iterator[Candidate]:
         return Candidate(Selection(css=(selector,)), cost)
 
     if "next" in link.get("rel", "").split():
-        yield css(f'{link.tag}[rel{"" if link.get("rel") == "next" else "~"}="next"]', 0.5)
+        yield css(f'{link.tag!s}[rel{"" if link.get("rel") == "next" else "~"}="next"]', 0.5)
     for path in named_paths(scope, link):
         if (_ONWARD | {"more"}) & words(path.css):
             yield css(path.css, path.cost)
@@ -99,8 +99,8 @@ def _ways(scope: Scope, link: _Element) -> Iterator[Candidate]:
         if description.isprintable() and not re.search(r"\d", description):
             yield css(selector, 2.0)
     text = scope.text(link)
-    if (selector := _after_current(link)) and text.isdecimal():
-        yield css(selector, 2.5)
+    if (following := _after_current(link)) and text.isdecimal():
+        yield css(following, 2.5)
     elif text and not text.isdecimal():
         if quoted := xpath_string(text):
             yield Candidate(

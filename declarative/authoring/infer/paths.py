@@ -79,7 +79,7 @@ def _by_position(scope: Scope, element: _Element) -> Iterator[Step]:
     tails = [own]
     if ":" in own.css:
         tails += [Step(step.css, step.cost * 0.4) for step in steps(element)[:1]]
-        if "-of-type" in own.css and next(element.itersiblings(element.tag), None) is None:
+        if "-of-type" in own.css and next(element.itersiblings(str(element.tag)), None) is None:
             tails.append(Step(f"{tag_of(element)}:last-of-type", 1.9))
         yield Step(own.css, own.cost + 1.6)
     anchors = 0

@@ -43,7 +43,7 @@ def fold(text: str) -> str:
 def whole_places(scope: Scope, value: str) -> list[Place]:
     """Where it is all of an element's text, of a text node or of an attribute."""
     wanted = fold(value)
-    found = []
+    found: list[Place] = []
     for element in _holders(scope, wanted):
         if fold(scope.text(element)) != wanted:
             found += _less_a_child(scope, element, wanted)

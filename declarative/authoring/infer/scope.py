@@ -52,7 +52,8 @@ class Scope:
     def root(self) -> _Element:
         if self.node is None:
             return self.page.elements("*")[0]
-        element: _Element = self.node.element if isinstance(self.node, Row) else self.node
+        element = self.node.element if isinstance(self.node, Row) else self.node
+        assert isinstance(element, _Element)
         return element
 
     def at(self, node: Any, values: Mapping[str, Any] | None = None) -> "Scope":

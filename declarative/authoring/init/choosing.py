@@ -67,7 +67,7 @@ def _best_places(example: Example, scope: Scope) -> list[Place]:
 def _standing(example: Example, scope: Scope, place: Place) -> float:
     """A cost for where on the page it is: a menu has the same words on every page."""
     lineage = list(scope.lineage(place.element))
-    names = words(" ".join(f"{one.tag} {one.get('class', '')} {one.get('id', '')}" for one in lineage[:5]))
+    names = words(" ".join(f"{one.tag!s} {one.get('class', '')} {one.get('id', '')}" for one in lineage[:5]))
     cost = 0.7 if names & _ASIDES else 0
     if place.element.tag == "title" and scope.node is None:
         cost += 0.8

@@ -137,7 +137,7 @@ def _kin(page: Scope, item: _Element) -> set[_Element]:
 
     own_path, own_build = path(item), build_of(item)
     kin = set()
-    for one in page.root.iter(item.tag):
+    for one in page.root.iter(str(item.tag)):
         is_named_alike = kind_of(one) == kind_of(item) != item.tag
         if path(one) == own_path and not is_header_row(one):
             parents = names(one.getparent()), names(item.getparent())

@@ -9,6 +9,7 @@ from declarative.authoring.repair.editing import edits
 from declarative.authoring.repair.findings import Finding, each_keys
 from declarative.definition import Definition, DefinitionError
 from declarative.definition.model import Field, KeyPath
+from declarative.navigate.hosts import link_rules
 
 Loader = Callable[[str], Definition]
 _SHARED = "it is shared with another key through a YAML anchor or merge"
@@ -65,7 +66,7 @@ def _selectors(definition: Definition) -> dict[KeyPath, Any]:
         if page.each:
             found[page.each.selection.at] = each_keys(page.each)
         found["pages", page.name, "render"] = page.render
-        for rule in filter(None, [*page.follow, page.detail, page.next and page.next.rule]):
+        for rule in link_rules(page):
             add(rule.carry)
             found[rule.at] = rule.selection and keys_of(rule.selection)
             found[*rule.at, "submit"] = rule.submit

@@ -74,7 +74,8 @@ class Target(ABC):
 
     def index(self, scope: Scope) -> dict[str, list[Place]]:
         if scope not in self._indexes:
-            self._indexes[scope] = found = defaultdict(list)
+            found: dict[str, list[Place]] = defaultdict(list)
+            self._indexes[scope] = found
             for place, value in self._readings(scope) if scope.is_markup else ():
                 for piece in self.pieces(value):
                     found[key_of(piece)].append(place)
