@@ -50,6 +50,13 @@ def advice(summary: Summary, site: str) -> list[str]:
         lines.append("To try Rubberneck with no network, run: rubberneck-yaml demo")
     elif summary.failed and summary.state != "unfinished" and summary.ending not in LIMITS:
         lines.append("To try the failed requests again, run the same command with --retry-failed.")
+    empty = [
+        name for table in summary.tables.values() if table["items"] for name, n in table["filled"].items() if not n
+    ]
+    if summary.healthy and empty and not site.endswith(".py"):
+        lines.append(
+            f"No item has a value for '{empty[0]}'. To see what each selector finds: rubberneck-yaml try {site}"
+        )
     if summary.state == "unhealthy" and summary.ending != READER_LEFT:
         if summary.pages and not site.endswith(".py") and not all(map(is_about_failures, summary.problems)):
             command = "repair" if summary.baseline else "try"

@@ -130,3 +130,8 @@ def test_an_expected_field_is_named_with_its_type(quick, web):
     web["/"], web["/p"] = rows(10) + links("/p"), "<h1>Mug</h1>"
     quick.crawl(TWO_TYPES + "    expect: {fields: {cost: 50%}}", code=1)
     assert "'product.cost' has a value in 0%" in quick.said and "'shop.cost'" not in quick.said
+
+
+def test_a_healthy_run_points_out_a_field_that_is_always_empty(cli):
+    assert cli.page("<h1>a</h1>", "fields: {title: h1, price: p.cost}") == [{"title": "a", "price": None}]
+    assert "No item has a value for 'price'" in cli.said and "rubberneck-yaml try site.yaml" in cli.said
