@@ -34,18 +34,21 @@ class Compiled:
 def compile_definition(definition: Definition, *, offline: bool = False) -> Compiled:
     """Imports the definition's Python file, if it has one. `offline` answers from the cache alone."""
     reader = Reader(definition, load_hooks(definition))
-    members = {"name": definition.name, "reader": reader, "scope": Scope(definition, NamedHosts.of(definition))}
+    scope = Scope(definition, NamedHosts.of(definition))
+    members = {"name": definition.name, "reader": reader, "scope": scope}
     spider_class = type(class_name(definition), (SiteSpider,), members)
-    return Compiled(spider_class, compile_components(definition, reader.extractor, offline=offline))
+    return Compiled(spider_class, compile_components(definition, reader.extractor, scope, offline=offline))
 
 
 def class_name(definition: Definition) -> str:
     return "".join(word.capitalize() for word in re.findall(r"[^\W_]+", definition.name)) + "Spider"
 
 
-def compile_components(definition: Definition, extractor: Extractor, *, offline: bool = False) -> dict[str, Any]:
-    named = NamedHosts.of(definition)
-    own: list[object] = [ScopeDownloaderMiddleware(Scope(definition, named), named)]
+def compile_components(
+    definition: Definition, extractor: Extractor, scope: Scope, *, offline: bool = False
+) -> dict[str, Any]:
+    named = scope.named
+    own: list[object] = [ScopeDownloaderMiddleware(scope)]
     if has_credentials(definition.settings, definition.start_urls):
         own.append(CredentialsDownloaderMiddleware(definition.settings, definition.start_urls, named))
     if definition.login and not offline:
@@ -63,7 +66,7 @@ def compile_components(definition: Definition, extractor: Extractor, *, offline:
 def spider_components(name: str, settings: Settings, *, offline: bool = False) -> dict[str, Any]:
     """For a plain Python spider. It goes where it likes, unless `allowed_domains` is given."""
     named = NamedHosts((), settings)
-    own: list[object] = [ScopeDownloaderMiddleware(Scope(None, named), named)] if named.domains else []
+    own: list[object] = [ScopeDownloaderMiddleware(Scope(None, named))] if named.domains else []
     if has_credentials(settings, ()):
         own.append(CredentialsDownloaderMiddleware(settings, (), named))
     components = _engine_options(name, settings, Components(), own, offline)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from rubberneck.version import VERSION
+from rubberneck.version import USER_AGENT
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -23,7 +23,7 @@ class Settings:
     max_depth: int | None = None
     max_pages: int | None = None
     max_items: int | None = None
-    user_agent: str = f"rubberneck/{VERSION}"
+    user_agent: str = USER_AGENT
     headers: Mapping[str, str] = field(default_factory=dict)
     cookies: Mapping[str, str] = field(default_factory=dict)
     auth: tuple[str, str] | None = None

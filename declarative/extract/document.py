@@ -53,8 +53,7 @@ class Document:
         if self._base_url is None:
             # Only HTML can have a `base`, and looking for one in JSON would parse that as HTML.
             is_html = self.format == "html" and not jsontext.starts_as_json(response.text)
-            has_base = is_html and response.kind == "html"
-            self._base_url = trees.base_url(self.tree(), response.url) if has_base else response.url
+            self._base_url = response.base_url if is_html else response.url
         return urls.join(self._base_url, link, response.decoded.encoding)
 
     def tree(self) -> _Element:

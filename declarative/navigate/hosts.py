@@ -9,7 +9,7 @@ from declarative.definition.model import Definition, LinkRule, PageType
 from declarative.definition.settings import Settings
 from declarative.definition.template import Template
 from rubberneck.downloader.middlewares.redirect import shares_secrets
-from rubberneck.web import urls
+from rubberneck.web import addresses, urls
 
 _UNKNOWN = "unknown0placeholder"
 
@@ -68,10 +68,7 @@ class NamedHosts:
         return self._in_domains(url.hostname) and (url.scheme == "https" or not self._only_https)
 
     def _in_domains(self, hostname: str) -> bool:
-        name = hostname.removesuffix(".")
-        while name and name not in self.domains:
-            name = name.partition(".")[2]
-        return bool(name)
+        return addresses.in_domains(hostname.removesuffix("."), self.domains)
 
 
 def _domain(entry: str) -> str | None:

@@ -24,7 +24,7 @@ class Scope:
 
     def __init__(self, definition: Definition | None, named: NamedHosts) -> None:
         self._definition = definition
-        self._named = named
+        self.named = named
         self._is_open = definition is not None and definition.settings.allowed_domains == "any"
 
     def allows(self, request: Request, home: str | None, state: SharedState | None) -> bool:
@@ -32,7 +32,7 @@ class Scope:
         if self._is_open or request.role == "file" or not (origin := request.origin) or origin == home:
             return True
         hostname = urls.split(request.url).hostname
-        if hostname in self._named or (home and bare(hostname) == bare(urls.split(home).hostname)):
+        if hostname in self.named or (home and bare(hostname) == bare(urls.split(home).hostname)):
             return True
         return bare(hostname) in self._listed or bool(state and state.read(_section(hostname)))
 
@@ -60,9 +60,9 @@ class ScopeDownloaderMiddleware(DownloaderMiddleware):
 
     position = 100
 
-    def __init__(self, scope: Scope, named: NamedHosts) -> None:
+    def __init__(self, scope: Scope) -> None:
         self._scope = scope
-        self._written = named.hostnames
+        self._written = scope.named.hostnames
 
     def bind(self, context: Context) -> None:
         self._state = context.state

@@ -7,6 +7,8 @@ from declarative.compiler import class_name, compile_components
 from declarative.definition.model import Definition, Field, LinkRule, Next, PageType, Start
 from declarative.extract import Extractor, describe
 from declarative.navigate.columns import Columns
+from declarative.navigate.hosts import NamedHosts
+from declarative.navigate.scope import Scope
 from declarative.navigate.session import fresh_run_values
 from rubberneck.engine.components import DEFAULT_MIDDLEWARES, merge_middlewares
 from rubberneck.export.formats import shown
@@ -18,7 +20,8 @@ from rubberneck.registry import REGISTRIES, ComponentSpec
 
 def outline(definition: Definition) -> list[str]:
     """The definition's Python is not imported."""
-    components, values = compile_components(definition, Extractor()), fresh_run_values()
+    scope = Scope(definition, NamedHosts.of(definition))
+    components, values = compile_components(definition, Extractor(), scope), fresh_run_values()
     lines = [f"{definition.name} compiles to {class_name(definition)}", "", "Start URLs"]
     lines += [f"  {_start(start, values)} -> {start.to}" for start in definition.start_urls]
     for page_type in definition.pages.values():

@@ -13,12 +13,11 @@ from rubberneck.downloader.resolver import Resolver
 from rubberneck.downloader.trust import Trust
 from rubberneck.errors import RequestError, UsageError
 from rubberneck.model import Request, Response
-from rubberneck.version import VERSION
+from rubberneck.version import USER_AGENT
 from rubberneck.web import addresses, media, urls
 
 TIMEOUT = 30
 MAX_BYTES = 64 * 2**20
-USER_AGENT = f"rubberneck/{VERSION}"
 ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 # Methods that may be sent again when a kept-alive connection turns out to be dead.
 REPEATABLE = frozenset({"GET", "HEAD", "OPTIONS", "PUT", "DELETE"})
@@ -199,7 +198,4 @@ class HttpDownloader(Downloader):
         return heads.merge(defaults, request.headers.pairs)
 
     def _is_named(self, hostname: str) -> bool:
-        name = hostname.rstrip(".")
-        while name and name not in self._named_hosts:
-            name = name.partition(".")[2]
-        return bool(name)
+        return addresses.in_domains(hostname.rstrip("."), self._named_hosts)

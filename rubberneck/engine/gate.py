@@ -7,11 +7,10 @@ from heapq import heapify, heappop, heappush
 from itertools import count
 
 from rubberneck.engine.order import Job
-from rubberneck.model.signals import LONGEST_WAIT
+from rubberneck.model.signals import DEFAULT_RATE, LONGEST_WAIT
 from rubberneck.scheduler.stored import StoredScheduler
 from rubberneck.web import addresses
 
-DEFAULT_RATE = 4
 # With this many retries waiting, a host gets no new requests, so that a failing one cannot take every lease.
 _MOST_DELAYED = 64
 # An overloaded host's requests are first spaced this far apart. Each success takes a share off again.

@@ -8,6 +8,8 @@ from rubberneck.model.request import Request
 
 # A server that asks for a longer wait than this, in seconds, is reported instead.
 LONGEST_WAIT = 300
+# Requests a second to one host, unless `rate` is given or the host is on loopback.
+DEFAULT_RATE = 4
 
 
 def too_long_a_wait(seconds: float) -> RequestError:

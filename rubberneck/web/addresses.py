@@ -1,5 +1,6 @@
 """Which hosts and addresses lie off the public internet."""
 
+from collections.abc import Container
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
@@ -71,3 +72,10 @@ def _parse(text: str) -> IPv4Address | IPv6Address | None:
         return ip_address(text.strip("[]").partition("%")[0])
     except ValueError:
         return None
+
+
+def in_domains(hostname: str, domains: Container[str]) -> bool:
+    """Whether it is one of these domains, or a subdomain of one."""
+    while hostname and hostname not in domains:
+        hostname = hostname.partition(".")[2]
+    return bool(hostname)

@@ -10,11 +10,12 @@ from rubberneck.downloader.base import Downloader
 from rubberneck.downloader.browser.chromium import Chromium, find_chromium
 from rubberneck.downloader.browser.network import Network
 from rubberneck.downloader.browser.tab import Tab
-from rubberneck.downloader.exchange import MAX_BYTES, TIMEOUT, USER_AGENT, check_positive
+from rubberneck.downloader.exchange import MAX_BYTES, TIMEOUT, check_positive
 from rubberneck.errors import import_extra
 from rubberneck.model import Render, Request, Response
 from rubberneck.model.component import Context
 from rubberneck.registry import REGISTRIES, ComponentSpec
+from rubberneck.version import USER_AGENT
 from rubberneck.web import media
 
 # More would only share the processors, and miss their deadlines together.

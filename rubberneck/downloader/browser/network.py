@@ -8,9 +8,9 @@ from time import monotonic
 from rubberneck.downloader.base import Downloader
 from rubberneck.errors import RequestError
 from rubberneck.model import Failure, Request, Response
+from rubberneck.model.signals import DEFAULT_RATE
 from rubberneck.web import addresses, urls
 
-DEFAULT_RATE = 4
 KEPT_BYTES = 32 * 2**20
 
 _THREADS = 64

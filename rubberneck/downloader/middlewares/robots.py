@@ -10,7 +10,7 @@ from rubberneck.errors import RequestError, as_request_error
 from rubberneck.model import Failure, Note, Request, Response
 from rubberneck.model.component import Context, Stream
 from rubberneck.model.signals import LONGEST_WAIT, After, Later, Pace
-from rubberneck.version import VERSION
+from rubberneck.version import USER_AGENT
 from rubberneck.web import urls
 from rubberneck.web.robots import MAX_BYTES, Robots
 
@@ -25,7 +25,7 @@ class RobotsDownloaderMiddleware(DownloaderMiddleware):
 
     position = 200
 
-    def __init__(self, *, user_agent: str = f"rubberneck/{VERSION}", exempt: Iterable[str] = ()) -> None:
+    def __init__(self, *, user_agent: str = USER_AGENT, exempt: Iterable[str] = ()) -> None:
         self._exempt = {url.partition("?")[0] for url in ([exempt] if isinstance(exempt, str) else exempt)}
         self._rules = lru_cache(maxsize=1024)(lambda text: Robots(text.encode("latin-1"), user_agent))
 
