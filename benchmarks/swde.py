@@ -13,8 +13,8 @@ import json
 from pathlib import Path
 from statistics import fmean
 
-from declarative.authoring.fetch import Fetcher
 from declarative.authoring.init import Example, draft
+from declarative.client.fetch import Fetcher
 from declarative.definition import load
 from rubberneck.errors import RubberneckError
 

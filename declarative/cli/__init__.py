@@ -37,7 +37,7 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
-            from rubberneck.registry.names import suggest
+            from rubberneck.registry import suggest
 
             ctx.fail(f"unknown command '{cmd_name}'; {suggest(cmd_name, _COMMANDS)}")
         module = import_module(f"declarative.cli.{_COMMANDS[cmd_name]}")
@@ -66,7 +66,7 @@ class _Commands(click.Group):
 
 def report_error(error: Exception, *, verbose: bool, mask: Callable[[str], str] = str) -> int:
     """Show an error that ends a command, and give the exit status for it."""
-    from rubberneck.logger.lines import printable
+    from rubberneck.logger import printable
 
     if isinstance(error, RubberneckError):
         message = str(error) if hasattr(error, "diagnostics") else f"error: {error}"

@@ -13,7 +13,7 @@ from declarative.practice import PracticeSite, books_definition
 from declarative.runs.options import RunOptions
 from declarative.runs.site import Site
 from rubberneck.errors import UsageError
-from rubberneck.export.formats import naming_errors
+from rubberneck.export import naming_errors
 
 _DEFINITION = Path("books.yaml")
 _PORT = 8000

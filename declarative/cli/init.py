@@ -7,16 +7,16 @@ from pathlib import Path
 
 import click
 
-from declarative.authoring.fetch import Fetcher, is_url
 from declarative.authoring.init import Draft, Example, draft
-from declarative.authoring.saved import NOWHERE
 from declarative.cli.options import set_option, verbose_option
+from declarative.client.fetch import Fetcher, is_url
+from declarative.client.saved import NOWHERE
 from declarative.definition import read_settings
-from declarative.extract.text import collapse
+from declarative.extract.select.text import collapse
 from declarative.runs.wording import counted
 from rubberneck.errors import OutputError, UsageError
 from rubberneck.export import files
-from rubberneck.logger.lines import printable
+from rubberneck.logger import printable
 
 _SHOWN_ITEMS = 3
 _SHOWN_LENGTH = 100

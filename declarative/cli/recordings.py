@@ -6,16 +6,16 @@ from shlex import quote
 
 import click
 
-from declarative.authoring import differences, recordings
-from declarative.authoring.record import record as record_site
-from declarative.authoring.recordings import Recording
-from declarative.authoring.replay import replay
+from declarative.authoring.recording import differences, reading
+from declarative.authoring.recording.reading import Recording
+from declarative.authoring.recording.record import record as record_site
+from declarative.authoring.recording.replay import replay
 from declarative.cli import report_error
 from declarative.cli.options import set_option, var_option, verbose_option
 from declarative.definition import load
 from declarative.runs.wording import counted
 from rubberneck.errors import RubberneckError
-from rubberneck.logger.lines import printable
+from rubberneck.logger import printable
 
 
 @click.command()
@@ -52,8 +52,8 @@ def test(ctx: click.Context, sites: tuple[Path, ...], verbose: bool) -> None:
 
 
 def _test(site: Path, verbose: bool) -> int:
-    definition, folder = load(site), recordings.folder_of(site)
-    found = recordings.read_folder(folder)
+    definition, folder = load(site), reading.folder_of(site)
+    found = reading.read_folder(folder)
     if found is None or not found[1]:
         raise RubberneckError(f"{site} has no recordings; make some with: rubberneck-yaml record {quote(str(site))}")
     circumstances, pages = found

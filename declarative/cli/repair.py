@@ -8,7 +8,7 @@ import click
 from declarative.authoring.repair import propose
 from declarative.cli.options import set_option, var_option, verbose_option
 from declarative.runs.wording import counted
-from rubberneck.logger.lines import printable
+from rubberneck.logger import printable
 
 
 @click.command()

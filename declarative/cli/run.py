@@ -20,10 +20,9 @@ from declarative.runs.resume import Mode
 from declarative.runs.site import Site
 from declarative.runs.targets import targets_of
 from rubberneck.errors import UsageError
-from rubberneck.export.formats import is_database, shown
-from rubberneck.export.stdout import abandon
-from rubberneck.logger.progress import ProgressLogger
-from rubberneck.model.secrets import Secrets
+from rubberneck.export import abandon, is_database, shown
+from rubberneck.logger import ProgressLogger
+from rubberneck.model import Secrets
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 

@@ -9,8 +9,8 @@ from declarative.cli.options import set_option, var_option
 from declarative.runs import text
 from declarative.runs.history import History
 from declarative.runs.wording import counted
-from rubberneck.export.formats import STANDARD_OUTPUT
-from rubberneck.logger.lines import printable
+from rubberneck.export import STANDARD_OUTPUT
+from rubberneck.logger import printable
 
 _site = click.argument("site", type=click.Path(path_type=Path))
 _run = click.option("--run", "number", type=int, metavar="N", help="Use run N instead of the last.")

@@ -7,14 +7,14 @@ from typing import Any
 
 import click
 
-from declarative.authoring.fetch import Fetcher, explained
-from declarative.authoring.showing import Display
-from declarative.authoring.trial import try_page
+from declarative.authoring.trial.display import Display
+from declarative.authoring.trial.trial import try_page
 from declarative.cli import report_error
 from declarative.cli.options import set_option, var_option, verbose_option
+from declarative.client.fetch import Fetcher, explained
 from declarative.definition import load
 from rubberneck.errors import RubberneckError
-from rubberneck.logger.lines import printable
+from rubberneck.logger import printable
 
 # JSON lets these stand as they are, but a terminal would act on them, and UTF-8 has no form for half a pair.
 _UNSAFE = re.compile(r"[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

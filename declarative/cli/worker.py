@@ -9,7 +9,7 @@ from declarative.cli import report_error
 from declarative.cli.options import set_option, var_option, verbose_option
 from declarative.runs.site import Site
 from declarative.runs.wording import counted
-from rubberneck.engine.interrupts import on_signals
+from rubberneck.engine import on_signals
 
 
 @click.command()

@@ -5,13 +5,13 @@
 as broken, so the later steps pass over it and check the rest.
 """
 
-from declarative.definition.composer import node_at
 from declarative.definition.diagnostics import DefinitionError, Diagnostic
+from declarative.definition.keys.setting_values import read_settings
+from declarative.definition.keys.site_keys import schema
 from declarative.definition.loader import check, load
 from declarative.definition.model import Definition
-from declarative.definition.setting_values import read_settings
 from declarative.definition.settings import Settings
-from declarative.definition.site_keys import schema
+from declarative.definition.yaml.composer import node_at
 
 __all__ = [
     "Definition",

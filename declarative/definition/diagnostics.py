@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 
 from declarative.definition.model import KeyPath
 from rubberneck.errors import UsageError
-from rubberneck.model.secrets import Secrets
+from rubberneck.model import Secrets
 
 Severity: TypeAlias = Literal["error", "warning"]
 

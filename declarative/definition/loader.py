@@ -11,22 +11,22 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from declarative.definition import source
-from declarative.definition.components import read_components
+from declarative.definition.checks.graph import Graph
+from declarative.definition.checks.references import RUN, Scope
+from declarative.definition.checks.structure import checked
 from declarative.definition.diagnostics import DefinitionError, Diagnostic, Report, Unreadable, shown, split_lines
-from declarative.definition.graph import Graph
+from declarative.definition.keys.components import read_components
+from declarative.definition.keys.pages import read_pages
+from declarative.definition.keys.results import read_expect, read_outputs
+from declarative.definition.keys.setting_values import read_site_settings
+from declarative.definition.keys.site_keys import SITE
+from declarative.definition.keys.starts import login_names, read_login, read_start
+from declarative.definition.keys.variables import read_vars
 from declarative.definition.model import Definition
-from declarative.definition.pages import read_pages
-from declarative.definition.reader import read
-from declarative.definition.results import read_expect, read_outputs
-from declarative.definition.scope import RUN, Scope
-from declarative.definition.setting_values import read_site_settings
-from declarative.definition.site_keys import SITE
-from declarative.definition.spot import Spot
-from declarative.definition.starts import login_names, read_login, read_start
-from declarative.definition.structure import checked
 from declarative.definition.template import run_values
-from declarative.definition.variables import read_vars
+from declarative.definition.yaml import source
+from declarative.definition.yaml.located import Located
+from declarative.definition.yaml.reader import read
 
 
 def load(
@@ -77,7 +77,7 @@ def _read(
 
 
 def _build(
-    top: Spot, path: Path, vars: Mapping[str, str], overrides: Mapping[str, str], started_at: datetime
+    top: Located, path: Path, vars: Mapping[str, str], overrides: Mapping[str, str], started_at: datetime
 ) -> Definition:
     name = _name(top["name"], path)
     written_vars, constants = read_vars(top["vars"], vars)
@@ -103,7 +103,7 @@ def _build(
     )
 
 
-def _name(spot: Spot, path: Path) -> str:
+def _name(spot: Located, path: Path) -> str:
     name: str | None = spot.value
     if name is not None and (re.search(r"[/\\\x00-\x1f]|\$\{", name) or not name.strip(". ") or len(name) > 100):
         hint = "files are named after it, so keep it short, without slashes or placeholders"
@@ -111,7 +111,7 @@ def _name(spot: Spot, path: Path) -> str:
     return name or path.stem
 
 
-def _python(spot: Spot, path: Path) -> Path | None:
+def _python(spot: Located, path: Path) -> Path | None:
     if spot.value is None:
         return None
     file: Path = path.parent / spot.value
@@ -122,7 +122,7 @@ def _python(spot: Spot, path: Path) -> Path | None:
     return file
 
 
-def _digest(top: Spot) -> str:
+def _digest(top: Located) -> str:
     rules = [top[key].value for key in ("start_urls", "pages", "login", "python")]
     return sha256(json.dumps(_as_typed(rules), default=str).encode()).hexdigest()
 

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 from declarative.definition.settings import Settings
 from declarative.definition.template import Template
 from rubberneck.errors import UsageError
-from rubberneck.model.request import Render
+from rubberneck.model import Render
 from rubberneck.registry import ComponentSpec
 
 # The keys and list positions that lead to a value in the YAML text.

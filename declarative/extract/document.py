@@ -8,10 +8,10 @@ from lxml.etree import _Element
 
 from declarative.definition.model import Format, KeyPath
 from declarative.definition.template import as_text
-from declarative.extract import jsontext, tables
-from declarative.extract.nodes import WHOLE, from_json, is_xml
-from declarative.extract.tables import Row
-from declarative.extract.text import text_of
+from declarative.extract.select import jsontext, tables
+from declarative.extract.select.nodes import WHOLE, from_json, is_xml
+from declarative.extract.select.tables import Row
+from declarative.extract.select.text import text_of
 from rubberneck.errors import RequestError
 from rubberneck.model import Note, NoteKind, Response
 from rubberneck.web import trees, urls

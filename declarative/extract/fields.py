@@ -9,16 +9,16 @@ from lxml.etree import _Element
 
 from declarative.definition.model import Field, KeyPath, Selection
 from declarative.definition.template import as_text
-from declarative.extract.converters import TRUTHS, TYPES, Download, Options
-from declarative.extract.dates import Calendar
 from declarative.extract.document import Document
-from declarative.extract.jsontext import json_safe
-from declarative.extract.nodes import MachineText, is_blank, spread
-from declarative.extract.numbers import decimal_mark
-from declarative.extract.selecting import Selector, Values
-from declarative.extract.text import text_of
-from declarative.extract.transforms import Functions, compile_transform
-from declarative.extract.unreadable import Unreadable
+from declarative.extract.select.jsontext import json_safe
+from declarative.extract.select.nodes import MachineText, is_blank, spread
+from declarative.extract.select.selector import Selector, Values
+from declarative.extract.select.text import text_of
+from declarative.extract.values.converters import TRUTHS, TYPES, Download, Options
+from declarative.extract.values.dates import Calendar
+from declarative.extract.values.numbers import decimal_mark
+from declarative.extract.values.transforms import Functions, compile_transform
+from declarative.extract.values.unreadable import Unreadable
 
 Files: TypeAlias = list[tuple[KeyPath, str]]
 _CONTAINERS = (list, dict)

@@ -8,12 +8,13 @@ from typing import Any
 from lxml.etree import _Element
 
 from declarative.definition.model import Field, PageType, Selection
-from declarative.extract import tables, where
-from declarative.extract.describing import describe
 from declarative.extract.document import Document
 from declarative.extract.fields import Defaults, FieldReader, Record, RecordReader
-from declarative.extract.nodes import WHOLE, sibling_groups
-from declarative.extract.selecting import Selector, Values
+from declarative.extract.select import tables
+from declarative.extract.select.describe import describe
+from declarative.extract.select.nodes import WHOLE, sibling_groups
+from declarative.extract.select.selector import Selector, Values
+from declarative.extract.values import conditions
 
 
 @dataclass(slots=True)
@@ -120,7 +121,9 @@ class ItemReader:
             document.note("dropped", f"the required field '{missing}' is missing")
             return True
         for condition in self._type.where:
-            if condition.field in record.values and not where.holds(condition, value := record.values[condition.field]):
+            if condition.field in record.values and not conditions.holds(
+                condition, value := record.values[condition.field]
+            ):
                 document.note("dropped", f"'{condition.field}' does not pass where", "" if value is None else value)
                 return True
         return False

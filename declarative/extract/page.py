@@ -11,11 +11,11 @@ from declarative.definition.model import Field, Format, PageType, Selection
 from declarative.extract.document import Document
 from declarative.extract.fields import Defaults, FieldReader, Record, RecordReader, set_files_aside
 from declarative.extract.items import Found, ItemReader
-from declarative.extract.jsontext import json_safe
-from declarative.extract.links import followable
-from declarative.extract.nodes import WHOLE, is_blank
-from declarative.extract.selecting import Selector, Values
-from declarative.extract.transforms import Functions
+from declarative.extract.select.jsontext import json_safe
+from declarative.extract.select.links import followable
+from declarative.extract.select.nodes import WHOLE, is_blank
+from declarative.extract.select.selector import Selector, Values
+from declarative.extract.values.transforms import Functions
 from rubberneck.errors import RequestError
 from rubberneck.model import Response
 

@@ -11,11 +11,8 @@ from declarative.navigate.hosts import NamedHosts
 from declarative.navigate.requests import header_values
 from declarative.navigate.route import Route
 from declarative.navigate.session import RUN, LoginMarkers, login_values
-from rubberneck.downloader.base import DownloaderMiddleware
-from rubberneck.downloader.middlewares.cookies import with_cookies
-from rubberneck.downloader.middlewares.redirect import shares_secrets
-from rubberneck.model import Request, Response
-from rubberneck.model.component import Context, Stream
+from rubberneck.downloader import DownloaderMiddleware, shares_secrets, with_cookies
+from rubberneck.model import Context, Request, Response, Stream
 from rubberneck.web import urls
 
 

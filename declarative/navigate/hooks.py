@@ -14,8 +14,8 @@ from typing import Any
 
 from declarative.definition.model import Definition, Field
 from rubberneck.errors import UsageError, as_request_error
-from rubberneck.registry.names import suggest
-from rubberneck.spider.base import Spider
+from rubberneck.registry import suggest
+from rubberneck.spider import Spider
 
 
 @dataclass(frozen=True)

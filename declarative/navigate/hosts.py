@@ -8,7 +8,7 @@ from typing import Self
 from declarative.definition.model import Definition, LinkRule, PageType
 from declarative.definition.settings import Settings
 from declarative.definition.template import Template
-from rubberneck.downloader.middlewares.redirect import shares_secrets
+from rubberneck.downloader import shares_secrets
 from rubberneck.web import addresses, urls
 
 _UNKNOWN = "unknown0placeholder"

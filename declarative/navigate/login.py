@@ -4,12 +4,9 @@ from declarative.definition.model import Login
 from declarative.extract import Extractor
 from declarative.navigate.login_pages import LoginPages
 from declarative.navigate.session import LOGIN, RUN
-from rubberneck.downloader.middlewares.challenge import ChallengeDownloaderMiddleware
-from rubberneck.downloader.middlewares.retry import is_passing
+from rubberneck.downloader import ChallengeDownloaderMiddleware, is_passing
 from rubberneck.errors import RequestError
-from rubberneck.model import Request, Response
-from rubberneck.model.component import Context, Stream
-from rubberneck.model.signals import After
+from rubberneck.model import Context, Request, Response, Stream, WaitFor
 
 
 class LoginDownloaderMiddleware(ChallengeDownloaderMiddleware):
@@ -64,11 +61,11 @@ class LoginDownloaderMiddleware(ChallengeDownloaderMiddleware):
             raise RequestError("still refused after logging in again", cause, hint="login")
         return [self._after_login(again, asked_by=again.fingerprint())]
 
-    def _after_login(self, request: Request, asked_by: str | None) -> After:
-        number, errand = self._number + 1, self._pages.first_request()
+    def _after_login(self, request: Request, asked_by: str | None) -> WaitFor:
+        number, prerequisite = self._number + 1, self._pages.first_request()
         trail = {"errand": "login", "login": number, "asked_by": asked_by, "anonymous": True}
-        errand = errand.replace(home=errand.origin, trail=trail)
-        return After(request=request, section=LOGIN, key=str(number), errand=errand, exclusive=True)
+        prerequisite = prerequisite.replace(home=prerequisite.origin, trail=trail)
+        return WaitFor(request=request, section=LOGIN, key=str(number), prerequisite=prerequisite, exclusive=True)
 
     def _log_in(self, request: Request, output: Stream) -> Stream:
         pages = self._pages

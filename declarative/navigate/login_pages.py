@@ -8,7 +8,7 @@ from typing import Any
 from declarative.definition.model import Field, Login
 from declarative.extract import Extractor, Page, describe
 from declarative.navigate.requests import Message, parameters
-from rubberneck.downloader.middlewares.redirect import first_hop
+from rubberneck.downloader import first_hop
 from rubberneck.errors import RequestError
 from rubberneck.model import Request, Response
 from rubberneck.web import forms, media, urls

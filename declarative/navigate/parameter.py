@@ -11,7 +11,7 @@ from declarative.definition.template import as_text
 from declarative.navigate import links
 from declarative.navigate.requests import Message
 from declarative.navigate.visit import Visit
-from rubberneck.downloader.middlewares.redirect import first_hop
+from rubberneck.downloader import first_hop
 from rubberneck.web import forms, urls
 
 WHOLE_NUMBER = re.compile(r"-?\d{1,30}")

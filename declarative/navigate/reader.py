@@ -13,10 +13,10 @@ from declarative.navigate.items import ItemMaker
 from declarative.navigate.route import Route
 from declarative.navigate.session import LoginMarkers
 from declarative.navigate.visit import Visit
-from rubberneck.engine.chain import stream
+from rubberneck.engine import stream
 from rubberneck.errors import RequestError, UsageError
 from rubberneck.model import Item, Note, Request, Response
-from rubberneck.registry.names import suggest
+from rubberneck.registry import suggest
 
 
 @dataclass(slots=True)

@@ -9,10 +9,9 @@ from declarative.navigate.hosts import NamedHosts, bare, fixed_url
 from declarative.navigate.session import fresh_run_values
 from declarative.navigate.starts import requests_of
 from declarative.navigate.visit import off_site
-from rubberneck.downloader.base import DownloaderMiddleware
+from rubberneck.downloader import DownloaderMiddleware
 from rubberneck.errors import UsageError
-from rubberneck.model import Request
-from rubberneck.model.component import Context, SharedState, Stream
+from rubberneck.model import Context, Request, SharedState, Stream
 from rubberneck.web import urls
 
 # Of a longer list, later hosts are in scope only for the pages that their own start URLs lead to.

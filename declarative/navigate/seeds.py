@@ -6,8 +6,8 @@ from itertools import chain, islice
 from pathlib import Path
 
 from rubberneck.errors import UsageError
-from rubberneck.registry.names import suggest
-from rubberneck.web import sheets
+from rubberneck.registry import suggest
+from rubberneck.web import csv
 
 _SAMPLE_BYTES = 64 * 1024
 # The longest line, far above the longest URL.
@@ -29,7 +29,7 @@ def seed_rows(path: Path, needed: Collection[str]) -> Iterator[dict[str, str | N
     """Each row by its column names, of which `needed` must be some. An empty cell is null."""
     try:
         with closing(_lines(path)) as lines:
-            rows = sheets.rows(_from_header(lines, needed))
+            rows = csv.rows(_from_header(lines, needed))
             names = [name.strip() for name in next(rows, [])]
             for name in needed:
                 if name not in names:
@@ -42,7 +42,7 @@ def seed_rows(path: Path, needed: Collection[str]) -> Iterator[dict[str, str | N
                     raise UsageError(f"{path}: row {number} has more cells than the first; quote any with a delimiter")
                 cells = [cell.strip() or None for cell in row] + [None] * len(names)
                 yield dict(zip(names, cells, strict=False))
-    except sheets.BadSheet as error:
+    except csv.BadSheet as error:
         raise UsageError(f"{path}: {error}") from error
 
 
@@ -50,8 +50,8 @@ def _from_header(lines: Iterator[str], needed: Collection[str]) -> Iterator[str]
     """A title above the row that has the `needed` names becomes blank lines, which keep the others' numbers."""
     head = list(islice(lines, 3 * _MOST_TITLE_LINES))
     for title in range(min(len(head), _MOST_TITLE_LINES + 1)):
-        with suppress(sheets.BadSheet):
-            if {name.strip() for name in next(sheets.rows(head[title:]), [])}.issuperset(needed):
+        with suppress(csv.BadSheet):
+            if {name.strip() for name in next(csv.rows(head[title:]), [])}.issuperset(needed):
                 return chain(["\n"] * title, head[title:], lines)
     return chain(head, lines)
 
@@ -62,7 +62,7 @@ def _lines(path: Path) -> Generator[str, None, None]:
             sample = file.read(_SAMPLE_BYTES)
         if sample.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             raise UsageError(f"{path} is a workbook or an archive; save it as CSV or plain text")
-        encoding = sheets.sniff_encoding(sample)
+        encoding = csv.sniff_encoding(sample)
         lenient = encoding in ("utf-8", "utf-8-sig")
         with path.open(encoding=encoding, errors="surrogateescape" if lenient else "strict", newline="") as text:
             while line := text.readline(_LONGEST_LINE):

@@ -10,8 +10,7 @@ from urllib.parse import quote
 
 from declarative.definition.template import Template, as_text, run_values
 from rubberneck.errors import RequestError
-from rubberneck.model import Request
-from rubberneck.model.component import SharedState
+from rubberneck.model import Request, SharedState
 
 # Sections of the shared state.
 RUN, LOGIN = "run", "login"

@@ -10,10 +10,8 @@ from declarative.navigate.scope import Scope
 from declarative.navigate.session import RUN, fresh_run_values, login_values
 from declarative.navigate.visit import off_site
 from rubberneck.errors import RequestError
-from rubberneck.model import Failure, Item, Note, Request, Response
-from rubberneck.model.component import Context, SharedState, Stream
-from rubberneck.model.signals import Saved
-from rubberneck.spider.base import Spider
+from rubberneck.model import Context, Failure, Item, Note, Request, Response, Saved, SharedState, Stream
+from rubberneck.spider import Spider
 
 _HINTS = {401: "login or auth", 403: "headers or user_agent", 407: "proxy"}
 

@@ -16,11 +16,8 @@ from declarative.runs.folder import Run
 from declarative.runs.options import ClusterOptions
 from declarative.runs.plan import Plan, digest, plan_definition, plan_spider
 from declarative.runs.resume import Say
-from rubberneck.cluster.coordinator import Coordinator
-from rubberneck.cluster.servers import Servers
-from rubberneck.cluster.shift import Kit
-from rubberneck.cluster.worker import Worker
-from rubberneck.spider.base import Spider
+from rubberneck.cluster import Coordinator, Kit, Servers, Worker
+from rubberneck.spider import Spider
 from rubberneck.version import VERSION
 
 # The coordinator's `--set` holds for its workers too, but for these.

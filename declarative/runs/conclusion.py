@@ -13,12 +13,12 @@ from declarative.runs.options import RunOptions
 from declarative.runs.plan import Plan
 from declarative.runs.summary import Summary, summarise
 from declarative.runs.targets import Target
-from rubberneck.downloader import faults
-from rubberneck.engine.interrupts import on_signals
+from rubberneck.downloader import errors
+from rubberneck.engine import on_signals
 from rubberneck.errors import OutputError, StoreError
-from rubberneck.export.dataset import Dataset
-from rubberneck.pipeline.stream import READER_LEFT
-from rubberneck.store.reader import StoreReader
+from rubberneck.export import Dataset
+from rubberneck.pipeline import READER_LEFT
+from rubberneck.store import StoreReader
 
 _NO_DISK = "files could not be saved; free some disk space or check the folder, or do without them with --accept"
 _ITEMS_ARE_SAFE = "The items are safe in the store: mend this and run again, or use `export` with another -o."
@@ -59,7 +59,7 @@ class Conclusion:
     def _lacks_disk(self) -> bool:
         """That is this machine's fault and not the site's, so the run waits for it to be mended."""
         with reading(self.run.path) as reader:
-            return not self._is_accepted and bool(reader.failures(faults.DISK, 1))
+            return not self._is_accepted and bool(reader.failures(errors.DISK, 1))
 
     def _glance(self, ending: str | None) -> Summary:
         """The items are only counted, since someone is waiting to get out."""

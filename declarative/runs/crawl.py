@@ -7,15 +7,12 @@ from declarative.runs.folder import Run
 from declarative.runs.options import RunOptions
 from declarative.runs.plan import Plan
 from declarative.runs.several import Loggers, Pipelines
-from rubberneck.engine.components import build
-from rubberneck.engine.engine import Engine
-from rubberneck.engine.interrupts import on_signals
-from rubberneck.logger.json import JsonLogger
-from rubberneck.model.stats import EngineStats
-from rubberneck.pipeline.stream import StreamPipeline
-from rubberneck.scheduler.custom import CustomScheduler
-from rubberneck.scheduler.stored import StoredScheduler
-from rubberneck.spider.base import Spider
+from rubberneck.engine import Engine, build, on_signals
+from rubberneck.logger import JsonLogger
+from rubberneck.model import EngineStats
+from rubberneck.pipeline import StreamPipeline
+from rubberneck.scheduler import CustomScheduler, StoredScheduler
+from rubberneck.spider import Spider
 
 
 @dataclass(frozen=True)

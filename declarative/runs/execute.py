@@ -16,7 +16,7 @@ from declarative.runs.plan import Plan
 from declarative.runs.summary import Summary
 from declarative.runs.wording import counted
 from rubberneck.errors import StoreError, UsageError
-from rubberneck.spider.base import Spider
+from rubberneck.spider import Spider
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,7 @@ from filelock import FileLock, Timeout
 from declarative.definition.template import run_values
 from declarative.navigate.session import RUN
 from rubberneck.errors import RubberneckError, StoreError
-from rubberneck.store.database import damaged
-from rubberneck.store.reader import StoreReader
-from rubberneck.store.store import Store
+from rubberneck.store import Store, StoreReader, damaged
 
 _NAME = re.compile(r"run-(\d+)\.db")
 # SQLite's own companions of a store. The store itself is last, so that it is never left with another's.
@@ -163,7 +161,7 @@ def reading(path: Path) -> Iterator[StoreReader]:
 def _write_facts(path: Path, facts: Mapping[str, Any], placeholders: Mapping[str, str] | None = None) -> None:
     with closing(Store(path, check=False)) as store:
         for name, value in facts.items():
-            store.journal.set_fact(name, value)
+            store.run_log.set_fact(name, value)
         if placeholders:
             store.state.write(RUN, placeholders, durable=True)
         store.commit()

@@ -16,7 +16,7 @@ from declarative.runs.summary import Summary, summarise
 from declarative.runs.wording import counted
 from rubberneck.errors import RubberneckError, StoreError
 from rubberneck.export import formats
-from rubberneck.store.reader import StoreReader
+from rubberneck.store import StoreReader
 
 
 class History:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from declarative.runs.folder import Run
-from rubberneck.export.dataset import Dataset, Table
-from rubberneck.store.reader import StoreReader
+from rubberneck.export import Dataset, Table
+from rubberneck.store import StoreReader
 
 
 def read_dataset(run: Run, reader: StoreReader) -> Dataset:

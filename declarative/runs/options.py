@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from declarative.runs.resume import Mode, Say
-from rubberneck.logger.base import Logger
+from rubberneck.logger import Logger
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,10 @@ from declarative.navigate.columns import Columns
 from declarative.navigate.hosts import NamedHosts
 from declarative.navigate.scope import Scope
 from declarative.navigate.session import fresh_run_values
-from rubberneck.engine.components import DEFAULT_MIDDLEWARES, merge_middlewares
-from rubberneck.export.formats import shown
-from rubberneck.logger.lines import printable
-from rubberneck.model.component import Middleware
-from rubberneck.model.secrets import Secrets
+from rubberneck.engine import DEFAULT_MIDDLEWARES, merge_middlewares
+from rubberneck.export import shown
+from rubberneck.logger import printable
+from rubberneck.model import Middleware, Secrets
 from rubberneck.registry import REGISTRIES, ComponentSpec
 
 

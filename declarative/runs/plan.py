@@ -15,8 +15,8 @@ from declarative.definition.template import Template
 from declarative.navigate.columns import gives_items
 from declarative.navigate.hooks import import_file
 from rubberneck.errors import UsageError
-from rubberneck.model.secrets import Secrets
-from rubberneck.spider.base import Spider
+from rubberneck.model import Secrets
+from rubberneck.spider import Spider
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,8 +10,8 @@ from declarative.runs.health import fill
 from declarative.runs.summary import Summary
 from declarative.runs.text import HEADINGS, ending, written
 from declarative.runs.wording import counted, percent, span
-from rubberneck.export.dataset import Dataset
-from rubberneck.model.secrets import Secrets
+from rubberneck.export import Dataset
+from rubberneck.model import Secrets
 
 _SAMPLES, _EXAMPLES, _LONGEST_TEXT, _MOST_POINTS = 10, 10, 300, 400
 _REASON_HEADINGS = ("Reason", "Count", "Examples")

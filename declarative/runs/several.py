@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Generic, TypeVar
 
-from rubberneck.engine.chain import stream
-from rubberneck.logger.base import Logger
-from rubberneck.model import Item, LogRecord
-from rubberneck.model.component import Component, Context, Stream
-from rubberneck.pipeline.base import Pipeline
+from rubberneck.engine import stream
+from rubberneck.logger import Logger
+from rubberneck.model import Component, Context, Item, LogRecord, Stream
+from rubberneck.pipeline import Pipeline
 
 Member = TypeVar("Member", bound=Component)
 

@@ -14,7 +14,7 @@ from declarative.runs.execute import Outcome, check_ready, execute
 from declarative.runs.options import RunOptions
 from declarative.runs.plan import Plan, plan_definition, plan_spider, refuse_vars
 from declarative.runs.summary import Summary
-from rubberneck.spider.base import Spider
+from rubberneck.spider import Spider
 
 
 class Site:

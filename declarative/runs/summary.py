@@ -4,8 +4,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from declarative.runs.folder import Run
-from rubberneck.store.reader import StoreReader
-from rubberneck.store.schema import RequestState
+from rubberneck.store import RequestState, StoreReader
 
 VERSION = 1
 # The endings of a run that has all that it was allowed.

@@ -9,8 +9,7 @@ from declarative.definition.model import Output
 from declarative.runs.options import RunOptions
 from declarative.runs.summary import Summary
 from rubberneck.errors import OutputError, UsageError
-from rubberneck.export import files, formats
-from rubberneck.export.dataset import Dataset
+from rubberneck.export import Dataset, files, formats
 
 
 @dataclass(frozen=True)

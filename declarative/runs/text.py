@@ -7,9 +7,9 @@ from typing import Any
 from declarative.runs.health import fill, is_about_failures
 from declarative.runs.summary import LIMITS, Summary
 from declarative.runs.wording import counted, percent, span
-from rubberneck.downloader import faults
-from rubberneck.logger.lines import printable
-from rubberneck.pipeline.stream import READER_LEFT
+from rubberneck.downloader import errors
+from rubberneck.logger import printable
+from rubberneck.pipeline import READER_LEFT
 
 HEADINGS = {
     "dead": "Dead links",
@@ -19,7 +19,7 @@ HEADINGS = {
     "unmatched": "Found nothing",
     "notice": "Notes",
 }
-_NO_NETWORK = (faults.NO_HOST, faults.UNREACHABLE, faults.REFUSED, faults.TIMEOUT, faults.PROXY)
+_NO_NETWORK = (errors.NO_HOST, errors.UNREACHABLE, errors.REFUSED, errors.TIMEOUT, errors.PROXY)
 _MOST_REASONS, _MOST_FIELDS = 20, 60
 
 

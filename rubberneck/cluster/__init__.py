@@ -4,3 +4,10 @@ from rubberneck.errors import import_extra
 
 import_extra("pika", "cluster")
 import_extra("redis", "cluster")
+
+from rubberneck.cluster.coordinator import Coordinator  # noqa: E402
+from rubberneck.cluster.servers import Servers  # noqa: E402
+from rubberneck.cluster.worker import Worker  # noqa: E402
+from rubberneck.cluster.worker_session import Kit  # noqa: E402
+
+__all__ = ["Coordinator", "Kit", "Servers", "Worker"]

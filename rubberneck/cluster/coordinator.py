@@ -7,17 +7,17 @@ from contextlib import ExitStack
 from queue import SimpleQueue
 from typing import Any
 
-from rubberneck.cluster.crew import ClusterCrew
-from rubberneck.cluster.link import Link
+from rubberneck.cluster.broker import Link
 from rubberneck.cluster.messages import End, Offer, pack
-from rubberneck.cluster.roster import Roster
+from rubberneck.cluster.remote_workers import RemoteWorkers
 from rubberneck.cluster.servers import Servers
 from rubberneck.cluster.state import CoordinatorState
+from rubberneck.cluster.worker_registry import WorkerRegistry
 from rubberneck.engine.components import open_all
-from rubberneck.engine.crew import Claim, Crew
 from rubberneck.engine.engine import Engine
 from rubberneck.engine.loop import Loop
-from rubberneck.engine.router import Workshop
+from rubberneck.engine.router import Pools
+from rubberneck.engine.workers import Claim, Workers
 from rubberneck.model.component import Context
 from rubberneck.spider.base import Spider
 
@@ -60,7 +60,7 @@ class Coordinator(Engine):
         @stack.push
         def dismiss_workers(error: type[BaseException] | None, *rest: object) -> None:
             """Those of a run that was cut short wait for it to go on."""
-            if loop and not error and loop.ledger.stats.ending != "interrupted":
+            if loop and not error and loop.results.stats.ending != "interrupted":
                 if self._link.address != first_address:
                     time.sleep(max(0, self._link.opened_at + _RECONNECTING - time.monotonic()))
                 self._link.broadcast("downloads", pack(End(self._offer.session, self._offer.place)))
@@ -73,17 +73,17 @@ class Coordinator(Engine):
         self._state = CoordinatorState(context.state, self._scheduler.path, self._servers, session)
         stack.callback(self._state.close)
         with store.lock:
-            if killed := store.journal.fact("session"):
+            if killed := store.run_log.fact("session"):
                 self._state.remove(killed)
-            store.journal.set_fact("session", session)
+            store.run_log.set_fact("session", session)
             store.commit()
         parts = self._components
         # Not the downloader, so that this machine needs no browser.
         own = (parts.logger, parts.pipeline, parts.spider, *parts.pipeline_middlewares)
         open_all((part for part in own if part is not None), Context(context.name, self._state), stack)
 
-    def _hire(self, workshop: Workshop, claim: Claim) -> Crew:
+    def _start_workers(self, pools: Pools, claim: Claim) -> Workers:
         store = self._scheduler.store
         with store.lock:
-            roster = Roster(workshop.post, store.journal.fact("workers") or [])
-        return ClusterCrew(self._offer, self._link, self._events, self._state, roster, workshop.post, claim)
+            roster = WorkerRegistry(pools.post, store.run_log.fact("workers") or [])
+        return RemoteWorkers(self._offer, self._link, self._events, self._state, roster, pools.post, claim)

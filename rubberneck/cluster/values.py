@@ -8,12 +8,12 @@ from typing import Any
 
 from rubberneck.errors import RequestError, as_request_error
 from rubberneck.model import EngineAction, EngineEvent, Failure, Item, LogRecord, Note, Part, Request, Response
-from rubberneck.model.signals import After, Later, Pace, Saved, SlowDown
+from rubberneck.model.signals import Later, Pace, Saved, SlowDown, WaitFor
 from rubberneck.store import codec
 
 # The base class is last, since the first that fits is taken.
 _EVENTS: dict[str, type[EngineEvent]] = {
-    kind.__name__: kind for kind in (Note, Later, After, SlowDown, Pace, Saved, EngineEvent)
+    kind.__name__: kind for kind in (Note, Later, WaitFor, SlowDown, Pace, Saved, EngineEvent)
 }
 _OWN_FIELDS = {kind: [field for field in fields(kind) if field.kw_only] for kind in _EVENTS.values()}
 

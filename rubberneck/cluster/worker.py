@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import closing
 from queue import SimpleQueue
 
-from rubberneck.cluster.link import Delivery, Link, Undeliverable, receive
+from rubberneck.cluster.broker import Delivery, Link, Undeliverable, receive
 from rubberneck.cluster.messages import (
     BEAT,
     MISSHAPEN,
@@ -23,10 +23,10 @@ from rubberneck.cluster.messages import (
     pack,
     unpack,
 )
-from rubberneck.cluster.offers import Offers, Prepare
+from rubberneck.cluster.run_choice import Offers, Prepare
 from rubberneck.cluster.servers import PATIENCE, Servers, Unreachable
-from rubberneck.cluster.shift import Done, Kit, Shift
 from rubberneck.cluster.state import StateUnavailable, WorkerState
+from rubberneck.cluster.worker_session import Done, Kit, WorkerSession
 
 _HELLO_EVERY = 0.2
 # Seconds for which, after its run, a worker looks for another of the site that would otherwise have none.
@@ -58,7 +58,7 @@ class Worker:
         self._events: SimpleQueue[object] = SimpleQueue()
         self._link = Link(servers, site, "downloads", self._events.put)
         self._offers = Offers(place, prepare, self._refuse)
-        self._shift: Shift | None = None
+        self._shift: WorkerSession | None = None
         self._coordinator: str | None = None  # its address, while it answers
         self._heard_at = self._tick_at = 0.0
         self._stateless_since: float | None = None
@@ -175,12 +175,12 @@ class Worker:
         self._coordinator, self._heard_at, self._exit_at = offer.address, time.monotonic(), None
         self._say(f"Working on {self._site}, with up to {kit.concurrency} requests at once.")
 
-    def _begin_shift(self, offer: Offer, kit: Kit) -> Shift | None:
+    def _begin_shift(self, offer: Offer, kit: Kit) -> WorkerSession | None:
         """None if Redis lacks the run's state just now."""
         state = WorkerState(self._redis, offer.session)
         try:
             if state.is_available():
-                return Shift(offer.session, kit, state, self._events.put, self._trace)
+                return WorkerSession(offer.session, kit, state, self._events.put, self._trace)
         except StateUnavailable:
             pass
         self._stateless_since = self._stateless_since or time.monotonic()

@@ -1,0 +1,24 @@
+"""Downloaders make one exchange; their middlewares add redirects, retries, cookies and the rest."""
+
+from rubberneck.downloader.base import Downloader, DownloaderMiddleware
+from rubberneck.downloader.http import errors
+from rubberneck.downloader.http.session_pool import SessionPoolDownloader
+from rubberneck.downloader.http.urllib import UrllibDownloader
+from rubberneck.downloader.middlewares.challenge import ChallengeDownloaderMiddleware
+from rubberneck.downloader.middlewares.cookies import with_cookies
+from rubberneck.downloader.middlewares.redirect import first_hop, shares_secrets
+from rubberneck.downloader.middlewares.retry import RetryDownloaderMiddleware, is_passing
+
+__all__ = [
+    "ChallengeDownloaderMiddleware",
+    "Downloader",
+    "DownloaderMiddleware",
+    "RetryDownloaderMiddleware",
+    "SessionPoolDownloader",
+    "UrllibDownloader",
+    "errors",
+    "first_hop",
+    "is_passing",
+    "shares_secrets",
+    "with_cookies",
+]

@@ -9,18 +9,18 @@ from queue import SimpleQueue
 from rubberneck.downloader.base import Downloader, DownloaderMiddleware
 from rubberneck.engine.components import DEFAULT_MIDDLEWARES, Components, Given, build, build_middlewares, open_all
 from rubberneck.engine.cores import Cores
-from rubberneck.engine.crew import Claim, Crew, LocalCrew
 from rubberneck.engine.feeder import Feeder
 from rubberneck.engine.gate import Gate
 from rubberneck.engine.intake import Intake
 from rubberneck.engine.interrupts import on_signals
-from rubberneck.engine.ledger import Ledger, Limits
 from rubberneck.engine.log import Log
 from rubberneck.engine.loop import Loop
 from rubberneck.engine.messages import Stop
 from rubberneck.engine.pool import Pool
-from rubberneck.engine.router import Router, Workshop
+from rubberneck.engine.results import Limits, ResultWriter
+from rubberneck.engine.router import Pools, Router
 from rubberneck.engine.stages import Stages
+from rubberneck.engine.workers import Claim, LocalWorkers, Workers
 from rubberneck.errors import UsageError
 from rubberneck.logger.base import Logger
 from rubberneck.model.component import Context
@@ -108,7 +108,7 @@ class Engine:
             raise KeyboardInterrupt
         if loop.intake.error:
             raise loop.intake.error
-        return loop.ledger.stats
+        return loop.results.stats
 
     def stop(self, *, now: bool = False) -> None:
         """Take no more requests, and finish those in flight unless `now`. Safe from any thread or signal handler."""
@@ -119,7 +119,7 @@ class Engine:
         name = components.spider.name
         scheduler.open_for(name)
         stack.callback(scheduler.close)
-        scheduler.store.journal.secrets = self._secrets
+        scheduler.store.run_log.secrets = self._secrets
         self._open(Context(name, scheduler.store.state), stack)
         log = Log(components.logger, self._secrets)
         log.say("start", {"spider": name})
@@ -128,25 +128,25 @@ class Engine:
         stack.callback(spiders.stop, _GRACE)
         pipelines = Pool("pipeline", self._pipeline_workers, post)
         stack.callback(pipelines.stop, _GRACE)
-        workshop = Workshop(Stages(components), spiders, pipelines, post)
+        pools = Pools(Stages(components), spiders, pipelines, post)
         gate = Gate(scheduler, self._per_host, self._rate)
-        ledger = Ledger(scheduler, self._limits, log)
-        router = Router(components, workshop, scheduler.store, gate, ledger, log)
-        crew = self._hire(workshop, router.claim)
+        results = ResultWriter(scheduler, self._limits, log)
+        router = Router(components, pools, scheduler.store, gate, results, log)
+        crew = self._start_workers(pools, router.claim)
         stack.callback(crew.stop)
         feeder = Feeder(components.spider, post)
         stack.callback(feeder.stop)
         feeder.start()
-        intake = Intake(scheduler, feeder, router, ledger, self._limits.max_pages)
+        intake = Intake(scheduler, feeder, router, results, self._limits.max_pages)
         flush = (lambda: None) if components.pipeline is None else components.pipeline.flush
         cores = Cores(time.monotonic(), spiders)
-        return Loop(self._inbox, scheduler, gate, crew, intake, router, ledger, log, cores, flush)
+        return Loop(self._inbox, scheduler, gate, crew, intake, router, results, log, cores, flush)
 
     def _open(self, context: Context, stack: ExitStack) -> None:
         open_all(self._components, context, stack)
 
-    def _hire(self, workshop: Workshop, claim: Claim) -> Crew:
-        return LocalCrew(workshop.stages, self._downloader_workers, workshop.spiders, workshop.post, claim)
+    def _start_workers(self, pools: Pools, claim: Claim) -> Workers:
+        return LocalWorkers(pools.stages, self._downloader_workers, pools.spiders, pools.post, claim)
 
 
 def _positive(name: str, value: int) -> int:

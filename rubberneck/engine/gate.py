@@ -6,7 +6,7 @@ from collections.abc import Callable
 from heapq import heapify, heappop, heappush
 from itertools import count
 
-from rubberneck.engine.order import Job
+from rubberneck.engine.work_order import Job
 from rubberneck.model.signals import DEFAULT_RATE, LONGEST_WAIT
 from rubberneck.scheduler.stored import StoredScheduler
 from rubberneck.web import addresses

@@ -1,8 +1,8 @@
 """Where new work comes from: start requests and leases, within the limits."""
 
 from rubberneck.engine.feeder import Feeder
-from rubberneck.engine.ledger import Ledger
 from rubberneck.engine.messages import Stop
+from rubberneck.engine.results import ResultWriter
 from rubberneck.engine.router import Router
 from rubberneck.engine.stages import is_well_formed
 from rubberneck.model import EngineEvent, Failure, Note, Request
@@ -16,12 +16,12 @@ class Intake:
     """`error` is what `start_requests` raised, if anything."""
 
     def __init__(
-        self, scheduler: StoredScheduler, feeder: Feeder, router: Router, ledger: Ledger, max_pages: int | None
+        self, scheduler: StoredScheduler, feeder: Feeder, router: Router, results: ResultWriter, max_pages: int | None
     ) -> None:
         self._scheduler = scheduler
         self._feeder = feeder
         self._router = router
-        self._ledger = ledger
+        self._results = results
         self._max_pages = max_pages
         self.error: BaseException | None = None
         self.cut_short = False
@@ -33,7 +33,7 @@ class Intake:
 
     @property
     def _at_max_pages(self) -> bool:
-        return self._max_pages is not None and self._ledger.pages >= self._max_pages
+        return self._max_pages is not None and self._results.pages >= self._max_pages
 
     def feed(self, *, starved: bool) -> bool:
         """Admit some start requests, if they are wanted and ready."""
@@ -50,12 +50,12 @@ class Intake:
                 self._give_up(value.exception)
             else:
                 self._give_up(TypeError(f"start_requests gave {value!r:.80}; it should give Request objects"))
-        self._ledger.start(requests)
+        self._results.start(requests)
         return True
 
     def lease(self) -> bool:
         """Open the next work order, if there is one that may begin."""
-        if self._max_pages is not None and self._ledger.pages < self._max_pages <= self._pages_at_most():
+        if self._max_pages is not None and self._results.pages < self._max_pages <= self._pages_at_most():
             return False
         if (lease := self._scheduler.lease()) is None:
             return False
@@ -65,7 +65,7 @@ class Intake:
             return True
         self.cut_short = True
         if request_id in self._scheduler.failed_before:
-            order, items = self._ledger.leave_failed(request_id, request)
+            order, items = self._results.leave_failed(request_id, request)
             if items or order.notes:
                 self._router.resume(order, items)
             return True
@@ -73,11 +73,11 @@ class Intake:
         if request.role == "detail":
             self._router.leave_out(request_id, request, note)
         else:
-            self._ledger.skip(request_id, request, note)
+            self._results.skip(request_id, request, note)
         return True
 
     def _pages_at_most(self) -> int:
-        return self._ledger.pages + self._router.reading
+        return self._results.pages + self._router.reading
 
     def _give_up(self, error: BaseException) -> None:
         self.error = self.error or error

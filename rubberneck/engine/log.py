@@ -6,7 +6,7 @@ from dataclasses import replace
 from traceback import format_exception
 from typing import Any
 
-from rubberneck.engine.order import Order, collect
+from rubberneck.engine.work_order import WorkOrder, collect
 from rubberneck.errors import RubberneckError, as_request_error
 from rubberneck.logger.base import Logger
 from rubberneck.model import LogRecord, Note
@@ -34,7 +34,7 @@ class Log:
             level = logging.WARNING if note.kind == "notice" else logging.DEBUG
             self.say("event", {name: value for name, value in shown.items() if value}, level)
 
-    def ended(self, order: Order) -> None:
+    def ended(self, order: WorkOrder) -> None:
         if self._logger is None:
             return
         payload: dict[str, Any] = {"processed": order.processed}

@@ -9,14 +9,14 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from rubberneck.engine.cores import Cores
-from rubberneck.engine.crew import Crew, Downloaded, Parsed, Receipt
 from rubberneck.engine.gate import Gate
 from rubberneck.engine.intake import Intake
-from rubberneck.engine.ledger import Ledger
 from rubberneck.engine.log import Log
 from rubberneck.engine.messages import Finished, Stop
-from rubberneck.engine.order import Job
+from rubberneck.engine.results import ResultWriter
 from rubberneck.engine.router import Router
+from rubberneck.engine.work_order import Job
+from rubberneck.engine.workers import Downloaded, Parsed, Receipt, Workers
 from rubberneck.model import EngineEvent
 from rubberneck.scheduler.stored import StoredScheduler
 
@@ -37,10 +37,10 @@ class Loop:
     inbox: SimpleQueue[object]
     scheduler: StoredScheduler
     gate: Gate
-    crew: Crew
+    crew: Workers
     intake: Intake
     router: Router
-    ledger: Ledger
+    results: ResultWriter
     log: Log
     cores: Cores
     flush: Callable[[], None]  # makes the pipeline's items durable
@@ -58,7 +58,7 @@ class Loop:
     def _turn(self) -> None:
         store = self.scheduler.store
         with store.lock:
-            for order, items in self.ledger.undelivered():
+            for order, items in self.results.undelivered():
                 self.router.resume(order, items)
         messages: list[object] = []
         while True:
@@ -149,7 +149,7 @@ class Loop:
         return self.router.idle and self.intake.exhausted and not (more or waits)
 
     def _keep_time(self, now: float) -> None:
-        self.cores.review(now, self.ledger.stats.done + self.ledger.stats.failed)
+        self.cores.review(now, self.results.stats.done + self.results.stats.failed)
         if self._changed and now >= self._commit_at:
             self._commit()
             self._changed, self._commit_at = False, now + _COMMIT_WITHIN
@@ -160,16 +160,16 @@ class Loop:
     def _commit(self) -> None:
         self.flush()
         if workers := self.crew.workers():
-            self.scheduler.store.journal.set_fact("workers", workers)
+            self.scheduler.store.run_log.set_fact("workers", workers)
         self.scheduler.store.commit()
         if self._receipt:
             self._receipt.acknowledge()
             self._receipt = None
 
     def _progress(self) -> dict[str, Any]:
-        stats, workers = self.ledger.stats, self.crew.workers()
+        stats, workers = self.results.stats, self.crew.workers()
         return {
-            "pages": self.ledger.pages,
+            "pages": self.results.pages,
             "items": self.scheduler.store.items.count,
             "done": stats.done,
             "failed": stats.failed,
@@ -179,14 +179,14 @@ class Loop:
         }
 
     def _conclude(self) -> None:
-        stats, stop = self.ledger.stats, self.router.stop
+        stats, stop = self.results.stats, self.router.stop
         stats.pending = self.scheduler.pending + self.router.unfinished
         if stop:
             stats.ending, stats.reason = stop.ending, stop.reason
         elif self.intake.cut_short:
             stats.ending, stats.reason = "limit", "max_pages"
         if stop and stop.ending == "limit":
-            self.ledger.end_at_max_items(stats.pending)
+            self.results.end_at_max_items(stats.pending)
         self._commit()
         stats.seconds = time.monotonic() - self._began
         self.log.say("summary", self._progress())

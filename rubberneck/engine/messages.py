@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from rubberneck.engine.order import Order
+from rubberneck.engine.work_order import WorkOrder
 
 
 @dataclass(slots=True)
@@ -19,7 +19,7 @@ class Stop:
 class Finished:
     """A task of the engine's own pools: `on_failure`, or the pipeline with so many `items`."""
 
-    order: Order
+    order: WorkOrder
     values: list[Any]
     items: int = 0
     processed: int = 0

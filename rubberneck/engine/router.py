@@ -4,18 +4,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from rubberneck.engine.components import Components
-from rubberneck.engine.crew import Crew, Downloaded, Parsed
-from rubberneck.engine.errands import Errands
 from rubberneck.engine.gate import Gate
-from rubberneck.engine.ledger import Ledger, is_page
 from rubberneck.engine.log import Log
 from rubberneck.engine.messages import Finished, Stop
-from rubberneck.engine.order import Job, Order, collect
 from rubberneck.engine.pool import Pool, Post
+from rubberneck.engine.prerequisites import Prerequisites
+from rubberneck.engine.results import ResultWriter, is_page
 from rubberneck.engine.stages import DOWNLOAD, PIPELINE, SPIDER, Stages
+from rubberneck.engine.work_order import Job, WorkOrder, collect
+from rubberneck.engine.workers import Downloaded, Parsed, Workers
 from rubberneck.errors import RequestError, as_request_error
 from rubberneck.model import EngineAction, EngineEvent, Failure, Item, Note, Request
-from rubberneck.model.signals import After, Later, Pace, Saved, SlowDown, too_long_a_wait
+from rubberneck.model.signals import Later, Pace, Saved, SlowDown, WaitFor, too_long_a_wait
 from rubberneck.spider.base import Spider
 from rubberneck.store.store import Store
 
@@ -24,7 +24,7 @@ _NOTABLE_WAIT = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Workshop:
+class Pools:
     """The threads that the router gives work to, other than the crew's, and how they answer."""
 
     stages: Stages
@@ -37,14 +37,14 @@ class Router:
     """Only the engine's own thread calls it, with the store's lock held; `claim` is the exception."""
 
     def __init__(
-        self, components: Components, workshop: Workshop, store: Store, gate: Gate, ledger: Ledger, log: Log
+        self, components: Components, pools: Pools, store: Store, gate: Gate, results: ResultWriter, log: Log
     ) -> None:
-        self._workshop = workshop
+        self._pools = pools
         self._store = store
         self._gate = gate
-        self._ledger = ledger
+        self._results = results
         self._log = log
-        self._errands = Errands(gate, store.state)
+        self._prerequisites = Prerequisites(gate, store.state)
         self._recovers = getattr(components.spider.on_failure, "__func__", None) is not Spider.on_failure
         self._delivers = components.pipeline is not None or bool(components.pipeline_middlewares)
         self._jobs: dict[int, Job] = {}
@@ -58,7 +58,7 @@ class Router:
 
     @property
     def idle(self) -> bool:
-        return not (self.orders or self._errands)
+        return not (self.orders or self._prerequisites)
 
     @property
     def halted(self) -> bool:
@@ -77,12 +77,12 @@ class Router:
         order.notes.append(note)
         self._settle(order)
 
-    def resume(self, order: Order, items: list[Item]) -> None:
+    def resume(self, order: WorkOrder, items: list[Item]) -> None:
         """Open an order of which only the pipeline is left."""
         self.orders += 1
         self._deliver(order, items)
 
-    def begin(self, job: Job, crew: Crew) -> None:
+    def begin(self, job: Job, crew: Workers) -> None:
         if seconds := self._gate.closed_for(job):
             self._gate.finish(job, fetched=False)
             self._end_task(job.order, [Failure(job.request, too_long_a_wait(seconds), DOWNLOAD)])
@@ -131,9 +131,9 @@ class Router:
             elif isinstance(value, Pace):
                 self._gate.pace(value.host, value.seconds)
                 self._tell_of_wait(value.host, value.seconds, "has a long Crawl-delay", job.request.url, "robots")
-            elif isinstance(value, After):
+            elif isinstance(value, WaitFor):
                 try:
-                    self._errands.wait(order, value)
+                    self._prerequisites.wait(order, value)
                 except RequestError as error:
                     rest.append(Failure(job.request, error, DOWNLOAD))
             else:
@@ -155,23 +155,23 @@ class Router:
         report.order.processed += report.processed
         self._end_task(report.order, report.values)
 
-    def event(self, event: EngineEvent, order: Order | None = None) -> None:
+    def event(self, event: EngineEvent, order: WorkOrder | None = None) -> None:
         if event.log:
             self._log.emit(event.log)
         if isinstance(event, Note):
             if order and order.id is not None:
                 order.notes.append(event)
             else:
-                self._ledger.note(event)
+                self._results.note(event)
         elif isinstance(event, Saved) and order:
             order.saved = event.path
         elif event.action is EngineAction.COLLECT:
-            collect(order.payload if order else self._ledger.stats.collected, event.payload or {})
+            collect(order.payload if order else self._results.stats.collected, event.payload or {})
         elif event.action is not EngineAction.NONE:
             reason, now = (event.payload or {}).get("reason"), event.action is EngineAction.STOP_NOW
             self.ask_to_stop(Stop("aborted" if now else "stopped", reason, now))
             if order and order.id is None:
-                self._errands.asker(order).promised = True
+                self._prerequisites.asker(order).promised = True
             if now and order:
                 stage = PIPELINE if order.stored else DOWNLOAD if order.status is None else SPIDER
                 self._fail(order, Failure(order.request, RequestError("stopped", str(reason or "")), stage))
@@ -183,21 +183,21 @@ class Router:
         if self.stop is None or (stop.now and not self.stop.now):
             self.stop = stop
 
-    def _open(self, request_id: int, request: Request) -> Order:
+    def _open(self, request_id: int, request: Request) -> WorkOrder:
         self.orders += 1
         self.reading += is_page(request)
-        return Order(request_id, request)
+        return WorkOrder(request_id, request)
 
-    def _queue(self, order: Order, request: Request, delay: float = 0, *, leads: bool = False) -> None:
+    def _queue(self, order: WorkOrder, request: Request, delay: float = 0, *, leads: bool = False) -> None:
         order.tasks += 1
         self._gate.add(Job(order, request, leads), delay)
 
     def _tell_of_wait(self, host: str, seconds: float, reason: str, url: str, hint: str = "") -> None:
         if seconds >= _NOTABLE_WAIT:
             example = f"{host}: {seconds:.0f} s"
-            self._ledger.note(Note(kind="notice", reason=f"a host {reason}", url=url, example=example, hint=hint))
+            self._results.note(Note(kind="notice", reason=f"a host {reason}", url=url, example=example, hint=hint))
 
-    def _end_task(self, order: Order, values: list[Any]) -> None:
+    def _end_task(self, order: WorkOrder, values: list[Any]) -> None:
         for value in values:
             if isinstance(value, Request):
                 order.links.append(value)
@@ -211,7 +211,7 @@ class Router:
         if not order.tasks:
             self._settle(order)
 
-    def _fail(self, order: Order, failure: Failure) -> None:
+    def _fail(self, order: WorkOrder, failure: Failure) -> None:
         if order.failure is None:
             order.failure = failure
             return
@@ -222,9 +222,9 @@ class Router:
             # So that a later try delivers the items again.
             order.failure = Failure(order.failure.value, order.failure.exception, PIPELINE)
 
-    def _settle(self, order: Order) -> None:
+    def _settle(self, order: WorkOrder) -> None:
         if order.id is None:
-            self._end_errand(order)
+            self._end_prerequisite(order)
         elif order.stored:
             self._close(order)
         elif order.cancelled:
@@ -238,19 +238,19 @@ class Router:
                     order.links = []
                 elif self._recovers:
                     order.tasks += 1
-                    self._workshop.spiders.submit(self._recover, order, order.failure)
+                    self._pools.spiders.submit(self._recover, order, order.failure)
                     return
             self.reading -= is_page(order.request)
-            self._deliver(order, self._ledger.store(order))
+            self._deliver(order, self._results.store(order))
 
-    def _deliver(self, order: Order, items: list[Item]) -> None:
+    def _deliver(self, order: WorkOrder, items: list[Item]) -> None:
         if items and self._delivers:
-            self._ledger.await_pipeline(order)
+            self._results.await_pipeline(order)
             if not self.halted:
                 order.tasks += len(items)
                 self.delivering += len(items)
                 for item in items:
-                    self._workshop.pipelines.submit(self._process, order, item)
+                    self._pools.pipelines.submit(self._process, order, item)
                 return
             if not order.failure:
                 return
@@ -259,19 +259,19 @@ class Router:
                 order.failure = Failure(order.failure.value, order.failure.exception, PIPELINE)
         self._close(order)
 
-    def _close(self, order: Order) -> None:
+    def _close(self, order: WorkOrder) -> None:
         self.orders -= 1
-        self._ledger.close(order)
+        self._results.close(order)
 
-    def _end_errand(self, order: Order) -> None:
-        errand = self._errands.end(order)
-        if order.failure and errand.signal.exclusive:
+    def _end_prerequisite(self, order: WorkOrder) -> None:
+        prerequisite = self._prerequisites.end(order)
+        if order.failure and prerequisite.signal.exclusive:
             reason = f"{order.request.trail['errand']} failed: {as_request_error(order.failure.exception)}"
             self.ask_to_stop(Stop("aborted", reason, now=True))
             return
-        first = errand.waiting[0]
-        first.leads = errand.signal.exclusive and first.order.started
-        for job in errand.waiting:
+        first = prerequisite.waiting[0]
+        first.leads = prerequisite.signal.exclusive and first.order.started
+        for job in prerequisite.waiting:
             if order.cancelled:
                 self.cancel(job)
             elif order.failure:
@@ -281,9 +281,9 @@ class Router:
 
     # These two run in the pools.
 
-    def _recover(self, order: Order, failure: Failure) -> None:
-        self._workshop.post(Finished(order, self._workshop.stages.recover(order.request, failure)))
+    def _recover(self, order: WorkOrder, failure: Failure) -> None:
+        self._pools.post(Finished(order, self._pools.stages.recover(order.request, failure)))
 
-    def _process(self, order: Order, item: Item) -> None:
-        values, processed = self._workshop.stages.deliver(item)
-        self._workshop.post(Finished(order, values, 1, processed))
+    def _process(self, order: WorkOrder, item: Item) -> None:
+        values, processed = self._pools.stages.deliver(item)
+        self._pools.post(Finished(order, values, 1, processed))

@@ -1,0 +1,7 @@
+"""Writes items to files and databases, with one module per format."""
+
+from rubberneck.export.dataset import Dataset, Table
+from rubberneck.export.formats import STANDARD_OUTPUT, is_database, naming_errors, shown
+from rubberneck.export.stdout import abandon
+
+__all__ = ["STANDARD_OUTPUT", "Dataset", "Table", "abandon", "is_database", "naming_errors", "shown"]

@@ -1,18 +1,26 @@
 """The values that pass between components."""
 
+from rubberneck.model.component import Component, Context, Middleware, SharedState, Stream
 from rubberneck.model.events import EngineAction, EngineEvent, Failure, LogRecord, Note, NoteKind
 from rubberneck.model.headers import Headers
 from rubberneck.model.item import Item, Part
 from rubberneck.model.request import Render, Request, Role
 from rubberneck.model.response import Response
+from rubberneck.model.secrets import Secrets
+from rubberneck.model.signals import Saved, WaitFor
+from rubberneck.model.stats import EngineStats
 
 __all__ = [
+    "Component",
+    "Context",
     "EngineAction",
     "EngineEvent",
+    "EngineStats",
     "Failure",
     "Headers",
     "Item",
     "LogRecord",
+    "Middleware",
     "Note",
     "NoteKind",
     "Part",
@@ -20,4 +28,9 @@ __all__ = [
     "Request",
     "Response",
     "Role",
+    "Saved",
+    "Secrets",
+    "SharedState",
+    "Stream",
+    "WaitFor",
 ]

@@ -26,7 +26,7 @@ class Later(EngineEvent):
 
 
 @dataclass(frozen=True, kw_only=True)
-class After(EngineEvent):
+class WaitFor(EngineEvent):
     """Download this in the same work order, once the shared state has `key` in `section`.
 
     The errand is what puts it there, and is run once however many ask. Nothing else is in flight with an
@@ -37,7 +37,7 @@ class After(EngineEvent):
     request: Request
     section: str
     key: str
-    errand: Request
+    prerequisite: Request
     exclusive: bool = False
 
 

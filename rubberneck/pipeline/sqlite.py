@@ -21,7 +21,7 @@ from rubberneck.store import codec
 BATCH_ITEMS = 1000
 
 
-class SqlitePipeline(Pipeline):
+class SQLitePipeline(Pipeline):
     """Adds a row per item, making tables and columns as they are needed. Rows that are already there stay.
 
     `path` defaults to NAME.db, after the spider; `table` to the item's type, else `items`.

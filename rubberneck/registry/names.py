@@ -84,23 +84,23 @@ REGISTRIES = {
             "rubberneck.scheduler.base:Scheduler",
             {
                 "memory": "rubberneck.scheduler.stored:MemoryScheduler",
-                "sqlite": "rubberneck.scheduler.stored:SqliteScheduler",
+                "sqlite": "rubberneck.scheduler.stored:SQLiteScheduler",
             },
         ),
         Registry(
             "downloader",
             "rubberneck.downloader.base:Downloader",
             {
-                "session_pool": "rubberneck.downloader.session_pool:SessionPoolDownloader",
-                "urllib": "rubberneck.downloader.urllib:UrllibDownloader",
-                "curl": "rubberneck.downloader.curl:CurlDownloader",
+                "session_pool": "rubberneck.downloader.http.session_pool:SessionPoolDownloader",
+                "urllib": "rubberneck.downloader.http.urllib:UrllibDownloader",
+                "curl": "rubberneck.downloader.http.curl:CurlDownloader",
                 "browser": "rubberneck.downloader.browser:BrowserDownloader",
             },
         ),
         Registry(
             "pipeline",
             "rubberneck.pipeline.base:Pipeline",
-            {"sqlite": "rubberneck.pipeline.sqlite:SqlitePipeline"},
+            {"sqlite": "rubberneck.pipeline.sqlite:SQLitePipeline"},
         ),
         Registry(
             "logger",

@@ -72,9 +72,9 @@ class StoredScheduler(Scheduler):
     def _mark(self, request: Request, exception: BaseException | None) -> None:
         with self.store.lock:
             request_id = self._leases.pop(request.fingerprint())
-            self.store.journal.forget_failure(request_id)
+            self.store.run_log.forget_failure(request_id)
             if exception is not None:
-                self.store.journal.fail(request_id, request.url, "", as_request_error(exception))
+                self.store.run_log.fail(request_id, request.url, "", as_request_error(exception))
             self.finish(request_id, request, RequestState.DONE if exception is None else RequestState.FAILED, exception)
             self.store.commit()
 
@@ -125,7 +125,7 @@ class MemoryScheduler(StoredScheduler):
         super().__init__(None)
 
 
-class SqliteScheduler(StoredScheduler):
+class SQLiteScheduler(StoredScheduler):
     """Keeps the crawl in a file, `.rubberneck/NAME.db` by default. On restart, leased and failed requests go again."""
 
     def __init__(self, *, path: str | Path | None = None) -> None:

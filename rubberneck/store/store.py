@@ -4,8 +4,8 @@ from pathlib import Path
 
 from rubberneck.store.database import Database
 from rubberneck.store.items import Items
-from rubberneck.store.journal import Journal
 from rubberneck.store.requests import Requests
+from rubberneck.store.run_log import RunLog
 from rubberneck.store.state import StoredState
 
 
@@ -20,7 +20,7 @@ class Store:
                 self._db.check()
             self.requests = Requests(self._db)
             self.items = Items(self._db)
-            self.journal = Journal(self._db)
+            self.run_log = RunLog(self._db)
             self.state = StoredState(self._db)
         except BaseException:
             self._db.close()
@@ -28,7 +28,7 @@ class Store:
 
     def commit(self) -> None:
         with self.lock:
-            self.journal.write(self.items.count)
+            self.run_log.write(self.items.count)
             self._db.commit()
 
     def close(self) -> None:

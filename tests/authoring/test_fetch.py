@@ -3,7 +3,7 @@ import gzip
 
 import pytest
 
-from declarative.authoring.fetch import Fetcher
+from declarative.client.fetch import Fetcher
 from declarative.definition import load
 from rubberneck.errors import RequestError, RubberneckError, UsageError
 from tests.support.server import Reply, Web, links, redirect

@@ -5,7 +5,7 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
-from declarative.authoring.masking import STAND_IN, Masker, stand_in
+from declarative.authoring.recording.masking import STAND_IN, Masker, stand_in
 
 SECRET = 'pä$$ w&rd/"<7>'
 

@@ -8,7 +8,7 @@ from queue import SimpleQueue
 
 import redis
 
-from rubberneck.cluster.link import Delivery, Link
+from rubberneck.cluster.broker import Delivery, Link
 from rubberneck.cluster.messages import Hello, Offer, pack, unpack
 from rubberneck.cluster.servers import Servers
 from tests.support.command import read_items

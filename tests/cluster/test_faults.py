@@ -60,7 +60,7 @@ def test_workers_wait_for_a_coordinator_that_was_stopped(cluster, held, how):
 
 
 def test_a_frozen_worker_is_given_up_and_still_hears_of_the_end(cluster, cli, held):
-    cli.write("import rubberneck.cluster.crew\nrubberneck.cluster.crew.SILENCE = 3", "hooks.py")
+    cli.write("import rubberneck.cluster.remote_workers\nrubberneck.cluster.crew.SILENCE = 3", "hooks.py")
     cluster.write(SHOP + "    settings: {timeout: 100}\n    python: hooks.py")
     frozen, coordinator = cluster.worker(), cluster.coordinator()
     cluster.after_hits(60)

@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 from rubberneck.cluster import values
 from rubberneck.cluster.messages import Batch, Result, Unreadable, Unsendable, pack, unpack
 from rubberneck.cluster.servers import Servers
-from rubberneck.cluster.shift import Kit, Shift
 from rubberneck.cluster.state import WorkerState
+from rubberneck.cluster.worker_session import Kit, WorkerSession
 from rubberneck.errors import RequestError, UsageError
 from rubberneck.model import EngineAction, EngineEvent, Failure, Item, LogRecord, Note, Part, Render, Request
-from rubberneck.model.signals import After, Later, Pace, Saved, SlowDown
+from rubberneck.model.signals import Later, Pace, Saved, SlowDown, WaitFor
 from rubberneck.registry import ComponentSpec
 from rubberneck.spider.base import Spider
 
@@ -34,7 +34,7 @@ def sent(value):
         REQUEST,
         Note(kind="dead", reason="HTTP 404", url="u", example="e", hint="h", count=2),
         Later(request=REQUEST, seconds=1.5),
-        After(request=REQUEST, section="s", key="k", errand=Request("http://a.test/login"), exclusive=True),
+        WaitFor(request=REQUEST, section="s", key="k", prerequisite=Request("http://a.test/login"), exclusive=True),
         SlowDown(pause=0, ceiling=10),
         Pace(host="a.test", seconds=2),
         Saved(path="files/a.png"),
@@ -107,7 +107,7 @@ class Silent(Spider):
 def test_a_worker_declines_a_late_batch_and_fails_an_unreadable_request(web):
     stateless = [ComponentSpec(name, enabled=False) for name in ("robots", "cookies")]
     kit, posted = Kit(Silent(), marks={}, downloader_middlewares=stateless), SimpleQueue()
-    with closing(Shift("s", kit, WorkerState(None, "s"), posted.put, None)) as shift:
+    with closing(WorkerSession("s", kit, WorkerState(None, "s"), posted.put, None)) as shift:
         shift.take(Batch("s", 1, 0, time.monotonic() - 10, 0, [], [[1, {"url": web.url}]]), willing=True)
         shift.take(Batch("s", 2, 1, time.monotonic(), 0, [], [[2, {"no": "url"}]]), willing=True)
         result = unpack(posted.get(timeout=30).body)

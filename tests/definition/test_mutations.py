@@ -8,12 +8,13 @@ import pytest
 import yaml
 from jsonschema import Draft7Validator
 
-from declarative.definition import check, schema, shapes
-from declarative.definition.site_keys import SITE
+from declarative.definition import check, schema
+from declarative.definition.keys import value_types
+from declarative.definition.keys.site_keys import SITE
 from tests.support.command import PROJECT
 
 VALID = re.findall(r"```yaml\n(.*?)```", (PROJECT / "docs/language.md").read_text(encoding="utf-8"), re.DOTALL)
-KEYS = sorted({name for mapping in shapes.mappings(SITE) for name in mapping["properties"]})
+KEYS = sorted({name for mapping in value_types.mappings(SITE) for name in mapping["properties"]})
 PIECES = [
     *"[]{}#&*!|>'\"%@`,:-?\\\t\n\r \x00\x85\xa0\ufeff\ud800é",
     *(
@@ -61,7 +62,9 @@ def with_changed_values(text, chance):
         elif holder and chance.random() < 0.4:
             holder[chance.choice(list(holder))] = value
         else:
-            siblings = [one["properties"] for one in shapes.mappings(SITE) if holder.keys() <= one["properties"].keys()]
+            siblings = [
+                one["properties"] for one in value_types.mappings(SITE) if holder.keys() <= one["properties"].keys()
+            ]
             holder[chance.choice(list(chance.choice(siblings or [KEYS])))] = value
     return yaml.safe_dump(top, sort_keys=False, default_flow_style=chance.choice([None, False]))
 

@@ -8,16 +8,19 @@ import jsonschema
 import pytest
 import yaml
 
-from declarative.definition import Settings, check, composer, diagnostics, graph, schema, scope, shapes, starts
-from declarative.definition.page_keys import PLAIN_TRANSFORMS, TRANSFORM_KEYS, TYPES
-from declarative.definition.site_keys import SETTING_KEYS, SITE
-from declarative.extract import converters, transforms
+from declarative.definition import Settings, check, diagnostics, schema
+from declarative.definition.checks import graph, references
+from declarative.definition.keys import starts, value_types
+from declarative.definition.keys.page_keys import PLAIN_TRANSFORMS, TRANSFORM_KEYS, TYPES
+from declarative.definition.keys.site_keys import SETTING_KEYS, SITE
+from declarative.definition.yaml import composer
+from declarative.extract.values import converters, transforms
 from rubberneck.registry import REGISTRIES
 from tests.support.command import PROJECT
 
 REFERENCE = (PROJECT / "docs/language.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"```yaml\n(.*?)```", REFERENCE, re.DOTALL)
-MAPPINGS = shapes.mappings(SITE)
+MAPPINGS = value_types.mappings(SITE)
 # The sections in whose tables each mapping's keys are.
 SECTIONS = {
     "the keys at the top": ["Top-level keys"],
@@ -58,20 +61,20 @@ def test_the_published_schema_is_current(cli):
 def test_every_key_has_a_description_and_a_reference_entry(mapping):
     documented = entries(*SECTIONS[mapping["title"]])
     for name, shape in mapping["properties"].items():
-        choices = [choice for branch in shapes.branches(shape) for choice in branch.get("enum", ())]
+        choices = [choice for branch in value_types.branches(shape) for choice in branch.get("enum", ())]
         assert shape["description"] and {name, *choices} <= documented
 
 
 def test_every_other_name_and_limit_is_in_the_reference():
     assert set(PLAIN_TRANSFORMS) <= entries("Transforms")
-    assert {f"${{{name}}}" for name in scope.RUN + scope.PAGE} <= entries("Placeholders")
+    assert {f"${{{name}}}" for name in references.RUN + references.PAGE} <= entries("Placeholders")
     ours = [(registry, name) for registry in REGISTRIES.values() for name in registry.names()]
     built_in = {name for registry, name in ours if registry.find(name).__module__.startswith("rubberneck.")}
     assert built_in <= entries("Components")
-    source = "".join(path.read_text(encoding="utf-8") for path in (PROJECT / "declarative/definition").glob("*.py"))
+    source = "".join(path.read_text(encoding="utf-8") for path in (PROJECT / "declarative/definition").rglob("*.py"))
     ids = re.findall(r'(?:error|warn|unknown|fatal|add)\((?:\s*[\w.*() +-]+,){0,2}\s*"([a-z-]+)",', source)
     assert set(ids) == entries("Messages") & set(ids) and len(set(ids)) > 25
-    limits = (composer.MAX_DEPTH, composer.MAX_VALUES, composer.MAX_CHARACTERS, scope.MAX_FILLED)
+    limits = (composer.MAX_DEPTH, composer.MAX_VALUES, composer.MAX_CHARACTERS, references.MAX_FILLED)
     for limit in (*limits, graph.MAX_PAGE_TYPES, starts.MAX_PADDED, diagnostics.MAX_DIAGNOSTICS):
         assert f" {limit:,} " in REFERENCE.split("\n## Limits\n")[1]
 

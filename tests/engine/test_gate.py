@@ -6,7 +6,7 @@ import pytest
 
 from rubberneck import Request
 from rubberneck.engine.gate import Gate
-from rubberneck.engine.order import Job, Order
+from rubberneck.engine.work_order import Job, WorkOrder
 
 
 class Holds(set):
@@ -21,7 +21,7 @@ def gate_with(urls, per_host=4, rate=None):
 
 
 def job_for(url, order_id=1):
-    return Job(Order(order_id, Request(url)), Request(url))
+    return Job(WorkOrder(order_id, Request(url)), Request(url))
 
 
 def take_next(gate):
@@ -81,7 +81,7 @@ def test_an_exclusive_errand_goes_alone():
     gate, _ = gate_with(["http://a.test/", "http://b.test/"])
     running = gate.take()
     gate.exclusive += 1
-    gate.add(errand := job_for("http://c.test/", None))
+    gate.add(prerequisite := job_for("http://c.test/", None))
     assert gate.take() is None
     gate.finish(running, fetched=True)
-    assert list(iter(gate.take, None)) == [errand]
+    assert list(iter(gate.take, None)) == [prerequisite]

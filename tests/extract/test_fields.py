@@ -4,9 +4,9 @@ from decimal import Decimal
 import pytest
 from lxml import etree
 
-from declarative.definition import page_keys
-from declarative.extract.converters import TYPES
-from declarative.extract.transforms import TRANSFORMS
+from declarative.definition.keys import page_keys
+from declarative.extract.values.converters import TYPES
+from declarative.extract.values.transforms import TRANSFORMS
 
 
 def test_every_type_and_transform_of_the_language_is_built():

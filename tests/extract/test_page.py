@@ -94,7 +94,9 @@ def test_heavy_libraries_wait_until_they_are_needed():
     code = """if True:
         import sys
         from datetime import UTC, datetime
-        from declarative.extract import dates, jsonpaths, jsontext
+        from declarative.extract.select import jsontext
+        from declarative.extract.select import jsonpaths
+        from declarative.extract.values import dates
         dates.Calendar().read("March 14, 1879", datetime.now(UTC))
         jsonpaths.compile_path("a.b")(jsontext.parse_text('x = {"a": 1}'))
         print({"dateparser", "chompjs"} & set(sys.modules))

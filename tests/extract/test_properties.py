@@ -6,9 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from declarative.definition.model import Field, Selection
-from declarative.extract import Extractor, jsontext
-from declarative.extract.converters import TYPES
-from declarative.extract.queries import finder
+from declarative.extract import Extractor
+from declarative.extract.select import jsontext
+from declarative.extract.select.queries import finder
+from declarative.extract.values.converters import TYPES
 from rubberneck.model import Response
 from rubberneck.web import selectors, trees
 

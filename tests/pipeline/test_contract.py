@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from rubberneck.model import Item, Note
-from rubberneck.pipeline.sqlite import SqlitePipeline
+from rubberneck.pipeline.sqlite import SQLitePipeline
 from rubberneck.pipeline.stream import StreamPipeline
 from tests.export.outputs import read
 
@@ -21,7 +21,7 @@ def path(request):
 @pytest.fixture
 def pipeline(path):
     with Path("out.jsonl").open("wb") as file:
-        built = SqlitePipeline(path=path) if path == "out.db" else StreamPipeline(file=file)
+        built = SQLitePipeline(path=path) if path == "out.db" else StreamPipeline(file=file)
         built.open()
         yield built
         built.close()

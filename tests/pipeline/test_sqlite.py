@@ -5,12 +5,12 @@ import pytest
 from rubberneck.errors import OutputError
 from rubberneck.model import Item
 from rubberneck.model.component import Context
-from rubberneck.pipeline.sqlite import SqlitePipeline
+from rubberneck.pipeline.sqlite import SQLitePipeline
 from tests.export.outputs import listing, read, sql
 
 
 def run(*items, spider="shop", **options):
-    pipeline = SqlitePipeline(**options)
+    pipeline = SQLitePipeline(**options)
     pipeline.bind(Context(spider, None))
     pipeline.open()
     try:
@@ -56,13 +56,13 @@ def test_an_item_with_too_many_keys_is_refused_and_the_others_are_kept():
 def test_a_bad_path_is_refused_on_opening(path, cause):
     Path("notes.db").write_text("my notes " * 100)
     with pytest.raises(OutputError, match=cause):
-        SqlitePipeline(path=path).open()
+        SQLitePipeline(path=path).open()
 
 
 def test_items_that_a_flush_could_not_write_wait_for_the_next():
     sql("own.db", "CREATE TABLE things (n UNIQUE)")
     sql("own.db", "INSERT INTO things VALUES (2)")
-    pipeline = SqlitePipeline(path="own.db", table="things")
+    pipeline = SQLitePipeline(path="own.db", table="things")
     for n in (1, 2):
         pipeline.process_item(Item({"n": n}))
     with pytest.raises(OutputError, match="UNIQUE"):

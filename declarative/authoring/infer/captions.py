@@ -10,7 +10,7 @@ from declarative.authoring.infer.names import steps, tag_of
 from declarative.authoring.infer.places import Place
 from declarative.authoring.infer.scope import XPATH_SPACE, Scope, Text
 from declarative.definition.model import Selection
-from declarative.extract.text import collapse
+from declarative.extract.select.text import collapse
 
 Way = tuple[Selection, float]
 

@@ -7,7 +7,7 @@ from lxml.etree import _Element
 
 from declarative.authoring.infer.names import Step, bare_step, counted_step, steps, tag_of
 from declarative.authoring.infer.scope import Scope
-from declarative.extract.nodes import GROUP
+from declarative.extract.select.nodes import GROUP
 
 _ANCHORS = 5
 _NAMED = 2.3  # a step that costs more is too vague to start from

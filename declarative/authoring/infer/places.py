@@ -12,7 +12,7 @@ from declarative.authoring.infer.names import steps
 from declarative.authoring.infer.patterns import cuts, position
 from declarative.authoring.infer.scope import Scope
 from declarative.definition.model import Selection
-from declarative.extract.text import collapse
+from declarative.extract.select.text import collapse
 
 _PLAIN_MARKS = str.maketrans("‘’“”„–—−", '\'\'"""---', "\u00ad\u200b\u200e\u200f\ufeff")
 _ATTRIBUTE_COSTS = {"content": 0.8, "title": 1.0, "datetime": 0.5, "alt": 1.4}

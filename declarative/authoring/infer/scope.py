@@ -9,8 +9,8 @@ from lxml.etree import _Element
 
 from declarative.definition.model import Each, Field, PageType, Selection
 from declarative.extract import Page, text_of
-from declarative.extract.tables import Row
-from declarative.extract.text import UNSEEN, collapse
+from declarative.extract.select.tables import Row
+from declarative.extract.select.text import UNSEEN, collapse
 from rubberneck.model import Response
 
 XPATH_SPACE = " \t\r\n"

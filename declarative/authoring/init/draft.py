@@ -17,7 +17,7 @@ from declarative.definition import Definition, load
 from declarative.definition.model import Field, LinkRule, Next, PageType
 from declarative.extract import Extractor
 from rubberneck.errors import RubberneckError
-from rubberneck.logger.lines import printable
+from rubberneck.logger import printable
 from rubberneck.model import Response
 from rubberneck.web import media
 

@@ -11,8 +11,8 @@ from declarative.authoring.infer.places import Place, attributes, fold, in_attri
 from declarative.authoring.infer.scope import Scope
 from declarative.definition.model import Field, Selection
 from declarative.definition.template import as_text
-from declarative.extract.numbers import read_float
-from declarative.extract.unreadable import Unreadable
+from declarative.extract.values.numbers import read_float
+from declarative.extract.values.unreadable import Unreadable
 
 NUMBER = re.compile(r"-?(?:0|[1-9][\d,]{0,14})(?:\.\d{1,9})?")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")

@@ -7,10 +7,10 @@ from typing import Any
 
 from declarative.authoring.infer.writing import inline, keys_of, shortest
 from declarative.authoring.init.examples import Example
-from declarative.authoring.saved import NOWHERE
+from declarative.client.saved import NOWHERE
 from declarative.definition.model import Field, PageType
-from rubberneck.downloader.middlewares.redirect import first_hop
-from rubberneck.logger.lines import printable
+from rubberneck.downloader import first_hop
+from rubberneck.logger import printable
 from rubberneck.model import Response
 
 _WIDTH = 100

@@ -18,7 +18,7 @@ from declarative.authoring.init.choosing import choose
 from declarative.authoring.init.evidence import first_text
 from declarative.authoring.init.examples import Example
 from declarative.definition.model import Each, Field
-from declarative.extract.nodes import GROUP
+from declarative.extract.select.nodes import GROUP
 
 _LEVELS = 5
 _CORES = 6

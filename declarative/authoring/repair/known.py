@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from declarative.authoring.masking import MASKED
-from declarative.authoring.recordings import Recording, folder_of, read_recordings
+from declarative.authoring.recording.masking import MASKED
+from declarative.authoring.recording.reading import Recording, folder_of, read_recordings
 from declarative.compiler import site_folder
 from declarative.definition import Definition
 from declarative.navigate.paging import PAGING
@@ -16,7 +16,7 @@ from declarative.runs.folder import RunFolder, reading
 from declarative.runs.plan import digest
 from rubberneck.errors import RubberneckError
 from rubberneck.model import Request
-from rubberneck.store.reader import StoredPage
+from rubberneck.store import StoredPage
 from rubberneck.web import urls
 
 # A key that no field can have, for an item's `detail` link.

@@ -6,17 +6,16 @@ from dataclasses import dataclass
 from difflib import unified_diff
 from pathlib import Path
 
-from declarative.authoring.fetch import Fetcher, explained
 from declarative.authoring.infer.scope import Scope
 from declarative.authoring.repair.applying import applied
 from declarative.authoring.repair.findings import Finding
 from declarative.authoring.repair.known import KnownPage, at_todays_address, link_key, read_known
 from declarative.authoring.repair.pages import Examination, Today
+from declarative.client.fetch import Fetcher, explained
 from declarative.definition import load
 from rubberneck.errors import OutputError, RequestError
 from rubberneck.export import files
-from rubberneck.model import Request
-from rubberneck.model.secrets import Secrets
+from rubberneck.model import Request, Secrets
 
 _FETCHED = 8
 _STARTS = 50

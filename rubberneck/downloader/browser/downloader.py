@@ -10,7 +10,7 @@ from rubberneck.downloader.base import Downloader
 from rubberneck.downloader.browser.chromium import Chromium, find_chromium
 from rubberneck.downloader.browser.network import Network
 from rubberneck.downloader.browser.tab import Tab
-from rubberneck.downloader.exchange import MAX_BYTES, TIMEOUT, check_positive
+from rubberneck.downloader.http.exchange import MAX_BYTES, TIMEOUT, check_positive
 from rubberneck.errors import import_extra
 from rubberneck.model import Render, Request, Response
 from rubberneck.model.component import Context

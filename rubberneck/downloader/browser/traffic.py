@@ -9,9 +9,9 @@ from contextlib import suppress
 from time import monotonic
 from typing import Any
 
-from rubberneck.downloader import heads
 from rubberneck.downloader.browser.cookies import Cookies
 from rubberneck.downloader.browser.network import Network
+from rubberneck.downloader.http import headers
 from rubberneck.errors import as_request_error
 from rubberneck.model import Headers, Note, Request, Response
 from rubberneck.web import media, urls
@@ -49,7 +49,7 @@ class Traffic:
             if name.lower() == "accept-language" or not name.lower().startswith(_OF_ONE_REQUEST)
         }
         if userinfo := urls.split(request.url).userinfo:
-            self._credentials.setdefault("Authorization", heads.basic(*userinfo))
+            self._credentials.setdefault("Authorization", headers.basic(*userinfo))
 
     async def intercept(self, page: Any) -> None:
         self._session = await page.context.new_cdp_session(page)
@@ -85,7 +85,7 @@ class Traffic:
                 await self._session.send("Fetch.failRequest", target | {"errorReason": "Failed"})
                 return
             pairs = response.headers.merged(OF_THE_WIRE).pairs
-            block = "\0".join(f"{name}: {value}" for name, value in pairs if heads.TOKEN.fullmatch(name))
+            block = "\0".join(f"{name}: {value}" for name, value in pairs if headers.TOKEN.fullmatch(name))
             answer = {
                 "responseCode": response.status,
                 "responsePhrase": "OK" if response.ok else "Status",

@@ -1,0 +1,1 @@
+"""The built-in downloader middlewares, one to a module."""

@@ -3,9 +3,9 @@
 from hashlib import blake2b
 from pathlib import Path
 
-from rubberneck.downloader import faults
 from rubberneck.downloader.base import DownloaderMiddleware
 from rubberneck.downloader.files import AtomicFile
+from rubberneck.downloader.http import errors
 from rubberneck.errors import UsageError
 from rubberneck.model import Request, Response
 from rubberneck.model.component import Stream
@@ -24,7 +24,7 @@ class ArchiveDownloaderMiddleware(DownloaderMiddleware):
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            reason = faults.describe(error)
+            reason = errors.describe(error)
             raise UsageError(f"cannot make the folder {self._folder}: {reason}; give archive another path") from error
 
     def process_output(self, request: Request, output: Stream) -> Stream:
@@ -59,4 +59,4 @@ def _save(path: Path, body: bytes) -> None:
             file.discard()
             raise
     except OSError as error:
-        raise faults.disk_fault(path, error) from error
+        raise errors.disk_fault(path, error) from error

@@ -4,9 +4,9 @@ import time
 from hashlib import blake2b
 from pathlib import Path
 
-from rubberneck.downloader import faults
 from rubberneck.downloader.base import DownloaderMiddleware
-from rubberneck.downloader.cache_file import CacheFile, Entry
+from rubberneck.downloader.http import errors
+from rubberneck.downloader.middlewares.cache_file import CacheFile, Entry
 from rubberneck.errors import UsageError
 from rubberneck.model import Headers, Request, Response
 from rubberneck.model.component import Stream
@@ -65,7 +65,7 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
         if found and (self._offline or self._is_reusable(found[0], request)):
             return [self._replay(request, *found)]
         if self._offline:
-            raise faults.fault(faults.NOT_CACHED)
+            raise errors.fault(errors.NOT_CACHED)
         if request.trail.get("errand") == "login":
             return output
         return (self._learn(request, key, found, value) if isinstance(value, Response) else value for value in output)
@@ -81,7 +81,7 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
     def _learn(self, request: Request, key: bytes, found: tuple[Entry, bytes] | None, response: Response) -> Response:
         if response.status == 304 and request.trail.get("revalidating"):
             if found is None:
-                raise faults.fault(faults.NOT_CACHED, "it was removed while being revalidated", transient=True)
+                raise errors.fault(errors.NOT_CACHED, "it was removed while being revalidated", transient=True)
             entry, body = found
             validators = {name: response.headers[name] for name in _CONDITIONS if name in response.headers}
             entry = entry._replace(headers=entry.headers.merged(validators), checked_at=time.time())

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from rubberneck.downloader import faults
 from rubberneck.downloader.base import DownloaderMiddleware
+from rubberneck.downloader.http import errors
 from rubberneck.downloader.middlewares.redirect import BAD_TARGET, TOO_MANY
 from rubberneck.errors import RequestError, as_request_error
 from rubberneck.model import Failure, Note, Request, Response
 from rubberneck.model.component import Context, Stream
-from rubberneck.model.signals import LONGEST_WAIT, After, Later, Pace
+from rubberneck.model.signals import LONGEST_WAIT, Later, Pace, WaitFor
 from rubberneck.version import USER_AGENT
 from rubberneck.web import urls
 from rubberneck.web.robots import MAX_BYTES, Robots
@@ -39,7 +39,7 @@ class RobotsDownloaderMiddleware(DownloaderMiddleware):
             return output
         known = self._state.read(section := f"robots {origin}").get(_KEY)
         if known is None:
-            errand = Request(
+            prerequisite = Request(
                 f"{origin}/robots.txt",
                 jar=request.jar,
                 home=request.home,
@@ -47,7 +47,7 @@ class RobotsDownloaderMiddleware(DownloaderMiddleware):
                 public_only=request.public_only,
                 trail={"errand": "robots", "robots": origin},
             )
-            return [After(request=request, section=section, key=_KEY, errand=errand)]
+            return [WaitFor(request=request, section=section, key=_KEY, prerequisite=prerequisite)]
         if isinstance(known, list):
             return [Failure(request, RequestError(known[0], known[1], hint=known[2]))]
         if not known or self._rules(known).allows(request.url) or request.url.partition("?")[0] in self._exempt:
@@ -61,7 +61,7 @@ class RobotsDownloaderMiddleware(DownloaderMiddleware):
             if isinstance(value, Response | Failure):
                 answer = value
             else:
-                goes_on |= isinstance(value, Request | Later | After)
+                goes_on |= isinstance(value, Request | Later | WaitFor)
                 yield value
         if answer is None and goes_on:
             return
@@ -93,6 +93,6 @@ def _outcome(value: Response | Failure) -> str | list[str]:
         return response.body[: MAX_BYTES + 1].decode("latin-1") if response.ok else ""
     assert isinstance(value, Failure)
     error = as_request_error(value.exception)
-    if error.reason in (TOO_MANY, BAD_TARGET, faults.NOT_CACHED):
+    if error.reason in (TOO_MANY, BAD_TARGET, errors.NOT_CACHED):
         return ""
     return [error.reason, f"{error.detail} (while reading robots.txt)".strip(), error.hint]

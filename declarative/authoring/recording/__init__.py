@@ -1,0 +1,1 @@
+"""`record` and `test`: saved pages, and the items that they should give."""

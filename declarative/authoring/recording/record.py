@@ -1,0 +1,217 @@
+"""Fetches a few pages of each page type, and makes recordings of them."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from declarative.authoring.recording import reading
+from declarative.authoring.recording.differences import differences
+from declarative.authoring.recording.masking import MASKED, Masker, stand_in
+from declarative.authoring.recording.reading import Circumstances, NewerRecordings, Recording
+from declarative.authoring.recording.replay import environment, masked_values, message_of, outcome_of, replay
+from declarative.authoring.recording.secrets import is_secret_name, page_secrets, session_secrets, written_secrets
+from declarative.authoring.recording.writing import Entry, write_folder
+from declarative.client.fetch import Fetcher, explained
+from declarative.client.parsing import Parsed
+from declarative.client.walk import Miss, Walk
+from declarative.definition import Definition, check, load
+from declarative.definition.model import PageType
+from declarative.extract.select.jsontext import starts_as_json
+from declarative.navigate.hosts import NamedHosts
+from declarative.navigate.session import RUN, login_values
+from rubberneck.downloader import first_hop
+from rubberneck.errors import RubberneckError, StoreError
+from rubberneck.model import Response
+from rubberneck.store import codec
+from rubberneck.web import encoding, urls
+
+# These tell of the transfer, which is over.
+_SPENT_HEADERS = ("content-length", "content-encoding", "transfer-encoding", "connection", "keep-alive", "set-cookie")
+
+
+@dataclass(frozen=True, slots=True)
+class Recorded:
+    folder: Path
+    recordings: list[Recording]
+    warnings: list[str]
+
+
+def record(site: Path, pages: int, vars: Mapping[str, str], overrides: Mapping[str, str]) -> Recorded:
+    """Raises, and leaves the earlier recordings as they are, if the new ones would be worth less."""
+    definition, folder = load(site, vars=vars, overrides=overrides), reading.folder_of(site)
+    earlier = _earlier(folder)
+    secrets = set(written_secrets(definition))
+    with Fetcher(definition) as fetcher:
+        walk, found = Walk(fetcher, definition, dict.fromkeys(definition.pages, pages)), []
+        for parsed in walk:
+            found.append(parsed)
+            # After each page, since cookies and tokens may be renewed.
+            secrets.update(page_secrets(parsed.response))
+            secrets.update(session_secrets(dict(fetcher.state.sections), login_values(fetcher.state)))
+    found.sort(key=lambda parsed: list(definition.pages).index(parsed.page_type.name))
+    variables = {name: value for name, value in definition.environment.items() if value is not None}
+    stand_ins = {name: value and stand_in(value, number) for number, (name, value) in enumerate(variables.items(), 1)}
+    masker = Masker({one: stand_in(one) for one in secrets} | {variables[name]: stand_ins[name] for name in variables})
+    if problem := _problem(definition, found, walk.misses, earlier):
+        kept = f"; {folder} is as it was" if folder.exists() else ""
+        raise RubberneckError(fetcher.secrets.mask(f"nothing was recorded{kept}. {problem}"))
+    circumstances = Circumstances(
+        started_at=datetime.fromisoformat(fetcher.state.read(RUN)["run.started_at"]),
+        vars={name: masker.text(value) for name, value in vars.items()},
+        settings={key: masker.text(value) for key, value in overrides.items() if key in reading.READING_SETTINGS},
+        environment={name: value for name, value in stand_ins.items() if _suits(site, variables, name, value)},
+        login={name: masker.all(value) for name, value in login_values(fetcher.state).items()},
+        marker_seed=definition.rules_digest if definition.login else "",
+        sites=sorted({masker.text(origin) for origin in _unnamed_sites(definition, found)}),
+    )
+    entries = [_entry(number, parsed, definition, masker) for number, parsed in enumerate(found, 1)]
+    warnings = [fetcher.secrets.mask(warning) for warning in _gaps(definition, found, walk.misses)]
+    warnings += _settle(site, circumstances, entries, masker)
+    write_folder(folder, circumstances, entries)
+    return Recorded(folder, [entry.recording() for entry in entries], warnings)
+
+
+def _earlier(folder: Path) -> list[Recording]:
+    if folder.is_symlink() or (folder.exists() and not folder.is_dir()):
+        raise StoreError(f"{folder} is in the way: recordings need a folder of that name")
+    try:
+        found = reading.read_folder(folder)
+    except NewerRecordings:
+        raise
+    except StoreError:
+        return []
+    return found[1] if found else []
+
+
+def _problem(definition: Definition, found: list[Parsed], misses: list[Miss], earlier: list[Recording]) -> str | None:
+    """`repair` learns from the recordings, so those of a broken site must not take the place of good ones."""
+    seen = {parsed.page_type.name for parsed in found}
+    for miss in misses:
+        if miss.page_type not in seen:
+            return f"No page of the type '{miss.page_type}' could be read: {explained(miss.url, miss.error)}"
+    advice = f"To see why: rubberneck-yaml try {definition.path}"
+    for name, page_type in definition.pages.items():
+        before = [item for old in earlier if old.page_type == name for item in old.items]
+        now = [row for parsed in found if parsed.page_type is page_type for row in parsed.rows()]
+        if lost := _lost(page_type, before, now):
+            return (
+                f"The page type '{name}' had {lost}, and now has none. After a redesign, run `repair`; "
+                f"if this is right, delete the folder first. {advice} --page {name}"
+            )
+    if not found:
+        return "The start URLs give no page."
+    if not any(parsed.items for parsed in found) and any(
+        page_type.has_items for page_type in definition.pages.values()
+    ):
+        return f"No page gave an item. {advice}"
+    return None
+
+
+def _lost(page_type: PageType, before: list[dict[str, Any]], now: list[dict[str, Any]]) -> str | None:
+    if not before or not (page_type.has_items or page_type.parse):
+        return None
+    if not now:
+        return "items"
+    always = [name for name in _never_filled(page_type, now) if all(_is_filled(item, name) for item in before)]
+    return f"values for {', '.join(always)}" if always else None
+
+
+def _never_filled(page_type: PageType, items: list[dict[str, Any]]) -> list[str]:
+    """Files are not downloaded, so their fields are always null."""
+    fields = [one for one in (*page_type.page_fields, *page_type.fields) if one.type not in ("file", "image")]
+    return [one.name for one in fields if not (one.hidden or any(_is_filled(item, one.name) for item in items))]
+
+
+def _is_filled(item: Mapping[str, Any], name: str) -> bool:
+    return item.get(name) not in (None, [])
+
+
+def _gaps(definition: Definition, found: list[Parsed], misses: list[Miss]) -> Iterator[str]:
+    yield from (f"Left out {explained(miss.url, miss.error)}" for miss in misses)
+    for name, page_type in definition.pages.items():
+        own = [parsed for parsed in found if parsed.page_type is page_type]
+        rows = [row for parsed in own for row in parsed.rows()]
+        if not own:
+            yield f"No link led to a page of the type '{name}', so `test` cannot check it."
+        elif empty := _never_filled(page_type, rows):
+            yield f"No recorded page of the type '{name}' has a value for: {', '.join(empty)}."
+
+
+def _suits(site: Path, variables: Mapping[str, str], name: str, value: str) -> bool:
+    """A variable that holds a setting, such as a time zone, cannot have a stand-in. It is left unset."""
+    with environment(dict.fromkeys(variables) | {name: value}):
+        return bool(value) and all(found.severity != "error" for found in check(site))
+
+
+def _unnamed_sites(definition: Definition, found: list[Parsed]) -> Iterator[str]:
+    """Those that are in scope as a file lists them, or as a start URL redirects there."""
+    named = NamedHosts.of(definition)
+    for parsed in found if definition.settings.allowed_domains != "any" else ():
+        for link in parsed.links:
+            with suppress(urls.BadUrl):
+                url = urls.split(link.request.url)
+                if link.rule not in ("file", "parse") and url.hostname not in named:
+                    yield url.origin
+
+
+def _entry(number: int, parsed: Parsed, definition: Definition, masker: Masker) -> Entry:
+    response, page_type = parsed.response, parsed.page_type
+    request = first_hop(response.request)
+    asked = message_of(request) | {"home": request.home}
+    asked = masked_values(asked, masker) | {"depth": request.depth or 0}
+    if meta := {key: masker.all(value) for key, value in codec.plain(request.meta).items() if key != "page"}:
+        asked["meta"] = meta
+    if request.role == "detail":
+        asked["is_detail"] = True
+    body, forced = _masked_body(response, definition, masker)
+    headers = {name: value for name, value in response.headers.items() if name.lower() not in _SPENT_HEADERS}
+    answer = {
+        "url": masker.text(response.url),
+        "status": response.status,
+        "fetched_at": datetime.fromtimestamp(int(response.fetched_at), UTC).isoformat(),
+        "headers": {name: MASKED if is_secret_name(name) else masker.text(value) for name, value in headers.items()},
+        **({"encoding": forced} if forced else {}),
+        **({"line_ends": "crlf"} if 0 < body.count(b"\n") == body.count(b"\r\n") else {}),
+        "sha256": reading.checksum(body),
+    }
+    live = outcome_of(parsed, masker)
+    data = {"page": page_type.name, "request": asked, "response": answer, "items": live.items, "links": live.links}
+    name = f"{number:02}-{re.sub(r'[^A-Za-z0-9_-]', '_', page_type.name)[:40]}.{page_type.format or _format(response)}"
+    return Entry(name, reading.with_line_feeds(body), data)
+
+
+def _masked_body(response: Response, definition: Definition, masker: Masker) -> tuple[bytes, str | None]:
+    """The body, and its encoding if neither the page nor the definition tells that."""
+    text, name = masker.text(response.text), response.decoded.encoding
+    if text == response.text and not name.startswith(("utf-16", "utf-32")):
+        is_told = response.forced_encoding == definition.settings.encoding
+        return response.body, None if is_told else name
+    # In UTF-16, a change of line ends would break the text.
+    name = encoding.output_encoding(name)
+    return encoding.encode(text, name), name
+
+
+def _format(response: Response) -> str:
+    if response.kind == "xml":
+        return "xml"
+    return "json" if starts_as_json(response.text) else "html"
+
+
+def _settle(site: Path, circumstances: Circumstances, entries: list[Entry], masker: Masker) -> list[str]:
+    """What is expected of a page is what its masked form gives. Says where that is not what the site gave."""
+    live = [entry.recording() for entry in entries]
+    changed: dict[str, None] = {}
+    for entry, recording, outcome in zip(entries, live, replay(site, circumstances, live), strict=True):
+        if outcome.error:
+            raise RubberneckError(f"nothing was recorded. {recording.response.url} cannot be replayed: {outcome.error}")
+        outcome = replace(
+            outcome, items=masker.all(outcome.items), links=[masked_values(link, masker) for link in outcome.links]
+        )
+        changed |= dict.fromkeys(one.subject for one in differences(recording, outcome))
+        entry.data.update(items=outcome.items, links=outcome.links)
+    cause = "they depend on a secret, or Python gives something else each time"
+    return [f"The recordings differ from the site in: {', '.join(changed)}. Either {cause}."] if changed else []

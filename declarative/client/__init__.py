@@ -1,0 +1,1 @@
+"""Fetches and reads single pages by a definition's rules, outside a run."""

@@ -1,0 +1,201 @@
+"""Single pages, from the web or from files, for the commands that help to write a definition."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, suppress
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import Any, Self
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+from weakref import finalize
+
+from declarative.client.parsing import Parsed, Parser
+from declarative.client.saved import NOWHERE, read_saved
+from declarative.client.session import Session
+from declarative.client.state import MemoryState
+from declarative.compiler import Compiled, compile_definition, spider_components
+from declarative.definition import Definition, Settings
+from declarative.navigate.layers import Layers
+from declarative.navigate.requests import Message
+from declarative.navigate.route import Route
+from declarative.navigate.session import RUN, fresh_run_values
+from declarative.navigate.spider import refusal
+from declarative.navigate.starts import requests_of
+from rubberneck.errors import RequestError, RubberneckError, UsageError
+from rubberneck.model import Context, Request, Response, Secrets
+from rubberneck.registry import suggest
+from rubberneck.web import urls
+
+_HOST_FIRST = re.compile(r"[\w-]+(?:\.[\w-]+)+(?::\d+)?/|www\.")
+# How many requests of each start entry are compared with a given URL, and how many sitemaps are read for pages.
+_MOST_COMPARED, _MOST_SITEMAPS = 1000, 20
+
+
+def is_url(url_or_file: str) -> bool:
+    return url_or_file.lstrip().lower().startswith(("http://", "https://"))
+
+
+def explained(url: str, error: RequestError) -> str:
+    return f"{url}: {error}" + (f" (hint: {error.hint})" if error.hint else "")
+
+
+class Fetcher:
+    """Fetches as a run would, but keeps nothing on disk. `settings` are for use without a definition.
+
+    Nothing is started before the first request. It is closed by `with`, by `close`, or at exit.
+    """
+
+    def __init__(self, definition: Definition | None = None, *, settings: Settings | None = None) -> None:
+        self._definition = definition
+        self._settings = definition.settings if definition else settings or Settings()
+        self._stack = ExitStack()
+        self.close = finalize(self, self._stack.close)
+        self.state = MemoryState({RUN: fresh_run_values()})
+        hidden = [*(definition.environment.values() if definition else ()), *(self._settings.auth or ())[1:]]
+        self.secrets = Secrets(hidden)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def get(self, url_or_file: str, page_type: str | None = None) -> Response:
+        """One page, as a start URL of this page type. By default that is its start URL's, else the first."""
+        if not is_url(url_or_file):
+            return self._saved(url_or_file, page_type)
+        try:
+            urls.split(url := url_or_file.strip())
+        except urls.BadUrl as error:
+            raise UsageError(str(error)) from error
+        return self.get_request(self._request_for(url, page_type))
+
+    def get_request(self, request: Request) -> Response:
+        """As `fetch`, for one request that has to succeed."""
+        (answer,) = self.fetch([request])
+        if isinstance(answer, RequestError):
+            raise RubberneckError(self.secrets.mask(f"cannot fetch {explained(request.url, answer)}"))
+        return answer
+
+    def fetch(self, requests: Sequence[Request]) -> list[Response | RequestError]:
+        """In order. What a run would not parse is an error: a status that is not 2xx, or a body that is no page."""
+        try:
+            answers = self._session.download([one.replace(home=one.home or self._home(one)) for one in requests])
+        except RubberneckError as error:
+            error.args = (self.secrets.mask(str(error)),)
+            raise
+        return [_checked(answer) if isinstance(answer, Response) else answer for answer in answers]
+
+    def parse(self, response: Response) -> Parsed:
+        """What a run would make of it. Its links are the ones to hand to `fetch`."""
+        return self._parser.parse(response)
+
+    def starts(self, limit: int) -> list[Request]:
+        """The first start requests. A sitemap is fetched, and gives its pages."""
+        assert self._definition
+        found: list[Request] = []
+        for index in range(len(self._definition.start_urls)):
+            found += self.starts_of(index, limit - len(found))
+        return found
+
+    def starts_of(self, index: int, limit: int) -> list[Request]:
+        """As `starts`, for one entry of `start_urls`."""
+        self._check_environment()
+        waiting, sitemaps = list(islice(self._written_starts(index), limit)), 0
+        found: list[Request] = []
+        while waiting and len(found) < limit:
+            if (request := waiting.pop(0)).role != "index":
+                found.append(request)
+            elif (sitemaps := sitemaps + 1) <= _MOST_SITEMAPS:
+                parsed = self.parse(self.get_request(request))
+                if parsed.error:
+                    raise RubberneckError(self.secrets.mask(f"cannot read {explained(request.url, parsed.error)}"))
+                waiting[:0] = [link.request for link in parsed.links]
+        return found
+
+    @cached_property
+    def _compiled(self) -> Compiled:
+        assert self._definition
+        return compile_definition(self._definition)
+
+    @cached_property
+    def _parser(self) -> Parser:
+        return Parser(self._compiled, Context(self._compiled.spider_class.name, self.state), self._stack)
+
+    @cached_property
+    def _session(self) -> Session:
+        self._check_environment()
+        components: dict[str, Any] = (
+            self._compiled.components if self._definition else spider_components("page", self._settings)
+        )
+        session = Session(components, self.state)
+        self._stack.callback(session.close)
+        return session
+
+    def _check_environment(self) -> None:
+        if self._definition:
+            self._definition.check_environment()
+
+    def _written_starts(self, index: int) -> Iterator[Request]:
+        assert self._definition
+        markers = self._compiled.spider_class.reader.markers
+        for request in requests_of(self._definition, index, Layers(markers, self.state.read(RUN))):
+            if isinstance(request, Request):
+                yield request.replace(depth=0, home=request.origin)
+
+    @cached_property
+    def _known_starts(self) -> list[Request]:
+        found: list[Request] = []
+        for index in range(len(self._definition.start_urls) if self._definition else 0):
+            # A page that is given by hand has no need of the list of start URLs.
+            with suppress(UsageError):
+                found += (one for one in islice(self._written_starts(index), _MOST_COMPARED) if one.origin)
+        return found
+
+    def _home(self, request: Request) -> str:
+        """The definition's headers and passwords go to a request's home, so another site must not become that."""
+        if self._definition is None or any(start.origin == request.origin for start in self._known_starts):
+            return request.origin
+        return self._known_starts[0].origin if self._known_starts else urls.split(NOWHERE).origin
+
+    def _request_for(self, url: str, page_type: str | None) -> Request:
+        """A start URL is sent as the definition has it, and another URL on its site gets its headers."""
+        if self._definition is None:
+            return Request(url.partition("#")[0], depth=0, text_only=True)
+        pages, origin = self._definition.pages, urls.split(url).origin
+        if page_type is not None and page_type not in pages:
+            raise UsageError(f"there is no page type '{page_type}'; {suggest(page_type, pages)}")
+        near = [start for start in self._known_starts if start.origin == origin]
+        for start in near:
+            if start.role == "page" and urls.canonical(start.url) == urls.canonical(url):
+                message, route, page_type = Message.of(start), Route.of(start.meta), page_type or start.meta["page"]
+                break
+        else:
+            message, route = Message(url), Route(Route.of(near[0].meta).start if near else None)
+        target = pages[page_type or next(iter(pages))]
+        is_detail = any(page.detail and page.detail.to == target.name for page in pages.values())
+        request = message.to(target, route, "detail" if is_detail else "page", depth=0)
+        return request.replace(home=self._home(request))
+
+    def _saved(self, name: str, page_type: str | None) -> Response:
+        path = Path(url2pathname(urlsplit(name).path) if name.startswith("file:") else name)
+        if _HOST_FIRST.match(name) and not path.exists():
+            raise UsageError(f"there is no file {name}; if that is a URL, write it as https://{name}")
+        start = self._known_starts[0].url if self._known_starts else NOWHERE
+        settings = self._settings
+        response = read_saved(path, start, max_bytes=settings.max_bytes, forced_encoding=settings.encoding)
+        # Its address may be a guess, which says nothing of its page type.
+        first = next(iter(self._definition.pages)) if self._definition else None
+        request = self._request_for(response.url, page_type or first)
+        response.request = request.replace(home=request.origin)
+        return response
+
+
+def _checked(response: Response) -> Response | RequestError:
+    if not response.ok:
+        return refusal(response)
+    if response.request.role != "index" and response.kind == "binary":
+        return RequestError("not a page", response.content_type)
+    return response

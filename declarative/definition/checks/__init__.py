@@ -1,0 +1,1 @@
+"""Checks that go beyond one key's type."""

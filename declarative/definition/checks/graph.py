@@ -1,0 +1,123 @@
+"""How page types lead to each other, and which values arrive at each."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from declarative.definition.diagnostics import Unreadable, nearest, shown, suggestion
+from declarative.definition.yaml.located import Located
+
+MAX_PAGE_TYPES = 200
+
+
+@dataclass
+class Arrivals:
+    """What is known on a page from the ways that lead to it. If it is open, the run may know more."""
+
+    loops: set[str] = field(default_factory=set)  # `for` values
+    carried: set[str] = field(default_factory=set)
+    is_open: bool = False
+
+    def __or__(self, other: "Arrivals") -> "Arrivals":
+        return Arrivals(self.loops | other.loops, self.carried | other.carried, self.is_open or other.is_open)
+
+
+def _from_start(start: Located) -> Arrivals:
+    has_columns = "from_file" in start and "url" in start
+    return Arrivals(set(start["for"].names()), is_open=has_columns or _hides(start, "for"))
+
+
+def _from_rule(rule: Located) -> Arrivals:
+    return Arrivals(carried=set(rule["carry"].names()), is_open=_hides(rule, "carry"))
+
+
+def _hides(spot: Located, key: str) -> bool:
+    """Whether a mistake may hide names under this key."""
+    return spot[key].is_unsure or (key not in spot and spot.is_unsure and not spot.is_broken)
+
+
+class Graph:
+    """Built from the values as written, so that a mistake in one page type leaves the others to be checked."""
+
+    def __init__(self, top: Located) -> None:
+        self.pages = dict(top["pages"].items())
+        if len(self.pages) > MAX_PAGE_TYPES:
+            message = f"there are too many page types: the limit is {MAX_PAGE_TYPES}"
+            top["pages"].error("limit", message, "split the definition into several", on_key=True)
+            raise Unreadable
+        self.first = next(iter(self.pages), "")
+        self.arrivals: dict[str, Arrivals] = {}
+        self._meant: dict[str, str | None] = {}
+        starts = top["start_urls"].entries()
+        # A hook's requests may go to any page type, and so may a link that has a mistake.
+        self.is_sure = bool(starts) and not top["pages"].is_unsure
+        self.details = {
+            name: self.target(page["detail"], name) for name, page in self.pages.items() if "detail" in page
+        }
+        self._chains = {name: self._chain(name) for name in self.details}
+        ways = [(self.target(start, self.first), _from_start(start)) for start in starts]
+        self._spread(list(ways))
+        has_hook = any("parse" in self.pages[name] for name in self.arrivals)
+        self.is_sure &= not has_hook
+        unreached = [name for name in self.pages if name not in self.arrivals]
+        self.unreachable = unreached if self.is_sure else []
+        # Once the way to it is mended, such a page type may get any value that the definition passes on.
+        anything = Arrivals(is_open=has_hook)
+        rules = [rule for page in self.pages.values() for rule in page["follow"].entries()]
+        for other in [arrivals for _, arrivals in ways] + [_from_rule(rule) for rule in rules]:
+            anything |= other
+        self._spread([(name, anything) for name in unreached])
+        self._spread([(name, Arrivals(is_open=True)) for name in self.pages if has_hook])
+
+    def target(self, rule: Located, default: str) -> str:
+        """The page type that a rule leads to; the nearest in name if it names none that exists."""
+        name: str = rule["to"].get(default)
+        if rule["to"].is_broken or (rule.is_unsure and "to" not in rule):
+            self.is_sure = False
+            return ""
+        if name in self.pages or not self.pages:
+            return name
+        rule["to"].unknown("unknown-page", name, f"there is no page type {shown(name)}", suggestion(name, self.pages))
+        if name not in self._meant:
+            self._meant[name] = nearest(name, self.pages)
+        self.is_sure &= self._meant[name] is not None
+        return self._meant[name] or ""
+
+    def details_after(self, name: str) -> list[str]:
+        """The page types that an item of this one goes on to, in order."""
+        return list(self._chains.get(name, ()))
+
+    def details_before(self, name: str) -> list[str]:
+        return [other for other, chain in self._chains.items() if name in chain]
+
+    def field_names(self, names: Iterable[str]) -> list[str]:
+        pages = [self.pages[name] for name in names]
+        return [field for page in pages for key in ("page_fields", "fields") for field in page[key].names()]
+
+    def has_unknown_fields(self, name: str) -> bool:
+        """Whether its items have fields that the definition does not name."""
+        page = self.pages[name]
+        has_columns = page["format"].value == "csv" or "table" in page["each"]
+        is_unsure = any(spot.is_unsure for spot in (page, page["fields"], page["page_fields"]))
+        return is_unsure or ("fields" not in page and (has_columns or page["each"].is_unsure))
+
+    def _chain(self, name: str) -> dict[str, None]:
+        chain: dict[str, None] = {}
+        while (name := self.details.get(name, "")) in self.pages and name not in chain:
+            chain[name] = None
+        return chain
+
+    def _spread(self, pending: list[tuple[str, Arrivals]]) -> None:
+        while pending:
+            name, new = pending.pop()
+            if name not in self.pages:
+                continue
+            old = self.arrivals.get(name)
+            new = new if old is None else old | new
+            if new == old:
+                continue
+            self.arrivals[name], page = new, self.pages[name]
+            self.is_sure &= not page.is_unsure
+            pending += [(self.target(rule, name), new | _from_rule(rule)) for rule in page["follow"].entries()]
+            if name in self.details:
+                # Items share their target, so it gets nothing of any one of them.
+                pending.append((self.details[name], Arrivals(new.loops, set(), new.is_open)))

@@ -1,0 +1,135 @@
+"""Checks values against the schema, and puts what jsonschema finds into plain words."""
+
+import re
+from collections.abc import Iterator
+from functools import reduce
+from operator import getitem
+from typing import Any
+
+from jsonschema import Draft7Validator, ValidationError, validators
+
+from declarative.definition.diagnostics import shown, suggestion
+from declarative.definition.keys import value_types
+from declarative.definition.keys.page_keys import PLAIN_TRANSFORMS, TRANSFORM_KEYS
+from declarative.definition.keys.value_types import SELECTOR, Shape
+from declarative.definition.template import as_text
+from declarative.definition.yaml.located import BROKEN, Located
+from declarative.definition.yaml.reader import scalar
+
+_OF_CONTENT = ("required", "minItems", "minProperties")
+_COLLECTIONS: dict[type, str] = {dict: "a mapping", list: "a list"}
+_TRUTHS = dict.fromkeys(("true", "yes", "y", "on", "1"), "true") | dict.fromkeys(
+    ("false", "no", "n", "off", "0"), "false"
+)
+
+
+def _alternatives(validator: Any, _: Any, value: Any, shape: Shape) -> Iterator[ValidationError]:
+    """Stands in for `anyOf` and `$ref`: checks only the alternative that the value's type picks."""
+    branch = value_types.pick(shape, value)
+    if branch is None:
+        yield ValidationError("")
+        return
+    for error in validator.descend(value, branch):
+        yield error if error.path or error.validator in _OF_CONTENT else ValidationError("")
+
+
+def _scalar(_validator: Any, _: Any, value: Any, _shape: Shape) -> Iterator[ValidationError]:
+    """Stands in for `not`, with which the schema says "text" in a way that other YAML readers pass."""
+    if not isinstance(value, str):
+        yield ValidationError("")
+
+
+_Validator = validators.extend(  # type: ignore[no-untyped-call]
+    Draft7Validator, {"anyOf": _alternatives, "$ref": _alternatives, "not": _scalar}
+)
+
+
+def checked(top: Located, shape: Shape, written: str | None = None) -> Located:
+    """The spot with each wrong value reported and marked as broken.
+
+    `written` is what the file has in place of the value. Messages show that, since the value may be a secret.
+    """
+    holder = [top.raw]
+    for error in list(_Validator(shape).iter_errors(top.raw)):
+        spot = Located(top.document, (*top.at, *error.path), error.instance)
+        if spot.is_broken:
+            continue
+        _report(spot, error, written)
+        if error.validator != "required":
+            steps: list[Any] = [0, *error.path]
+            reduce(getitem, steps[:-1], holder)[steps[-1]] = BROKEN
+    return top.holding(holder[0])
+
+
+def _report(spot: Located, error: Any, written: str | None) -> None:
+    value, shape = spot.value, error.schema
+    if error.validator == "required":
+        for name in error.validator_value:
+            if name not in value and not (spot.at and spot.is_unsure):
+                hint = f"add it. {shape['properties'][name]['description']}"
+                spot.error("missing-key", f"{spot.subject} needs '{name}'", hint, on_key=True)
+    elif error.validator in _OF_CONTENT:
+        if not spot.is_unsure:
+            spot.error("empty-value", f"{spot.subject} is empty", "give it at least one entry")
+    elif value is None:
+        hint = f"give it {value_types.phrase(shape)}"
+        if value_types.allows(shape, value_types.TEXT):
+            hint += "; empty text is '', and punctuation needs single quotes"
+        spot.error("empty-value", f"{spot.subject} has no value", hint, on_key=True)
+    else:
+        branch = value_types.pick(shape, value)
+        found = _COLLECTIONS.get(type(value)) or shown(written or as_text(value))
+        if branch and "enum" in branch and len(branch["enum"]) > 1:
+            spot.error("unknown-choice", f"{spot.subject} cannot be {found}", _choices(value, branch["enum"]))
+        else:
+            message = f"{spot.subject} must be {value_types.phrase(shape)}, not {found}"
+            hint = (None if written else _fix(value, shape)) or _purpose(shape)
+            spot.error("bad-value" if branch else "wrong-type", message, hint)
+
+
+def _choices(value: str, names: list[str]) -> str:
+    if tuple(names) != PLAIN_TRANSFORMS:
+        return suggestion(value, names)
+    if value in TRANSFORM_KEYS:
+        return f"it needs a value, as in {{{value}: ...}}. {TRANSFORM_KEYS[value]['description']}"
+    return suggestion(value, [*names, *TRANSFORM_KEYS])
+
+
+def _fix(value: Any, shape: Shape) -> str | None:
+    """How to write what was probably meant."""
+    wanted_list = value_types.pick(shape, [])
+    if isinstance(value, list):
+        if (
+            value_types.allows(shape, SELECTOR)
+            and value_types.pick(shape, {})
+            and all(isinstance(one, str) for one in value)
+        ):
+            return "for fallbacks, write {css: [FIRST, SECOND]}"
+        return "remove the dashes or the brackets" if not wanted_list else None
+    if wanted_list and str(value).startswith("-"):
+        return "put a space after the dash"
+    if wanted_list and value_types.pick(wanted_list["items"], value):
+        return "make it a list: put a dash and a space before each entry, or [ ] around them"
+    if isinstance(value, dict):
+        return "if it is text, put it in single quotes" if value_types.pick(shape, "") else None
+    text = as_text(value)
+    if value_types.pick(shape, True) and text.lower() in _TRUTHS:
+        return f"write {_TRUTHS[text.lower()]}, in small letters and without quotes"
+    if value_types.pick(shape, {}):
+        found = re.match(r"[\w-]+:(?=[^\s/])", text)
+        return f"put a space after '{found[0]}'" if found else "put each 'key: value' on a line below it, indented"
+    if any("%" in branch["title"] for branch in value_types.branches(shape)):
+        return "write it with a percent sign, as in 5%"
+    if "${" in text:
+        return "a placeholder does not work here; write the value itself"
+    if isinstance(value, str) and value_types.pick(shape, 1) and re.fullmatch(r"\+?\d[\d,._ ]*", text):
+        plainly = (
+            "without quotes" if scalar(text) != text else "with only digits and a decimal point, and no 0 in front"
+        )
+        return f"write the number {plainly}"
+    return None
+
+
+def _purpose(shape: Shape) -> str:
+    description: str = shape.get("description", "")
+    return f"about this key: {description}" if description else f"write {value_types.phrase(shape)}"

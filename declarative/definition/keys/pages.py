@@ -1,0 +1,171 @@
+"""Page types."""
+
+from dataclasses import replace
+
+from declarative.definition.checks import expressions
+from declarative.definition.checks.graph import Graph
+from declarative.definition.checks.references import PAGE, Bare, Scope
+from declarative.definition.diagnostics import shown, suggestion
+from declarative.definition.keys.fields import bare_inside, read_fields, read_selection
+from declarative.definition.keys.links import read_link, read_next
+from declarative.definition.model import Condition, Each, PageType
+from declarative.definition.template import plain
+from declarative.definition.yaml.located import Located
+from rubberneck.model import Render
+
+_BARE_BY_FORMAT: dict[str, Bare] = {"json": "json", "csv": "row"}
+
+
+def read_pages(graph: Graph, site: str, scope: Scope) -> dict[str, PageType]:
+    targets = set(graph.details.values())
+    makers = [name for name, page in graph.pages.items() if _has_items(page) and name not in targets]
+    for name in graph.unreachable:
+        hint = f"add to: {name} to a start URL or a link rule, or remove it"
+        graph.pages[name].warn("unreachable-page", f"nothing leads to the page type {shown(name)}", hint, on_key=True)
+    return {name: _page(name, site if len(makers) == 1 else name, graph, scope) for name in graph.pages}
+
+
+def _has_items(page: Located) -> bool:
+    return any(page[key].raw for key in ("fields", "page_fields", "detail")) or _has_several(page)
+
+
+def _has_several(page: Located) -> bool:
+    return "each" in page or page["format"].value == "csv"
+
+
+def _page(name: str, item_type: str, graph: Graph, scope: Scope) -> PageType:
+    spot = graph.pages[name]
+    _check_keys(name, graph)
+    arriving = _scope_on(name, graph, scope)
+    on_page = arriving.knowing(spot["page_fields"].names(), is_open=spot["page_fields"].is_unsure)
+    in_item = on_page
+    if "each" in spot:
+        in_item = replace(on_page, bare=bare_inside(spot["each"], on_page.bare), in_item=True)
+    with_item = in_item.knowing(spot["fields"].names(), is_open=graph.has_unknown_fields(name))
+    for_links = with_item
+    if _has_several(spot):
+        why = "that field belongs to each item, and this is read once per page; use detail, or page_fields"
+        for_links = on_page.barring(spot["fields"].names(), why)
+    return PageType(
+        name=name,
+        item_type=spot["item_type"].get(item_type),
+        page_fields=read_fields(spot["page_fields"], arriving),
+        each=_each(spot["each"], on_page) if "each" in spot else None,
+        fields=read_fields(spot["fields"], in_item),
+        detail=read_link(spot["detail"], graph.details[name], with_item) if "detail" in spot else None,
+        where=_where(name, graph),
+        unique=_unique(name, graph),
+        follow=tuple(read_link(rule, graph.target(rule, name), for_links) for rule in spot["follow"].entries()),
+        next=read_next(spot["next"], name, for_links) if "next" in spot else None,
+        format=spot["format"].value,
+        render=_render(spot["render"]),
+        process=scope.function(spot["process"]),
+        parse=scope.function(spot["parse"]),
+    )
+
+
+def _scope_on(name: str, graph: Graph, scope: Scope) -> Scope:
+    format, arrivals = graph.pages[name]["format"], graph.arrivals[name]
+    bare = None if format.is_broken else _BARE_BY_FORMAT.get(format.value, "html")
+    scope = replace(scope, format=format.value, bare=bare)
+    why = "items that share a detail page get it from one fetch, so it cannot use their fields"
+    scope = scope.barring(graph.field_names(graph.details_before(name)), why)
+    return scope.knowing([*sorted(arrivals.loops | arrivals.carried), *PAGE], is_open=arrivals.is_open)
+
+
+def _check_keys(name: str, graph: Graph) -> None:
+    spot = graph.pages[name]
+    for field in spot["fields"].names():
+        if field in spot["page_fields"]:
+            message = f"{shown(field)} is in page_fields too"
+            spot["fields"][field].error("duplicate-key", message, "rename or remove one of them", on_key=True)
+    is_html = spot["format"].get("html") == "html" and bare_inside(spot["each"], "html") == "html"
+    for key in ("each", "next"):
+        if key not in spot and is_html and isinstance(spot["fields"][key].value, str):
+            hint = f"if it is the page type's '{key}', move it left, to the column of 'fields'"
+            spot["fields"][key].warn("indentation", f"here, '{key}' is only the name of a field", hint, on_key=True)
+    if not spot["item_type"].get("default").strip():
+        spot["item_type"].error("empty-value", "'item_type' is empty", "give it a name, or remove it")
+    has_fields = graph.field_names([name]) or graph.has_unknown_fields(name) or "detail" in spot or "process" in spot
+    if "each" in spot and not has_fields:
+        hint = "add fields, to say what each item holds"
+        spot["each"].warn("no-fields", "without fields, the items of 'each' are empty", hint, on_key=True)
+    if "detail" in spot:
+        _check_detail(name, graph)
+
+
+def _check_detail(name: str, graph: Graph) -> None:
+    spot, chain = graph.pages[name], graph.details_after(name)
+    detail = spot["detail"]
+    if chain == [name] and "to" not in detail:
+        hint = "write {css: SELECTOR, to: PAGE_TYPE}, with the page type that has the further fields"
+        detail.error("missing-key", "'detail' needs 'to'", hint, on_key=True)
+    elif name in chain:
+        if name == next(page for page in graph.pages if page in chain):
+            message = f"'detail' leads back to itself: {' -> '.join([name, *chain])}"
+            detail["to"].error("bad-detail", message, "use follow or next for pages that lead to their own kind")
+    elif chain:
+        target = graph.pages[chain[0]]
+        hint = "a detail page adds fields to one item: use many: true for a list on it, or reach it with follow"
+        for key in ("each", "next", "format"):
+            if key in target and (key != "format" or target[key].value == "csv"):
+                what = "format: csv" if key == "format" else f"'{key}'"
+                message = f"{shown(chain[0])} is the target of a detail link, so it cannot have {what}"
+                target[key].error("bad-detail", message, hint, on_key=True)
+
+
+def _each(spot: Located, scope: Scope) -> Each:
+    for other in ("css", "xpath", "siblings", "attr", "regex", "json"):
+        spot.only_one_of("table", other)
+    spot.only_with("table", "header_row")
+    selection = read_selection(spot, scope)
+    if "table" in spot:
+        selection = replace(selection, css=tuple(map(expressions.check_css, spot["table"].texts())))
+    row = spot["header_row"].value
+    return Each(
+        selection=selection, table="table" in spot, header_row=row and int(row), siblings=spot["siblings"].get(False)
+    )
+
+
+def _known_fields(name: str, pages: list[str], graph: Graph) -> list[str] | None:
+    """The fields that an item has from these page types, or None if only the run knows."""
+    if graph.arrivals[name].is_open and not graph.is_sure:
+        return None
+    if any(graph.has_unknown_fields(page) or "process" in graph.pages[page] for page in pages):
+        return None
+    return [field for page in pages for field in sorted(graph.arrivals[page].carried)] + graph.field_names(pages)
+
+
+def _where(name: str, graph: Graph) -> tuple[Condition, ...]:
+    conditions = []
+    known = _known_fields(name, [name], graph)
+    for field, spot in graph.pages[name]["where"].items():
+        if known is not None and field not in known:
+            others = graph.details_after(name) + graph.details_before(name)
+            home = next((page for page in others if field in graph.field_names([page])), None)
+            hint = f"move this condition to the page type {shown(home)}" if home else suggestion(field, known)
+            spot.unknown("unknown-field", field, f"this page type has no field {shown(field)}", hint, on_key=True)
+        least, most = plain(spot["min"].value), plain(spot["max"].value)
+        if isinstance(least, int | float) and isinstance(most, int | float) and least > most:
+            spot["max"].error("conflict", "'max' is below 'min', so no item is kept", "exchange them")
+        match, exclude = expressions.compile_regexes(spot["match"]), expressions.compile_regexes(spot["exclude"])
+        conditions.append(Condition(field=field, min=least, max=most, match=match, exclude=exclude))
+    return tuple(conditions)
+
+
+def _unique(name: str, graph: Graph) -> tuple[str, ...]:
+    entries = graph.pages[name]["unique"].texts()
+    known = _known_fields(name, [*graph.details_before(name), name, *graph.details_after(name)], graph)
+    for entry in entries:
+        if known is not None and (field := entry.value) not in known:
+            entry.unknown("unknown-field", field, f"these items have no field {shown(field)}", suggestion(field, known))
+    return tuple(entry.value for entry in entries)
+
+
+def _render(spot: Located) -> Render | None:
+    if spot.value is None or spot.value is False:
+        return None
+    for entry in (*spot["wait_for"].texts(), *spot["click"].texts()):
+        expressions.check_css(entry)
+    clicks = tuple(entry.value for entry in spot["click"].texts())
+    return Render(wait_for=spot["wait_for"].value, click=clicks, scroll=int(spot["scroll"].get(0)))

@@ -1,0 +1,72 @@
+"""`output` and `expect`: where a run's items go, and what they should be like."""
+
+from collections.abc import Mapping
+
+from declarative.definition.checks.graph import Graph
+from declarative.definition.checks.references import Scope
+from declarative.definition.diagnostics import shown, suggestion
+from declarative.definition.keys.requests import check_one_line
+from declarative.definition.model import Expect, Output
+from declarative.definition.template import Template
+from declarative.definition.yaml.located import BROKEN, Located
+from declarative.definition.yaml.reader import scalar
+from rubberneck.errors import UsageError
+from rubberneck.export import formats
+
+
+def read_outputs(spot: Located, site: str, scope: Scope, values: Mapping[str, str]) -> tuple[Output, ...]:
+    outputs: dict[str, Output] = {}
+    for entry in spot.entries():
+        path = entry if isinstance(entry.value, str) else entry["path"]
+        append = _append(entry["append"], scope, values)
+        if (template := scope.template(path)) is None:
+            continue
+        if template.text in outputs:
+            path.error("duplicate-key", "this output is listed twice", "remove one of them")
+        check_one_line(path)
+        if not scope.awaits_a_value(template.text):
+            _check_target(path, template.render_text(values) or "", append)
+        outputs[template.text] = Output(path=template, append=append)
+    return tuple(outputs.values()) or (Output(path=Template.literal(f"{site}.jsonl")),)
+
+
+def _append(spot: Located, scope: Scope, values: Mapping[str, str]) -> bool:
+    value = scope.fill(spot, values)
+    value = scalar(value) if isinstance(value, str) else value
+    if not (value is None or value is BROKEN or isinstance(value, bool)):
+        spot.error("bad-value", f"{shown(spot.value)} must stand for true or false", "give it one of those values")
+    return value is True
+
+
+def _check_target(spot: Located, target: str, append: bool) -> None:
+    try:
+        formats.check_target(target, append)
+    except UsageError as error:
+        # The target may come from the environment, so the message gets it as it was written.
+        cause, _, fix = str(error).replace(f"'{formats.shown(target)}'", "\0").partition("; ")
+        hint = fix or "remove 'append', or write to a database"
+        spot.error("bad-output", cause.replace("\0", shown(formats.shown(spot.value))), hint)
+
+
+def read_expect(spot: Located, graph: Graph, *, has_middlewares: bool) -> Expect:
+    known = graph.field_names(graph.pages) + [name for one in graph.arrivals.values() for name in sorted(one.carried)]
+    known = [name for name in dict.fromkeys(known) if not name.startswith("_")]
+    is_open = has_middlewares or not graph.is_sure
+    is_open |= any(graph.has_unknown_fields(name) or "process" in page for name, page in graph.pages.items())
+    for name, entry in spot["fields"].items():
+        if name not in known and not is_open:
+            entry.unknown(
+                "unknown-field", name, f"no item has a field {shown(name)}", suggestion(name, known), on_key=True
+            )
+    least, default = spot["min_items"].value, Expect()
+    return Expect(
+        min_items=None if least is None else int(least),
+        max_failed=_share(spot["max_failed"].get(default.max_failed)),
+        max_drop=_share(spot["max_drop"].get(default.max_drop)),
+        fields={name: _share(entry.get(0)) for name, entry in spot["fields"].items()},
+    )
+
+
+def _share(value: str | float) -> float:
+    # In one step, so that 7% is exactly the 0.07 that 7 items of 100 give.
+    return float(value.strip("% \n") + "e-2") if isinstance(value, str) else float(value)

@@ -1,0 +1,52 @@
+"""`vars`, and the `--var` values that override them."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from declarative.definition.checks.references import Constants, Scope
+from declarative.definition.diagnostics import shown, suggestion
+from declarative.definition.keys.value_types import ANYTHING
+from declarative.definition.template import plain
+from declarative.definition.yaml.command_line import read_typed
+from declarative.definition.yaml.located import BROKEN, Located
+from declarative.definition.yaml.reader import scalar
+from rubberneck.errors import UsageError
+
+
+def read_vars(spot: Located, given: Mapping[str, str]) -> tuple[dict[str, Any], Constants]:
+    """The vars as written or overridden, which holds no secrets, and the same with their placeholders filled in."""
+    if not (spot.is_unsure or spot.document.report.unread or () in spot.document.unsure):
+        for name in given.keys() - spot.names():
+            hint = suggestion(name, spot.names()) if spot.names() else "it has no vars"
+            raise UsageError(f"--var {name}: {spot.document.report.file} has no var {shown(name)}; {hint}")
+    written, constants = {}, Constants(is_unsure=spot.is_unsure)
+    scope = Scope(constants).barring(spot.names(), "a var can only use the vars above it")
+    for name, entry in spot.items():
+        if not re.fullmatch(r"[^\s.{}]+", name):
+            entry.error("bad-value", f"{shown(name)} cannot name a var", "leave out spaces, dots and { }", on_key=True)
+        if name in given:
+            value = written[name] = _like(entry.value, name, given[name])
+        else:
+            value, written[name] = scope.fill(entry), entry.value
+        if is_broken_anywhere(value):
+            constants.unknown.add(name)
+        constants.vars[name] = None if name in constants.unknown else value
+    return plain(written), constants
+
+
+def is_broken_anywhere(value: Any) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(is_broken_anywhere, value.values() if isinstance(value, dict) else value))
+    return value is BROKEN
+
+
+def _like(default: Any, name: str, text: str) -> Any:
+    """A value from the command line has the kind of the one that it replaces, where it can."""
+    if isinstance(default, str) or not text:
+        return text
+    if isinstance(default, dict | list) and text.lstrip().startswith(("[", "{")):
+        return read_typed(f"--var {name}", text, ANYTHING)
+    if isinstance(default, list):
+        return [scalar(part.strip()) for part in text.split(",") if part.strip()]
+    return scalar(text)

@@ -1,0 +1,1 @@
+"""From a file to values that know their line and column."""

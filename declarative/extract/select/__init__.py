@@ -1,0 +1,1 @@
+"""From a page to matches: CSS, XPath, JSON, tables, labels and structured data."""

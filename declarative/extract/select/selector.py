@@ -1,0 +1,286 @@
+"""Steps 1 to 6: from a node to matches."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from re import Pattern
+from typing import Any, TypeAlias
+
+from lxml.etree import _Element
+
+from declarative.definition.model import Selection
+from declarative.definition.template import as_text, plain, render
+from declarative.extract.document import Document
+from declarative.extract.select import jsontext, queries, structured, tables
+from declarative.extract.select.describe import describe
+from declarative.extract.select.jsonpaths import compile_path
+from declarative.extract.select.labels import Label
+from declarative.extract.select.nodes import (
+    WHOLE,
+    JsonText,
+    MachineText,
+    attribute,
+    from_json,
+    is_blank,
+    is_xml,
+    spread,
+)
+from declarative.extract.select.tables import Row
+from declarative.extract.select.text import source_of, without
+from declarative.extract.values.unreadable import Unreadable
+
+Values: TypeAlias = Mapping[str, Any]
+# Gives the matches that come of one match of the step before.
+Step: TypeAlias = Callable[[Document, Any, Values], Iterable[Any]]
+
+
+class Selector:
+    """A compiled selection. With `every`, a regex gives all its matches and an array its elements."""
+
+    def __init__(self, selection: Selection, *, every: bool) -> None:
+        first, last = _first_steps(selection), _last_steps(selection, every)
+        verbatim = selection.json is not None
+        middles = [[_query(css, css=True, verbatim=verbatim)] for css in selection.css]
+        middles += [[_query(xpath, css=False, verbatim=verbatim)] for xpath in selection.xpath]
+        self._options = [_chain([*first, *middle, *last]) for middle in middles or [[]]]
+        self._counted = [_counted(selection, option) for option in self._options]
+
+    def options(self, document: Document) -> list[Step]:
+        """One for each fallback. They are lazy, so a field that wants one value stops at it."""
+        return self._counted if document.counting else self._options
+
+    def all(self, document: Document, node: Any, values: Values) -> list[Any]:
+        """The matches of the first option that has any."""
+        for option in self.options(document):
+            matches = list(option(document, node, values))
+            if not all(map(is_blank, matches)):
+                return matches
+        return []
+
+
+def _first_steps(selection: Selection) -> list[Step]:
+    steps: list[Step] = []
+    if selection.source is not None:
+        steps.append(_source(selection.source, selection))
+    if selection.label is not None:
+        steps.append(_label(selection.label))
+    if selection.column is not None:
+        steps.append(_column(selection.column))
+    if selection.structured:
+        steps.append(_structured(selection.structured))
+    if selection.response_header is not None:
+        steps.append(_response_header(selection.response_header))
+    if selection.has_value:
+        steps.append(_value(selection.value))
+    return steps
+
+
+def _last_steps(selection: Selection, every: bool) -> list[Step]:
+    steps: list[Step] = []
+    if selection.remove is not None:
+        steps.append(_remove(selection.remove))
+    if selection.attr is not None:
+        steps.append(_attr(selection.attr))
+    if selection.regex is not None:
+        steps.append(_regex(selection.regex, every, verbatim=selection.json is not None))
+    if selection.json is not None:
+        steps.append(_json(selection.json, selection))
+    selects_markup = selection.css or selection.xpath or selection.label is not None
+    if every and (selection.json is not None or not selects_markup):
+        steps.append(lambda document, node, values: spread([document.own(node) if node is WHOLE else node]))
+    return steps
+
+
+def _chain(steps: list[Step]) -> Step:
+    if not steps:
+        return lambda document, node, values: (node,)
+    if len(steps) == 1:
+        return steps[0]
+    first, rest = steps[0], _chain(steps[1:])
+
+    def chained(document: Document, node: Any, values: Values) -> Iterator[Any]:
+        for match in first(document, node, values):
+            yield from rest(document, match, values)
+
+    return chained
+
+
+def _counted(selection: Selection, step: Step) -> Step:
+    def counted(document: Document, node: Any, values: Values) -> Iterable[Any]:
+        matches = list(step(document, node, values))
+        document.matches[selection.at] = document.matches.get(selection.at, 0) + len(matches)
+        return matches
+
+    return counted
+
+
+def _source(source: Selection, selection: Selection) -> Step:
+    wants_markup = bool(selection.css or selection.xpath or selection.label is not None)
+    # JMESPath can take an array whole; every other step takes its elements.
+    wants_arrays = selection.json is not None and not wants_markup and selection.regex is None
+    selector = Selector(source, every=not wants_arrays or source.json is None)
+
+    def step(document: Document, node: Any, values: Values) -> Iterator[Any]:
+        for match in selector.all(document, node, values):
+            yield match.text if wants_markup and _holds_markup(document, match) else match
+
+    return step
+
+
+def _holds_markup(document: Document, match: Any) -> bool:
+    """Whether it has HTML as its text, as a feed's description, a comment or a template in a script has."""
+    if not isinstance(match, _Element) or len(match) or "<" not in (match.text or ""):
+        return False
+    return match.tag in ("script", "textarea") or not isinstance(match.tag, str) or document.is_xml(match)
+
+
+def _label(text: str) -> Step:
+    label = Label(text)
+
+    def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
+        element = document.element(node)
+        return () if element is None else label.values(element)
+
+    return step
+
+
+def _column(column: str | int) -> Step:
+    def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
+        rows = _rows_at(document, node, needs_header=isinstance(column, str))
+        return [cell for row in rows if (cell := row.cell(column)) is not None]
+
+    return step
+
+
+def _rows_at(document: Document, node: Any, *, needs_header: bool) -> list[Row]:
+    """The row that the node is or is in; else those of the tables inside it."""
+    if type(node) is Row:
+        return [node]
+    if node is WHOLE and document.format == "csv":
+        return document.rows()
+
+    def rows_of(table: _Element) -> dict[_Element | None, Row]:
+        key = ("table", table, needs_header)
+        if key not in document.memo:
+            document.memo[key] = {row.element: row for row in tables.table_rows(table, needs_header=needs_header)}
+        rows: dict[_Element | None, Row] = document.memo[key]
+        return rows
+
+    if (element := document.element(node)) is None:
+        return []
+    own = element if element.tag in ("tr", "table") else next(element.iterancestors("tr"), element)
+    if own.tag == "tr" and (table := next(own.iterancestors("table"), None)) is not None:
+        return [row] if (row := rows_of(table).get(own)) else []
+    return [row for table in tables.tables_in(element) for row in rows_of(table).values()]
+
+
+def _structured(types: tuple[str, ...]) -> Step:
+    def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
+        element = document.element(node)
+        return () if element is None else structured.objects(document, element, types)
+
+    return step
+
+
+def _response_header(name: str) -> Step:
+    def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
+        value = document.response.headers.get(name)
+        return () if value is None else (MachineText(value),)
+
+    return step
+
+
+def _value(templated: Any) -> Step:
+    def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
+        value = plain(render(templated, document.placeholders(values)))
+        return () if value is None else (value,)
+
+    return step
+
+
+def _query(selector: str, *, css: bool, verbatim: bool = False) -> Step:
+    finders: dict[bool, queries.Finder] = {}
+
+    def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
+        element = document.tree() if node is WHOLE else document.element(node)
+        if element is None:
+            return ()
+        xml = document.format == "xml" and is_xml(element)
+        if xml not in finders:
+            finders[xml] = queries.finder(selector, css=css, xml=xml, verbatim=verbatim)
+        return finders[xml](element)
+
+    return step
+
+
+def _remove(css: str) -> Step:
+    unwanted = _query(css, css=True)
+
+    def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
+        element = document.element(node)
+        return (node if element is None else without(element, unwanted(document, element, values)),)
+
+    return step
+
+
+def _attr(name: str) -> Step:
+    def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
+        element = document.own(node)
+        value = attribute(element, name) if isinstance(element, _Element) else None
+        return () if value is None else (MachineText(value.strip()),)
+
+    return step
+
+
+def _regex(pattern: Pattern[str], every: bool, *, verbatim: bool) -> Step:
+    def step(document: Document, node: Any, values: Values) -> Iterator[Any]:
+        if node is WHOLE and (verbatim or document.format == "json"):
+            node = document.response.text
+        elif verbatim and isinstance(node, _Element):
+            node = source_of(node)
+        for value in spread([document.plain(node)]):
+            kind = MachineText if isinstance(value, MachineText) or not isinstance(value, str) else str
+            for match in pattern.finditer(as_text(value)):
+                # In `(a)|(b)`, the group that took part stands in for group 1.
+                text = next(
+                    (group for group in match.groups() if group is not None), "" if pattern.groups else match[0]
+                )
+                yield kind(text.strip())
+                if text and not every:
+                    break
+
+    return step
+
+
+def _json(expression: str, selection: Selection) -> Step:
+    # OpenGraph's keys have no prefix here, but people know them with it.
+    search = compile_path(expression.replace('"og:', '"') if selection.structured else expression)
+    where = describe(selection)
+
+    def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
+        try:
+            data = node if type(node) is dict else _data(document, node)
+            found = search(str(data) if isinstance(data, str) else data)
+        except jsontext.BadJson:
+            document.note("unreadable", f"the text for '{where}' is not readable as JSON", document.plain(node))
+        except Unreadable:
+            document.note("unreadable", f"the JSON for '{where}' has a value of the wrong type", data)
+        else:
+            return () if found is None else (from_json(found),)
+        return ()
+
+    return step
+
+
+def _data(document: Document, node: Any) -> Any:
+    if node is WHOLE:
+        return document.json()
+    node = document.own(node)
+    if isinstance(node, _Element):
+        node = source_of(node)
+    if not isinstance(node, str):
+        return node
+    if type(node) is JsonText:
+        return jsontext.unpack(node)
+    key = ("json", node)
+    if key not in document.memo:
+        document.memo[key] = jsontext.parse_text(node) if node.strip() else None
+    return document.memo[key]

@@ -1,0 +1,173 @@
+"""Rows under a header, from an HTML table or from CSV."""
+
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from lxml.etree import _Element
+
+from declarative.extract.select.text import name_key, text_of
+from rubberneck.errors import RequestError
+from rubberneck.web import csv
+
+MAX_CELLS = 5_000_000
+_MAX_COLSPAN = 1000  # as in browsers
+_SPAN = re.compile(r"\s*+\+?([0-9]{1,9})")
+
+_Line: TypeAlias = tuple[_Element, list[_Element | None]]
+
+
+class Header:
+    """The columns' names, all different. `levels` are the texts of each header row, from the top."""
+
+    def __init__(self, levels: list[list[str]], width: int) -> None:
+        stacks = [
+            list(dict.fromkeys(level[place] for level in levels if place < len(level) and level[place]))
+            for place in range(width)
+        ]
+        lowest = Counter(stack[-1] for stack in stacks if stack)
+        self.unnamed = {place for place, stack in enumerate(stacks) if not stack}
+        self._places: dict[str, int] = {}
+        repeats: Counter[str] = Counter()
+        for place, stack in enumerate(stacks):
+            wanted = (stack[-1] if lowest[stack[-1]] == 1 else " ".join(stack)) if stack else f"column {place + 1}"
+            name = wanted
+            while name in self._places or (name != wanted and name in lowest):
+                repeats[wanted] += 1
+                name = f"{wanted} {repeats[wanted] + 1}"
+            self._places[name] = place
+        self.names = list(self._places)
+        self._loosely: dict[str, int] = {}
+        spellings = [(name, place) for place, stack in enumerate(stacks) for name in (" ".join(stack), *stack)]
+        for name, place in (*self._places.items(), *spellings):
+            self._loosely.setdefault(name_key(name), place)
+
+    def place(self, column: str | int) -> int | None:
+        # A number past the last column may be a header's text, such as a year.
+        if isinstance(column, int) and 1 <= column <= len(self.names):
+            return column - 1
+        place = self._places.get(str(column))
+        return self._loosely.get(name_key(str(column))) if place is None else place
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    header: Header
+    cells: Sequence[_Element | str | None]
+    element: _Element | None = None
+
+    def cell(self, column: str | int) -> _Element | str | None:
+        place = self.header.place(column)
+        return self.cells[place] if place is not None and place < len(self.cells) else None
+
+
+def as_fields(rows: list[Row]) -> Iterator[dict[str, str | None]]:
+    """Each row by its columns' names. A column with no header and no text is layout, and is left out."""
+    texts = [_texts(row.cells) for row in rows]
+    used = {(row.header, place) for row, line in zip(rows, texts, strict=True) for place, t in enumerate(line) if t}
+    for row, line in zip(rows, texts, strict=True):
+        yield {
+            name: (line[place] or None) if place < len(line) else None
+            for place, name in enumerate(row.header.names)
+            if place not in row.header.unnamed or (row.header, place) in used
+        }
+
+
+def csv_rows(text: str) -> list[Row]:
+    try:
+        lines = [[cell.strip() for cell in line] for line in csv.rows(io.StringIO(text, newline=""))]
+    except csv.BadSheet as error:
+        raise RequestError("the page is not readable as CSV", str(error)) from error
+    header = Header(lines[:1], max(map(len, lines), default=0))
+    return [Row(header, line) for line in lines[1:]]
+
+
+def table_rows(table: _Element, header_row: int | None = None, *, needs_header: bool = True) -> list[Row]:
+    """The rows under the header. If none is marked as one, the first row is, provided that one is needed."""
+    lines = _grid(table)
+    if header_row is not None:
+        start, end = header_row - 1, header_row
+    else:
+        start, end = _marked_header(lines) or (0, int(needs_header))
+    levels = [_texts(cells) for _, cells in lines[start:end]]
+    header = Header(levels, max((len(cells) for _, cells in lines), default=0))
+    # Long tables repeat their header.
+    return [Row(header, cells, row) for row, cells in lines[end:] if not (_is_heading(row) and _texts(cells) in levels)]
+
+
+def tables_in(element: _Element) -> Iterator[_Element]:
+    """The table itself, or the outermost ones inside a wrapper."""
+    walk = [element]
+    while walk:
+        if (element := walk.pop()).tag == "table":
+            yield element
+        else:
+            walk.extend(element.iterchildren("*", reversed=True))
+
+
+def _texts(cells: Sequence[_Element | str | None]) -> list[str]:
+    return [str(text_of(cell)) if isinstance(cell, _Element) else cell or "" for cell in cells]
+
+
+def _is_heading(row: _Element) -> bool:
+    if (section := row.getparent()) is not None and section.tag == "thead":
+        return True
+    return next(row.iterchildren("th"), None) is not None and not any(map(text_of, row.iterchildren("td")))
+
+
+def _marked_header(lines: list[_Line]) -> tuple[int, int] | None:
+    """Where the header's rows start and end."""
+
+    def is_banner(place: int) -> bool:
+        return len(set(lines[place][1])) <= 1 < width
+
+    width = max((len(cells) for _, cells in lines), default=0)
+    start = next((place for place in range(len(lines)) if not is_banner(place)), None)
+    if start is None or not _is_heading(lines[start][0]):
+        return None
+    end = start + 1
+    while end < len(lines) and _is_heading(lines[end][0]) and not is_banner(end):
+        above, section = lines[end - 1][1], lines[end][0].getparent()
+        # Outside a thead, a further row belongs to the header only if it divides merged cells.
+        if len(set(above)) == len(above) and (section is None or section.tag != "thead"):
+            break
+        end += 1
+    return start, end
+
+
+def _grid(table: _Element) -> list[_Line]:
+    """Each row's cells, with a merged cell in every place that it covers."""
+    sections = [*table.iterchildren("thead"), table, *table.iterchildren("tbody"), *table.iterchildren("tfoot")]
+    lines: list[_Line] = []
+    room = MAX_CELLS
+    for section in sections:
+        rows = list(section.iterchildren("tr"))
+        hanging: dict[int, tuple[_Element, int]] = {}  # by column: a cell from above, and the last row that it covers
+        for number, row in enumerate(rows):
+            hanging = {place: held for place, held in hanging.items() if held[1] >= number}
+            placed = {place: cell for place, (cell, _) in hanging.items()}
+            place = 0
+            for cell in row.iterchildren("td", "th"):
+                while place in placed:
+                    place += 1
+                down = _span(cell, "rowspan") or len(rows)
+                for _ in range(min(_span(cell, "colspan"), _MAX_COLSPAN) or 1):
+                    placed[place] = cell
+                    if down > 1:
+                        hanging[place] = cell, number + down - 1
+                    place += 1
+                if place > room:
+                    break
+            width = max(placed, default=-1) + 1
+            if (room := room - width) < 0:
+                raise RequestError(f"a table has more than {MAX_CELLS:,} cells")
+            lines.append((row, [placed.get(place) for place in range(width)]))
+    return lines
+
+
+def _span(cell: _Element, name: str) -> int:
+    written = cell.get(name)
+    return int(match[1]) if written and (match := _SPAN.match(written)) else 1

@@ -1,0 +1,1 @@
+"""From matched text to typed values: transforms, types and conditions."""

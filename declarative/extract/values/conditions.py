@@ -1,0 +1,40 @@
+"""`where`."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from declarative.definition.model import Condition
+from declarative.definition.template import as_text
+from declarative.extract.values.numbers import read_float
+from declarative.extract.values.unreadable import Unreadable
+
+
+def accepts(conditions: Iterable[Condition], values: Mapping[str, Any]) -> bool:
+    """Whether all hold. A null or absent value passes `exclude` only, and a list passes if one of its values does."""
+    return all(holds(condition, values.get(condition.field)) for condition in conditions)
+
+
+def holds(condition: Condition, value: Any) -> bool:
+    present = [one for one in (value if isinstance(value, list) else [value]) if one is not None]
+    texts = [as_text(one) for one in present]
+    if any(pattern.search(text) for pattern in condition.exclude for text in texts):
+        return False
+    if condition.match and not any(pattern.search(text) for pattern in condition.match for text in texts):
+        return False
+    if condition.min is None and condition.max is None:
+        return True
+    return any(_reaches(one, condition.min, 1) and _reaches(one, condition.max, -1) for one in present)
+
+
+def _reaches(value: Any, bound: float | str | None, direction: int) -> bool:
+    if bound is None:
+        return True
+    if isinstance(bound, str):
+        # Cut to the bound's length, so that `max: 2026-03-04` takes in all of that day.
+        value = as_text(value)[: len(bound)]
+    elif not isinstance(value, int | float):
+        try:
+            value = read_float(as_text(value))
+        except Unreadable:
+            return False
+    return bool(value >= bound if direction > 0 else value <= bound)

@@ -1,0 +1,153 @@
+"""Step 8: the types. A new one is a function and an entry in TYPES."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from lxml.etree import _Element
+
+from declarative.definition.template import as_text
+from declarative.extract.document import Document
+from declarative.extract.select import links
+from declarative.extract.select.jsontext import json_safe
+from declarative.extract.select.text import markup_of, text_of
+from declarative.extract.values import numbers
+from declarative.extract.values.dates import Calendar
+from declarative.extract.values.durations import read_duration
+from declarative.extract.values.prices import price_text, read_price
+from declarative.extract.values.unreadable import Unreadable
+from rubberneck.web import urls
+
+TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
+
+
+class Download(str):
+    """The URL of a file whose saved path is the value."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """How one field reads its values. `mark` is the decimal mark, if a locale gives one."""
+
+    mark: str | None
+    calendar: Calendar
+
+
+class Type(NamedTuple):
+    """`convert` takes text or a JSON value, and raises Unreadable. `source` gives that text for an element."""
+
+    convert: Callable[[Any, Options, Document], Any]
+    source: Callable[[_Element], str] = text_of
+    takes_arrays: bool = False
+
+
+def _as_it_is(value: Any, options: Options, document: Document) -> Any:
+    return json_safe(value)
+
+
+def _text(value: Any, options: Options, document: Document) -> Any:
+    return json_safe(as_text(json_safe(value))) if value != [] else None
+
+
+def _int(value: Any, options: Options, document: Document) -> int:
+    if isinstance(value, str):
+        return numbers.read_int(value, options.mark)
+    if type(value) is int:
+        return value
+    if not _number(value).is_integer():
+        raise Unreadable("for fractions use type: float")
+    return int(value)
+
+
+def _float(value: Any, options: Options, document: Document) -> float:
+    return numbers.read_float(value, options.mark) if isinstance(value, str) else _number(value)
+
+
+def _price(value: Any, options: Options, document: Document) -> float:
+    return read_price(value, options.mark) if isinstance(value, str) else _number(value)
+
+
+def _bool(value: Any, options: Options, document: Document) -> bool:
+    if (truth := TRUTHS.get(as_text(value).strip().lower())) is None:
+        raise Unreadable("map other words to true and false with a transform")
+    return truth
+
+
+def _date(value: Any, options: Options, document: Document) -> str:
+    return _moment(value, options, document).date().isoformat()
+
+
+def _datetime(value: Any, options: Options, document: Document) -> str:
+    return _moment(value, options, document).isoformat()
+
+
+def _duration(value: Any, options: Options, document: Document) -> float:
+    if isinstance(value, str):
+        return read_duration(value)
+    return value if type(value) is int else _number(value)
+
+
+def _url(value: Any, options: Options, document: Document) -> str:
+    if isinstance(value, dict):  # such as schema.org's ImageObject
+        value = value.get("url") or value.get("contentUrl")
+    if not isinstance(value, str):
+        raise Unreadable
+    try:
+        url = document.absolute(value.strip())
+    except urls.BadUrl as error:
+        raise Unreadable("the address is malformed") from error
+    if url.startswith("javascript:"):
+        raise Unreadable("it is a script, not an address")
+    return str(url)
+
+
+def _download(value: Any, options: Options, document: Document) -> Download:
+    if not urls.is_http(url := _url(value, options, document)):
+        raise Unreadable("only http and https addresses are downloaded")
+    return Download(url)
+
+
+def _number(value: Any) -> float:
+    """A JSON number."""
+    try:
+        if isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value):
+            return float(value)
+    except OverflowError:
+        pass
+    raise Unreadable
+
+
+def _moment(value: Any, options: Options, document: Document) -> datetime:
+    if type(value) is int and options.calendar.formats:  # 20260304
+        value = str(value)
+    return options.calendar.read(value if isinstance(value, str) else _number(value), document.fetched_at)
+
+
+def _time_text(element: _Element) -> str:
+    """The `datetime` attribute of the element or of a `time` inside it, else its text."""
+    for one in (element, *element.iterdescendants("time")):
+        if written := (one.get("datetime") or "").strip():
+            return written
+    return text_of(element)
+
+
+# `exists` converts no value, so it is not here.
+TYPES: dict[str | None, Type] = {
+    None: Type(_as_it_is, takes_arrays=True),
+    "text": Type(_text, takes_arrays=True),
+    "int": Type(_int),
+    "float": Type(_float),
+    "price": Type(_price, price_text),
+    "bool": Type(_bool),
+    "date": Type(_date, _time_text),
+    "datetime": Type(_datetime, _time_text),
+    "duration": Type(_duration, _time_text),
+    "url": Type(_url, links.address_of),
+    "html": Type(_text, markup_of),
+    "file": Type(_download, links.address_of),
+    "image": Type(_download, links.picture_of),
+}

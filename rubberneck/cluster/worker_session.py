@@ -1,0 +1,155 @@
+"""A worker's work for one session of a coordinator."""
+
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from traceback import format_exception
+from typing import Any
+
+from rubberneck.cluster import values
+from rubberneck.cluster.messages import MISSHAPEN, UNREADABLE, Batch, Result, Unsendable, pack
+from rubberneck.cluster.state import StateUnavailable, WorkerState
+from rubberneck.engine.components import open_all
+from rubberneck.engine.engine import Engine
+from rubberneck.engine.pool import Pool, Post
+from rubberneck.engine.stages import DOWNLOAD, SPIDER, Stages
+from rubberneck.errors import RequestError, RubberneckError, as_request_error
+from rubberneck.logger.lines import printable
+from rubberneck.model import Failure, Request, Response
+from rubberneck.model.component import Context, SharedState
+from rubberneck.spider.base import Spider
+
+# A batch that answers a beat older than this, in seconds, was held up. Fetching it now could break the rate.
+_TOO_LATE = 3
+_GRACE = 0.2
+
+
+class Kit(Engine):
+    """What a worker downloads and parses with. It takes the options of `Engine`, so that both build the same."""
+
+    def __init__(self, spider: Spider, *, marks: Mapping[str, str], **options: Any) -> None:
+        options |= {"scheduler": "memory", "pipeline": None, "pipeline_middlewares": (), "logger": None}
+        super().__init__(spider, **options)
+        self.marks = marks
+        self.concurrency = self._downloader_workers
+        self.parsers = self._spider_workers
+        self.recovers = getattr(spider.on_failure, "__func__", None) is not Spider.on_failure
+        self.mask = self._secrets.mask
+
+    def open(self, state: SharedState, stack: ExitStack) -> Stages:
+        open_all(self._components, Context(self._components.spider.name, state), stack)
+        return Stages(self._components)
+
+
+@dataclass(slots=True)
+class Done:
+    """Without a `body`, the job could not be done here."""
+
+    shift: "WorkerSession"
+    ticket: int
+    body: bytes | None
+
+
+class WorkerSession:
+    """Posts a `Done` for each job, which the worker's thread passes to `finish`. `trace` is told of each."""
+
+    def __init__(
+        self, session: str, kit: Kit, state: WorkerState, post: Post, trace: Callable[[str], None] | None
+    ) -> None:
+        self.session = session
+        self.state = state
+        self.heard = 0
+        self.held: set[int] = set()
+        self.declined: list[int] = []
+        self._kit = kit
+        self._post = post
+        self._trace = trace
+        self.has_state = True
+        self._parsers = threading.Semaphore(kit.parsers)
+        with ExitStack() as stack:
+            self._stages = kit.open(state, stack)
+            self._pool = Pool("download", kit.concurrency, post)
+            stack.callback(self._pool.stop, _GRACE)
+            self.close = stack.pop_all().close
+
+    def room(self) -> int:
+        """How many jobs it takes at once: 0 while Redis fails it."""
+        self.has_state = self.has_state or self.state.is_available()
+        return self._kit.concurrency if self.has_state else 0
+
+    def take(self, batch: Batch, *, willing: bool) -> None:
+        self.state.forget(batch.changed if batch.previous == self.heard else None, batch.version)
+        self.heard = batch.serial
+        for ticket, request in batch.jobs:
+            if willing and time.monotonic() - batch.clock < _TOO_LATE:
+                self.held.add(int(ticket))
+                self._pool.submit(self._work, int(ticket), request)
+            else:
+                self.declined.append(int(ticket))
+
+    def finish(self, done: Done) -> None:
+        self.held.discard(done.ticket)
+        if done.body is None:
+            self.has_state = False
+            self.declined.append(done.ticket)
+
+    # The rest runs in the pool.
+
+    def _work(self, ticket: int, encoded: Any) -> None:
+        try:
+            request = Request.from_json(encoded)
+        except MISSHAPEN as error:
+            self._post(Done(self, ticket, self._failed(ticket, RequestError(UNREADABLE, f"in its request: {error}"))))
+            return
+        try:
+            self._post(Done(self, ticket, self._pack(self._attempt(ticket, request))))
+        except StateUnavailable:
+            self._post(Done(self, ticket, None))
+
+    def _attempt(self, ticket: int, request: Request) -> Result:
+        with self.state.recording() as writes:
+            output, fetched = self._stages.download(request)
+            found, parsed = [], []
+            for value in output:
+                if not isinstance(value, Response):
+                    found.append(self._encode(request, value))
+                elif "errand" not in request.trail:
+                    with self._parsers:
+                        findings = self._stages.parse(value)
+                    parsed.append((value.status, [self._encode(request, one) for one in findings]))
+        if self._trace:
+            self._tell(self._trace, [" ".join([request.method, request.url, *(str(one[0]) for one in parsed)])])
+        return Result(self.session, ticket, fetched, found, parsed, writes)
+
+    def _encode(self, request: Request, value: Any) -> list[Any]:
+        if isinstance(value, Failure):
+            if self._trace:
+                ours = isinstance(value.exception, RubberneckError)
+                lines = [] if ours else "".join(format_exception(value.exception)).splitlines()
+                self._tell(self._trace, [f"failed: {request.url}: {as_request_error(value.exception)}", *lines])
+            if not self._kit.recovers:
+                # Nobody would read the response.
+                value = replace(value, value=None)
+        try:
+            return values.encode(value)
+        except MISSHAPEN as error:
+            return values.encode(Failure(None, error, SPIDER))
+
+    def _tell(self, trace: Callable[[str], None], lines: list[str]) -> None:
+        trace("\n".join(printable(self._kit.mask(line)) for line in lines))
+
+    def _pack(self, result: Result) -> bytes:
+        try:
+            return pack(result)
+        except Unsendable:
+            found = [values.storable(value, DOWNLOAD) for value in result.values]
+            parsed = [(status, [values.storable(one, SPIDER) for one in some]) for status, some in result.parsed]
+        try:
+            return pack(replace(result, values=found, parsed=parsed))
+        except Unsendable as error:
+            return self._failed(result.ticket, RequestError("its result cannot be sent", str(error)))
+
+    def _failed(self, ticket: int, error: RequestError) -> bytes:
+        return pack(Result(self.session, ticket, True, [values.encode(Failure(None, error, DOWNLOAD))], [], []))

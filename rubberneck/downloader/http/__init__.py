@@ -1,0 +1,1 @@
+"""The downloaders that speak HTTP themselves, and what they share."""

@@ -1,0 +1,79 @@
+"""Which proxy a URL goes through. No message here or elsewhere quotes a proxy's URL, which may hold a password."""
+
+import ipaddress
+import os
+from contextlib import suppress
+from dataclasses import dataclass, field
+from urllib.parse import unquote, urlsplit
+
+from rubberneck.downloader.http import errors, headers
+from rubberneck.errors import UsageError
+
+_FORM = "must look like http://HOST:PORT or https://USER:PASSWORD@HOST:PORT; SOCKS is not supported"
+
+
+@dataclass(frozen=True, slots=True)
+class Proxy:
+    scheme: str
+    hostname: str
+    port: int
+    authorization: str = field(repr=False)
+
+
+class Proxies:
+    """`given` serves every URL, and an empty one means no proxy. None reads the environment, once."""
+
+    def __init__(self, given: str | None) -> None:
+        self._by_scheme: dict[str, Proxy | None] = {}  # None: set, but unusable
+        self._names: list[str] = []
+        self._networks: list[ipaddress.IPv4Network | ipaddress.IPv6Network] = []
+        if given is None:
+            self._read_environment()
+        elif given:
+            if (proxy := _parse(given)) is None:
+                raise UsageError(f"proxy {_FORM}")
+            self._by_scheme = {"http": proxy, "https": proxy}
+
+    def choose(self, scheme: str, hostname: str, port: int) -> Proxy | None:
+        if scheme not in self._by_scheme or self._bypasses(hostname, port):
+            return None
+        if (proxy := self._by_scheme[scheme]) is None:
+            raise errors.fault(errors.PROXY, f"the environment's proxy for {scheme} {_FORM}", transient=False)
+        return proxy
+
+    def _read_environment(self) -> None:
+        for scheme in ("http", "https"):
+            if url := _variable(f"{scheme}_proxy") or _variable("all_proxy"):
+                self._by_scheme[scheme] = _parse(url)
+        for entry in _variable("no_proxy").lower().replace(",", " ").split():
+            entry = entry.replace("[", "").replace("]", "")
+            try:
+                self._networks.append(ipaddress.ip_network(entry, strict=False))
+            except ValueError:
+                self._names.append(entry if entry == "*" else "." + entry.lstrip("*."))
+
+    def _bypasses(self, hostname: str, port: int) -> bool:
+        names = tuple(self._names)
+        if "*" in names or f".{hostname}".endswith(names) or f".{hostname}:{port}".endswith(names):
+            return True
+        if self._networks:
+            with suppress(ValueError):
+                address = ipaddress.ip_address(hostname)
+                return any(address in network for network in self._networks)
+        return False
+
+
+def _variable(name: str) -> str:
+    return os.environ.get(name, os.environ.get(name.upper(), "")).strip()
+
+
+def _parse(url: str) -> Proxy | None:
+    try:
+        parts = urlsplit(url if "://" in url else f"http://{url}")
+        port = parts.port or (443 if parts.scheme == "https" else 80)
+    except ValueError:
+        return None
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        return None
+    authorization = headers.basic(unquote(parts.username), unquote(parts.password or "")) if parts.username else ""
+    return Proxy(parts.scheme, parts.hostname, port, authorization)

@@ -1,0 +1,70 @@
+"""Which certificate authorities are trusted."""
+
+import os
+import ssl
+import threading
+from functools import cached_property
+from pathlib import Path
+
+from rubberneck.downloader.http import errors
+from rubberneck.errors import UsageError
+
+_VARIABLES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE", "SSL_CERT_DIR")
+
+
+class Trust:
+    """From `verify_tls`, else the environment, else the system. Nothing is loaded before the first https URL."""
+
+    def __init__(self, verify_tls: bool | str) -> None:
+        self.verifies = verify_tls is not False
+        self._given: Path | None = None
+        self._source = "verify_tls"
+        self._lock = threading.Lock()  # guards _context
+        self._context: ssl.SSLContext | None = None
+        if not isinstance(verify_tls, bool):
+            self._given = Path(verify_tls).expanduser().absolute()
+            if not verify_tls or not self._given.exists():
+                raise UsageError(f"verify_tls: there is no CA file '{verify_tls}'; give true, false or a PEM file")
+        elif verify_tls and (name := next((name for name in _VARIABLES if os.environ.get(name)), None)):
+            self._given, self._source = Path(os.environ[name].split(os.pathsep)[0]).absolute(), name
+
+    @cached_property
+    def location(self) -> Path:
+        """A PEM file, or a folder of certificates named by hash."""
+        if self._given:
+            return self._given
+        system = ssl.get_default_verify_paths()
+        # OpenSSL reads from such a folder only the certificates that it needs.
+        if system.capath and any(Path(system.capath).glob("*.0")):
+            return Path(system.capath)
+        if system.cafile:
+            return Path(system.cafile)
+        import certifi
+
+        return Path(certifi.where())
+
+    def context(self) -> ssl.SSLContext:
+        with self._lock:
+            if self._context is None:
+                self._context = self._load()
+            return self._context
+
+    def _load(self) -> ssl.SSLContext:
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        context.set_alpn_protocols(["http/1.1"])
+        if not self.verifies:
+            context.check_hostname = False
+            context.verify_mode = ssl.CERT_NONE
+            return context
+        context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN  # as in curl, any listed certificate is an anchor
+        try:
+            if self.location.is_dir():
+                context.load_verify_locations(capath=self.location)
+            else:
+                context.load_verify_locations(cafile=self.location)
+        except OSError as error:
+            raise self.unreadable() from error
+        return context
+
+    def unreadable(self) -> Exception:
+        return errors.fault(errors.CERTIFICATE, f"{self._source}: no PEM certificates in '{self.location}'")

@@ -1,0 +1,200 @@
+"""Writes what came of each work order into the store, and keeps the counts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rubberneck.engine.log import Log
+from rubberneck.engine.stages import PIPELINE, SPIDER
+from rubberneck.engine.work_order import WorkOrder, collect
+from rubberneck.errors import as_request_error
+from rubberneck.model import Failure, Item, Note, Request
+from rubberneck.model.stats import EngineStats
+from rubberneck.scheduler.stored import StoredScheduler
+from rubberneck.store import codec
+from rubberneck.store.items import Arrivals
+from rubberneck.store.schema import ItemState, RequestState
+
+_NOT_NEEDED = "not needed for the limit of items"
+_NOT_WHOLE = {
+    ItemState.REPEAT: ("the same as an earlier one", "unique"),
+    ItemState.SURPLUS: ("past the limit", "max_items"),
+    ItemState.DROPPED: ("dropped by its detail page", ""),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    max_depth: int | None = None
+    max_pages: int | None = None
+    max_items: int | None = None
+
+
+class ResultWriter:
+    """The caller holds the store's lock, and commits only between calls, so an order is stored whole or not at all."""
+
+    def __init__(self, scheduler: StoredScheduler, limits: Limits, log: Log) -> None:
+        self._scheduler = scheduler
+        self._store = scheduler.store
+        self._max_depth = limits.max_depth
+        self._log = log
+        self._store.items.limit = limits.max_items
+        self.stats = EngineStats()
+        self.pages = self._store.run_log.pages.total()  # earlier processes' too
+
+    def start(self, requests: Sequence[Request]) -> None:
+        for request_id in self._admit(requests):
+            self._store.requests.add_start(request_id)
+
+    def store(self, order: WorkOrder) -> list[Item]:
+        """Store an order's links and items. Gives the items that are now whole, for the pipeline."""
+        assert order.id is not None
+        links: list[int] = []
+        if order.id in self._scheduler.failed_before:
+            self._scheduler.failed_before.discard(order.id)
+            stage, _ = self._store.run_log.failure(order.id)
+            self._store.run_log.forget_failure(order.id)
+            self._store.items.forget(order.id, redeliver=stage == PIPELINE)
+            links = self._store.requests.links(order.id)
+        arrivals = Arrivals()
+        try:
+            part = self._store_findings(order, links, arrivals)
+        except TypeError as error:
+            order.failure, part = order.failure or Failure(order.request, error, SPIDER), None
+        if links or part is not None:
+            self._store.requests.set_result(order.id, links, part)
+        order.stored = True
+        if order.request.is_part:
+            self._scheduler.finish(order.id, order.request, RequestState.STORED)
+            self._store.items.complete(order.id, arrivals)
+        self._count(order, arrivals)
+        return arrivals.whole + [item for item in order.unkept or () if not item.parts]
+
+    def await_pipeline(self, order: WorkOrder) -> None:
+        """If the process dies now, the order's items go to the pipeline at the next start."""
+        assert order.id is not None
+        self._scheduler.finish(order.id, order.request, RequestState.STORED)
+        if order.failure:
+            self._store.run_log.fail(order.id, order.request.url, PIPELINE, as_request_error(order.failure.exception))
+
+    def close(self, order: WorkOrder) -> None:
+        assert order.id is not None
+        for note in order.notes:
+            self.note(note)
+        collect(self.stats.collected, order.payload)
+        self.stats.processed += order.processed
+        if failure := order.failure:
+            self.stats.failed += 1
+            if order.counted:
+                # A later try counts it again.
+                self._store.run_log.count_page(order.request.purpose, -1)
+            self._store.run_log.fail(order.id, order.request.url, failure.stage, as_request_error(failure.exception))
+            self._scheduler.finish(order.id, order.request, RequestState.FAILED, failure.exception)
+        else:
+            self.stats.done += 1
+            self._scheduler.finish(order.id, order.request, RequestState.DONE)
+        self._log.ended(order)
+
+    def skip(self, request_id: int, request: Request, note: Note) -> None:
+        self._scheduler.finish(request_id, request, RequestState.SKIPPED)
+        self.note(note)
+
+    def leave_failed(self, request_id: int, request: Request) -> tuple[WorkOrder, list[Item]]:
+        """Past a limit, a request that failed before stays failed. Gives the items that have waited for it since."""
+        stage, error = self._store.run_log.failure(request_id)
+        order = WorkOrder(request_id, request, failure=Failure(request, error, stage), stored=True)
+        self._scheduler.finish(request_id, request, RequestState.FAILED)
+        self._store.items.complete(request_id, arrivals := Arrivals())
+        self._count(order, arrivals)
+        return order, arrivals.whole
+
+    def undelivered(self) -> Iterator[tuple[WorkOrder, list[Item]]]:
+        """The orders that an earlier process stored, with the items that its pipeline may not have taken."""
+        requests = self._store.requests.undelivered()
+        items = self._store.items.made_whole_by([request_id for request_id, _ in requests])
+        for request_id, request in requests:
+            counted = request.role == "page" or (is_page(request) and self._store.requests.has_part(request_id))
+            yield WorkOrder(request_id, request, stored=True, counted=counted), items[request_id]
+
+    def end_at_max_items(self, pending: int) -> None:
+        for request_id in self._scheduler.failed_before:
+            self._store.requests.set_state(request_id, RequestState.FAILED)
+        self._store.run_log.forget_note(_NOT_NEEDED)
+        if (count := pending - len(self._scheduler.failed_before)) > 0:
+            self.note(Note(kind="skipped", reason=_NOT_NEEDED, hint="max_items", count=count))
+
+    def note(self, note: Note) -> None:
+        self._store.run_log.note(note)
+        self._log.note(note)
+        if note.kind in ("skipped", "dead"):
+            self.stats.skipped[note.reason] += note.count
+        elif note.kind == "dropped":
+            self.stats.dropped[note.reason] += note.count
+
+    def _store_findings(self, order: WorkOrder, links: list[int], arrivals: Arrivals) -> Any:
+        """Gives the order's part. Raises TypeError, before any item is stored, for what JSON cannot hold."""
+        assert order.id is not None
+        items, is_detail = order.items, order.request.role == "detail" and order.read and not order.failure
+        # Parts come first, since what lies behind an item is before the page's other links in site order.
+        requests = [part.request for item in items for part in item.parts]
+        ids = self._admit(requests + self._within_depth(order))
+        links += ids
+        part_ids = iter(ids)
+        stored = [_stored(item, [next(part_ids) for _ in item.parts]) for item in items]
+        part: Any = order.saved
+        if is_detail:
+            part = codec.plain(stored[0]) if items else False
+            items, stored = items[1:], stored[1:]
+        keep = self._scheduler.path is not None
+        texts = [codec.dumps(entry) if keep or "parts" in entry or "identity" in entry else None for entry in stored]
+        for item, text in zip(items, texts, strict=True):
+            self._store.items.add(order.id, item, text, arrivals)
+        return part
+
+    def _within_depth(self, order: WorkOrder) -> list[Request]:
+        if self._max_depth is None:
+            return order.links
+        kept = [link for link in order.links if (link.depth or 0) <= self._max_depth]
+        if deep := [link.url for link in order.links if (link.depth or 0) > self._max_depth]:
+            order.notes.append(Note(kind="skipped", reason="too deep", url=deep[0], hint="max_depth", count=len(deep)))
+        return kept
+
+    def _admit(self, requests: Sequence[Request]) -> list[int]:
+        if not requests:
+            return []
+        ids, new = self._scheduler.admit(requests)
+        self.stats.enqueued += new
+        self.stats.filtered += len(ids) - new
+        return ids
+
+    def _count(self, order: WorkOrder, arrivals: Arrivals) -> None:
+        url = order.request.url
+        self.stats.items += len(arrivals.whole)
+        for state, count in arrivals.others.items():
+            if state in _NOT_WHOLE:
+                reason, hint = _NOT_WHOLE[state]
+                order.notes.append(Note(kind="dropped", reason=reason, url=url, hint=hint, count=count))
+        if order.unkept:
+            reason = "found on a page that then failed"
+            order.notes.append(Note(kind="dropped", reason=reason, url=url, count=len(order.unkept)))
+        if order.read and not order.failure and is_page(order.request):
+            self._store.run_log.count_page(order.request.purpose, 1)
+            order.counted = True
+            self.pages += 1
+            self.stats.pages += 1
+
+
+def is_page(request: Request) -> bool:
+    """Whether it counts towards `max_pages`."""
+    return request.role in ("page", "detail")
+
+
+def _stored(item: Item, part_ids: list[int]) -> dict[str, Any]:
+    stored: dict[str, Any] = {"data": item.data}
+    if item.type is not None:
+        stored["type"] = item.type
+    if item.identity:
+        stored["identity"] = item.identity
+    if part_ids:
+        stored["parts"] = [(part_id, part.place) for part_id, part in zip(part_ids, item.parts, strict=True)]
+    return stored
