@@ -2,17 +2,19 @@
 
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from declarative.definition.model import Start, Templated
 from declarative.definition.settings import Settings
 from declarative.definition.template import Template
 from declarative.navigate.hosts import NamedHosts
+from declarative.navigate.login import LoggingIn
 from declarative.navigate.requests import header_values
 from declarative.navigate.route import Route
 from declarative.navigate.session import RUN, LoginMarkers, login_values
 from rubberneck.downloader import DownloaderMiddleware, shares_secrets, with_cookies
-from rubberneck.model import Context, Request, Response, Stream
+from rubberneck.model import Context, Mark, Request, Response, Stream
 from rubberneck.web import urls
 
 
@@ -45,7 +47,7 @@ class CredentialsDownloaderMiddleware(DownloaderMiddleware):
             return request
         url, values = urls.split(request.url), dict(self._state.read(RUN))
         # A new login is not sent the last one's token.
-        if request.trail.get("errand") != "login":
+        if not LoggingIn.of(request):
             values |= login_values(self._state)
         at_home = bool(request.home) and shares_secrets(urls.split(request.home or ""), url)
         route = Route.of(request.meta)
@@ -56,6 +58,13 @@ class CredentialsDownloaderMiddleware(DownloaderMiddleware):
             if self._cookies:
                 request = with_cookies(request, self._cookies)
         return request
+
+
+@dataclass(frozen=True)
+class Unfilled(Mark):
+    """The URL as it was with its markers."""
+
+    url: str
 
 
 class TokensDownloaderMiddleware(DownloaderMiddleware):
@@ -71,13 +80,14 @@ class TokensDownloaderMiddleware(DownloaderMiddleware):
 
     def process_input(self, request: Request) -> Request:
         filled = self._markers.fill(request, login_values(self._state))
-        return filled if filled.url == request.url else filled.with_trail(marked=request.url)
+        return filled if filled.url == request.url else filled.with_trail(Unfilled(request.url))
 
     def process_output(self, request: Request, output: Stream) -> Stream:
-        marked = request.trail.get("marked")
+        unfilled = Unfilled.of(request)
         for value in output:
-            is_same_page = marked and isinstance(value, Response) and value.url == urls.split(request.url).href
-            yield value.replace(url=urls.split(marked).href) if is_same_page else value
+            if unfilled and isinstance(value, Response) and value.url == urls.split(request.url).href:
+                value = value.replace(url=urls.split(unfilled.url).href)
+            yield value
 
 
 def _with_defaults(request: Request, headers: Mapping[str, Templated], values: Mapping[str, Any]) -> Request:

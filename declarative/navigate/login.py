@@ -1,12 +1,30 @@
 """Logs in before the first request, and again when the login has expired."""
 
+from dataclasses import dataclass, replace
+
 from declarative.definition.model import Login
 from declarative.extract import Extractor
 from declarative.navigate.login_pages import LoginPages
 from declarative.navigate.session import LOGIN, RUN
-from rubberneck.downloader import ChallengeDownloaderMiddleware, is_passing
+from rubberneck.downloader import Anonymous, ChallengeDownloaderMiddleware, Fresh, Hops, is_passing
 from rubberneck.errors import RequestError
-from rubberneck.model import Context, Request, Response, Stream, WaitFor
+from rubberneck.model import Context, Mark, Request, Response, Stream, WaitFor
+
+
+@dataclass(frozen=True)
+class SentUnder(Mark):
+    """The login under which a request's chain of redirects began."""
+
+    number: int
+
+
+@dataclass(frozen=True)
+class LoggingIn(Mark):
+    """On the requests of a login. `asked_by` is the fingerprint of the one that found the last login expired."""
+
+    number: int
+    asked_by: str | None
+    submitted: bool = False
 
 
 class LoginDownloaderMiddleware(ChallengeDownloaderMiddleware):
@@ -36,15 +54,16 @@ class LoginDownloaderMiddleware(ChallengeDownloaderMiddleware):
         return LoginPages(self._login, self._extractor, self._state.read(RUN))
 
     def process_input(self, request: Request) -> Request:
-        is_hop = "visited" in request.trail
-        return request if is_hop or "errand" in request.trail else request.with_trail(login=self._number)
+        return request if Hops.of(request) or request.is_prerequisite else request.with_trail(SentUnder(self._number))
 
     def process_output(self, request: Request, output: Stream) -> Stream:
-        if "errand" in request.trail:
-            return self._log_in(request, output) if request.trail["errand"] == "login" else output
+        if login := LoggingIn.of(request):
+            return self._log_in(request, login, output)
+        if request.is_prerequisite:
+            return output
         if not (number := self._number):
             return [self._after_login(request, asked_by=None)]
-        if request.trail.get("login", number) != number:
+        if (sent := SentUnder.of(request)) and sent.number != number:
             # It may be on its way to the login page, which would now send it on to some other page.
             return [self.repeat(request)]
         return super().process_output(request, output)
@@ -62,21 +81,22 @@ class LoginDownloaderMiddleware(ChallengeDownloaderMiddleware):
         return [self._after_login(again, asked_by=again.fingerprint())]
 
     def _after_login(self, request: Request, asked_by: str | None) -> WaitFor:
-        number, prerequisite = self._number + 1, self._pages.first_request()
-        trail = {"errand": "login", "login": number, "asked_by": asked_by, "anonymous": True}
-        prerequisite = prerequisite.replace(home=prerequisite.origin, trail=trail)
-        return WaitFor(request=request, section=LOGIN, key=str(number), prerequisite=prerequisite, exclusive=True)
+        number, first = self._number + 1, self._pages.first_request()
+        trail = (LoggingIn(number, asked_by), Fresh(secret=True), Anonymous())
+        first = first.replace(home=first.origin, is_prerequisite=True, trail=trail)
+        return WaitFor(
+            request=request, section=LOGIN, key=str(number), prerequisite=first, name="login", exclusive=True
+        )
 
-    def _log_in(self, request: Request, output: Stream) -> Stream:
+    def _log_in(self, request: Request, login: LoggingIn, output: Stream) -> Stream:
         pages = self._pages
         for value in output:
             if not isinstance(value, Response) or is_passing(value.status):
                 yield value
-            elif "submitted" not in request.trail and (sent := pages.filled_form(value)):
-                trail = {name: request.trail.get(name) for name in ("errand", "login", "asked_by")}
+            elif not login.submitted and (sent := pages.filled_form(value)):
+                trail = (replace(login, submitted=True), Fresh(secret=True))
                 public = not value.private and sent.origin != request.home
-                yield sent.replace(home=request.home, public_only=public, trail=trail | {"submitted": True})
+                yield sent.replace(home=request.home, public_only=public, is_prerequisite=True, trail=trail)
             else:
-                number = request.trail["login"]
-                session = {"number": number, "values": pages.granted(value), "asked_by": request.trail["asked_by"]}
-                self._state.write(LOGIN, session | {str(number): True, str(number - 2): None})
+                session = {"number": login.number, "values": pages.granted(value), "asked_by": login.asked_by}
+                self._state.write(LOGIN, session | {str(login.number): True, str(login.number - 2): None})

@@ -71,7 +71,7 @@ class ScopeDownloaderMiddleware(DownloaderMiddleware):
         return request.replace(public_only=False) if is_named else request
 
     def process_output(self, request: Request, output: Stream) -> Stream:
-        if self._scope.allows(request, request.home, self._state) or "errand" in request.trail:
+        if self._scope.allows(request, request.home, self._state) or request.is_prerequisite:
             return output
         if request.referer is not None:
             return [off_site(request.url)]

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias, get_args, get_origin
 
 from rubberneck.store import codec
 
-FORMAT = 1
+FORMAT = 2
 UNREADABLE = "unreadable message"
 # Seconds between beats, and without any before the other side is given up.
 BEAT, SILENCE = 0.5, 20

@@ -9,15 +9,21 @@ from rubberneck.engine.pool import Post
 from rubberneck.engine.stages import DOWNLOAD
 from rubberneck.engine.workers import Downloaded
 from rubberneck.errors import RequestError
-from rubberneck.model import Failure, Request
+from rubberneck.model import Failure, Mark, Request
 from rubberneck.model.signals import Later
 
-# Keys of a request's trail: how often its worker has died, and how often its message has gone missing.
-DEATHS, LOSSES = "deaths", "losses"
-# At so many of either, it fails. Its last try after deaths is on a worker with nothing else, so the blame is its own.
+# A request fails at so many deaths or losses. Its last try after deaths is alone on a worker, so the blame is its own.
 _MOST_TRIES = 3
 # Seconds before a job that no worker could take is tried again, and for which a worker is kept free for a suspect.
 _RETRY_AFTER, _RESERVED_FOR = 0.1, 2
+
+
+@dataclass(frozen=True)
+class Mishaps(Mark):
+    """How often a request's worker has died, and how often its message has gone missing."""
+
+    deaths: int = 0
+    losses: int = 0
 
 
 @dataclass(slots=True)
@@ -72,19 +78,19 @@ class WorkerRegistry:
         held = set(beat.held)
         for ticket, job in list(member.jobs.items()):
             if ticket in beat.declined:
-                self._lose(ticket, None)
+                self._lose(ticket)
             elif job.serial is not None and job.serial <= beat.heard and ticket not in held:
-                self._lose(ticket, LOSSES)
+                self._lose(ticket, missing=True)
         return member
 
     def dismiss(self, member: Member, *, died: bool) -> None:
         del self.members[member.address]
         for ticket in list(member.jobs):
-            self._lose(ticket, DEATHS if died else None)
+            self._lose(ticket, died=died)
 
     def assign(self, ticket: int, request: Request) -> None:
         """Give the job to the least busy worker, or back to the engine."""
-        is_suspect = request.trail.get(DEATHS, 0) >= _MOST_TRIES - 1
+        is_suspect = (Mishaps.of(request) or Mishaps()).deaths >= _MOST_TRIES - 1
         if (member := self._idle_member() if is_suspect else self._free_member()) is None:
             self.give_back(ticket, request)
             return
@@ -111,18 +117,19 @@ class WorkerRegistry:
         del job.member.jobs[ticket]
         return job
 
-    def _lose(self, ticket: int, count: str | None) -> None:
+    def _lose(self, ticket: int, *, died: bool = False, missing: bool = False) -> None:
         job = self._jobs[ticket]
-        request = job.request.with_trail(**{count: job.request.trail.get(count, 0) + 1}) if count else job.request
-        if request.trail.get(DEATHS) == _MOST_TRIES:
+        before = Mishaps.of(job.request) or Mishaps()
+        mishaps = Mishaps(before.deaths + died, before.losses + missing)
+        if mishaps.deaths == _MOST_TRIES:
             detail = f"{_MOST_TRIES} died with it, and the last, {job.member.name}, had no other request"
             self.fail(ticket, RequestError("it keeps killing workers", detail, hint="--retry-failed"))
-        elif request.trail.get(LOSSES) == _MOST_TRIES:
+        elif mishaps.losses == _MOST_TRIES:
             detail = f"the request or its result did not arrive whole, {_MOST_TRIES} times"
             self.fail(ticket, RequestError(UNREADABLE, detail, hint="--retry-failed"))
         else:
             self._remove(ticket)
-            self.give_back(ticket, request, fetched=True)
+            self.give_back(ticket, job.request.with_trail(mishaps), fetched=True)
 
     def _limits(self) -> dict[Member, int]:
         """How many ordinary jobs each may have."""
@@ -151,6 +158,4 @@ class WorkerRegistry:
 
 def as_sent(request: Request) -> Request:
     """Without the counts, which would be passed on to its redirects and retries."""
-    if DEATHS not in request.trail and LOSSES not in request.trail:
-        return request
-    return request.replace(trail={key: value for key, value in request.trail.items() if key not in (DEATHS, LOSSES)})
+    return request.replace(trail=tuple(mark for mark in request.trail if not isinstance(mark, Mishaps)))

@@ -115,7 +115,7 @@ class WorkerSession:
             for value in output:
                 if not isinstance(value, Response):
                     found.append(self._encode(request, value))
-                elif "errand" not in request.trail:
+                elif not request.is_prerequisite:
                     with self._parsers:
                         findings = self._stages.parse(value)
                     parsed.append((value.status, [self._encode(request, one) for one in findings]))

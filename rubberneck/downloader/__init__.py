@@ -4,15 +4,19 @@ from rubberneck.downloader.base import Downloader, DownloaderMiddleware
 from rubberneck.downloader.http import errors
 from rubberneck.downloader.http.session_pool import SessionPoolDownloader
 from rubberneck.downloader.http.urllib import UrllibDownloader
+from rubberneck.downloader.middlewares.cache import Fresh
 from rubberneck.downloader.middlewares.challenge import ChallengeDownloaderMiddleware
-from rubberneck.downloader.middlewares.cookies import with_cookies
-from rubberneck.downloader.middlewares.redirect import first_hop, shares_secrets
+from rubberneck.downloader.middlewares.cookies import Anonymous, with_cookies
+from rubberneck.downloader.middlewares.redirect import Hops, first_hop, shares_secrets
 from rubberneck.downloader.middlewares.retry import RetryDownloaderMiddleware, is_passing
 
 __all__ = [
+    "Anonymous",
     "ChallengeDownloaderMiddleware",
     "Downloader",
     "DownloaderMiddleware",
+    "Fresh",
+    "Hops",
     "RetryDownloaderMiddleware",
     "SessionPoolDownloader",
     "UrllibDownloader",

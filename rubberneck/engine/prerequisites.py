@@ -32,14 +32,12 @@ class Prerequisites:
         return len(self._by_key)
 
     def wait(self, order: WorkOrder, signal: WaitFor) -> None:
-        """Raises RequestError if the errand keeps ending without a result."""
+        """Raises RequestError if the prerequisite keeps ending without a result."""
         key = (signal.section, signal.key)
-        order.errands = order.errands or Counter()
-        order.errands[key] += 1
-        if order.errands[key] > _MOST_TRIES:
-            raise RequestError(
-                f"{signal.prerequisite.trail['errand']} gave no result", "does a middleware drop its answer?"
-            )
+        order.waits = order.waits or Counter()
+        order.waits[key] += 1
+        if order.waits[key] > _MOST_TRIES:
+            raise RequestError(f"{signal.name} gave no result", "does a middleware drop its answer?")
         job = Job(order, signal.request)
         order.tasks += 1
         if key not in self._by_key:
@@ -54,7 +52,7 @@ class Prerequisites:
         self._by_key[key].waiting.append(job)
 
     def asker(self, own: WorkOrder) -> WorkOrder:
-        """The first order to ask for the errand that this one runs."""
+        """The first order to ask for the prerequisite that this one runs."""
         return self._by_order[own].waiting[0].order
 
     def end(self, order: WorkOrder) -> Prerequisite:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from rubberneck.downloader.middlewares.redirect import Hops
 from rubberneck.engine.components import Components
 from rubberneck.engine.gate import Gate
 from rubberneck.engine.log import Log
@@ -99,7 +100,7 @@ class Router:
         """Of the requests that redirect to one page, only one parses it. A POST's answer is always its own."""
         job = self._jobs[ticket]
         first, last = job.order.request, job.request
-        if "visited" not in last.trail or last.url == first.url:
+        if not Hops.of(last) or last.url == first.url:
             return True
         if first.method != "GET" or last.method != "GET" or first.role == "file":
             return True
@@ -266,7 +267,7 @@ class Router:
     def _end_prerequisite(self, order: WorkOrder) -> None:
         prerequisite = self._prerequisites.end(order)
         if order.failure and prerequisite.signal.exclusive:
-            reason = f"{order.request.trail['errand']} failed: {as_request_error(order.failure.exception)}"
+            reason = f"{prerequisite.signal.name} failed: {as_request_error(order.failure.exception)}"
             self.ask_to_stop(Stop("aborted", reason, now=True))
             return
         first = prerequisite.waiting[0]

@@ -44,7 +44,7 @@ class Stages:
             else:
                 value = _event(value, request, DOWNLOAD)
             values.append(value)
-        if not values and "errand" not in request.trail:
+        if not values and not request.is_prerequisite:
             values.append(Note(kind="skipped", reason="dropped by the downloader or a middleware", url=request.url))
         return values, fetched
 
@@ -106,7 +106,7 @@ def _beyond(parent: Request, link: Request, url: str | None, public: bool) -> Re
         referer=url if link.referer is None else link.referer,
         home=home,
         public_only=public and link.origin != home,
-        trail={},
+        trail=(),
     )
 
 
@@ -121,7 +121,8 @@ def _within(parent: Request, local: Request) -> Request:
         home=parent.home,
         public_only=parent.public_only,
         meta=parent.meta | local.meta,
-        trail={**parent.trail, **local.trail},
+        is_prerequisite=parent.is_prerequisite,
+        trail=parent.with_trail(*local.trail).trail,
         purpose=local.purpose or parent.purpose,
         role=parent.role,
         text_only=parent.text_only,

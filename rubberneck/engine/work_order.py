@@ -12,7 +12,7 @@ from rubberneck.model import Failure, Item, Note, Request
 class WorkOrder:
     """A leased request and all that has come of it so far. The engine's own thread keeps it.
 
-    An errand, such as a login, is an order with no `id`, since the store never sees it.
+    A prerequisite, such as a login, is an order with no `id`, since the store never sees it.
     """
 
     id: int | None
@@ -28,7 +28,7 @@ class WorkOrder:
     saved: str | None = None
     status: int | None = None  # of the response parsed
     processed: int = 0
-    errands: Counter[tuple[str, str]] | None = None  # how often it has waited for each
+    waits: Counter[tuple[str, str]] | None = None  # how often it has waited for each prerequisite
     started: bool = False  # the downloader has been asked
     promised: bool = False  # a graceful stop lets it finish, even if it has not started
     counted: bool = False  # as a page

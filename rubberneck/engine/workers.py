@@ -78,7 +78,7 @@ class LocalWorkers(Workers):
         for value in output:
             if not isinstance(value, Response):
                 values.append(value)
-            elif "errand" not in request.trail and (not value.ok or self._claim(ticket)):
+            elif not request.is_prerequisite and (not value.ok or self._claim(ticket)):
                 responses.append(value)
         self._post(Downloaded(ticket, values, fetched, len(responses)))
         for response in responses:

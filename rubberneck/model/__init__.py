@@ -4,7 +4,7 @@ from rubberneck.model.component import Component, Context, Middleware, SharedSta
 from rubberneck.model.events import EngineAction, EngineEvent, Failure, LogRecord, Note, NoteKind
 from rubberneck.model.headers import Headers
 from rubberneck.model.item import Item, Part
-from rubberneck.model.request import Render, Request, Role
+from rubberneck.model.request import Mark, Render, Request, Role
 from rubberneck.model.response import Response
 from rubberneck.model.secrets import Secrets
 from rubberneck.model.signals import Saved, WaitFor
@@ -20,6 +20,7 @@ __all__ = [
     "Headers",
     "Item",
     "LogRecord",
+    "Mark",
     "Middleware",
     "Note",
     "NoteKind",

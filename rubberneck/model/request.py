@@ -2,9 +2,9 @@
 
 from base64 import b64decode, b64encode
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from hashlib import blake2b
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, ClassVar, Literal, Self, TypeAlias
 
 from rubberneck.model.headers import Headers, HeaderSource
 from rubberneck.web import urls
@@ -26,6 +26,36 @@ class Render:
     scroll: int = 0
 
 
+@dataclass(frozen=True)
+class Mark:
+    """What a component notes on a request, between the downloads of one work order.
+
+    Each kind is a subclass in its owner's module. Its fields are JSON values or requests, since it may travel to a
+    cluster's worker and back.
+    """
+
+    kinds: ClassVar[dict[str, type["Mark"]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        cls.kinds[cls.__name__] = cls
+
+    @classmethod
+    def of(cls, request: "Request") -> Self | None:
+        """The request's latest mark of this kind."""
+        for mark in reversed(request.trail):
+            if isinstance(mark, cls):
+                return mark
+        return None
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: value.to_json() if isinstance(value, Request) else value for name, value in vars(self).items()}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        requests = {field.name: Request.from_json(data[field.name]) for field in fields(cls) if field.type is Request}
+        return cls(**{**data, **requests})
+
+
 class Request:
     """One HTTP request.
 
@@ -36,7 +66,8 @@ class Request:
     - `public_only`: a public site led here, so the address must be public too.
     - `text_only`: the body of an image, archive or the like is not wanted.
     - `save_to`: stream a 2xx body to this path instead of into memory.
-    - `trail`: what middlewares note between the downloads of one work order, such as hops and retries.
+    - `is_prerequisite`: other requests wait for it, as for robots.txt or a login. No spider sees its answer.
+    - `trail`: its `Mark`s, such as hops and retries.
     """
 
     def __init__(
@@ -58,7 +89,8 @@ class Request:
         text_only: bool = False,
         save_to: str | None = None,
         render: Render | None = None,
-        trail: Mapping[str, Any] | None = None,
+        is_prerequisite: bool = False,
+        trail: tuple[Mark, ...] = (),
     ) -> None:
         if not isinstance(url, str):
             raise TypeError(f"a request's url must be text, not {url!r}")
@@ -82,7 +114,8 @@ class Request:
         self.text_only = text_only
         self.save_to = save_to
         self.render = render
-        self.trail: Mapping[str, Any] = trail or {}
+        self.is_prerequisite = is_prerequisite
+        self.trail = trail
 
     def __repr__(self) -> str:
         return f"<Request {self.method} {self.url}>"
@@ -130,8 +163,9 @@ class Request:
         copy.headers = Headers(self.headers)
         return copy
 
-    def with_trail(self, **entries: Any) -> Self:
-        return self.replace(trail={**self.trail, **entries})
+    def with_trail(self, *marks: Mark) -> Self:
+        """A copy with these marks, in place of any of their kinds."""
+        return self.replace(trail=tuple({type(mark): mark for mark in (*self.trail, *marks)}.values()))
 
     def with_headers(self, changes: Mapping[str, str | None]) -> Self:
         """A copy with these headers set; None removes one."""
@@ -149,6 +183,8 @@ class Request:
             data["body"] = b64encode(self.body).decode()
         if self.render:
             data["render"] = asdict(self.render)
+        if self.trail:
+            data["trail"] = {type(mark).__name__: mark.to_json() for mark in self.trail}
         return data
 
     @classmethod
@@ -160,4 +196,7 @@ class Request:
             options["body"] = b64decode(data["body"])
         if render := data.get("render"):
             options["render"] = Render(render["wait_for"], tuple(render["click"]), render["scroll"])
+        if trail := data.get("trail"):
+            # Format 1 of the run store allowed any entry here, and none of those means anything to a new try.
+            options["trail"] = tuple(Mark.kinds[kind].from_json(trail[kind]) for kind in trail if kind in Mark.kinds)
         return cls(**options)

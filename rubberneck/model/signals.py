@@ -29,15 +29,16 @@ class Later(EngineEvent):
 class WaitFor(EngineEvent):
     """Download this in the same work order, once the shared state has `key` in `section`.
 
-    The errand is what puts it there, and is run once however many ask. Nothing else is in flight with an
-    `exclusive` one. If the first request to ask had been refused, it then goes alone too, so that the others cannot
-    use the result up.
+    The `prerequisite` is what puts it there, and is run once however many ask. Messages call it by `name`. Nothing
+    else is in flight with an `exclusive` one. If the first request to ask had been refused, it then goes alone too,
+    so that the others cannot use the result up.
     """
 
     request: Request
     section: str
     key: str
     prerequisite: Request
+    name: str
     exclusive: bool = False
 
 

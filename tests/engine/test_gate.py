@@ -77,7 +77,7 @@ def test_idle_hosts_are_forgotten_but_not_their_crawl_delay():
     assert (list(gate._hosts), held, gate.held) == (["7.test"], set(), 0)
 
 
-def test_an_exclusive_errand_goes_alone():
+def test_an_exclusive_prerequisite_goes_alone():
     gate, _ = gate_with(["http://a.test/", "http://b.test/"])
     running = gate.take()
     gate.exclusive += 1

@@ -77,7 +77,7 @@ class BrowserDownloader(Downloader):
             self._plain.close()
 
     def fetch(self, request: Request) -> Iterable[Any] | None:
-        is_page = request.role in ("page", "detail") and request.save_to is None and "errand" not in request.trail
+        is_page = request.role in ("page", "detail") and request.save_to is None and not request.is_prerequisite
         render = request.render or self._default
         return self._render(request, render) if render and is_page else self._plain.fetch(request)
 

@@ -35,7 +35,7 @@ class ArchiveDownloaderMiddleware(DownloaderMiddleware):
 
 
 def _is_page(request: Request, response: Response) -> bool:
-    if not response.ok or "errand" in request.trail or request.save_to is not None or request.method == "HEAD":
+    if not response.ok or request.is_prerequisite or request.save_to is not None or request.method == "HEAD":
         return False
     return bool(response.body) or not (request.text_only and media.is_binary_type(response.content_type))
 

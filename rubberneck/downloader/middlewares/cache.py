@@ -1,20 +1,34 @@
 """Answers from earlier responses, so that a second run need not ask the site again."""
 
 import time
+from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
 
 from rubberneck.downloader.base import DownloaderMiddleware
 from rubberneck.downloader.http import errors
 from rubberneck.downloader.middlewares.cache_file import CacheFile, Entry
+from rubberneck.downloader.middlewares.redirect import Hops
 from rubberneck.errors import UsageError
-from rubberneck.model import Headers, Request, Response
+from rubberneck.model import Headers, Mark, Request, Response
 from rubberneck.model.component import Stream
 from rubberneck.web import media, urls
 
 # With the 5xx, these tell of one attempt and not of the page.
 _PASSING = {206, 304, 401, 403, 407, 408, 425, 429}
 _CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
+
+
+@dataclass(frozen=True)
+class Fresh(Mark):
+    """The site must be asked, since its answer may have changed. A `secret` answer is not kept either."""
+
+    secret: bool = False
+
+
+@dataclass(frozen=True)
+class Revalidating(Mark):
+    """The request's conditions are the cache's own, so a 304 is for the cache to answer."""
 
 
 class CacheDownloaderMiddleware(DownloaderMiddleware):
@@ -55,7 +69,7 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
         conditions = {ask: entry.headers[name] for name, ask in _CONDITIONS.items() if name in entry.headers}
         if not conditions or any(ask in request.headers for ask in _CONDITIONS.values()):
             return request
-        return request.with_headers(conditions).with_trail(revalidating=True)
+        return request.with_headers(conditions).with_trail(Revalidating())
 
     def process_output(self, request: Request, output: Stream) -> Stream:
         key = _key(request)
@@ -66,7 +80,7 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
             return [self._replay(request, *found)]
         if self._offline:
             raise errors.fault(errors.NOT_CACHED)
-        if request.trail.get("errand") == "login":
+        if (fresh := Fresh.of(request)) and fresh.secret:
             return output
         return (self._learn(request, key, found, value) if isinstance(value, Response) else value for value in output)
 
@@ -75,11 +89,11 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
 
     def _is_reusable(self, entry: Entry, request: Request) -> bool:
         # A hop that sets a cookie and sends the visitor back leads to wherever that visitor came from.
-        is_gate = entry.status in (302, 303, 307) and "set-cookie" in entry.headers and "visited" in request.trail
+        is_gate = entry.status in (302, 303, 307) and "set-cookie" in entry.headers and Hops.of(request)
         return self._is_young(entry) and not is_gate
 
     def _learn(self, request: Request, key: bytes, found: tuple[Entry, bytes] | None, response: Response) -> Response:
-        if response.status == 304 and request.trail.get("revalidating"):
+        if response.status == 304 and Revalidating.of(request):
             if found is None:
                 raise errors.fault(errors.NOT_CACHED, "it was removed while being revalidated", transient=True)
             entry, body = found
@@ -135,8 +149,8 @@ def _key(request: Request) -> bytes:
 
 def _wants_news(request: Request) -> bool:
     """Whether the point of this request is that the answer may have changed."""
-    trail = request.trail
-    return bool(trail.get("fresh")) or trail.get("errand") == "login" or request.url in trail.get("visited", ())
+    hops = Hops.of(request)
+    return bool(Fresh.of(request) or (hops and request.url in hops.visited))
 
 
 def _fits(entry: Entry, request: Request) -> bool:

@@ -1,12 +1,27 @@
 """The base of middlewares that get past an interstitial page."""
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 
 from rubberneck.downloader.base import DownloaderMiddleware
+from rubberneck.downloader.middlewares.cache import Fresh
 from rubberneck.downloader.middlewares.redirect import first_hop, redirect_target
 from rubberneck.errors import RequestError
-from rubberneck.model import Request, Response
+from rubberneck.model import Mark, Request, Response
 from rubberneck.model.component import Stream
+
+
+@dataclass(frozen=True)
+class Answering(Mark):
+    """On the answer that a middleware gives to a challenge: the request to repeat afterwards."""
+
+    middleware: str
+    original: Request
+
+
+@dataclass(frozen=True)
+class Attempts(Mark):
+    by_middleware: dict[str, int]
 
 
 class ChallengeDownloaderMiddleware(DownloaderMiddleware, ABC):
@@ -25,16 +40,16 @@ class ChallengeDownloaderMiddleware(DownloaderMiddleware, ABC):
         """The request that gets past the challenge, or None to simply ask again."""
 
     def process_output(self, request: Request, output: Stream) -> Stream:
-        if "errand" in request.trail:
+        if request.is_prerequisite:
             yield from output
             return
-        owner, original = request.trail.get("answering", (None, None))
+        answering = Answering.of(request)
         for value in output:
             if not isinstance(value, Response):
                 yield value
-            elif owner == type(self).__name__:
+            elif answering and answering.middleware == type(self).__name__:
                 # The answer's redirects are followed, since they may be what sets the cookie.
-                yield value if redirect_target(value) else Request.from_json(original)
+                yield value if redirect_target(value) else answering.original
             elif self.is_challenge(value):
                 yield from self.meet(value, self.repeat(request))
             else:
@@ -44,13 +59,13 @@ class ChallengeDownloaderMiddleware(DownloaderMiddleware, ABC):
         """Give what leads to `again` being downloaded once the challenge is out of the way."""
         if (answer := self.answer(response)) is None:
             return [again]
-        trail = {"answering": (type(self).__name__, again.to_json()), "fresh": True}
+        trail = (Answering(type(self).__name__, again), Fresh())
         public = not response.private and answer.origin != again.home
         return [answer.replace(jar=again.jar, home=again.home, referer=response.url, public_only=public, trail=trail)]
 
     def repeat(self, request: Request) -> Request:
         """The request as it was before any redirect. Raises RequestError when it has had its attempts."""
-        name, attempts = type(self).__name__, request.trail.get("challenges", {})
+        name, attempts = type(self).__name__, (Attempts.of(request) or Attempts({})).by_middleware
         if (made := attempts.get(name, 0)) >= self.max_attempts:
             raise RequestError("the challenge came back", f"{name} answered it {made} times", hint="max_attempts")
-        return first_hop(request).with_trail(challenges={**attempts, name: made + 1}, fresh=True)
+        return first_hop(request).with_trail(Attempts({**attempts, name: made + 1}), Fresh())

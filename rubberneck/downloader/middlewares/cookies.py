@@ -2,14 +2,21 @@
 
 import time
 from collections import defaultdict
+from dataclasses import dataclass
 from typing import Any
 
 from rubberneck.downloader.base import DownloaderMiddleware
-from rubberneck.model import Request, Response
+from rubberneck.downloader.middlewares.redirect import Hops
+from rubberneck.model import Mark, Request, Response
 from rubberneck.model.component import Context, Stream
 from rubberneck.web import cookies, urls
 
 _MOST_PER_DOMAIN = 180
+
+
+@dataclass(frozen=True)
+class Anonymous(Mark):
+    """The request is sent without the jar's cookies. The redirects after it get them."""
 
 
 def with_cookies(request: Request, header: str) -> Request:
@@ -29,7 +36,7 @@ class CookiesDownloaderMiddleware(DownloaderMiddleware):
         self._state = context.state
 
     def process_input(self, request: Request) -> Request:
-        if request.trail.get("anonymous") and "visited" not in request.trail:
+        if Anonymous.of(request) and not Hops.of(request):
             return request
         try:
             domains = cookies.domains(urls.split(request.url).hostname)

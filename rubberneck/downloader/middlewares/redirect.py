@@ -1,8 +1,10 @@
 """Follows redirects, one download per hop, so that scope, robots.txt and cookies apply to each."""
 
+from dataclasses import dataclass
+
 from rubberneck.downloader.base import DownloaderMiddleware
 from rubberneck.errors import RequestError, UsageError
-from rubberneck.model import Request, Response
+from rubberneck.model import Mark, Request, Response
 from rubberneck.model.component import Stream
 from rubberneck.web import trees, urls
 
@@ -11,6 +13,14 @@ _STATUSES = (301, 302, 303, 307, 308)
 _ABOUT_THE_BODY = ("content-type", "content-length", "content-encoding", "content-language", "content-location")
 # Any other header may be a secret, and stays with its host.
 _HARMLESS = {"accept", "accept-language", "accept-encoding", "user-agent", "range", *_ABOUT_THE_BODY}
+
+
+@dataclass(frozen=True)
+class Hops(Mark):
+    """On a request that a redirect led to: the one that began the chain, and each URL since."""
+
+    first: Request
+    visited: list[str]
 
 
 def redirect_target(response: Response) -> str | None:
@@ -40,8 +50,8 @@ def shares_secrets(source: urls.Url, target: urls.Url) -> bool:
 
 def first_hop(request: Request) -> Request:
     """The request that began this one's chain of redirects."""
-    first = request.trail.get("first")
-    return Request.from_json(first) if first else request
+    hops = Hops.of(request)
+    return hops.first if hops else request
 
 
 class RedirectDownloaderMiddleware(DownloaderMiddleware):
@@ -60,8 +70,8 @@ class RedirectDownloaderMiddleware(DownloaderMiddleware):
             yield value if target is None else self._hop(request, value, target)
 
     def _hop(self, request: Request, response: Response, target: str) -> Request:
-        visited = [*request.trail.get("visited", ()), request.url]
-        if len(visited) > self._max_redirects:
+        hops = Hops.of(request) or Hops(request, [])
+        if len(hops.visited) >= self._max_redirects:
             raise RequestError(
                 TOO_MANY, f"still going after {self._max_redirects} hops, to {target}", hint="max_redirects"
             )
@@ -80,5 +90,4 @@ class RedirectDownloaderMiddleware(DownloaderMiddleware):
             body=body,
             headers=headers,
             public_only=not response.private and destination.origin != request.home,
-            trail={"first": request.to_json(), **request.trail, "visited": visited},
-        )
+        ).with_trail(Hops(hops.first, [*hops.visited, request.url]))

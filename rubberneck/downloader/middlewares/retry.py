@@ -3,16 +3,22 @@
 import random
 import time
 from contextlib import suppress
+from dataclasses import dataclass
 
 from rubberneck.downloader.base import DownloaderMiddleware
 from rubberneck.errors import RequestError, UsageError
-from rubberneck.model import Failure, Request, Response
+from rubberneck.model import Failure, Mark, Request, Response
 from rubberneck.model.component import Stream
 from rubberneck.model.signals import LONGEST_WAIT, Later, SlowDown, too_long_a_wait
 
 _LONGEST_BACK_OFF = 60
 # The widest spacing, in seconds, for a host that answers 429, and the least such limit for one that answers 503.
 _WIDEST_429, _WIDEST_503 = 10, 0.25
+
+
+@dataclass(frozen=True)
+class Retries(Mark):
+    count: int
 
 
 def is_passing(status: int) -> bool:
@@ -59,14 +65,18 @@ class RetryDownloaderMiddleware(DownloaderMiddleware):
         yield self._again(request, max(wait, asked or 0)) or Failure(response, error)
 
     def _again(self, request: Request, seconds: float) -> Later | None:
-        tries = request.trail.get("retries", 0)
+        tries = _retries(request)
         return (
-            Later(request=request.with_trail(retries=tries + 1), seconds=seconds) if tries < self.max_retries else None
+            Later(request=request.with_trail(Retries(tries + 1)), seconds=seconds) if tries < self.max_retries else None
         )
 
     def _back_off(self, request: Request) -> float:
-        doubled: float = self.retry_wait * 2 ** min(request.trail.get("retries", 0), 20)
+        doubled: float = self.retry_wait * 2 ** min(_retries(request), 20)
         return min(min(doubled, max(_LONGEST_BACK_OFF, self.retry_wait)) * random.uniform(0.8, 1.2), LONGEST_WAIT)
+
+
+def _retries(request: Request) -> int:
+    return (Retries.of(request) or Retries(0)).count
 
 
 def _is_transient(error: BaseException) -> bool:

@@ -1,13 +1,14 @@
 """Obeys robots.txt, by RFC 9309."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 
 from rubberneck.downloader.base import DownloaderMiddleware
 from rubberneck.downloader.http import errors
 from rubberneck.downloader.middlewares.redirect import BAD_TARGET, TOO_MANY
 from rubberneck.errors import RequestError, as_request_error
-from rubberneck.model import Failure, Note, Request, Response
+from rubberneck.model import Failure, Mark, Note, Request, Response
 from rubberneck.model.component import Context, Stream
 from rubberneck.model.signals import LONGEST_WAIT, Later, Pace, WaitFor
 from rubberneck.version import USER_AGENT
@@ -15,6 +16,13 @@ from rubberneck.web import urls
 from rubberneck.web.robots import MAX_BYTES, Robots
 
 _KEY = "rules"
+
+
+@dataclass(frozen=True)
+class RobotsOf(Mark):
+    """On the request for an origin's robots.txt, wherever it is redirected."""
+
+    origin: str
 
 
 class RobotsDownloaderMiddleware(DownloaderMiddleware):
@@ -33,9 +41,9 @@ class RobotsDownloaderMiddleware(DownloaderMiddleware):
         self._state = context.state
 
     def process_output(self, request: Request, output: Stream) -> Stream:
-        if origin := request.trail.get("robots"):
-            return self._learn(origin, output)
-        if "errand" in request.trail or not (origin := request.origin):
+        if asked := RobotsOf.of(request):
+            return self._learn(asked.origin, output)
+        if request.is_prerequisite or not (origin := request.origin):
             return output
         known = self._state.read(section := f"robots {origin}").get(_KEY)
         if known is None:
@@ -45,9 +53,10 @@ class RobotsDownloaderMiddleware(DownloaderMiddleware):
                 home=request.home,
                 role="index",
                 public_only=request.public_only,
-                trail={"errand": "robots", "robots": origin},
+                is_prerequisite=True,
+                trail=(RobotsOf(origin),),
             )
-            return [WaitFor(request=request, section=section, key=_KEY, prerequisite=prerequisite)]
+            return [WaitFor(request=request, section=section, key=_KEY, prerequisite=prerequisite, name="robots")]
         if isinstance(known, list):
             return [Failure(request, RequestError(known[0], known[1], hint=known[2]))]
         if not known or self._rules(known).allows(request.url) or request.url.partition("?")[0] in self._exempt:

@@ -43,7 +43,7 @@ def test_pages_do_not_collide_or_escape():
     [
         {"status": 404},
         {"status": 302},
-        {"trail": {"errand": "robots"}},
+        {"is_prerequisite": True},
         {"save_to": "a.png"},
         {"method": "HEAD"},
         {"text_only": True, "kind": "image/png", "content": b""},

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from rubberneck.downloader.http import errors
-from rubberneck.downloader.middlewares.cache import CacheDownloaderMiddleware
+from rubberneck.downloader.middlewares.cache import CacheDownloaderMiddleware, Fresh
 from rubberneck.errors import StoreError, UsageError
 from rubberneck.model import Failure, Note, Render, Request, Response
 from tests.downloader.peers import crawl, through
@@ -95,14 +95,14 @@ def test_offline(ask, web):
     web["/"] = "one"
     ask()
     offline = {"offline": True, "max_age": 0}
-    assert ask(cache=offline, trail={"fresh": True}).text == "one"
+    assert ask(cache=offline, trail=(Fresh(),)).text == "one"
     assert ask("/other", offline).exception.reason == errors.NOT_CACHED and len(web.hits) == 1
 
 
 def test_a_repeat_overwrites_and_a_login_is_left_out(ask, web):
     web["/"] = in_turn("challenge", "page", "login")
-    assert [ask().text, ask(trail={"fresh": True}).text, ask().text] == ["challenge", "page", "page"]
-    assert [ask(trail={"errand": "login"}).text, ask().text] == ["login", "page"]
+    assert [ask().text, ask(trail=(Fresh(),)).text, ask().text] == ["challenge", "page", "page"]
+    assert [ask(trail=(Fresh(secret=True),)).text, ask().text] == ["login", "page"]
 
 
 def test_an_old_cookie_does_not_replace_a_held_one(ask, web):
@@ -193,7 +193,7 @@ def test_a_bad_age():
 WRITER = """
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from rubberneck.downloader.middlewares.cache import CacheDownloaderMiddleware
+from rubberneck.downloader.middlewares.cache import Fresh, CacheDownloaderMiddleware
 from rubberneck.model import Request, Response
 
 def store(number):

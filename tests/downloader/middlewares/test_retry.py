@@ -3,7 +3,7 @@ from itertools import pairwise
 import pytest
 
 from rubberneck import ComponentSpec, Failure, Request, Response
-from rubberneck.downloader.middlewares.retry import RetryDownloaderMiddleware
+from rubberneck.downloader.middlewares.retry import Retries, RetryDownloaderMiddleware
 from rubberneck.errors import UsageError
 from rubberneck.model.signals import Later, SlowDown
 from tests.support.server import Reply, in_turn, redirect
@@ -13,7 +13,7 @@ NOW = "Wed, 21 Oct 2026 07:28:00 GMT"
 
 
 def signals(status, headers=None, retries=0, **options):
-    request = Request(URL, trail={"retries": retries})
+    request = Request(URL, trail=(Retries(retries),))
     output = RetryDownloaderMiddleware(**options).process_output(request, [Response(URL, status, headers=headers)])
     return {type(value): value for value in output}
 
