@@ -8,8 +8,8 @@ from pathlib import Path
 from rubberneck.errors import UsageError
 from rubberneck.registry import suggest
 from rubberneck.web import csv
+from rubberneck.web.textfiles import open_text
 
-_SAMPLE_BYTES = 64 * 1024
 # The longest line, far above the longest URL.
 _LONGEST_LINE = 2**20
 _MOST_TITLE_LINES = 10
@@ -57,28 +57,16 @@ def _from_header(lines: Iterator[str], needed: Collection[str]) -> Iterator[str]
 
 
 def _lines(path: Path) -> Generator[str, None, None]:
+    not_text = UsageError(f"{path} is not plain text; save it as CSV or text, in UTF-8")
     try:
-        with path.open("rb") as file:
-            sample = file.read(_SAMPLE_BYTES)
-        if sample.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            raise UsageError(f"{path} is a workbook or an archive; save it as CSV or plain text")
-        encoding = csv.sniff_encoding(sample)
-        lenient = encoding in ("utf-8", "utf-8-sig")
-        with path.open(encoding=encoding, errors="surrogateescape" if lenient else "strict", newline="") as text:
+        with path.open("rb") as file, open_text(file) as text:
             while line := text.readline(_LONGEST_LINE):
+                if "\0" in line or line.startswith("PK\x03\x04"):  # a workbook, or UTF-16 without a BOM
+                    raise not_text
                 if len(line) == _LONGEST_LINE:
                     raise UsageError(f"{path} has a line longer than the limit of {_LONGEST_LINE:,} characters")
-                yield line if line.isascii() or not lenient else _mended(line)
+                yield line
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}. from_file is relative to the definition") from error
     except UnicodeError as error:
-        raise UsageError(f"cannot read {path}: {error}. Save it as UTF-8") from error
-
-
-def _mended(line: str) -> str:
-    """A Windows file may be plain ASCII for longer than the sample."""
-    raw = line.encode("utf-8", "surrogateescape")
-    try:
-        return raw.decode()
-    except UnicodeDecodeError:
-        return raw.decode("windows-1252")
+        raise not_text from error

@@ -1,13 +1,9 @@
 """CSV as spreadsheets and sites write it."""
 
-import codecs
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import chain, islice
-
-from rubberneck.web import encoding
 
 # Where two fit equally well, the comma is the likelier one to be part of the text.
 _DELIMITERS = "\t;,|"
@@ -17,15 +13,6 @@ _SAMPLE_LINES = 20
 _MAX_CELL = 2**31 - 1
 _SEP = re.compile(r'"?sep=([^"\r\n])"?[\t;,]*\s*', re.IGNORECASE)
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
-_BOMS = {
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-# Anything shorter is a whole file, so it can't end in the middle of a character.
-_LEAST_SAMPLE = 256
 
 
 class BadSheet(ValueError):
@@ -50,32 +37,6 @@ def rows(lines: Iterable[str]) -> Iterator[list[str]]:
         delimiter = _delimiter(sample)
         padded = f"{delimiter} " in first and first.count(delimiter) == first.count(f"{delimiter} ")
         yield from _read(chain(sample, source), delimiter, skipped, padded=padded)
-
-
-def sniff_encoding(first_bytes: bytes) -> str:
-    """Python's codec for a text file that begins so. It drops the BOM, if there is one."""
-    for bom, name in _BOMS.items():
-        if first_bytes.startswith(bom):
-            return name
-    if b"\0" in first_bytes and (wide := _unmarked_wide(first_bytes)):
-        return wide
-    try:
-        codecs.utf_8_decode(first_bytes, "strict", len(first_bytes) < _LEAST_SAMPLE)
-    except UnicodeDecodeError:
-        return "windows-1252"
-    return "utf-8"
-
-
-def _unmarked_wide(data: bytes) -> str | None:
-    for name in ("utf-32le", "utf-32be"):
-        with suppress(UnicodeDecodeError):
-            if data[: len(data) // 4 * 4].decode(name).strip("\0"):
-                return name
-    # Text in any script has spaces, delimiters and line ends, and half of each is a zero.
-    even, odd = data[::2].count(0), data[1::2].count(0)
-    if even + odd > max(1, len(data) // 100):
-        return "utf-16be" if even > odd else "utf-16le"
-    return encoding.unmarked_utf16(data)
 
 
 def _whole_lines(lines: Iterable[str]) -> Iterator[str]:

@@ -51,16 +51,3 @@ def test_what_csv_writes_is_read_back(delimiter, rows):
     out = io.StringIO()
     csv.writer(out, delimiter=delimiter).writerows([["a", "b"], *rows])
     assert list(sheets.rows(io.StringIO(out.getvalue()))) == [["a", "b"], *rows]
-
-
-@pytest.mark.parametrize(
-    "codec", ["utf-8", "utf-8-sig", "utf-16", "utf-16le", "utf-16be", "utf-32", "utf-32le", "utf-32be"]
-)
-@pytest.mark.parametrize("text", ["id,name\n1,José\n", "名前,値段\n茶碗,500\n"])
-def test_sniffing_unicode(codec, text):
-    assert text.encode(codec).decode(sheets.sniff_encoding(text.encode(codec))) == text
-
-
-def test_sniffing_tells_a_cut_character_from_windows_1252():
-    assert sheets.sniff_encoding(("é" * 600).encode()[:1023]) == sheets.sniff_encoding(b"") == "utf-8"
-    assert sheets.sniff_encoding(b"name\nJos\xe9") == "windows-1252"
