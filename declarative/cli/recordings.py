@@ -6,8 +6,8 @@ from shlex import quote
 
 import click
 
-from declarative.authoring.recording import differences, reading
-from declarative.authoring.recording.reading import Recording
+from declarative.authoring.recording import differences
+from declarative.authoring.recording.folder import Recording, folder_of, read_folder
 from declarative.authoring.recording.record import record as record_site
 from declarative.authoring.recording.replay import replay
 from declarative.cli import report_error
@@ -52,13 +52,13 @@ def test(ctx: click.Context, sites: tuple[Path, ...], verbose: bool) -> None:
 
 
 def _test(site: Path, verbose: bool) -> int:
-    definition, folder = load(site), reading.folder_of(site)
-    found = reading.read_folder(folder)
+    definition, folder = load(site), folder_of(site)
+    found = read_folder(folder)
     if found is None or not found[1]:
         raise RubberneckError(f"{site} has no recordings; make some with: rubberneck-yaml record {quote(str(site))}")
-    circumstances, pages = found
+    run, pages = found
     failed = 0
-    for recording, outcome in zip(pages, replay(site, circumstances, pages), strict=True):
+    for recording, outcome in zip(pages, replay(site, run, pages), strict=True):
         if different := differences.differences(recording, outcome):
             failed += 1
             _show(f"{folder / recording.name} ({recording.response.url})")

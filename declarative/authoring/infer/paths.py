@@ -5,31 +5,31 @@ from itertools import islice
 
 from lxml.etree import _Element
 
-from declarative.authoring.infer.names import Step, bare_step, counted_step, steps, tag_of
-from declarative.authoring.infer.scope import Scope
+from declarative.authoring.infer.region import Region
+from declarative.authoring.infer.steps import Step, bare_step, counted_step, steps, tag_of
 from declarative.extract.select.nodes import GROUP
 
 _ANCHORS = 5
 _NAMED = 2.3  # a step that costs more is too vague to start from
 
 
-def named_paths(scope: Scope, element: _Element) -> list[Step]:
+def named_paths(region: Region, element: _Element) -> list[Step]:
     """By names alone, so each may match others of the element's kind too. The cheapest first."""
     own = steps(element)[:6]
     found = [*own, *([bare_step(element)] if bare_step(element) not in own else [])]
     last = list(found)
     # The first of a tag is something else as soon as the site adds a banner or a badge.
-    risk = 0.0 if element.tag in ("h1", "title") else 0.7 if scope.node is None else 0.4
+    risk = 0.0 if element.tag in ("h1", "title") else 0.7 if region.node is None else 0.4
     found = [step._replace(cost=step.cost + risk) if step.css == element.tag else step for step in found]
     between: list[str] = []
     anchors = 0
-    for ancestor in _ancestors(scope, element):
+    for ancestor in _ancestors(region, element):
         names = _anchor_steps(ancestor, is_near=len(between) < 2)
         for anchor in names:
             base = anchor.cost * 0.6 + 0.05 * len(between)
             for step in last:
                 cost = base + min(step.cost, 0.5 + step.cost * 0.4)
-                if ancestor is not scope.root:  # all that a field finds is in its item
+                if ancestor is not region.root:  # all that a field finds is in its item
                     found.append(Step(f"{anchor.css} {step.css}", cost))
                 if len(between) < 4:
                     path = " > ".join([anchor.css, *between, step.css])
@@ -43,14 +43,14 @@ def named_paths(scope: Scope, element: _Element) -> list[Step]:
     return sorted(found, key=lambda step: step.cost)
 
 
-def all_paths(scope: Scope, element: _Element) -> list[Step]:
+def all_paths(region: Region, element: _Element) -> list[Step]:
     """Those by names, by neighbours and by position. The cheapest first."""
-    found = [*named_paths(scope, element), *_by_neighbour(scope, element), *_by_position(scope, element)]
+    found = [*named_paths(region, element), *_by_neighbour(region, element), *_by_position(region, element)]
     return sorted(found, key=lambda step: step.cost)
 
 
-def _ancestors(scope: Scope, element: _Element) -> Iterator[_Element]:
-    return (one for one in islice(scope.lineage(element), 1, None) if one.tag not in ("html", GROUP))
+def _ancestors(region: Region, element: _Element) -> Iterator[_Element]:
+    return (one for one in islice(region.ancestry(element), 1, None) if one.tag not in ("html", GROUP))
 
 
 def _anchor_steps(element: _Element, *, is_near: bool) -> list[Step]:
@@ -63,10 +63,10 @@ def _anchor_steps(element: _Element, *, is_near: bool) -> list[Step]:
     return [*named, Step(bare.css, bare.cost + 1.2)] if is_near else named
 
 
-def _by_neighbour(scope: Scope, element: _Element) -> Iterator[Step]:
+def _by_neighbour(region: Region, element: _Element) -> Iterator[Step]:
     inside = ""
-    for one in islice(scope.lineage(element), 3):
-        if one is scope.root:
+    for one in islice(region.ancestry(element), 3):
+        if one is region.root:
             return
         if (before := next(one.itersiblings("*", preceding=True), None)) is not None:
             for step in steps(before)[:2]:
@@ -74,7 +74,7 @@ def _by_neighbour(scope: Scope, element: _Element) -> Iterator[Step]:
         inside = f" {tag_of(element)}"
 
 
-def _by_position(scope: Scope, element: _Element) -> Iterator[Step]:
+def _by_position(region: Region, element: _Element) -> Iterator[Step]:
     own = counted_step(element)
     tails = [own]
     if ":" in own.css:
@@ -83,11 +83,11 @@ def _by_position(scope: Scope, element: _Element) -> Iterator[Step]:
             tails.append(Step(f"{tag_of(element)}:last-of-type", 1.9))
         yield Step(own.css, own.cost + 1.6)
     anchors = 0
-    for ancestor in _ancestors(scope, element):
+    for ancestor in _ancestors(region, element):
         names = [step for step in steps(ancestor)[:2] if step.cost < _NAMED and step != bare_step(ancestor)]
         names = names if anchors < _ANCHORS and ancestor.tag != "body" else []
         # The path from the very top is the last resort, and always leads there.
-        is_top = ancestor is scope.root or ancestor.tag in ("head", "body")
+        is_top = ancestor is region.root or ancestor.tag in ("head", "body")
         for anchor in names or ([bare_step(ancestor)] if is_top else []):
             yield from (Step(f"{anchor.css} > {tail.css}", anchor.cost + 0.6 + tail.cost) for tail in tails)
         anchors += bool(names)

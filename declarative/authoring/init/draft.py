@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from declarative.authoring.infer.paging import next_link
-from declarative.authoring.infer.scope import Scope
-from declarative.authoring.init.choosing import choose
+from declarative.authoring.infer.next_link import next_link
+from declarative.authoring.infer.region import Region
 from declarative.authoring.init.examples import Example
+from declarative.authoring.init.fields import choose
 from declarative.authoring.init.layout import definition_text
 from declarative.authoring.init.lists import find_listing, sample
 from declarative.authoring.init.missing import explain
@@ -39,13 +39,13 @@ def draft(
         if media.essence(responses[0].content_type).endswith(name):
             raise RubberneckError(f"init reads HTML and XML; for this page, write a page type with format: {name}")
     extractor = Extractor(locale=overrides.get("locale"))
-    pages = [Scope(response, extractor.page(response, "page", None, {})) for response in responses]
+    pages = [Region(response, extractor.page(response, "page", None, {})) for response in responses]
     text = definition_text(path, _page_type(examples, pages), examples, responses, overrides, saved=saved)
     definition = load(path, text=text)
     return Draft(text, next(iter(definition.pages.values())), _items(definition, responses))
 
 
-def _page_type(examples: Sequence[Example], pages: Sequence[Scope]) -> PageType:
+def _page_type(examples: Sequence[Example], pages: Sequence[Region]) -> PageType:
     listing = find_listing(examples, pages)
     listed = listing.fields if listing else {}
     whole = {one.name: choose(one, pages[0], pages[1:], examples) for one in examples if one.name not in listed}
@@ -53,9 +53,9 @@ def _page_type(examples: Sequence[Example], pages: Sequence[Scope]) -> PageType:
         lines = [f"  {printable(explain(one, pages[0]))}" for one in absent]
         raise RubberneckError("\n".join(["nothing was written, as not every example was found", *lines]))
 
-    def finished(fields: Mapping[str, Field | None], scopes: Sequence[Scope]) -> tuple[Field, ...]:
+    def finished(fields: Mapping[str, Field | None], regions: Sequence[Region]) -> tuple[Field, ...]:
         chosen = ((field, one) for one in examples if (field := fields.get(one.name)))
-        return tuple(field if one.as_text else typed(field, one, scopes) for field, one in chosen)
+        return tuple(field if one.as_text else typed(field, one, regions) for field, one in chosen)
 
     if listing is None:
         return PageType(name="page", item_type="", fields=finished(whole, pages))

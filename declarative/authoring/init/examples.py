@@ -1,4 +1,4 @@
-"""An example value, and the places on a page that it may stand for."""
+"""An example value, and the locations on a page that it may stand for."""
 
 import re
 import unicodedata
@@ -7,8 +7,15 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
-from declarative.authoring.infer.places import Place, attributes, fold, in_attribute, part_places, whole_places
-from declarative.authoring.infer.scope import Scope
+from declarative.authoring.infer.locations import (
+    Location,
+    attributes,
+    fold,
+    in_attribute,
+    part_locations,
+    whole_locations,
+)
+from declarative.authoring.infer.region import Region
 from declarative.definition.model import Field, Selection
 from declarative.definition.template import as_text
 from declarative.extract.values.numbers import read_float
@@ -39,11 +46,11 @@ class Example:
         several = found if isinstance(found, list) else [found]
         return all(any(_equal(value, one) for one in several) for value in self.values)
 
-    def places(self, scope: Scope, value: str | None = None) -> list[Place]:
+    def locations(self, region: Region, value: str | None = None) -> list[Location]:
         """Of one value, by default the first. The likeliest come first."""
         value = value or self.values[0]
-        found = [*whole_places(scope, value), *(() if self.as_text else _typed_places(scope, value))]
-        return sorted([*found, *islice(part_places(scope, value), _MAX_PARTS)], key=lambda place: place.cost)
+        found = [*whole_locations(region, value), *(() if self.as_text else _typed_locations(region, value))]
+        return sorted([*found, *islice(part_locations(region, value), _MAX_PARTS)], key=lambda location: location.cost)
 
 
 def has_currency(text: str) -> bool:
@@ -65,46 +72,46 @@ def _number(value: str) -> float | None:
         return None
 
 
-def _typed_places(scope: Scope, value: str) -> Iterator[Place]:
+def _typed_locations(region: Region, value: str) -> Iterator[Location]:
     if (number := _number(value)) is not None:
-        yield from _converted(scope, value, r"\d", ("float", "int"))
+        yield from _converted(region, value, r"\d", ("float", "int"))
         if number >= 1000 and value.isdecimal():
-            grouped = islice(part_places(scope, f"{int(value):,}"), _MAX_PARTS)
-            yield from (replace(place, type="int") for place in grouped)
+            grouped = islice(part_locations(region, f"{int(value):,}"), _MAX_PARTS)
+            yield from (replace(location, type="int") for location in grouped)
     elif _DATE.fullmatch(value):
-        yield from _converted(scope, value, rf"(?<!\d){value[:4]}(?!\d)", ("date",))
+        yield from _converted(region, value, rf"(?<!\d){value[:4]}(?!\d)", ("date",))
     elif value.startswith(("http://", "https://")):
-        for element, name, written in attributes(scope):
-            if written != value and ("src" in name or "href" in name) and scope.at(written).read(_AS["url"]) == value:
+        for element, name, written in attributes(region):
+            if written != value and ("src" in name or "href" in name) and region.at(written).read(_AS["url"]) == value:
                 yield (
-                    Place(element, type="url")
+                    Location(element, type="url")
                     if name in ("href", "src")
                     else replace(in_attribute(element, name), type="url")
                 )
 
 
-def _converted(scope: Scope, value: str, sign: str, kinds: tuple[str, ...]) -> Iterator[Place]:
+def _converted(region: Region, value: str, sign: str, kinds: tuple[str, ...]) -> Iterator[Location]:
     """Where a short text that has `sign` in it converts to the value."""
-    readable: dict[Place, Any] = {}
-    for index, text in enumerate(scope.texts):
+    readable: dict[Location, Any] = {}
+    for index, text in enumerate(region.texts):
         if re.search(sign, text.text):
-            if scope.text(text.holder) != text.text:
-                readable[Place(text.holder, index, cost=0.2)] = text.text
+            if region.text(text.holder) != text.text:
+                readable[Location(text.holder, index, cost=0.2)] = text.text
             # A price's digits may be spread over several elements.
-            for level, one in enumerate(islice(scope.lineage(text.holder), 2)):
-                readable[Place(one, cost=0.0 if not level or scope.text(one) == text.text else 1.5)] = one
-    readable |= {Place(one): one for one in scope.root.iter("time") if one.get("datetime")}
-    for element, name, written in attributes(scope):
+            for level, one in enumerate(islice(region.ancestry(text.holder), 2)):
+                readable[Location(one, cost=0.0 if not level or region.text(one) == text.text else 1.5)] = one
+    readable |= {Location(one): one for one in region.root.iter("time") if one.get("datetime")}
+    for element, name, written in attributes(region):
         if (name in ("content", "title") or name.startswith("data-")) and re.search(sign, written):
             readable[in_attribute(element, name)] = written
-    found: dict[Place, None] = {}
-    for place, node in readable.items():
-        shown = node if isinstance(node, str) else scope.text(node)
+    found: dict[Location, None] = {}
+    for location, node in readable.items():
+        shown = node if isinstance(node, str) else region.text(node)
         if len(shown) > _MAX_TYPED_LENGTH or fold(shown) == fold(value):
             continue
         for kind in ("price",) if "float" in kinds and has_currency(shown) else kinds:
-            if _equal(value, scope.at(node).read(_AS[kind])):
+            if _equal(value, region.at(node).read(_AS[kind])):
                 extra = len(re.findall(r"\d+(?:[.,]\d+)*", shown)) - 1 if kind != "date" else 0
-                found[replace(place, type=kind, cost=place.cost + len(shown) / 60 + 0.8 * extra)] = None
+                found[replace(location, type=kind, cost=location.cost + len(shown) / 60 + 0.8 * extra)] = None
                 break
     yield from found

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from declarative.authoring.infer.writing import inline, keys_of, shortest
+from declarative.authoring.infer.yaml_text import inline, keys_of, shortest
 from declarative.authoring.init.examples import Example
 from declarative.client.saved import NOWHERE
 from declarative.definition.model import Field, PageType

@@ -8,20 +8,26 @@ from statistics import fmean
 
 from lxml.etree import _Element
 
-from declarative.authoring.infer.captions import doubt
-from declarative.authoring.infer.containers import common_ancestor, each_ways, first_sibling
-from declarative.authoring.infer.likeness import build_likeness, build_of, is_header_row, kind_of, value_likeness
-from declarative.authoring.infer.names import classes
-from declarative.authoring.infer.places import Place
-from declarative.authoring.infer.scope import Scope
-from declarative.authoring.init.choosing import choose
-from declarative.authoring.init.evidence import first_text
+from declarative.authoring.infer.containers import common_ancestor, each_candidates, first_sibling
+from declarative.authoring.infer.labels import label_cost
+from declarative.authoring.infer.locations import Location
+from declarative.authoring.infer.region import Region
+from declarative.authoring.infer.similarity import (
+    is_header_row,
+    kind_of,
+    structure_of,
+    structure_similarity,
+    value_similarity,
+)
+from declarative.authoring.infer.steps import classes
+from declarative.authoring.init.crosscheck import first_text
 from declarative.authoring.init.examples import Example
+from declarative.authoring.init.fields import choose
 from declarative.definition.model import Each, Field
 from declarative.extract.select.nodes import GROUP
 
 _LEVELS = 5
-_CORES = 6
+_CLUSTERS = 6
 _SAMPLE = 24
 _PART_TAGS = ("td", "th", "dd", "dt", "b", "i", "em", "strong", "span", "font")
 _TITLE_TAGS = ("a", "h2", "h3")
@@ -33,101 +39,103 @@ class Listing:
     """`items` are the first page's, beginning with the examples'. `fields` are for the examples that are in it."""
 
     each: Each
-    items: list[Scope]
+    items: list[Region]
     fields: dict[str, Field]
     is_regular: bool  # it has several items, and nearly all have values like the examples
 
 
-def find_listing(examples: Sequence[Example], pages: Sequence[Scope]) -> Listing | None:
+def find_listing(examples: Sequence[Example], pages: Sequence[Region]) -> Listing | None:
     """None for a page about one thing, whatever lists it has besides."""
     page = pages[0]
-    places = {example.name: example.places(page) for example in examples}
-    for inside in _groups(examples, places):
+    locations = {example.name: example.locations(page) for example in examples}
+    for inside in _groups(examples, locations):
         found = []
-        for core in _cores(page, [places[example.name] for example in inside]):
-            if (listing := _listing(inside, pages, core)) and not _is_incidental(examples, page, places, listing):
+        for cluster in _clusters(page, [locations[example.name] for example in inside]):
+            if (listing := _listing(inside, pages, cluster)) and not _is_incidental(examples, page, locations, listing):
                 found.append(listing)
         if found:
             return max(found, key=lambda listing: len(listing.items))
     return None
 
 
-def sample(items: Sequence[Scope]) -> list[Scope]:
+def sample(items: Sequence[Region]) -> list[Region]:
     """Enough to judge by, from all along the list."""
     return list(items[:: len(items) // _SAMPLE + 1])
 
 
-def _groups(examples: Sequence[Example], places: Mapping[str, list[Place]]) -> Iterator[list[Example]]:
+def _groups(examples: Sequence[Example], locations: Mapping[str, list[Location]]) -> Iterator[list[Example]]:
     """All the examples; then all but one, which may be the whole page's."""
-    if all(places.values()):
+    if all(locations.values()):
         yield list(examples)
     if len(examples) > 2:
         for outsider in examples:
-            if all(places[one.name] for one in examples if one is not outsider):
+            if all(locations[one.name] for one in examples if one is not outsider):
                 yield [one for one in examples if one is not outsider]
 
 
-def _cores(page: Scope, places: Sequence[list[Place]]) -> list[list[_Element]]:
+def _clusters(page: Region, locations: Sequence[list[Location]]) -> list[list[_Element]]:
     """Sets of elements that are close together and have every example."""
-    cores: dict[_Element, tuple[float, list[_Element]]] = {}
-    for anchor in min(places, key=len)[:30]:
-        heights = {one: height for height, one in enumerate(page.lineage(anchor.element))}
+    clusters: dict[_Element, tuple[float, list[_Element]]] = {}
+    for anchor in min(locations, key=len)[:30]:
+        heights = {one: height for height, one in enumerate(page.ancestry(anchor.element))}
 
-        def distance(place: Place, heights: dict[_Element, int] = heights) -> float:
-            return place.cost / 10 + next(heights[one] for one in page.lineage(place.element) if one in heights)
+        def distance(location: Location, heights: dict[_Element, int] = heights) -> float:
+            return location.cost / 10 + next(heights[one] for one in page.ancestry(location.element) if one in heights)
 
-        chosen = [min(options, key=distance) for options in places]
-        elements = [place.element for place in chosen]
-        cores.setdefault(common_ancestor(page, elements), (sum(place.cost for place in chosen), elements))
-    return [elements for _, elements in sorted(cores.values(), key=lambda core: core[0])[:_CORES]]
+        chosen = [min(options, key=distance) for options in locations]
+        elements = [location.element for location in chosen]
+        clusters.setdefault(common_ancestor(page, elements), (sum(location.cost for location in chosen), elements))
+    return [elements for _, elements in sorted(clusters.values(), key=lambda cluster: cluster[0])[:_CLUSTERS]]
 
 
-def _listing(examples: Sequence[Example], pages: Sequence[Scope], core: list[_Element]) -> Listing | None:
+def _listing(examples: Sequence[Example], pages: Sequence[Region], cluster: list[_Element]) -> Listing | None:
     page = pages[0]
-    for each in _eaches(page, core):
+    for each in _eaches(page, cluster):
         items = page.items(each)
-        own = next((item for item in items if _has_all(item, examples, core)), None)
+        own = next((item for item in items if _has_all(item, examples, cluster)), None)
         if own is None:
             continue
         others = sample([item for item in items if item is not own])
         further = sample([item for other in pages[1:] for item in other.items(each)])
         chosen = {example.name: choose(example, own, others + further, examples) for example in examples}
         fields = {name: field for name, field in chosen.items() if field}
-        if len(fields) == len(examples) and (likeness := _likeness(own, others, list(fields.values()))) > 0.45:
-            is_regular = likeness > 0.7 and len(items) > 2
+        if len(fields) == len(examples) and (similarity := _similarity(own, others, list(fields.values()))) > 0.45:
+            is_regular = similarity > 0.7 and len(items) > 2
             listing = Listing(each, [own, *(item for item in items if item is not own)], fields, is_regular)
             if not _are_properties(listing, further):
                 return listing
     return None
 
 
-def _has_all(item: Scope, examples: Sequence[Example], core: list[_Element]) -> bool:
+def _has_all(item: Region, examples: Sequence[Example], cluster: list[_Element]) -> bool:
     if item.root.tag != GROUP:
-        return item.root in core[0].iterancestors() or item.root is core[0]
-    return all(example.places(item) for example in examples)
+        return item.root in cluster[0].iterancestors() or item.root is cluster[0]
+    return all(example.locations(item) for example in examples)
 
 
-def _eaches(page: Scope, core: list[_Element]) -> Iterator[Each]:
+def _eaches(page: Region, cluster: list[_Element]) -> Iterator[Each]:
     """The best for a container, then the best for a run of siblings."""
-    shared = common_ancestor(page, core)
+    shared = common_ancestor(page, cluster)
     options = []
-    for height, container in enumerate(islice(page.lineage(shared), _LEVELS)):
+    for height, container in enumerate(islice(page.ancestry(shared), _LEVELS)):
         is_only_a_part = container.tag in _PART_TAGS and not classes(container) and len(container) < 2
-        if not is_only_a_part and len(kin := _kin(page, container)) > 1:
+        if not is_only_a_part and len(peers := _peers(page, container)) > 1:
             # An item is the whole card, and not just the part of it that has the examples.
             part = 0.0 if container.tag in _ITEM_TAGS else 0.3 if len(container) > 1 else 1.0
-            options += [(len(kin), cost + part + 0.1 * height, each) for each, cost in _fitting(page, container, kin)]
+            options += [
+                (len(peers), cost + part + 0.1 * height, each) for each, cost in _fitting(page, container, peers)
+            ]
     if options:
         most = max(count for count, _, _ in options)
         yield min((one for one in options if one[0] >= most * 0.9), key=lambda one: one[1])[2]
-    if (head := first_sibling(page, shared, core)) is not None and len(set(core)) > 1:
-        kin = {one for one in shared.iterchildren("*") if kind_of(one) == kind_of(head)}
-        if len(kin) > 2 and (ways := list(_fitting(page, head, kin, siblings=True))):
+    if (head := first_sibling(page, shared, cluster)) is not None and len(set(cluster)) > 1:
+        peers = {one for one in shared.iterchildren("*") if kind_of(one) == kind_of(head)}
+        if len(peers) > 2 and (ways := list(_fitting(page, head, peers, siblings=True))):
             yield min(ways, key=lambda way: way[1])[0]
 
 
-def _kin(page: Scope, item: _Element) -> set[_Element]:
-    """The elements of its kind: those at a place like its own, and built like it."""
+def _peers(page: Region, item: _Element) -> set[_Element]:
+    """The elements of its kind: those at a location like its own, and built like it."""
 
     def path(element: _Element) -> list[object]:
         return [one.tag for one in islice(element.iterancestors(), 12)]
@@ -135,85 +143,85 @@ def _kin(page: Scope, item: _Element) -> set[_Element]:
     def names(element: _Element | None) -> set[str]:
         return set() if element is None else set(element.get("class", "").split())
 
-    own_path, own_build = path(item), build_of(item)
-    kin = set()
+    own_path, own_structure = path(item), structure_of(item)
+    peers = set()
     for one in page.root.iter(str(item.tag)):
         is_named_alike = kind_of(one) == kind_of(item) != item.tag
         if path(one) == own_path and not is_header_row(one):
             parents = names(one.getparent()), names(item.getparent())
             is_near = parents[0] == parents[1] or bool(parents[0] & parents[1]) or is_named_alike
-            if is_near and build_likeness(own_build, build_of(one)) >= (0.25 if is_named_alike else 0.5):
-                kin.add(one)
-    return kin
+            if is_near and structure_similarity(own_structure, structure_of(one)) >= (0.25 if is_named_alike else 0.5):
+                peers.add(one)
+    return peers
 
 
 def _fitting(
-    page: Scope, item: _Element, kin: set[_Element], *, siblings: bool = False
+    page: Region, item: _Element, peers: set[_Element], *, siblings: bool = False
 ) -> Iterator[tuple[Each, float]]:
-    for each, cost in each_ways(page, item, siblings=siblings):
+    for each, cost in each_candidates(page, item, siblings=siblings):
         matches = set(page.select(each.selection))
         if item in matches and not any(one in matches for one in item.iterancestors()):
-            strangers = sum(0.1 if _is_sparse_twin(one, item) else 1 for one in matches - kin)
-            lost = len(kin - matches)
-            yield each, cost + 1.5 * (strangers >= 1) + 3.0 * bool(lost) + 6 * (strangers + lost) / len(kin)
+            extra = sum(0.1 if _is_sparse_peer(one, item) else 1 for one in matches - peers)
+            lost = len(peers - matches)
+            yield each, cost + 1.5 * (extra >= 1) + 3.0 * bool(lost) + 6 * (extra + lost) / len(peers)
 
 
-def _is_sparse_twin(one: _Element, item: _Element) -> bool:
+def _is_sparse_peer(one: _Element, item: _Element) -> bool:
     """A sibling of the same name that lacks some parts is likely an item too."""
     return one.getparent() is item.getparent() and kind_of(one) == kind_of(item) and not is_header_row(one)
 
 
-def _likeness(own: Scope, others: Sequence[Scope], fields: Sequence[Field]) -> float:
+def _similarity(own: Region, others: Sequence[Region], fields: Sequence[Field]) -> float:
     """How far the other items have values of the same kinds, but not the same values. From 0 to 1."""
     example = [first_text(own.read(field)) for field in fields]
     rows = [row for other in others if any(row := [first_text(other.read(field)) for field in fields])]
     if not rows or all(row == example for row in rows):
         return 0.0
     filled = fmean(bool(value) for row in rows for value in row)
-    alike = fmean(value_likeness(*pair) for row in rows for pair in zip(example, row, strict=True) if pair[1])
+    alike = fmean(value_similarity(*pair) for row in rows for pair in zip(example, row, strict=True) if pair[1])
     if len(rows) == 1:
         # Any two parts of a page may be a little alike.
         is_named = own.root.tag in _ITEM_TAGS or bool(classes(own.root))
-        is_twin = is_named and kind_of(own.root) == kind_of(others[0].root)
-        return alike if is_twin and filled == 1 and alike > 0.7 else 0.0
+        is_peer = is_named and kind_of(own.root) == kind_of(others[0].root)
+        return alike if is_peer and filled == 1 and alike > 0.7 else 0.0
     return filled * alike
 
 
-def _are_properties(listing: Listing, further: Sequence[Scope]) -> bool:
-    """Whether each item is a caption and its value, as in a table of one thing's details."""
+def _are_properties(listing: Listing, further: Sequence[Region]) -> bool:
+    """Whether each item is a label and its value, as in a table of one thing's details."""
     own, field = listing.items[0], next(iter(listing.fields.values()))
     values = [value for item in sample(listing.items) if (value := first_text(item.read(field)))]
     if len(listing.fields) > 1 or not 1 < len(own.texts) < 4 or own.texts[0].text in first_text(own.read(field)):
         return False
-    captions = {item.texts[0].text for item in listing.items if item.texts}
-    if len(captions) < 0.8 * len(values):
+    labels = {item.texts[0].text for item in listing.items if item.texts}
+    if len(labels) < 0.8 * len(values):
         return False
     if further:
-        return len(captions & {item.texts[0].text for item in further if item.texts}) > len(captions) / 2
-    is_uniform = all(value_likeness(values[0], value) > 0.85 for value in values)
+        return len(labels & {item.texts[0].text for item in further if item.texts}) > len(labels) / 2
+    is_uniform = all(value_similarity(values[0], value) > 0.85 for value in values)
     is_a_title = any(one.tag in _TITLE_TAGS for one in own.root.iter())
-    return doubt(own, own.texts[0]) < (0.5 if is_uniform or is_a_title else 2)
+    return label_cost(own, own.texts[0]) < (0.5 if is_uniform or is_a_title else 2)
 
 
 def _is_incidental(
-    examples: Sequence[Example], page: Scope, places: Mapping[str, list[Place]], listing: Listing
+    examples: Sequence[Example], page: Region, locations: Mapping[str, list[Location]], listing: Listing
 ) -> bool:
     """Whether the page is about the example, and also shows it in a list, such as of related products."""
     listed = set(page.select(listing.each.selection))
 
-    def outside(name: str) -> list[Place]:
-        return [place for place in places[name] if not listed.intersection(page.lineage(place.element))]
+    def outside(name: str) -> list[Location]:
+        return [location for location in locations[name] if not listed.intersection(page.ancestry(location.element))]
 
     headings = page.root.findall(".//h1")
     headings = [*page.root.findall("head/title"), *(headings if len(headings) == 1 else ())]
 
-    def is_headed(found: Iterable[Place]) -> bool:
-        return any(one in headings for place in found for one in page.lineage(place.element))
+    def is_headed(found: Iterable[Location]) -> bool:
+        return any(one in headings for location in found for one in page.ancestry(location.element))
 
     # With an example outside it, a list has to be plainly one: any page has some parts that are alike by position.
     is_counted = any(re.search(r"-of-type|-child|\+", "".join(one.selection.css)) for one in listing.fields.values())
     if len(listing.fields) < len(examples) and (is_counted or not listing.is_regular):
         return True
     if not listing.is_regular:
-        return any(is_headed(places[name]) for name in listing.fields)
+        return any(is_headed(locations[name]) for name in listing.fields)
     return any(is_headed(outside(one.name)) for one in examples) and all(map(outside, listing.fields))

@@ -2,8 +2,8 @@
 
 from difflib import get_close_matches
 
-from declarative.authoring.infer.places import fold
-from declarative.authoring.infer.scope import Scope
+from declarative.authoring.infer.locations import fold
+from declarative.authoring.infer.region import Region
 from declarative.authoring.init.examples import Example
 from declarative.definition.diagnostics import shown
 
@@ -11,8 +11,8 @@ _NEARLY_EMPTY = 200
 _RENDER = "save the page from a browser once it has loaded, give init that file, and add render: true to the page type"
 
 
-def explain(example: Example, page: Scope) -> str:
-    absent = [value for value in example.values if not example.places(page, value)]
+def explain(example: Example, page: Region) -> str:
+    absent = [value for value in example.values if not example.locations(page, value)]
     if not absent:
         which = " and ".join(map(shown, example.values))
         if example.many:
@@ -21,7 +21,7 @@ def explain(example: Example, page: Scope) -> str:
     return f"{example.name}: {shown(absent[0])} is not on the page; {_advice(absent[0], page)}"
 
 
-def _advice(value: str, page: Scope) -> str:
+def _advice(value: str, page: Region) -> str:
     wanted = fold(value)
     scripts = list(page.root.iter("script"))
     if any(wanted in fold(script.text or "") for script in scripts):

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from declarative.authoring.infer.names import words
-from declarative.authoring.infer.scope import Scope
+from declarative.authoring.infer.region import Region
+from declarative.authoring.infer.steps import words
 from declarative.authoring.init.examples import NUMBER, Example, has_currency
 from declarative.definition.model import Field
 from declarative.definition.template import as_text
@@ -20,15 +20,15 @@ _MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d\S*")
 _MOST_LOST = 0.2
 
 
-def typed(field: Field, example: Example, scopes: Sequence[Scope]) -> Field:
-    """The first type that suits the example and reads the other values too. `scopes` begins with the example's."""
-    before = _values(field, scopes)
+def typed(field: Field, example: Example, regions: Sequence[Region]) -> Field:
+    """The first type that suits the example and reads the other values too. `regions` begins with the example's."""
+    before = _values(field, regions)
     for candidate in _options(field, example):
-        after = _values(candidate, scopes)
+        after = _values(candidate, regions)
         if field.type is not None:
             if after == before:
                 return candidate
-        elif _values(candidate, scopes[:1]) and _loses_nothing(candidate.type, before, after):
+        elif _values(candidate, regions[:1]) and _loses_nothing(candidate.type, before, after):
             return candidate
     return field
 
@@ -54,8 +54,8 @@ def _options(field: Field, example: Example) -> Iterator[Field]:
         yield replace(field, type="date")
 
 
-def _values(field: Field, scopes: Sequence[Scope]) -> list[Any]:
-    found = (scope.read(field) for scope in scopes)
+def _values(field: Field, regions: Sequence[Region]) -> list[Any]:
+    found = (region.read(field) for region in regions)
     return [one for value in found for one in (value if isinstance(value, list) else [value]) if one is not None]
 
 

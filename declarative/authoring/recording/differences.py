@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import Any, TypeAlias
 
-from declarative.authoring.recording.reading import Recording
+from declarative.authoring.recording.folder import Recording
 from declarative.authoring.recording.replay import Outcome
 
 _Entry: TypeAlias = Mapping[str, Any]

@@ -8,13 +8,21 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from declarative.authoring.recording import reading
 from declarative.authoring.recording.differences import differences
-from declarative.authoring.recording.masking import MASKED, Masker, stand_in
-from declarative.authoring.recording.reading import Circumstances, NewerRecordings, Recording
+from declarative.authoring.recording.folder import (
+    READING_SETTINGS,
+    NewerRecordings,
+    RecordedRun,
+    Recording,
+    checksum,
+    folder_of,
+    read_folder,
+    with_line_feeds,
+)
+from declarative.authoring.recording.mask import MASKED, Masker, dummy_for
 from declarative.authoring.recording.replay import environment, masked_values, message_of, outcome_of, replay
+from declarative.authoring.recording.save import Entry, write_folder
 from declarative.authoring.recording.secrets import is_secret_name, page_secrets, session_secrets, written_secrets
-from declarative.authoring.recording.writing import Entry, write_folder
 from declarative.client.fetch import Fetcher, explained
 from declarative.client.parsing import Parsed
 from declarative.client.walk import Miss, Walk
@@ -42,7 +50,7 @@ class Recorded:
 
 def record(site: Path, pages: int, vars: Mapping[str, str], overrides: Mapping[str, str]) -> Recorded:
     """Raises, and leaves the earlier recordings as they are, if the new ones would be worth less."""
-    definition, folder = load(site, vars=vars, overrides=overrides), reading.folder_of(site)
+    definition, folder = load(site, vars=vars, overrides=overrides), folder_of(site)
     earlier = _earlier(folder)
     secrets = set(written_secrets(definition))
     with Fetcher(definition) as fetcher:
@@ -54,24 +62,24 @@ def record(site: Path, pages: int, vars: Mapping[str, str], overrides: Mapping[s
             secrets.update(session_secrets(dict(fetcher.state.sections), login_values(fetcher.state)))
     found.sort(key=lambda parsed: list(definition.pages).index(parsed.page_type.name))
     variables = {name: value for name, value in definition.environment.items() if value is not None}
-    stand_ins = {name: value and stand_in(value, number) for number, (name, value) in enumerate(variables.items(), 1)}
-    masker = Masker({one: stand_in(one) for one in secrets} | {variables[name]: stand_ins[name] for name in variables})
+    dummies = {name: value and dummy_for(value, number) for number, (name, value) in enumerate(variables.items(), 1)}
+    masker = Masker({one: dummy_for(one) for one in secrets} | {variables[name]: dummies[name] for name in variables})
     if problem := _problem(definition, found, walk.misses, earlier):
         kept = f"; {folder} is as it was" if folder.exists() else ""
         raise RubberneckError(fetcher.secrets.mask(f"nothing was recorded{kept}. {problem}"))
-    circumstances = Circumstances(
+    run = RecordedRun(
         started_at=datetime.fromisoformat(fetcher.state.read(RUN)["run.started_at"]),
         vars={name: masker.text(value) for name, value in vars.items()},
-        settings={key: masker.text(value) for key, value in overrides.items() if key in reading.READING_SETTINGS},
-        environment={name: value for name, value in stand_ins.items() if _suits(site, variables, name, value)},
+        settings={key: masker.text(value) for key, value in overrides.items() if key in READING_SETTINGS},
+        environment={name: value for name, value in dummies.items() if _suits(site, variables, name, value)},
         login={name: masker.all(value) for name, value in login_values(fetcher.state).items()},
         marker_seed=definition.rules_digest if definition.login else "",
         sites=sorted({masker.text(origin) for origin in _unnamed_sites(definition, found)}),
     )
     entries = [_entry(number, parsed, definition, masker) for number, parsed in enumerate(found, 1)]
     warnings = [fetcher.secrets.mask(warning) for warning in _gaps(definition, found, walk.misses)]
-    warnings += _settle(site, circumstances, entries, masker)
-    write_folder(folder, circumstances, entries)
+    warnings += _settle(site, run, entries, masker)
+    write_folder(folder, run, entries)
     return Recorded(folder, [entry.recording() for entry in entries], warnings)
 
 
@@ -79,7 +87,7 @@ def _earlier(folder: Path) -> list[Recording]:
     if folder.is_symlink() or (folder.exists() and not folder.is_dir()):
         raise StoreError(f"{folder} is in the way: recordings need a folder of that name")
     try:
-        found = reading.read_folder(folder)
+        found = read_folder(folder)
     except NewerRecordings:
         raise
     except StoreError:
@@ -142,7 +150,7 @@ def _gaps(definition: Definition, found: list[Parsed], misses: list[Miss]) -> It
 
 
 def _suits(site: Path, variables: Mapping[str, str], name: str, value: str) -> bool:
-    """A variable that holds a setting, such as a time zone, cannot have a stand-in. It is left unset."""
+    """A variable that holds a setting, such as a time zone, cannot have a dummy value. It is left unset."""
     with environment(dict.fromkeys(variables) | {name: value}):
         return bool(value) and all(found.severity != "error" for found in check(site))
 
@@ -176,12 +184,12 @@ def _entry(number: int, parsed: Parsed, definition: Definition, masker: Masker) 
         "headers": {name: MASKED if is_secret_name(name) else masker.text(value) for name, value in headers.items()},
         **({"encoding": forced} if forced else {}),
         **({"line_ends": "crlf"} if 0 < body.count(b"\n") == body.count(b"\r\n") else {}),
-        "sha256": reading.checksum(body),
+        "sha256": checksum(body),
     }
     live = outcome_of(parsed, masker)
     data = {"page": page_type.name, "request": asked, "response": answer, "items": live.items, "links": live.links}
     name = f"{number:02}-{re.sub(r'[^A-Za-z0-9_-]', '_', page_type.name)[:40]}.{page_type.format or _format(response)}"
-    return Entry(name, reading.with_line_feeds(body), data)
+    return Entry(name, with_line_feeds(body), data)
 
 
 def _masked_body(response: Response, definition: Definition, masker: Masker) -> tuple[bytes, str | None]:
@@ -201,11 +209,11 @@ def _format(response: Response) -> str:
     return "json" if starts_as_json(response.text) else "html"
 
 
-def _settle(site: Path, circumstances: Circumstances, entries: list[Entry], masker: Masker) -> list[str]:
+def _settle(site: Path, run: RecordedRun, entries: list[Entry], masker: Masker) -> list[str]:
     """What is expected of a page is what its masked form gives. Says where that is not what the site gave."""
     live = [entry.recording() for entry in entries]
     changed: dict[str, None] = {}
-    for entry, recording, outcome in zip(entries, live, replay(site, circumstances, live), strict=True):
+    for entry, recording, outcome in zip(entries, live, replay(site, run, live), strict=True):
         if outcome.error:
             raise RubberneckError(f"nothing was recorded. {recording.response.url} cannot be replayed: {outcome.error}")
         outcome = replace(

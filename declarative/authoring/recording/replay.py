@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from declarative.authoring.recording.masking import MASKED, Masker, stand_in
-from declarative.authoring.recording.reading import Circumstances, Recording
+from declarative.authoring.recording.folder import RecordedRun, Recording
+from declarative.authoring.recording.mask import MASKED, Masker, dummy_for
 from declarative.authoring.recording.secrets import is_secret_name, written_secrets
 from declarative.client.parsing import Link, Parsed, Parser
 from declarative.client.state import MemoryState
@@ -32,15 +32,15 @@ class Outcome:
     error: str | None = None
 
 
-def replay(site: Path, circumstances: Circumstances, recordings: list[Recording]) -> list[Outcome]:
+def replay(site: Path, run: RecordedRun, recordings: list[Recording]) -> list[Outcome]:
     written = load(site)
-    stand_ins = {name: circumstances.environment.get(name) for name in written.environment}
-    with environment(stand_ins), ExitStack() as stack:
-        definition = _as_recorded(written, circumstances)
-        state = MemoryState({RUN: run_values(circumstances.started_at), LOGIN: {"values": circumstances.login}})
+    dummies = {name: run.environment.get(name) for name in written.environment}
+    with environment(dummies), ExitStack() as stack:
+        definition = _as_recorded(written, run)
+        state = MemoryState({RUN: run_values(run.started_at), LOGIN: {"values": run.login}})
         parser = Parser(compile_definition(definition), Context(definition.name, state), stack)
-        secrets = set(written_secrets(definition)).difference(stand_ins.values())
-        masker = Masker({secret: stand_in(secret) for secret in secrets})
+        secrets = set(written_secrets(definition)).difference(dummies.values())
+        masker = Masker({secret: dummy_for(secret) for secret in secrets})
         outcomes = []
         for recording in recordings:
             response = recording.response
@@ -93,16 +93,14 @@ def _link(link: Link, parsed: Parsed) -> dict[str, Any]:
     return {"rule": link.rule, **number, "to": link.to, **message_of(link.request), **carried}
 
 
-def _as_recorded(written: Definition, circumstances: Circumstances) -> Definition:
+def _as_recorded(written: Definition, run: RecordedRun) -> Definition:
     """Recorded vars must not name a file, so lists of start URLs are left out and components stay as written."""
-    vars = {name: value for name, value in circumstances.vars.items() if name in written.vars}
-    definition = load(written.path, vars=vars, overrides=circumstances.settings, started_at=circumstances.started_at)
+    vars = {name: value for name, value in run.vars.items() if name in written.vars}
+    definition = load(written.path, vars=vars, overrides=run.settings, started_at=run.started_at)
     first = next(iter(definition.pages))
     starts = [start for start in definition.start_urls if start.from_file is None]
-    starts += [Start(to=first, request=RequestKeys(url=Template.literal(site))) for site in circumstances.sites]
-    return replace(
-        definition, start_urls=tuple(starts), components=written.components, rules_digest=circumstances.marker_seed
-    )
+    starts += [Start(to=first, request=RequestKeys(url=Template.literal(site))) for site in run.sites]
+    return replace(definition, start_urls=tuple(starts), components=written.components, rules_digest=run.marker_seed)
 
 
 def _set(values: Mapping[str, str | None]) -> None:

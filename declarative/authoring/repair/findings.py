@@ -3,20 +3,20 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from declarative.authoring.infer.writing import inline, keys_of, shortest
+from declarative.authoring.infer.yaml_text import inline, keys_of, shortest
 from declarative.definition.model import Each, KeyPath
 
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
-    """With `new` keys it is a repair, and `said` is how well they do. Without, `said` is why nothing is changed.
+    """With `new` keys it is a repair, and `message` is how well they do. Without, `message` is why nothing is changed.
 
     One that `is_harmless` is only worth knowing. `needs` is the place of an `each` whose repair this one relies on.
     """
 
     at: KeyPath
     old: dict[str, Any]
-    said: str
+    message: str
     new: dict[str, Any] = field(default_factory=dict)
     is_harmless: bool = False
     needs: KeyPath | None = None
@@ -28,8 +28,8 @@ class Finding:
 
     def __str__(self) -> str:
         if self.new:
-            return f"{self.name}: {inline(shortest(self.new))} {self.said}"
-        return f"{self.name}: {self.said}"
+            return f"{self.name}: {inline(shortest(self.new))} {self.message}"
+        return f"{self.name}: {self.message}"
 
 
 def each_keys(each: Each) -> dict[str, Any]:

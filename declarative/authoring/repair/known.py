@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from declarative.authoring.recording.masking import MASKED
-from declarative.authoring.recording.reading import Recording, folder_of, read_recordings
+from declarative.authoring.recording.folder import Recording, folder_of, read_recordings
+from declarative.authoring.recording.mask import MASKED
 from declarative.compiler import site_folder
 from declarative.definition import Definition
 from declarative.navigate.paging import PAGING
@@ -147,8 +147,8 @@ def _key(request: Request) -> str:
     return link_key(request.url, request.body)
 
 
-def _put(data: Any, place: Sequence[str | int], value: str) -> None:
+def _put(data: Any, location: Sequence[str | int], value: str) -> None:
     with suppress(LookupError, TypeError):  # Python code may have removed the field
-        for step in place[:-1]:
+        for step in location[:-1]:
             data = data[step]
-        data[place[-1]] = value
+        data[location[-1]] = value

@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 from declarative.authoring.infer.candidates import Candidate
-from declarative.authoring.infer.paging import next_candidates
+from declarative.authoring.infer.locations import Location
+from declarative.authoring.infer.next_link import next_candidates
 from declarative.authoring.infer.paths import named_paths
-from declarative.authoring.infer.places import Place
-from declarative.authoring.infer.scope import Scope
+from declarative.authoring.infer.region import Region
 from declarative.authoring.repair.known import link_key
-from declarative.authoring.repair.targets import Tally, Target
+from declarative.authoring.repair.targets import Score, Target
 from declarative.definition.model import LinkRule, Selection
 from declarative.navigate.links import messages
 from declarative.navigate.visit import Visit
@@ -29,32 +29,32 @@ class DetailTarget(Target):
         self._rule = rule
         self._visits = visits
 
-    def read(self, scope: Scope, selection: Selection) -> Any:
-        return next(iter(self._links(scope, selection, scope.node)), None)
+    def read(self, region: Region, selection: Selection) -> Any:
+        return next(iter(self._links(region, selection, region.node)), None)
 
-    def _links(self, scope: Scope, selection: Selection, node: Any) -> list[str]:
+    def _links(self, region: Region, selection: Selection, node: Any) -> list[str]:
         rule = replace(self._rule, selection=selection)
-        found = messages(self._visits[scope.response], rule, node, scope.values or {}, name=None)
+        found = messages(self._visits[region.response], rule, node, region.values or {}, name=None)
         return list(dict.fromkeys(link_key(message.url, message.body) for message in found))
 
-    def _readings(self, scope: Scope) -> Iterator[tuple[Place, Any]]:
+    def _readings(self, region: Region) -> Iterator[tuple[Location, Any]]:
         plain, own = Selection(), Selection(attr=self.selection.attr, regex=self.selection.regex)
         is_built = own != plain or self._rule.request.url is not None
-        for element in scope.starts:
+        for element in region.starts:
             if is_built:
-                yield Place(element, reading=own), self._links(scope, own, element)
+                yield Location(element, reading=own), self._links(region, own, element)
             if element.get("href") and self._rule.request.url is None:
-                yield Place(element, cost=0.5 * is_built), self._links(scope, plain, element)
+                yield Location(element, cost=0.5 * is_built), self._links(region, plain, element)
 
 
 class NextTarget(DetailTarget):
-    def read(self, scope: Scope, selection: Selection) -> Any:
-        here = link_key(scope.response.url)
-        return next((link for link in self._links(scope, selection, None) if link != here), None)
+    def read(self, region: Region, selection: Selection) -> Any:
+        here = link_key(region.response.url)
+        return next((link for link in self._links(region, selection, None) if link != here), None)
 
-    def candidates(self, scope: Scope, place: Place) -> list[Candidate]:
-        others = [Candidate(selection, cost + 3.0) for selection, cost in super().candidates(scope, place)]
-        return next_candidates(scope, place.element) + others
+    def candidates(self, region: Region, location: Location) -> list[Candidate]:
+        others = [Candidate(selection, cost + 3.0) for selection, cost in super().candidates(region, location)]
+        return next_candidates(region, location.element) + others
 
 
 class FollowTarget(DetailTarget):
@@ -66,26 +66,26 @@ class FollowTarget(DetailTarget):
         self._forms = {_form(link) for link in pool}
         self._hosts = {form[0] for form in self._forms}
 
-    def read(self, scope: Scope, selection: Selection) -> Any:
-        return self._links(scope, selection, None) or None
+    def read(self, region: Region, selection: Selection) -> Any:
+        return self._links(region, selection, None) or None
 
-    def places(self, scope: Scope, known: Any) -> list[Place]:
-        return super().places(scope, [*known, *sorted(self._pool)])
+    def locations(self, region: Region, known: Any) -> list[Location]:
+        return super().locations(region, [*known, *sorted(self._pool)])
 
-    def candidates(self, scope: Scope, place: Place) -> list[Candidate]:
+    def candidates(self, region: Region, location: Location) -> list[Candidate]:
         # A selector that says where the links are will not follow whatever else the site adds.
         return [
-            Candidate(replace(place.reading, css=(path.css,)), path.cost + (0 if re.search("[.#]", path.css) else 1))
-            for path in named_paths(scope, place.element)
+            Candidate(replace(location.reading, css=(path.css,)), path.cost + (0 if re.search("[.#]", path.css) else 1))
+            for path in named_paths(region, location.element)
         ]
 
-    def tally(self, scope: Scope, found: Any, known: Any) -> Tally:
+    def score(self, region: Region, found: Any, known: Any) -> Score:
         links, wanted = set(found or ()), len(known or ())
         hits = min(len(links & self._pool), wanted)
         forms = [_form(link) for link in links - self._pool]
         # A new link of a known form is a new item.
         unlike = sum(form not in self._forms and form[0] in self._hosts for form in forms)
-        return Tally(known=wanted, hits=hits, missing=max(wanted - len(links), 0), stray=unlike)
+        return Score(known=wanted, hits=hits, missing=max(wanted - len(links), 0), stray=unlike)
 
 
 def _form(link: str) -> tuple[str, ...]:

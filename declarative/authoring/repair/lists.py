@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from lxml.etree import _Element
 
-from declarative.authoring.infer.containers import each_ways
-from declarative.authoring.infer.likeness import build_likeness, build_of
-from declarative.authoring.infer.scope import Scope
+from declarative.authoring.infer.containers import each_candidates
+from declarative.authoring.infer.region import Region
+from declarative.authoring.infer.similarity import structure_of, structure_similarity
 from declarative.authoring.repair.findings import Finding, each_keys
 from declarative.authoring.repair.targets import Target, key_of
 from declarative.definition.model import Each
@@ -18,15 +18,15 @@ from declarative.runs.wording import counted
 
 Values = Mapping[str, Any]
 # A field's name and one of its values.
-Mark = tuple[str, str]
+FieldValue = tuple[str, str]
 
 _ANCHORS = 6
 _LEVELS = 8
-_WAYS = 20
+_CANDIDATES = 20
 
 
 class ListSample(NamedTuple):
-    scope: Scope
+    region: Region
     items: Sequence[Values]
 
 
@@ -34,12 +34,12 @@ class ListSample(NamedTuple):
 class Pairing:
     """`score` grows with the known values that are inside their own item, and falls with matches that are no items."""
 
-    pairs: list[tuple[Scope, Values]] = field(default_factory=list)
-    unknown: list[Scope] = field(default_factory=list)
+    pairs: list[tuple[Region, Values]] = field(default_factory=list)
+    unknown: list[Region] = field(default_factory=list)
     score: float = 0.0
 
 
-class Lists:
+class ItemMatcher:
     """`targets` are the rules that are read inside an item, by the key of their known value.
 
     `pool` has the known items of these pages and of others, since items move from page to page.
@@ -49,106 +49,106 @@ class Lists:
         self._samples = samples
         self._targets = targets
         self._pool = list({key_of([*self._marks(item)]): item for item in pool}.values())
-        self._owners: dict[Mark, list[int]] = defaultdict(list)
+        self._owners: dict[FieldValue, list[int]] = defaultdict(list)
         for number, item in enumerate(self._pool):
             for mark in self._marks(item):
                 self._owners[mark].append(number)
         self._wholes = [sum(map(self._weight, self._marks(item))) for item in self._pool]
-        self._marked = {sample.scope: self._marks_on(sample.scope) for sample in samples}
+        self._marked = {sample.region: self._marks_on(sample.region) for sample in samples}
 
     def repaired(self, each: Each) -> tuple[Finding | None, Pairing]:
         """What there is to say about `each`, and the items that it or its replacement gives."""
         old = self._pairing(each, read_fields=True)
         known = sum(len(sample.items) for sample in self._samples)
-        options = [(self._pairing(way), cost, way) for way, cost in self._ways(each).items()]
+        options = [(self._pairing(way), cost, way) for way, cost in self._candidates(each).items()]
         best, _, way = min(options, key=lambda one: (-round(one[0].score, 1), one[1]), default=(old, 0, each))
-        finding = Finding(at=each.selection.at, old=each_keys(each), said="")
+        finding = Finding(at=each.selection.at, old=each_keys(each), message="")
         count = min(len(best.pairs), known)
         finds = f"finds {count:,} of {counted(known, 'known item')}"
         if best.score > max(old.score, 0) * 1.15 and count >= min(3, known / 2) and count >= known * 0.2:
-            return replace(finding, new=each_keys(way), said=finds), best
+            return replace(finding, new=each_keys(way), message=finds), best
         if old.pairs or not known:
             return None, old
         if any(self._gives_values(item) for item in old.unknown):
-            said = "none of the known items is on today's pages, so its fields could not be checked"
-            return replace(finding, said=said, is_harmless=True), old
+            message = "none of the known items is on today's pages, so its fields could not be checked"
+            return replace(finding, message=message, is_harmless=True), old
         better = f"the best selector {finds}, which is too few to be sure" if count else "none is on today's pages"
-        return replace(finding, said=f"it finds none of {counted(known, 'known item')}, and {better}"), old
+        return replace(finding, message=f"it finds none of {counted(known, 'known item')}, and {better}"), old
 
-    def _gives_values(self, item: Scope) -> bool:
+    def _gives_values(self, item: Region) -> bool:
         return all(target.read(item, target.selection) is not None for target in self._targets.values())
 
-    def _marks(self, item: Values) -> dict[Mark, None]:
+    def _marks(self, item: Values) -> dict[FieldValue, None]:
         found = ((name, piece) for name, target in self._targets.items() for piece in target.pieces(item.get(name)))
         return {(name, key_of(piece)): None for name, piece in found}
 
-    def _weight(self, mark: Mark) -> float:
+    def _weight(self, mark: FieldValue) -> float:
         """A long text that only one item has tells that item; a number may be another's by now."""
         is_text = len(mark[1]) > 3 and any(map(str.isalpha, mark[1]))
         return (1.0 if is_text else 0.5) / len(self._owners[mark])
 
-    def _marks_on(self, scope: Scope) -> dict[_Element, set[Mark]]:
-        marked: dict[_Element, set[Mark]] = defaultdict(set)
-        own = next(sample.items for sample in self._samples if sample.scope is scope)
+    def _marks_on(self, region: Region) -> dict[_Element, set[FieldValue]]:
+        marked: dict[_Element, set[FieldValue]] = defaultdict(set)
+        own = next(sample.items for sample in self._samples if sample.region is region)
         for name, target in self._targets.items():
-            for key, places in target.index(scope).items():
-                for place in places if (name, key) in self._owners else ():
-                    marked[place.element].add((name, key))
+            for key, locations in target.index(region).items():
+                for location in locations if (name, key) in self._owners else ():
+                    marked[location.element].add((name, key))
             # A text may have gained some words around it.
             for value in (item.get(name) for item in own[:100]):
-                if isinstance(value, str) and value not in target.index(scope) and (name, value) in self._owners:
-                    for place in target.places(scope, value):
-                        marked[place.element].add((name, value))
+                if isinstance(value, str) and value not in target.index(region) and (name, value) in self._owners:
+                    for location in target.locations(region, value):
+                        marked[location.element].add((name, value))
         return marked
 
-    def _ways(self, old: Each) -> dict[Each, float]:
+    def _candidates(self, old: Each) -> dict[Each, float]:
         ways: dict[Each, float] = {}
-        for scope, marked in islice(((scope, marked) for scope, marked in self._marked.items() if marked), 2):
+        for region, marked in islice(((region, marked) for region, marked in self._marked.items() if marked), 2):
             inner = [one for one in marked if not any(marked[one] <= marked.get(child, set()) for child in one)]
             telling = sorted(inner, key=lambda one: -max(map(self._weight, marked[one])))
             # Some from the start, which are all of one item's, and some from further on, past any menu.
             anchors = [*inner[:3], *telling[: len(telling) // 2 + 1 : len(telling) // (2 * _ANCHORS) + 1]]
-            for element in dict.fromkeys(one for anchor in anchors for one in islice(scope.lineage(anchor), _LEVELS)):
-                ways |= self._ways_to(scope, element, old)
+            for element in dict.fromkeys(one for anchor in anchors for one in islice(region.ancestry(anchor), _LEVELS)):
+                ways |= self._candidates_for(region, element, old)
         return ways
 
-    def _ways_to(self, scope: Scope, element: _Element, old: Each) -> Iterator[tuple[Each, float]]:
+    def _candidates_for(self, region: Region, element: _Element, old: Each) -> Iterator[tuple[Each, float]]:
         # An item is the whole card, and not just the part of it that has the values.
         part = 0.0 if element.tag in ("article", "li", "tr") else 0.3 if len(element) > 1 else 1.0
-        for way, cost in islice(each_ways(scope, element), _WAYS):
+        for way, cost in islice(each_candidates(region, element), _CANDIDATES):
             yield way, cost + part
             if old.table and element.tag == "table":
                 yield replace(way, table=True, header_row=old.header_row), cost - 3
-        if scope.node is None:
-            yield from ((way, cost + 1) for way, cost in islice(each_ways(scope, element, siblings=True), 3))
+        if region.node is None:
+            yield from ((way, cost + 1) for way, cost in islice(each_candidates(region, element, siblings=True), 3))
 
     def _pairing(self, each: Each, *, read_fields: bool = False) -> Pairing:
         pairing = Pairing()
-        for scope, _ in self._samples:
-            items = scope.items(each)
-            held = [self._held(scope, members) for members in _members(scope, each, items)]
+        for region, _ in self._samples:
+            items = region.items(each)
+            held = [self._held(region, members) for members in _members(region, each, items)]
             for item, marks in zip(items, held, strict=True) if read_fields else ():
                 marks.update(self._marks({name: one.read(item, one.selection) for name, one in self._targets.items()}))
             paired: dict[int, int] = {}
             taken: set[int] = set()
-            for score, place, number in sorted(self._matches(held), key=lambda match: -match[0]):
-                if place not in paired and number not in taken:
-                    paired[place] = number
+            for score, index, number in sorted(self._matches(held), key=lambda match: -match[0]):
+                if index not in paired and number not in taken:
+                    paired[index] = number
                     taken.add(number)
                     pairing.score += score
-            pairing.pairs += [(items[place], self._pool[number]) for place, number in sorted(paired.items())]
-            unknown = [item for place, item in enumerate(items) if place not in paired]
+            pairing.pairs += [(items[index], self._pool[number]) for index, number in sorted(paired.items())]
+            unknown = [item for index, item in enumerate(items) if index not in paired]
             pairing.unknown += unknown
-            if paired and scope.is_markup and not read_fields:
-                pairing.score -= _strangeness([items[place] for place in paired], unknown)
+            if paired and region.is_markup and not read_fields:
+                pairing.score -= _outlier_cost([items[index] for index in paired], unknown)
         return pairing
 
-    def _held(self, scope: Scope, members: list[_Element]) -> set[Mark]:
-        marked = self._marked[scope]
+    def _held(self, region: Region, members: list[_Element]) -> set[FieldValue]:
+        marked = self._marked[region]
         return {mark for member in members for one in member.iter() for mark in marked.get(one, ())}
 
-    def _matches(self, held: list[set[Mark]]) -> Iterator[tuple[float, int, int]]:
-        for place, marks in enumerate(held):
+    def _matches(self, held: list[set[FieldValue]]) -> Iterator[tuple[float, int, int]]:
+        for index, marks in enumerate(held):
             scores: dict[int, float] = defaultdict(float)
             for mark in marks:
                 if len(owners := self._owners.get(mark, ())) < 200:
@@ -158,24 +158,24 @@ class Lists:
                 if score >= min(0.75, 0.6 * self._wholes[number]):
                     # Every field counts, also one whose value many items share.
                     names = {name for name, _ in marks & self._marks(self._pool[number]).keys()}
-                    yield len(names) + score / 100, place, number
+                    yield len(names) + score / 100, index, number
 
 
-def _members(scope: Scope, each: Each, items: Sequence[Scope]) -> list[list[_Element]]:
+def _members(region: Region, each: Each, items: Sequence[Region]) -> list[list[_Element]]:
     """The page's own elements in each item. A run of siblings is made of copies."""
     if not each.siblings:
         return [[item.root] if item.is_markup else [] for item in items]
-    heads = [one for one in scope.select(each.selection) if isinstance(one, _Element)]
+    heads = [one for one in region.select(each.selection) if isinstance(one, _Element)]
     return [[head, *islice(head.itersiblings(), len(item.root) - 1)] for head, item in zip(heads, items, strict=True)]
 
 
-def _strangeness(paired: Sequence[Scope], unknown: Sequence[Scope]) -> float:
+def _outlier_cost(paired: Sequence[Region], unknown: Sequence[Region]) -> float:
     """A new item is built like the known ones and stands among them."""
-    builds = {build_of(item.root) for item in paired[:20]}
+    builds = {structure_of(item.root) for item in paired[:20]}
     parents = {item.root.getparent() for item in paired}
     cost = 0.0
     for item in unknown:
-        build = build_of(item.root)
-        is_alike = any(build_likeness(build, one) >= 0.5 for one in builds)
+        build = structure_of(item.root)
+        is_alike = any(structure_similarity(build, one) >= 0.5 for one in builds)
         cost += 1.0 if not is_alike else 0.0 if item.root.getparent() in parents else 0.2
     return cost

@@ -4,43 +4,43 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from declarative.authoring.infer.scope import Scope
-from declarative.authoring.infer.writing import keys_of
+from declarative.authoring.infer.region import Region
+from declarative.authoring.infer.yaml_text import keys_of
 from declarative.authoring.repair.findings import Finding
-from declarative.authoring.repair.judging import Sample, judge
+from declarative.authoring.repair.judge import Sample, judge
 from declarative.authoring.repair.known import DETAIL, KnownLink, KnownPage
 from declarative.authoring.repair.links import DetailTarget, FollowTarget, NextTarget
-from declarative.authoring.repair.lists import Lists, ListSample, Values
+from declarative.authoring.repair.lists import ItemMatcher, ListSample, Values
 from declarative.authoring.repair.targets import FieldTarget, Target
 from declarative.definition.model import Each, Field, KeyPath, LinkRule, Next, PageType, Selection
 from declarative.navigate.links import passes
 from declarative.navigate.visit import Visit
 
-Pairs = Sequence[tuple[Scope, Values]]
+Pairs = Sequence[tuple[Region, Values]]
 _MOST_ITEMS = 80
 
 
-class Today(NamedTuple):
+class FetchedPage(NamedTuple):
     known: KnownPage
     visit: Visit
-    scope: Scope
+    region: Region
 
 
-class Examination:
+class PageTypeCheck:
     """`known` has all the known pages of the type, and `pages` are the few that were fetched again."""
 
-    def __init__(self, page_type: PageType, pages: Sequence[Today], known: Sequence[KnownPage]) -> None:
+    def __init__(self, page_type: PageType, pages: Sequence[FetchedPage], known: Sequence[KnownPage]) -> None:
         self._type = page_type
         self._pages = pages
         self._known = known
-        self._visits = {page.scope.response: page.visit for page in pages}
+        self._visits = {page.region.response: page.visit for page in pages}
 
     def findings(self) -> Iterator[Finding]:
         page_type = self._type
-        firsts = [(page.scope, page.known.items[0]) for page in self._pages if page.known.items]
+        firsts = [(page.region, page.known.items[0]) for page in self._pages if page.known.items]
         yield from self._fields(page_type.page_fields, firsts)
         if page_type.each:
-            samples = [ListSample(page.scope, page.known.items) for page in self._pages]
+            samples = [ListSample(page.region, page.known.items) for page in self._pages]
             pool = [item for page in self._known for item in page.items]
             yield from self._list(page_type.each, page_type.fields, page_type.detail, samples, pool)
         elif page_type.format != "csv":
@@ -64,9 +64,9 @@ class Examination:
         if each.table and not fields:
             columns = {name for item in pool for name in item if name != DETAIL}
             targets |= {name: FieldTarget(Field(name=name, selection=Selection())) for name in columns}
-        finding, pairing = Lists(samples, targets, pool).repaired(each)
+        finding, pairing = ItemMatcher(samples, targets, pool).repaired(each)
         if finding and finding.new and not (fields or detail or "table" in finding.new):
-            finding = replace(finding, new={}, said="the items are no longer in a table, so they need fields")
+            finding = replace(finding, new={}, message="the items are no longer in a table, so they need fields")
         if finding:
             yield finding
         pairs = pairing.pairs[:: len(pairing.pairs) // _MOST_ITEMS + 1]
@@ -74,32 +74,32 @@ class Examination:
             yield replace(inner, needs=inner.needs or finding.at) if finding and finding.new else inner
 
     def _fields(
-        self, fields: Sequence[Field], pairs: Pairs, unknown: Sequence[Scope] = (), detail: LinkRule | None = None
+        self, fields: Sequence[Field], pairs: Pairs, unknown: Sequence[Region] = (), detail: LinkRule | None = None
     ) -> Iterator[Finding]:
         # A template may use the item's other values, which its own rules may not find today.
-        pairs = [(scope.at(scope.node, {**(scope.values or {}), **item}), item) for scope, item in pairs]
+        pairs = [(region.at(region.node, {**(region.values or {}), **item}), item) for region, item in pairs]
         for one in filter(_selects, fields if pairs else ()):
             if one.fields:
                 yield from self._nested(one, pairs)
             elif one.hidden and not any(one.name in item for _, item in pairs):
-                if not any(FieldTarget(one).read(scope, one.selection) is not None for scope, _ in pairs):
+                if not any(FieldTarget(one).read(region, one.selection) is not None for region, _ in pairs):
                     yield _left(one.selection.at, "it finds nothing, and a hidden field's values are not kept")
             else:
                 target = FieldTarget(one)
-                samples = [Sample(scope, target.expected(item.get(one.name))) for scope, item in pairs]
+                samples = [Sample(region, target.expected(item.get(one.name))) for region, item in pairs]
                 yield from filter(None, [judge(target, samples, unknown)])
         if detail and _is_plain(detail):
-            samples = [Sample(scope, item.get(DETAIL)) for scope, item in pairs]
+            samples = [Sample(region, item.get(DETAIL)) for region, item in pairs]
             yield from filter(None, [judge(DetailTarget("detail", detail, self._visits), samples, unknown)])
 
     def _nested(self, outer: Field, pairs: Pairs) -> Iterator[Finding]:
         samples = []
-        for scope, item in pairs:
+        for region, item in pairs:
             value = item.get(outer.name)
             objects = [one for one in (value if isinstance(value, list) else [value]) if isinstance(one, Mapping)]
-            samples.append(ListSample(scope, objects))
+            samples.append(ListSample(region, objects))
         if not keys_of(outer.selection):
-            yield from self._fields(outer.fields, [(scope, one) for scope, objects in samples for one in objects])
+            yield from self._fields(outer.fields, [(region, one) for region, objects in samples for one in objects])
         else:
             pool = [one for sample in samples for one in sample.items]
             yield from self._list(Each(selection=outer.selection), outer.fields, None, samples, pool)
@@ -109,47 +109,47 @@ class Examination:
             links = (one for one in page.followed if one.to == rule.to and one.number in (0, number))
             return [one for one in links if passes(rule, one.key)]
 
-        links = {page.scope: own(page.known) for page in self._pages}
+        links = {page.region: own(page.known) for page in self._pages}
         pool = {link.key for page in self._known for link in own(page)}
         rivals = [one for one in self._type.follow if one.to == rule.to and one is not rule and _is_plain(one)]
         if rivals and not any(link.number for found in links.values() for link in found):
             # The store does not say which rule gave a link, so this one gets what the others do not find.
             targets = [FollowTarget(one, self._visits, ()) for one in rivals]
-            found = [{key for scope in links for key in one.read(scope, one.selection) or ()} for one in targets]
+            found = [{key for region in links for key in one.read(region, one.selection) or ()} for one in targets]
             if not all(keys & pool for keys in found):
                 if _is_plain(rule) and self._finds_nothing(rule, list(links)):
-                    said = f"it finds nothing, and its links cannot be told from other rules' to '{rule.to}'"
-                    yield _left(rule.at, said)
+                    message = f"it finds nothing, and its links cannot be told from other rules' to '{rule.to}'"
+                    yield _left(rule.at, message)
                 return
             pool -= set().union(*found)
-            links = {scope: [one for one in known if one.key in pool] for scope, known in links.items()}
-        yield from self._fields(rule.carry, [(scope, known[0].carried) for scope, known in links.items() if known])
+            links = {region: [one for one in known if one.key in pool] for region, known in links.items()}
+        yield from self._fields(rule.carry, [(region, known[0].carried) for region, known in links.items() if known])
         if _is_plain(rule):
             samples = [
-                Sample(scope, list(dict.fromkeys(one.key for one in known)) or None) for scope, known in links.items()
+                Sample(region, list(dict.fromkeys(one.key for one in known)) or None) for region, known in links.items()
             ]
             yield from filter(None, [judge(FollowTarget(rule, self._visits, pool), samples)])
-        elif self._finds_nothing(rule, [scope for scope, known in links.items() if known]):
+        elif self._finds_nothing(rule, [region for region, known in links.items() if known]):
             yield _left(rule.at, "it finds nothing, and repair does not look for forms")
 
     def _next(self, paging: Next) -> Iterator[Finding]:
-        rule, going_on = paging.rule, [page.scope for page in self._pages if page.known.next]
+        rule, going_on = paging.rule, [page.region for page in self._pages if page.known.next]
         if _is_plain(rule) and not paging.param:
-            samples = [Sample(page.scope, page.known.next) for page in self._pages]
+            samples = [Sample(page.region, page.known.next) for page in self._pages]
             yield from filter(None, [judge(NextTarget("next", rule, self._visits), samples)])
         elif self._finds_nothing(rule, going_on):
             yield _left(rule.at, "it finds nothing, and repair does not look for forms or cursors")
         for one in (paging.condition, paging.max_pages):
-            if isinstance(one, Field) and going_on and not any(scope.page.holds(one) for scope in going_on):
+            if isinstance(one, Field) and going_on and not any(region.page.holds(one) for region in going_on):
                 yield _left(one.selection.at, "it finds nothing, and its values are not kept")
 
-    def _finds_nothing(self, rule: LinkRule, scopes: Sequence[Scope]) -> bool:
+    def _finds_nothing(self, rule: LinkRule, regions: Sequence[Region]) -> bool:
         selections = [one for one in (rule.selection, rule.submit and Selection(css=(rule.submit,))) if one]
-        return bool(scopes) and any(not any(scope.select(one) for scope in scopes) for one in selections)
+        return bool(regions) and any(not any(region.select(one) for region in regions) for one in selections)
 
 
-def _left(at: KeyPath, said: str) -> Finding:
-    return Finding(at=at, old={}, said=said)
+def _left(at: KeyPath, message: str) -> Finding:
+    return Finding(at=at, old={}, message=message)
 
 
 def _reads_the_page(selection: Selection) -> bool:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from difflib import unified_diff
 from pathlib import Path
 
-from declarative.authoring.infer.scope import Scope
-from declarative.authoring.repair.applying import applied
+from declarative.authoring.infer.region import Region
+from declarative.authoring.repair.apply import applied
 from declarative.authoring.repair.findings import Finding
 from declarative.authoring.repair.known import KnownPage, at_todays_address, link_key, read_known
-from declarative.authoring.repair.pages import Examination, Today
+from declarative.authoring.repair.pages import FetchedPage, PageTypeCheck
 from declarative.client.fetch import Fetcher, explained
 from declarative.definition import load
 from rubberneck.errors import OutputError, RequestError
@@ -63,8 +63,8 @@ def propose(path: Path, vars: Mapping[str, str], overrides: Mapping[str, str]) -
         known = at_todays_address(known, starts)
         for name, page_type in definition.pages.items():
             answers = list(_fetch(fetcher, _spread(known.pages[name]), starts))
-            if pages := [one for one in answers if isinstance(one, Today)]:
-                findings += Examination(page_type, pages, known.pages[name]).findings()
+            if pages := [one for one in answers if isinstance(one, FetchedPage)]:
+                findings += PageTypeCheck(page_type, pages, known.pages[name]).findings()
                 count += len(pages)
             elif answers:
                 gaps.append(f"{name}: none of its known pages can be read today; {answers[0]}")
@@ -81,7 +81,7 @@ def _spread(pages: Sequence[KnownPage]) -> list[KnownPage]:
     return [pages[0], *(pages[1 + (len(pages) - 2) * turn // (_FETCHED - 2)] for turn in range(_FETCHED - 1))]
 
 
-def _fetch(fetcher: Fetcher, pages: Sequence[KnownPage], starts: Sequence[Request]) -> Iterator[Today | str]:
+def _fetch(fetcher: Fetcher, pages: Sequence[KnownPage], starts: Sequence[Request]) -> Iterator[FetchedPage | str]:
     """Each page, or why it cannot be had."""
     requests = [_todays_request(page.request, starts) for page in pages]
     for page, request, answer in zip(pages, requests, fetcher.fetch(requests) if pages else (), strict=True):
@@ -93,7 +93,9 @@ def _fetch(fetcher: Fetcher, pages: Sequence[KnownPage], starts: Sequence[Reques
             yield explained(request.url, parsed.error or RequestError("not a page"))
         else:
             visit = parsed.reading.visit
-            yield Today(page, visit, Scope(answer, visit.page, is_markup=visit.page_type.format not in ("json", "csv")))
+            yield FetchedPage(
+                page, visit, Region(answer, visit.page, is_markup=visit.page_type.format not in ("json", "csv"))
+            )
 
 
 def _todays_request(known: Request, starts: Sequence[Request]) -> Request:

@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
-from declarative.authoring.infer.candidates import Candidate, candidates, fragility
-from declarative.authoring.infer.data import data_ways
-from declarative.authoring.infer.names import classes, words
-from declarative.authoring.infer.places import Place, attributes, in_attribute, part_places
-from declarative.authoring.infer.scope import Scope
+from declarative.authoring.infer.candidates import Candidate, ambiguity_cost, candidates
+from declarative.authoring.infer.data import data_candidates
+from declarative.authoring.infer.locations import Location, attributes, in_attribute, part_locations
+from declarative.authoring.infer.region import Region
+from declarative.authoring.infer.steps import classes, words
 from declarative.definition.model import Field, Selection
 from declarative.extract import describe
 from declarative.extract.fields import Record
@@ -24,7 +24,7 @@ _SHORT = 100
 
 
 @dataclass
-class Tally:
+class Score:
     """Of the `known` values, `hits` were found and `missing` gave nothing. `stray` finds were not expected at all."""
 
     known: int = 0
@@ -32,11 +32,11 @@ class Tally:
     missing: int = 0
     stray: int = 0
 
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
+    def __add__(self, other: "Score") -> "Score":
+        return Score(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
 
     @property
-    def score(self) -> float:
+    def total(self) -> float:
         return self.hits - 0.5 * self.stray - 0.1 * self.missing
 
 
@@ -54,53 +54,57 @@ class Target(ABC):
         self.name = name
         self.selection = selection
         self._hints = f"{name} {selection.label or ''} {selection.column or ''}"
-        self._indexes: dict[Scope, dict[str, list[Place]]] = {}
+        self._indexes: dict[Region, dict[str, list[Location]]] = {}
 
     @property
     def noun(self) -> str:
         return "link" if self.is_link else "value"
 
     @abstractmethod
-    def read(self, scope: Scope, selection: Selection) -> Any:
+    def read(self, region: Region, selection: Selection) -> Any:
         """What the rule gives with this selection; None for nothing."""
 
     @abstractmethod
-    def _readings(self, scope: Scope) -> Iterator[tuple[Place, Any]]:
-        """Every place from which the rule could read anything, with what it would read."""
+    def _readings(self, region: Region) -> Iterator[tuple[Location, Any]]:
+        """Every location from which the rule could read anything, with what it would read."""
 
     def pieces(self, known: Any) -> list[Any]:
-        """The parts of a value that each stand at one place."""
+        """The parts of a value that each stand at one location."""
         return [one for one in (known if isinstance(known, list) else [known]) if one is not None]
 
-    def index(self, scope: Scope) -> dict[str, list[Place]]:
-        if scope not in self._indexes:
-            found: dict[str, list[Place]] = defaultdict(list)
-            self._indexes[scope] = found
-            for place, value in self._readings(scope) if scope.is_markup else ():
+    def index(self, region: Region) -> dict[str, list[Location]]:
+        if region not in self._indexes:
+            found: dict[str, list[Location]] = defaultdict(list)
+            self._indexes[region] = found
+            for location, value in self._readings(region) if region.is_markup else ():
                 for piece in self.pieces(value):
-                    found[key_of(piece)].append(place)
-        return self._indexes[scope]
+                    found[key_of(piece)].append(location)
+        return self._indexes[region]
 
-    def places(self, scope: Scope, known: Any) -> list[Place]:
-        found = next(filter(None, (self.index(scope).get(key_of(piece)) for piece in self.pieces(known))), [])
+    def locations(self, region: Region, known: Any) -> list[Location]:
+        found = next(filter(None, (self.index(region).get(key_of(piece)) for piece in self.pieces(known))), [])
         # An element that only holds another with the value is not where it is.
-        outer = {place.element.getparent() for place in found if not place.reading.attr}
-        inner = [place for place in found if place.element not in outer or place.reading.attr or place.text is not None]
-        return sorted(inner, key=lambda place: place.cost)
+        outer = {location.element.getparent() for location in found if not location.reading.attr}
+        inner = [
+            location
+            for location in found
+            if location.element not in outer or location.reading.attr or location.text is not None
+        ]
+        return sorted(inner, key=lambda location: location.cost)
 
-    def candidates(self, scope: Scope, place: Place) -> list[Candidate]:
-        return candidates(scope, place, self._hints)
+    def candidates(self, region: Region, location: Location) -> list[Candidate]:
+        return candidates(region, location, self._hints)
 
-    def from_data(self, scope: Scope, known: Any) -> Iterator[Candidate]:
+    def from_data(self, region: Region, known: Any) -> Iterator[Candidate]:
         return iter(())
 
-    def risk(self, scope: Scope, selection: Selection) -> float:
+    def risk(self, region: Region, selection: Selection) -> float:
         return 0.0
 
-    def tally(self, scope: Scope, found: Any, known: Any) -> Tally:
+    def score(self, region: Region, found: Any, known: Any) -> Score:
         if known is None:
-            return Tally(stray=found is not None)
-        return Tally(known=1, hits=found is not None and key_of(found) == key_of(known), missing=found is None)
+            return Score(stray=found is not None)
+        return Score(known=1, hits=found is not None and key_of(found) == key_of(known), missing=found is None)
 
 
 class FieldTarget(Target):
@@ -111,17 +115,17 @@ class FieldTarget(Target):
         self._fields: dict[Selection, Field] = {}
         self._probes: dict[Selection, Field] = {}
         self._is_about_the_past = bool(_FORMER & words(f"{field.name} {describe(field.selection)}"))
-        self._former: dict[Scope, list[Any]] = {}
+        self._former: dict[Region, list[Any]] = {}
 
     def expected(self, value: Any) -> Any:
         """None for what stands for no match."""
         is_nothing = value is False if self.field.type == "exists" else value == [] or value == self._default
         return None if is_nothing else value
 
-    def read(self, scope: Scope, selection: Selection) -> Any:
+    def read(self, region: Region, selection: Selection) -> Any:
         if selection not in self._fields:
             self._fields[selection] = replace(self.field, selection=selection)
-        value = _value(scope, self._fields[selection], scope.node)
+        value = _value(region, self._fields[selection], region.node)
         return None if value == [] or (value is False and self.field.type == "exists") else value
 
     def pieces(self, known: Any) -> list[Any]:
@@ -129,38 +133,38 @@ class FieldTarget(Target):
             return [known, *known.split(self.field.join)]
         return super().pieces(known)
 
-    def places(self, scope: Scope, known: Any) -> list[Place]:
+    def locations(self, region: Region, known: Any) -> list[Location]:
         if self.field.type == "exists":
-            return [Place(one) for one in scope.starts if classes(one) or one.get("id")]
-        found = super().places(scope, known)
-        if not found and scope.is_markup and isinstance(first := self.pieces(known)[0], str) and first:
-            return sorted(islice(part_places(scope, first), 50), key=lambda place: place.cost)
+            return [Location(one) for one in region.starts if classes(one) or one.get("id")]
+        found = super().locations(region, known)
+        if not found and region.is_markup and isinstance(first := self.pieces(known)[0], str) and first:
+            return sorted(islice(part_locations(region, first), 50), key=lambda location: location.cost)
         return found
 
-    def from_data(self, scope: Scope, known: Any) -> Iterator[Candidate]:
+    def from_data(self, region: Region, known: Any) -> Iterator[Candidate]:
         wanted = key_of(self.pieces(known)[0])
-        for selection, cost, value in data_ways(scope) if self.field.type != "exists" else ():
-            if wanted in map(key_of, self._probe(scope, value, Selection())):
+        for selection, cost, value in data_candidates(region) if self.field.type != "exists" else ():
+            if wanted in map(key_of, self._probe(region, value, Selection())):
                 yield Candidate(selection, cost + 1.0)
 
-    def risk(self, scope: Scope, selection: Selection) -> float:
-        return fragility(scope, selection, self.field.many or self.field.join is not None)
+    def risk(self, region: Region, selection: Selection) -> float:
+        return ambiguity_cost(region, selection, self.field.many or self.field.join is not None)
 
-    def tally(self, scope: Scope, found: Any, known: Any) -> Tally:
-        if known is not None and known in self._struck_out(scope):
-            return Tally(stray=found == known)  # the page shows it as what the value used to be
-        return super().tally(scope, found, known)
+    def score(self, region: Region, found: Any, known: Any) -> Score:
+        if known is not None and known in self._struck_out(region):
+            return Score(stray=found == known)  # the page shows it as what the value used to be
+        return super().score(region, found, known)
 
-    def _struck_out(self, scope: Scope) -> list[Any]:
-        if self._is_about_the_past or self.field.type == "exists" or not scope.is_markup:
+    def _struck_out(self, region: Region) -> list[Any]:
+        if self._is_about_the_past or self.field.type == "exists" or not region.is_markup:
             return []
-        if scope not in self._former:
-            struck = (one for one in scope.starts if _FORMER & {one.tag, *words(" ".join(classes(one))) - {"s"}})
-            short = (one for one in struck if re.search(r"\d", scope.text(one)) and len(scope.text(one)) < 30)
-            self._former[scope] = [value for one in short for value in self._probe(scope, one, Selection())]
-        return self._former[scope]
+        if region not in self._former:
+            struck = (one for one in region.starts if _FORMER & {one.tag, *words(" ".join(classes(one))) - {"s"}})
+            short = (one for one in struck if re.search(r"\d", region.text(one)) and len(region.text(one)) < 30)
+            self._former[region] = [value for one in short for value in self._probe(region, one, Selection())]
+        return self._former[region]
 
-    def _readings(self, scope: Scope) -> Iterator[tuple[Place, Any]]:
+    def _readings(self, region: Region) -> Iterator[tuple[Location, Any]]:
         if self.field.type == "exists":
             return
         old = self.selection
@@ -169,34 +173,34 @@ class FieldTarget(Target):
         # The value may have moved between text and attribute, or have lost the words that a regex cut off.
         for reading in dict.fromkeys([own, Selection(regex=regex), Selection()]):
             cost = 0.0 if reading == own else 0.8
-            for element in scope.starts:
-                if reading.attr or reading.regex or self._may_be(scope.text(element)):
+            for element in region.starts:
+                if reading.attr or reading.regex or self._may_be(region.text(element)):
                     # What the head says is written for search engines, and may be shortened on other pages.
-                    place = Place(element, reading=reading, cost=cost + 2.5 * (element.tag in ("meta", "title")))
-                    yield place, self._probe(scope, element, reading)
-            for index, text in enumerate(() if reading.attr or reading.remove else scope.texts):
-                if text.text != scope.text(text.holder) and (reading.regex or self._may_be(text.text)):
-                    yield Place(text.holder, index, reading, cost=cost), self._probe(scope, text.text, reading)
-        for element, name, written in attributes(scope):
+                    location = Location(element, reading=reading, cost=cost + 2.5 * (element.tag in ("meta", "title")))
+                    yield location, self._probe(region, element, reading)
+            for index, text in enumerate(() if reading.attr or reading.remove else region.texts):
+                if text.text != region.text(text.holder) and (reading.regex or self._may_be(text.text)):
+                    yield Location(text.holder, index, reading, cost=cost), self._probe(region, text.text, reading)
+        for element, name, written in attributes(region):
             if name != old.attr and self._may_be(written):
                 for reading in {Selection(attr=name, regex=regex), Selection(attr=name)}:
-                    place = Place(element, reading=reading, cost=in_attribute(element, name).cost + 0.8)
-                    yield place, self._probe(scope, element, reading)
+                    location = Location(element, reading=reading, cost=in_attribute(element, name).cost + 0.8)
+                    yield location, self._probe(region, element, reading)
 
     def _may_be(self, text: str) -> bool:
         """Conversions are slow, and a number that happens to come first in a long text is no match."""
         return self.field.type not in _SHORT_TYPES or len(text) <= _SHORT
 
-    def _probe(self, scope: Scope, node: Any, reading: Selection) -> list[Any]:
+    def _probe(self, region: Region, node: Any, reading: Selection) -> list[Any]:
         if reading not in self._probes:
             is_several = self.field.many or self.field.join is not None
             self._probes[reading] = replace(self.field, selection=reading, many=is_several, join=None)
-        return super().pieces(_value(scope, self._probes[reading], node))
+        return super().pieces(_value(region, self._probes[reading], node))
 
 
-def _value(scope: Scope, field: Field, node: Any) -> Any:
+def _value(region: Region, field: Field, node: Any) -> Any:
     """With each file as its URL."""
-    record: Record | None = scope.page.record([field], node, scope.values)
+    record: Record | None = region.page.record([field], node, region.values)
     if record is None:
         return None
     if record.files:

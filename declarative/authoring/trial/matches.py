@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from declarative.authoring.trial.nearest import Probe, hints
+from declarative.authoring.trial.hints import Probe, hints
 from declarative.definition.model import Field, LinkRule, Selection
 from declarative.extract import Extractor, describe
 from declarative.navigate.visit import Visit

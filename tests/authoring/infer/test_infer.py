@@ -5,23 +5,23 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from declarative.authoring.infer.names import steps
-from declarative.authoring.infer.paging import next_link
-from declarative.authoring.infer.patterns import cuts, position
-from declarative.authoring.infer.scope import Scope
-from declarative.authoring.infer.writing import inline
+from declarative.authoring.infer.next_link import next_link
+from declarative.authoring.infer.regexes import position, regexes_for
+from declarative.authoring.infer.region import Region
+from declarative.authoring.infer.steps import steps
+from declarative.authoring.infer.yaml_text import inline
 from declarative.definition import load
 from declarative.extract import Extractor, describe
 from rubberneck.model import Response
 
 
-def scope(html):
+def region(html):
     response = Response("https://shop.example/list", body=html)
-    return Scope(response, Extractor().page(response, "page", None, {}))
+    return Region(response, Extractor().page(response, "page", None, {}))
 
 
 def best_step(attributes):
-    return steps(scope(f"<span {attributes}>x</span>").page.elements("span")[0])[0].css
+    return steps(region(f"<span {attributes}>x</span>").page.elements("span")[0])[0].css
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_generated_names_are_not_used(name):
     ],
 )
 def test_the_next_link(pager, selector):
-    found = next_link(scope(pager), set())
+    found = next_link(region(pager), set())
     assert (found and describe(found)) == selector
 
 
@@ -76,7 +76,7 @@ def test_a_value_is_not_found_inside_a_longer_one():
 @given(st.text(max_size=12), st.text(min_size=1, max_size=12).map(str.strip).filter(bool), st.text(max_size=12))
 def test_every_cut_gives_its_value(before, value, after):
     text = before + value + after
-    for pattern, _ in cuts(text, len(before), len(before) + len(value)):
+    for pattern, _ in regexes_for(text, len(before), len(before) + len(value)):
         assert re.search(pattern, text, re.DOTALL)[1].strip() == value
 
 

@@ -3,8 +3,8 @@ from textwrap import dedent, indent
 
 import pytest
 
-from declarative.authoring.infer.writing import keys_of
-from declarative.authoring.repair.applying import applied
+from declarative.authoring.infer.yaml_text import keys_of
+from declarative.authoring.repair.apply import applied
 from declarative.authoring.repair.findings import Finding
 from declarative.definition import load
 
@@ -46,6 +46,6 @@ def test_only_the_selector_changes(before, new, after, line_end):
         return load("site.yaml", text=text)
 
     (old,) = (one.selection for one in loaded(whole(before)).pages["p"].fields if one.name == "a")
-    text, (finding,) = applied(whole(before), [Finding(at=old.at, old=keys_of(old), new=new, said="")], loaded)
+    text, (finding,) = applied(whole(before), [Finding(at=old.at, old=keys_of(old), new=new, message="")], loaded)
     assert text == whole(after or before)
     assert bool(finding.new) == bool(after)

@@ -5,7 +5,7 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
-from declarative.authoring.recording.masking import STAND_IN, Masker, stand_in
+from declarative.authoring.recording.mask import DUMMY, Masker, dummy_for
 
 SECRET = 'pä$$ w&rd/"<7>'
 
@@ -39,9 +39,9 @@ def test_inside_base64(lead):
     assert "masked" in masked and len(masked) < 18
 
 
-def test_a_stand_in_is_of_the_same_kind():
-    found = [stand_in(secret, 2) for secret in ("word", "48151", "https://example.org/a/")]
-    assert found == ["masked2", "10002", "https://masked2.invalid/"] and all(map(STAND_IN.fullmatch, found))
+def test_a_dummy_for_is_of_the_same_kind():
+    found = [dummy_for(secret, 2) for secret in ("word", "48151", "https://example.org/a/")]
+    assert found == ["masked2", "10002", "https://masked2.invalid/"] and all(map(DUMMY.fullmatch, found))
 
 
 def test_numbers_keys_and_passwords_in_urls():

@@ -9,8 +9,17 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
 
-from declarative.authoring.recording import reading
-from declarative.authoring.recording.reading import EXPECTED, INDEX, PAGE_NAME, VERSION, Circumstances, Recording
+from declarative.authoring.recording.folder import (
+    EXPECTED,
+    INDEX,
+    PAGE_NAME,
+    VERSION,
+    RecordedRun,
+    Recording,
+    expected_name,
+    recording_of,
+    set_aside,
+)
 from rubberneck.errors import OutputError
 
 
@@ -23,14 +32,14 @@ class Entry:
     data: dict[str, Any]
 
     def recording(self) -> Recording:
-        return reading.recording_of(self.name, self.body, self.data)
+        return recording_of(self.name, self.body, self.data)
 
 
-def write_folder(folder: Path, circumstances: Circumstances, entries: Sequence[Entry]) -> None:
+def write_folder(folder: Path, run: RecordedRun, entries: Sequence[Entry]) -> None:
     """Files that someone else put in the folder stay."""
-    index = {key: value for key, value in asdict(circumstances).items() if value}
-    index |= {"started_at": circumstances.started_at.isoformat(), "pages": [entry.name for entry in entries]}
-    old, draft = reading.set_aside(folder), None
+    index = {key: value for key, value in asdict(run).items() if value}
+    index |= {"started_at": run.started_at.isoformat(), "pages": [entry.name for entry in entries]}
+    old, draft = set_aside(folder), None
     try:
         if old.exists() and not folder.exists():
             old.rename(folder)
@@ -40,7 +49,7 @@ def write_folder(folder: Path, circumstances: Circumstances, entries: Sequence[E
         _write(draft / INDEX, _json(index))
         for entry in entries:
             _write(draft / entry.name, entry.body)
-            _write(draft / reading.expected_name(entry.name), _json(entry.data))
+            _write(draft / expected_name(entry.name), _json(entry.data))
         _swap(draft, folder, old)
     except OSError as error:
         raise OutputError(f"cannot write {folder}: {error.strerror or error}") from error

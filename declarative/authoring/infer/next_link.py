@@ -7,14 +7,14 @@ from itertools import islice
 from lxml.etree import _Element
 
 from declarative.authoring.infer.candidates import Candidate
-from declarative.authoring.infer.captions import xpath_string
-from declarative.authoring.infer.names import css_string, steps, tag_of, words
+from declarative.authoring.infer.labels import xpath_string
 from declarative.authoring.infer.paths import named_paths
-from declarative.authoring.infer.scope import Scope
+from declarative.authoring.infer.region import Region
+from declarative.authoring.infer.steps import css_string, steps, tag_of, words
 from declarative.definition.model import Selection
 from rubberneck.web import urls
 
-_ONWARD = {"next", "nextpage", "forward", "fwd", "older"}
+_NEXT_NAMES = {"next", "nextpage", "forward", "fwd", "older"}
 _NEXT = re.compile(
     r"\W*(?:(?:go to (?:the )?)?next|older|weiter|nächste|suivante?|page suivante|(?:página )?siguiente|próxim[ao]"
     r"|seguinte|successiv[ao]|avanti|volgende|nästa|neste|næste|następna|dalej|další|далее|следующая|впер[её]д"
@@ -27,33 +27,33 @@ _PAGE_NUMBER = re.compile(r"(?:page|pg|\bp|offset|start)\W?\d+|/\d+/?$", re.IGNO
 _CURRENT = {"current", "active", "selected"}
 
 
-def next_link(scope: Scope, items: Collection[_Element]) -> Selection | None:
+def next_link(region: Region, items: Collection[_Element]) -> Selection | None:
     """A selection that gives it and no other link. Those inside `items` are the items' own."""
-    links = [one for one in scope.starts if one.tag in ("a", "link") and one.get("href")]
-    outside = [link for link in links if not any(one in items for one in scope.lineage(link))]
-    signs = {link: sign for link in outside if (sign := _sign(scope, link))}
-    here = urls.canonical(scope.response.url)
+    links = [one for one in region.starts if one.tag in ("a", "link") and one.get("href")]
+    outside = [link for link in links if not any(one in items for one in region.ancestry(link))]
+    signs = {link: sign for link in outside if (sign := _next_score(region, link))}
+    here = urls.canonical(region.response.url)
     for link in sorted(signs, key=lambda link: -signs[link]):
-        target = scope.page.links(Selection(), link)
+        target = region.page.links(Selection(), link)
         if target and urls.canonical(target[0]) != here:
-            for selection, _ in next_candidates(scope, link):
-                if set(scope.page.links(selection)) == set(target):
+            for selection, _ in next_candidates(region, link):
+                if set(region.page.links(selection)) == set(target):
                     return selection
     return None
 
 
-def next_candidates(scope: Scope, link: _Element) -> list[Candidate]:
+def next_candidates(region: Region, link: _Element) -> list[Candidate]:
     """Only those that say what the link is for: on a later page, any other may find the way back instead."""
-    return sorted(_ways(scope, link), key=lambda candidate: candidate.cost)
+    return sorted(_candidates(region, link), key=lambda candidate: candidate.cost)
 
 
-def _sign(scope: Scope, link: _Element) -> float:
+def _next_score(region: Region, link: _Element) -> float:
     """How strongly the link says that it leads on; 0 if it does not."""
-    text = scope.text(link)
+    text = region.text(link)
     says = [
         4.0 if "next" in link.get("rel", "").lower().split() else 0,
         3.0 if any(_NEXT.fullmatch(words) for words in (text, *_descriptions(link).values())) else 0,
-        2.5 if any(_ONWARD & _names(one) for one in islice(scope.lineage(link), 2)) else 0,
+        2.5 if any(_NEXT_NAMES & _names(one) for one in islice(region.ancestry(link), 2)) else 0,
         _ARROWS.get(text, 0),
         1.8 if _after_current(link) is not None and text.isdecimal() else 0,
     ]
@@ -86,19 +86,19 @@ def _after_current(link: _Element) -> str | None:
     return None
 
 
-def _ways(scope: Scope, link: _Element) -> Iterator[Candidate]:
+def _candidates(region: Region, link: _Element) -> Iterator[Candidate]:
     def css(selector: str, cost: float) -> Candidate:
         return Candidate(Selection(css=(selector,)), cost)
 
     if "next" in link.get("rel", "").split():
         yield css(f'{link.tag!s}[rel{"" if link.get("rel") == "next" else "~"}="next"]', 0.5)
-    for path in named_paths(scope, link):
-        if (_ONWARD | {"more"}) & words(path.css):
+    for path in named_paths(region, link):
+        if (_NEXT_NAMES | {"more"}) & words(path.css):
             yield css(path.css, path.cost)
     for selector, description in _descriptions(link).items():
         if description.isprintable() and not re.search(r"\d", description):
             yield css(selector, 2.0)
-    text = scope.text(link)
+    text = region.text(link)
     if (following := _after_current(link)) and text.isdecimal():
         yield css(following, 2.5)
     elif text and not text.isdecimal():
@@ -107,5 +107,5 @@ def _ways(scope: Scope, link: _Element) -> Iterator[Candidate]:
                 Selection(xpath=(f"//a[normalize-space()={quoted}]",)), 2.2 if not re.search(r"\d", text) else 2.9
             )
         if word := re.search(r"[^\W\d]{2,}", text):
-            for path in named_paths(scope, link)[:10]:
+            for path in named_paths(region, link)[:10]:
                 yield css(f'{path.css}:contains("{word[0]}")', 2.4 + path.cost / 10)

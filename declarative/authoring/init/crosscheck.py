@@ -8,9 +8,9 @@ from typing import Any
 
 from lxml.etree import _Element
 
-from declarative.authoring.infer.likeness import value_likeness
-from declarative.authoring.infer.places import Place, part_places, whole_places
-from declarative.authoring.infer.scope import Scope
+from declarative.authoring.infer.locations import Location, part_locations, whole_locations
+from declarative.authoring.infer.region import Region
+from declarative.authoring.infer.similarity import value_similarity
 from declarative.authoring.init.surroundings import fit, surroundings, words_of
 from declarative.definition.model import Field
 from declarative.definition.template import as_text
@@ -25,25 +25,27 @@ _CUT_SHORT = 5.0
 _MOST_WEIGHT = 5
 
 
-class Evidence:
-    """`places` are the example's, in `scope`. `values` are those of all the examples."""
+class CrossCheck:
+    """`locations` are the example's, in `region`. `values` are those of all the examples."""
 
-    def __init__(self, scope: Scope, places: Sequence[Place], others: Sequence[Scope], values: Collection[str]) -> None:
-        self._scope = scope
+    def __init__(
+        self, region: Region, locations: Sequence[Location], others: Sequence[Region], values: Collection[str]
+    ) -> None:
+        self._region = region
         self._others = others
-        around = dict.fromkeys(surroundings(scope, place) for place in places)
-        # Another field's value is no caption, even in a `dt` or `th`.
-        self._surroundings = [one._replace(is_captioned=False) if one.before.text in values else one for one in around]
-        self._known = {words_of(scope, text) for text in scope.texts}
-        self._fits: dict[tuple[Scope, str], float] = {}
+        around = dict.fromkeys(surroundings(region, location) for location in locations)
+        # Another field's value is no label, even in a `dt` or `th`.
+        self._surroundings = [one._replace(has_label=False) if one.before.text in values else one for one in around]
+        self._known = {words_of(region, text) for text in region.texts}
+        self._context_costs: dict[tuple[Region, str], float] = {}
 
-    def penalty(self, field: Field, place: Place | None) -> float:
-        """`place` is the one that the field was made for."""
+    def penalty(self, field: Field, location: Location | None) -> float:
+        """`location` is the one that the field was made for."""
         if not self._others:
             return 0.0
         text = replace(field, type=None) if field.type not in ("url", "date") else field
-        example = first_text(self._scope.read(text))
-        constant = _CONSTANT_IN_A_MENU if place and _is_in_a_menu(place.element) else _CONSTANT
+        example = first_text(self._region.read(text))
+        constant = _CONSTANT_IN_A_MENU if location and _is_in_a_menu(location.element) else _CONSTANT
         penalties = []
         for other in self._others:
             value = first_text(other.read(text))
@@ -52,23 +54,23 @@ class Evidence:
                 continue
             is_placed = field.selection.json is None and field.type not in ("url", "date")
             penalties.append(
-                _UNLIKE * (1 - value_likeness(example, value))
-                + (self._misfit(other, value) if is_placed else 0.5)
+                _UNLIKE * (1 - value_similarity(example, value))
+                + (self._context_cost(other, value) if is_placed else 0.5)
                 + constant * (value == example)
                 + _CUT_SHORT * (value.endswith(("...", "…")) and not example.endswith(("...", "…")))
             )
         return fmean(penalties) * min(len(penalties), _MOST_WEIGHT)
 
-    def _misfit(self, other: Scope, value: str) -> float:
-        """How far the value is from standing where the example does: in one of its places, and in all."""
-        if (other, value) not in self._fits:
-            places = whole_places(other, value)[:20] + list(islice(part_places(other, value), 20))
-            found = {surroundings(other, place) for place in places}
+    def _context_cost(self, other: Region, value: str) -> float:
+        """How far the value is from standing where the example does: in one of its locations, and in all."""
+        if (other, value) not in self._context_costs:
+            locations = whole_locations(other, value)[:20] + list(islice(part_locations(other, value), 20))
+            found = {surroundings(other, location) for location in locations}
             fits = [max((fit(own, one, self._known) for one in found), default=0.7) for own in self._surroundings] or [
                 1
             ]
-            self._fits[other, value] = _MISPLACED * max(0, 0.8 - max(fits)) + _ALONE * (1 - fmean(fits))
-        return self._fits[other, value]
+            self._context_costs[other, value] = _MISPLACED * max(0, 0.8 - max(fits)) + _ALONE * (1 - fmean(fits))
+        return self._context_costs[other, value]
 
 
 def _is_in_a_menu(element: _Element) -> bool:

@@ -10,7 +10,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar
 
-from declarative.authoring.recording.masking import STAND_IN
+from declarative.authoring.recording.mask import DUMMY
 from declarative.definition import Definition
 from rubberneck.errors import StoreError
 from rubberneck.model import Request, Response
@@ -45,11 +45,11 @@ class Recording:
 
 
 @dataclass(frozen=True, slots=True)
-class Circumstances:
+class RecordedRun:
     """What the pages were read under, besides the definition.
 
-    `environment` has a stand-in for each variable. `marker_seed` keeps the markers for `login.*` in links as they were,
-    whatever is edited. `sites` are origins that were in scope though no rule names them.
+    `environment` has a dummy value for each variable. `marker_seed` keeps the markers for `login.*` in links as they
+    were, whatever is edited. `sites` are origins that were in scope though no rule names them.
     """
 
     started_at: datetime
@@ -80,7 +80,7 @@ def read_recordings(definition: Definition) -> list[Recording]:
     return found[1] if found else []
 
 
-def read_folder(folder: Path) -> tuple[Circumstances, list[Recording]] | None:
+def read_folder(folder: Path) -> tuple[RecordedRun, list[Recording]] | None:
     if not folder.exists() and set_aside(folder).exists():
         folder = set_aside(folder)
     if folder.is_symlink():
@@ -89,11 +89,11 @@ def read_folder(folder: Path) -> tuple[Circumstances, list[Recording]] | None:
         return None
     with _checking(folder / INDEX):
         index = _json(folder / INDEX)
-        circumstances, names = _circumstances(index), _entry(index, "pages", list)
+        run, names = _recorded_run(index), _entry(index, "pages", list)
         for name in names:
             if not (isinstance(name, str) and PAGE_NAME.fullmatch(name)):
                 raise ValueError(f"{name!r:.80} is not the name of a recorded page")
-    return circumstances, [_recording(folder / name) for name in names]
+    return run, [_recording(folder / name) for name in names]
 
 
 def expected_name(page_name: str) -> str:
@@ -149,11 +149,11 @@ def _objects(data: Any, key: str) -> list[dict[str, Any]]:
     return [_entry({key: one}, key, dict) for one in _entry(data, key, list)]
 
 
-def _circumstances(index: dict[str, Any]) -> Circumstances:
+def _recorded_run(index: dict[str, Any]) -> RecordedRun:
     environment = _texts(index, "environment")
-    if not all(map(STAND_IN.fullmatch, environment.values())):
-        raise ValueError("'environment' has a value that is no stand-in")
-    return Circumstances(
+    if not all(map(DUMMY.fullmatch, environment.values())):
+        raise ValueError("'environment' has a value that is no dummy value")
+    return RecordedRun(
         started_at=datetime.fromisoformat(_entry(index, "started_at", str)),
         vars=_texts(index, "vars"),
         settings={key: value for key, value in _texts(index, "settings").items() if key in READING_SETTINGS},

@@ -7,14 +7,14 @@ from itertools import islice
 
 from lxml.etree import _Element
 
-from declarative.authoring.infer.names import classes
+from declarative.authoring.infer.steps import classes
 from declarative.extract import text_of
 
 _TOKEN = re.compile(r"(\d+(?:[.,]\d+)*)|([^\W\d]+(?:[\s'’.&-]+[^\W\d]+)*)|\S")
 
 
 @lru_cache(maxsize=4096)
-def value_likeness(one: str, other: str) -> float:
+def value_similarity(one: str, other: str) -> float:
     """By their run of numbers, words and signs, and by their length."""
     shapes = SequenceMatcher(None, _shape(one), _shape(other), autojunk=False).ratio()
     lengths = (min(len(one), len(other)) + 4) / (max(len(one), len(other)) + 4)
@@ -25,13 +25,13 @@ def kind_of(element: _Element) -> str:
     return ".".join([str(element.tag), *classes(element)[:1]])
 
 
-def build_of(element: _Element) -> frozenset[str]:
+def structure_of(element: _Element) -> frozenset[str]:
     """The kinds of element that it is made of."""
     inner = list(islice(element.iterdescendants("*"), 200))
     return frozenset([kind_of(element), *(str(one.tag) for one in inner), *map(kind_of, inner)])
 
 
-def build_likeness(one: frozenset[str], other: frozenset[str]) -> float:
+def structure_similarity(one: frozenset[str], other: frozenset[str]) -> float:
     return len(one & other) / len(one | other)
 
 

@@ -9,23 +9,23 @@ from typing import Any, NamedTuple
 from lxml.etree import _Element
 
 from declarative.authoring.infer.candidates import Candidate
-from declarative.authoring.infer.likeness import value_likeness
-from declarative.authoring.infer.scope import Scope
-from declarative.authoring.infer.writing import inline, keys_of, shortest
+from declarative.authoring.infer.region import Region
+from declarative.authoring.infer.similarity import value_similarity
+from declarative.authoring.infer.yaml_text import inline, keys_of, shortest
 from declarative.authoring.repair.findings import Finding
-from declarative.authoring.repair.targets import Tally, Target, key_of
+from declarative.authoring.repair.targets import Score, Target, key_of
 from declarative.definition.model import Selection
 from declarative.runs.wording import counted
 
 _SEARCHED_SAMPLES = 3
-_PLACES = 8
+_LOCATIONS = 8
 _JUDGED = 50
 
 
 class Sample(NamedTuple):
     """`known` is None where there was no value."""
 
-    scope: Scope
+    region: Region
     known: Any
 
 
@@ -33,93 +33,93 @@ class _Option(NamedTuple):
     """`origin` is the element that it was made for, in the sample that `turn` counts."""
 
     selection: Selection
-    tally: Tally
+    score: Score
     cost: float
     turn: int
     origin: _Element | None
 
     @property
     def rank(self) -> tuple[float, float]:
-        return -self.tally.score, self.cost
+        return -self.score.total, self.cost
 
 
-def judge(target: Target, samples: Sequence[Sample], unknown: Sequence[Scope] = ()) -> Finding | None:
+def judge(target: Target, samples: Sequence[Sample], unknown: Sequence[Region] = ()) -> Finding | None:
     """None if it works. `unknown` are today's items that were not there before."""
-    old = _tally(target, target.selection, samples)
+    old = _score(target, target.selection, samples)
     if not old.known or (not old.missing and old.hits * 2 > old.known):
         return None
-    finding = Finding(at=target.selection.at, old=keys_of(target.selection), said="")
+    finding = Finding(at=target.selection.at, old=keys_of(target.selection), message="")
     options = sorted(_options(target, samples, old), key=lambda option: option.rank)
     best = options[0] if options else None
-    if best and best.tally.hits > old.hits:
+    if best and best.score.hits > old.hits:
         if not (doubt := _doubt(target, samples, best) or _rival(target, samples, unknown, options)):
-            return replace(finding, new=keys_of(best.selection), said=_finds(target, best.tally))
-        if old.hits * 2 <= old.known and (old.missing or best.tally.hits * 2 >= old.known):
-            return replace(finding, said=f"it {_finds(target, old)}, and {doubt}")
+            return replace(finding, new=keys_of(best.selection), message=_finds(target, best.score))
+        if old.hits * 2 <= old.known and (old.missing or best.score.hits * 2 >= old.known):
+            return replace(finding, message=f"it {_finds(target, old)}, and {doubt}")
     if old.hits * 2 > old.known:
         return None
     if _gives_the_like(target, samples):
-        return replace(finding, said=f"its {target.noun}s have changed, but it seems to work", is_harmless=True)
-    return replace(finding, said=f"it {_finds(target, old)}, and no selector finds more on today's pages")
+        return replace(finding, message=f"its {target.noun}s have changed, but it seems to work", is_harmless=True)
+    return replace(finding, message=f"it {_finds(target, old)}, and no selector finds more on today's pages")
 
 
-def _finds(target: Target, tally: Tally) -> str:
-    return f"finds {tally.hits:,} of {counted(tally.known, f'known {target.noun}')}"
+def _finds(target: Target, score: Score) -> str:
+    return f"finds {score.hits:,} of {counted(score.known, f'known {target.noun}')}"
 
 
 def _shown(selection: Selection) -> str:
     return inline(shortest(keys_of(selection)))
 
 
-def _tally(target: Target, selection: Selection, samples: Sequence[Sample]) -> Tally:
-    return sum((target.tally(scope, target.read(scope, selection), known) for scope, known in samples), Tally())
+def _score(target: Target, selection: Selection, samples: Sequence[Sample]) -> Score:
+    return sum((target.score(region, target.read(region, selection), known) for region, known in samples), Score())
 
 
-def _options(target: Target, samples: Sequence[Sample], old: Tally) -> Iterator[_Option]:
+def _options(target: Target, samples: Sequence[Sample], old: Score) -> Iterator[_Option]:
     tried: set[Selection] = set()
     turns = 0
-    usable = (one for one in samples if one.known is not None and one.scope.is_markup)
+    usable = (one for one in samples if one.known is not None and one.region.is_markup)
     # First where the old selector fails.
-    for sample in sorted(usable, key=lambda one: _tally(target, target.selection, [one]).hits):
-        scope = sample.scope
+    for sample in sorted(usable, key=lambda one: _score(target, target.selection, [one]).hits):
+        region = sample.region
         groups: list[tuple[_Element | None, list[Candidate]]] = [(None, list(target.from_data(*sample)))]
-        groups += [(one.element, target.candidates(scope, one)) for one in target.places(*sample)[:_PLACES]]
+        groups += [(one.element, target.candidates(region, one)) for one in target.locations(*sample)[:_LOCATIONS]]
         is_useful = False
         for origin, group in groups:
             judged: Counter[tuple[bool, bool]] = Counter()
             for selection, cost in group:
                 kind = (bool(selection.xpath or selection.label), ":" in "".join(selection.css))
-                if selection in tried or judged[kind] >= _JUDGED or not _tally(target, selection, [sample]).hits:
+                if selection in tried or judged[kind] >= _JUDGED or not _score(target, selection, [sample]).hits:
                     continue
                 tried.add(selection)
                 judged[kind] += 1
                 is_useful = True
-                cost += target.risk(scope, selection)
+                cost += target.risk(region, selection)
                 for one in (selection, *_as_fallback(target.selection, selection, old)):
-                    yield _Option(one, _tally(target, one, samples), cost + len(one.css[1:]), turns, origin)
+                    yield _Option(one, _score(target, one, samples), cost + len(one.css[1:]), turns, origin)
         turns += is_useful or len(groups) > 1
         if turns == _SEARCHED_SAMPLES:
             return
 
 
-def _as_fallback(old: Selection, new: Selection, tally: Tally) -> Iterator[Selection]:
+def _as_fallback(old: Selection, new: Selection, score: Score) -> Iterator[Selection]:
     """Where some pages or items still have the old markup, both selectors are needed."""
-    if tally.hits and old.css and new.css and replace(old, at=(), css=new.css) == new:
+    if score.hits and old.css and new.css and replace(old, at=(), css=new.css) == new:
         yield replace(new, css=(*old.css, *new.css))
 
 
 def _doubt(target: Target, samples: Sequence[Sample], best: _Option) -> str | None:
-    tally = best.tally
+    score = best.score
     values = Counter(key_of(one) for sample in samples if sample.known is not None for one in _values(target, sample))
     # Where few values differ, as with a rating, any selector finds some by chance.
     chance = sum((count / values.total()) ** 2 for count in values.values())
     blanks = sum(sample.known is None for sample in samples)
-    the_best = f"the best selector, {_shown(best.selection)}, {_finds(target, tally)}"
-    if tally.hits < tally.known * min(0.9, 0.3 + 0.7 * chance):
+    the_best = f"the best selector, {_shown(best.selection)}, {_finds(target, score)}"
+    if score.hits < score.known * min(0.9, 0.3 + 0.7 * chance):
         return f"{the_best}, which is too few to be sure"
-    if tally.stray > 1 + 0.3 * (tally.known if target.is_link else blanks):
+    if score.stray > 1 + 0.3 * (score.known if target.is_link else blanks):
         return f"{the_best}, but also much else"
-    is_telling = tally.hits >= 3 or min(map(len, values)) >= 4
+    is_telling = score.hits >= 3 or min(map(len, values)) >= 4
     if not is_telling or (set(values) == {"true"} and not blanks):
         return f"{the_best}, which could be chance"
     return None
@@ -129,19 +129,19 @@ def _values(target: Target, sample: Sample) -> list[Any]:
     return target.pieces(sample.known) if target.is_link else [sample.known]
 
 
-def _rival(target: Target, samples: Sequence[Sample], unknown: Sequence[Scope], options: list[_Option]) -> str | None:
-    """Another place that has the known values just as well, and may be the right one."""
+def _rival(target: Target, samples: Sequence[Sample], unknown: Sequence[Region], options: list[_Option]) -> str | None:
+    """Another location that has the known values just as well, and may be the right one."""
     best = options[0]
-    scopes = [*(sample.scope for sample in samples), *unknown]
+    regions = [*(sample.region for sample in samples), *unknown]
     is_one_value = not target.is_link and len({key_of(one.known) for one in samples if one.known is not None}) == 1
     seen = {best.origin}
     for option in options:
-        if option.tally.score < best.tally.score or option.cost > best.cost + 1:
+        if option.score.total < best.score.total or option.cost > best.cost + 1:
             break
         if option.turn != best.turn or option.origin in seen:
             continue
         seen.add(option.origin)
-        pairs = ((target.read(scope, best.selection), target.read(scope, option.selection)) for scope in scopes)
+        pairs = ((target.read(region, best.selection), target.read(region, option.selection)) for region in regions)
         differs = any(None not in pair and key_of(pair[0]) != key_of(pair[1]) for pair in pairs)
         if (differs and not isinstance(samples[0].known, list)) or (is_one_value and option.cost < best.cost + 0.3):
             return f"{_shown(best.selection)} and {_shown(option.selection)} do equally well, in different places"
@@ -149,6 +149,6 @@ def _rival(target: Target, samples: Sequence[Sample], unknown: Sequence[Scope], 
 
 
 def _gives_the_like(target: Target, samples: Sequence[Sample]) -> bool:
-    pairs = [(known, target.read(scope, target.selection)) for scope, known in samples if known is not None]
+    pairs = [(known, target.read(region, target.selection)) for region, known in samples if known is not None]
     firsts = [(target.pieces(known), target.pieces(found)) for known, found in pairs]
-    return fmean(value_likeness(key_of(was[0]), key_of(now[0])) if was and now else 0 for was, now in firsts) > 0.6
+    return fmean(value_similarity(key_of(was[0]), key_of(now[0])) if was and now else 0 for was, now in firsts) > 0.6

@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from declarative.authoring.infer.writing import inline, shortest
+from declarative.authoring.infer.yaml_text import inline, shortest
 from declarative.definition import node_at
 from declarative.definition.diagnostics import quoted
 from declarative.definition.model import KeyPath
@@ -70,9 +70,9 @@ def _with_key_added(text: str, at: KeyPath, key: str, value: Any, order: list[st
     earlier = [node for name, node in mapping.value if name.value in order[: order.index(key)]]
     if not earlier:
         return text[: first.index] + entry + gap + text[first.index :]
-    place = _end(text, earlier[-1])
-    place = place if mapping.flow_style else _line_around(text, place)[1]
-    return text[:place] + gap + entry + text[place:]
+    offset = _end(text, earlier[-1])
+    offset = offset if mapping.flow_style else _line_around(text, offset)[1]
+    return text[:offset] + gap + entry + text[offset:]
 
 
 def _without_key(text: str, at: KeyPath, name: str) -> str:
@@ -135,9 +135,9 @@ def _scalars(node: yaml.Node) -> Iterator[yaml.Node]:
             )
 
 
-def _line_around(text: str, place: int) -> tuple[int, int]:
-    following = _LINE_END.search(text, place)
-    return max(text.rfind("\n", 0, place), text.rfind("\r", 0, place)) + 1, following.start() if following else len(
+def _line_around(text: str, offset: int) -> tuple[int, int]:
+    following = _LINE_END.search(text, offset)
+    return max(text.rfind("\n", 0, offset), text.rfind("\r", 0, offset)) + 1, following.start() if following else len(
         text
     )
 

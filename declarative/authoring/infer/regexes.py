@@ -21,7 +21,7 @@ def position(text: str, value: str) -> tuple[int, int] | None:
     return found.span() if found else None
 
 
-def cuts(text: str, start: int, end: int) -> list[tuple[str, float]]:
+def regexes_for(text: str, start: int, end: int) -> list[tuple[str, float]]:
     """The best few patterns whose group is this span, each with its cost."""
     value = text[start:end]
     found = []
@@ -48,7 +48,7 @@ def _lefts(before: str) -> Iterator[tuple[str, float]]:
         return
     yield "", 0.5
     if word := _WORD_BEFORE.search(before[-_NEAR:]):
-        # A word that is all there is, or has a colon, is more likely a caption than another value.
+        # A word that is all there is, or has a colon, is more likely a label than another value.
         yield _literal(word[0]), 0.1 if word[0] == before or ":" in word[0] else 0.7
     if marks := _MARKS_BEFORE.search(before[-_NEAR:]):
         yield _literal(marks[0]), 0.3

@@ -1,4 +1,4 @@
-"""Puts stand-ins in the place of secrets. Unlike `***`, a stand-in leaves a URL a URL, and JSON JSON."""
+"""Puts dummy values in the place of secrets. Unlike `***`, a dummy value leaves a URL a URL, and JSON JSON."""
 
 import re
 from base64 import b64encode
@@ -11,7 +11,7 @@ from typing import Any
 from rubberneck.web import urls
 
 MASKED = "masked"
-STAND_IN = re.compile(r"masked[0-9]*|[0-9]+|https?://masked[0-9]*\.invalid/?")
+DUMMY = re.compile(r"masked[0-9]*|[0-9]+|https?://masked[0-9]*\.invalid/?")
 # A shorter value would be found inside everything.
 SHORTEST = 4
 # From this length on, a secret is also known in other letter case, in Base64 and in hexadecimal.
@@ -24,7 +24,7 @@ _ESCAPE = re.compile(
 _BACKSLASHED = {"\n": "n", "\r": "r", "\t": "t"}
 
 
-def stand_in(secret: str, number: int | None = None) -> str:
+def dummy_for(secret: str, number: int | None = None) -> str:
     """Of the same kind as the secret: digits, a URL or a word."""
     tag = "" if number is None else str(number)
     if secret.isascii() and secret.isdecimal():
@@ -35,14 +35,14 @@ def stand_in(secret: str, number: int | None = None) -> str:
 
 
 class Masker:
-    """`stand_ins` has each secret with what takes its place."""
+    """`dummies` has each secret with what takes its place."""
 
-    def __init__(self, stand_ins: Mapping[str, str]) -> None:
+    def __init__(self, dummies: Mapping[str, str]) -> None:
         forms: dict[str, str] = {}
-        for secret, replacement in stand_ins.items():
+        for secret, replacement in dummies.items():
             if len(secret := secret.strip()) >= SHORTEST and secret != replacement:
                 forms |= dict.fromkeys(_recodings(secret), MASKED) | {secret: replacement}
-        # The stand-in is among them so that masking twice changes nothing.
+        # The dummy value is among them so that masking twice changes nothing.
         self._forms = {MASKED: MASKED, **forms}
         longest_first = sorted(self._forms, key=len, reverse=True)
         self._clues = {form: max(_WORD.findall(form), key=len, default="").lower() for form in longest_first}

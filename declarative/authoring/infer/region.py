@@ -25,7 +25,7 @@ class Text(NamedTuple):
     text: str
 
 
-class Scope:
+class Region:
     """`node` is an item's, or None for the page. `values` are placeholders for its fields.
 
     Only one that `is_markup` has a `root`, `texts` and `starts`.
@@ -56,11 +56,11 @@ class Scope:
         assert isinstance(element, _Element)
         return element
 
-    def at(self, node: Any, values: Mapping[str, Any] | None = None) -> "Scope":
+    def at(self, node: Any, values: Mapping[str, Any] | None = None) -> "Region":
         values = self.values if values is None else values
-        return Scope(self.response, self.page, node, values, is_markup=self.is_markup)
+        return Region(self.response, self.page, node, values, is_markup=self.is_markup)
 
-    def items(self, each: Each) -> list["Scope"]:
+    def items(self, each: Each) -> list["Region"]:
         if self.node is not None:
             return [self.at(node) for node in self.select(each.selection)]
         return [self.at(record.node) for record in self.page.items(PageType(name="", item_type="", each=each)).records]
@@ -76,7 +76,7 @@ class Scope:
             self._element_texts[element] = text_of(element)
         return self._element_texts[element]
 
-    def lineage(self, element: _Element) -> Iterator[_Element]:
+    def ancestry(self, element: _Element) -> Iterator[_Element]:
         """The element and its ancestors, up to the root."""
         yield element
         while element is not self.root and (parent := element.getparent()) is not None:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from declarative.authoring.recording.reading import read_recordings
+from declarative.authoring.recording.folder import read_recordings
 from declarative.cli import main
 from declarative.definition import load
 from tests.support.command import PROJECT

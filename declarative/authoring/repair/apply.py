@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from declarative.authoring.infer.writing import inline, keys_of, shortest
-from declarative.authoring.repair.editing import edits
+from declarative.authoring.infer.yaml_text import inline, keys_of, shortest
+from declarative.authoring.repair.edit import edits
 from declarative.authoring.repair.findings import Finding, each_keys
 from declarative.definition import Definition, DefinitionError
 from declarative.definition.model import Field, KeyPath
@@ -37,7 +37,7 @@ def _without(findings: Sequence[Finding], refused: Finding, why: str) -> Iterato
         if one.new and (one is refused or one.needs in dropped):
             dropped.add(one.at)
             cause = why if one is refused else f"it needs the change to {refused.name}"
-            yield replace(one, new={}, said=f"{inline(shortest(one.new))} {one.said}, but {cause}")
+            yield replace(one, new={}, message=f"{inline(shortest(one.new))} {one.message}, but {cause}")
         else:
             yield one
 
