@@ -3,20 +3,25 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
-    from rubberneck.downloader.base import Downloader, DownloaderMiddleware
-    from rubberneck.downloader.middlewares.challenge import ChallengeDownloaderMiddleware
-    from rubberneck.downloader.middlewares.retry import RetryDownloaderMiddleware
-    from rubberneck.engine.engine import Engine
-    from rubberneck.errors import RubberneckError
-    from rubberneck.logger.base import Logger
-    from rubberneck.model import EngineAction, EngineEvent, Failure, Item, LogRecord, Request, Response
-    from rubberneck.model.stats import EngineStats
-    from rubberneck.pipeline.base import Pipeline, PipelineMiddleware
-    from rubberneck.registry import ComponentSpec, register
-    from rubberneck.scheduler.base import Scheduler
-    from rubberneck.spider.base import Spider, SpiderMiddleware
+from rubberneck.version import VERSION
 
+if TYPE_CHECKING:
+    from rubberneck.downloader import (
+        ChallengeDownloaderMiddleware,
+        Downloader,
+        DownloaderMiddleware,
+        RetryDownloaderMiddleware,
+    )
+    from rubberneck.engine import Engine
+    from rubberneck.errors import RubberneckError
+    from rubberneck.logger import Logger
+    from rubberneck.model import EngineAction, EngineEvent, EngineStats, Failure, Item, LogRecord, Request, Response
+    from rubberneck.pipeline import Pipeline, PipelineMiddleware
+    from rubberneck.registry import ComponentSpec, register
+    from rubberneck.scheduler import Scheduler
+    from rubberneck.spider import Spider, SpiderMiddleware
+
+__version__ = VERSION
 __all__ = [
     "ChallengeDownloaderMiddleware",
     "ComponentSpec",
@@ -43,10 +48,7 @@ __all__ = [
 ]
 
 # Searched in order for a name at its first use, so that `validate` does not pay for the engine.
-_MODULES = (
-    "errors", "model", "model.stats", "registry", "spider.base", "pipeline.base", "logger.base", "scheduler.base",
-    "downloader.base", "downloader.middlewares.challenge", "downloader.middlewares.retry", "engine.engine",
-)  # fmt: skip
+_MODULES = ("errors", "model", "registry", "spider", "pipeline", "logger", "scheduler", "downloader", "engine")
 
 
 def __getattr__(name: str) -> Any:

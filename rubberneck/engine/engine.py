@@ -1,14 +1,12 @@
 """The public face of a crawl: its options and its lifecycle."""
 
 import signal
-import time
 from collections.abc import Iterable
 from contextlib import ExitStack
 from queue import SimpleQueue
 
 from rubberneck.downloader.base import Downloader, DownloaderMiddleware
 from rubberneck.engine.components import DEFAULT_MIDDLEWARES, Components, Given, build, build_middlewares, open_all
-from rubberneck.engine.cores import Cores
 from rubberneck.engine.feeder import Feeder
 from rubberneck.engine.gate import Gate
 from rubberneck.engine.intake import Intake
@@ -139,8 +137,7 @@ class Engine:
         feeder.start()
         intake = Intake(scheduler, feeder, router, results, self._limits.max_pages)
         flush = (lambda: None) if components.pipeline is None else components.pipeline.flush
-        cores = Cores(time.monotonic(), spiders)
-        return Loop(self._inbox, scheduler, gate, crew, intake, router, results, log, cores, flush)
+        return Loop(self._inbox, scheduler, gate, crew, intake, router, results, log, flush)
 
     def _open(self, context: Context, stack: ExitStack) -> None:
         open_all(self._components, context, stack)

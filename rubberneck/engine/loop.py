@@ -8,7 +8,6 @@ from dataclasses import dataclass, fields
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from rubberneck.engine.cores import Cores
 from rubberneck.engine.gate import Gate
 from rubberneck.engine.intake import Intake
 from rubberneck.engine.log import Log
@@ -42,7 +41,6 @@ class Loop:
     router: Router
     results: ResultWriter
     log: Log
-    cores: Cores
     flush: Callable[[], None]  # makes the pipeline's items durable
 
     def run(self) -> None:
@@ -50,12 +48,6 @@ class Loop:
         self._began = self._commit_at = self._summary_at = time.monotonic()
         self._changed = False
         self._receipt: Receipt | None = None
-        try:
-            self._turn()
-        finally:
-            self.cores.spread()
-
-    def _turn(self) -> None:
         store = self.scheduler.store
         with store.lock:
             for order, items in self.results.undelivered():
@@ -149,7 +141,6 @@ class Loop:
         return self.router.idle and self.intake.exhausted and not (more or waits)
 
     def _keep_time(self, now: float) -> None:
-        self.cores.review(now, self.results.stats.done + self.results.stats.failed)
         if self._changed and now >= self._commit_at:
             self._commit()
             self._changed, self._commit_at = False, now + _COMMIT_WITHIN

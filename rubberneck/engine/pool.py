@@ -19,32 +19,23 @@ class Pool:
         self._post = post
         self._tasks: SimpleQueue[tuple[Callable[..., None], tuple[Any, ...]] | None] = SimpleQueue()
         self._stopped = False
-        self._all_may_work = threading.Event()
-        self._all_may_work.set()
-        self._threads = [
-            threading.Thread(target=self._work, args=(n == 0,), name=f"{name}-{n}", daemon=True) for n in range(size)
-        ]
+        self._threads = [threading.Thread(target=self._work, name=f"{name}-{n}", daemon=True) for n in range(size)]
         for thread in self._threads:
             thread.start()
 
     def submit(self, task: Callable[..., None], *arguments: Any) -> None:
         self._tasks.put((task, arguments))
 
-    def narrow(self, to_one: bool) -> None:
-        """Leave the tasks to one thread, or let all take them again."""
-        (self._all_may_work.clear if to_one else self._all_may_work.set)()
-
     def stop(self, seconds: float) -> None:
         """Cancel the tasks that have not begun, and wait so long for the others."""
         self._stopped = True
-        self.narrow(False)
         for _ in self._threads:
             self._tasks.put(None)
         deadline = time.monotonic() + seconds
         for thread in self._threads:
             thread.join(max(0, deadline - time.monotonic()))
 
-    def _work(self, is_first: bool) -> None:
+    def _work(self) -> None:
         while (entry := self._tasks.get()) and not self._stopped:
             try:
                 entry[0](*entry[1])
@@ -52,5 +43,3 @@ class Pool:
                 self._post(error)
             # An idle thread must not keep its last response alive.
             del entry
-            if not (is_first or self._all_may_work.is_set()):
-                self._all_may_work.wait()

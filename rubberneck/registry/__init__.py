@@ -1,6 +1,7 @@
 """Names to components."""
 
-from rubberneck.registry.names import REGISTRIES, Registry, register, suggest
+from rubberneck.registry.names import REGISTRIES, Registry, register
 from rubberneck.registry.spec import ComponentSpec
+from rubberneck.registry.spelling import nearest, suggest
 
-__all__ = ["REGISTRIES", "ComponentSpec", "Registry", "register", "suggest"]
+__all__ = ["REGISTRIES", "ComponentSpec", "Registry", "nearest", "register", "suggest"]

@@ -1,23 +1,15 @@
 """One table of names per kind of component. Built-in ones are imported on first use."""
 
 import inspect
-from collections.abc import Callable, Iterable
-from difflib import get_close_matches
+from collections.abc import Callable
 from pkgutil import resolve_name
 from typing import Any, TypeVar
 
 from rubberneck.errors import UsageError
 from rubberneck.registry.spec import ComponentSpec
+from rubberneck.registry.spelling import suggest
 
 Class = TypeVar("Class", bound=type)
-
-
-def suggest(name: str, known: Iterable[str]) -> str:
-    """The nearest known name, or all of them."""
-    known = sorted(known)
-    if nearest := get_close_matches(name, known, n=1):
-        return f"did you mean '{nearest[0]}'?"
-    return f"choose from: {', '.join(known)}" if known else "there are none"
 
 
 class Registry:

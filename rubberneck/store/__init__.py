@@ -1,9 +1,10 @@
 """A run's SQLite file: its requests, the links between them, and its items."""
 
+from rubberneck.store import codec
 from rubberneck.store.assembly import identity_key
 from rubberneck.store.database import damaged
 from rubberneck.store.reader import StoredPage, StoreReader
 from rubberneck.store.schema import RequestState
 from rubberneck.store.store import Store
 
-__all__ = ["RequestState", "Store", "StoreReader", "StoredPage", "damaged", "identity_key"]
+__all__ = ["RequestState", "Store", "StoreReader", "StoredPage", "codec", "damaged", "identity_key"]

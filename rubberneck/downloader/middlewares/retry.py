@@ -82,8 +82,8 @@ def _retries(request: Request) -> int:
 def _is_transient(error: BaseException) -> bool:
     if isinstance(error, RequestError):
         return error.transient
-    # What a user's own downloader is likely to raise.
-    return isinstance(error, ConnectionError | TimeoutError)
+    # What a user's own downloader raises for the network. The errors of `requests` are among these.
+    return isinstance(error, OSError)
 
 
 def _retry_after(response: Response) -> float | None:
