@@ -31,11 +31,11 @@ def worker(
             click.echo(message, err=True)
 
     plan = Site(site, vars, overrides, offline=False).plan
-    hand = cluster.worker(plan, vars, overrides, say, say if verbose else None)
-    with on_signals([signal.SIGINT, signal.SIGTERM], lambda received: hand.stop(now=len(received) > 1)) as received:
+    process = cluster.worker(plan, vars, overrides, say, say if verbose else None)
+    with on_signals([signal.SIGINT, signal.SIGTERM], lambda received: process.stop(now=len(received) > 1)) as received:
         try:
-            hand.run()
+            process.run()
         except Exception as error:
             ctx.exit(report_error(error, verbose=verbose, mask=plan.secrets.mask))
-    say(f"Worker {hand.name}: {counted(hand.done, 'download')}")
+    say(f"Worker {process.name}: {counted(process.done, 'download')}")
     ctx.exit(128 + received[0] if received else 0)

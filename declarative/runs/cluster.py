@@ -2,7 +2,7 @@
 
 import logging
 import socket
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from datetime import datetime
 from hashlib import file_digest
 from pathlib import Path
@@ -16,7 +16,7 @@ from declarative.runs.folder import Run
 from declarative.runs.options import ClusterOptions
 from declarative.runs.plan import Plan, digest, plan_definition, plan_spider
 from declarative.runs.resume import Say
-from rubberneck.cluster import Coordinator, Kit, Servers, Worker
+from rubberneck.cluster import Coordinator, Prepare, Servers, Worker, WorkerEngine
 from rubberneck.spider import Spider
 from rubberneck.version import VERSION
 
@@ -41,9 +41,9 @@ def coordinator(
         spider,
         servers=servers_of(plan),
         site=plan.name,
-        place=_place(plan),
-        briefing={"overrides": overrides, "offline": options.offline, "started_at": run.started_at.isoformat()},
-        marks=_marks(plan, run.started_at),
+        run_key=_run_key(plan),
+        config={"overrides": overrides, "offline": options.offline, "started_at": run.started_at.isoformat()},
+        checksums=_checksums(plan, run.started_at),
         **components,
     )
 
@@ -53,31 +53,31 @@ def worker(plan: Plan, vars: Mapping[str, str], overrides: Mapping[str, str], sa
     if plan.definition:
         plan.definition.check_environment()
     return Worker(
-        servers_of(plan), plan.name, _place(plan), _preparer(plan.path, vars, overrides), say=say, trace=trace
+        servers_of(plan), plan.name, _run_key(plan), _preparer(plan.path, vars, overrides), say=say, trace=trace
     )
 
 
-def _preparer(path: Path, vars: Mapping[str, str], own: Mapping[str, str]) -> Callable[[Mapping[str, Any]], Kit]:
-    def prepare(briefing: Mapping[str, Any]) -> Kit:
-        overrides, offline = {**briefing["overrides"], **own}, briefing["offline"]
-        started_at = datetime.fromisoformat(briefing["started_at"])
+def _preparer(path: Path, vars: Mapping[str, str], own: Mapping[str, str]) -> Prepare:
+    def prepare(config: Mapping[str, Any]) -> WorkerEngine:
+        overrides, offline = {**config["overrides"], **own}, config["offline"]
+        started_at = datetime.fromisoformat(config["started_at"])
         if path.suffix == ".py":
             plan = plan_spider(path, read_settings(overrides), offline=offline)
         else:
             plan = plan_definition(load(path, vars=vars, overrides=overrides, started_at=started_at), offline=offline)
-        return Kit(plan.spider_class(), marks=_marks(plan, started_at), **plan.components)
+        return WorkerEngine(plan.spider_class(), checksums=_checksums(plan, started_at), **plan.components)
 
     return prepare
 
 
-def _place(plan: Plan) -> str:
+def _run_key(plan: Plan) -> str:
     return digest([socket.gethostname(), site_folder(plan.name, plan.settings).resolve(), plan.rules, plan.vars])
 
 
-def _marks(plan: Plan, started_at: datetime) -> dict[str, str]:
+def _checksums(plan: Plan, started_at: datetime) -> dict[str, str]:
     """Each under the name that a refusal shows. Values that may be secrets of one machine are left out."""
     settings = plan.settings
-    marks: dict[str, Any] = {
+    checksums: dict[str, Any] = {
         "the release of Rubberneck": VERSION,
         "the rules": plan.rules,
         "the vars": plan.vars,
@@ -86,12 +86,12 @@ def _marks(plan: Plan, started_at: datetime) -> dict[str, str]:
     }
     if definition := plan.definition:
         listed = (*definition.components.downloader_middlewares, *definition.components.spider_middlewares)
-        marks["the middlewares"] = [(spec.name, spec.enabled) for spec in listed]
+        checksums["the middlewares"] = [(spec.name, spec.enabled) for spec in listed]
         # A worker reads lists of start URLs for the hosts that are in scope.
         for start in definition.start_urls if settings.allowed_domains != "any" else ():
             if path := seed_file(definition, start, run_values(started_at)):
-                marks[f"the file {path.name}"] = _content(path)
-    return {name: digest(value) for name, value in marks.items()}
+                checksums[f"the file {path.name}"] = _content(path)
+    return {name: digest(value) for name, value in checksums.items()}
 
 
 def _content(path: Path) -> str | None:

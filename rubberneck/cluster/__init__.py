@@ -6,8 +6,9 @@ import_extra("pika", "cluster")
 import_extra("redis", "cluster")
 
 from rubberneck.cluster.coordinator import Coordinator  # noqa: E402
+from rubberneck.cluster.jobs import WorkerEngine  # noqa: E402
+from rubberneck.cluster.run_choice import Prepare  # noqa: E402
 from rubberneck.cluster.servers import Servers  # noqa: E402
 from rubberneck.cluster.worker import Worker  # noqa: E402
-from rubberneck.cluster.worker_session import Kit  # noqa: E402
 
-__all__ = ["Coordinator", "Kit", "Servers", "Worker"]
+__all__ = ["Coordinator", "Prepare", "Servers", "Worker", "WorkerEngine"]

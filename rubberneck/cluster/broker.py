@@ -15,8 +15,7 @@ from pika.adapters.thread_safe_connection import Channel
 from pika.exceptions import AMQPError
 
 from rubberneck.cluster.messages import GZIP
-from rubberneck.cluster.servers import PATIENCE, Servers
-from rubberneck.engine.pool import Post
+from rubberneck.cluster.servers import TIMEOUT, Servers
 
 # Every broker has this exchange, so there is none to clean up.
 _EXCHANGE = "amq.direct"
@@ -26,9 +25,9 @@ _EXPIRES = 60_000
 _PREFETCH = 2000
 _PLAIN = pika.BasicProperties(content_type="application/json")
 _COMPRESSED = pika.BasicProperties(content_type="application/json", content_encoding="gzip")
-_FAULTS = (AMQPError, OSError)
+_ERRORS = (AMQPError, OSError)
 
-Role = Literal["results", "downloads"]
+QueueKind = Literal["results", "downloads"]
 
 
 @dataclass(slots=True)
@@ -39,7 +38,7 @@ class Delivery:
 
     def acknowledge(self) -> None:
         """This one and all before it. Safe from any thread."""
-        with suppress(*_FAULTS):
+        with suppress(*_ERRORS):
             self.channel.basic_ack(self.tag, multiple=True)
 
 
@@ -65,24 +64,25 @@ class _Confirms:
             self.is_broken |= not isinstance(frame.method, pika.spec.Basic.Ack)
             self._changed.notify()
 
-    def give_up(self, *reason: object) -> None:
+    def mark_broken(self, *reason: object) -> None:
         self.is_broken = True
 
     def wait(self) -> None:
         with self._changed:
-            self._changed.wait_for(lambda: self._confirmed >= self.sent, PATIENCE)
+            self._changed.wait_for(lambda: self._confirmed >= self.sent, TIMEOUT)
 
 
-class Link:
-    """Posts each `Delivery` and `Undeliverable`. One thread uses it, and calls `open` again when it is down.
+class BrokerConnection:
+    """One thread uses it, and calls `open` again when it is down.
 
+    `events` gets each `Delivery` and `Undeliverable`, and whatever other threads have for that one.
     Each connection has a queue of its own, so nothing that was sent before a break can arrive after it.
     """
 
-    def __init__(self, servers: Servers, site: str, role: Role, post: Post) -> None:
+    def __init__(self, servers: Servers, site: str, kind: QueueKind) -> None:
         self._servers = servers
-        self._role = role
-        self._post = post
+        self._kind = kind
+        self.events: SimpleQueue[object] = SimpleQueue()
         digest = blake2b(site.encode("utf-8", "replace"), digest_size=4).hexdigest()
         self._prefix = f"rubberneck.{re.sub(r'[^A-Za-z0-9_-]', '_', site)[:60]}-{digest}"
         self._connection: pika.Connection | None = None
@@ -98,15 +98,15 @@ class Link:
         """Raises Unreachable."""
         self.close()
         connection = self._servers.connect_amqp()
-        self.address = f"{self._prefix}.{self._role}.{secrets.token_hex(8)}"
+        self.address = f"{self._prefix}.{self._kind}.{secrets.token_hex(8)}"
         try:
             self._confirms = _Confirms()
-            self._channel = self._listen(connection.channel(PATIENCE))
-        except _FAULTS as error:
+            self._channel = self._listen(connection.channel(TIMEOUT))
+        except _ERRORS as error:
             connection.abort(1)
-            raise self._servers.amqp_fault(error) from None
+            raise self._servers.amqp_error(error) from None
         self._connection, self.opened_at = connection, time.monotonic()
-        self._tidy()
+        self._delete_unwanted()
 
     def close(self) -> None:
         if self._connection is None:
@@ -114,30 +114,39 @@ class Link:
         if self.is_up:
             self._confirms.wait()
         self.discard(self.address)
-        self._tidy()
+        self._delete_unwanted()
         self._connection.abort(1)
         self._connection = None
 
     def send(self, address: str, body: bytes) -> None:
-        """While the link is down, the message is lost."""
+        """While the connection is down, the message is lost."""
         self._publish("", address, body)
 
-    def broadcast(self, role: Role, body: bytes) -> None:
-        self._publish(_EXCHANGE, f"{self._prefix}.{role}", body)
+    def broadcast(self, kind: QueueKind, body: bytes) -> None:
+        self._publish(_EXCHANGE, f"{self._prefix}.{kind}", body)
+
+    def receive(self, until: float) -> list[object]:
+        """All the events that are waiting, or else the first to come before that time."""
+        try:
+            first = self.events.get(timeout=max(0, until - time.monotonic()))
+        except Empty:
+            return []
+        return [first, *(self.events.get_nowait() for _ in range(self.events.qsize()))]
 
     def discard(self, address: str) -> None:
-        """Delete a queue, when the link next opens or closes. Until then, a reader that wakes up can still use it."""
+        """Delete a queue at the next `open` or `close`. Until then, a reader that wakes up can still use it."""
         self._unwanted.add(address)
 
     def _listen(self, channel: Channel) -> Channel:
+        post = self.events.put
         channel.confirm_delivery(self._confirms.receive)
-        channel.add_on_cancel_callback(self._confirms.give_up)
-        channel.add_on_return_callback(lambda _, method, *rest: self._post(Undeliverable(method.routing_key)))
+        channel.add_on_cancel_callback(self._confirms.mark_broken)
+        channel.add_on_return_callback(lambda _, method, *rest: post(Undeliverable(method.routing_key)))
         channel.queue_declare(self.address, durable=True, auto_delete=True, arguments={"x-expires": _EXPIRES})
-        channel.queue_bind(self.address, _EXCHANGE, f"{self._prefix}.{self._role}")
+        channel.queue_bind(self.address, _EXCHANGE, f"{self._prefix}.{self._kind}")
         channel.basic_qos(prefetch_count=_PREFETCH)
         channel.basic_consume(
-            self.address, lambda _, method, properties, body: self._post(Delivery(body, channel, method.delivery_tag))
+            self.address, lambda _, method, properties, body: post(Delivery(body, channel, method.delivery_tag))
         )
         return channel
 
@@ -148,19 +157,10 @@ class Link:
             properties = _COMPRESSED if body.startswith(GZIP) else _PLAIN
             self._channel.basic_publish(exchange, key, body, properties, mandatory=not exchange)
             self._confirms.sent += 1
-        except _FAULTS:
-            self._confirms.give_up()
+        except _ERRORS:
+            self._confirms.mark_broken()
 
-    def _tidy(self) -> None:
-        with suppress(*_FAULTS):
+    def _delete_unwanted(self) -> None:
+        with suppress(*_ERRORS):
             while self._unwanted and self.is_up:
-                self._channel.queue_delete(self._unwanted.pop(), timeout=PATIENCE)
-
-
-def receive(events: SimpleQueue[object], until: float) -> list[object]:
-    """All that is waiting, or else the first to come before that time."""
-    try:
-        first = events.get(timeout=max(0, until - time.monotonic()))
-    except Empty:
-        return []
-    return [first, *(events.get_nowait() for _ in range(events.qsize()))]
+                self._channel.queue_delete(self._unwanted.pop(), timeout=TIMEOUT)

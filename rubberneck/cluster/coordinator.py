@@ -4,11 +4,10 @@ import secrets
 import time
 from collections.abc import Mapping
 from contextlib import ExitStack
-from queue import SimpleQueue
 from typing import Any
 
-from rubberneck.cluster.broker import Link
-from rubberneck.cluster.messages import End, Offer, pack
+from rubberneck.cluster.broker import BrokerConnection
+from rubberneck.cluster.messages import RunEnded, RunInfo, pack
 from rubberneck.cluster.remote_workers import RemoteWorkers
 from rubberneck.cluster.servers import Servers
 from rubberneck.cluster.state import CoordinatorState
@@ -28,8 +27,8 @@ _RECONNECTING = 2
 class Coordinator(Engine):
     """An `Engine` that leaves downloading and parsing to the workers of `site`.
 
-    They set themselves up by `briefing`, and must come to the same `marks`. After a restart, they prefer the
-    coordinator with the same `place`.
+    They set themselves up by `config`, and must come to the same `checksums`. After a restart, they prefer the
+    coordinator with the same `run_key`.
     """
 
     def __init__(
@@ -38,44 +37,43 @@ class Coordinator(Engine):
         *,
         servers: Servers,
         site: str,
-        place: str,
-        briefing: Mapping[str, Any],
-        marks: Mapping[str, str],
+        run_key: str,
+        config: Mapping[str, Any],
+        checksums: Mapping[str, str],
         **options: Any,
     ) -> None:
         super().__init__(spider, **options)
         self._servers = servers
         self._site = site
-        self._offer = Offer("", "", place, 0, dict(briefing), dict(marks))
+        self._run = RunInfo("", "", run_key, 0, dict(config), dict(checksums))
 
     def _set_up(self, stack: ExitStack) -> Loop:
-        self._offer.session = secrets.token_hex(12)
-        self._events: SimpleQueue[object] = SimpleQueue()
-        self._link = Link(self._servers, self._site, "results", self._events.put)
-        self._link.open()
-        stack.callback(self._link.close)
-        first_address = self._link.address
+        self._run.process_id = secrets.token_hex(12)
+        self._broker = BrokerConnection(self._servers, self._site, "results")
+        self._broker.open()
+        stack.callback(self._broker.close)
+        first_address = self._broker.address
         loop: Loop | None = None
 
         @stack.push
-        def dismiss_workers(error: type[BaseException] | None, *rest: object) -> None:
+        def announce_end(error: type[BaseException] | None, *rest: object) -> None:
             """Those of a run that was cut short wait for it to go on."""
             if loop and not error and loop.results.stats.ending != "interrupted":
-                if self._link.address != first_address:
-                    time.sleep(max(0, self._link.opened_at + _RECONNECTING - time.monotonic()))
-                self._link.broadcast("downloads", pack(End(self._offer.session, self._offer.place)))
+                if self._broker.address != first_address:
+                    time.sleep(max(0, self._broker.opened_at + _RECONNECTING - time.monotonic()))
+                self._broker.broadcast("downloads", pack(RunEnded(self._run.process_id, self._run.run_key)))
 
         loop = super()._set_up(stack)
         return loop
 
     def _open(self, context: Context, stack: ExitStack) -> None:
-        store, session = self._scheduler.store, self._offer.session
-        self._state = CoordinatorState(context.state, self._scheduler.path, self._servers, session)
+        store, process_id = self._scheduler.store, self._run.process_id
+        self._state = CoordinatorState(context.state, self._scheduler.path, self._servers, process_id)
         stack.callback(self._state.close)
         with store.lock:
             if killed := store.run_log.fact("session"):
                 self._state.remove(killed)
-            store.run_log.set_fact("session", session)
+            store.run_log.set_fact("session", process_id)
             store.commit()
         parts = self._components
         # Not the downloader, so that this machine needs no browser.
@@ -85,5 +83,5 @@ class Coordinator(Engine):
     def _start_workers(self, pools: Pools, claim: Claim) -> Workers:
         store = self._scheduler.store
         with store.lock:
-            roster = WorkerRegistry(pools.post, store.run_log.fact("workers") or [])
-        return RemoteWorkers(self._offer, self._link, self._events, self._state, roster, pools.post, claim)
+            registry = WorkerRegistry(pools.post, store.run_log.fact("workers") or [])
+        return RemoteWorkers(self._run, self._broker, self._state, registry, pools.post, claim)

@@ -1,7 +1,7 @@
-"""What a coordinator and its workers say to each other, as JSON.
+"""What a coordinator and its workers send to each other, as JSON.
 
-A `session` is one process of a coordinator. A `place` stands for where its run is kept, and so outlives it.
-An `address` is a queue, which lasts as long as one connection.
+A `process_id` names one process of a coordinator. A `run_key` stands for where its run is stored, and so outlives a
+restart. An `address` is a queue's name, which lasts as long as one connection.
 """
 
 import gzip
@@ -13,17 +13,13 @@ from rubberneck.store import codec
 
 FORMAT = 2
 UNREADABLE = "unreadable message"
-# Seconds between beats, and without any before the other side is given up.
-BEAT, SILENCE = 0.5, 20
-# What reading JSON of the wrong shape raises.
-MISSHAPEN = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError)
+# Seconds between heartbeats, and without any before the other side counts as dead.
+HEARTBEAT, HEARTBEAT_TIMEOUT = 0.5, 20
+# What `unpack` raises, and what using JSON of the wrong shape does.
+SHAPE_ERRORS = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError)
 GZIP = b"\x1f\x8b"
 _COMPRESS_FROM = 2**20
 _LARGEST = 16 * 2**20  # RabbitMQ 4's default limit
-
-
-class Unreadable(Exception):
-    pass
 
 
 class Unsendable(Exception):
@@ -38,19 +34,19 @@ class Hello:
 
 
 @dataclass
-class Offer:
-    """The answer to a hello. A worker that is set up by `briefing` must come to the same `marks`."""
+class RunInfo:
+    """The answer to a hello. A worker that is set up by `config` must come to the same `checksums`."""
 
-    session: str
+    process_id: str
     address: str
-    place: str
+    run_key: str
     workers: int
-    briefing: dict[str, Any]
-    marks: dict[str, str]
+    config: dict[str, Any]
+    checksums: dict[str, str]
 
 
 @dataclass
-class Complaint:
+class Notice:
     """Something that a worker wants listed in the run's summary."""
 
     reason: str
@@ -58,18 +54,18 @@ class Complaint:
 
 
 @dataclass
-class Beat:
-    """A worker is alive, and takes `room` jobs at once. The first one joins the run, and one that is `gone` leaves it.
+class Heartbeat:
+    """A worker is alive, and takes `capacity` jobs at once. The first joins the run, and one that is `gone` leaves it.
 
-    Of the jobs in batches up to `heard`, it has answered all but those `held` and `declined`.
+    Of the jobs in batches up to `last_batch`, it has answered all but those `held` and `declined`.
     """
 
-    session: str
+    process_id: str
     address: str
     name: str
     clock: float
-    room: int
-    heard: int
+    capacity: int
+    last_batch: int
     held: list[int]
     declined: list[int]
     writes: list[Any]
@@ -78,14 +74,14 @@ class Beat:
 
 @dataclass
 class Batch:
-    """Tickets and requests for one worker; without any, it is the coordinator's beat.
+    """Tickets and requests for one worker; without any, it is the coordinator's heartbeat.
 
-    `clock` is that of the worker's last beat. Redis has `version` of the shared state, in which these sections have
-    `changed` since the `previous` batch.
+    `clock` is that of the worker's last heartbeat. Redis has `version` of the shared state, in which these sections
+    have `changed` since the `previous` batch.
     """
 
-    session: str
-    serial: int
+    process_id: str
+    number: int
     previous: int
     clock: float
     version: int
@@ -97,7 +93,7 @@ class Batch:
 class Result:
     """All that came of one job: the download's values, each response's status and values, and changes to the state."""
 
-    session: str
+    process_id: str
     ticket: int
     fetched: bool
     values: list[Any]
@@ -106,16 +102,16 @@ class Result:
 
 
 @dataclass
-class End:
+class RunEnded:
     """To every worker of the site."""
 
-    session: str
-    place: str
+    process_id: str
+    run_key: str
 
 
-Message: TypeAlias = Hello | Offer | Complaint | Beat | Batch | Result | End
+Message: TypeAlias = Hello | RunInfo | Notice | Heartbeat | Batch | Result | RunEnded
 _KINDS = {kind.__name__: kind for kind in get_args(Message)}
-_SHAPES = {
+_FIELD_TYPES = {
     kind: {name: get_origin(hint) or hint for name, hint in kind.__annotations__.items()} for kind in _KINDS.values()
 }
 
@@ -133,14 +129,16 @@ def pack(message: Message) -> bytes:
 
 
 def unpack(body: bytes) -> Message:
+    """Raises ValueError for anything but a message of this release."""
     try:
         fields = codec.loads((gzip.decompress(body) if body.startswith(GZIP) else body).decode())
-        if (found := fields.pop("format")) != FORMAT:
-            raise Unreadable(f"its format is {found!r:.20}, and this release reads {FORMAT}")
-        kind = _KINDS[fields.pop("kind")]
-        if {name: type(value) for name, value in fields.items()} != _SHAPES[kind]:
-            raise Unreadable(f"a {kind.__name__} with the wrong fields")
-    except (*MISSHAPEN, OSError, EOFError, zlib.error) as error:
-        raise Unreadable(f"{len(body):,} bytes that are not one of Rubberneck's messages") from error
+        found = fields.pop("format")
+        kind = _KINDS[fields.pop("kind")] if found == FORMAT else None
+    except (*SHAPE_ERRORS, OSError, EOFError, zlib.error) as error:
+        raise ValueError(f"{len(body):,} bytes that are not one of Rubberneck's messages") from error
+    if kind is None:
+        raise ValueError(f"its format is {found!r:.20}, and this release reads {FORMAT}")
+    if {name: type(value) for name, value in fields.items()} != _FIELD_TYPES[kind]:
+        raise ValueError(f"a {kind.__name__} with the wrong fields")
     message: Message = kind(**fields)
     return message

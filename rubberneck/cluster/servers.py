@@ -12,7 +12,7 @@ from redis.retry import Retry
 from rubberneck.errors import RubberneckError, UsageError
 
 # Seconds that a server gets to answer.
-PATIENCE = 5
+TIMEOUT = 5
 _AMQP_HEARTBEAT = 15
 _AMQP_BLOCKED = 30
 
@@ -27,7 +27,7 @@ class Servers:
     redis_url: str = field(repr=False)
 
     def check(self) -> None:
-        self.connect_amqp().abort(PATIENCE)
+        self.connect_amqp().abort(TIMEOUT)
         self.connect_redis().close()
 
     def connect_amqp(self) -> pika.Connection:
@@ -42,28 +42,28 @@ class Servers:
             parameters.blocked_connection_timeout = _AMQP_BLOCKED
         try:
             # The prefetch bounds what waits in pika's own queue.
-            return pika.Connection(parameters, timeout=PATIENCE, work_queue_maxsize=0)
+            return pika.Connection(parameters, timeout=TIMEOUT, work_queue_maxsize=0)
         except Exception as error:
-            raise self.amqp_fault(error) from None
+            raise self.amqp_error(error) from None
 
     def connect_redis(self) -> redis.Redis:
         _address(self.redis_url, "redis_url")
         # The one retry replaces a pooled connection that a restart has closed.
-        limits = {"socket_connect_timeout": PATIENCE / 2, "socket_timeout": PATIENCE, "retry": Retry(NoBackoff(), 1)}
+        limits = {"socket_connect_timeout": TIMEOUT / 2, "socket_timeout": TIMEOUT, "retry": Retry(NoBackoff(), 1)}
         try:
             client: redis.Redis = redis.Redis.from_url(self.redis_url, **limits)
             client.ping()
         except (ValueError, TypeError):
             raise _malformed("redis_url") from None
         except redis.RedisError as error:
-            raise self.redis_fault(error) from None
+            raise self.redis_error(error) from None
         return client
 
-    def amqp_fault(self, error: BaseException) -> Unreachable:
+    def amqp_error(self, error: BaseException) -> Unreachable:
         address = _address(self.amqp_url, "amqp_url")
         return Unreachable(f"cannot use RabbitMQ at {address}: {_amqp_cause(error)}; {_advice('amqp_url')}")
 
-    def redis_fault(self, error: redis.RedisError) -> Unreachable:
+    def redis_error(self, error: redis.RedisError) -> Unreachable:
         address = _address(self.redis_url, "redis_url")
         if isinstance(error, redis.AuthenticationError):
             cause = "it refused the user name or password"

@@ -39,17 +39,17 @@ class StateUnavailable(BaseException):
     """Not an `Exception`, which would fail the request: the job goes back to the coordinator instead."""
 
 
-def _key(session: str) -> str:
-    return f"rubberneck:{session}:state"
+def _key(process_id: str) -> str:
+    return f"rubberneck:{process_id}:state"
 
 
 class CoordinatorState:
     """A `SharedState` that notes what changes in the store's, for `push`. `_lock` guards the two sets of names."""
 
-    def __init__(self, stored: SharedState, path: Path | None, servers: Servers, session: str) -> None:
+    def __init__(self, stored: SharedState, path: Path | None, servers: Servers, process_id: str) -> None:
         self._stored = stored
         self._servers = servers
-        self._session = session
+        self._process_id = process_id
         self._lock = threading.Lock()
         self._sections = _stored_sections(path) if path else set()
         self._changed: set[str] = set()
@@ -67,7 +67,7 @@ class CoordinatorState:
             self._changed.add(section)
 
     @property
-    def has_news(self) -> bool:
+    def has_changes(self) -> bool:
         return bool(self._changed)
 
     def push(self) -> set[str]:
@@ -81,27 +81,27 @@ class CoordinatorState:
         except redis.RedisError as error:
             with self._lock:
                 self._changed |= changed
-            raise self._servers.redis_fault(error) from None
+            raise self._servers.redis_error(error) from None
         self.version = version
         return changed
 
-    def remove(self, session: str) -> None:
+    def remove(self, process_id: str) -> None:
         # If this fails, the copy expires.
         with suppress(redis.RedisError):
-            self._redis.delete(_key(session))
+            self._redis.delete(_key(process_id))
 
     def close(self) -> None:
-        self.remove(self._session)
+        self.remove(self._process_id)
         self._redis.close()
 
     def _update(self, expected: int, version: int, sections: Iterable[str]) -> bool:
         fields = ((codec.dumps(section), codec.dumps(self._stored.read(section))) for section in sections)
-        return bool(self._script([_key(self._session)], [expected, version, *chain.from_iterable(fields)]))
+        return bool(self._script([_key(self._process_id)], [expected, version, *chain.from_iterable(fields)]))
 
     def _rebuild(self, version: int) -> None:
         with self._lock:
             names = list(self._sections)
-        key = _key(self._session)
+        key = _key(self._process_id)
         with self._redis.pipeline() as transaction:
             transaction.delete(key)
             transaction.hset(key, _VERSION, str(_BUILDING))
@@ -122,29 +122,29 @@ class WorkerState:
     """A `SharedState` that asks Redis only for what it has not read since it last changed.
 
     A job sees its own writes at once, and others see them when the coordinator has its result. So a job that is lost
-    leaves no trace. `_lock` guards the cache, `_version`, `_forgettings` and `_loose`.
+    leaves no trace. `_lock` guards the cache, `_version`, `_invalidations` and `_unowned`.
     """
 
-    def __init__(self, client: redis.Redis, session: str) -> None:
+    def __init__(self, client: redis.Redis, process_id: str) -> None:
         self._redis = client
-        self._key = _key(session)
+        self._key = _key(process_id)
         self._lock = threading.Lock()
         self._cache: dict[str, Mapping[str, Any]] = {}
-        self._version = self._forgettings = 0
-        self._loose: list[Write] = []  # made outside any job
+        self._version = self._invalidations = 0
+        self._unowned: list[Write] = []  # made outside any job
         self._job = threading.local()
 
     def read(self, section: str) -> Mapping[str, Any]:
         if (values := self._cache.get(section)) is None:
             values = self._load(section)
-        for written, changes, _ in (*self._loose, *getattr(self._job, "writes", ())):
+        for written, changes, _ in (*self._unowned, *getattr(self._job, "writes", ())):
             if written == section:
                 values = {key: value for key, value in {**values, **changes}.items() if value is not None}
         return values
 
     def write(self, section: str, changes: Mapping[str, Any], *, durable: bool = False) -> None:
         with self._lock:
-            getattr(self._job, "writes", self._loose).append((section, codec.plain(changes), durable))
+            getattr(self._job, "writes", self._unowned).append((section, codec.plain(changes), durable))
 
     @contextmanager
     def recording(self) -> Iterator[list[Write]]:
@@ -155,18 +155,18 @@ class WorkerState:
         finally:
             del self._job.writes
 
-    def take_loose_writes(self) -> list[Write]:
+    def take_unowned_writes(self) -> list[Write]:
         with self._lock:
-            writes, self._loose = self._loose, []
+            writes, self._unowned = self._unowned, []
         return writes
 
-    def forget(self, sections: Iterable[str] | None, version: int) -> None:
+    def invalidate(self, sections: Iterable[str] | None, version: int) -> None:
         """These sections, or all, have changed by this version."""
         with self._lock:
             self._version = version
             for section in list(self._cache) if sections is None else sections:
                 self._cache.pop(section, None)
-            self._forgettings += bool(sections is None or sections)
+            self._invalidations += bool(sections is None or sections)
 
     def is_available(self) -> bool:
         try:
@@ -177,7 +177,7 @@ class WorkerState:
 
     def _load(self, section: str) -> Mapping[str, Any]:
         with self._lock:
-            needed, forgettings = self._version, self._forgettings
+            needed, invalidations = self._version, self._invalidations
         try:
             found: Any = self._redis.hmget(self._key, [_VERSION, codec.dumps(section)])
         except redis.RedisError as error:
@@ -187,7 +187,7 @@ class WorkerState:
         values: Mapping[str, Any] = codec.loads(found[1].decode()) if found[1] else {}
         with self._lock:
             # Otherwise it may have changed while it was being read.
-            if forgettings == self._forgettings:
+            if invalidations == self._invalidations:
                 self._cache[section] = values
                 if len(self._cache) > _CACHED_SECTIONS:
                     del self._cache[next(iter(self._cache))]

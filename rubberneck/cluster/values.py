@@ -32,7 +32,7 @@ def encode(value: Request | Item | Failure | EngineEvent) -> list[Any]:
 
 
 def decode(encoded: list[Any], request: Request) -> Request | Item | Failure | EngineEvent:
-    """`request` is the one that the value came of. What has the wrong shape raises one of `MISSHAPEN`."""
+    """`request` is the one that the value came of. What has the wrong shape raises one of `SHAPE_ERRORS`."""
     match encoded:
         case ["Request", dict(data)]:
             return Request.from_json(data)

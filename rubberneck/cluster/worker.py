@@ -1,36 +1,22 @@
-"""A process that downloads and parses for a coordinator."""
+"""A worker's loop: finds a run, takes its batches, and sends back results and heartbeats."""
 
 import os
 import socket
 import time
 from collections.abc import Callable
-from contextlib import closing
-from queue import SimpleQueue
+from contextlib import closing, suppress
 
-from rubberneck.cluster.broker import Delivery, Link, Undeliverable, receive
-from rubberneck.cluster.messages import (
-    BEAT,
-    MISSHAPEN,
-    SILENCE,
-    UNREADABLE,
-    Batch,
-    Beat,
-    Complaint,
-    End,
-    Hello,
-    Offer,
-    Unreadable,
-    pack,
-    unpack,
-)
-from rubberneck.cluster.run_choice import Offers, Prepare
-from rubberneck.cluster.servers import PATIENCE, Servers, Unreachable
+from rubberneck.cluster import messages
+from rubberneck.cluster.broker import BrokerConnection, Delivery, Undeliverable
+from rubberneck.cluster.jobs import Done, JobRunner, WorkerEngine
+from rubberneck.cluster.messages import HEARTBEAT, HEARTBEAT_TIMEOUT, UNREADABLE, Batch, RunInfo, pack
+from rubberneck.cluster.run_choice import Prepare, RunChooser
+from rubberneck.cluster.servers import TIMEOUT, Servers, Unreachable
 from rubberneck.cluster.state import StateUnavailable, WorkerState
-from rubberneck.cluster.worker_session import Done, Kit, WorkerSession
 
 _HELLO_EVERY = 0.2
 # Seconds for which, after its run, a worker looks for another of the site that would otherwise have none.
-_LAST_LOOK = 0.5
+_LINGER = 0.5
 
 
 class Worker:
@@ -43,7 +29,7 @@ class Worker:
         self,
         servers: Servers,
         site: str,
-        place: str,
+        run_key: str,
         prepare: Prepare,
         *,
         say: Callable[[str], None],
@@ -55,167 +41,164 @@ class Worker:
         self._site = site
         self._say = say
         self._trace = trace
-        self._events: SimpleQueue[object] = SimpleQueue()
-        self._link = Link(servers, site, "downloads", self._events.put)
-        self._offers = Offers(place, prepare, self._refuse)
-        self._shift: WorkerSession | None = None
+        self._broker = BrokerConnection(servers, site, "downloads")
+        self._chooser = RunChooser(run_key, prepare, self._report_mismatch)
+        self._runner: JobRunner | None = None
         self._coordinator: str | None = None  # its address, while it answers
-        self._heard_at = self._tick_at = 0.0
+        self._seen_at = self._tick_at = 0.0
         self._stateless_since: float | None = None
         self._exit_at: float | None = None
         self._in_outage = self._leaving = False
 
     def run(self) -> None:
-        self._link.open()
-        with closing(self._link), self._servers.connect_redis() as self._redis:
+        self._broker.open()
+        with closing(self._broker), self._servers.connect_redis() as self._redis:
             self._say(f"Worker {self.name} is waiting for a run of {self._site}.")
             try:
                 while not self._is_over():
                     began = time.monotonic()
-                    self._hear(receive(self._events, self._tick_at))
+                    self._handle(self._broker.receive(self._tick_at))
                     if time.monotonic() >= self._tick_at:
                         self._tick(began)
-                self._beat(gone=True)
+                self._send_heartbeat(gone=True)
             finally:
-                self._end_shift()
+                self._close_runner()
 
     def stop(self, *, now: bool = False) -> None:
         """Take no more jobs, and finish those in hand unless `now`. Safe from any thread or signal handler."""
         self._leaving, self._tick_at = True, 0
         if now:
             self._exit_at = 0
-        self._events.put(None)
+        self._broker.events.put(None)
 
     def _is_over(self) -> bool:
-        if self._leaving and not (self._coordinator and self._shift and self._shift.held):
+        if self._leaving and not (self._coordinator and self._runner and self._runner.held):
             return True
         return self._exit_at is not None and time.monotonic() >= self._exit_at
 
-    def _hear(self, events: list[object]) -> None:
+    def _handle(self, events: list[object]) -> None:
         last = None
         for event in events:
             if isinstance(event, BaseException):
                 raise event
-            if isinstance(event, Done) and event.shift is self._shift:
-                event.shift.finish(event)
+            if isinstance(event, Done) and event.runner is self._runner:
+                event.runner.finish(event)
                 if event.body and self._coordinator:
-                    self._link.send(self._coordinator, event.body)
+                    self._broker.send(self._coordinator, event.body)
                     self.done += 1
             elif isinstance(event, Delivery):
                 last = event
                 self._read(event.body)
             elif isinstance(event, Undeliverable) and event.address == self._coordinator:
-                self._lose("The coordinator is gone. Waiting for it to start again.")
+                self._lose_coordinator("The coordinator is gone. Waiting for it to start again.")
         if last:
             # At once, since it is the coordinator that sends a lost job again, and not the broker.
             last.acknowledge()
-        # The coordinator mends Redis before each of its beats, so this is the time to try it again.
-        if self._shift and (self._shift.declined or (last and not self._shift.has_state)):
-            self._beat()
+        # The coordinator refills Redis before each of its heartbeats, so this is the time to try it again.
+        if self._runner and (self._runner.declined or (last and not self._runner.has_state)):
+            self._send_heartbeat()
 
     def _read(self, body: bytes) -> None:
-        session = self._shift and self._shift.session
+        process_id = self._runner and self._runner.process_id
         try:
-            message = unpack(body)
-            if isinstance(message, Batch) and self._shift and message.session == session:
-                self._heard_at = time.monotonic()
-                self._shift.take(message, willing=bool(self._coordinator) and not self._leaving)
-        except (Unreadable, *MISSHAPEN) as error:
+            message = messages.unpack(body)
+            if isinstance(message, Batch) and self._runner and message.process_id == process_id:
+                self._seen_at = time.monotonic()
+                self._runner.take(message, accept=bool(self._coordinator) and not self._leaving)
+        except messages.SHAPE_ERRORS as error:
             self._say(f"An {UNREADABLE} was dropped: {error}")
             if self._coordinator:
-                self._complain(self._coordinator, f"an {UNREADABLE} was dropped", str(error))
+                self._send_notice(self._coordinator, f"an {UNREADABLE} was dropped", str(error))
             return
-        if isinstance(message, Offer) and not self._coordinator:
-            self._offers.add(message)
-        elif isinstance(message, End):
-            is_awaited = not self._coordinator and message.place == self._offers.place
-            if message.session == session or is_awaited:
+        if isinstance(message, RunInfo) and not self._coordinator:
+            self._chooser.add(message)
+        elif isinstance(message, messages.RunEnded):
+            is_awaited = not self._coordinator and message.run_key == self._chooser.run_key
+            if message.process_id == process_id or is_awaited:
                 self._say("The run has ended.")
-                self._end_shift()
-                self._offers.ended()
-                self._exit_at, self._tick_at = time.monotonic() + _LAST_LOOK, 0
+                self._close_runner()
+                self._chooser.ended()
+                self._exit_at, self._tick_at = time.monotonic() + _LINGER, 0
 
     def _tick(self, now: float) -> None:
-        """All that came before `now` has been heard."""
-        if not self._link.is_up:
+        """Every event from before `now` has been handled."""
+        if not self._broker.is_up:
             self._reconnect()
-        elif self._coordinator and now - self._heard_at > SILENCE:
-            self._lose(f"The coordinator has been silent for {SILENCE} s. Waiting for it.")
-        if not self._coordinator and (chosen := self._offers.choose()):
+        elif self._coordinator and now - self._seen_at > HEARTBEAT_TIMEOUT:
+            self._lose_coordinator(f"The coordinator has been silent for {HEARTBEAT_TIMEOUT} s. Waiting for it.")
+        if not self._coordinator and (chosen := self._chooser.choose()):
             self._join(*chosen)
         if self._coordinator:
-            self._beat()
+            self._send_heartbeat()
         else:
-            self._link.broadcast("results", pack(Hello(self._link.address)))
-        self._tick_at = time.monotonic() + (BEAT if self._coordinator or self._in_outage else _HELLO_EVERY)
+            self._broker.broadcast("results", pack(messages.Hello(self._broker.address)))
+        self._tick_at = time.monotonic() + (HEARTBEAT if self._coordinator or self._in_outage else _HELLO_EVERY)
 
     def _reconnect(self) -> None:
         if not self._in_outage and self._exit_at is None:
-            self._lose("The connection to RabbitMQ broke. Waiting for it to come back.")
+            self._lose_coordinator("The connection to RabbitMQ broke. Waiting for it to come back.")
         try:
-            self._link.open()
+            self._broker.open()
         except Unreachable:
             self._in_outage = True
         else:
             self._in_outage = False
-            self._offers.lost()
+            self._chooser.lost()
 
-    def _lose(self, remark: str) -> None:
+    def _lose_coordinator(self, remark: str) -> None:
         self._coordinator = None
-        self._offers.lost()
+        self._chooser.lost()
         self._say(remark)
 
-    def _join(self, offer: Offer, kit: Kit) -> None:
-        if not (self._shift and self._shift.session == offer.session):
-            self._end_shift()
-            if (shift := self._begin_shift(offer, kit)) is None:
+    def _join(self, run: RunInfo, engine: WorkerEngine) -> None:
+        if not (self._runner and self._runner.process_id == run.process_id):
+            self._close_runner()
+            if (runner := self._open_runner(run, engine)) is None:
                 return
-            self._shift = shift
-        self._offers.joined(offer)
-        self._coordinator, self._heard_at, self._exit_at = offer.address, time.monotonic(), None
-        self._say(f"Working on {self._site}, with up to {kit.concurrency} requests at once.")
+            self._runner = runner
+        self._chooser.joined(run)
+        self._coordinator, self._seen_at, self._exit_at = run.address, time.monotonic(), None
+        self._say(f"Working on {self._site}, with up to {engine.concurrency} requests at once.")
 
-    def _begin_shift(self, offer: Offer, kit: Kit) -> WorkerSession | None:
+    def _open_runner(self, run: RunInfo, engine: WorkerEngine) -> JobRunner | None:
         """None if Redis lacks the run's state just now."""
-        state = WorkerState(self._redis, offer.session)
-        try:
+        state = WorkerState(self._redis, run.process_id)
+        with suppress(StateUnavailable):
             if state.is_available():
-                return WorkerSession(offer.session, kit, state, self._events.put, self._trace)
-        except StateUnavailable:
-            pass
+                return JobRunner(run.process_id, engine, state, self._broker.events.put, self._trace)
         self._stateless_since = self._stateless_since or time.monotonic()
-        if not self._offers.has_joined and time.monotonic() - self._stateless_since > PATIENCE:
+        if not self._chooser.has_joined and time.monotonic() - self._stateless_since > TIMEOUT:
             raise Unreachable("this worker's Redis does not have the run; give it the coordinator's redis_url")
         return None
 
-    def _end_shift(self) -> None:
-        shift, self._shift, self._coordinator = self._shift, None, None
-        if shift:
-            shift.close()
+    def _close_runner(self) -> None:
+        runner, self._runner, self._coordinator = self._runner, None, None
+        if runner:
+            runner.close()
 
-    def _beat(self, *, gone: bool = False) -> None:
-        if not (self._coordinator and (shift := self._shift)):
+    def _send_heartbeat(self, *, gone: bool = False) -> None:
+        if not (self._coordinator and (runner := self._runner)):
             return
-        declined, shift.declined = shift.declined, []
-        beat = Beat(
-            session=shift.session,
-            address=self._link.address,
+        declined, runner.declined = runner.declined, []
+        heartbeat = messages.Heartbeat(
+            process_id=runner.process_id,
+            address=self._broker.address,
             name=self.name,
-            room=0 if self._leaving else shift.room(),
+            capacity=0 if self._leaving else runner.capacity(),
             clock=time.monotonic(),
-            heard=shift.heard,
-            held=list(shift.held),
+            last_batch=runner.last_batch,
+            held=list(runner.held),
             declined=declined,
-            writes=shift.state.take_loose_writes(),
+            writes=runner.state.take_unowned_writes(),
             gone=gone,
         )
-        self._link.send(self._coordinator, pack(beat))
+        self._broker.send(self._coordinator, pack(heartbeat))
 
-    def _refuse(self, offer: Offer, how: str) -> None:
-        if self._offers.has_joined:
+    def _report_mismatch(self, run: RunInfo, how: str) -> None:
+        if self._chooser.has_joined:
             self._say(f"A run of {self._site} is passed over, since its definition {how}.")
         else:
-            self._complain(offer.address, "a worker with another definition was refused", f"it {how}")
+            self._send_notice(run.address, "a worker with another definition was refused", f"it {how}")
 
-    def _complain(self, address: str, reason: str, example: str) -> None:
-        self._link.send(address, pack(Complaint(reason, f"{self.name}: {example}")))
+    def _send_notice(self, address: str, reason: str, example: str) -> None:
+        self._broker.send(address, pack(messages.Notice(reason, f"{self.name}: {example}")))

@@ -4,12 +4,11 @@ import json
 import textwrap
 import time
 from contextlib import closing, contextmanager
-from queue import SimpleQueue
 
 import redis
 
-from rubberneck.cluster.broker import Delivery, Link
-from rubberneck.cluster.messages import Hello, Offer, pack, unpack
+from rubberneck.cluster.broker import BrokerConnection, Delivery
+from rubberneck.cluster.messages import Hello, RunInfo, pack, unpack
 from rubberneck.cluster.servers import Servers
 from tests.support.command import read_items
 from tests.support.server import links, redirect, wait_until
@@ -89,23 +88,22 @@ class Cluster:
     @contextmanager
     def peer(self):
         """A worker's end of the broker, for a test to speak through."""
-        events = SimpleQueue()
         with closing(
-            Link(Servers(self.brokers.amqp_url, self.brokers.redis_url), self.name, "downloads", events.put)
-        ) as link:
-            link.open()
-            yield Peer(link, events)
+            BrokerConnection(Servers(self.brokers.amqp_url, self.brokers.redis_url), self.name, "downloads")
+        ) as broker:
+            broker.open()
+            yield Peer(broker)
 
 
 class Peer:
-    def __init__(self, link, events):
-        self.link, self.events = link, events
+    def __init__(self, broker):
+        self.broker, self.events = broker, broker.events
 
-    def offer(self):
+    def run_info(self):
         while self.events.empty():
-            self.link.broadcast("results", pack(Hello(self.link.address)))
+            self.broker.broadcast("results", pack(Hello(self.broker.address)))
             time.sleep(0.1)
-        return self.receive(Offer)
+        return self.receive(RunInfo)
 
     def receive(self, kind):
         while True:

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from rubberneck.cluster.messages import Batch, Beat, Result, pack
+from rubberneck.cluster.messages import Batch, Heartbeat, Result, pack
 from tests.cluster.harness import HEADINGS, PRODUCTS, SHOP, exit_status, said, shop
 from tests.support.server import Reply, links, wait_until
 
@@ -60,7 +60,7 @@ def test_workers_wait_for_a_coordinator_that_was_stopped(cluster, held, how):
 
 
 def test_a_frozen_worker_is_given_up_and_still_hears_of_the_end(cluster, cli, held):
-    cli.write("import rubberneck.cluster.remote_workers\nrubberneck.cluster.crew.SILENCE = 3", "hooks.py")
+    cli.write("import rubberneck.cluster.messages\nrubberneck.cluster.messages.HEARTBEAT_TIMEOUT = 3", "hooks.py")
     cluster.write(SHOP + "    settings: {timeout: 100}\n    python: hooks.py")
     frozen, coordinator = cluster.worker(), cluster.coordinator()
     cluster.after_hits(60)
@@ -129,22 +129,24 @@ def test_unreadable_results_fail_their_requests(cluster, web):
     cluster.write("start_urls: [SITE/garbled, SITE/misshapen, SITE/twice]\npages: {main: {fields: {title: h1}}}")
     coordinator = cluster.coordinator("--accept", "--stats", "stats.json")
     with cluster.peer() as peer:
-        offer, heard, answered = peer.offer(), 0, []
+        run, heard, answered = peer.run_info(), 0, []
         while True:
-            beat = Beat(offer.session, peer.link.address, "peer", time.monotonic(), 4, heard, [], [], [], False)
-            peer.link.send(offer.address, pack(beat))
+            beat = Heartbeat(run.process_id, peer.broker.address, "peer", time.monotonic(), 4, heard, [], [], [], False)
+            peer.broker.send(run.address, pack(beat))
             if len(answered) == 5:
                 break
-            heard = (batch := peer.receive(Batch)).serial
+            heard = (batch := peer.receive(Batch)).number
             for ticket, request in batch.jobs:
                 answered.append(path := request["url"].rpartition("/")[2])
                 good, stale = (
-                    pack(Result(session, ticket, True, [], [[200, [["Item", {"title": title}, None, None, []]]]], []))
-                    for session, title in ((offer.session, "once"), ("earlier", "stale"))
+                    pack(
+                        Result(process_id, ticket, True, [], [[200, [["Item", {"title": title}, None, None, []]]]], [])
+                    )
+                    for process_id, title in ((run.process_id, "once"), ("earlier", "stale"))
                 )
-                misshapen = pack(Result(offer.session, ticket, True, [["Item", 7]], [], []))
+                misshapen = pack(Result(run.process_id, ticket, True, [["Item", 7]], [], []))
                 for body in {"garbled": [good[:-9]], "misshapen": [misshapen], "twice": [stale, good, good]}[path]:
-                    peer.link.send(offer.address, body)
+                    peer.broker.send(run.address, body)
         assert cluster.items(coordinator) == [{"title": "once"}]
     (failure,), (note,) = cluster.stats()["failures"], cluster.stats()["notes"]
     assert (failure["reason"], failure["count"], answered.count("garbled")) == ("unreadable message", 2, 3)
@@ -157,7 +159,7 @@ def test_junk_in_the_queues_is_listed_and_does_no_harm(cluster, held):
     with cluster.peer() as peer:
         for role in ("results", "downloads"):
             for junk in (b"\xff\x00", b"[1]", b'{"format": 99}'):
-                peer.link.broadcast(role, junk)
+                peer.broker.broadcast(role, junk)
     wait_until(lambda: said(worker).count("unreadable") == 3)
     held.set()
     assert cluster.items(coordinator) == PRODUCTS and exit_status(worker) == 0

@@ -11,10 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rubberneck.cluster import values
-from rubberneck.cluster.messages import Batch, Result, Unreadable, Unsendable, pack, unpack
+from rubberneck.cluster.jobs import JobRunner, WorkerEngine
+from rubberneck.cluster.messages import Batch, Result, Unsendable, pack, unpack
 from rubberneck.cluster.servers import Servers
 from rubberneck.cluster.state import WorkerState
-from rubberneck.cluster.worker_session import Kit, WorkerSession
 from rubberneck.errors import RequestError, UsageError
 from rubberneck.model import EngineAction, EngineEvent, Failure, Item, LogRecord, Note, Part, Render, Request
 from rubberneck.model.signals import Later, Pace, Saved, SlowDown, WaitFor
@@ -86,10 +86,10 @@ def test_a_large_message_is_compressed_and_one_too_large_is_refused():
 
 @given(st.integers(0, 120), st.integers(1, 20), st.binary(max_size=4))
 def test_a_damaged_message_is_read_or_refused(start, length, patch):
-    body = pack(Result("session", 1, True, [], [], []))
+    body = pack(Result("process_id", 1, True, [], [], []))
     try:
         message = unpack(body[:start] + patch + body[start + length :])
-    except Unreadable:
+    except ValueError:
         return
     assert isinstance(message, Result) and type(message.ticket) is int
 
@@ -113,10 +113,10 @@ class Silent(Spider):
 
 def test_a_worker_declines_a_late_batch_and_fails_an_unreadable_request(web):
     stateless = [ComponentSpec(name, enabled=False) for name in ("robots", "cookies")]
-    kit, posted = Kit(Silent(), marks={}, downloader_middlewares=stateless), SimpleQueue()
-    with closing(WorkerSession("s", kit, WorkerState(None, "s"), posted.put, None)) as shift:
-        shift.take(Batch("s", 1, 0, time.monotonic() - 10, 0, [], [[1, {"url": web.url}]]), willing=True)
-        shift.take(Batch("s", 2, 1, time.monotonic(), 0, [], [[2, {"no": "url"}]]), willing=True)
+    engine, posted = WorkerEngine(Silent(), checksums={}, downloader_middlewares=stateless), SimpleQueue()
+    with closing(JobRunner("s", engine, WorkerState(None, "s"), posted.put, None)) as runner:
+        runner.take(Batch("s", 1, 0, time.monotonic() - 10, 0, [], [[1, {"url": web.url}]]), accept=True)
+        runner.take(Batch("s", 2, 1, time.monotonic(), 0, [], [[2, {"no": "url"}]]), accept=True)
         result = unpack(posted.get(timeout=30).body)
-    assert shift.declined == [1] and web.hits == []
+    assert runner.declined == [1] and web.hits == []
     assert result.ticket == 2 and values.decode(result.values[0], REQUEST).exception.reason == "unreadable message"

@@ -18,10 +18,10 @@ def states(tmp_path):
     brokers.redis.start()
     try:
         servers = Servers(brokers.amqp_url, brokers.redis_url)
-        coordinator = CoordinatorState(store.state, tmp_path / "run.db", servers, "session")
+        coordinator = CoordinatorState(store.state, tmp_path / "run.db", servers, "process_id")
         coordinator.push()
         with servers.connect_redis() as client:
-            yield coordinator, WorkerState(client, "session"), client
+            yield coordinator, WorkerState(client, "process_id"), client
         coordinator.close()
     finally:
         brokers.redis.stop()
@@ -34,7 +34,7 @@ def test_a_worker_asks_redis_again_only_after_a_change(states):
         assert worker.read("earlier") == {"cookie": 1} and worker.read("absent") == {}
     assert client.info("commandstats")["cmdstat_hmget"]["calls"] == 2
     coordinator.write("earlier", {"cookie": None, "other": 2})
-    worker.forget(coordinator.push(), coordinator.version)
+    worker.invalidate(coordinator.push(), coordinator.version)
     assert worker.read("earlier") == {"other": 2}
 
 
@@ -45,7 +45,7 @@ def test_a_job_sees_its_own_writes_and_leaves_them_to_the_coordinator(states):
         assert worker.read("earlier") == {"new": [1, 2]}
     assert writes == [("earlier", {"cookie": None, "new": [1, 2]}, True)] and worker.read("earlier") == {"cookie": 1}
     worker.write("outside", {"a": 1})
-    assert worker.read("outside") == {"a": 1} and worker.take_loose_writes() == [("outside", {"a": 1}, False)]
+    assert worker.read("outside") == {"a": 1} and worker.take_unowned_writes() == [("outside", {"a": 1}, False)]
 
 
 @pytest.mark.parametrize("mishap", ["emptied", "rolled back"])
@@ -55,7 +55,7 @@ def test_a_lost_copy_is_never_taken_for_an_empty_one(states, mishap):
     snapshot = client.dump(key)
     for n in range(450):
         coordinator.write(f"robots {n}", {"rules": n})
-    worker.forget(coordinator.push(), coordinator.version)
+    worker.invalidate(coordinator.push(), coordinator.version)
     client.flushall()
     if mishap == "rolled back":
         client.restore(key, 0, snapshot)

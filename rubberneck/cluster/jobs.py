@@ -1,4 +1,4 @@
-"""A worker's work for one session of a coordinator."""
+"""Runs a worker's jobs. A job is one try at a request: its download, and the parsing of the answer."""
 
 import threading
 import time
@@ -9,7 +9,7 @@ from traceback import format_exception
 from typing import Any
 
 from rubberneck.cluster import values
-from rubberneck.cluster.messages import MISSHAPEN, UNREADABLE, Batch, Result, Unsendable, pack
+from rubberneck.cluster.messages import SHAPE_ERRORS, UNREADABLE, Batch, Result, Unsendable, pack
 from rubberneck.cluster.state import StateUnavailable, WorkerState
 from rubberneck.engine.components import open_all
 from rubberneck.engine.engine import Engine
@@ -21,18 +21,18 @@ from rubberneck.model import Failure, Request, Response
 from rubberneck.model.component import Context, SharedState
 from rubberneck.spider.base import Spider
 
-# A batch that answers a beat older than this, in seconds, was held up. Fetching it now could break the rate.
+# A batch that answers a heartbeat older than this, in seconds, was held up. Fetching it now could break the rate.
 _TOO_LATE = 3
 _GRACE = 0.2
 
 
-class Kit(Engine):
-    """What a worker downloads and parses with. It takes the options of `Engine`, so that both build the same."""
+class WorkerEngine(Engine):
+    """The half of an `Engine` that downloads and parses. It takes the same options, and so builds the same parts."""
 
-    def __init__(self, spider: Spider, *, marks: Mapping[str, str], **options: Any) -> None:
+    def __init__(self, spider: Spider, *, checksums: Mapping[str, str], **options: Any) -> None:
         options |= {"scheduler": "memory", "pipeline": None, "pipeline_middlewares": (), "logger": None}
         super().__init__(spider, **options)
-        self.marks = marks
+        self.checksums = checksums
         self.concurrency = self._downloader_workers
         self.parsers = self._spider_workers
         self.recovers = getattr(spider.on_failure, "__func__", None) is not Spider.on_failure
@@ -47,43 +47,43 @@ class Kit(Engine):
 class Done:
     """Without a `body`, the job could not be done here."""
 
-    shift: "WorkerSession"
+    runner: "JobRunner"
     ticket: int
     body: bytes | None
 
 
-class WorkerSession:
-    """Posts a `Done` for each job, which the worker's thread passes to `finish`. `trace` is told of each."""
+class JobRunner:
+    """Works for one process of a coordinator. Posts a `Done` for each job, which the worker passes to `finish`."""
 
     def __init__(
-        self, session: str, kit: Kit, state: WorkerState, post: Post, trace: Callable[[str], None] | None
+        self, process_id: str, engine: WorkerEngine, state: WorkerState, post: Post, trace: Callable[[str], None] | None
     ) -> None:
-        self.session = session
+        self.process_id = process_id
         self.state = state
-        self.heard = 0
+        self.last_batch = 0
         self.held: set[int] = set()
         self.declined: list[int] = []
-        self._kit = kit
+        self._engine = engine
         self._post = post
         self._trace = trace
         self.has_state = True
-        self._parsers = threading.Semaphore(kit.parsers)
+        self._parsers = threading.Semaphore(engine.parsers)
         with ExitStack() as stack:
-            self._stages = kit.open(state, stack)
-            self._pool = Pool("download", kit.concurrency, post)
+            self._stages = engine.open(state, stack)
+            self._pool = Pool("download", engine.concurrency, post)
             stack.callback(self._pool.stop, _GRACE)
             self.close = stack.pop_all().close
 
-    def room(self) -> int:
+    def capacity(self) -> int:
         """How many jobs it takes at once: 0 while Redis fails it."""
         self.has_state = self.has_state or self.state.is_available()
-        return self._kit.concurrency if self.has_state else 0
+        return self._engine.concurrency if self.has_state else 0
 
-    def take(self, batch: Batch, *, willing: bool) -> None:
-        self.state.forget(batch.changed if batch.previous == self.heard else None, batch.version)
-        self.heard = batch.serial
+    def take(self, batch: Batch, *, accept: bool) -> None:
+        self.state.invalidate(batch.changed if batch.previous == self.last_batch else None, batch.version)
+        self.last_batch = batch.number
         for ticket, request in batch.jobs:
-            if willing and time.monotonic() - batch.clock < _TOO_LATE:
+            if accept and time.monotonic() - batch.clock < _TOO_LATE:
                 self.held.add(int(ticket))
                 self._pool.submit(self._work, int(ticket), request)
             else:
@@ -100,7 +100,7 @@ class WorkerSession:
     def _work(self, ticket: int, encoded: Any) -> None:
         try:
             request = Request.from_json(encoded)
-        except MISSHAPEN as error:
+        except SHAPE_ERRORS as error:
             self._post(Done(self, ticket, self._failed(ticket, RequestError(UNREADABLE, f"in its request: {error}"))))
             return
         try:
@@ -121,7 +121,7 @@ class WorkerSession:
                     parsed.append((value.status, [self._encode(request, one) for one in findings]))
         if self._trace:
             self._tell(self._trace, [" ".join([request.method, request.url, *(str(one[0]) for one in parsed)])])
-        return Result(self.session, ticket, fetched, found, parsed, writes)
+        return Result(self.process_id, ticket, fetched, found, parsed, writes)
 
     def _encode(self, request: Request, value: Any) -> list[Any]:
         if isinstance(value, Failure):
@@ -129,16 +129,16 @@ class WorkerSession:
                 ours = isinstance(value.exception, RubberneckError)
                 lines = [] if ours else "".join(format_exception(value.exception)).splitlines()
                 self._tell(self._trace, [f"failed: {request.url}: {as_request_error(value.exception)}", *lines])
-            if not self._kit.recovers:
+            if not self._engine.recovers:
                 # Nobody would read the response.
                 value = replace(value, value=None)
         try:
             return values.encode(value)
-        except MISSHAPEN as error:
+        except SHAPE_ERRORS as error:
             return values.encode(Failure(None, error, SPIDER))
 
     def _tell(self, trace: Callable[[str], None], lines: list[str]) -> None:
-        trace("\n".join(printable(self._kit.mask(line)) for line in lines))
+        trace("\n".join(printable(self._engine.mask(line)) for line in lines))
 
     def _pack(self, result: Result) -> bytes:
         try:
@@ -152,4 +152,4 @@ class WorkerSession:
             return self._failed(result.ticket, RequestError("its result cannot be sent", str(error)))
 
     def _failed(self, ticket: int, error: RequestError) -> bytes:
-        return pack(Result(self.session, ticket, True, [values.encode(Failure(None, error, DOWNLOAD))], [], []))
+        return pack(Result(self.process_id, ticket, True, [values.encode(Failure(None, error, DOWNLOAD))], [], []))
