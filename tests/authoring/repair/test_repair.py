@@ -58,7 +58,7 @@ class Shop:
         self.proposal = propose(SITE, {}, {})
         self.proposal.write()
         findings = self.proposal.findings
-        self.message = "\n".join(map(str, findings))
+        self.said = "\n".join(map(str, findings))
         return [one.name for one in findings if one.new], [
             one.name for one in findings if not (one.new or one.is_harmless)
         ]
@@ -66,7 +66,7 @@ class Shop:
     def mended(self, page=None):
         """The items of a run after a repair that was sure of everything."""
         changed, unsure = self.repair(page)
-        assert changed and not unsure, self.message
+        assert changed and not unsure, self.said
         Path("out.json").unlink()
         return self.run()
 
@@ -100,7 +100,7 @@ def test_items_were_added_moved_and_repriced(shop):
     assert shop.mended(page) == [
         {"name": NAMES[n], "maker": MAKERS[n], "price": float(prices.get(n, n + 10.5))} for n in order
     ]
-    assert "finds 3 of 5 known values" in shop.message
+    assert "finds 3 of 5 known values" in shop.said
 
 
 def test_a_price_that_is_struck_out_is_not_the_price(shop):
@@ -142,7 +142,7 @@ def test_one_match_in_six_is_too_few(shop):
     shop.before(cards(OLD))
     moved = OLD.replace("class=price", "class=cost")
     assert shop.repair(cards(moved, [0]) + cards(moved.replace("£", "£7"), range(1, 6))) == ([], ["main.price"])
-    assert "too few" in shop.message
+    assert "too few" in shop.said
 
 
 def test_two_places_that_do_equally_well(shop):
@@ -150,7 +150,7 @@ def test_two_places_that_do_equally_well(shop):
     twice = OLD.replace("<b class=price>£{price}</b>", "<b class=net>£{price}</b><b class=gross>£{other}</b>")
     page = "".join(filled(twice, n, other=f"{n + 10}.50" if n < 6 else "3.00") for n in range(8))
     assert shop.repair(page) == ([], ["main.price"])
-    assert "b.net" in shop.message and "b.gross" in shop.said
+    assert "b.net" in shop.said and "b.gross" in shop.said
 
 
 def test_a_page_with_nothing_known_on_it(shop):
@@ -283,7 +283,7 @@ def test_an_anchor_that_other_keys_share(shop):
     shop.before(cards(OLD), rules)
     changed, unsure = shop.repair(cards(OLD.replace("h2", "h3").replace("class=by", "class=who")))
     assert (changed, unsure) == (["main.maker"], ["main.name", "main.upper"])
-    assert "anchor" in shop.message and "&name h2" in SITE.read_text() and "&by i.who" in SITE.read_text()
+    assert "anchor" in shop.said and "&name h2" in SITE.read_text() and "&by i.who" in SITE.read_text()
 
 
 @pytest.mark.parametrize(
@@ -312,10 +312,10 @@ def test_the_command_shows_a_diff_and_writes_only_when_asked(cli, web):
     web["/"] = cards(OLD)
     cli.write("start_urls: [SITE/]\npages:\n  main:" + RULES)
     cli("repair", "site.yaml", code=1)
-    assert "no healthy run and no recordings" in cli.message
+    assert "no healthy run and no recordings" in cli.said
     items, text = cli.run(), SITE.read_text()
     cli("repair", "site.yaml")
-    assert "Nothing to repair" in cli.message and not cli.out
+    assert "Nothing to repair" in cli.said and not cli.out
     web["/"] = cards(NEW)
     cli("repair", "site.yaml")
     assert "-    each: div.card\n+    each: li.tile\n" in cli.out and "finds 6 of 6 known values" in cli.out
@@ -324,7 +324,7 @@ def test_the_command_shows_a_diff_and_writes_only_when_asked(cli, web):
     assert cli.run() == items
     web["/"] = None
     cli("repair", "site.yaml", code=1)
-    assert "HTTP 404" in cli.message
+    assert "HTTP 404" in cli.said
 
 
 @pytest.mark.parametrize("source", ["run", "record"])
