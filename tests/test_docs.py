@@ -1,5 +1,6 @@
-"""Follows the README and the tutorial on the practice shop, and checks the links between pages."""
+"""Runs the examples of the README, the tutorial and the reference pages, and checks the links between pages."""
 
+import json
 import re
 import shlex
 from pathlib import Path
@@ -10,6 +11,12 @@ from declarative.practice import PracticeSite
 from tests.support.command import PROJECT
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+# A page, the definition that reads it, and the items that this gives.
+WORKED_EXAMPLES = re.findall(
+    r"```html\n(.*?)```.*?```yaml\n(.*?)```.*?```json\n(.*?)```",
+    (PROJECT / "docs/language.md").read_text(encoding="utf-8"),
+    re.DOTALL,
+)
 
 
 def follow(text, cli, address):
@@ -38,11 +45,33 @@ def test_the_tutorial(cli):
     follow((PROJECT / "docs/tutorial.md").read_text(encoding="utf-8"), cli, "http://127.0.0.1:8000")
 
 
+@pytest.mark.parametrize(("page", "definition", "items"), WORKED_EXAMPLES, ids=range(len(WORKED_EXAMPLES)))
+def test_a_worked_example_of_the_language(cli, web, page, definition, items):
+    web["/"] = page
+    found = cli.crawl(definition.replace("https://shop.example.org", web.url))
+    assert found == [json.loads(line) for line in items.splitlines()]
+
+
+def prose(page):
+    return re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere_and_the_readme_lists_every_page(page):
-    assert page == PAGES[0] or f"(docs/{page.name})" in PAGES[0].read_text(encoding="utf-8")
-    for name, anchor in re.findall(r"\]\(([\w./]*)(?:#([\w-]+))?\)", page.read_text(encoding="utf-8")):
-        headings = re.findall(
-            r"^#+ (.*)", (page.parent / (name or page.name)).read_text(encoding="utf-8"), re.MULTILINE
-        )
-        assert not anchor or anchor in [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings]
+def test_every_link_leads_to_a_file_and_to_one_heading(page):
+    broken = []
+    for link in re.findall(r"\]\((?!https?://)([^)]*)\)", re.sub(r"`[^`\n]*`", "", prose(page))):
+        name, _, anchor = link.partition("#")
+        target = page.parent / (name or page.name)
+        if not target.exists() or (anchor and anchors(target).count(anchor) != 1):
+            broken.append(link)
+    assert broken == []
+
+
+def test_the_readme_lists_every_page():
+    readme, *manual = PAGES
+    assert [page.name for page in manual if f"(docs/{page.name})" not in prose(readme)] == []
