@@ -9,14 +9,27 @@ import pytest
 
 from declarative.practice import PracticeSite
 from tests.support.command import PROJECT
+from tests.support.server import Reply
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+PRACTICE_ADDRESS = "http://127.0.0.1:8000"
+
+
+def doc(name):
+    return (PROJECT / "docs" / name).read_text(encoding="utf-8")
+
+
+def blocks(text, kind):
+    return re.findall(rf"```{kind}\n(.*?)```", text, re.DOTALL)
+
+
 # A page, the definition that reads it, and the items that this gives.
-WORKED_EXAMPLES = re.findall(
-    r"```html\n(.*?)```.*?```yaml\n(.*?)```.*?```json\n(.*?)```",
-    (PROJECT / "docs/language.md").read_text(encoding="utf-8"),
-    re.DOTALL,
-)
+WORKED_EXAMPLES = re.findall(r"```html\n(.*?)```.*?```yaml\n(.*?)```.*?```json\n(.*?)```", doc("language.md"), re.DOTALL)
+
+
+def type_in(commands, cli):
+    for line in commands.splitlines():
+        cli(*shlex.split(line, comments=True)[1:], code=1 if "status 1" in line else 0)
 
 
 def follow(text, cli, address):
@@ -32,9 +45,17 @@ def follow(text, cli, address):
             elif "demo --serve" in block:
                 shop.redesigned = "--redesigned" in block
             else:
-                for line in block.splitlines():
-                    cli(*shlex.split(line, comments=True)[1:], code=1 if "status 1" in line else 0)
+                type_in(block, cli)
     assert len(Path("shop.csv").read_text(encoding="utf-8").splitlines()) == len(shop.books) + 1
+
+
+@pytest.fixture
+def tutorials_shop(cli):
+    """Saves the tutorial's definition as shop.yaml, for a practice shop that is running."""
+    with PracticeSite() as shop:
+        (definition,) = blocks(doc("tutorial.md").replace(PRACTICE_ADDRESS, shop.url), "yaml")
+        cli.write(definition, "shop.yaml")
+        yield shop
 
 
 def test_the_readmes_first_screen(cli):
@@ -42,7 +63,31 @@ def test_the_readmes_first_screen(cli):
 
 
 def test_the_tutorial(cli):
-    follow((PROJECT / "docs/tutorial.md").read_text(encoding="utf-8"), cli, "http://127.0.0.1:8000")
+    follow(doc("tutorial.md"), cli, PRACTICE_ADDRESS)
+
+
+def test_the_commands_of_runs(cli, tutorials_shop):
+    first, *later = blocks(doc("runs.md"), "sh")
+    type_in(first, cli)
+    assert blocks(doc("runs.md"), "text")[0] in cli.said
+    type_in("".join(later), cli)
+    assert len(Path("sample.csv").read_text(encoding="utf-8").splitlines()) == 11
+    assert all(Path(name).stat().st_size for name in ("report.html", "stats.json", "log.jsonl"))
+    assert not Path(".rubberneck/shop/run-0001.db").exists()
+
+
+def test_the_commands_of_outputs(cli, tutorials_shop):
+    type_in("".join(blocks(doc("outputs.md"), "sh")), cli)
+    assert [item["upc"] for item in json.loads(Path("shop.json").read_bytes())] == [
+        book.upc for book in tutorials_shop.books
+    ]
+
+
+def test_the_settings_of_the_real_web(cli, web):
+    web["/"] = Reply("<h1>Café</h1>".encode(), headers={"Content-Type": "text/html; charset=windows-1252"})
+    rules = "start_urls: [SITE/]\npages: {main: {fields: {name: h1}}}\n"
+    names = [cli.crawl(rules + settings)[0]["name"] for settings in blocks(doc("web.md"), "yaml")]
+    assert names == ["CafÃ©", "CafÃ©", "Café"]
 
 
 @pytest.mark.parametrize(("page", "definition", "items"), WORKED_EXAMPLES, ids=range(len(WORKED_EXAMPLES)))

@@ -45,14 +45,14 @@ def test_recipe(cli, shop, monkeypatch, title):
 
 
 def test_the_examples_of_outputs(cli, shop):
-    files, server, pipeline = (text for _, text in blocks(doc("outputs.md")))
+    files, history, server, pipeline = (text for kind, text in blocks(doc("outputs.md")) if kind == "yaml")
     rules = books_definition().partition("\noutput:")[0] + "\n"
     cli.write(rules + server)
     cli("validate", "site.yaml")
-    cli.write(rules + files + pipeline)
+    cli.write(rules + files + history.removeprefix("output:\n") + pipeline)
     cli("run", "site.yaml", "--var", f"site={shop.url}")
     cli("export", "site.yaml", "-o", "books.parquet")
     codes = [book.upc for book in BOOKS]
-    for output in ("books.csv", "books.xlsx", "history.db", "books.parquet"):
+    for output in ("shop.csv", "shop.xlsx", "history.db", "books.parquet"):
         assert [item["upc"] for item in read(output, "books")] == codes
     assert sorted(item["upc"] for item in read("live.db", "books")) == sorted(codes)
