@@ -24,7 +24,9 @@ def blocks(text, kind):
 
 
 # A page, the definition that reads it, and the items that this gives.
-WORKED_EXAMPLES = re.findall(r"```html\n(.*?)```.*?```yaml\n(.*?)```.*?```json\n(.*?)```", doc("language.md"), re.DOTALL)
+WORKED_EXAMPLES = re.findall(
+    r"```html\n(.*?)```.*?```yaml\n(.*?)```.*?```json\n(.*?)```", doc("language.md"), re.DOTALL
+)
 
 
 def type_in(commands, cli):
