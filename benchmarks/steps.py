@@ -16,7 +16,7 @@ from declarative import compile_site
 
 # Each step is the time in a function, less that of the step that it calls.
 STEPS = {
-    "the exchange": ("rubberneck.downloader.http.exchange:HttpDownloader", "fetch", None),
+    "the exchange": ("rubberneck.downloader.http.base:HttpDownloader", "fetch", None),
     "middlewares": ("rubberneck.engine.stages:Stages", "download", "the exchange"),
     "lxml's parse": ("rubberneck.web.literal", "parse", None),
     "checking the tree": ("rubberneck.web.trees", "parse_html", "lxml's parse"),

@@ -10,7 +10,7 @@ from rubberneck.downloader.base import Downloader
 from rubberneck.downloader.browser.chromium import Chromium, find_chromium
 from rubberneck.downloader.browser.network import Network
 from rubberneck.downloader.browser.tab import Tab
-from rubberneck.downloader.http.exchange import MAX_BYTES, TIMEOUT, check_positive
+from rubberneck.downloader.http.base import MAX_BYTES, TIMEOUT, check_positive
 from rubberneck.errors import import_extra
 from rubberneck.model import Render, Request, Response
 from rubberneck.model.component import Context
@@ -45,7 +45,7 @@ class BrowserDownloader(Downloader):
         check_positive(timeout=timeout, max_bytes=max_bytes, rate=1 if rate is None else rate)
         self._timeout = timeout
         self._max_bytes = max_bytes
-        self._user_agent = user_agent
+        self.user_agent = user_agent
         self._rate = rate
         self._program = chromium
         self._default = Render() if fallback is None else None
@@ -89,7 +89,7 @@ class BrowserDownloader(Downloader):
             if isinstance(value, Response) and _is_document(value):
                 tab = Tab(request, value, render, self._network, self._max_bytes)
                 with self._tabs:
-                    rendered = self._chromium.run(tab.read, left, self._user_agent)
+                    rendered = self._chromium.run(tab.read, left, self.user_agent)
                 yield from rendered
             else:
                 yield value

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from rubberneck.downloader.http.base import HttpDownloader
 from rubberneck.downloader.http.curl_handle import Handle
-from rubberneck.downloader.http.exchange import Exchange, HttpDownloader
+from rubberneck.downloader.http.exchange import Exchange
 from rubberneck.downloader.http.idle import Idle
 from rubberneck.errors import import_extra
 
@@ -20,11 +21,10 @@ class CurlDownloader(HttpDownloader):
 
     def _transfer(self, exchange: Exchange) -> None:
         handles, route = self._handles, exchange.route
-        kept = handles.take(route)
-        handle = kept[0] if kept else Handle(self._pycurl, exchange, self._trust)
+        handle = handles.take(route) or Handle(self._pycurl, exchange)
         try:
             # Even for a kept connection, as libcurl replaces a dead one by itself.
-            handle.pin(*exchange.next_hop(self._resolver))
+            handle.pin(*exchange.next_hop())
             handle.perform(exchange)
         except BaseException:
             handle.close()

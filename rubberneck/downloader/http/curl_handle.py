@@ -1,12 +1,11 @@
 """One libcurl handle, which keeps one connection to one origin."""
 
+import io
 from typing import Any
 
 from rubberneck.downloader.http import errors, headers
-from rubberneck.downloader.http.connection import READ_BYTES
 from rubberneck.downloader.http.deadline import FILE_TIMEOUTS
-from rubberneck.downloader.http.exchange import Exchange
-from rubberneck.downloader.http.trust import Trust
+from rubberneck.downloader.http.exchange import READ_BYTES, Exchange
 from rubberneck.errors import RequestError
 
 _LONGEST_MILLISECONDS = 2**31 - 1
@@ -17,8 +16,6 @@ _STOP = 0  # from the callback for a piece of the body
 class _Receiver:
     """The callbacks of one transfer. pycurl would print what they raise, so it is kept in `error`."""
 
-    __slots__ = ("error", "exchange", "lines", "unwanted")
-
     def __init__(self, exchange: Exchange) -> None:
         self.exchange = exchange
         self.lines: list[bytes] = []
@@ -27,14 +24,10 @@ class _Receiver:
 
     def head(self) -> headers.Head | None:
         """The final response's head, if all of it has come."""
-        start = 0
-        for end, line in enumerate(self.lines):
-            if line in (b"\r\n", b"\n"):
-                head = headers.parse(b"".join(self.lines[start:end]))
-                if head.status >= 200 or head.status == 101:
-                    return head
-                start = end + 1
-        return None
+        try:
+            return headers.read(io.BytesIO(b"".join(self.lines)))
+        except ConnectionError:
+            return None
 
     def begin(self) -> None:
         exchange = self.exchange
@@ -70,9 +63,9 @@ class _Receiver:
 class Handle:
     """For one thread at a time. libcurl does no DNS, redirects, cookies or decompression here."""
 
-    def __init__(self, pycurl: Any, exchange: Exchange, trust: Trust) -> None:
+    def __init__(self, pycurl: Any, exchange: Exchange) -> None:
         self._pycurl = pycurl
-        self._trust = trust
+        self._trust = exchange.options.trust
         self._curl = pycurl.Curl()
         self._pinned: list[str] = []
         self._plain_get = True  # whether the options are those of a GET with no body
@@ -180,10 +173,8 @@ class Handle:
             return errors.fault(errors.PROXY, "it gave no answer in HTTP")
         if code in (pycurl.E_URL_MALFORMAT, pycurl.E_COULDNT_RESOLVE_HOST):
             return errors.fault(errors.BAD_URL, message)
-        if exchange.head or receiver.head():
+        if exchange.head or receiver.head():  # which raises if it is too long
             return errors.fault(errors.CUT_OFF, message)
-        if sum(map(len, receiver.lines)) > headers.MAX_HEAD_BYTES:
-            return headers.too_long()
         if code in (pycurl.E_GOT_NOTHING, pycurl.E_SEND_ERROR, pycurl.E_RECV_ERROR, pycurl.E_PARTIAL_FILE):
             return errors.fault(errors.DROPPED, message)
         return errors.fault(errors.BAD_RESPONSE, message)

@@ -1,12 +1,13 @@
 """Deadlines for blocking sockets.
 
-A socket with a timeout polls before each call, and gives up the GIL twice as often. So sockets block, and one
-thread shuts down those whose time is up.
+The `timeout` of `requests` and `urllib.request` is for each read, so a dripping answer outlives it. Here sockets
+block, and one thread shuts down those whose time is up.
 """
 
 import socket
 import threading
 from contextlib import suppress
+from io import RawIOBase
 from time import monotonic
 
 from rubberneck.downloader.http import errors
@@ -17,15 +18,28 @@ FILE_TIMEOUTS = 120
 
 
 class Deadline:
-    """When one exchange must be over. `sock` is the socket that it waits on."""
+    """When one exchange must be over."""
 
-    __slots__ = ("at", "began", "seconds", "sock")
-
-    def __init__(self, seconds: float) -> None:
+    def __init__(self, seconds: float, watchdog: "Watchdog") -> None:
         self.seconds = seconds
         self.began = monotonic()
         self.at = self.began + seconds
-        self.sock: socket.socket | None = None
+        self._watchdog = watchdog
+        self._hold: RawIOBase | None = None
+
+    def watch(self, sock: socket.socket) -> None:
+        """Interrupt this socket when the time is up."""
+        self.release()
+        # Delays the socket's real closing, so the watchdog never shuts down a descriptor that has been reused.
+        self._hold = sock.makefile("rb", buffering=0)
+        self._watchdog.add(self, sock)
+
+    def release(self) -> None:
+        """Call this before the socket is reused. It is still whole if the deadline has not passed."""
+        if self._hold is not None:
+            self._watchdog.remove(self)
+            self._hold.close()
+            self._hold = None
 
     @property
     def passed(self) -> bool:
@@ -53,34 +67,32 @@ class Watchdog:
         # Guards all below. Held while a socket is shut down, so that its owner cannot close it meanwhile.
         self._lock = threading.Lock()
         self._changed = threading.Condition(self._lock)
-        self._watched: set[Deadline] = set()
+        self._watched: dict[Deadline, socket.socket] = {}
         self._wakes_at: float | None = None
-        self._stopped = False
+        self.stopped = False
 
-    def watch(self, deadline: Deadline, sock: socket.socket) -> None:
+    def add(self, deadline: Deadline, sock: socket.socket) -> None:
         with self._lock:
-            if self._stopped:
+            if self.stopped:
                 raise errors.fault(errors.CLOSED)
-            deadline.sock = sock
-            self._watched.add(deadline)
+            self._watched[deadline] = sock
             if self._wakes_at is None:
                 threading.Thread(target=self._run, name="rubberneck-deadlines", daemon=True).start()
                 self._wakes_at = deadline.at
             elif deadline.at < self._wakes_at:
                 self._changed.notify()
 
-    def release(self, deadline: Deadline) -> None:
-        """Call this before the socket is closed or reused. It is still whole if the deadline has not passed."""
+    def remove(self, deadline: Deadline) -> None:
         with self._lock:
-            self._watched.discard(deadline)
+            self._watched.pop(deadline, None)
 
     def stop(self) -> None:
         """End every watched exchange now."""
         with self._lock:
-            self._stopped = True
-            for deadline in self._watched:
+            self.stopped = True
+            for deadline, sock in self._watched.items():
                 deadline.at = deadline.began
-                _interrupt(deadline)
+                _interrupt(sock)
             self._watched.clear()
             self._changed.notify()
 
@@ -88,16 +100,14 @@ class Watchdog:
         with self._lock:
             while True:
                 for deadline in [deadline for deadline in self._watched if deadline.passed]:
-                    self._watched.remove(deadline)
-                    _interrupt(deadline)
+                    _interrupt(self._watched.pop(deadline))
                 self._wakes_at = min((deadline.at for deadline in self._watched), default=None)
                 if self._wakes_at is None:
                     return
                 self._changed.wait(self._wakes_at - monotonic())
 
 
-def _interrupt(deadline: Deadline) -> None:
-    if deadline.sock is not None:
-        with suppress(OSError):
-            # Not SSLSocket's own method, which would pull its TLS state from under the reading thread.
-            socket.socket.shutdown(deadline.sock, socket.SHUT_RDWR)
+def _interrupt(sock: socket.socket) -> None:
+    with suppress(OSError):
+        # Not SSLSocket's own method, which would pull its TLS state from under the reading thread.
+        socket.socket.shutdown(sock, socket.SHUT_RDWR)

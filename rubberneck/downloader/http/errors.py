@@ -74,5 +74,5 @@ def disk_fault(path: object, error: OSError) -> RequestError:
     return fault(DISK, f"{path}: {describe(error)}")
 
 
-def describe(error: Exception) -> str:
+def describe(error: BaseException) -> str:
     return getattr(error, "strerror", None) or str(error) or type(error).__name__

@@ -3,8 +3,7 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterable
-from functools import lru_cache
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from rubberneck.downloader.http import errors
 from rubberneck.errors import RequestError
@@ -15,7 +14,7 @@ MAX_HEAD_BYTES = 256 * 1024
 TOKEN = re.compile(r"[-!#$%&'*+.^_`|~0-9A-Za-z]+")
 _STATUS = re.compile(r"HTTP/(\d(?:\.\d)?) +([1-9]\d\d)(?!\d)")
 # The body that is sent decides these.
-_FRAMING = ("content-length", "transfer-encoding")
+_FRAMING = ("Content-Length", "Transfer-Encoding")
 
 
 class Head(NamedTuple):
@@ -35,24 +34,18 @@ def wire_value(name: str, value: str) -> str:
     return value.strip(" \t")
 
 
-def merge(defaults: dict[str, tuple[str, str]], given: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
-    """The defaults, which are keyed by lower-case name and get used up, then the given headers that replace them."""
+def merge(defaults: dict[str, str], given: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    """The defaults, which get used up, then the given headers that replace them."""
     own = []
     for name, value in given:
-        key = _checked_name(name)
-        if key == "host":  # it stays first
-            defaults[key] = ("Host", wire_value(name, value))
+        if not TOKEN.fullmatch(name):
+            raise errors.fault(errors.BAD_HEADER, f"{name!r} is not a header name")
+        if (key := name.title()) == "Host":  # it stays first
+            defaults[key] = wire_value(name, value)
         elif key not in _FRAMING:
             defaults.pop(key, None)
             own.append((name, wire_value(name, value)))
-    return [*defaults.values(), *own]
-
-
-@lru_cache(maxsize=256)
-def _checked_name(name: str) -> str:
-    if not TOKEN.fullmatch(name):
-        raise errors.fault(errors.BAD_HEADER, f"{name!r} is not a header name")
-    return name.lower()
+    return [*defaults.items(), *own]
 
 
 def authority(hostname: str, port: int) -> str:
@@ -63,12 +56,12 @@ def basic(user: str, password: str) -> str:
     return "Basic " + b64encode(f"{user}:{password}".encode("utf-8", "replace")).decode()
 
 
-def parse(block: bytes) -> Head:
+def _parse(block: list[bytes]) -> Head:
     """A status line and its headers. As in browsers, folded lines are joined and lines with no colon are ignored."""
-    first, *lines = block.decode("latin-1").split("\n")
+    first, *lines = b"".join(block).decode("latin-1").split("\n")
     match = _STATUS.match(first)
     if not match:
-        raise errors.fault(errors.BAD_RESPONSE, "it does not start with an HTTP status")
+        raise _not_http()
     pairs: list[tuple[str, str]] = []
     for line in lines:
         name, colon, value = line.partition(":")
@@ -80,8 +73,32 @@ def parse(block: bytes) -> Head:
     return Head(match[1], int(match[2]), Headers(pairs))
 
 
-def too_long() -> RequestError:
-    return errors.fault(errors.BAD_RESPONSE, f"its headers have more than {MAX_HEAD_BYTES:,} bytes", transient=False)
+def read(stream: BinaryIO) -> Head:
+    """The head of the final response, past any interim ones."""
+    lines: list[bytes] = []
+    room = MAX_HEAD_BYTES
+    while line := stream.readline(room + 1):
+        if (room := room - len(line)) < 0:
+            detail = f"its headers have more than {MAX_HEAD_BYTES:,} bytes"
+            raise errors.fault(errors.BAD_RESPONSE, detail, transient=False)
+        if line not in (b"\r\n", b"\n"):
+            if not lines and not b"HTTP/".startswith(line[:5]):
+                raise _not_http()
+            lines.append(line)
+        elif lines:
+            if (head := _parse(lines)).status >= 200 or head.status == 101:
+                return head
+            lines = []
+    raise ConnectionError("the server hung up before the end of its headers")
+
+
+def _not_http() -> RequestError:
+    return errors.fault(errors.BAD_RESPONSE, "it does not start with an HTTP status")
+
+
+def keeps_alive(head: Head) -> bool:
+    wish = head.headers.get("connection", "").lower()
+    return head.status != 101 and ("close" not in wish if head.version == "1.1" else "keep-alive" in wish)
 
 
 def is_chunked(headers: Headers) -> bool:

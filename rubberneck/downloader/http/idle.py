@@ -47,15 +47,15 @@ class Idle(Generic[Kept]):
             oldest, _ = self._remove(next(iter(self._since.values()))[0], 0)
         oldest.close()
 
-    def take(self, route: Hashable) -> tuple[Kept, float] | None:
-        """The route's last used connection that is not stale, and the seconds that it was idle."""
+    def take(self, route: Hashable) -> Kept | None:
+        """The route's last used connection that is not stale."""
         while True:
             with self._lock:
                 if route not in self._by_route:
                     return None
                 connection, seconds = self._remove(route, -1)
             if seconds < STALE_SECONDS:
-                return connection, seconds
+                return connection
             connection.close()
 
     def close(self) -> None:

@@ -1,10 +1,11 @@
 """Which proxy a URL goes through. No message here or elsewhere quotes a proxy's URL, which may hold a password."""
 
 import ipaddress
-import os
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
+from urllib.request import getproxies_environment
 
 from rubberneck.downloader.http import errors, headers
 from rubberneck.errors import UsageError
@@ -18,6 +19,7 @@ class Proxy:
     hostname: str
     port: int
     authorization: str = field(repr=False)
+    url: str = field(repr=False)
 
 
 class Proxies:
@@ -28,7 +30,7 @@ class Proxies:
         self._names: list[str] = []
         self._networks: list[ipaddress.IPv4Network | ipaddress.IPv6Network] = []
         if given is None:
-            self._read_environment()
+            self.adopt(getproxies_environment())
         elif given:
             if (proxy := _parse(given)) is None:
                 raise UsageError(f"proxy {_FORM}")
@@ -41,11 +43,12 @@ class Proxies:
             raise errors.fault(errors.PROXY, f"the environment's proxy for {scheme} {_FORM}", transient=False)
         return proxy
 
-    def _read_environment(self) -> None:
+    def adopt(self, urls: Mapping[str, str]) -> None:
+        """Take the proxies of a mapping with the keys `http`, `https`, `all` and `no`, as `requests` has them."""
         for scheme in ("http", "https"):
-            if url := _variable(f"{scheme}_proxy") or _variable("all_proxy"):
-                self._by_scheme[scheme] = _parse(url)
-        for entry in _variable("no_proxy").lower().replace(",", " ").split():
+            if url := urls.get(scheme) or urls.get("all"):
+                self._by_scheme[scheme] = _parse(url.strip())
+        for entry in urls.get("no", "").lower().replace(",", " ").split():
             entry = entry.replace("[", "").replace("]", "")
             try:
                 self._networks.append(ipaddress.ip_network(entry, strict=False))
@@ -63,10 +66,6 @@ class Proxies:
         return False
 
 
-def _variable(name: str) -> str:
-    return os.environ.get(name, os.environ.get(name.upper(), "")).strip()
-
-
 def _parse(url: str) -> Proxy | None:
     try:
         parts = urlsplit(url if "://" in url else f"http://{url}")
@@ -76,4 +75,4 @@ def _parse(url: str) -> Proxy | None:
     if parts.scheme not in ("http", "https") or not parts.hostname:
         return None
     authorization = headers.basic(unquote(parts.username), unquote(parts.password or "")) if parts.username else ""
-    return Proxy(parts.scheme, parts.hostname, port, authorization)
+    return Proxy(parts.scheme, parts.hostname, port, authorization, parts.geturl())

@@ -1,84 +1,82 @@
-"""The default downloader: a pool of kept-alive HTTP/1.1 connections.
+"""The default downloader: a pool of `requests` sessions."""
 
-It does not go through `requests`, which rewrites URLs, has no deadline for a whole response, lets a cut-off gzip
-stream pass, and slows a crawl by about a third.
-"""
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
 
-from rubberneck.downloader.http.connection import Connection
-from rubberneck.downloader.http.exchange import REPEATABLE, Exchange
-from rubberneck.downloader.http.headers import Head
+from rubberneck.downloader.http.base import MAX_BYTES, TIMEOUT, HttpDownloader
+from rubberneck.downloader.http.exchange import Exchange
 from rubberneck.downloader.http.idle import Idle
-from rubberneck.downloader.http.sockets import SocketDownloader, broken
-from rubberneck.errors import RequestError
+from rubberneck.version import USER_AGENT
 
-# A connection used this recently is not checked first, which saves a system call.
-TRUSTED_SECONDS = 1
+if TYPE_CHECKING:
+    import requests
+
+    from rubberneck.downloader.http.session import Session
 
 
-class SessionPoolDownloader(SocketDownloader):
-    """HTTP/1.1 with keep-alive."""
+class SessionPoolDownloader(HttpDownloader):
+    """HTTP/1.1 with keep-alive. A session serves one thread at a time, and all share their idle connections.
+
+    Where an option is left out, the `User-Agent`, `proxies` and `verify` of `session_factory`'s sessions count.
+    """
+
+    def __init__(
+        self,
+        *,
+        timeout: float = TIMEOUT,
+        max_bytes: int = MAX_BYTES,
+        user_agent: str = USER_AGENT,
+        proxy: str | None = None,
+        verify_tls: bool | str = True,
+        encoding: str | None = None,
+        named_hosts: Iterable[str] = (),
+        session_factory: "Callable[[], requests.Session] | None" = None,
+    ) -> None:
+        self._factory = session_factory
+        self._free: list[Session] = []
+        proxies, certificate = {}, None
+        if session_factory is not None:
+            self._free.append(first := self._new_session())
+            if user_agent == USER_AGENT:
+                user_agent = first.headers.get("user-agent", user_agent)
+            if verify_tls is True:
+                verify_tls = first.verify
+            proxies, certificate = first.proxies, first.certificate
+        super().__init__(
+            timeout=timeout,
+            max_bytes=max_bytes,
+            user_agent=user_agent,
+            proxy=proxy,
+            verify_tls=verify_tls,
+            encoding=encoding,
+            named_hosts=named_hosts,
+        )
+        self._options.trust.certificate = certificate
+        if proxy is None and proxies:
+            self._options.proxies.adopt(proxies)
 
     def _start(self) -> None:
-        super()._start()
-        self._idle: Idle[Connection] = Idle()
+        self._idle: Idle[Any] = Idle()
 
     def _stop(self) -> None:
-        super()._stop()
         self._idle.close()
+        sessions, self._free = self._free, []
+        for session in sessions:
+            session.close()
 
     def _transfer(self, exchange: Exchange) -> None:
-        idle, deadline = self._idle, exchange.deadline
+        free = self._free
         try:
-            connection, head = self._reuse(exchange) or self._ask(self._connect(exchange), exchange)
-            try:
-                exchange.reached(connection.address)
-                body = exchange.begin(head)
-                if exchange.has_body(head.status):
-                    ended = body is not None and connection.read_body(head, body, deadline)
-                else:
-                    ended = head.status != 101
-            except BaseException:
-                self._drop(connection, exchange)
-                raise
-        except OSError as error:
-            raise broken(exchange, error) from error
-        self._watchdog.release(deadline)
-        if ended and connection.drained and _keeps_alive(head) and not deadline.passed:
-            idle.give(exchange.route, connection)
-        else:
-            connection.close()
-
-    def _reuse(self, exchange: Exchange) -> tuple[Connection, Head] | None:
-        """Ask on an idle connection. None if there is none, or the server had closed it."""
-        repeatable = exchange.request.method in REPEATABLE
-        if (connection := self._take(exchange, check=not repeatable)) is None:
-            return None
+            session = free.pop()
+        except IndexError:
+            session = self._new_session()
         try:
-            return self._ask(connection, exchange)
-        except (OSError, RequestError):
-            if repeatable and not exchange.deadline.passed:
-                return None
-            raise
+            session.transfer(exchange, self._idle)
+        finally:
+            free.append(session)
 
-    def _take(self, exchange: Exchange, *, check: bool) -> Connection | None:
-        while kept := self._idle.take(exchange.route):
-            connection, seconds = kept
-            if (seconds < TRUSTED_SECONDS and not check) or connection.is_silent():
-                return connection
-            connection.close()
-        return None
+    def _new_session(self) -> "Session":
+        # `requests` takes 60 ms to import, which commands that download nothing need not wait for.
+        from rubberneck.downloader.http.session import Session
 
-    def _ask(self, connection: Connection, exchange: Exchange) -> tuple[Connection, Head]:
-        request = exchange.request
-        try:
-            self._watchdog.watch(exchange.deadline, connection.sock)
-            connection.send(request.method, exchange.target, exchange.headers, request.body)
-            return connection, connection.read_head()
-        except BaseException:
-            self._drop(connection, exchange)
-            raise
-
-
-def _keeps_alive(head: Head) -> bool:
-    wish = head.headers.get("connection", "").lower()
-    return "close" not in wish if head.version == "1.1" else "keep-alive" in wish
+        return Session(self._factory)

@@ -1,13 +1,14 @@
-"""Downloaders on Python's own sockets: connecting, directly or through a proxy, and TLS."""
+"""Connecting to a checked address, directly or through a proxy, and TLS."""
 
 import socket
 import ssl
 import sys
+from dataclasses import dataclass
+from typing import Any
 
 from rubberneck.downloader.http import errors, headers
-from rubberneck.downloader.http.connection import Connection
-from rubberneck.downloader.http.deadline import Deadline, Watchdog
-from rubberneck.downloader.http.exchange import Exchange, HttpDownloader
+from rubberneck.downloader.http.deadline import Deadline
+from rubberneck.downloader.http.exchange import Exchange
 from rubberneck.downloader.http.proxies import Proxy
 from rubberneck.errors import RequestError
 
@@ -15,98 +16,88 @@ from rubberneck.errors import RequestError
 ATTEMPT_SECONDS = 5
 
 
-class SocketDownloader(HttpDownloader):
-    def _start(self) -> None:
-        self._watchdog = Watchdog()
+@dataclass(slots=True)
+class Link:
+    """`channel` is `sock`, or the TLS session inside a tunnel that is itself encrypted."""
 
-    def _stop(self) -> None:
-        self._watchdog.stop()
+    sock: socket.socket
+    channel: Any
+    address: str
 
-    def _connect(self, exchange: Exchange) -> Connection:
-        """A connection that is ready for the request, and watched."""
-        deadline, proxy = exchange.deadline, exchange.proxy
-        found, port = exchange.next_hop(self._resolver)
-        connection = None
+
+def connect(exchange: Exchange) -> Link:
+    """A link that is ready for the request, and watched."""
+    deadline, proxy = exchange.deadline, exchange.proxy
+    found, port = exchange.next_hop()
+    link = None
+    try:
         try:
-            try:
-                connection = _dial(found, port, deadline)
-                self._watchdog.watch(deadline, connection.sock)
-                if proxy and proxy.scheme == "https":
-                    self._encrypt(connection, proxy.hostname, deadline)
-            except RequestError as error:
-                raise (errors.proxy_fault(error) if proxy and not deadline.passed else error) from None
-            if exchange.url.scheme == "https":
-                if proxy:
-                    _tunnel(connection, proxy, exchange)
-                self._encrypt(connection, exchange.url.hostname, deadline)
-        except BaseException:
-            if connection:
-                self._drop(connection, exchange)
-            raise
-        return connection
-
-    def _drop(self, connection: Connection, exchange: Exchange) -> None:
-        self._watchdog.release(exchange.deadline)
-        connection.close()
-
-    def _encrypt(self, connection: Connection, hostname: str, deadline: Deadline) -> None:
-        context, name = self._trust.context(), hostname.rstrip(".")
-        try:
-            if isinstance(connection.sock, ssl.SSLSocket):
-                # The ssl module cannot put one session inside another.
-                from urllib3.util.ssltransport import SSLTransport
-
-                connection.channel = SSLTransport(connection.sock, context, name)  # type: ignore[assignment]
-                return
-            self._watchdog.release(deadline)
-            secure = context.wrap_socket(connection.sock, server_hostname=name, do_handshake_on_connect=False)
-            connection.sock = connection.channel = secure
-            self._watchdog.watch(deadline, secure)
-            secure.do_handshake()
-        except OSError as error:
-            raise (deadline.fault() if deadline.passed else errors.handshake_fault(error)) from error
-        except ValueError as error:
-            raise errors.fault(errors.BAD_URL, f"TLS cannot name the host {name}") from error
+            link = _dial(found, port, deadline)
+            deadline.watch(link.sock)
+            if proxy and proxy.scheme == "https":
+                _encrypt(link, proxy.hostname, exchange)
+        except RequestError as error:
+            raise (errors.proxy_fault(error) if proxy and not deadline.passed else error) from None
+        if exchange.url.scheme == "https":
+            if proxy:
+                _tunnel(link.sock, proxy, exchange)
+            _encrypt(link, exchange.url.hostname, exchange)
+    except BaseException:
+        if link:
+            link.sock.close()
+        raise
+    return link
 
 
-def broken(exchange: Exchange, error: Exception) -> RequestError:
-    """The fault for a connection that broke while in use."""
-    if exchange.deadline.passed or isinstance(error, TimeoutError):
-        return exchange.deadline.fault()
-    return errors.fault(errors.CUT_OFF if exchange.head else errors.DROPPED, errors.describe(error))
-
-
-def _dial(found: list[str], port: int, deadline: Deadline) -> Connection:
+def _dial(found: list[str], port: int, deadline: Deadline) -> Link:
     failures: list[OSError] = []
     for address in found:
         seconds = deadline.left() if address == found[-1] else min(deadline.left() / 2, ATTEMPT_SECONDS)
-        sock = None
         try:
-            sock = socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET)
-            sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            sock.settimeout(seconds)
-            sock.connect((address, port))
-            # On Windows a shutdown may not wake a blocked read.
-            sock.settimeout(deadline.seconds if sys.platform == "win32" else None)
-            return Connection(sock, address)
+            sock = socket.create_connection((address, port), seconds)
         except OSError as error:
             failures.append(error)
-            if sock:
-                sock.close()
+            continue
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        sock.settimeout(socket_timeout(deadline))
+        return Link(sock, sock, address)
     deadline.left()
     # A refusal says more than the lack of a route for the other address family.
     worst = next((error for error in failures if isinstance(error, ConnectionRefusedError)), failures[-1])
     raise errors.connect_fault(worst.errno, f"{found[failures.index(worst)]} port {port}") from worst
 
 
-def _tunnel(connection: Connection, proxy: Proxy, exchange: Exchange) -> None:
-    target = headers.authority(exchange.url.hostname, exchange.url.port)
-    lines = [("Host", target)]
-    if proxy.authorization:
-        lines.append(("Proxy-Authorization", proxy.authorization))
+def socket_timeout(deadline: Deadline) -> float | None:
+    """On Windows a shutdown may not wake a blocked read."""
+    return deadline.seconds if sys.platform == "win32" else None
+
+
+def _encrypt(link: Link, hostname: str, exchange: Exchange) -> None:
+    context, name, deadline = exchange.options.trust.context(), hostname.rstrip("."), exchange.deadline
     try:
-        connection.send("CONNECT", target, lines)
-        status = connection.read_head().status
+        if isinstance(link.sock, ssl.SSLSocket):
+            # The ssl module cannot put one session inside another.
+            from urllib3.util.ssltransport import SSLTransport
+
+            link.channel = SSLTransport(link.sock, context, name)
+            return
+        deadline.release()
+        link.sock = link.channel = context.wrap_socket(link.sock, server_hostname=name, do_handshake_on_connect=False)
+        deadline.watch(link.sock)
+        link.channel.do_handshake()
+    except OSError as error:
+        raise (deadline.fault() if deadline.passed else errors.handshake_fault(error)) from error
+    except ValueError as error:
+        raise errors.fault(errors.BAD_URL, f"TLS cannot name the host {name}") from error
+
+
+def _tunnel(sock: socket.socket, proxy: Proxy, exchange: Exchange) -> None:
+    target = headers.authority(exchange.url.hostname, exchange.url.port)
+    password = f"Proxy-Authorization: {proxy.authorization}\r\n" if proxy.authorization else ""
+    try:
+        sock.sendall(f"CONNECT {target} HTTP/1.1\r\nHost: {target}\r\n{password}\r\n".encode())
+        with sock.makefile("rb") as answer:
+            status = headers.read(answer).status
     except (OSError, RequestError) as error:
         exchange.deadline.left()
         raise errors.fault(errors.PROXY, "it gave no answer in HTTP") from error

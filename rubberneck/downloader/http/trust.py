@@ -17,6 +17,7 @@ class Trust:
 
     def __init__(self, verify_tls: bool | str) -> None:
         self.verifies = verify_tls is not False
+        self.certificate: str | tuple[str, str] | None = None  # the client's, with its key
         self._given: Path | None = None
         self._source = "verify_tls"
         self._lock = threading.Lock()  # guards _context
@@ -52,6 +53,8 @@ class Trust:
     def _load(self) -> ssl.SSLContext:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         context.set_alpn_protocols(["http/1.1"])
+        if self.certificate:
+            context.load_cert_chain(*([self.certificate] if isinstance(self.certificate, str) else self.certificate))
         if not self.verifies:
             context.check_hostname = False
             context.verify_mode = ssl.CERT_NONE

@@ -1,77 +1,40 @@
-"""The standard library's client, `http.client`, with a new connection for each exchange as in `urllib.request`."""
+"""The `urllib` downloader: the standard library's client, with a new connection for each exchange."""
 
 import http.client
-import io
+import urllib.request
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
-from rubberneck.downloader.http import headers
-from rubberneck.downloader.http.body import Body
-from rubberneck.downloader.http.connection import READ_BYTES, Connection
+from rubberneck.downloader.http.base import HttpDownloader
+from rubberneck.downloader.http.connection import CURRENT, Answer, Connection
 from rubberneck.downloader.http.exchange import Exchange
-from rubberneck.downloader.http.sockets import SocketDownloader, broken
 
 
-class _Socket(io.RawIOBase):
-    """What `http.client` needs of a socket. Closing it leaves the connection open, for the watchdog's sake."""
-
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
-
-    def sendall(self, data: bytes) -> None:
-        self._connection.channel.sendall(data)
-
-    def makefile(self, mode: str) -> io.BufferedReader:
-        return io.BufferedReader(self, READ_BYTES)
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._connection.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
+class _Connection(Connection):
+    def request(self, method: str, url: str, body: Any = None, *ignored: Any, **options: Any) -> None:
+        """With the exchange's headers, as `urllib.request` would change their case and drop repeated ones."""
+        exchange = CURRENT.get()
+        self.putrequest(method, url)
+        for name, value in exchange.headers:
+            self.putheader(name, value)
+        if "connection" not in exchange.request.headers:
+            self.putheader("Connection", "close")
+        # A server may answer and hang up before it has read a whole upload. If it did not answer, reading says so.
+        with suppress(ConnectionError):
+            self.endheaders(body)
 
 
-class UrllibDownloader(SocketDownloader):
+class UrllibDownloader(HttpDownloader):
     """HTTP/1.1 without keep-alive."""
 
     def _transfer(self, exchange: Exchange) -> None:
-        connection = self._connect(exchange)
+        CURRENT.set(exchange)
+        request = urllib.request.Request(
+            exchange.url.href, exchange.request.body or None, method=exchange.request.method
+        )
+        request.timeout = None
         try:
-            exchange.reached(connection.address)
-            sock = _Socket(connection)
-            with suppress(ConnectionError):  # the server may have answered before the end of an upload
-                _send(sock, exchange)
-            # `http.client` would take a 103 for the answer, and lose every header after a malformed one.
-            head = connection.read_head()
-            if (body := exchange.begin(head)) and exchange.has_body(head.status):
-                _read(sock, head, body)
-                exchange.deadline.left()  # the watchdog's shutdown can look like the end
+            with cast(Answer, urllib.request.HTTPHandler().do_open(_Connection, request)) as answer:
+                exchange.receive(answer.head, answer.read1, answer.length)
         except (OSError, http.client.HTTPException) as error:
-            raise broken(exchange, error) from error
-        finally:
-            self._drop(connection, exchange)
-
-
-def _send(sock: _Socket, exchange: Exchange) -> None:
-    request = exchange.request
-    client = http.client.HTTPConnection(exchange.url.hostname, exchange.url.port)
-    client.sock = sock
-    client.putrequest(request.method, exchange.target, skip_host=True, skip_accept_encoding=True)
-    for name, value in exchange.headers:
-        client.putheader(name, value)
-    if "connection" not in request.headers:
-        client.putheader("Connection", "close")
-    client.endheaders(request.body or None)
-
-
-def _read(sock: Any, head: headers.Head, body: Body) -> None:
-    with http.client.HTTPResponse(sock) as response:
-        response.chunked, response.chunk_left = headers.is_chunked(head.headers), None
-        response.length = None if response.chunked else headers.content_length(head.headers)
-        body.expect(response.length or 0)
-        while data := response.read1(READ_BYTES):
-            body.write(data)
-        if response.length:
-            raise ConnectionError(f"{response.length:,} more bytes were promised")
+            raise exchange.broken(error) from error
