@@ -14,7 +14,6 @@ from rubberneck.model import LogRecord, Request, Response, SharedState, Stream
 from rubberneck.registry import ComponentSpec
 from rubberneck.scheduler import MemoryScheduler
 from rubberneck.spider import Spider
-from rubberneck.store import RequestState
 
 _KEPT_OPTIONS = ("downloader", "downloader_workers", "per_host", "rate", "secrets")
 _WRITE_TO_DISK = ("archive", "cache")
@@ -107,12 +106,13 @@ class _Scheduler(MemoryScheduler):
         super().open()
         self.store.state = self._state  # type: ignore[assignment]
 
-    def finish(
-        self, request_id: int, request: Request, state: RequestState, exception: BaseException | None = None
-    ) -> None:
-        super().finish(request_id, request, state, exception)
-        if state is not RequestState.STORED:
-            self._desk.answer(request, exception)
+    def mark_done(self, request: Request) -> None:
+        super().mark_done(request)
+        self._desk.answer(request, None)
+
+    def mark_failed(self, request: Request, error: BaseException | None = None, **named: Any) -> None:
+        super().mark_failed(request, error, **named)
+        self._desk.answer(request, error)
 
 
 class _Skips(Logger):

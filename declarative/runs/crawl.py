@@ -2,6 +2,7 @@
 
 import signal
 from dataclasses import dataclass
+from typing import Any
 
 from declarative.runs.folder import Run
 from declarative.runs.options import RunOptions
@@ -11,7 +12,6 @@ from rubberneck.engine import Engine, build, on_signals
 from rubberneck.logger import JsonLogger
 from rubberneck.model import EngineStats
 from rubberneck.pipeline import StreamPipeline
-from rubberneck.scheduler import CustomScheduler, StoredScheduler
 from rubberneck.spider import Spider
 
 
@@ -23,11 +23,7 @@ class Crawled:
 
 def crawl(plan: Plan, run: Run, spider: Spider, options: RunOptions, *, streams: bool) -> Crawled:
     """With `streams`, items go to standard output as they are found."""
-    components = dict(plan.components)
-    if plan.queue == "custom":
-        components["scheduler"] = CustomScheduler(build("scheduler", components["scheduler"]), run.path)
-    else:
-        components["scheduler"] = StoredScheduler(run.path)
+    components: dict[str, Any] = plan.components | {"store": run.path}
     pipelines = [build("pipeline", components["pipeline"])] if "pipeline" in components else []
     pipelines += [StreamPipeline(columns=plan.tables)] if streams else []
     loggers = [build("logger", given)] if (given := components.get("logger", options.logger)) else []

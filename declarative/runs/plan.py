@@ -16,6 +16,7 @@ from declarative.navigate.columns import gives_items
 from declarative.navigate.hooks import import_file
 from rubberneck.errors import UsageError
 from rubberneck.model import Secrets
+from rubberneck.registry import REGISTRIES
 from rubberneck.spider import Spider
 
 
@@ -44,9 +45,10 @@ class Plan:
 
     @property
     def queue(self) -> str:
-        """`sqlite` and `memory` keep their requests in the run's store, and a `custom` scheduler does not."""
-        name: str = self.components["scheduler"].name
-        return name if name in ("sqlite", "memory") else "custom"
+        """`sqlite`, `memory` and their subclasses keep requests in the run's store; a `custom` scheduler does not."""
+        find = REGISTRIES["scheduler"].find
+        chosen = find(self.components["scheduler"].name)
+        return next((name for name in ("sqlite", "memory") if issubclass(chosen, find(name))), "custom")
 
     @property
     def secrets(self) -> Secrets:

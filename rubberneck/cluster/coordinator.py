@@ -67,8 +67,8 @@ class Coordinator(Engine):
         return loop
 
     def _open(self, context: Context, stack: ExitStack) -> None:
-        store, process_id = self._scheduler.store, self._run.process_id
-        self._state = CoordinatorState(context.state, self._scheduler.path, self._servers, process_id)
+        store, process_id = self._store, self._run.process_id
+        self._state = CoordinatorState(context.state, store.path, self._servers, process_id)
         stack.callback(self._state.close)
         with store.lock:
             if killed := store.run_log.fact("session"):
@@ -81,7 +81,6 @@ class Coordinator(Engine):
         open_all((part for part in own if part is not None), Context(context.name, self._state), stack)
 
     def _start_workers(self, pools: Pools, claim: Claim) -> Workers:
-        store = self._scheduler.store
-        with store.lock:
-            registry = WorkerRegistry(pools.post, store.run_log.fact("workers") or [])
+        with self._store.lock:
+            registry = WorkerRegistry(pools.post, self._store.run_log.fact("workers") or [])
         return RemoteWorkers(self._run, self._broker, self._state, registry, pools.post, claim)

@@ -35,7 +35,7 @@ class WorkerEngine(Engine):
         self.checksums = checksums
         self.concurrency = self._downloader_workers
         self.parsers = self._spider_workers
-        self.recovers = getattr(spider.on_failure, "__func__", None) is not Spider.on_failure
+        self.recovers = self._components.recovers
         self.mask = self._secrets.mask
 
     def open(self, state: SharedState, stack: ExitStack) -> Stages:

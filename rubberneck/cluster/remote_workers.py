@@ -52,7 +52,7 @@ class RemoteWorkers(Workers):
     def submit(self, ticket: int, request: Request) -> None:
         self._broker.events.put((ticket, request))
 
-    def workers(self) -> list[dict[str, Any]]:
+    def members(self) -> list[dict[str, Any]]:
         return self._registry.workers()
 
     def stop(self) -> None:

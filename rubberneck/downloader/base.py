@@ -4,10 +4,13 @@ from abc import ABC, abstractmethod
 
 from rubberneck.model import Request
 from rubberneck.model.component import Component, Middleware, Stream
+from rubberneck.version import USER_AGENT
 
 
 class Downloader(Component, ABC):
     """Makes one exchange per call. Several threads call `fetch` at once, and some may still be in it at `close`."""
+
+    user_agent = USER_AGENT  # what robots.txt is read for
 
     @abstractmethod
     def fetch(self, request: Request) -> Stream | None:

@@ -31,6 +31,11 @@ class Components:
     spider_middlewares: Sequence[SpiderMiddleware]
     pipeline_middlewares: Sequence[PipelineMiddleware]
 
+    @property
+    def recovers(self) -> bool:
+        """Whether the spider has an `on_failure` of its own."""
+        return getattr(self.spider.on_failure, "__func__", None) is not Spider.on_failure
+
     def __iter__(self) -> Iterator[Component]:
         """The logger is first, and so is closed last."""
         singles = (self.logger, self.pipeline, self.downloader, self.spider)
@@ -42,7 +47,7 @@ class Components:
 
 def open_all(components: Iterable[Component], context: Context, stack: ExitStack) -> None:
     """An object with several jobs is opened once."""
-    for component in {id(component): component for component in components}.values():
+    for component in {id(getattr(one, "adapted", one)): one for one in components}.values():
         component.bind(context)
         component.open()
         stack.callback(component.close)

@@ -3,6 +3,7 @@
 import signal
 from collections.abc import Iterable
 from contextlib import ExitStack
+from pathlib import Path
 from queue import SimpleQueue
 
 from rubberneck.downloader.base import Downloader, DownloaderMiddleware
@@ -11,6 +12,7 @@ from rubberneck.engine.feeder import Feeder
 from rubberneck.engine.gate import Gate
 from rubberneck.engine.intake import Intake
 from rubberneck.engine.interrupts import on_signals
+from rubberneck.engine.leases import Leases
 from rubberneck.engine.log import Log
 from rubberneck.engine.loop import Loop
 from rubberneck.engine.messages import Stop
@@ -26,9 +28,8 @@ from rubberneck.model.secrets import Secrets
 from rubberneck.model.stats import EngineStats
 from rubberneck.pipeline.base import Pipeline, PipelineMiddleware
 from rubberneck.registry import ComponentSpec
+from rubberneck.registry.adapt import adapt
 from rubberneck.scheduler.base import Scheduler
-from rubberneck.scheduler.custom import CustomScheduler
-from rubberneck.scheduler.stored import StoredScheduler
 from rubberneck.spider.base import Spider, SpiderMiddleware
 
 # How long the user's code gets to return, when a crawl is stopped at once, before its components are closed.
@@ -39,7 +40,8 @@ class Engine:
     """Runs one spider. Each component is an instance, a registry name or a `ComponentSpec`.
 
     `downloader_workers` is the number of requests in flight. `rate` is per host and second: None means 4, but no
-    limit on loopback. `secrets` are masked in logs and in the store's record of failures.
+    limit on loopback. `secrets` are masked in logs and in the store's record of failures. `store` is a file for
+    the crawl's items and failures, and for a built-in scheduler's requests, that no other crawl uses meanwhile.
     """
 
     def __init__(
@@ -62,8 +64,9 @@ class Engine:
         max_pages: int | None = None,
         max_items: int | None = None,
         secrets: Iterable[str] = (),
+        store: Path | None = None,
     ) -> None:
-        if not isinstance(spider, Spider):
+        if (adapted := adapt(spider, Spider)) is None:
             raise UsageError(f"Engine takes an instance of a Spider subclass, as in Engine(MySpider()), not {spider!r}")
         self._downloader_workers = _positive("downloader_workers", downloader_workers)
         self._spider_workers = _positive("spider_workers", spider_workers)
@@ -78,14 +81,15 @@ class Engine:
         self._limits = Limits(max_depth, max_pages, max_items)
         self._secrets = Secrets(secrets)
         self._inbox: SimpleQueue[object] = SimpleQueue()
-        chosen = build("scheduler", scheduler)
-        self._scheduler = chosen if isinstance(chosen, StoredScheduler) else CustomScheduler(chosen)
-        defaults = list(DEFAULT_MIDDLEWARES)
-        if isinstance(downloader, ComponentSpec) and "user_agent" in downloader.options:
-            defaults.append(ComponentSpec("robots", {"user_agent": downloader.options["user_agent"]}))
+        self._scheduler: Scheduler = build("scheduler", scheduler)
+        self._store_path = store
+        built: Downloader = build("downloader", downloader)
+        named = downloader.options if isinstance(downloader, ComponentSpec) else {}
+        robots = ComponentSpec("robots", {"user_agent": named.get("user_agent") or built.user_agent})
+        defaults = [*DEFAULT_MIDDLEWARES, robots]
         self._components = Components(
-            spider=spider,
-            downloader=build("downloader", downloader),
+            spider=adapted,
+            downloader=built,
             pipeline=build("pipeline", pipeline),
             logger=build("logger", logger),
             downloader_middlewares=build_middlewares("downloader_middleware", defaults, downloader_middlewares),
@@ -113,12 +117,11 @@ class Engine:
         self._inbox.put(Stop("interrupted", "interrupted", now))
 
     def _set_up(self, stack: ExitStack) -> Loop:
-        components, scheduler, post = self._components, self._scheduler, self._inbox.put
-        name = components.spider.name
-        scheduler.open_for(name)
-        stack.callback(scheduler.close)
-        scheduler.store.run_log.secrets = self._secrets
-        self._open(Context(name, scheduler.store.state), stack)
+        components, post, name = self._components, self._inbox.put, self._components.spider.name
+        leases = Leases(self._scheduler, name, self._store_path, stack)
+        self._store = leases.store
+        self._store.run_log.secrets = self._secrets
+        self._open(Context(name, self._store.state), stack)
         log = Log(components.logger, self._secrets)
         log.say("start", {"spider": name})
 
@@ -127,17 +130,17 @@ class Engine:
         pipelines = Pool("pipeline", self._pipeline_workers, post)
         stack.callback(pipelines.stop, _GRACE)
         pools = Pools(Stages(components), spiders, pipelines, post)
-        gate = Gate(scheduler, self._per_host, self._rate)
-        results = ResultWriter(scheduler, self._limits, log)
-        router = Router(components, pools, scheduler.store, gate, results, log)
-        crew = self._start_workers(pools, router.claim)
-        stack.callback(crew.stop)
+        gate = Gate(leases, self._per_host, self._rate)
+        results = ResultWriter(leases, self._limits, log)
+        router = Router(components, pools, self._store, gate, results, log)
+        workers = self._start_workers(pools, router.claim)
+        stack.callback(workers.stop)
         feeder = Feeder(components.spider, post)
         stack.callback(feeder.stop)
         feeder.start()
-        intake = Intake(scheduler, feeder, router, results, self._limits.max_pages)
+        intake = Intake(leases, feeder, router, results, self._limits.max_pages)
         flush = (lambda: None) if components.pipeline is None else components.pipeline.flush
-        return Loop(self._inbox, scheduler, gate, crew, intake, router, results, log, flush)
+        return Loop(self._inbox, leases, gate, workers, intake, router, results, log, flush)
 
     def _open(self, context: Context, stack: ExitStack) -> None:
         open_all(self._components, context, stack)

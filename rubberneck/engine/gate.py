@@ -3,12 +3,13 @@
 import math
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from heapq import heapify, heappop, heappush
 from itertools import count
 
+from rubberneck.engine.leases import Leases
 from rubberneck.engine.work_order import Job
 from rubberneck.model.signals import DEFAULT_RATE, LONGEST_WAIT
-from rubberneck.scheduler.stored import StoredScheduler
 from rubberneck.web import addresses
 
 # With this many retries waiting, a host gets no new requests, so that a failing one cannot take every lease.
@@ -17,38 +18,25 @@ _MOST_DELAYED = 64
 _FIRST_SLOWDOWN, _LAST_SLOWDOWN, _RECOVERY = 0.1, 0.02, 0.8
 
 
+@dataclass(slots=True, eq=False)
 class _Host:
-    __slots__ = (
-        "active",
-        "alarm",
-        "blocked",
-        "closed_until",
-        "delayed",
-        "held",
-        "interval",
-        "last_start",
-        "name",
-        "paced",
-        "paused_until",
-        "slowdown",
-        "slowed_at",
-        "start_before",
-        "turns",
-        "urgent",
-        "waiting",
-    )  # fmt: skip
-
-    def __init__(self, name: str, interval: float) -> None:
-        self.name = name
-        self.interval = interval
-        self.paced = False
-        self.waiting: deque[Job] = deque()
-        self.urgent: deque[Job] = deque()
-        self.active = self.delayed = self.blocked = 0
-        self.turns = self.slowed_at = 0
-        self.slowdown = 0.0
-        self.last_start = self.start_before = self.paused_until = self.closed_until = self.alarm = -math.inf
-        self.held = False
+    name: str
+    interval: float
+    paced: bool = False
+    held: bool = False
+    waiting: deque[Job] = field(default_factory=deque)
+    urgent: deque[Job] = field(default_factory=deque)
+    active: int = 0
+    delayed: int = 0
+    blocked: int = 0
+    turns: int = 0
+    slowed_at: int = 0
+    slowdown: float = 0
+    last_start: float = -math.inf
+    start_before: float = -math.inf
+    paused_until: float = -math.inf
+    closed_until: float = -math.inf
+    alarm: float = -math.inf
 
     @property
     def opens_at(self) -> float:
@@ -61,8 +49,8 @@ class Gate:
     The engine's own thread sets `now` with `advance` before it calls anything else.
     """
 
-    def __init__(self, scheduler: StoredScheduler, per_host: int, rate: float | None) -> None:
-        self._scheduler = scheduler
+    def __init__(self, leases: Leases, per_host: int, rate: float | None) -> None:
+        self._leases = leases
         self._per_host = per_host
         self._rate = rate
         self._hosts: dict[str, _Host] = {}
@@ -210,6 +198,6 @@ class Gate:
         if held != host.held:
             host.held = held
             self.held += 1 if held else -1
-            (self._scheduler.hold if held else self._scheduler.release)(host.name)
+            (self._leases.hold if held else self._leases.release)(host.name)
         if not (held or host.active or host.delayed or host.paced or host.slowdown or host.closed_until > self.now):
             del self._hosts[host.name]

@@ -1,12 +1,12 @@
 """Where new work comes from: start requests and leases, within the limits."""
 
 from rubberneck.engine.feeder import Feeder
+from rubberneck.engine.leases import Leases
 from rubberneck.engine.messages import Stop
 from rubberneck.engine.results import ResultWriter
 from rubberneck.engine.router import Router
 from rubberneck.engine.stages import is_well_formed
 from rubberneck.model import EngineEvent, Failure, Note, Request
-from rubberneck.scheduler.stored import StoredScheduler
 
 # Start requests are read until so many are pending; and further while the hosts of all those are busy.
 _LOOK_AHEAD, _FAR_AHEAD = 1000, 100_000
@@ -16,9 +16,9 @@ class Intake:
     """`error` is what `start_requests` raised, if anything."""
 
     def __init__(
-        self, scheduler: StoredScheduler, feeder: Feeder, router: Router, results: ResultWriter, max_pages: int | None
+        self, leases: Leases, feeder: Feeder, router: Router, results: ResultWriter, max_pages: int | None
     ) -> None:
-        self._scheduler = scheduler
+        self._leases = leases
         self._feeder = feeder
         self._router = router
         self._results = results
@@ -37,7 +37,7 @@ class Intake:
 
     def feed(self, *, starved: bool) -> bool:
         """Admit some start requests, if they are wanted and ready."""
-        wanted = self._scheduler.pending < (_FAR_AHEAD if starved else _LOOK_AHEAD)
+        wanted = self._leases.pending < (_FAR_AHEAD if starved else _LOOK_AHEAD)
         if not (wanted and self._feeder.ready) or self._at_max_pages:
             return False
         requests = []
@@ -57,14 +57,14 @@ class Intake:
         """Open the next work order, if there is one that may begin."""
         if self._max_pages is not None and self._results.pages < self._max_pages <= self._pages_at_most():
             return False
-        if (lease := self._scheduler.lease()) is None:
+        if (lease := self._leases.lease()) is None:
             return False
         request_id, request = lease
         if not self._at_max_pages or request.role == "file":
             self._router.open(request_id, request)
             return True
         self.cut_short = True
-        if request_id in self._scheduler.failed_before:
+        if request_id in self._leases.store.requests.failed_before:
             order, items = self._results.leave_failed(request_id, request)
             if items or order.notes:
                 self._router.resume(order, items)

@@ -10,14 +10,14 @@ from typing import Any
 
 from rubberneck.engine.gate import Gate
 from rubberneck.engine.intake import Intake
+from rubberneck.engine.leases import Leases
 from rubberneck.engine.log import Log
 from rubberneck.engine.messages import Finished, Stop
 from rubberneck.engine.results import ResultWriter
 from rubberneck.engine.router import Router
-from rubberneck.engine.work_order import Job
+from rubberneck.engine.work_order import Job, Phase
 from rubberneck.engine.workers import Downloaded, Parsed, Receipt, Workers
 from rubberneck.model import EngineEvent
-from rubberneck.scheduler.stored import StoredScheduler
 
 STOPPING = "finishing the requests in flight; Ctrl-C again stops at once"
 _COMMIT_WITHIN = 0.15
@@ -34,9 +34,9 @@ _MOST_STEPS = 1000
 @dataclass
 class Loop:
     inbox: SimpleQueue[object]
-    scheduler: StoredScheduler
+    leases: Leases
     gate: Gate
-    crew: Workers
+    workers: Workers
     intake: Intake
     router: Router
     results: ResultWriter
@@ -48,7 +48,7 @@ class Loop:
         self._began = self._commit_at = self._summary_at = time.monotonic()
         self._changed = False
         self._receipt: Receipt | None = None
-        store = self.scheduler.store
+        store = self.leases.store
         with store.lock:
             for order, items in self.results.undelivered():
                 self.router.resume(order, items)
@@ -99,8 +99,8 @@ class Loop:
         """Begin all that may begin. True if there may be more to do without waiting."""
         router, gate = self.router, self.gate
         # Read once, since another thread may change it, and `_is_over` must judge by the same value.
-        capacity = self._capacity = self.crew.capacity
-        if self.scheduler.store.items.full:
+        capacity = self._capacity = self.workers.capacity
+        if self.leases.store.items.full:
             router.ask_to_stop(Stop("limit", "max_items"))
         if router.stop:
             if router.stop.now:
@@ -112,7 +112,7 @@ class Loop:
             if gate.active >= capacity or router.parsing >= capacity or router.delivering >= _MOST_DELIVERING:
                 break
             if job := gate.take():
-                router.begin(job, self.crew)
+                router.begin(job, self.workers)
             elif router.stop or gate.exclusive or router.orders >= self._most_orders():
                 break
             elif not self.intake.lease():
@@ -125,19 +125,19 @@ class Loop:
 
     def _most_orders(self) -> int:
         """A user's scheduler cannot pass over a busy host, so it is leased far ahead only while all work waits."""
-        if self.scheduler.is_custom and (self.gate.active or self.router.parsing):
+        if self.leases.is_custom and (self.gate.active or self.router.parsing):
             return self._capacity * 2
         return self._capacity + _MOST_ORDERS
 
     def _is_unwanted(self, job: Job, wait: float) -> bool:
         """Whether a graceful stop leaves it pending. A user's scheduler has no way to take a lease back."""
-        owed = job.order.started or job.order.promised or self.scheduler.is_custom
-        return wait > _LAST_WAIT or not (owed and self._capacity) or self.scheduler.store.items.full
+        owed = job.order.phase > Phase.WAITING or self.leases.is_custom
+        return wait > _LAST_WAIT or not (owed and self._capacity) or self.leases.store.items.full
 
     def _is_over(self, more: bool) -> bool:
         if stop := self.router.stop:
             return stop.now or self.router.idle
-        waits = self.scheduler.pending and (self.gate.held or not self._capacity)
+        waits = self.leases.pending and (self.gate.held or not self._capacity)
         return self.router.idle and self.intake.exhausted and not (more or waits)
 
     def _keep_time(self, now: float) -> None:
@@ -150,28 +150,28 @@ class Loop:
 
     def _commit(self) -> None:
         self.flush()
-        if workers := self.crew.workers():
-            self.scheduler.store.run_log.set_fact("workers", workers)
-        self.scheduler.store.commit()
+        if workers := self.workers.members():
+            self.leases.store.run_log.set_fact("workers", workers)
+        self.leases.store.commit()
         if self._receipt:
             self._receipt.acknowledge()
             self._receipt = None
 
     def _progress(self) -> dict[str, Any]:
-        stats, workers = self.results.stats, self.crew.workers()
+        stats, workers = self.results.stats, self.workers.members()
         return {
             "pages": self.results.pages,
-            "items": self.scheduler.store.items.count,
+            "items": self.leases.store.items.count,
             "done": stats.done,
             "failed": stats.failed,
-            "pending": self.scheduler.pending + self.router.orders,
+            "pending": self.leases.pending + self.router.orders,
             "seconds": round(time.monotonic() - self._began, 3),
             **({} if workers is None else {"workers": sum(worker["active"] for worker in workers)}),
         }
 
     def _conclude(self) -> None:
         stats, stop = self.results.stats, self.router.stop
-        stats.pending = self.scheduler.pending + self.router.unfinished
+        stats.pending = self.leases.pending + self.router.unfinished
         if stop:
             stats.ending, stats.reason = stop.ending, stop.reason
         elif self.intake.cut_short:

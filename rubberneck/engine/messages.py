@@ -1,4 +1,4 @@
-"""What the engine's own thread is told, besides the crew's reports."""
+"""What the engine's own thread is told, besides the workers' reports."""
 
 from dataclasses import dataclass
 from typing import Any, Literal

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from rubberneck.engine.leases import Leases
 from rubberneck.engine.log import Log
 from rubberneck.engine.stages import PIPELINE, SPIDER
-from rubberneck.engine.work_order import WorkOrder, collect
+from rubberneck.engine.work_order import Phase, WorkOrder, collect
 from rubberneck.errors import as_request_error
 from rubberneck.model import Failure, Item, Note, Request
 from rubberneck.model.stats import EngineStats
-from rubberneck.scheduler.stored import StoredScheduler
 from rubberneck.store import codec
 from rubberneck.store.items import Arrivals
 from rubberneck.store.schema import ItemState, RequestState
@@ -33,9 +33,10 @@ class Limits:
 class ResultWriter:
     """The caller holds the store's lock, and commits only between calls, so an order is stored whole or not at all."""
 
-    def __init__(self, scheduler: StoredScheduler, limits: Limits, log: Log) -> None:
-        self._scheduler = scheduler
-        self._store = scheduler.store
+    def __init__(self, leases: Leases, limits: Limits, log: Log) -> None:
+        self._leases = leases
+        self._store = leases.store
+        self._failed_before = self._store.requests.failed_before
         self._max_depth = limits.max_depth
         self._log = log
         self._store.items.limit = limits.max_items
@@ -43,15 +44,14 @@ class ResultWriter:
         self.pages = self._store.run_log.pages.total()  # earlier processes' too
 
     def start(self, requests: Sequence[Request]) -> None:
-        for request_id in self._admit(requests):
-            self._store.requests.add_start(request_id)
+        self._admit(requests, self._store.requests.unlinked)
 
     def store(self, order: WorkOrder) -> list[Item]:
         """Store an order's links and items. Gives the items that are now whole, for the pipeline."""
         assert order.id is not None
         links: list[int] = []
-        if order.id in self._scheduler.failed_before:
-            self._scheduler.failed_before.discard(order.id)
+        if order.id in self._failed_before:
+            self._failed_before.discard(order.id)
             stage, _ = self._store.run_log.failure(order.id)
             self._store.run_log.forget_failure(order.id)
             self._store.items.forget(order.id, redeliver=stage == PIPELINE)
@@ -63,9 +63,9 @@ class ResultWriter:
             order.failure, part = order.failure or Failure(order.request, error, SPIDER), None
         if links or part is not None:
             self._store.requests.set_result(order.id, links, part)
-        order.stored = True
+        order.reach(Phase.STORED)
         if order.request.is_part:
-            self._scheduler.finish(order.id, order.request, RequestState.STORED)
+            self._store.requests.set_state(order.id, RequestState.STORED)
             self._store.items.complete(order.id, arrivals)
         self._count(order, arrivals)
         return arrivals.whole + [item for item in order.unkept or () if not item.parts]
@@ -73,7 +73,7 @@ class ResultWriter:
     def await_pipeline(self, order: WorkOrder) -> None:
         """If the process dies now, the order's items go to the pipeline at the next start."""
         assert order.id is not None
-        self._scheduler.finish(order.id, order.request, RequestState.STORED)
+        self._store.requests.set_state(order.id, RequestState.STORED)
         if order.failure:
             self._store.run_log.fail(order.id, order.request.url, PIPELINE, as_request_error(order.failure.exception))
 
@@ -89,21 +89,21 @@ class ResultWriter:
                 # A later try counts it again.
                 self._store.run_log.count_page(order.request.purpose, -1)
             self._store.run_log.fail(order.id, order.request.url, failure.stage, as_request_error(failure.exception))
-            self._scheduler.finish(order.id, order.request, RequestState.FAILED, failure.exception)
+            self._leases.finish(order.id, order.request, RequestState.FAILED, failure.exception)
         else:
             self.stats.done += 1
-            self._scheduler.finish(order.id, order.request, RequestState.DONE)
+            self._leases.finish(order.id, order.request, RequestState.DONE)
         self._log.ended(order)
 
     def skip(self, request_id: int, request: Request, note: Note) -> None:
-        self._scheduler.finish(request_id, request, RequestState.SKIPPED)
+        self._leases.finish(request_id, request, RequestState.SKIPPED)
         self.note(note)
 
     def leave_failed(self, request_id: int, request: Request) -> tuple[WorkOrder, list[Item]]:
         """Past a limit, a request that failed before stays failed. Gives the items that have waited for it since."""
         stage, error = self._store.run_log.failure(request_id)
-        order = WorkOrder(request_id, request, failure=Failure(request, error, stage), stored=True)
-        self._scheduler.finish(request_id, request, RequestState.FAILED)
+        order = WorkOrder(request_id, request, failure=Failure(request, error, stage), phase=Phase.STORED)
+        self._leases.finish(request_id, request, RequestState.FAILED)
         self._store.items.complete(request_id, arrivals := Arrivals())
         self._count(order, arrivals)
         return order, arrivals.whole
@@ -114,13 +114,13 @@ class ResultWriter:
         items = self._store.items.made_whole_by([request_id for request_id, _ in requests])
         for request_id, request in requests:
             counted = request.role == "page" or (is_page(request) and self._store.requests.has_part(request_id))
-            yield WorkOrder(request_id, request, stored=True, counted=counted), items[request_id]
+            yield WorkOrder(request_id, request, phase=Phase.STORED, counted=counted), items[request_id]
 
     def end_at_max_items(self, pending: int) -> None:
-        for request_id in self._scheduler.failed_before:
+        for request_id in self._failed_before:
             self._store.requests.set_state(request_id, RequestState.FAILED)
         self._store.run_log.forget_note(_NOT_NEEDED)
-        if (count := pending - len(self._scheduler.failed_before)) > 0:
+        if (count := pending - len(self._failed_before)) > 0:
             self.note(Note(kind="skipped", reason=_NOT_NEEDED, hint="max_items", count=count))
 
     def note(self, note: Note) -> None:
@@ -137,15 +137,15 @@ class ResultWriter:
         items, is_detail = order.items, order.request.role == "detail" and order.read and not order.failure
         # Parts come first, since what lies behind an item is before the page's other links in site order.
         requests = [part.request for item in items for part in item.parts]
-        ids = self._admit(requests + self._within_depth(order))
-        links += ids
-        part_ids = iter(ids)
+        earlier = len(links)
+        self._admit(requests + self._within_depth(order), links)
+        part_ids = iter(links[earlier:])
         stored = [_stored(item, [next(part_ids) for _ in item.parts]) for item in items]
         part: Any = order.saved
         if is_detail:
             part = codec.plain(stored[0]) if items else False
             items, stored = items[1:], stored[1:]
-        keep = self._scheduler.path is not None
+        keep = self._store.path is not None
         texts = [codec.dumps(entry) if keep or "parts" in entry or "identity" in entry else None for entry in stored]
         for item, text in zip(items, texts, strict=True):
             self._store.items.add(order.id, item, text, arrivals)
@@ -159,13 +159,11 @@ class ResultWriter:
             order.notes.append(Note(kind="skipped", reason="too deep", url=deep[0], hint="max_depth", count=len(deep)))
         return kept
 
-    def _admit(self, requests: Sequence[Request]) -> list[int]:
-        if not requests:
-            return []
-        ids, new = self._scheduler.admit(requests)
-        self.stats.enqueued += new
-        self.stats.filtered += len(ids) - new
-        return ids
+    def _admit(self, requests: Sequence[Request], ids: list[int]) -> None:
+        for request_id, is_new in self._leases.admit(requests):
+            ids.append(request_id)
+            self.stats.enqueued += is_new
+            self.stats.filtered += not is_new
 
     def _count(self, order: WorkOrder, arrivals: Arrivals) -> None:
         url = order.request.url

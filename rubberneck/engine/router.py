@@ -12,12 +12,11 @@ from rubberneck.engine.pool import Pool, Post
 from rubberneck.engine.prerequisites import Prerequisites
 from rubberneck.engine.results import ResultWriter, is_page
 from rubberneck.engine.stages import DOWNLOAD, PIPELINE, SPIDER, Stages
-from rubberneck.engine.work_order import Job, WorkOrder, collect
+from rubberneck.engine.work_order import Job, Phase, WorkOrder, collect
 from rubberneck.engine.workers import Downloaded, Parsed, Workers
 from rubberneck.errors import RequestError, as_request_error
 from rubberneck.model import EngineAction, EngineEvent, Failure, Item, Note, Request
 from rubberneck.model.signals import Later, Pace, Saved, SlowDown, WaitFor, too_long_a_wait
-from rubberneck.spider.base import Spider
 from rubberneck.store.store import Store
 
 # A wait of this many seconds is worth telling the user of.
@@ -26,7 +25,7 @@ _NOTABLE_WAIT = 10
 
 @dataclass(frozen=True, slots=True)
 class Pools:
-    """The threads that the router gives work to, other than the crew's, and how they answer."""
+    """The threads that the router gives work to, other than the workers, and how they answer."""
 
     stages: Stages
     spiders: Pool
@@ -46,7 +45,7 @@ class Router:
         self._results = results
         self._log = log
         self._prerequisites = Prerequisites(gate, store.state)
-        self._recovers = getattr(components.spider.on_failure, "__func__", None) is not Spider.on_failure
+        self._recovers = components.recovers
         self._delivers = components.pipeline is not None or bool(components.pipeline_middlewares)
         self._jobs: dict[int, Job] = {}
         self._ticket = 0
@@ -83,17 +82,17 @@ class Router:
         self.orders += 1
         self._deliver(order, items)
 
-    def begin(self, job: Job, crew: Workers) -> None:
+    def begin(self, job: Job, workers: Workers) -> None:
         if seconds := self._gate.closed_for(job):
             self._gate.finish(job, fetched=False)
             self._end_task(job.order, [Failure(job.request, too_long_a_wait(seconds), DOWNLOAD)])
             return
         self._ticket += 1
         self._jobs[self._ticket] = job
-        crew.submit(self._ticket, job.request)
+        workers.submit(self._ticket, job.request)
 
     def cancel(self, job: Job) -> None:
-        job.order.cancelled = True
+        job.order.reach(Phase.CANCELLED)
         self._end_task(job.order, [])
 
     def claim(self, ticket: int) -> bool:
@@ -114,7 +113,8 @@ class Router:
     def downloaded(self, report: Downloaded) -> None:
         job = self._jobs[report.ticket] if report.parsing else self._jobs.pop(report.ticket)
         order, succeeded = job.order, True
-        order.started |= report.fetched
+        if report.fetched:
+            order.reach(Phase.STARTED)
         order.tasks += report.parsing
         job.parsing = report.parsing
         self.parsing += report.parsing
@@ -172,9 +172,9 @@ class Router:
             reason, now = (event.payload or {}).get("reason"), event.action is EngineAction.STOP_NOW
             self.ask_to_stop(Stop("aborted" if now else "stopped", reason, now))
             if order and order.id is None:
-                self._prerequisites.asker(order).promised = True
+                self._prerequisites.asker(order).reach(Phase.PROMISED)
             if now and order:
-                stage = PIPELINE if order.stored else DOWNLOAD if order.status is None else SPIDER
+                stage = PIPELINE if order.phase is Phase.STORED else DOWNLOAD if order.status is None else SPIDER
                 self._fail(order, Failure(order.request, RequestError("stopped", str(reason or "")), stage))
                 # It ends here, whatever of it still runs.
                 order.tasks = 1
@@ -226,9 +226,9 @@ class Router:
     def _settle(self, order: WorkOrder) -> None:
         if order.id is None:
             self._end_prerequisite(order)
-        elif order.stored:
+        elif order.phase is Phase.STORED:
             self._close(order)
-        elif order.cancelled:
+        elif order.phase is Phase.CANCELLED:
             self.orders -= 1
             self._cancelled += 1
             self.reading -= is_page(order.request)
@@ -271,9 +271,9 @@ class Router:
             self.ask_to_stop(Stop("aborted", reason, now=True))
             return
         first = prerequisite.waiting[0]
-        first.leads = prerequisite.signal.exclusive and first.order.started
+        first.leads = prerequisite.signal.exclusive and first.order.phase >= Phase.STARTED
         for job in prerequisite.waiting:
-            if order.cancelled:
+            if order.phase is Phase.CANCELLED:
                 self.cancel(job)
             elif order.failure:
                 self._end_task(job.order, [order.failure])

@@ -3,9 +3,20 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum, auto
 from typing import Any
 
 from rubberneck.model import Failure, Item, Note, Request
+
+
+class Phase(IntEnum):
+    """How far a work order has come. It may pass over a phase, but never goes back."""
+
+    WAITING = auto()
+    PROMISED = auto()  # a graceful stop lets it finish, though it has not started
+    STARTED = auto()  # the downloader has been asked
+    CANCELLED = auto()  # it stays pending in the store
+    STORED = auto()  # only the pipeline is left
 
 
 @dataclass(slots=True, eq=False)
@@ -17,6 +28,7 @@ class WorkOrder:
 
     id: int | None
     request: Request
+    phase: Phase = Phase.WAITING
     tasks: int = 0  # waiting or running
     links: list[Request] = field(default_factory=list)
     items: list[Item] = field(default_factory=list)
@@ -29,11 +41,10 @@ class WorkOrder:
     status: int | None = None  # of the response parsed
     processed: int = 0
     waits: Counter[tuple[str, str]] | None = None  # how often it has waited for each prerequisite
-    started: bool = False  # the downloader has been asked
-    promised: bool = False  # a graceful stop lets it finish, even if it has not started
     counted: bool = False  # as a page
-    stored: bool = False  # only the pipeline is left
-    cancelled: bool = False  # it stays pending in the store
+
+    def reach(self, phase: Phase) -> None:
+        self.phase = max(self.phase, phase)
 
     @property
     def read(self) -> bool:

@@ -40,11 +40,11 @@ class Receipt:
 class Workers(ABC):
     """Posts one `Downloaded` for each request submitted, and then its `Parsed`s. It may post events, too."""
 
-    # How many downloads may be in flight. A crew that raises it posts None, to wake the engine.
+    # How many downloads may be in flight. Whoever raises it posts None, to wake the engine.
     capacity: int
 
-    def workers(self) -> list[dict[str, Any]] | None:
-        """The `name`, `done` and `active` of each, if the crew is made of other processes."""
+    def members(self) -> list[dict[str, Any]] | None:
+        """The `name`, `done` and `active` of each, if they are other processes."""
         return None
 
     @abstractmethod

@@ -6,6 +6,7 @@ from pkgutil import resolve_name
 from typing import Any, TypeVar
 
 from rubberneck.errors import UsageError
+from rubberneck.registry.adapt import adapt, fits
 from rubberneck.registry.spec import ComponentSpec
 from rubberneck.registry.spelling import suggest
 
@@ -51,14 +52,15 @@ class Registry:
     def build(self, given: object) -> Any:
         """A component from an instance, a name or a `ComponentSpec`."""
         spec = ComponentSpec(given) if isinstance(given, str) else given
-        if not isinstance(spec, ComponentSpec):
-            if not isinstance(spec, self.base):
-                raise UsageError(f"{given!r} is not a name, a ComponentSpec or an instance of {self.base.__name__}")
-            return spec
-        if (known := self.options(spec.name)) is not None:
-            for option in spec.options.keys() - known.keys():
-                raise UsageError(f"'{spec.name}' has no option '{option}'; {suggest(option, known)}")
-        return self.find(spec.name)(**spec.options)
+        if isinstance(spec, ComponentSpec):
+            if (known := self.options(spec.name)) is not None:
+                for option in spec.options.keys() - known.keys():
+                    raise UsageError(f"'{spec.name}' has no option '{option}'; {suggest(option, known)}")
+            given = self.find(spec.name)(**spec.options)
+        if (component := adapt(given, self.base)) is None:
+            wanted = f"an instance of {self.base.__name__}, and it lacks the methods of one"
+            raise UsageError(f"{given!r} is not a name, a ComponentSpec or {wanted}")
+        return component
 
     def _installed(self) -> dict[str, str | type]:
         from importlib.metadata import entry_points
@@ -127,13 +129,15 @@ REGISTRIES = {
 
 
 def register(name: str) -> Callable[[Class], Class]:
-    """A class decorator that lets a component be named. Its base class decides the kind."""
+    """A class decorator that lets a component be named. Its base class decides the kind, or else its methods."""
 
     def add(component: Class) -> Class:
-        for registry in REGISTRIES.values():
-            if issubclass(component, registry.base):
-                registry.add(name, component)
-                return component
+        inherited = [registry for registry in REGISTRIES.values() if issubclass(component, registry.base)]
+        fitting = [registry for registry in REGISTRIES.values() if fits(component, registry.base)]
+        for registry in inherited[:1] or fitting:
+            registry.add(name, component)
+        if inherited or fitting:
+            return component
         bases = ", ".join(registry.base.__name__ for registry in REGISTRIES.values())
         raise UsageError(f"{component.__name__} cannot be registered: it must subclass one of {bases}")
 

@@ -1,7 +1,6 @@
 """Schedulers decide which request is next."""
 
 from rubberneck.scheduler.base import Scheduler
-from rubberneck.scheduler.custom import CustomScheduler
-from rubberneck.scheduler.stored import MemoryScheduler, SQLiteScheduler, StoredScheduler
+from rubberneck.scheduler.stored import MemoryScheduler, SQLiteScheduler
 
-__all__ = ["CustomScheduler", "MemoryScheduler", "SQLiteScheduler", "Scheduler", "StoredScheduler"]
+__all__ = ["MemoryScheduler", "SQLiteScheduler", "Scheduler"]

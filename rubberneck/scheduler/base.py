@@ -21,4 +21,13 @@ class Scheduler(Component, ABC):
     def mark_done(self, request: Request) -> None: ...
 
     @abstractmethod
-    def mark_failed(self, request: Request, exception: BaseException) -> None: ...
+    def mark_failed(self, request: Request, error: BaseException) -> None: ...
+
+    def mark_skipped(self, request: Request) -> None:
+        """The lease ends untried, past a limit of the crawl."""
+
+    def hold(self, host: str) -> None:
+        """Advice: this host's requests would only wait, so pass over them until it is released."""
+
+    def release(self, host: str) -> None:
+        pass

@@ -1,7 +1,7 @@
 """The built-in schedulers. Both are a store with a frontier before it; only one outlives the process."""
 
 import re
-from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -16,30 +16,28 @@ from rubberneck.store.store import Store
 
 
 class StoredScheduler(Scheduler):
-    """Beyond the contract, it lets the engine name requests by id and store what came of them.
+    """Keeps its requests in the store where an engine keeps what came of them, so that one commit covers both.
 
     The store's lock guards the frontier too. With no `path`, nothing is kept that the crawl itself does not need.
     """
 
     store: Store
-    is_custom = False
+    path: Path | None = None
+    # An engine records the outcomes and commits. A scheduler that is used alone does both at each call.
+    _in_engine = False
 
-    def __init__(self, path: Path | None) -> None:
-        self.path = path
-        self.failed_before: set[int] = set()
-        self._frontier = Frontier(self._load if path else None)
-        self._leases: dict[str, int] = {}
-
-    def open_for(self, name: str) -> None:
-        """Takes the place of `bind` and `open`, since the other components' context is in this one's store."""
+    def open_for(self, name: str, path: Path | None) -> None:
+        """An engine's call in place of `bind`, whose context is in this one's store. `path` overrules its own."""
+        self.path, self._in_engine = path or self.path, True
         self.open()
 
     def open(self) -> None:
         self.store = Store(self.path)
+        self.leased: dict[str, int] = {}  # ids by fingerprint
+        self._frontier = Frontier(self._load if self.path else None)
         try:
             self.store.state.reopen()
-            self.failed_before = self.store.requests.reopen()
-            self._frontier = Frontier(self._load if self.path else None)
+            self.store.requests.reopen()
             for host, count, priority, request_id in self.store.requests.pending_hosts():
                 self._frontier.restore(host, count, (-priority, request_id))
         except BaseException:
@@ -47,71 +45,64 @@ class StoredScheduler(Scheduler):
             raise
 
     def close(self) -> None:
+        self._in_engine = False
         self.store.close()
-
-    def enqueue(self, request: Request) -> bool:
-        with self.store.lock:
-            (request_id,), new = self.admit([request])
-            self.store.requests.add_start(request_id)
-            self.store.commit()
-        return bool(new)
-
-    def dequeue(self) -> Request | None:
-        with self.store.lock:
-            if (lease := self.lease()) is None:
-                return None
-            self._leases[lease[1].fingerprint()] = lease[0]
-            return lease[1]
-
-    def mark_done(self, request: Request) -> None:
-        self._mark(request, None)
-
-    def mark_failed(self, request: Request, exception: BaseException) -> None:
-        self._mark(request, exception)
-
-    def _mark(self, request: Request, exception: BaseException | None) -> None:
-        with self.store.lock:
-            request_id = self._leases.pop(request.fingerprint())
-            self.store.run_log.forget_failure(request_id)
-            if exception is not None:
-                self.store.run_log.fail(request_id, request.url, "", as_request_error(exception))
-            self.finish(request_id, request, RequestState.DONE if exception is None else RequestState.FAILED, exception)
-            self.store.commit()
-
-    # The engine calls the rest with the store's lock held.
 
     @property
     def pending(self) -> int:
         return self._frontier.pending
 
-    def admit(self, requests: Sequence[Request]) -> tuple[list[int], int]:
-        """Each request's id, and how many were new. Raises TypeError, and changes nothing, if one can't be stored."""
-        fingerprints = [request.fingerprint() for request in requests]
-        known = self.store.requests.find(fingerprints)
-        new: dict[str, tuple[Request, str | None]] = {}
-        for fingerprint, request in zip(fingerprints, requests, strict=True):
-            if fingerprint not in known and fingerprint not in new:
-                new[fingerprint] = (request, stored_requests.encode(request) if self.path else None)
-        for fingerprint, (request, encoded) in new.items():
-            host = request.host
-            self._frontier.push(host, self.store.requests.add(fingerprint, host, request.priority, encoded), request)
-        return [known[fingerprint] for fingerprint in fingerprints], len(new)
+    def enqueue(self, request: Request) -> bool:
+        rows, fingerprint = self.store.requests, request.fingerprint()
+        with self.store.lock:
+            known = request_id = rows.find([fingerprint])[fingerprint]
+            if request_id is None:
+                encoded = stored_requests.encode(request) if self.path else None
+                request_id = rows.add(fingerprint, request.host, request.priority, encoded)
+                self._frontier.push(request.host, request_id, request)
+            rows.unlinked.append(request_id)
+            if not self._in_engine:
+                self.store.commit()
+        return known is None
 
-    def lease(self) -> tuple[int, Request] | None:
-        return self._frontier.pop()
+    def dequeue(self) -> Request | None:
+        with self.store.lock:
+            if (lease := self._frontier.pop()) is None:
+                return None
+            request_id, request = lease
+            self.leased[request.fingerprint()] = request_id
+            return request
 
-    def finish(
-        self, request_id: int, request: Request, state: RequestState, exception: BaseException | None = None
+    def mark_done(self, request: Request) -> None:
+        self._mark(request, RequestState.DONE)
+
+    def mark_failed(
+        self, request: Request, error: BaseException | None = None, *, exception: BaseException | None = None
     ) -> None:
-        self.store.requests.set_state(request_id, state)
-        self._frontier.finish(request.host, request_id)
+        if (cause := error or exception) is None:
+            raise TypeError("mark_failed needs the error")
+        self._mark(request, RequestState.FAILED, cause)
+
+    def mark_skipped(self, request: Request) -> None:
+        self._mark(request, RequestState.SKIPPED)
 
     def hold(self, host: str) -> None:
-        """Pass over this host until it is released."""
         self._frontier.hold(host)
 
     def release(self, host: str) -> None:
         self._frontier.release(host)
+
+    def _mark(self, request: Request, state: RequestState, error: BaseException | None = None) -> None:
+        with self.store.lock:
+            if (request_id := self.leased.pop(request.fingerprint(), None)) is None:
+                return  # an earlier process leased it
+            self._frontier.finish(request.host, request_id)
+            if not self._in_engine:
+                self.store.run_log.forget_failure(request_id)
+                if error is not None:
+                    self.store.run_log.fail(request_id, request.url, "", as_request_error(error))
+                self.store.requests.set_state(request_id, state)
+                self.store.commit()
 
     def _load(self, host: str, count: int, leased: set[int]) -> list[tuple[int, Request]]:
         rows = self.store.requests.pending(host, count + len(leased))
@@ -121,36 +112,33 @@ class StoredScheduler(Scheduler):
 class MemoryScheduler(StoredScheduler):
     """Forgets everything when the crawl ends."""
 
-    def __init__(self) -> None:
-        super().__init__(None)
-
 
 class SQLiteScheduler(StoredScheduler):
     """Keeps the crawl in a file, `.rubberneck/NAME.db` by default. On restart, leased and failed requests go again."""
 
     def __init__(self, *, path: str | Path | None = None) -> None:
-        super().__init__(Path(path or ".rubberneck/crawl.db"))
+        self.path = Path(path or ".rubberneck/crawl.db")
         self._named = path is not None
+        self._locks = True
 
-    def open_for(self, name: str) -> None:
+    def open_for(self, name: str, path: Path | None) -> None:
         if not self._named:
             self.path = Path(".rubberneck", re.sub(r"[^\w-]", "_", name) + ".db")
-        self.open()
+        self._locks = path is None  # whoever gives a path sees that it has one user
+        super().open_for(name, path)
 
     def open(self) -> None:
-        self._owner = FileLock(f"{self.path}.lock", mode=0o600, thread_local=False)
-        try:
-            self._owner.acquire(timeout=0)
-        except Timeout:
-            raise StoreError(f"{self.path} is in use by another crawl; wait for it, or give another path") from None
-        except OSError as error:
-            raise StoreError(f"cannot write {self.path}: {error}") from error
-        try:
+        with ExitStack() as stack:
+            try:
+                if self._locks:
+                    stack.enter_context(FileLock(f"{self.path}.lock", timeout=0, mode=0o600, thread_local=False))
+            except Timeout:
+                raise StoreError(f"{self.path} is in use by another crawl; wait for it, or give another path") from None
+            except OSError as error:
+                raise StoreError(f"cannot write {self.path}: {error}") from error
             super().open()
-        except BaseException:
-            self._owner.release()
-            raise
+            self._unlock = stack.pop_all().close
 
     def close(self) -> None:
         super().close()
-        self._owner.release()
+        self._unlock()

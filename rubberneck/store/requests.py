@@ -1,6 +1,6 @@
 """The store's requests, and the links between them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from rubberneck.model import Request
@@ -21,17 +21,20 @@ class Requests:
     def __init__(self, database: Database) -> None:
         self._db = database
         self._last_id: int = database.read("SELECT coalesce(max(id), 0) FROM requests")[0][0]
-        # Fingerprints seen lately, which include all that are still held back.
-        self._recent: dict[str, int] = {}
+        # Fingerprints seen lately, which include all that are still held back. None is for one that is not stored.
+        self._recent: dict[str, int | None] = {}
+        # Requests that no page is known to link to. They become starts, so that site order reaches them.
+        self.unlinked: list[int] = []
+        self.failed_before: set[int] = set()
 
-    def reopen(self) -> set[int]:
-        """Make failed requests pending again. Gives those that have failed before."""
+    def reopen(self) -> None:
+        """Make failed requests pending again."""
         self._db.execute("UPDATE requests SET alias = NULL WHERE state = 0 AND alias IS NOT NULL")
         self._db.execute("UPDATE requests SET state = 0, alias = NULL WHERE id IN (SELECT request FROM failures)")
-        return {row[0] for row in self._db.stream("SELECT request FROM failures")}
+        self.failed_before = {row[0] for row in self._db.stream("SELECT request FROM failures")}
 
-    def find(self, fingerprints: Sequence[str]) -> dict[str, int]:
-        """A mapping that has the id of each of these that is known, and is kept up to date by `add`."""
+    def find(self, fingerprints: Sequence[str]) -> Mapping[str, int | None]:
+        """A mapping that has the id of each of these, or None."""
         if len(self._recent) > _RECENT:
             self._db.query("SELECT 1")
             self._recent = {}
@@ -41,7 +44,7 @@ class Requests:
                 "WHERE fingerprint IN (SELECT value FROM json_each(?))",
                 codec.dumps(unknown),
             )
-            self._recent.update(codec.loads(found))
+            self._recent |= dict.fromkeys(unknown) | codec.loads(found)
         return self._recent
 
     def add(self, fingerprint: str | None, host: str, priority: int, encoded: str | None) -> int:
@@ -51,8 +54,10 @@ class Requests:
             self._name(fingerprint, self._last_id)
         return self._last_id
 
-    def add_start(self, request_id: int) -> None:
-        self._db.insert("INSERT INTO starts (request)", (request_id,))
+    def add_starts(self) -> None:
+        for request_id in self.unlinked:
+            self._db.insert("INSERT INTO starts (request)", (request_id,))
+        self.unlinked.clear()
 
     def set_state(self, request_id: int, state: RequestState) -> None:
         self._db.update(_RAISE_STATE[state], request_id)
@@ -70,7 +75,7 @@ class Requests:
 
     def claim(self, request_id: int, fingerprint: str) -> bool:
         """Take the page that a request was redirected to. If it is another's, this one becomes its alias."""
-        owner = self.find([fingerprint]).get(fingerprint)
+        owner = self.find([fingerprint])[fingerprint]
         if owner is None:
             self._name(fingerprint, request_id)
             return True

@@ -10,9 +10,10 @@ from rubberneck.store.state import StoredState
 
 
 class Store:
-    """Hold `lock` to use `requests`, `items` or `journal`. Nothing is durable before `commit`."""
+    """Hold `lock` to use `requests`, `items` or `run_log`. Nothing is durable before `commit`."""
 
     def __init__(self, path: Path | None, *, check: bool = True) -> None:
+        self.path = path
         self._db = Database(path)
         self.lock = self._db.lock
         try:
@@ -28,6 +29,7 @@ class Store:
 
     def commit(self) -> None:
         with self.lock:
+            self.requests.add_starts()
             self.run_log.write(self.items.count)
             self._db.commit()
 

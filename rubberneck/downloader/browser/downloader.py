@@ -45,7 +45,6 @@ class BrowserDownloader(Downloader):
         check_positive(timeout=timeout, max_bytes=max_bytes, rate=1 if rate is None else rate)
         self._timeout = timeout
         self._max_bytes = max_bytes
-        self.user_agent = user_agent
         self._rate = rate
         self._program = chromium
         self._default = Render() if fallback is None else None
@@ -60,6 +59,7 @@ class BrowserDownloader(Downloader):
             encoding=encoding,
             named_hosts=named_hosts,
         )
+        self.user_agent = self._plain.user_agent if user_agent == USER_AGENT else user_agent
 
     def bind(self, context: Context) -> None:
         self._plain.bind(context)
