@@ -14,15 +14,14 @@ from typing import Any
 from benchmarks.measure import HERE, nginx, scratch
 from declarative import compile_site
 
-# Each step is the time in a function, less that of the step that it calls.
+# Each step is the time in a function, less that of the steps that it calls.
 STEPS = {
-    "the exchange": ("rubberneck.downloader.http.base:HttpDownloader", "fetch", None),
-    "middlewares": ("rubberneck.engine.stages:Stages", "download", "the exchange"),
-    "lxml's parse": ("rubberneck.web.literal", "parse", None),
-    "checking the tree": ("rubberneck.web.trees", "parse_html", "lxml's parse"),
-    "fields and links": ("rubberneck.engine.stages:Stages", "parse", "checking the tree"),
-    "gate, orders and store": ("rubberneck.engine.loop:Loop", "run", None),
-    "health and output": ("declarative.runs.conclusion:Conclusion", "reach", None),
+    "the exchange": ("rubberneck.downloader.http.base:HttpDownloader", "fetch"),
+    "the tree": ("rubberneck.web.html", "parse"),
+    "middlewares": ("rubberneck.engine.stages:Stages", "download", "the exchange", "the tree"),
+    "fields and links": ("rubberneck.engine.stages:Stages", "parse"),
+    "gate, orders and store": ("rubberneck.engine.loop:Loop", "run"),
+    "health and output": ("declarative.runs.conclusion:Conclusion", "reach"),
 }
 
 
@@ -42,14 +41,14 @@ def _clock(owner: Any, name: str, step: str, spent: Counter[str]) -> None:
 
 def main(downloader: str = "session_pool") -> None:
     spent: Counter[str] = Counter()
-    for step, (owner, name, _) in STEPS.items():
+    for step, (owner, name, *_) in STEPS.items():
         _clock(resolve_name(owner), name, step, spent)
     with scratch() as shop, chdir(shop):
         subprocess.run([sys.executable, HERE / "shop.py", shop, "10000"], check=True)
         with nginx(shop) as url:
             pages = compile_site(HERE / "shop.yaml", vars={"site": url, "downloader": downloader}).run().pages
-    for step, (_, _, inner) in STEPS.items():
-        print(f"{step:24}{(spent[step] - spent[inner or '']) / pages / 1000:5.0f} µs")
+    for step, (_, _, *inner) in STEPS.items():
+        print(f"{step:24}{(spent[step] - sum(spent[one] for one in inner)) / pages / 1000:5.0f} µs")
 
 
 if __name__ == "__main__":

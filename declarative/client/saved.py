@@ -1,6 +1,5 @@
 """A page that was saved to a file, as a response."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -33,13 +32,10 @@ def read_saved(path: Path, fallback_url: str, *, max_bytes: int, forced_encoding
     body, content_type, url = _read(path, max_bytes), _TYPES.get(path.suffix.lower()), None
     if _MHTML.match(body[:_HEAD]):
         body, content_type, url = _unpacked(body)
-    if body.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        body = codecs.BOM_UTF8 + body.decode("utf-32", "replace").encode()
     if media.kind("", body) == "binary":
         raise UsageError(f"{path} is not a page; save it as HTML, JSON, XML or CSV")
     content_type = content_type or _sniffed_type(encoding.decode(body[:_HEAD]).text)
-    forced = forced_encoding or _true_encoding(body, content_type)
-    response = Response(fallback_url, 200, body, {"Content-Type": content_type}, forced_encoding=forced)
+    response = Response(fallback_url, 200, body, {"Content-Type": content_type}, forced_encoding=forced_encoding)
     for address in filter(None, [url, *(_addresses(response) if content_type == "text/html" else ())]):
         with suppress(urls.BadUrl):
             if urls.is_http(found := urls.join(fallback_url, address)):
@@ -70,21 +66,6 @@ def _unpacked(archive: bytes) -> tuple[bytes, str, str | None]:
 
 def _sniffed_type(head: str) -> str:
     return "application/xml" if _XML.match(head) and not _HTML.search(head) else "text/html"
-
-
-def _true_encoding(body: bytes, content_type: str) -> str | None:
-    """An editor saves a page in an encoding of its own, and leaves the page's word on that as it was."""
-    declared = encoding.decode(body, content_type).encoding
-    if body.isascii() or body.startswith(codecs.BOM_UTF8) or declared.startswith("utf-16"):
-        return None
-    with suppress(UnicodeDecodeError):
-        body.decode()
-        return "utf-8"
-    if declared != "utf-8":
-        return None
-    from rubberneck.web.guessing import guess
-
-    return guess(body)
 
 
 def _addresses(response: Response) -> Iterator[str]:

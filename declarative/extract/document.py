@@ -4,17 +4,16 @@ from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
-from lxml.etree import _Element
-
 from declarative.definition.model import Format, KeyPath
 from declarative.definition.template import as_text
 from declarative.extract.select import jsontext, tables
-from declarative.extract.select.nodes import WHOLE, from_json, is_xml
+from declarative.extract.select.nodes import WHOLE, from_json
 from declarative.extract.select.tables import Row
 from declarative.extract.select.text import text_of
 from rubberneck.errors import RequestError
 from rubberneck.model import Note, NoteKind, Response
-from rubberneck.web import trees, urls
+from rubberneck.web import html, urls, xml
+from rubberneck.web.elements import Element, is_comment
 
 _EXAMPLE_LENGTH = 200
 
@@ -56,12 +55,12 @@ class Document:
             self._base_url = response.base_url if is_html else response.url
         return urls.join(self._base_url, link, response.decoded.encoding)
 
-    def tree(self) -> _Element:
+    def tree(self) -> Element:
         if self.format != "xml":
             return self.response.html
         try:
             return self.response.xml
-        except trees.BadXml as error:
+        except xml.BadXml as error:
             raise RequestError(
                 "the page is not well-formed XML", str(error), hint="format: html reads broken markup"
             ) from error
@@ -82,9 +81,6 @@ class Document:
         rows: list[Row] = self.memo["rows"]
         return rows
 
-    def is_xml(self, element: _Element) -> bool:
-        return self.format == "xml" and is_xml(element)
-
     def own(self, node: Any) -> Any:
         """What a field that selects nothing reads: an element, text or a JSON value."""
         if node is WHOLE:
@@ -95,7 +91,7 @@ class Document:
             return " ".join(map(as_text, node.cells)) if node.element is None else node.element
         return node
 
-    def element(self, node: Any) -> _Element | None:
+    def element(self, node: Any) -> Element | None:
         """The node as something to select in. Text is parsed as HTML."""
         if node is WHOLE:
             return self.tree()
@@ -104,14 +100,14 @@ class Document:
         if isinstance(node, str):
             key = ("fragment", node)
             if key not in self.memo:
-                self.memo[key] = trees.parse_fragment(node)
+                self.memo[key] = html.parse_fragment(node)
             node = self.memo[key]
-        return node if isinstance(node, _Element) and isinstance(node.tag, str) else None
+        return node if isinstance(node, Element) and not is_comment(node) else None
 
     def plain(self, node: Any) -> Any:
         """The node as text or a JSON value."""
         node = self.own(node)
-        return text_of(node) if isinstance(node, _Element) else node
+        return text_of(node) if isinstance(node, Element) else node
 
 
 def _fetched_at(response: Response) -> datetime:

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 from zoneinfo import ZoneInfo
 
-from lxml.etree import _Element
-
 from declarative.definition.model import Field, KeyPath, Selection
 from declarative.definition.template import as_text
 from declarative.extract.document import Document
@@ -19,6 +17,7 @@ from declarative.extract.values.dates import Calendar
 from declarative.extract.values.numbers import decimal_mark
 from declarative.extract.values.transforms import Functions, compile_transform
 from declarative.extract.values.unreadable import Unreadable
+from rubberneck.web.elements import Element
 
 Files: TypeAlias = list[tuple[KeyPath, str]]
 _CONTAINERS = (list, dict)
@@ -87,7 +86,7 @@ class FieldReader:
         field = self.field
         if field.type is None and not field.transforms and not field.fields:
             matches = (match for option in self._selector.options(document) for match in option(document, node, values))
-            return any(isinstance(match, _Element) or _is_true(document.plain(match)) for match in matches)
+            return any(isinstance(match, Element) or _is_true(document.plain(match)) for match in matches)
         return _is_true(self.read(document, node, values)[0])
 
     def _any_match(self, document: Document, node: Any, values: Values) -> bool:
@@ -133,9 +132,9 @@ class FieldReader:
         """The values of one match: none if it is empty, and None for one that is unreadable."""
         if self._nested is not None and not self._changes:
             return self._objects(self._nested, document, [match], values)
-        if not isinstance(match, _Element):
+        if not isinstance(match, Element):
             match = document.own(match)
-        if not isinstance(match, _Element):
+        if not isinstance(match, Element):
             return [] if is_blank(match) else self._changed(document, match, values)
         try:
             text = self._source(match)
@@ -161,7 +160,7 @@ class FieldReader:
             changed = [one for one in spread(changed) if not is_blank(one)]
         return [self._convert(document, one, options) for one in changed]
 
-    def _text_to_change(self, element: _Element) -> str:
+    def _text_to_change(self, element: Element) -> str:
         """Transforms work on an element's text, unless they can only mean its address or its markup."""
         if self.field.transforms[0].name == "query_param":
             return TYPES["url"].source(element)

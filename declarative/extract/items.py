@@ -5,8 +5,6 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
-from lxml.etree import _Element
-
 from declarative.definition.model import Field, PageType, Selection
 from declarative.extract.document import Document
 from declarative.extract.fields import Defaults, FieldReader, Record, RecordReader
@@ -15,6 +13,7 @@ from declarative.extract.select.describe import describe
 from declarative.extract.select.nodes import WHOLE, sibling_groups
 from declarative.extract.select.selector import Selector, Values
 from declarative.extract.values import conditions
+from rubberneck.web.elements import Element
 
 
 @dataclass(slots=True)
@@ -97,14 +96,14 @@ class ItemReader:
             return document.rows() if self._has_rows else [WHOLE]
         nodes = self._each.all(document, WHOLE, values)
         if each.table or each.siblings:
-            elements = [node for node in nodes if isinstance(node, _Element)]
+            elements = [node for node in nodes if isinstance(node, Element)]
             nodes = self._rows(elements, each.header_row) if each.table else list(sibling_groups(elements))
         if not nodes:
             what = "no rows" if each.table else "nothing"
             document.note("unmatched", f"each found {what} with '{describe(each.selection)}'")
         return nodes
 
-    def _rows(self, elements: list[_Element], header_row: int | None) -> list[Any]:
+    def _rows(self, elements: list[Element], header_row: int | None) -> list[Any]:
         found = dict.fromkeys(table for element in elements for table in tables.tables_in(element))
         return [row for table in found for row in tables.table_rows(table, header_row, needs_header=self._needs_header)]
 

@@ -5,8 +5,6 @@ from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, TypeVar
 
-from lxml.etree import _Element
-
 from declarative.definition.model import Field, Format, PageType, Selection
 from declarative.extract.document import Document
 from declarative.extract.fields import Defaults, FieldReader, Record, RecordReader, set_files_aside
@@ -18,6 +16,7 @@ from declarative.extract.select.selector import Selector, Values
 from declarative.extract.values.transforms import Functions
 from rubberneck.errors import RequestError
 from rubberneck.model import Response
+from rubberneck.web.elements import Element
 
 _Rule = TypeVar("_Rule")
 _Plan = TypeVar("_Plan")
@@ -103,8 +102,8 @@ class Page:
         """None unless it is a sound http(s) link."""
         return next(iter(followable(self._document, [link])), None)
 
-    def elements(self, css: str, node: Any = None) -> list[_Element]:
-        return [match for match in self.select(_css(css), node) if isinstance(match, _Element)]
+    def elements(self, css: str, node: Any = None) -> list[Element]:
+        return [match for match in self.select(_css(css), node) if isinstance(match, Element)]
 
     def _first_found(
         self,
@@ -151,7 +150,7 @@ def _css(css: str) -> Selection:
 def _scalars(document: Document, matches: Iterable[Any]) -> list[Any]:
     found = []
     for match in matches:
-        href = match.get("href") if isinstance(match, _Element) else None
+        href = match.get("href") if isinstance(match, Element) else None
         value = json_safe(document.plain(match) if href is None else href.strip())
         if not is_blank(value):
             found.append(value)

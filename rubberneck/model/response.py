@@ -3,16 +3,19 @@
 import json
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from rubberneck.model.headers import Headers, HeaderSource
 from rubberneck.model.lazy import lazy
 from rubberneck.model.request import Request
-from rubberneck.web import encoding, media, trees, urls
+from rubberneck.web import encoding, media, urls
 
 if TYPE_CHECKING:
-    from lxml.etree import _Element
     from parsel import Selector, SelectorList
+
+    from rubberneck.web.elements import Element
+    from rubberneck.web.html import Page
 
 
 class Response:
@@ -78,27 +81,38 @@ class Response:
         return self.decoded.text
 
     @lazy
-    def html(self) -> "_Element":
+    def page(self) -> "Page":
+        from rubberneck.web import html
+
+        return html.parse(self.text, xhtml="xhtml" in self.content_type)
+
+    @property
+    def html(self) -> "Element":
         """The root of the tree that a browser would build. It is shared, so leave it unchanged."""
-        return (trees.parse_xhtml if "xhtml" in self.content_type else trees.parse_html)(self.text)
+        return self.page.root
 
     @lazy
-    def xml(self) -> "_Element":
+    def xml(self) -> "Element":
         """The root of the body read as XML, without namespaces."""
-        return trees.parse_xml(self.text)
+        from rubberneck.web import xml
+
+        return xml.parse(self.text)
 
     @lazy
     def base_url(self) -> str:
         """What relative links are resolved against."""
-        return trees.base_url(self.html, self.url) if self.kind == "html" else self.url
+        with suppress(urls.BadUrl):
+            if self.kind == "html" and self.page.base:
+                return urls.join(self.url, self.page.base)
+        return self.url
 
     @lazy
     def selector(self) -> "Selector":
-        from parsel import Selector
+        from rubberneck.web import elements, parsel
 
         if self.kind == "xml":
-            return Selector(root=self.xml, type="xml")
-        return Selector(root=self.html, type="html")
+            return parsel.Selector(root=self.xml, type="xml")
+        return parsel.Selector(root=elements.as_lxml(self.html), type="html")
 
     def css(self, query: str) -> "SelectorList[Selector]":
         return self.selector.css(query)

@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from lxml.etree import _Element
+    from rubberneck.web.elements import Element
 
 TAGS = ("button", "input", "select", "textarea")
 
@@ -21,14 +21,14 @@ class Entry(NamedTuple):
     is_file: bool = False
 
 
-def owner(element: "_Element") -> "_Element | None":
+def owner(element: "Element") -> "Element | None":
     """The form that an element is part of."""
     if element.tag in TAGS and (form_id := element.get("form")) is not None:
         return next((form for form in element.getroottree().iter("form") if form.get("id") == form_id), None)
     return next(element.iterancestors("form"), None)
 
 
-def of_form(form: "_Element") -> list["_Element"]:
+def of_form(form: "Element") -> list["Element"]:
     """The form's controls that are not disabled, in the page's order."""
     stranded = _stranded(form)
     return [
@@ -38,7 +38,7 @@ def of_form(form: "_Element") -> list["_Element"]:
     ]
 
 
-def kind(control: "_Element") -> str:
+def kind(control: "Element") -> str:
     """The `type` of an input or a button, else the tag."""
     written = control.get("type", "").lower()
     if control.tag == "button":
@@ -46,7 +46,7 @@ def kind(control: "_Element") -> str:
     return written if control.tag == "input" else str(control.tag)
 
 
-def entries(controls: list["_Element"], pressed: "_Element | None", charset: str) -> Iterator[Entry]:
+def entries(controls: list["Element"], pressed: "Element | None", charset: str) -> Iterator[Entry]:
     """What the controls send as the page came, when that button is pressed."""
     chosen = {c.get("name"): c for c in controls if kind(c) == "radio" and c.get("checked") is not None}
     for control in controls:
@@ -70,7 +70,7 @@ def entries(controls: list["_Element"], pressed: "_Element | None", charset: str
                 yield Entry(direction, "ltr")
 
 
-def _stranded(form: "_Element") -> set["_Element"]:
+def _stranded(form: "Element") -> set["Element"]:
     """A browser empties a form that wraps a table's rows or cells, yet the controls in them still belong to it."""
     parent = form.getparent()
     if len(form) or parent is None or parent.tag not in _TABLE_PARTS:
@@ -80,7 +80,7 @@ def _stranded(form: "_Element") -> set["_Element"]:
     return {control for control in following if control.get("form") is None}
 
 
-def _is_disabled(control: "_Element") -> bool:
+def _is_disabled(control: "Element") -> bool:
     inner = control
     for outer in control.iterancestors():
         if outer.tag == "template":
@@ -91,7 +91,7 @@ def _is_disabled(control: "_Element") -> bool:
     return control.get("disabled") is not None
 
 
-def _value(control: "_Element", sort: str) -> str:
+def _value(control: "Element", sort: str) -> str:
     if sort == "textarea":
         return control.text or ""
     if sort == "submit":
@@ -107,7 +107,7 @@ def _value(control: "_Element", sort: str) -> str:
     return value.strip(_SPACE) if sort in ("email", "url") else value
 
 
-def _selected(select: "_Element") -> list[str]:
+def _selected(select: "Element") -> list[str]:
     options = list(select.iter("option"))
     selected = [option for option in options if option.get("selected") is not None]
     if select.get("multiple") is None:
@@ -117,15 +117,15 @@ def _selected(select: "_Element") -> list[str]:
     return [option.get("value", _label(option)) for option in selected if _can_be_chosen(option)]
 
 
-def _can_be_chosen(option: "_Element") -> bool:
+def _can_be_chosen(option: "Element") -> bool:
     return all(element.get("disabled") is None for element in (option, *option.iterancestors("optgroup")))
 
 
-def _label(option: "_Element") -> str:
+def _label(option: "Element") -> str:
     return _SPACES.sub(" ", "".join(option.itertext())).strip(" ")
 
 
-def _number(element: "_Element", attribute: str, default: float) -> float:
+def _number(element: "Element", attribute: str, default: float) -> float:
     try:
         return float(element.get(attribute, default))
     except ValueError:

@@ -11,7 +11,7 @@ from rubberneck.web import encoding as encodings
 from rubberneck.web.controls import Entry
 
 if TYPE_CHECKING:
-    from lxml.etree import _Element
+    from rubberneck.web.elements import Element
 
 URLENCODED = "application/x-www-form-urlencoded"
 
@@ -32,7 +32,7 @@ class Submission(NamedTuple):
 
 
 def submission(
-    form_element: "_Element", page_url: str, base_url: str, overrides: Overrides, encoding: str
+    form_element: "Element", page_url: str, base_url: str, overrides: Overrides, encoding: str
 ) -> Submission:
     """The request for a form, or for an element in or around one. Raises NotAForm, or BadUrl for its action.
 
@@ -84,7 +84,7 @@ def decode(body: bytes) -> list[tuple[str, str]]:
     return [(urls.unescape(name), urls.unescape(value)) for name, _, value in parts]
 
 
-def _form(element: "_Element") -> "_Element":
+def _form(element: "Element") -> "Element":
     if element.tag == "form":
         return element
     inside = list(element.iter("form"))
@@ -101,7 +101,7 @@ def _form(element: "_Element") -> "_Element":
     raise NotAForm(f"the <{element.tag!s}> is not a form, is in none and holds none; select the form")
 
 
-def _pressed(members: list["_Element"], element: "_Element", overrides: Overrides) -> "_Element | None":
+def _pressed(members: list["Element"], element: "Element", overrides: Overrides) -> "Element | None":
     buttons = [control for control in members if controls.kind(control) in ("submit", "image")]
     if element in buttons:
         return element

@@ -4,8 +4,6 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from rubberneck.web.encoding import unmarked_utf16
-
 _BINARY_TYPE = re.compile(
     r"(?:image|audio|video|font|model)/.*|application/(?:x-)?(?:"
     r"pdf|postscript|zip|zip-compressed|gzip|bzip2?|xz|zstd|tar|7z-compressed|rar|rar-compressed|vnd\.rar|.*\+zip|"
@@ -46,7 +44,7 @@ def _is_xml_type(content_type: str) -> bool:
 def _looks_binary(body: bytes) -> bool:
     if body.startswith(_MAGIC):
         return True
-    if body.startswith((b"\xff\xfe", b"\xfe\xff")) or unmarked_utf16(body):
+    if body.startswith((b"\xff\xfe", b"\xfe\xff")):
         return False
     head = body[:_SNIFF_BYTES]
     # Text has the odd control character too.

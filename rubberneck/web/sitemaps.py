@@ -5,10 +5,10 @@ import zlib
 from typing import TYPE_CHECKING, NamedTuple
 
 from rubberneck.errors import RequestError
-from rubberneck.web import encoding, robots, trees, urls
+from rubberneck.web import encoding, robots, urls, xml
 
 if TYPE_CHECKING:
-    from lxml.etree import _Element
+    from rubberneck.web.elements import Element
 
 _GZIP = b"\x1f\x8b"
 # Servers compress a file that is compressed already.
@@ -59,8 +59,8 @@ def read(body: bytes, url: str, max_bytes: int) -> Sitemap:
 
 def _from_xml(text: str, url: str) -> Sitemap:
     try:
-        root = trees.parse_xml(text)
-    except trees.BadXml as error:
+        root = xml.parse(text)
+    except xml.BadXml as error:
         raise RequestError("broken sitemap", str(error)) from error
     kind = str(root.tag).lower()
     if kind not in _LINKS:
@@ -71,7 +71,7 @@ def _from_xml(text: str, url: str) -> Sitemap:
     return Sitemap(_links(root, kind, url), [])
 
 
-def _links(root: "_Element", kind: str, url: str) -> list[str]:
+def _links(root: "Element", kind: str, url: str) -> list[str]:
     found = (node if isinstance(node, str) else "".join(node.itertext()) for node in root.xpath(_LINKS[kind]))
     return [_absolute(url, link) for link in map(str.strip, found) if link]
 

@@ -1,4 +1,4 @@
-"""Checks an XPath for what libxml2 would only find on a page, and fits it to the trees of `trees`."""
+"""Checks an XPath for what the engines would only find on a page, and fits it to the trees of `html` and `xml`."""
 
 import re
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ _TOKEN = re.compile(
     rf"""\s*+("[^"]*+"|'[^']*+'|\d++\.?\d*+|\.\d++|\$?{_NAME}(?::(?:{_NAME}|\*))?|::|//|\.\.|[!<>]=|\S)"""
 )
 _IS_NAME = re.compile(r"[^\W\d]|\*")
+_IS_STEP = re.compile(r"[\w*@.]")
 _OPERATORS = {"|", "+", "-", "=", "!=", "<", "<=", ">", ">=", ","}
 _MANY = 1000
 _MAX_LENGTH = 100_000
@@ -41,8 +42,11 @@ class _Level:
     last_step: str = ""
 
 
-def fit(xpath: str, *, xml: bool) -> str:
-    """The XPath to run in place of one whose syntax is sound. ValueError says what else is wrong with it."""
+def fit(xpath: str, *, xml: bool, root: str = "") -> str:
+    """The XPath to run in place of one whose syntax is sound. ValueError says what else is wrong with it.
+
+    `root` is put before each absolute path.
+    """
     tokens = _TOKEN.findall(xpath)
     out: list[str] = []
     levels = [_Level(0)]
@@ -77,6 +81,8 @@ def fit(xpath: str, *, xml: bool) -> str:
         else:
             if token in (".", ".."):
                 level.last_step = "*"
+            elif root and token in ("/", "//") and level.path_start == len(out) and _IS_STEP.match(after):
+                out.append(root)
             elif token[0] in "'\"" and level.function.startswith("re:") and (level.commas, before) == (1, ","):
                 _check_regex(token[1:-1] if after in (",", ")") else "")
             after_value = not is_name and token not in ("/", "//", "::", "@")

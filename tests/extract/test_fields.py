@@ -2,7 +2,6 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
-from lxml import etree
 
 from declarative.definition.keys import page_keys
 from declarative.extract.values.converters import TYPES
@@ -178,4 +177,4 @@ def test_the_tree_is_left_as_it_was(read):
     body = "<h2>A<small>x</small></h2>t<p><b>Size:</b> 1\x01 <i>m</i></p><h2>B</h2>"
     result = read(body, "each: {css: h2, siblings: true}\nfields: {a: {css: h2, remove: small}, b: {label: Size}}")
     assert result.items == [{"a": "A", "b": "1 m"}, {"a": "B", "b": None}]
-    assert etree.tostring(result.response.html) == etree.tostring(result.response.replace().html)
+    assert result.response.html.node.html == result.response.replace().html.node.html

@@ -8,10 +8,8 @@ from hypothesis import strategies as st
 from declarative.definition.model import Field, Selection
 from declarative.extract import Extractor
 from declarative.extract.select import jsontext
-from declarative.extract.select.queries import finder
 from declarative.extract.values.converters import TYPES
 from rubberneck.model import Response
-from rubberneck.web import selectors, trees
 
 PIECES = (
     "0|1|12|31|000|2026|9999|0001|99999999999999999999|.|,|-|+|:|/|'| | | |$|€|%|½|1/2|²|٣|e|T|Z|P|PT|H|h|min|pm|March|"
@@ -41,15 +39,3 @@ def test_no_value_makes_a_converter_raise(kind):
 def test_any_text_is_json_or_is_refused(text, parse):
     with suppress(jsontext.BadJson):
         assert json.dumps(jsontext.json_safe(parse(text)), allow_nan=False)
-
-
-TAGS = st.sampled_from(
-    ["<div>", "<div class=a>", "<b class='ab\ta'>", "<b class='b a'>", "<b class=ab>", "</div>", "</b>"]
-)
-COMPOUNDS = st.sampled_from(["div", "b", "div.a", "b.a", "b.a.b", ".a"])
-
-
-@given(st.lists(TAGS, max_size=15).map("".join), st.lists(COMPOUNDS, min_size=1, max_size=3).map(" ".join))
-def test_the_quick_walk_finds_what_xpath_finds(markup, css):
-    for scope in trees.parse_html(markup).iter("*"):
-        assert list(finder(css, css=True, xml=False)(scope)) == selectors.compile_css(css)(scope)

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rubberneck.web import forms, trees, urls
+from rubberneck.web import forms, urls
 from rubberneck.web.selectors import compile_css
+from tests.support.pages import tree
 
 PAGE = "http://h/a/page?old=1#top"
 BUTTONS = "<input name=q value=1><button name=do value=find></button><button name=do value=all id=all></button>"
@@ -38,7 +39,7 @@ SENT = {
 
 
 def submit(markup, overrides=None, css="form", encoding="utf-8"):
-    element = compile_css(css)(trees.parse_html(markup))[0]
+    element = compile_css(css)(tree(markup))[0]
     return forms.submission(element, PAGE, "http://h/base/", overrides or {}, encoding)
 
 

@@ -2,8 +2,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from rubberneck.web import trees
+from rubberneck.web import xml
 from rubberneck.web.selectors import BadSelector, compile_css, compile_xpath, is_xpath
+from tests.support.pages import tree
 
 ROWS = "<tr><td class='a\tb'>1</td></tr><tr><td class=ab>2</td></tr>"
 FEED = '<rss xmlns:m="urn:m"><item><m:content m:url="u"/><pubDate>d</pubDate><atom:link>l</atom:link></item></rss>'
@@ -37,7 +38,7 @@ def compiled(selector, **options):
     ],
 )
 def test_html(rows, selector, found):
-    assert compiled(selector)(trees.parse_html(f"<table id=t>{rows}</table>")) == found
+    assert compiled(selector)(tree(f"<table id=t>{rows}</table>")) == found
 
 
 @pytest.mark.parametrize(
@@ -54,12 +55,12 @@ def test_html(rows, selector, found):
     ],
 )
 def test_css_that_browsers_take_and_cssselect_does_not(css, found):
-    page = trees.parse_html("<p><b class=a>1</b><i class=a>2</i><b class=a>3</b><b title='x, y)'>4</b>")
+    page = tree("<p><b class=a>1</b><i class=a>2</i><b class=a>3</b><b title='x, y)'>4</b>")
     assert "".join(element.text for element in compile_css(css)(page)) == found
 
 
 def test_css_can_match_the_element_itself_and_nothing_outside_it():
-    cell = trees.parse_html(f"<table>{ROWS}</table>").find(".//td")
+    cell = tree(f"<table>{ROWS}</table>").find(".//td")
     assert compile_css("td")(cell) == [cell]
 
 
@@ -75,7 +76,7 @@ def test_css_can_match_the_element_itself_and_nothing_outside_it():
     ],
 )
 def test_xml(selector, found):
-    assert compiled(selector, xml=True)(trees.parse_xml(FEED)) == found
+    assert compiled(selector, xml=True)(xml.parse(FEED)) == found
 
 
 @pytest.mark.parametrize(
@@ -99,12 +100,12 @@ def test_a_mistake_is_found_before_any_page(selector, message):
 
 
 def test_texts_do_not_keep_their_tree_alive():
-    assert type(compile_css("p::text")(trees.parse_html("<p>a"))[0]) is str
+    assert type(compile_css("p::text")(tree("<p>a"))[0]) is str
 
 
 def test_threads_share_a_query():
     def read(number):
-        return compile_css("p::text")(trees.parse_html(f"<html><head></head><body><p>{number}</p></body></html>"))
+        return compile_css("p::text")(tree(f"<html><head></head><body><p>{number}</p></body></html>"))
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(read, range(400))) == [[str(number)] for number in range(400)]

@@ -6,8 +6,6 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from lxml.etree import _Element
-
 from declarative.authoring.infer.labels import Way, label_candidates
 from declarative.authoring.infer.locations import Location
 from declarative.authoring.infer.paths import all_paths
@@ -17,6 +15,7 @@ from declarative.authoring.infer.steps import words
 from declarative.definition.model import Field, Selection
 from declarative.definition.template import as_text
 from declarative.extract import describe
+from rubberneck.web.elements import Element
 
 _WRAPPERS = 2
 
@@ -44,7 +43,7 @@ def candidates(region: Region, location: Location, name: str = "") -> list[Candi
 def ambiguity_cost(region: Region, selection: Selection, many: bool) -> float:
     """A cost for matching other things too: elements of several kinds, or without `many`, several values."""
     if many:
-        elements = [one for one in region.select(selection)[:200] if isinstance(one, _Element)]
+        elements = [one for one in region.select(selection)[:200] if isinstance(one, Element)]
         kinds = {tuple(map(kind_of, islice(region.ancestry(one), 3))) for one in elements}
         return 2.0 * max(len(kinds) - 1, 0)
     values = set(map(as_text, region.read(Field(name="", selection=selection, many=True))))

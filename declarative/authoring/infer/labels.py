@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from lxml.etree import _Element
-
 from declarative.authoring.infer.locations import Location
 from declarative.authoring.infer.region import XPATH_SPACE, Region, Text
 from declarative.authoring.infer.similarity import is_header_row
 from declarative.authoring.infer.steps import steps, tag_of
 from declarative.definition.model import Selection
 from declarative.extract.select.text import collapse
+from rubberneck.web.elements import Element
 
 Way = tuple[Selection, float]
 
@@ -90,7 +89,7 @@ def _inside(region: Region, location: Location, outer: Selection, cost: float) -
         yield from ((within(xpath=f"(.//text()[normalize-space()])[{n}]"), cost + 1 + n * 0.3) for n in (2, 3, 4))
 
 
-def header_over(region: Region, element: _Element) -> _Element | None:
+def header_over(region: Region, element: Element) -> Element | None:
     """The cell in the table's first row that is above the element."""
     cell = next((one for one in region.ancestry(element) if one.tag in ("td", "th")), None)
     table = None if cell is None else next(cell.iterancestors("table"), None)
@@ -110,7 +109,7 @@ def _by_column(region: Region, location: Location) -> Iterator[Way]:
             yield from _inside(region, location, Selection(column=name), cost + (0.3 if region.node is None else 0))
 
 
-def _width(cell: _Element) -> int:
+def _width(cell: Element) -> int:
     span = cell.get("colspan", "")
     return min(int(span), 100) if span.isdecimal() and len(span) < 9 else 1
 

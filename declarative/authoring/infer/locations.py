@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from lxml.etree import _Element
-
 from declarative.authoring.infer.regexes import position, regexes_for
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.steps import steps
 from declarative.definition.model import Selection
 from declarative.extract.select.text import collapse
+from rubberneck.web.elements import Element
 
 _PLAIN_MARKS = str.maketrans("‘’“”„–—−", '\'\'"""---', "\u00ad\u200b\u200e\u200f\ufeff")
 _ATTRIBUTE_COSTS = {"content": 0.8, "title": 1.0, "datetime": 0.5, "alt": 1.4}
@@ -27,7 +26,7 @@ class Location:
     `reading` has steps 4 and 5, and `type` is the one that the value needs to be read as.
     """
 
-    element: _Element
+    element: Element
     text: int | None = None
     reading: Selection = Selection()  # noqa: RUF009 (it is frozen)
     type: str | None = None
@@ -75,7 +74,7 @@ def part_locations(region: Region, value: str) -> Iterator[Location]:
             yield from _cut(in_attribute(element, name), written, value)
 
 
-def attributes(region: Region) -> Iterator[tuple[_Element, str, str]]:
+def attributes(region: Region) -> Iterator[tuple[Element, str, str]]:
     """Those that may hold a value, each with its element, name and text."""
     for element in region.starts:
         for name, text in element.items():
@@ -83,13 +82,13 @@ def attributes(region: Region) -> Iterator[tuple[_Element, str, str]]:
                 yield element, name, text.strip()
 
 
-def in_attribute(element: _Element, name: str) -> Location:
+def in_attribute(element: Element, name: str) -> Location:
     if (element.tag, name) in (("meta", "content"), ("input", "value")):
         return Location(element, cost=1.0)
     return Location(element, reading=Selection(attr=name), cost=_ATTRIBUTE_COSTS.get(name, 1.6))
 
 
-def _holders(region: Region, wanted: str) -> Iterator[_Element]:
+def _holders(region: Region, wanted: str) -> Iterator[Element]:
     """The elements whose text has this in it, in page order."""
     waiting = [region.root]
     while waiting:
@@ -99,7 +98,7 @@ def _holders(region: Region, wanted: str) -> Iterator[_Element]:
             waiting += reversed(element)
 
 
-def _less_a_child(region: Region, element: _Element, wanted: str) -> Iterator[Location]:
+def _less_a_child(region: Region, element: Element, wanted: str) -> Iterator[Location]:
     text = region.text(element)
     if len(element) > 10 or len(text) > len(wanted) + _MAX_AROUND:
         return

@@ -4,8 +4,6 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import islice
 
-from lxml.etree import _Element
-
 from declarative.authoring.infer.candidates import Candidate
 from declarative.authoring.infer.labels import xpath_string
 from declarative.authoring.infer.paths import named_paths
@@ -13,6 +11,7 @@ from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.steps import css_string, steps, tag_of, words
 from declarative.definition.model import Selection
 from rubberneck.web import urls
+from rubberneck.web.elements import Element
 
 _NEXT_NAMES = {"next", "nextpage", "forward", "fwd", "older"}
 _NEXT = re.compile(
@@ -27,7 +26,7 @@ _PAGE_NUMBER = re.compile(r"(?:page|pg|\bp|offset|start)\W?\d+|/\d+/?$", re.IGNO
 _CURRENT = {"current", "active", "selected"}
 
 
-def next_link(region: Region, items: Collection[_Element]) -> Selection | None:
+def next_link(region: Region, items: Collection[Element]) -> Selection | None:
     """A selection that gives it and no other link. Those inside `items` are the items' own."""
     links = [one for one in region.starts if one.tag in ("a", "link") and one.get("href")]
     outside = [link for link in links if not any(one in items for one in region.ancestry(link))]
@@ -42,12 +41,12 @@ def next_link(region: Region, items: Collection[_Element]) -> Selection | None:
     return None
 
 
-def next_candidates(region: Region, link: _Element) -> list[Candidate]:
+def next_candidates(region: Region, link: Element) -> list[Candidate]:
     """Only those that say what the link is for: on a later page, any other may find the way back instead."""
     return sorted(_candidates(region, link), key=lambda candidate: candidate.cost)
 
 
-def _next_score(region: Region, link: _Element) -> float:
+def _next_score(region: Region, link: Element) -> float:
     """How strongly the link says that it leads on; 0 if it does not."""
     text = region.text(link)
     says = [
@@ -62,17 +61,17 @@ def _next_score(region: Region, link: _Element) -> float:
     return sign and sign + (2.0 if is_numbered else 0) + (0.1 if link.tag == "a" else 0)
 
 
-def _names(element: _Element) -> set[str]:
+def _names(element: Element) -> set[str]:
     return words(f"{element.get('class', '')} {element.get('id', '')}")
 
 
-def _descriptions(link: _Element) -> dict[str, str]:
+def _descriptions(link: Element) -> dict[str, str]:
     """What a link without words says of itself, by a selector for the link."""
     found = {f"a[{name}={css_string(text)}]": text for name in ("aria-label", "title") if (text := link.get(name))}
     return found | {f"a:has(img[alt={css_string(text)}])": text for one in link.iter("img") if (text := one.get("alt"))}
 
 
-def _after_current(link: _Element) -> str | None:
+def _after_current(link: Element) -> str | None:
     """A selector for a page's number that comes after the current one."""
     for one, inside in ((link, ""), (link.getparent(), " a")):
         before = None if one is None else next(one.itersiblings("*", preceding=True), None)
@@ -86,7 +85,7 @@ def _after_current(link: _Element) -> str | None:
     return None
 
 
-def _candidates(region: Region, link: _Element) -> Iterator[Candidate]:
+def _candidates(region: Region, link: Element) -> Iterator[Candidate]:
     def css(selector: str, cost: float) -> Candidate:
         return Candidate(Selection(css=(selector,)), cost)
 

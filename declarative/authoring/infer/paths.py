@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from lxml.etree import _Element
-
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.steps import Step, bare_step, counted_step, steps, tag_of
-from declarative.extract.select.nodes import GROUP
+from rubberneck.web.elements import GROUP, Element
 
 _ANCHORS = 5
 _NAMED = 2.3  # a step that costs more is too vague to start from
 
 
-def named_paths(region: Region, element: _Element) -> list[Step]:
+def named_paths(region: Region, element: Element) -> list[Step]:
     """By names alone, so each may match others of the element's kind too. The cheapest first."""
     own = steps(element)[:6]
     found = [*own, *([bare_step(element)] if bare_step(element) not in own else [])]
@@ -43,17 +41,17 @@ def named_paths(region: Region, element: _Element) -> list[Step]:
     return sorted(found, key=lambda step: step.cost)
 
 
-def all_paths(region: Region, element: _Element) -> list[Step]:
+def all_paths(region: Region, element: Element) -> list[Step]:
     """Those by names, by neighbours and by position. The cheapest first."""
     found = [*named_paths(region, element), *_by_neighbour(region, element), *_by_position(region, element)]
     return sorted(found, key=lambda step: step.cost)
 
 
-def _ancestors(region: Region, element: _Element) -> Iterator[_Element]:
+def _ancestors(region: Region, element: Element) -> Iterator[Element]:
     return (one for one in islice(region.ancestry(element), 1, None) if one.tag not in ("html", GROUP))
 
 
-def _anchor_steps(element: _Element, *, is_near: bool) -> list[Step]:
+def _anchor_steps(element: Element, *, is_near: bool) -> list[Step]:
     if element.tag == "body":  # its classes describe this one page
         return [Step("body", 2.5)] if is_near else []
     bare = bare_step(element)
@@ -63,7 +61,7 @@ def _anchor_steps(element: _Element, *, is_near: bool) -> list[Step]:
     return [*named, Step(bare.css, bare.cost + 1.2)] if is_near else named
 
 
-def _by_neighbour(region: Region, element: _Element) -> Iterator[Step]:
+def _by_neighbour(region: Region, element: Element) -> Iterator[Step]:
     inside = ""
     for one in islice(region.ancestry(element), 3):
         if one is region.root:
@@ -74,7 +72,7 @@ def _by_neighbour(region: Region, element: _Element) -> Iterator[Step]:
         inside = f" {tag_of(element)}"
 
 
-def _by_position(region: Region, element: _Element) -> Iterator[Step]:
+def _by_position(region: Region, element: Element) -> Iterator[Step]:
     own = counted_step(element)
     tails = [own]
     if ":" in own.css:

@@ -1,17 +1,16 @@
 """What fields are read in: a whole page, or one item of it."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
-
-from lxml import etree
-from lxml.etree import _Element
 
 from declarative.definition.model import Each, Field, PageType, Selection
 from declarative.extract import Page, text_of
 from declarative.extract.select.tables import Row
 from declarative.extract.select.text import UNSEEN, collapse
 from rubberneck.model import Response
+from rubberneck.web.elements import Element, content
 
 XPATH_SPACE = " \t\r\n"
 
@@ -19,7 +18,7 @@ XPATH_SPACE = " \t\r\n"
 class Text(NamedTuple):
     """A text node. `number` counts those of its holder that XPath does not take as blank, from 1."""
 
-    holder: _Element
+    holder: Element
     number: int
     raw: str
     text: str
@@ -45,15 +44,15 @@ class Region:
         self.node = node
         self.values = values
         element = node.element if isinstance(node, Row) else node
-        self.is_markup = is_markup if node is None else isinstance(element, _Element)
-        self._element_texts: dict[_Element, str] = {}
+        self.is_markup = is_markup if node is None else isinstance(element, Element)
+        self._element_texts: dict[Element, str] = {}
 
     @cached_property
-    def root(self) -> _Element:
+    def root(self) -> Element:
         if self.node is None:
             return self.page.elements("*")[0]
         element = self.node.element if isinstance(self.node, Row) else self.node
-        assert isinstance(element, _Element)
+        assert isinstance(element, Element)
         return element
 
     def at(self, node: Any, values: Mapping[str, Any] | None = None) -> "Region":
@@ -71,12 +70,12 @@ class Region:
     def select(self, selection: Selection) -> list[Any]:
         return self.page.select(selection, self.node, self.values)
 
-    def text(self, element: _Element) -> str:
+    def text(self, element: Element) -> str:
         if element not in self._element_texts:
             self._element_texts[element] = text_of(element)
         return self._element_texts[element]
 
-    def ancestry(self, element: _Element) -> Iterator[_Element]:
+    def ancestry(self, element: Element) -> Iterator[Element]:
         """The element and its ancestors, up to the root."""
         yield element
         while element is not self.root and (parent := element.getparent()) is not None:
@@ -88,27 +87,24 @@ class Region:
         return self._walked[0]
 
     @property
-    def starts(self) -> Mapping[_Element, int]:
+    def starts(self) -> Mapping[Element, int]:
         """Each element outside scripts and styles, in page order, with the number of `texts` before it."""
         return self._walked[1]
 
     @cached_property
-    def _walked(self) -> tuple[list[Text], dict[_Element, int]]:
+    def _walked(self) -> tuple[list[Text], dict[Element, int]]:
         texts: list[Text] = []
-        starts: dict[_Element, int] = {}
-        counts: dict[_Element, int] = {}
-        walk = etree.iterwalk(self.root, events=("start", "end", "comment", "pi"))
-        for event, element in walk:
-            if event != "start":
-                holder, raw = None if element is self.root else element.getparent(), element.tail
-            elif element.tag in UNSEEN:
-                walk.skip_subtree()
-                continue
-            else:
-                starts[element] = len(texts)
-                holder, raw = element, element.text
-            if holder is not None and raw and raw.strip(XPATH_SPACE):
-                counts[holder] = counts.get(holder, 0) + 1
-                if text := collapse(raw):
-                    texts.append(Text(holder, counts[holder], raw, text))
+        starts: dict[Element, int] = {}
+        counts: Counter[Element] = Counter()
+        waiting: list[tuple[Element, str | Element]] = [(self.root, self.root)]
+        while waiting:
+            holder, node = waiting.pop()
+            if not isinstance(node, str):
+                if node.tag not in UNSEEN:
+                    starts[node] = len(texts)
+                    waiting += [(node, inner) for inner in reversed(content(node))]
+            elif node.strip(XPATH_SPACE):
+                counts[holder] += 1
+                if text := collapse(node):
+                    texts.append(Text(holder, counts[holder], node, text))
         return texts, starts

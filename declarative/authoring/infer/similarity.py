@@ -5,10 +5,9 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import islice
 
-from lxml.etree import _Element
-
 from declarative.authoring.infer.steps import classes
 from declarative.extract import text_of
+from rubberneck.web.elements import Element
 
 _TOKEN = re.compile(r"(\d+(?:[.,]\d+)*)|([^\W\d]+(?:[\s'’.&-]+[^\W\d]+)*)|\S")
 
@@ -21,11 +20,11 @@ def value_similarity(one: str, other: str) -> float:
     return 0.7 * shapes + 0.3 * min(1.0, lengths * 1.6)
 
 
-def kind_of(element: _Element) -> str:
+def kind_of(element: Element) -> str:
     return ".".join([str(element.tag), *classes(element)[:1]])
 
 
-def structure_of(element: _Element) -> frozenset[str]:
+def structure_of(element: Element) -> frozenset[str]:
     """The kinds of element that it is made of."""
     inner = list(islice(element.iterdescendants("*"), 200))
     return frozenset([kind_of(element), *(str(one.tag) for one in inner), *map(kind_of, inner)])
@@ -35,14 +34,14 @@ def structure_similarity(one: frozenset[str], other: frozenset[str]) -> float:
     return len(one & other) / len(one | other)
 
 
-def is_header_row(element: _Element) -> bool:
+def is_header_row(element: Element) -> bool:
     """Whether it is a table's first row, and is marked as a header or has only words above rows with numbers."""
     table = next(element.iterancestors("table"), None) if element.tag == "tr" else None
     rows = [] if table is None else list(islice(table.iter("tr"), 4))
     if len(rows) < 2 or rows[0] is not element:
         return False
 
-    def is_marked(row: _Element) -> bool:
+    def is_marked(row: Element) -> bool:
         return all(one.tag == "th" or one.find(".//b") is not None or not text_of(one) for one in row.iterchildren("*"))
 
     if next(element.iterancestors("thead"), None) is not None or (is_marked(element) and not is_marked(rows[1])):

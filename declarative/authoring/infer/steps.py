@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lxml.etree import _Element
+from rubberneck.web.elements import Element
 
 _IDENTIFIER = re.compile(r"-?[^\W\d][\w-]*")
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+")
@@ -73,12 +73,12 @@ def words(name: str) -> set[str]:
     return {word.lower() for word in _WORDS.findall(name)}
 
 
-def tag_of(element: _Element) -> str:
+def tag_of(element: Element) -> str:
     tag = str(element.tag)
     return tag if _IDENTIFIER.fullmatch(tag) else "*"
 
 
-def classes(element: _Element) -> list[str]:
+def classes(element: Element) -> list[str]:
     """Those that a person chose."""
     return [name for name in element.get("class", "").split() if _is_chosen(name)]
 
@@ -87,16 +87,16 @@ def css_string(text: str) -> str:
     return '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"'
 
 
-def bare_step(element: _Element) -> Step:
+def bare_step(element: Element) -> Step:
     return Step(tag_of(element), _TAG_COSTS.get(str(element.tag), 1.7))
 
 
-def steps(element: _Element) -> list[Step]:
+def steps(element: Element) -> list[Step]:
     """The cheapest first. None of them counts positions."""
     return sorted([*_by_name(element), *_by_attribute(element), bare_step(element)], key=lambda step: step.cost)
 
 
-def counted_step(element: _Element) -> Step:
+def counted_step(element: Element) -> Step:
     """Its tag, with its position if it has siblings of that tag."""
     if (tag := tag_of(element)) == "*":  # such as Word's o:p
         return Step(f"*:nth-child({sum(1 for _ in element.itersiblings('*', preceding=True)) + 1})", 2.0)
@@ -116,7 +116,7 @@ def _name_cost(name: str) -> float:
     return 1.0 + (1.1 if _LAYOUT.fullmatch(name) else 0) + (0.4 if re.search(r"\d", name) else 0) + len(name) / 200
 
 
-def _by_name(element: _Element) -> Iterator[Step]:
+def _by_name(element: Element) -> Iterator[Step]:
     tag = tag_of(element).strip("*")
     identity = element.get("id", "")
     if _is_chosen(identity):
@@ -135,7 +135,7 @@ def _by_name(element: _Element) -> Iterator[Step]:
             yield Step(f'{tag}[class*="{module[1]}"]', 1.3)
 
 
-def _by_attribute(element: _Element) -> Iterator[Step]:
+def _by_attribute(element: Element) -> Iterator[Step]:
     tag = tag_of(element)
     for name, value in element.items():
         if not (0 < len(value) <= 50 and value.isprintable()):

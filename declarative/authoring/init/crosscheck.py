@@ -6,14 +6,13 @@ from itertools import islice
 from statistics import fmean
 from typing import Any
 
-from lxml.etree import _Element
-
 from declarative.authoring.infer.locations import Location, part_locations, whole_locations
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.similarity import value_similarity
 from declarative.authoring.init.surroundings import fit, surroundings, words_of
 from declarative.definition.model import Field
 from declarative.definition.template import as_text
+from rubberneck.web.elements import Element
 
 # Penalties, on the scale of a candidate's cost. A value that is plainly another field's costs more than none.
 _MISSING = 8.0
@@ -73,7 +72,7 @@ class CrossCheck:
         return self._context_costs[other, value]
 
 
-def _is_in_a_menu(element: _Element) -> bool:
+def _is_in_a_menu(element: Element) -> bool:
     """Whether it is one of a row of links or options, which another page has too whatever it is about."""
     line = [element, *islice(element.iterancestors(), 3)]
     entries = (one for one in line if one.tag in ("a", "option", "li", "dd"))

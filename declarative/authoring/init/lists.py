@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from itertools import islice
 from statistics import fmean
 
-from lxml.etree import _Element
-
 from declarative.authoring.infer.containers import common_ancestor, each_candidates, first_sibling
 from declarative.authoring.infer.labels import label_cost
 from declarative.authoring.infer.locations import Location
@@ -24,7 +22,7 @@ from declarative.authoring.init.crosscheck import first_text
 from declarative.authoring.init.examples import Example
 from declarative.authoring.init.fields import choose
 from declarative.definition.model import Each, Field
-from declarative.extract.select.nodes import GROUP
+from rubberneck.web.elements import GROUP, Element
 
 _LEVELS = 5
 _CLUSTERS = 6
@@ -73,13 +71,13 @@ def _groups(examples: Sequence[Example], locations: Mapping[str, list[Location]]
                 yield [one for one in examples if one is not outsider]
 
 
-def _clusters(page: Region, locations: Sequence[list[Location]]) -> list[list[_Element]]:
+def _clusters(page: Region, locations: Sequence[list[Location]]) -> list[list[Element]]:
     """Sets of elements that are close together and have every example."""
-    clusters: dict[_Element, tuple[float, list[_Element]]] = {}
+    clusters: dict[Element, tuple[float, list[Element]]] = {}
     for anchor in min(locations, key=len)[:30]:
         heights = {one: height for height, one in enumerate(page.ancestry(anchor.element))}
 
-        def distance(location: Location, heights: dict[_Element, int] = heights) -> float:
+        def distance(location: Location, heights: dict[Element, int] = heights) -> float:
             return location.cost / 10 + next(heights[one] for one in page.ancestry(location.element) if one in heights)
 
         chosen = [min(options, key=distance) for options in locations]
@@ -88,7 +86,7 @@ def _clusters(page: Region, locations: Sequence[list[Location]]) -> list[list[_E
     return [elements for _, elements in sorted(clusters.values(), key=lambda cluster: cluster[0])[:_CLUSTERS]]
 
 
-def _listing(examples: Sequence[Example], pages: Sequence[Region], cluster: list[_Element]) -> Listing | None:
+def _listing(examples: Sequence[Example], pages: Sequence[Region], cluster: list[Element]) -> Listing | None:
     page = pages[0]
     for each in _eaches(page, cluster):
         items = page.items(each)
@@ -107,13 +105,13 @@ def _listing(examples: Sequence[Example], pages: Sequence[Region], cluster: list
     return None
 
 
-def _has_all(item: Region, examples: Sequence[Example], cluster: list[_Element]) -> bool:
+def _has_all(item: Region, examples: Sequence[Example], cluster: list[Element]) -> bool:
     if item.root.tag != GROUP:
         return item.root in cluster[0].iterancestors() or item.root is cluster[0]
     return all(example.locations(item) for example in examples)
 
 
-def _eaches(page: Region, cluster: list[_Element]) -> Iterator[Each]:
+def _eaches(page: Region, cluster: list[Element]) -> Iterator[Each]:
     """The best for a container, then the best for a run of siblings."""
     shared = common_ancestor(page, cluster)
     options = []
@@ -134,13 +132,13 @@ def _eaches(page: Region, cluster: list[_Element]) -> Iterator[Each]:
             yield min(ways, key=lambda way: way[1])[0]
 
 
-def _peers(page: Region, item: _Element) -> set[_Element]:
+def _peers(page: Region, item: Element) -> set[Element]:
     """The elements of its kind: those at a location like its own, and built like it."""
 
-    def path(element: _Element) -> list[object]:
+    def path(element: Element) -> list[object]:
         return [one.tag for one in islice(element.iterancestors(), 12)]
 
-    def names(element: _Element | None) -> set[str]:
+    def names(element: Element | None) -> set[str]:
         return set() if element is None else set(element.get("class", "").split())
 
     own_path, own_structure = path(item), structure_of(item)
@@ -156,7 +154,7 @@ def _peers(page: Region, item: _Element) -> set[_Element]:
 
 
 def _fitting(
-    page: Region, item: _Element, peers: set[_Element], *, siblings: bool = False
+    page: Region, item: Element, peers: set[Element], *, siblings: bool = False
 ) -> Iterator[tuple[Each, float]]:
     for each, cost in each_candidates(page, item, siblings=siblings):
         matches = set(page.select(each.selection))
@@ -166,7 +164,7 @@ def _fitting(
             yield each, cost + 1.5 * (extra >= 1) + 3.0 * bool(lost) + 6 * (extra + lost) / len(peers)
 
 
-def _is_sparse_peer(one: _Element, item: _Element) -> bool:
+def _is_sparse_peer(one: Element, item: Element) -> bool:
     """A sibling of the same name that lacks some parts is likely an item too."""
     return one.getparent() is item.getparent() and kind_of(one) == kind_of(item) and not is_header_row(one)
 

@@ -6,8 +6,6 @@ from dataclasses import replace
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from lxml.etree import _Element
-
 from declarative.authoring.infer.candidates import Candidate
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.similarity import value_similarity
@@ -16,6 +14,7 @@ from declarative.authoring.repair.findings import Finding
 from declarative.authoring.repair.targets import Score, Target, key_of
 from declarative.definition.model import Selection
 from declarative.runs.wording import counted
+from rubberneck.web.elements import Element
 
 _SEARCHED_SAMPLES = 3
 _LOCATIONS = 8
@@ -36,7 +35,7 @@ class _Option(NamedTuple):
     score: Score
     cost: float
     turn: int
-    origin: _Element | None
+    origin: Element | None
 
     @property
     def rank(self) -> tuple[float, float]:
@@ -82,7 +81,7 @@ def _options(target: Target, samples: Sequence[Sample], old: Score) -> Iterator[
     # First where the old selector fails.
     for sample in sorted(usable, key=lambda one: _score(target, target.selection, [one]).hits):
         region = sample.region
-        groups: list[tuple[_Element | None, list[Candidate]]] = [(None, list(target.from_data(*sample)))]
+        groups: list[tuple[Element | None, list[Candidate]]] = [(None, list(target.from_data(*sample)))]
         groups += [(one.element, target.candidates(region, one)) for one in target.locations(*sample)[:_LOCATIONS]]
         is_useful = False
         for origin, group in groups:

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, NamedTuple
 
-from lxml.etree import _Element
-
 from declarative.authoring.infer.containers import each_candidates
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.similarity import structure_of, structure_similarity
@@ -15,6 +13,7 @@ from declarative.authoring.repair.findings import Finding, each_keys
 from declarative.authoring.repair.targets import Target, key_of
 from declarative.definition.model import Each
 from declarative.runs.wording import counted
+from rubberneck.web.elements import Element
 
 Values = Mapping[str, Any]
 # A field's name and one of its values.
@@ -87,8 +86,8 @@ class ItemMatcher:
         is_text = len(mark[1]) > 3 and any(map(str.isalpha, mark[1]))
         return (1.0 if is_text else 0.5) / len(self._owners[mark])
 
-    def _marks_on(self, region: Region) -> dict[_Element, set[FieldValue]]:
-        marked: dict[_Element, set[FieldValue]] = defaultdict(set)
+    def _marks_on(self, region: Region) -> dict[Element, set[FieldValue]]:
+        marked: dict[Element, set[FieldValue]] = defaultdict(set)
         own = next(sample.items for sample in self._samples if sample.region is region)
         for name, target in self._targets.items():
             for key, locations in target.index(region).items():
@@ -112,7 +111,7 @@ class ItemMatcher:
                 ways |= self._candidates_for(region, element, old)
         return ways
 
-    def _candidates_for(self, region: Region, element: _Element, old: Each) -> Iterator[tuple[Each, float]]:
+    def _candidates_for(self, region: Region, element: Element, old: Each) -> Iterator[tuple[Each, float]]:
         # An item is the whole card, and not just the part of it that has the values.
         part = 0.0 if element.tag in ("article", "li", "tr") else 0.3 if len(element) > 1 else 1.0
         for way, cost in islice(each_candidates(region, element), _CANDIDATES):
@@ -143,7 +142,7 @@ class ItemMatcher:
                 pairing.score -= _outlier_cost([items[index] for index in paired], unknown)
         return pairing
 
-    def _held(self, region: Region, members: list[_Element]) -> set[FieldValue]:
+    def _held(self, region: Region, members: list[Element]) -> set[FieldValue]:
         marked = self._marked[region]
         return {mark for member in members for one in member.iter() for mark in marked.get(one, ())}
 
@@ -161,11 +160,11 @@ class ItemMatcher:
                     yield len(names) + score / 100, index, number
 
 
-def _members(region: Region, each: Each, items: Sequence[Region]) -> list[list[_Element]]:
+def _members(region: Region, each: Each, items: Sequence[Region]) -> list[list[Element]]:
     """The page's own elements in each item. A run of siblings is made of copies."""
     if not each.siblings:
         return [[item.root] if item.is_markup else [] for item in items]
-    heads = [one for one in region.select(each.selection) if isinstance(one, _Element)]
+    heads = [one for one in region.select(each.selection) if isinstance(one, Element)]
     return [[head, *islice(head.itersiblings(), len(item.root) - 1)] for head, item in zip(heads, items, strict=True)]
 
 

@@ -1,6 +1,6 @@
 """From a definition's file to its repaired text."""
 
-import codecs
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import unified_diff
@@ -35,14 +35,13 @@ class Proposal:
     secrets: Secrets
 
     def diff(self) -> list[str]:
-        before, name = _decoded(self.data)[1], str(self.path)
+        before, name = _decoded(self.data), str(self.path)
         return list(unified_diff(before.splitlines(), self.text.splitlines(), name, name, lineterm=""))
 
     def write(self) -> None:
-        mark, _, encoding = _decoded(self.data)
         try:
             with files.replacing([str(self.path)]) as (draft,):
-                draft.write_bytes(mark + self.text.encode(encoding))
+                draft.write_bytes(self.text.encode(json.detect_encoding(self.data)))
                 if self.path.read_bytes() != self.data:
                     raise OutputError(
                         f"{self.path} was edited while repair ran, so it was left alone; run repair again"
@@ -69,7 +68,7 @@ def propose(path: Path, vars: Mapping[str, str], overrides: Mapping[str, str]) -
             elif answers:
                 gaps.append(f"{name}: none of its known pages can be read today; {answers[0]}")
     text, findings = applied(
-        _decoded(data)[1], findings, lambda text: load(path, vars=vars, overrides=overrides, text=text)
+        _decoded(data), findings, lambda text: load(path, vars=vars, overrides=overrides, text=text)
     )
     return Proposal(path, data, text, known.source, count, findings, gaps, fetcher.secrets)
 
@@ -112,8 +111,5 @@ def _todays_request(known: Request, starts: Sequence[Request]) -> Request:
     return known if any(start.origin == known.home for start in starts) else known.replace(home=None)
 
 
-def _decoded(data: bytes) -> tuple[bytes, str, str]:
-    """The byte order mark, the text and the encoding of a file that has been loaded."""
-    marks = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be", codecs.BOM_UTF8: "utf-8", b"": "utf-8"}
-    mark = next(mark for mark in marks if data.startswith(mark))
-    return mark, data[len(mark) :].decode(marks[mark]), marks[mark]
+def _decoded(data: bytes) -> str:
+    return data.decode(json.detect_encoding(data))

@@ -10,7 +10,6 @@ from itertools import islice
 from typing import Any
 
 import jmespath.exceptions
-from lxml.etree import _Element
 
 from declarative.authoring.trial import variations
 from declarative.definition.model import PageType, Selection
@@ -20,6 +19,7 @@ from declarative.extract.select.tables import Row
 from declarative.runs.wording import counted
 from rubberneck.errors import RequestError
 from rubberneck.model import Response
+from rubberneck.web.elements import Element
 
 _SCRIPTS = Selection(xpath=("//script",))
 _TEXTS = Selection(xpath=(".//text()[not(parent::script or parent::style)][string-length() < 200]",))
@@ -154,7 +154,7 @@ def _elsewhere(selection: Selection, probe: Probe) -> list[str]:
 
 def _in_script(names: Iterable[str], probe: Probe) -> list[str]:
     whole = probe.inside([None])
-    scripts = [one for one in whole.select(_SCRIPTS) if isinstance(one, _Element)]
+    scripts = [one for one in whole.select(_SCRIPTS) if isinstance(one, Element)]
     if probe.page_type.render:
         return ["If it appears late, wait for it: render: {wait_for: CSS}"] if scripts else []
     for name in (name for name in names if len(name) > 2):
@@ -192,9 +192,9 @@ def _about_json(selection: Selection, probe: Probe) -> list[str]:
     return []
 
 
-def _elements(selection: Selection, probe: Probe) -> list[_Element]:
+def _elements(selection: Selection, probe: Probe) -> list[Element]:
     matches = (match.element if isinstance(match, Row) else match for match in probe.select(selection))
-    return [match for match in matches if isinstance(match, _Element)]
+    return [match for match in matches if isinstance(match, Element)]
 
 
 def _choices(name: str, known: Iterable[str]) -> str:
@@ -208,7 +208,7 @@ def _choices(name: str, known: Iterable[str]) -> str:
 def _excerpt(match: Any) -> str:
     text = (
         text_of(match)
-        if isinstance(match, _Element)
+        if isinstance(match, Element)
         else match
         if isinstance(match, str)
         else json.dumps(match, default=str)

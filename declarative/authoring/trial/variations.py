@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 
-from lxml.etree import _Element
+from rubberneck.web.elements import Element
 
 _NAME = r"(?:[\w-]|\\.)+"
 _BRACKETS = r"""\[(?:"[^"]*"|'[^']*'|[^\]"'])*\]"""
@@ -34,7 +34,7 @@ def alike(word: str, known: Iterable[str]) -> list[str]:
 class Vocabulary:
     """The names that some elements, and those inside them, have."""
 
-    def __init__(self, scopes: Iterable[_Element]) -> None:
+    def __init__(self, scopes: Iterable[Element]) -> None:
         elements = [one for scope in scopes for one in scope.iter() if isinstance(one.tag, str)]
         self.tags = dict.fromkeys(str(one.tag) for one in elements)
         self.classes = dict.fromkeys(name for one in elements for name in one.get("class", "").split())

@@ -1,10 +1,9 @@
 """A definition's file as text."""
 
-import codecs
+import json
 from pathlib import Path
 
 from declarative.definition.diagnostics import Report, Unreadable, split_lines, suggestion
-from rubberneck.web.encoding import unmarked_utf16
 
 MAX_BYTES = 2**20
 _SAVE = "save the file as UTF-8: most editors offer that under Save As"
@@ -37,19 +36,15 @@ def too_large(report: Report) -> Unreadable:
 
 
 def _decode(data: bytes, report: Report) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        raise report.fatal(0, 0, "encoding", "the file is in UTF-32", _SAVE)
-    if unmarked_utf16(data):
-        raise report.fatal(0, 0, "encoding", "the file seems to be UTF-16 without a BOM", _SAVE)
     if data.startswith((b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
         raise report.fatal(0, 0, "encoding", "this is a document or an archive, not plain text", _SAVE)
-    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
+    encoding = json.detect_encoding(data)  # YAML has the same rule
     try:
         return data.decode(encoding).lstrip("\ufeff")
     except UnicodeDecodeError as error:
         report.lines = split_lines(data.decode(encoding, "replace").lstrip("\ufeff"))
-        before = split_lines(data[: error.start].decode(encoding, "replace").lstrip("\ufeff"))
-        message = f"the file is not in {encoding.upper()}, so this character cannot be read"
+        before = split_lines(error.object[: error.start].decode(encoding, "replace").lstrip("\ufeff"))
+        message = f"the file is not in {encoding.upper().removesuffix('-SIG')}, so this character cannot be read"
         raise report.fatal(len(before) - 1, len(before[-1]), "encoding", message, _SAVE) from None
 
 

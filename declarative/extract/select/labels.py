@@ -3,10 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from lxml.etree import _Element
-
-from declarative.extract.select.nodes import group
 from declarative.extract.select.text import BLOCKS, UNSEEN, collapse, name_key, names, text_of
+from rubberneck.web.elements import Element, group, leading_text, tail_text
 
 _CELLS = names("th td dt")
 _BOLD = names("b strong label")
@@ -26,12 +24,12 @@ class Label:
         # A label may be spread over several elements, so the search is for its first word.
         self._word = word[0] if (word := re.search(r"\w+", self._key)) else self._key
 
-    def values(self, scope: _Element) -> list[_Element]:
+    def values(self, scope: Element) -> list[Element]:
         """What stands beside each such label. Cells and terms come first: a menu may have the same word."""
-        in_cells: list[_Element] = []
-        beside: list[_Element] = []
-        in_text: list[_Element] = []
-        after_word: list[_Element] = []
+        in_cells: list[Element] = []
+        beside: list[Element] = []
+        in_text: list[Element] = []
+        after_word: list[Element] = []
         seen = set()
         for holder, text, before in self._mentions(scope):
             if name_key(text) in self._key and (label := self._label_at(holder, scope)) is not None:
@@ -52,17 +50,17 @@ class Label:
                     after_word += [one for one in _run(holder, "", siblings) if one.tag not in _ASIDES]
         return in_cells or beside + in_text or after_word
 
-    def _mentions(self, scope: _Element) -> Iterator[tuple[_Element, str, _Element | None]]:
+    def _mentions(self, scope: Element) -> Iterator[tuple[Element, str, Element | None]]:
         """Each text that has the label's first word, with its parent and the element before it."""
         word = self._word
         for element in scope.iter():
-            text, tail = element.text, element.tail
+            text, tail = leading_text(element), tail_text(element)
             if text and word in text.casefold() and isinstance(element.tag, str) and element.tag not in _NO_LABELS:
                 yield element, text, None
             if tail and word in tail.casefold() and element is not scope and (up := element.getparent()) is not None:
                 yield up, tail, element
 
-    def _label_at(self, element: _Element, scope: _Element) -> _Element | None:
+    def _label_at(self, element: Element, scope: Element) -> Element | None:
         """The innermost element, from this one up, whose text is the label."""
         for candidate in _up_to(element, scope):
             key = self._short_key(candidate)
@@ -72,13 +70,13 @@ class Label:
                 break
         return None
 
-    def _cell_around(self, label: _Element, scope: _Element) -> _Element | None:
+    def _cell_around(self, label: Element, scope: Element) -> Element | None:
         for candidate in _up_to(label, scope):
             if candidate.tag in _CELLS:
                 return candidate if self._short_key(candidate) == self._key else None
         return None
 
-    def _short_key(self, element: _Element) -> str | None:
+    def _short_key(self, element: Element) -> str | None:
         """None for an element that holds far too much to be a label, which is not worth reading through."""
         for count, _ in enumerate(element.iter()):
             if count > 20 + len(self._key):
@@ -86,13 +84,13 @@ class Label:
         return name_key(text_of(element))
 
 
-def _up_to(element: _Element, scope: _Element) -> Iterator[_Element]:
+def _up_to(element: Element, scope: Element) -> Iterator[Element]:
     yield element
     while element is not scope and (parent := element.getparent()) is not None:
         yield (element := parent)
 
 
-def _beside_cell(cell: _Element) -> Iterator[_Element]:
+def _beside_cell(cell: Element) -> Iterator[Element]:
     if cell.tag == "dt":
         for sibling in cell.itersiblings("dt", "dd"):
             if sibling.tag == "dt":
@@ -107,12 +105,12 @@ def _beside_cell(cell: _Element) -> Iterator[_Element]:
                 break
 
 
-def _is_between_headings(cell: _Element) -> bool:
+def _is_between_headings(cell: Element) -> bool:
     """Such a cell is the value of the one before, and only happens to read like the label."""
     return cell.tag == "td" and all(one is not None and one.tag == "th" for one in (cell.getprevious(), cell.getnext()))
 
 
-def _under_heading(cell: _Element) -> _Element | None:
+def _under_heading(cell: Element) -> Element | None:
     """In a row of headings above a row of values, the next cell is just another heading."""
     row = cell.getparent()
     if row is None or row.find("td") is not None:
@@ -129,12 +127,12 @@ def _under_heading(cell: _Element) -> _Element | None:
     return cells[headings.index(cell)] if len(cells) == len(headings) and cell in headings else None
 
 
-def _beside(label: _Element, scope: _Element) -> list[_Element]:
+def _beside(label: Element, scope: Element) -> list[Element]:
     """What follows the label, or the nearest wrapper of it that anything follows."""
     for outer in _up_to(label, scope):
         if outer is scope or outer.tag in _CELLS:
             break
-        tail = _LEADING_COLON.sub("", outer.tail or "")
+        tail = _LEADING_COLON.sub("", tail_text(outer))
         following = next((one for one in outer.itersiblings("*") if not _is_filler(one)), None)
         is_in_a_line = tail.strip() or outer.tag not in BLOCKS
         if is_in_a_line and (found := _run(outer, tail, outer.itersiblings(), label)):
@@ -144,25 +142,25 @@ def _beside(label: _Element, scope: _Element) -> list[_Element]:
     return []
 
 
-def _is_filler(element: _Element) -> bool:
+def _is_filler(element: Element) -> bool:
     return element.tag in UNSEEN or element.tag in ("br", "hr") or (not len(element) and text_of(element) in _COLONS)
 
 
-def _run(beside: _Element, text: str, siblings: Iterator[_Element], label: _Element | None = None) -> list[_Element]:
+def _run(beside: Element, text: str, siblings: Iterator[Element], label: Element | None = None) -> list[Element]:
     """The rest of the line, up to the next label."""
-    members: list[_Element] = []
+    members: list[Element] = []
     for sibling in siblings:
         if not members and not text.strip() and (not isinstance(sibling.tag, str) or _is_filler(sibling)):
-            text = sibling.tail or ""
+            text = tail_text(sibling)
             if label is not None and text.rstrip().endswith(_COLONS):
                 return []
         elif sibling.tag in BLOCKS or (label is not None and _is_label(sibling, label)):
             break
         else:
             members.append(sibling)
-            if label is None and _NEXT_LABEL.match(sibling.tail or ""):
+            if label is None and _NEXT_LABEL.match(tail_text(sibling)):
                 return [group(beside, members, text, last_tail=False)]
-    if text.strip() or any((member.tail or "").strip() for member in members):
+    if text.strip() or any(tail_text(member).strip() for member in members):
         return [group(beside, members, text)]
     # With no words between them, they are one value only as a list of links, or after `<b>Label:</b>`.
     if len(members) > 1 and (all(member.tag == "a" for member in members) or _are_one_line(label, members)):
@@ -170,31 +168,31 @@ def _run(beside: _Element, text: str, siblings: Iterator[_Element], label: _Elem
     return [member for member in members if isinstance(member.tag, str) and (len(member) or _has_value(member))][:1]
 
 
-def _are_one_line(label: _Element | None, members: list[_Element]) -> bool:
+def _are_one_line(label: Element | None, members: list[Element]) -> bool:
     if label is None or label.tag not in ("b", "strong") or not text_of(label).endswith(_COLONS):
         return False
     worded = [one for one in members if isinstance(one.tag, str) and one.tag not in UNSEEN and text_of(one)]
     return len(worded) > 1 and not any(one.tag in ("input", "button") for one in worded)
 
 
-def _has_value(element: _Element) -> bool:
+def _has_value(element: Element) -> bool:
     """An empty inline element is an icon, unless an attribute holds its value."""
     return bool(text_of(element)) or element.tag in ("a", "img", "input", "time") or element.getnext() is None
 
 
-def _is_label(element: _Element, like: _Element) -> bool:
+def _is_label(element: Element, like: Element) -> bool:
     if element.tag != like.tag and {element.tag, like.tag} != {"b", "strong"}:
         return False
-    if collapse(text_of(element)).endswith(_COLONS) or _LEADING_COLON.match(element.tail or ""):
+    if collapse(text_of(element)).endswith(_COLONS) or _LEADING_COLON.match(tail_text(element)):
         return True
     is_alike = element.tag == like.tag and element.get("class") == like.get("class")
     return is_alike and element.tag in _BOLD and not text_of(like).endswith(_COLONS)
 
 
-def _starts_with_label(element: _Element, like: _Element) -> bool:
+def _starts_with_label(element: Element, like: Element) -> bool:
     """Whether this is the next line of a list, so that the label before it has no value."""
     while not _is_label(element, like):
-        if (element.text or "").strip() or not len(element):
+        if leading_text(element).strip() or not len(element):
             return False
         element = element[0]
     return True

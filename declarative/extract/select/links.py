@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from lxml.etree import _Element
-
 from declarative.extract.document import Document
-from declarative.extract.select.nodes import MachineText, is_xml
+from declarative.extract.select.nodes import MachineText
 from declarative.extract.select.text import UNSEEN, text_of
 from declarative.extract.values.unreadable import Unreadable
 from rubberneck.web import urls
+from rubberneck.web.elements import Element, is_xml
 
 _OTHER_SCHEME = re.compile(r"\s*+(?!https?:)[a-z][a-z0-9+.-]*+:", re.IGNORECASE)
 _ADDRESS = re.compile(r"[^\s/.?]*+[/.?]\S*+|https?://.*+", re.IGNORECASE)
@@ -40,7 +39,7 @@ def followable(document: Document, matches: Iterable[Any]) -> list[str]:
     return found
 
 
-def address_of(element: _Element) -> str:
+def address_of(element: Element) -> str:
     """`href`, else `src`, of the element or its first descendant that has one; else its text."""
     attributes = ("href", "src", "url") if is_xml(element) else ("href", "src")
     for one in element.iter("*"):
@@ -56,7 +55,7 @@ def address_of(element: _Element) -> str:
     return f"//{text}" if text.startswith("www.") else text
 
 
-def picture_of(element: _Element) -> str:
+def picture_of(element: Element) -> str:
     """The address of the `img` at or in the element; with no `img`, the element's own."""
     pictures = [*element.iter("img"), *element.iter("source")]
     for picture in pictures or [element]:
@@ -80,11 +79,11 @@ def _links(document: Document, match: Any) -> Iterator[str]:
     if isinstance(match, str):
         if match.strip():
             yield match
-    elif not isinstance(match, _Element):
+    elif not isinstance(match, Element):
         return
     elif (href := match.get("href")) is not None:
         yield href
-    elif document.is_xml(match):
+    elif is_xml(match):
         for one in match.iter("*"):
             is_text_link = one.tag in ("link", "loc") or (one is match and not len(one))
             if link := one.get("href") or (is_text_link and (one.get("url") or (one.text or "").strip())):

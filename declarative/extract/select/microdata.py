@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from lxml.etree import _Element
-
 from declarative.extract.document import Document
 from declarative.extract.select.text import text_of
 from rubberneck.errors import RequestError
 from rubberneck.web import selectors, urls
+from rubberneck.web.elements import Element, is_xml
 
 _SCHEMA_ORG = re.compile(r"\Ahttps?://(?:www\.)?schema\.org/", re.IGNORECASE)
 _URL_ATTRIBUTES = {
@@ -22,10 +21,10 @@ _MAX_DEPTH = 50
 _MAX_STEPS = 2_000_000  # `itemref` and repeated names can multiply what is read
 
 
-def microdata(document: Document, scope: _Element) -> list[dict[str, Any]]:
+def microdata(document: Document, scope: Element) -> list[dict[str, Any]]:
     """The items that are no property of another in this scope."""
     reader = _Reader(document, scope)
-    holders = selectors.compile_xpath("descendant-or-self::*[@itemscope]")(scope)
+    holders = selectors.compile_xpath("descendant-or-self::*[@itemscope]", xml=is_xml(scope))(scope)
     # One that has `itemprop` may still have no owner, so those are judged after the others are read.
     items = {holder: reader.item(holder, ()) for holder in holders if holder.get("itemprop") is None}
     for holder in holders:
@@ -45,14 +44,14 @@ def add_property(item: dict[str, Any], name: str, value: Any) -> None:
 
 
 class _Reader:
-    def __init__(self, document: Document, scope: _Element) -> None:
-        self.read: set[_Element] = set()
+    def __init__(self, document: Document, scope: Element) -> None:
+        self.read: set[Element] = set()
         self._document = document
         self._scope = scope
-        self._by_id: dict[str | None, _Element] | None = None
+        self._by_id: dict[str | None, Element] | None = None
         self._steps = 0
 
-    def item(self, holder: _Element, within: tuple[_Element, ...]) -> dict[str, Any]:
+    def item(self, holder: Element, within: tuple[Element, ...]) -> dict[str, Any]:
         self.read.add(holder)
         within += (holder,)
         item: dict[str, Any] = {}
@@ -68,7 +67,7 @@ class _Reader:
                     add_property(item, name, self.item(element, within))
         return item
 
-    def _properties(self, holder: _Element) -> Iterator[_Element]:
+    def _properties(self, holder: Element) -> Iterator[Element]:
         waiting = [*holder.iterchildren("*"), *self._referred(holder)][::-1]
         seen = {holder}
         self._step()
@@ -87,14 +86,14 @@ class _Reader:
         if self._steps > _MAX_STEPS:
             raise RequestError(f"the page's microdata spans more than {_MAX_STEPS:,} elements")
 
-    def _referred(self, holder: _Element) -> list[_Element]:
+    def _referred(self, holder: Element) -> list[Element]:
         if not (names := holder.get("itemref", "").split()):
             return []
         if self._by_id is None:
-            self._by_id = {one.get("id"): one for one in reversed(selectors.compile_xpath("//*[@id]")(self._scope))}
+            self._by_id = {one.get("id"): one for one in reversed(list(self._scope.getroottree().iter("*")))}
         return [self._by_id[name] for name in names if name in self._by_id]
 
-    def _value(self, element: _Element) -> str:
+    def _value(self, element: Element) -> str:
         tag = str(element.tag)
         if (content := element.get("content")) is not None:
             return content.strip()

@@ -1,16 +1,9 @@
 """What a selection starts from and gives: an element, a row, text, a JSON value or the whole page."""
 
-import re
 from collections.abc import Iterable, Iterator
-from copy import deepcopy
 from typing import Any, Final
 
-from lxml import etree
-from lxml.etree import _Element
-
-GROUP: Final = "rubberneck-group"
-# lxml parses these characters but refuses to be given them.
-_REFUSED = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+from rubberneck.web.elements import GROUP, Element, group, is_xml
 
 
 class Whole:
@@ -49,25 +42,7 @@ def is_blank(value: Any) -> bool:
     return value is None or (isinstance(value, str) and (not value or value.isspace()))
 
 
-def is_xml(element: _Element) -> bool:
-    return not isinstance(element.getroottree().parser, etree.HTMLParser)
-
-
-def settable(text: str) -> str:
-    return _REFUSED.sub(" ", text)
-
-
-def group(beside: _Element, members: Iterable[_Element], text: str = "", *, last_tail: bool = True) -> _Element:
-    """A new element that holds `text` and copies of the members, each with the text that follows it."""
-    holder = beside.makeelement(GROUP)
-    holder.text = settable(text)
-    holder.extend(deepcopy(member) for member in members)
-    if not last_tail:
-        holder[-1].tail = None
-    return holder
-
-
-def sibling_groups(heads: list[_Element]) -> Iterator[_Element]:
+def sibling_groups(heads: list[Element]) -> Iterator[Element]:
     """Each head with its siblings, up to the one that is or holds another head."""
     stops = set(heads)
     for head in heads:
@@ -84,7 +59,7 @@ def sibling_groups(heads: list[_Element]) -> Iterator[_Element]:
         yield group(head, members)
 
 
-def attribute(element: _Element, name: str) -> str | None:
+def attribute(element: Element, name: str) -> str | None:
     """A group has the attributes of its first member."""
     if element.tag == GROUP and len(element):
         element = element[0]

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from re import Pattern
 from typing import Any, TypeAlias
 
-from lxml.etree import _Element
-
 from declarative.definition.model import Selection
 from declarative.definition.template import as_text, plain, render
 from declarative.extract.document import Document
@@ -20,12 +18,12 @@ from declarative.extract.select.nodes import (
     attribute,
     from_json,
     is_blank,
-    is_xml,
     spread,
 )
 from declarative.extract.select.tables import Row
-from declarative.extract.select.text import source_of, without
+from declarative.extract.select.text import BLOCKS, source_of
 from declarative.extract.values.unreadable import Unreadable
+from rubberneck.web.elements import Element, is_comment, is_xml, without
 
 Values: TypeAlias = Mapping[str, Any]
 # Gives the matches that come of one match of the step before.
@@ -127,9 +125,9 @@ def _source(source: Selection, selection: Selection) -> Step:
 
 def _holds_markup(document: Document, match: Any) -> bool:
     """Whether it has HTML as its text, as a feed's description, a comment or a template in a script has."""
-    if not isinstance(match, _Element) or len(match) or "<" not in (match.text or ""):
+    if not isinstance(match, Element) or len(match) or "<" not in (match.text or ""):
         return False
-    return match.tag in ("script", "textarea") or not isinstance(match.tag, str) or document.is_xml(match)
+    return match.tag in ("script", "textarea") or is_comment(match) or is_xml(match)
 
 
 def _label(text: str) -> Step:
@@ -157,11 +155,11 @@ def _rows_at(document: Document, node: Any, *, needs_header: bool) -> list[Row]:
     if node is WHOLE and document.format == "csv":
         return document.rows()
 
-    def rows_of(table: _Element) -> dict[_Element | None, Row]:
+    def rows_of(table: Element) -> dict[Element | None, Row]:
         key = ("table", table, needs_header)
         if key not in document.memo:
             document.memo[key] = {row.element: row for row in tables.table_rows(table, needs_header=needs_header)}
-        rows: dict[_Element | None, Row] = document.memo[key]
+        rows: dict[Element | None, Row] = document.memo[key]
         return rows
 
     if (element := document.element(node)) is None:
@@ -203,10 +201,9 @@ def _query(selector: str, *, css: bool, verbatim: bool = False) -> Step:
         element = document.tree() if node is WHOLE else document.element(node)
         if element is None:
             return ()
-        xml = document.format == "xml" and is_xml(element)
-        if xml not in finders:
+        if (xml := is_xml(element)) not in finders:
             finders[xml] = queries.finder(selector, css=css, xml=xml, verbatim=verbatim)
-        return finders[xml](element)
+        return finders[xml](element, document.tree)
 
     return step
 
@@ -216,7 +213,7 @@ def _remove(css: str) -> Step:
 
     def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
         element = document.element(node)
-        return (node if element is None else without(element, unwanted(document, element, values)),)
+        return (node if element is None else without(element, unwanted(document, element, values), BLOCKS),)
 
     return step
 
@@ -224,7 +221,7 @@ def _remove(css: str) -> Step:
 def _attr(name: str) -> Step:
     def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
         element = document.own(node)
-        value = attribute(element, name) if isinstance(element, _Element) else None
+        value = attribute(element, name) if isinstance(element, Element) else None
         return () if value is None else (MachineText(value.strip()),)
 
     return step
@@ -234,7 +231,7 @@ def _regex(pattern: Pattern[str], every: bool, *, verbatim: bool) -> Step:
     def step(document: Document, node: Any, values: Values) -> Iterator[Any]:
         if node is WHOLE and (verbatim or document.format == "json"):
             node = document.response.text
-        elif verbatim and isinstance(node, _Element):
+        elif verbatim and isinstance(node, Element):
             node = source_of(node)
         for value in spread([document.plain(node)]):
             kind = MachineText if isinstance(value, MachineText) or not isinstance(value, str) else str
@@ -274,7 +271,7 @@ def _data(document: Document, node: Any) -> Any:
     if node is WHOLE:
         return document.json()
     node = document.own(node)
-    if isinstance(node, _Element):
+    if isinstance(node, Element):
         node = source_of(node)
     if not isinstance(node, str):
         return node

@@ -5,11 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from lxml.etree import _Element
-
 from declarative.extract.document import Document
 from declarative.extract.select import jsontext
 from declarative.extract.select.microdata import add_property, microdata
+from rubberneck.web.elements import Element
 
 # Only with its semicolon: `&copy=1` in a URL is no entity.
 _ENTITY = re.compile(r"&#?\w{1,32};")
@@ -19,7 +18,7 @@ _MAX_DEPTH = 50
 _MAX_FILLED = 20_000
 
 
-def objects(document: Document, scope: _Element, types: tuple[str, ...]) -> list[dict[str, Any]]:
+def objects(document: Document, scope: Element, types: tuple[str, ...]) -> list[dict[str, Any]]:
     """The objects of these types: those at the top, in page order, then those inside others."""
     key = ("structured", scope)
     if key not in document.memo:
@@ -64,7 +63,7 @@ def _inside(value: Any, wanted: set[str]) -> Iterator[dict[str, Any]]:
             yield from _inside(inner, wanted)
 
 
-def _json_ld(scope: _Element) -> tuple[list[dict[str, Any]], list[str]]:
+def _json_ld(scope: Element) -> tuple[list[dict[str, Any]], list[str]]:
     """The objects, and the blocks that could not be read."""
     broken = []
     tops: list[dict[str, Any]] = []
@@ -136,7 +135,7 @@ class _References:
         return {key: self._fill(inner, within, depth + 1) for key, inner in value.items()}
 
 
-def _open_graph(scope: _Element) -> list[dict[str, Any]]:
+def _open_graph(scope: Element) -> list[dict[str, Any]]:
     """One object, whose keys are the properties without `og:`."""
     found: dict[str, Any] = {}
     for meta in scope.iter("meta"):

@@ -7,17 +7,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from lxml.etree import _Element
-
 from declarative.extract.select.text import name_key, text_of
 from rubberneck.errors import RequestError
 from rubberneck.web import csv
+from rubberneck.web.elements import Element
 
 MAX_CELLS = 5_000_000
 _MAX_COLSPAN = 1000  # as in browsers
 _SPAN = re.compile(r"\s*+\+?([0-9]{1,9})")
 
-_Line: TypeAlias = tuple[_Element, list[_Element | None]]
+_Line: TypeAlias = tuple[Element, list[Element | None]]
 
 
 class Header:
@@ -56,10 +55,10 @@ class Header:
 @dataclass(frozen=True, slots=True)
 class Row:
     header: Header
-    cells: Sequence[_Element | str | None]
-    element: _Element | None = None
+    cells: Sequence[Element | str | None]
+    element: Element | None = None
 
-    def cell(self, column: str | int) -> _Element | str | None:
+    def cell(self, column: str | int) -> Element | str | None:
         place = self.header.place(column)
         return self.cells[place] if place is not None and place < len(self.cells) else None
 
@@ -85,7 +84,7 @@ def csv_rows(text: str) -> list[Row]:
     return [Row(header, line) for line in lines[1:]]
 
 
-def table_rows(table: _Element, header_row: int | None = None, *, needs_header: bool = True) -> list[Row]:
+def table_rows(table: Element, header_row: int | None = None, *, needs_header: bool = True) -> list[Row]:
     """The rows under the header. If none is marked as one, the first row is, provided that one is needed."""
     lines = _grid(table)
     if header_row is not None:
@@ -98,7 +97,7 @@ def table_rows(table: _Element, header_row: int | None = None, *, needs_header: 
     return [Row(header, cells, row) for row, cells in lines[end:] if not (_is_heading(row) and _texts(cells) in levels)]
 
 
-def tables_in(element: _Element) -> Iterator[_Element]:
+def tables_in(element: Element) -> Iterator[Element]:
     """The table itself, or the outermost ones inside a wrapper."""
     walk = [element]
     while walk:
@@ -108,11 +107,11 @@ def tables_in(element: _Element) -> Iterator[_Element]:
             walk.extend(element.iterchildren("*", reversed=True))
 
 
-def _texts(cells: Sequence[_Element | str | None]) -> list[str]:
-    return [str(text_of(cell)) if isinstance(cell, _Element) else cell or "" for cell in cells]
+def _texts(cells: Sequence[Element | str | None]) -> list[str]:
+    return [str(text_of(cell)) if isinstance(cell, Element) else cell or "" for cell in cells]
 
 
-def _is_heading(row: _Element) -> bool:
+def _is_heading(row: Element) -> bool:
     if (section := row.getparent()) is not None and section.tag == "thead":
         return True
     return next(row.iterchildren("th"), None) is not None and not any(map(text_of, row.iterchildren("td")))
@@ -138,14 +137,14 @@ def _marked_header(lines: list[_Line]) -> tuple[int, int] | None:
     return start, end
 
 
-def _grid(table: _Element) -> list[_Line]:
+def _grid(table: Element) -> list[_Line]:
     """Each row's cells, with a merged cell in every place that it covers."""
     sections = [*table.iterchildren("thead"), table, *table.iterchildren("tbody"), *table.iterchildren("tfoot")]
     lines: list[_Line] = []
     room = MAX_CELLS
     for section in sections:
         rows = list(section.iterchildren("tr"))
-        hanging: dict[int, tuple[_Element, int]] = {}  # by column: a cell from above, and the last row that it covers
+        hanging: dict[int, tuple[Element, int]] = {}  # by column: a cell from above, and the last row that it covers
         for number, row in enumerate(rows):
             hanging = {place: held for place, held in hanging.items() if held[1] >= number}
             placed = {place: cell for place, (cell, _) in hanging.items()}
@@ -168,6 +167,6 @@ def _grid(table: _Element) -> list[_Line]:
     return lines
 
 
-def _span(cell: _Element, name: str) -> int:
+def _span(cell: Element, name: str) -> int:
     written = cell.get(name)
     return int(match[1]) if written and (match := _SPAN.match(written)) else 1

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from lxml.etree import _Element
-
 from declarative.definition.template import as_text
 from declarative.extract.document import Document
 from declarative.extract.select import links
@@ -19,6 +17,7 @@ from declarative.extract.values.durations import read_duration
 from declarative.extract.values.prices import price_text, read_price
 from declarative.extract.values.unreadable import Unreadable
 from rubberneck.web import urls
+from rubberneck.web.elements import Element
 
 TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 
@@ -41,7 +40,7 @@ class Type(NamedTuple):
     """`convert` takes text or a JSON value, and raises Unreadable. `source` gives that text for an element."""
 
     convert: Callable[[Any, Options, Document], Any]
-    source: Callable[[_Element], str] = text_of
+    source: Callable[[Element], str] = text_of
     takes_arrays: bool = False
 
 
@@ -127,7 +126,7 @@ def _moment(value: Any, options: Options, document: Document) -> datetime:
     return options.calendar.read(value if isinstance(value, str) else _number(value), document.fetched_at)
 
 
-def _time_text(element: _Element) -> str:
+def _time_text(element: Element) -> str:
     """The `datetime` attribute of the element or of a `time` inside it, else its text."""
     for one in (element, *element.iterdescendants("time")):
         if written := (one.get("datetime") or "").strip():

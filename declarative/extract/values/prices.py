@@ -2,11 +2,10 @@
 
 import re
 
-from lxml.etree import _Element
-
 from declarative.extract.select.text import text_of
 from declarative.extract.values.numbers import NUMBER, is_negative, plain_digits, respell
 from declarative.extract.values.unreadable import Unreadable
+from rubberneck.web.elements import Element, leading_text, tail_text
 
 _SIGN = "[$¢-¥֏؋৳฿៛₠-⃀﷼＄￠￡￥￦円元원]"
 _CODES = (
@@ -50,16 +49,15 @@ def read_price(text: str, mark: str | None = None) -> float:
     return _amount(text, first, None, mark)
 
 
-def price_text(element: _Element) -> str:
+def price_text(element: Element) -> str:
     """The text, with raised digits set apart: `19<sup>99</sup>` has cents, and `19<sup>1</sup>` a footnote."""
     text = text_of(element)
     if len(element):
         for raised in element.iterdescendants("sup"):
             if re.fullmatch("[0-9]{1,2}", digits := text_of(raised)):
                 before = raised.getprevious()
-                parent = raised.getparent()
-                lead = (parent.text if parent is not None else "") if before is None else before.tail or text_of(before)
-                if end := re.search(r"\d{1,3} ?\Z", (lead or "")[-4:]):
+                lead = leading_text(raised.getparent()) if before is None else tail_text(before) or text_of(before)
+                if end := re.search(r"\d{1,3} ?\Z", lead[-4:]):
                     apart = f". {digits} *" if len(digits) == 2 else " *"
                     return text.replace(end[0] + digits, end[0].strip() + apart, 1)
     return text

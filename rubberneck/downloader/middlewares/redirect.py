@@ -6,7 +6,7 @@ from rubberneck.downloader.base import DownloaderMiddleware
 from rubberneck.errors import RequestError, UsageError
 from rubberneck.model import Mark, Request, Response
 from rubberneck.model.component import Stream
-from rubberneck.web import trees, urls
+from rubberneck.web import urls
 
 TOO_MANY, BAD_TARGET = "too many redirects", "redirect to a bad URL"
 _STATUSES = (301, 302, 303, 307, 308)
@@ -33,7 +33,7 @@ def redirect_target(response: Response) -> str | None:
             return None
         if response.kind != "html" or "json" in response.content_type:
             return None
-        if (link := trees.meta_refresh(response.text)) is None:
+        if not (link := response.page.refresh):
             return None
         target = urls.join(response.base_url, link, response.decoded.encoding)
     except urls.BadUrl as error:

@@ -1,6 +1,7 @@
-"""XML as feeds and sitemaps are really written."""
+"""XML as feeds and sitemaps are really written, which lxml alone either refuses or, in recovery, cuts short."""
 
 import re
+from contextlib import suppress
 from html.entities import html5
 
 from lxml import etree
@@ -13,13 +14,17 @@ _NUMBER = re.compile(r"#(?:([0-9]{1,8})|[xX]([0-9a-fA-F]{1,8}))")
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
+class BadXml(ValueError):
+    """The text is not XML, or cannot be read whole."""
+
+
 def parse(text: str) -> _Element:
-    """The root without namespaces; SyntaxError if anything would be lost."""
+    """The root, without namespaces. External entities are never read."""
     # Blank lines stay, so that an error names the right line.
     text = _DECLARATION.sub(lambda start: "\n" * start[0].count("\n"), text)
     try:
         root = _parse(text)
-    except (SyntaxError, UnicodeEncodeError):
+    except (BadXml, UnicodeEncodeError):
         root = _parse(_mend(text))
     for element in root.iter("*"):
         if ":" in (tag := str(element.tag)) or "}" in tag:
@@ -39,12 +44,14 @@ def _parse(text: str) -> _Element:
     parser = etree.XMLParser(
         encoding="utf-8", recover=True, resolve_entities="internal", no_network=True, huge_tree=True, collect_ids=False
     )
-    root: _Element | None = etree.fromstring(text.encode() or b" ", parser)
+    root: _Element | None = None
+    with suppress(etree.XMLSyntaxError):
+        root = etree.fromstring(text.encode() or b" ", parser)
     for error in parser.error_log:
         if error.domain_name != "NAMESPACE" and (error.level_name != "WARNING" or "ENTITY" in error.type_name):
-            raise SyntaxError(f"{error.message.strip()} (line {error.line})")
+            raise BadXml(f"not well-formed XML: {error.message.strip()} (line {error.line})")
     if root is None:
-        raise SyntaxError("there is no element")
+        raise BadXml("not well-formed XML: there is no element")
     return root
 
 

@@ -1,0 +1,85 @@
+"""CSS to XPath, by parsel's translator, with the few selectors that browsers take and it does not."""
+
+import re
+from typing import Any
+
+import cssselect
+from cssselect.parser import Element, Function, Pseudo
+from cssselect.xpath import XPathExpr
+from parsel.csstranslator import GenericTranslator, HTMLTranslator
+
+# In XML, `a:b` is a prefixed name unless `b` is one of these. `atom:link` is no pseudo-class there.
+_STRUCTURAL = r"(?:(?:first|last|only)-(?:child|of-type)|root|empty|scope)(?![\w-])|[\w-]++\("
+_PREFIX = re.compile(
+    rf""""[^"]*+"|'[^']*+'|((?<![\w.#:\\-])(?:[\w-]++|\*)(?:\\:|\|(?!=)|(?<!\*):(?!:|{_STRUCTURAL})))"""
+)
+_NESTING = re.compile(r"""\\.|"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'|(?i::not)?\(|\)|,\s*+""")
+# XPath cannot ask for "siblings named as this one", so `.a:first-of-type` is left to a function.
+_OWN_TYPE = "rubberneck-own-type"
+_COUNT_OF_OWN_TYPE = re.compile(rf"count\((preceding|following)-sibling::{_OWN_TYPE}\)")
+
+
+def to_xpath(css: str, *, xml: bool) -> str:
+    if xml:
+        css = _PREFIX.sub(lambda match: "" if match[1] else match[0], css)
+    return _COUNT_OF_OWN_TYPE.sub(r"\1-of-type()", (_XML if xml else _HTML).css_to_xpath(_one_per_not(css)))
+
+
+def _one_per_not(css: str) -> str:
+    """`:not(a, b)` as `:not(a):not(b)`, which cssselect can read."""
+    opened: list[str] = []
+
+    def rewrite(token: re.Match[str]) -> str:
+        if token[0].endswith("(") and not token[0].startswith("\\"):
+            opened.append(token[0].lower())
+        elif token[0] == ")" and opened:
+            opened.pop()
+        elif token[0][0] == "," and opened[-1:] == [":not("]:
+            return "):not("
+        return token[0]
+
+    return _NESTING.sub(rewrite, css)
+
+
+def readable(message: str) -> str:
+    """cssselect's message, without the names of its tokens."""
+    message = re.sub(r"<EOF at \d+>", "the end", message)
+    message = re.sub(r"<\w+ ('.*?'|\".*?\") at (\d+)>", lambda m: f"{m[1]} at character {int(m[2]) + 1}", message)
+    return message[:1].lower() + message[1:]
+
+
+def _is_nameless(selector: Any) -> bool:
+    while not isinstance(selector, Element):
+        selector = selector.selector
+    return selector.element is None
+
+
+class _OfAnyType(cssselect.GenericTranslator):
+    """cssselect takes `:nth-of-type()` and its kin only after an element's name."""
+
+    def xpath_function(self, function: Function) -> XPathExpr:
+        if function.name.endswith("-of-type") and _is_nameless(function):
+            return self._of_own_type(
+                function.selector, Function(Element(None, _OWN_TYPE), function.name, function.arguments)
+            )
+        return super().xpath_function(function)
+
+    def xpath_pseudo(self, pseudo: Pseudo) -> XPathExpr:
+        if pseudo.ident.endswith("-of-type") and _is_nameless(pseudo):
+            return self._of_own_type(pseudo.selector, Pseudo(Element(None, _OWN_TYPE), pseudo.ident))
+        return super().xpath_pseudo(pseudo)
+
+    def _of_own_type(self, selector: Any, test: Function | Pseudo) -> XPathExpr:
+        return self.xpath(selector).add_condition(self.xpath(test).condition or "true()")
+
+
+class _HtmlTranslator(_OfAnyType, HTMLTranslator):
+    pass
+
+
+class _XmlTranslator(_OfAnyType, GenericTranslator):
+    pass
+
+
+_HTML = _HtmlTranslator()
+_XML = _XmlTranslator()

@@ -1,0 +1,126 @@
+"""The elements of a page's tree: turbohtml's for HTML and lxml's for XML, both with lxml's methods.
+
+turbohtml's pass over comments, so their `text` and `tail` miss what follows one, as in `$<!-- -->5`. The functions
+here read and copy all of the text.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from copy import deepcopy
+from itertools import takewhile
+from typing import TYPE_CHECKING, Any, Final, TypeAlias
+
+import turbohtml
+from lxml import etree
+from turbohtml.etree import ElementView, strip_elements
+
+if TYPE_CHECKING:
+    Element: TypeAlias = etree._Element
+else:
+    Element = ElementView | etree._Element
+
+# The tags of elements that are not on the page: a snippet's root, a run of siblings, and a comment's text.
+FRAGMENT: Final = "fragment"
+GROUP: Final = "rubberneck-group"
+COMMENT: Final = "rubberneck-comment"
+
+_REMOVED = "rubberneck-removed"
+_REFUSED_BY_LXML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_REFUSED_IN_NAMES = re.compile(r"""[&<>/"'\s]|\A\{""")
+
+
+def is_xml(element: object) -> bool:
+    return type(element) is not ElementView
+
+
+def is_comment(element: Element) -> bool:
+    return element.tag == COMMENT or not isinstance(element.tag, str)
+
+
+def content(element: Any) -> list[Any]:
+    """Its texts and child elements, in order."""
+    if is_xml(element):
+        return list(element.xpath("node()[self::* or self::text()]", smart_strings=False))
+    return [
+        node.data if type(node) is turbohtml.Text else ElementView(node)
+        for node in element.node.children
+        if isinstance(node, turbohtml.Text | turbohtml.Element)
+    ]
+
+
+def leading_text(element: Any) -> str:
+    """The text before its first child."""
+    return element.text or "" if is_xml(element) else _text(_up_to_element(element.node))
+
+
+def tail_text(element: Any) -> str:
+    """The text between it and its next sibling."""
+    return element.tail or "" if is_xml(element) else _text(_up_to_element(element.node.next_siblings))
+
+
+def group(beside: Any, members: Iterable[Any], text: str = "", *, last_tail: bool = True) -> Element:
+    """A new element that holds `text` and copies of the members, each with the text that follows it."""
+    holder = beside.makeelement(GROUP)
+    holder.text = text
+    for member in members:
+        if is_xml(member):
+            holder.append(deepcopy(member))
+        else:
+            holder.node.extend(map(deepcopy, [member.node, *_up_to_element(member.node.next_siblings)]))
+    if not last_tail:
+        for node in [] if is_xml(holder) else list(holder[-1].node.next_siblings):
+            node.extract()
+        holder[-1].tail = None
+    return holder  # type: ignore[no-any-return]
+
+
+def without(element: Any, unwanted: Iterable[object], spaced: frozenset[str]) -> Element:
+    """The element less these descendants: a copy, if it has any. One with a tag in `spaced` leaves a space."""
+    if marked := {found for found in unwanted if isinstance(found, Element) and found is not element}:
+        original, element = element, deepcopy(element)
+        for twin in [twin for one, twin in zip(original.iter(), element.iter(), strict=True) if one in marked]:
+            if twin.tag in spaced:
+                twin.tail = " " + (twin.tail or "")
+            twin.tag = _REMOVED
+        (etree.strip_elements if is_xml(element) else strip_elements)(element, _REMOVED, with_tail=False)
+    return element  # type: ignore[no-any-return]
+
+
+def as_lxml(element: Any) -> etree._Element:
+    """For parsel. turbohtml's own copy drops comments and odd attributes; here only control characters are lost."""
+    if is_xml(element):
+        return element  # type: ignore[no-any-return]
+    top = etree.HTMLParser().makeelement(GROUP)
+    waiting = [(top, [element.node])]
+    while waiting:
+        parent, nodes = waiting.pop()
+        last: Any = None
+        for node in nodes:
+            if isinstance(node, turbohtml.Element):
+                attributes = {_name(name): _settable(value) for name, value in ElementView(node).items()}
+                last = etree.SubElement(parent, _name(node.tag), attributes)
+                waiting.append((last, list(node.children)))
+            elif isinstance(node, turbohtml.Comment):
+                parent.append(last := etree.Comment(""))
+                last.text = _settable(node.data)
+            elif isinstance(node, turbohtml.Text) and last is None:
+                parent.text = (parent.text or "") + _settable(node.data)
+            elif isinstance(node, turbohtml.Text):
+                last.tail = (last.tail or "") + _settable(node.data)
+    return deepcopy(top[0])  # as the root of a document
+
+
+def _up_to_element(nodes: Iterable[turbohtml.Node]) -> Iterator[turbohtml.Node]:
+    return takewhile(lambda node: type(node) is not turbohtml.Element, nodes)
+
+
+def _text(nodes: Iterable[turbohtml.Node]) -> str:
+    return "".join(node.data for node in nodes if type(node) is turbohtml.Text)
+
+
+def _settable(text: str) -> str:
+    return _REFUSED_BY_LXML.sub(" ", text)
+
+
+def _name(name: str) -> str:
+    return name if name.isalnum() else _REFUSED_IN_NAMES.sub("_", _settable(name))

@@ -1,0 +1,5 @@
+from rubberneck.web import html
+
+
+def tree(markup):
+    return html.parse(markup).root
