@@ -56,7 +56,9 @@ def is_known(label: str) -> bool:
 def _sniff(body: bytes, name: str | None, content_type: str) -> str:
     import turbohtml
 
-    is_page = content_type.startswith("text/html") and not _JSON.match(body)
+    is_page = content_type.startswith("text/html")
+    if not name and _JSON.match(body):
+        is_page, body = False, body.replace(b"<", b" ")  # a `meta` in one of its strings declares nothing
     if not (name or is_page) and (declaration := _XML_DECLARATION.match(body)):
         name = _web_name(declaration[1].decode())
     if not (name or is_page) and body.isascii():

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import parsel
 
-from rubberneck.web import selectors, xpath_functions
+from rubberneck.web import selectors
 
 
 class Selector(parsel.Selector):
@@ -22,4 +22,4 @@ class Selector(parsel.Selector):
     def xpath(self, query: str, namespaces: Any = None, **variables: Any) -> parsel.SelectorList[Self]:
         with suppress(selectors.BadSelector):
             query = selectors.compile_xpath(query, xml=self.type == "xml").xpath
-        return super().xpath(query, namespaces, extensions=xpath_functions.FOR_LXML, **variables)
+        return super().xpath(query, namespaces, **variables)

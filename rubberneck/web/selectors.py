@@ -28,8 +28,7 @@ class Query:
         self.xpath = xpath
         self._on_xml = self._on_html = None
         if xml:
-            functions = xpath_functions.FOR_LXML
-            self._on_xml = etree.XPath(xpath, namespaces=_NAMESPACES, extensions=functions, smart_strings=False)
+            self._on_xml = etree.XPath(xpath, namespaces=_NAMESPACES, smart_strings=False)
         else:
             own_regexes = _REGEX_CALL.sub(lambda found: found[1] or "re-", xpath)
             self._on_html = turbohtml.XPath(own_regexes, extensions=xpath_functions.FOR_TURBOHTML)

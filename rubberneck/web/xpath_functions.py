@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 import turbohtml
+from parsel.xpathfuncs import set_xpathfunc
 from turbohtml.etree import ElementView
 
 
@@ -53,12 +54,15 @@ def _match(context: Any, text: Any, pattern: Any, flags: Any = "") -> list[turbo
     return [turbohtml.Element("match", children=[turbohtml.Text(one)]) for one in found]
 
 
-FOR_LXML: Any = {
-    (None, "preceding-of-type"): partial(_count_of_type, preceding=True),
-    (None, "following-of-type"): partial(_count_of_type, preceding=False),
+_OF_TYPE = {
+    "preceding-of-type": partial(_count_of_type, preceding=True),
+    "following-of-type": partial(_count_of_type, preceding=False),
 }
+for _name, _function in _OF_TYPE.items():
+    set_xpathfunc(_name, _function)  # for lxml, as parsel adds `has-class`
+
 FOR_TURBOHTML: Any = {
-    **FOR_LXML,
+    **{(None, name): function for name, function in _OF_TYPE.items()},
     (None, "has-class"): _has_class,
     (None, "re-test"): _test,
     (None, "re-match"): _match,

@@ -29,10 +29,10 @@ DECLARED = {
 }
 UNDECLARED = [
     ("utf-8", "£5 café"),
-    ("cp1252", "£5"),
+    ("cp1252", "£5 © The Tea Shop’s prices"),
     ("cp1252", "Café crème à 5 €"),
     ("cp1252", "Größe und Gewicht"),
-    ("cp1252", "It’s a naïve “quote”"),
+    ("cp1252", "It’s a “quote” – in a café"),
     ("cp1250", "Zażółć gęślą jaźń, dostawa bezpłatna"),
     ("cp1251", "Синий чайник и две чашки. Доставка бесплатно."),
     ("koi8-r", "Синий чайник и две чашки. Доставка бесплатно."),
