@@ -86,7 +86,7 @@ def test_the_commands_of_outputs(cli, tutorials_shop):
 
 
 def test_the_settings_of_the_real_web(cli, web):
-    web["/"] = Reply("<h1>Café</h1>".encode(), headers={"Content-Type": "text/html; charset=windows-1252"})
+    web["/"] = Reply("<h1>Café</h1>".encode(), type="text/html; charset=windows-1252")
     rules = "start_urls: [SITE/]\npages: {main: {fields: {name: h1}}}\n"
     names = [cli.crawl(rules + settings)[0]["name"] for settings in blocks(doc("web.md"), "yaml")]
     assert names == ["CafÃ©", "CafÃ©", "Café"]

@@ -8,17 +8,6 @@ from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
-from rubberneck.web import media
-
-# Those that `mimetypes` lacks on some systems, and the type that says nothing.
-_EXTENSIONS = {
-    "application/octet-stream": "",
-    "application/xml": ".xml",
-    "image/avif": ".avif",
-    "image/jpg": ".jpg",
-    "image/webp": ".webp",
-}
-
 
 class AtomicFile:
     """Written beside `path` and renamed by `commit`. Raises OSError.
@@ -81,13 +70,3 @@ def _claim(part: Path) -> BinaryIO | None:
         raise
     file.close()
     return None
-
-
-def with_extension(path: str, content_type: str) -> str:
-    """The path, with the type's extension if it has none."""
-    if Path(path).suffix:
-        return path
-    from mimetypes import guess_extension
-
-    kind = media.essence(content_type)
-    return path + (_EXTENSIONS[kind] if kind in _EXTENSIONS else guess_extension(kind, strict=False) or "")

@@ -1,4 +1,7 @@
-"""Which controls belong to a form, and the values that each would send."""
+"""Which controls belong to a form, and the values that each would send.
+
+turbohtml's `form_data` leaves out buttons, and the controls that a `form` attribute or a table puts outside the form.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""Cookies by RFC 6265. Header values are Latin-1 text, one character to a byte, and go back unchanged."""
+"""Cookies by RFC 6265. Header values are Latin-1 text, one character to a byte, and go back unchanged.
+
+`http.cookiejar` lets a site set a cookie for a public suffix such as `github.io`, and ignores the `__Host-` prefix.
+"""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,8 @@
-"""CSV as spreadsheets and sites write it."""
+"""CSV as spreadsheets and sites write it.
+
+`csv.Sniffer` gives up on rows of unequal length, CleverCSV splits a lone column of `1,50`, and both take the comma in
+`Name, full;Cost, net`. So the delimiter is the one with which the `csv` module gives most rows the header's width.
+"""
 
 import csv
 import re

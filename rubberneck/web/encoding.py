@@ -94,5 +94,5 @@ def _any_name(label: str) -> str | None:
 @lru_cache(maxsize=256)
 def _charset(content_type: str) -> str | None:
     header = Message()
-    header["Content-Type"] = content_type.replace(",", ";")  # a header that was sent twice
+    header["Content-Type"] = ";".join(reversed(content_type.split(",")))  # of a repeated header, the last counts
     return _web_name(header.get_content_charset(""))

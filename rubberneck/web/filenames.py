@@ -3,10 +3,11 @@
 A name that says less than its URL carries a digest of the URL.
 """
 
+import mimetypes
 import re
 import unicodedata
 from hashlib import blake2b
-from pathlib import PurePosixPath
+from pathlib import PurePath, PurePosixPath
 from urllib.parse import unquote
 
 from rubberneck.web import media, urls
@@ -15,6 +16,7 @@ from rubberneck.web import media, urls
 _STEM_BYTES = 60
 _FOLDERS_BYTES = 110
 
+# `mimetypes` reads these from the system, if at all, and a file's name should be the same on every machine.
 _EXTENSIONS = {
     "application/epub+zip": "epub",
     "application/gzip": "gz",
@@ -81,6 +83,18 @@ def mirror_path(url: str, content_type: str = "") -> PurePosixPath:
     return PurePosixPath(host, *folders, f"{stem}.{extension}")
 
 
+def with_extension(path: str, content_type: str) -> str:
+    """The path, with the type's extension if it has none."""
+    extension = _extension(media.essence(content_type))
+    return f"{path}.{extension}" if extension and not PurePath(path).suffix else path
+
+
+def _extension(kind: str) -> str:
+    subtype = _SUBTYPE.fullmatch(kind)
+    known = _EXTENSIONS.get(kind) or (subtype and subtype[1]) or mimetypes.guess_extension(kind, strict=False)
+    return known.lstrip(".") if known and kind != "application/octet-stream" else ""
+
+
 def _folders(segments: list[str], room: int) -> list[str]:
     folders = []
     for segment in segments:
@@ -95,9 +109,7 @@ def _folders(segments: list[str], room: int) -> list[str]:
 
 def _split(name: str, content_type: str) -> tuple[str, str]:
     """The stem, and the extension that the file should have."""
-    kind = media.essence(content_type)
-    subtype = _SUBTYPE.fullmatch(kind)
-    served = _EXTENSIONS.get(kind) or (subtype[1] if subtype else "")
+    served = _extension(kind := media.essence(content_type))
     if not (match := _EXTENSION.search(name)):
         return name, served
     stem, written = name[: match.start()], match[1].lower()

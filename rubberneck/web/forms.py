@@ -1,4 +1,4 @@
-"""The request that a browser makes of a form."""
+"""The request that a browser makes of a form. turbohtml's `form_data` gives only values, and no button's."""
 
 import re
 from collections.abc import Iterable, Mapping

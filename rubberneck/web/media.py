@@ -1,6 +1,7 @@
-"""What kind of thing a response holds."""
+"""Whether a response is a page. `mimetypes` and `email` name a type, but not whether it is text, or is mislabelled."""
 
 import re
+from email.message import Message
 from functools import lru_cache
 from typing import Literal
 
@@ -17,9 +18,12 @@ _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?[\s\x00]*+<[a-zA-Z!?]")
 _SNIFF_BYTES = 1024
 
 
+@lru_cache(maxsize=256)
 def essence(content_type: str) -> str:
     """The media type in lower case, without parameters."""
-    return content_type.partition(";")[0].partition(",")[0].strip().lower()
+    header = Message()
+    header["Content-Type"] = content_type.partition(",")[0]
+    return header.get_content_type() if "/" in content_type else ""
 
 
 @lru_cache(maxsize=256)

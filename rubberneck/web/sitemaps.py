@@ -1,4 +1,7 @@
-"""The URLs in a sitemap of any format, or in a robots.txt that lists some."""
+"""The URLs in a sitemap of any format, or in a robots.txt that lists some.
+
+The sitemap libraries do their own downloading, outside a run's pace, retries and limits.
+"""
 
 import re
 import zlib

@@ -1,7 +1,4 @@
-"""URLs by the WHATWG rules.
-
-ada does the parsing. Each call to it gives up the GIL, so URLs that are already normal are read by a regex instead.
-"""
+"""URLs by the WHATWG rules, which ada knows. `urllib.parse` differs from browsers on spaces, slashes and ports."""
 
 import re
 from collections.abc import Mapping
@@ -9,19 +6,13 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote, quote_plus, unquote, unquote_to_bytes
 
+import ada_url
+
 from rubberneck.web.encoding import encode
 
 MAX_URL_LENGTH = 65_536
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
-_OCTET = r"(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])"
-_HOSTNAME = rf"(?:(?!xn--)[a-z0-9-]++\.)*+(?!xn--)[a-z][a-z0-9-]*+|{_OCTET}(?:\.{_OCTET}){{3}}"
-_SEGMENT = r"(?!\.|%2[eE])[\w~!$&()*+,;=:@%.-]*+"
-_QUERY = r"(?:\?[\w~!$&()*+,;=:@%./?\[\]-]*+)?"
-_NORMAL = re.compile(rf"(https?)://({_HOSTNAME})(?::([1-9][0-9]{{0,4}}))?((?:/{_SEGMENT})++{_QUERY})", re.ASCII)
-_PLAIN_LINK = re.compile(
-    rf"(?![^/]*:|//)(/|(?:\.\./)*+(?=[\w~-])){_SEGMENT}(?:/{_SEGMENT})*+{_QUERY}(?:#[\w-]*+)?", re.ASCII
-)
 _HTTP = re.compile(r"[\x00- ]*+https?:", re.IGNORECASE | re.ASCII)
 _SPECIAL = ("http:", "https:", "ftp:", "file:")
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
@@ -51,8 +42,6 @@ class Url(NamedTuple):
 @lru_cache(maxsize=4096)
 def split(url: str) -> Url:
     """The parts of an absolute http(s) URL."""
-    if normal := _already_normal(url):
-        return normal
     scheme, _, rest = _parse(url).partition("#")[0].partition(":")
     if scheme not in _DEFAULT_PORTS:
         raise BadUrl(f"{_shown(url)} does not begin with http:// or https://")
@@ -75,16 +64,6 @@ def split(url: str) -> Url:
 
 def join(base: str, link: str, encoding: str = "utf-8") -> str:
     """The absolute URL of a link on the page at `base`, whose encoding applies to the query alone."""
-    if (plain := _PLAIN_LINK.fullmatch(link)) and (page := _folder(base)):
-        origin, folder = page
-        lead = plain[1]
-        if lead == "/":
-            return _within_limit(origin + link)
-        if lead:
-            folder = folder.rsplit("/", len(lead) // 3 + 1)[0] + "/"
-        return _within_limit(origin + folder + link[len(lead) :])
-    if _already_normal(link):
-        return link
     joined = _parse(link, base)
     if encoding == "utf-8" or link.isascii() or not joined.startswith(_SPECIAL):
         return joined
@@ -171,29 +150,7 @@ def link_header(value: str, rel: str) -> str | None:
     return None
 
 
-def _already_normal(url: str) -> Url | None:
-    if not (match := _NORMAL.fullmatch(_within_limit(url))):
-        return None
-    scheme, hostname, written, target = match.groups()
-    port = _DEFAULT_PORTS[scheme]
-    host = hostname
-    if written:
-        if int(written) == port or int(written) > 65535:
-            return None
-        host, port = f"{hostname}:{written}", int(written)
-    return Url(url, scheme, host, hostname, port, target, f"{scheme}://{host}", None)
-
-
-@lru_cache(maxsize=256)
-def _folder(base: str) -> tuple[str, str] | None:
-    """The origin of a normal URL, and its path up to the last slash."""
-    page = _already_normal(base)
-    return page and (page.origin, page.target.partition("?")[0].rpartition("/")[0] + "/")
-
-
 def _parse(url: str, base: str | None = None) -> str:
-    import ada_url
-
     text = _within_limit(url).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     try:
         return _within_limit(ada_url.normalize_url(text) if base is None else ada_url.join_url(base, text))

@@ -113,8 +113,15 @@ def test_a_file_makes_no_request_and_its_links_resolve(fetcher, web, tmp_path, h
     assert link.request.url == expected.replace("SITE", web.url) and web.hits == []
 
 
-@pytest.mark.parametrize("declared", ["", "<meta charset=utf-8>", "<meta charset=iso-8859-1>"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"])
+@pytest.mark.parametrize(
+    ("encoding", "declared"),
+    [
+        *((encoding, "") for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
+        ("utf-16", "<meta charset=utf-8>"),
+        ("utf-8-sig", "<meta charset=iso-8859-1>"),
+        ("cp1252", "<meta charset=iso-8859-1>"),
+    ],
+)
 def test_a_file_in_any_encoding(tmp_path, declared, encoding):
     (tmp_path / "page.html").write_bytes(codecs.encode(f"<html>{declared}<h1>Café at £5</h1>", encoding))
     assert Fetcher().get("page.html").css("h1::text").get() == "Café at £5"

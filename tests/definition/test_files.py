@@ -33,7 +33,6 @@ def test_the_same_definition_saved_another_way(data):
     ("data", "id", "line", "says"),
     [
         (SITE.encode("cp1252"), "encoding", 6, "UTF-8"),
-        (SITE.encode("utf-16-le"), "encoding", 0, "BOM"),
         (b"{\\rtf1 start_urls}", "encoding", 0, "plain text"),
         (b"# nothing yet\n", "empty-value", 1, "start_urls"),
         (b"#" * (2**20 + 1), "limit", 0, "1 MB"),

@@ -14,6 +14,7 @@ DECLARED = {
     "BOM beats header": ("text/html; charset=windows-1251", "Чашка", "utf-8-sig"),
     "UTF-16 BOM": ("text/html; charset=utf-8", "<p>Чашка", "utf-16"),
     "header beats meta": ("text/html; charset=cp1251", KOI8 + "ёж", "cp1251"),
+    "the last of two headers": ("text/html; charset=utf-8, text/html; charset=koi8-r", "ёж", "koi8-r"),
     "unknown label": ("text/html; charset=none", "thé", "utf-8"),
     "unknown label, then meta": ("text/html; charset=none", KOI8 + "ёж", "koi8-r"),
     "a codec that is no charset": ("text/html; charset=unicode-escape", r"\x41", "ascii"),

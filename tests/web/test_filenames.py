@@ -45,7 +45,7 @@ def is_safe(name):
         ("all.tar.gz", "application/gzip", "all-#.tar.gz"),
         ("..%2F..%2Fsecret", "application/octet-stream", "secret-#"),
         ("con.a.txt", "", "_con.a-#.txt"),
-        ("", "text/../x", "file-#"),
+        ("", "text/../x", "file-#.txt"),
     ],
 )
 def test_file_names(target, content_type, name):

@@ -1,13 +1,8 @@
-import ada_url
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from rubberneck.web import urls
 
 PAGE = "http://shop.test/a/b/page?x=1"
-PIECES = "/ . .. ../ ./ a B1 ? # %2e % : @ \\ é ' [ ^ | ~ = & // http:// https:// h.test xn--a 0x1 1.2.3.4 :80 :81 -"
-LINKS = st.lists(st.sampled_from([*PIECES.split(), " ", "\n"]), max_size=7).map("".join)
 
 
 @pytest.mark.parametrize(
@@ -30,18 +25,6 @@ LINKS = st.lists(st.sampled_from([*PIECES.split(), " ", "\n"]), max_size=7).map(
 )
 def test_links_resolve_as_in_a_browser(link, target):
     assert urls.split(urls.join(PAGE, link)).href == "http://shop.test" + target
-
-
-@settings(max_examples=1000)
-@given(st.sampled_from([PAGE, "http://h.test/", "https://h:8/a//b/", "http://h.test/a?q=/x/"]), LINKS)
-def test_the_shortcuts_agree_with_the_full_parser(base, link):
-    try:
-        expected = ada_url.join_url(base, link)
-    except ValueError:
-        with pytest.raises(urls.BadUrl):
-            urls.join(base, link)
-    else:
-        assert urls.join(base, link) == expected
 
 
 @pytest.mark.parametrize(

@@ -95,7 +95,7 @@ def _holders(region: Region, wanted: str) -> Iterator[Element]:
         element = waiting.pop()
         if element in region.starts and element.tag not in ("meta", "input") and wanted in fold(region.text(element)):
             yield element
-            waiting += reversed(element)
+            waiting += reversed(list(element))
 
 
 def _less_a_child(region: Region, element: Element, wanted: str) -> Iterator[Location]:

@@ -1,5 +1,6 @@
 """From a definition's file to its repaired text."""
 
+import codecs
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -41,7 +42,7 @@ class Proposal:
     def write(self) -> None:
         try:
             with files.replacing([str(self.path)]) as (draft,):
-                draft.write_bytes(self.text.encode(json.detect_encoding(self.data)))
+                draft.write_bytes(self.text.encode(_encoding(self.data)))
                 if self.path.read_bytes() != self.data:
                     raise OutputError(
                         f"{self.path} was edited while repair ran, so it was left alone; run repair again"
@@ -112,4 +113,9 @@ def _todays_request(known: Request, starts: Sequence[Request]) -> Request:
 
 
 def _decoded(data: bytes) -> str:
-    return data.decode(json.detect_encoding(data))
+    return data.decode(_encoding(data))
+
+
+def _encoding(data: bytes) -> str:
+    """Python's `utf-16` would write the file back in this machine's byte order."""
+    return "utf-16-be" if data.startswith(codecs.BOM_UTF16_BE) else json.detect_encoding(data)

@@ -33,6 +33,7 @@ UNSEEN = names("script style template")
 _INLINE_IN_XML = names("a b bold em emphasis i italic small span strong sub sup u")
 _VALUE_ATTRIBUTES = {"meta": "content", "input": "value"}
 _SPECIAL = names("meta input script style")
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1b\ud800-\udfff\ufffe\uffff]")
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff]")
 
 
@@ -48,7 +49,7 @@ def text_of(element: Element) -> str:
 
 def collapse(text: str) -> str:
     # The plain space is the only white space that is printable.
-    return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
+    return text.strip() if text.isprintable() and "  " not in text else " ".join(_CONTROL.sub(" ", text).split())
 
 
 def name_key(text: str) -> str:

@@ -5,7 +5,6 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from declarative.extract.select.text import names
 from declarative.extract.values.unreadable import Unreadable
 
 NUMBER = re.compile(
@@ -24,18 +23,16 @@ _SPELLINGS = str.maketrans(
     | {"٫": ".", "．": ".", "，": ",", "\u200e": "", "\u200f": ""}
 )
 _MAX_LENGTH = 100
-_DECIMAL_COMMA = names(
-    "af az be bg bs ca cs da de el es et eu fi fo fr gl hr hu hy id is it ka kk ky lb lt lv mk nb nl nn no pl pt ro "
-    "ru sk sl sq sr sv tr uk uz vi"
-)
-# Regions that differ from their language.
-_REGIONAL = names("de-ch de-li it-ch en-za es-mx es-us es-419 es-do es-gt es-hn es-ni es-pa es-pe es-pr es-sv")
 
 
 @lru_cache(maxsize=256)
 def decimal_mark(locale: str) -> str:
-    parts = re.split("[-_]", locale.lower())
-    return "," if (parts[0] in _DECIMAL_COMMA) != (f"{parts[0]}-{parts[-1]}" in _REGIONAL) else "."
+    from babel import Locale, numbers
+    from babel.localedata import locale_identifiers
+
+    # A region that babel does not know for this language has the language's mark.
+    known = Locale.negotiate([locale.replace("-", "_")], locale_identifiers(), aliases={})
+    return "," if numbers.get_decimal_symbol(known or "en") == "," else "."
 
 
 def respell(text: str) -> str:

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from rubberneck.downloader.files import AtomicFile, with_extension
+from rubberneck.downloader.files import AtomicFile
 from rubberneck.downloader.http import codings, errors
 from rubberneck.downloader.http.deadline import Deadline
 from rubberneck.errors import RequestError
 from rubberneck.model import Headers
+from rubberneck.web import filenames
 
 MAX_FILE_BYTES = 16 * 2**30
 # A file earns a new `timeout` each time this much more of it has come.
@@ -85,7 +86,7 @@ class FileBody(Body):
 
     def __init__(self, headers: Headers, path: str, deadline: Deadline) -> None:
         super().__init__(headers, MAX_FILE_BYTES)
-        self.saved = with_extension(path, headers.get("content-type", ""))
+        self.saved = filenames.with_extension(path, headers.get("content-type", ""))
         # Some servers label a gzip archive as a coding, and others compress it again. What has come is held here
         # until its first decoded bytes tell which.
         self._held: bytes | None = None
