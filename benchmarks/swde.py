@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import fmean
 
 from declarative.authoring.init import Example, draft
-from declarative.client.fetch import Fetcher
+from declarative.client.client import Client
 from declarative.definition import load
 from rubberneck.errors import RubberneckError
 
@@ -33,16 +33,16 @@ def score(folder: Path, first: int, verbose: bool) -> list[float]:
     examples = [Example(name, (clean(values[0]),), as_text=True) for name, values in truth[names[0]].items() if values]
     path = Path(f"{folder.name}.yaml")
     try:
-        pages = [Fetcher().get(str(folder / name)) for name in names[:GIVEN]]
+        pages = [Client().get(str(folder / name)) for name in names[:GIVEN]]
         text = draft(path, pages, examples, {}, saved=True).text
     except RubberneckError as error:
         print(f"{folder.name}, from {names[0]}: {error}")
         return [0.0] * len(examples)
     right = dict.fromkeys((example.name for example in examples), 0)
     wrong = []
-    with Fetcher(load(path, text=text)) as fetcher:
+    with Client(load(path, text=text)) as client:
         for name in names[GIVEN:]:
-            items = fetcher.parse(fetcher.get(str(folder / name))).items
+            items = client.parse(client.get(str(folder / name))).items
             item = items[0] if len(items) == 1 else {}
             for field in right:
                 expected: list[str | None] = [clean(value) for value in truth[name][field]] or [None]

@@ -1,17 +1,18 @@
 """Site definitions in YAML, compiled for Rubberneck's engine. See docs/python.md."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from declarative.client.client import Client
     from declarative.runs.site import compile_site
 
-__all__ = ["compile_site"]
+__all__ = ["Client", "compile_site"]
+_MODULES = {"Client": "declarative.client.client", "compile_site": "declarative.runs.site"}
 
 
 def __getattr__(name: str) -> Any:
     """Imported at first use, so that `validate` does not pay for the engine."""
-    if name != "compile_site":
+    if name not in _MODULES:
         raise AttributeError(f"module 'declarative' has no attribute '{name}'")
-    from declarative.runs.site import compile_site
-
-    return compile_site
+    return getattr(import_module(_MODULES[name]), name)

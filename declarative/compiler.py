@@ -18,7 +18,7 @@ from declarative.navigate.hooks import load_hooks
 from declarative.navigate.hosts import NamedHosts, fixed_url
 from declarative.navigate.login import LoginDownloaderMiddleware
 from declarative.navigate.reader import Reader
-from declarative.navigate.scope import Scope, ScopeDownloaderMiddleware
+from declarative.navigate.scope import CrawlScope, ScopeDownloaderMiddleware
 from declarative.navigate.session import LoginMarkers
 from declarative.navigate.spider import SiteSpider
 from rubberneck.model import Headers
@@ -34,7 +34,7 @@ class Compiled:
 def compile_definition(definition: Definition, *, offline: bool = False) -> Compiled:
     """Imports the definition's Python file, if it has one. `offline` answers from the cache alone."""
     reader = Reader(definition, load_hooks(definition))
-    scope = Scope(definition, NamedHosts.of(definition))
+    scope = CrawlScope(definition, NamedHosts.of(definition))
     members = {"name": definition.name, "reader": reader, "scope": scope}
     spider_class = type(class_name(definition), (SiteSpider,), members)
     return Compiled(spider_class, compile_components(definition, reader.extractor, scope, offline=offline))
@@ -45,7 +45,7 @@ def class_name(definition: Definition) -> str:
 
 
 def compile_components(
-    definition: Definition, extractor: Extractor, scope: Scope, *, offline: bool = False
+    definition: Definition, extractor: Extractor, scope: CrawlScope, *, offline: bool = False
 ) -> dict[str, Any]:
     named = scope.named
     own: list[object] = [ScopeDownloaderMiddleware(scope)]
@@ -66,7 +66,7 @@ def compile_components(
 def spider_components(name: str, settings: Settings, *, offline: bool = False) -> dict[str, Any]:
     """For a plain Python spider. It goes where it likes, unless `allowed_domains` is given."""
     named = NamedHosts((), settings)
-    own: list[object] = [ScopeDownloaderMiddleware(Scope(None, named))] if named.domains else []
+    own: list[object] = [ScopeDownloaderMiddleware(CrawlScope(None, named))] if named.domains else []
     if has_credentials(settings, ()):
         own.append(CredentialsDownloaderMiddleware(settings, (), named))
     components = _engine_options(name, settings, Components(), own, offline)

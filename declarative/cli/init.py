@@ -9,7 +9,7 @@ import click
 
 from declarative.authoring.init import Draft, Example, draft
 from declarative.cli.options import set_option, verbose_option
-from declarative.client.fetch import Fetcher, is_url
+from declarative.client.client import Client, is_url
 from declarative.client.saved import NOWHERE
 from declarative.definition import read_settings
 from declarative.extract.select.text import collapse
@@ -55,8 +55,8 @@ def init(
     """
     wanted = _examples(examples, as_text)
     _check_target(site, force)
-    with Fetcher(settings=read_settings(overrides)) as fetcher:
-        responses = [fetcher.get(page) for page in dict.fromkeys(pages)]
+    with Client(settings=read_settings(overrides)) as client:
+        responses = [client.get(page) for page in dict.fromkeys(pages)]
     drafted = draft(site, responses, wanted, overrides, saved=not is_url(pages[0]))
     _check_target(site, force)
     try:

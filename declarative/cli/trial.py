@@ -11,7 +11,7 @@ from declarative.authoring.trial.display import Display
 from declarative.authoring.trial.trial import try_page
 from declarative.cli import report_error
 from declarative.cli.options import set_option, var_option, verbose_option
-from declarative.client.fetch import Fetcher, explained
+from declarative.client.client import Client, explained
 from declarative.definition import load
 from rubberneck.errors import RubberneckError
 from rubberneck.logger import printable
@@ -46,16 +46,16 @@ def try_(
     definition = load(site, vars=vars, overrides=overrides)
     for warning in definition.warnings:
         click.echo(warning, err=True)
-    with Fetcher(definition) as fetcher:
+    with Client(definition) as client:
 
         def safe(message: str) -> str:
-            return "\n".join(map(printable, fetcher.secrets.mask(message).split("\n")))
+            return "\n".join(map(printable, client.secrets.mask(message).split("\n")))
 
         try:
-            trial = try_page(fetcher, definition, url_or_file, page)
+            trial = try_page(client, definition, url_or_file, page)
         except RubberneckError as error:
             ctx.exit(report_error(error, verbose=verbose, mask=safe))
-    display = Display(fetcher.secrets.mask, stderr=as_json)
+    display = Display(client.secrets.mask, stderr=as_json)
     if as_json:
         click.echo(_array(trial.parsed.rows()).encode())
         display.show_notes(trial)

@@ -4,10 +4,10 @@ from collections import Counter, deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from declarative.client.fetch import Fetcher
+from declarative.client.client import Client
 from declarative.client.parsing import Parsed
-from declarative.definition import Definition
-from declarative.navigate.hosts import link_rules
+from declarative.definition import Definition, walk
+from declarative.definition.model import LinkRule
 from rubberneck.errors import RequestError
 from rubberneck.model import Request
 
@@ -40,9 +40,9 @@ class Walk:
     `misses` are the requests that failed, and the pages that could not be read.
     """
 
-    def __init__(self, fetcher: Fetcher, definition: Definition, wanted: Mapping[str, int]) -> None:
+    def __init__(self, client: Client, definition: Definition, wanted: Mapping[str, int]) -> None:
         self.misses: list[Miss] = []
-        self._fetcher = fetcher
+        self._client = client
         self._definition = definition
         self._wanted = wanted
         self._found: Counter[str] = Counter()
@@ -82,13 +82,13 @@ class Walk:
             near = set(steps)
             for name, page_type in pages.items():
                 # Python may lead anywhere.
-                if near and (page_type.parse or any(rule.to in near for rule in link_rules(page_type))):
+                if near and (page_type.parse or any(rule.to in near for rule in walk(page_type, LinkRule))):
                     steps.setdefault(name, distance)
         return steps
 
     def _take(self, way: _Way) -> Request | None:
         if way.start is not None:
-            way.requests += self._fetcher.starts_of(way.start, self._wanted.get(way.to, 0) + MOST_DETOURS)
+            way.requests += self._client.starts_of(way.start, self._wanted.get(way.to, 0) + MOST_DETOURS)
             way.start = None
         while way.requests:
             if (fingerprint := (request := way.requests.popleft()).fingerprint()) not in self._seen:
@@ -98,12 +98,12 @@ class Walk:
         return None
 
     def _visit(self, way: _Way, request: Request) -> Parsed | None:
-        (answer,) = self._fetcher.fetch([request])
-        parsed = None if isinstance(answer, RequestError) else self._fetcher.parse(answer)
+        (answer,) = self._client.fetch([request])
+        parsed = None if isinstance(answer, RequestError) else self._client.parse(answer)
         if error := parsed.error if parsed else answer:
             assert isinstance(error, RequestError)
             # Each of these has cost its retries, and the next is likely to as well.
-            way.failures += error.transient or error.reason.startswith("HTTP 5")
+            way.failures += error.transient
             self.misses.append(Miss(request.url, way.to, error))
             return None
         assert parsed

@@ -1,15 +1,15 @@
 """YAML text to a checked, typed, immutable definition, or to diagnostics.
 
-`syntax` and `reader` turn the text into plain values, `structure` checks those against the keys that `site_keys` and
-`page_keys` declare, and `loader` has each part checked by meaning and built. A value that one step reports is marked
+`syntax` and `reader` turn the text into plain values, `structure` checks those against the keys that `model`
+declares, and `loader` has each part checked by meaning and built. A value that one step reports is marked
 as broken, so the later steps pass over it and check the rest.
 """
 
 from declarative.definition.diagnostics import DefinitionError, Diagnostic
+from declarative.definition.keys.declaration import walk
 from declarative.definition.keys.setting_values import read_settings
-from declarative.definition.keys.site_keys import schema
 from declarative.definition.loader import check, load
-from declarative.definition.model import Definition
+from declarative.definition.model import Definition, schema
 from declarative.definition.settings import Settings
 from declarative.definition.yaml.composer import node_at
 
@@ -23,4 +23,5 @@ __all__ = [
     "node_at",
     "read_settings",
     "schema",
+    "walk",
 ]

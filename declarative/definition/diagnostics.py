@@ -58,7 +58,7 @@ class DefinitionError(UsageError):
         super().__init__("\n".join(map(str, self.diagnostics)))
 
 
-class Unreadable(Exception):
+class StopChecking(Exception):
     """Checking cannot go on. The report says why."""
 
 
@@ -108,12 +108,12 @@ class Report:
             at=at,
         )
         if is_last:
-            raise Unreadable
+            raise StopChecking
 
-    def fatal(self, line: int, column: int, id: str, message: str, hint: str) -> Unreadable:
+    def fatal(self, line: int, column: int, id: str, message: str, hint: str) -> StopChecking:
         """Add an error, and give the exception to raise."""
         self.add(line, column, id, message, hint)
-        return Unreadable()
+        return StopChecking()
 
 
 def split_lines(text: str) -> list[str]:

@@ -14,15 +14,14 @@ from typing import Any
 from declarative.definition.checks.graph import Graph
 from declarative.definition.checks.references import RUN, Scope
 from declarative.definition.checks.structure import checked
-from declarative.definition.diagnostics import DefinitionError, Diagnostic, Report, Unreadable, shown, split_lines
+from declarative.definition.diagnostics import DefinitionError, Diagnostic, Report, StopChecking, shown, split_lines
 from declarative.definition.keys.components import read_components
 from declarative.definition.keys.pages import read_pages
 from declarative.definition.keys.results import read_expect, read_outputs
 from declarative.definition.keys.setting_values import read_site_settings
-from declarative.definition.keys.site_keys import SITE
 from declarative.definition.keys.starts import login_names, read_login, read_start
 from declarative.definition.keys.variables import read_vars
-from declarative.definition.model import Definition
+from declarative.definition.model import SITE, Definition
 from declarative.definition.template import run_values
 from declarative.definition.yaml import source
 from declarative.definition.yaml.located import Located
@@ -68,7 +67,7 @@ def _read(
     started_at: datetime,
 ) -> tuple[Definition | None, list[Diagnostic]]:
     report, definition = Report(str(path)), None
-    with suppress(Unreadable):
+    with suppress(StopChecking):
         if text is not None and len(text) > source.MAX_BYTES:
             raise source.too_large(report)
         report.lines = split_lines(source.read_text(Path(path), report) if text is None else text.lstrip("\ufeff"))
@@ -103,20 +102,20 @@ def _build(
     )
 
 
-def _name(spot: Located, path: Path) -> str:
-    name: str | None = spot.value
+def _name(node: Located, path: Path) -> str:
+    name: str | None = node.value
     if name is not None and (re.search(r"[/\\\x00-\x1f]|\$\{", name) or not name.strip(". ") or len(name) > 100):
         hint = "files are named after it, so keep it short, without slashes or placeholders"
-        spot.error("bad-value", f"{shown(name)} cannot be a site's name", hint)
+        node.error("bad-value", f"{shown(name)} cannot be a site's name", hint)
     return name or path.stem
 
 
-def _python(spot: Located, path: Path) -> Path | None:
-    if spot.value is None:
+def _python(node: Located, path: Path) -> Path | None:
+    if node.value is None:
         return None
-    file: Path = path.parent / spot.value
+    file: Path = path.parent / node.value
     if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
-        spot.error(
+        node.error(
             "missing-file", f"there is no file {shown(str(file))}", "its path counts from the definition's folder"
         )
     return file

@@ -1,12 +1,46 @@
-"""A checked definition, as immutable typed values. Shorthands are spelled out and defaults filled in."""
+"""A checked definition, as immutable typed values. Each `key` declares a key of the language.
+
+Shorthands are spelled out, and defaults filled in.
+"""
 
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 from re import Pattern
 from typing import Any, Literal, TypeAlias
 
-from declarative.definition.settings import Settings
+from declarative.definition.keys.declaration import declared, key
+from declarative.definition.keys.value_types import (
+    ANYTHING,
+    EXPRESSION,
+    HEADERS,
+    HEADING,
+    NAMED,
+    NOTHING,
+    PLACEHOLDER,
+    REGEX,
+    REGEXES,
+    SELECTOR,
+    SELECTORS,
+    SHARE,
+    SWITCH,
+    TEXT,
+    TEXTS,
+    Schema,
+    choice,
+    described,
+    either,
+    keys,
+    list_of,
+    named,
+    names_to,
+    one_or_list,
+    optional,
+    ref,
+    whole,
+)
+from declarative.definition.settings import SETTINGS, Settings
 from declarative.definition.template import Template
 from rubberneck.errors import UsageError
 from rubberneck.model import Render
@@ -17,6 +51,39 @@ KeyPath: TypeAlias = tuple[str | int, ...]
 # JSON whose texts are all `Template`s; `template.render` fills it in.
 Templated: TypeAlias = Any
 Format: TypeAlias = Literal["html", "xml", "json", "csv"]
+Patterns: TypeAlias = tuple[Pattern[str], ...]
+
+TYPES = (
+    *("text", "int", "float", "price", "bool", "exists", "date", "datetime", "duration"),
+    *("url", "html", "file", "image"),
+)
+PLAIN_TRANSFORMS = ("lower", "upper", "title_case", "url_decode")
+TRANSFORM_KEYS = {
+    "strip": described(TEXT, "Take these characters off both ends."),
+    "replace": described(names_to(TEXT, "{OLD: NEW}", 1), "Replace each old text with the new."),
+    "regex_replace": described(names_to(TEXT, "{PATTERN: NEW}", 1), "Replace each match. \\1 is the first group."),
+    "split": described(TEXT, "Make several trimmed values of one, at this separator."),
+    "map": described(names_to(ANYTHING, "{OLD: NEW}", 1), "Exchange whole values. Others pass, unless '*' is a key."),
+    "query_param": described(TEXT, "Read this parameter of a URL."),
+    "template": described(TEXT, "Text in which ${value} is the value so far."),
+    "python": described(TEXT, "Call this function of the Python file with the value."),
+}
+_TRANSFORM = either(choice(*PLAIN_TRANSFORMS), keys("a transform's keys", TRANSFORM_KEYS) | {"minProperties": 1})
+_RENDER_KEYS = {
+    "wait_for": described(SELECTOR, "Wait until this CSS matches."),
+    "click": described(SELECTORS, "Click what this CSS matches, for as long as that adds content."),
+    "scroll": described(whole(0), "Scroll to the bottom this many times."),
+}
+_FIELD = ref("field")
+_FIELDS = named("fields", names_to(_FIELD, "{title: h1}"))
+_COLUMN = named("column", either(whole(1), HEADING))
+_XPATHS = named("expressions", one_or_list(EXPRESSION))
+_BOUND = either({"title": "a number", "type": "number"}, TEXT)
+_PARAMETERS = named("parameters", names_to(either(TEXT, list_of(TEXT)), "{name: value}"))
+_BODY = named("body", either(TEXT, names_to(ANYTHING, "{name: value}"), list_of(ANYTHING)))
+_OPTIONS = either(names_to(ANYTHING, "{option: value}"), SWITCH, PLACEHOLDER, NOTHING)
+_COMPONENT = named("component", either(TEXT, names_to(_OPTIONS, "{name: options}", 1)))
+_SUBMIT = "CSS of a form to send as a browser would, with the values of form laid over it."
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -24,19 +91,29 @@ class Selection:
     """Steps 1 to 6. A bare selector is already under the key that its context gives it."""
 
     at: KeyPath = ()
-    source: "Selection | None" = None  # from
-    label: str | None = None
-    column: str | int | None = None
-    structured: tuple[str, ...] = ()
-    response_header: str | None = None
-    value: Templated = None
+    source: "Selection | None" = key(
+        None, ref("selection"), "Start from the result of another selection. Text is parsed as HTML.", name="from"
+    )
+    label: str | None = key(
+        None, HEADING, "Read the value beside this label. Letter case and a final colon don't count."
+    )
+    column: str | int | None = key(None, _COLUMN, "Read a cell of the current row, by its header or its number from 1.")
+    structured: tuple[str, ...] = key(
+        (), TEXTS, "Read JSON-LD and microdata of a schema.org type, or OpenGraph, or all."
+    )
+    response_header: str | None = key(None, TEXT, "Read this header of the response.")
+    value: Templated = key(None, ANYTHING, "A constant, or text with ${placeholders}.")
     has_value: bool = False  # `value: null` is a value
-    css: tuple[str, ...] = ()
-    xpath: tuple[str, ...] = ()
-    remove: str | None = None
-    attr: str | None = None
-    regex: Pattern[str] | None = None
-    json: str | None = None
+    css: tuple[str, ...] = key((), SELECTORS, "A CSS selector. Of a list, the first that gives a value wins.")
+    xpath: tuple[str, ...] = key((), _XPATHS, "An XPath. Of a list, the first that gives a value wins.")
+    remove: str | None = key(None, SELECTOR, "Leave out the descendants that match this CSS.")
+    attr: str | None = key(None, TEXT, "Read this attribute in place of the text.")
+    regex: Pattern[str] | None = key(None, REGEX, "Keep group 1 of this regex, or its whole match.")
+    json: str | None = key(None, EXPRESSION, "A JMESPath expression. Text is parsed as JSON first.")
+
+
+def _selector_or(title: str, *kinds: type, without: tuple[str, ...] = ()) -> Schema:
+    return either(SELECTOR, keys(title, declared(Selection, *kinds, without=without)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,21 +128,29 @@ class Transform:
 class Field:
     name: str
     selection: Selection
-    transforms: tuple[Transform, ...] = ()
-    type: str | None = None
-    fields: "tuple[Field, ...]" = ()
-    many: bool = False
-    join: str | None = None
-    default: Any = None
-    required: bool = False
-    date_format: tuple[str, ...] = ()
-    locale: str | None = None
-    timezone: str | None = None
-    year: Literal["nearest", "next", "previous"] = "nearest"
+    transforms: tuple[Transform, ...] = key(
+        (), list_of(_TRANSFORM), "Steps that change the value, in order.", name="transform"
+    )
+    type: str | None = key(None, choice(*TYPES), "What to convert the value to.")
+    fields: "tuple[Field, ...]" = key((), _FIELDS, "Build a nested object from each match.")
+    many: bool = key(False, SWITCH, "Give all values as a list, not just the first.")
+    join: str | None = key(None, TEXT, "Give all values, joined by this text.")
+    default: Any = key(None, ANYTHING, "What a missing value becomes, in place of null.")
+    required: bool = key(False, SWITCH, "Drop the item if this field has no value.")
+    date_format: tuple[str, ...] = key((), TEXTS, "How the page writes dates, such as '%d/%m/%Y'.")
+    locale: str | None = key(None, TEXT, "The language and region of its numbers and dates, such as de or en-GB.")
+    timezone: str | None = key(None, TEXT, "The zone of times that name none, such as Europe/Oslo.")
+    year: Literal["nearest", "next", "previous"] = key(
+        "nearest", choice("nearest", "next", "previous"), "Which year a date without one is in, seen from the fetch."
+    )
 
     @property
     def hidden(self) -> bool:
         return self.name.startswith("_")
+
+
+named("selection", _selector_or("a selection's keys"))
+named("field", _selector_or("a field's keys", Field))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -73,44 +158,48 @@ class Each:
     """With `table`, the selection's `css` finds the tables."""
 
     selection: Selection
-    table: bool = False
-    header_row: int | None = None
-    siblings: bool = False
+    table: bool = key(False, SELECTORS, "CSS of a table. Each row under its header is an item.")
+    header_row: int | None = key(None, whole(1), "Which row of the table is its header, from 1.")
+    siblings: bool = key(False, SWITCH, "Make one item of each match and its siblings up to the next match.")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Condition:
+class Filter:
+    match: Patterns = key((), REGEXES, "Keep only what one of these regexes is found in.")
+    exclude: Patterns = key((), REGEXES, "Leave out what one of these regexes is found in.")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Condition(Filter):
     """One entry of `where`."""
 
     field: str
-    min: float | str | None = None
-    max: float | str | None = None
-    match: tuple[Pattern[str], ...] = ()
-    exclude: tuple[Pattern[str], ...] = ()
+    min: float | str | None = key(None, _BOUND, "The least number, or the earliest date, to keep.")
+    max: float | str | None = key(None, _BOUND, "The greatest number, or the latest date, to keep.")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class RequestKeys:
     """None means that the key was not given."""
 
-    url: Template | None = None
-    method: str | None = None
-    headers: Mapping[str, Templated] = field(default_factory=dict)
-    query: Mapping[str, Templated] = field(default_factory=dict)
-    form: Mapping[str, Templated] | None = None
-    body: Templated = None
+    url: Template | None = key(None, TEXT, "The address to request.")
+    method: str | None = key(None, TEXT, "The HTTP method. Default: GET, or POST with form or body.")
+    headers: Mapping[str, Templated] = key({}, HEADERS, "Headers to send.")
+    query: Mapping[str, Templated] = key({}, _PARAMETERS, "Parameters to add to the URL.")
+    form: Mapping[str, Templated] | None = key(None, _PARAMETERS, "Values to send as a URL-encoded form.")
+    body: Templated = key(None, _BODY, "What to send: a mapping or list goes as JSON, text as it is.")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class LinkRule:
+class LinkRule(Filter):
     at: KeyPath = ()
-    to: str
     selection: Selection | None = None  # None if the rule builds its request and has none of steps 1 to 6
-    match: tuple[Pattern[str], ...] = ()
-    exclude: tuple[Pattern[str], ...] = ()
     request: RequestKeys = field(default_factory=RequestKeys)
-    submit: str | None = None
-    carry: tuple[Field, ...] = ()
+    submit: str | None = key(None, SELECTOR, _SUBMIT)
+    to: str = key("", TEXT, "The page type that reads what the link leads to. Default: this one.")
+    carry: tuple[Field, ...] = key(
+        (), _FIELDS, "Fields read on this page, and put first in every item beyond this link."
+    )
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -118,30 +207,45 @@ class Next:
     """With `param`, the rule's selection, if any, finds the cursor."""
 
     rule: LinkRule
-    param: str | None = None
-    within: Literal["query", "form", "body"] = "query"  # in
-    start: int = 1
-    step: int = 1
-    condition: Field | None = None  # while
-    max_pages: int | Field | None = None
+    param: str | None = key(None, TEXT, "The parameter that counts pages, or takes the cursor that is selected.")
+    within: Literal["query", "form", "body"] = key(
+        "query", choice("query", "form", "body"), "Where param is. Default: query.", name="in"
+    )
+    start: int = key(1, whole(), "What param counts as when the request doesn't have it. Default: 1.")
+    step: int = key(1, whole(), "What is added to param for each page. Default: 1.")
+    condition: Field | None = key(None, _FIELD, "Go on only while this finds something not false.", name="while")
+    max_pages: int | Field | None = key(
+        None, either(whole(1), _FIELD), "Stop after this many pages: a number, or a field that reads one."
+    )
+
+
+_EACH = _selector_or("the keys of each", Each)
+_DETAIL = _selector_or("the keys of detail", RequestKeys, LinkRule, without=("carry",))
+_FOLLOW = _selector_or("the keys of a follow rule", RequestKeys, LinkRule)
+_NEXT = _selector_or("the keys of next", RequestKeys, LinkRule, Next, without=("to", "carry"))
+_WHERE = names_to(keys("a condition's keys", declared(Condition)), "{price: {max: 20}}")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class PageType:
     name: str
-    item_type: str
-    fields: tuple[Field, ...] = ()
-    each: Each | None = None
-    page_fields: tuple[Field, ...] = ()
-    detail: LinkRule | None = None
-    where: tuple[Condition, ...] = ()
-    unique: tuple[str, ...] = ()
-    follow: tuple[LinkRule, ...] = ()
-    next: Next | None = None
-    format: Format | None = None
-    render: Render | None = None
-    process: str | None = None
-    parse: str | None = None
+    fields: tuple[Field, ...] = key((), _FIELDS, "What one item holds. Without each, the page is one item.")
+    each: Each | None = key(None, _EACH, "Make one item of each match.")
+    page_fields: tuple[Field, ...] = key(
+        (), _FIELDS, "Fields read once from the whole page, and put first in each item."
+    )
+    detail: LinkRule | None = key(None, _DETAIL, "A link inside each item, to a page whose fields are added to it.")
+    where: tuple[Condition, ...] = key((), _WHERE, "Keep an item only if all of these hold.")
+    unique: tuple[str, ...] = key((), TEXTS, "The fields that identify an item. Of equal items, the first is kept.")
+    item_type: str = key("", TEXT, "The name of the items' table or sheet.")
+    follow: tuple[LinkRule, ...] = key((), list_of(_FOLLOW), "The links to follow.")
+    next: Next | None = key(None, _NEXT, "How to get the next page of a list.")
+    format: Format | None = key(
+        None, choice("html", "xml", "json", "csv"), "How to read the page. Default: XML if served so, else HTML."
+    )
+    render: Render | None = key(None, either(SWITCH, keys("the keys of render", _RENDER_KEYS)), "Read it in a browser.")
+    process: str | None = key(None, TEXT, "A function of the Python file that changes or drops each item.")
+    parse: str | None = key(None, TEXT, "A generator or Spider class of the Python file that reads the page.")
 
     @property
     def has_items(self) -> bool:
@@ -149,71 +253,90 @@ class PageType:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Start:
+class Start(Filter):
     """An entry of `start_urls`. A sitemap's address is its request's `url`."""
 
     at: KeyPath = ()
-    to: str
     request: RequestKeys
-    loops: Mapping[str, range | tuple[Any, ...]] = field(default_factory=dict)  # for
-    from_file: Template | None = None
-    sitemap: bool = False
-    match: tuple[Pattern[str], ...] = ()
-    exclude: tuple[Pattern[str], ...] = ()
+    to: str = key("", TEXT, "The page type that reads it. Default: the first.")
+    loops: Mapping[str, range | tuple[Any, ...]] = key(
+        {},
+        names_to(either(TEXT, list_of(ANYTHING, 1)), "{n: 1..50}"),
+        "Placeholders, each with a list or a range such as 1..50. Every combination is requested.",
+        name="for",
+    )
+    from_file: Template | None = key(None, TEXT, "A file with a URL a line; or with url, a CSV file of placeholders.")
+    sitemap: bool = key(False, TEXT, "The URL of a sitemap, a sitemap index, or a robots.txt that lists some.")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Login:
     request: RequestKeys
-    submit: str | None = None
-    success: Field | None = None
-    expired: Field | None = None
-    fields: tuple[Field, ...] = ()
+    submit: str | None = key(None, SELECTOR, _SUBMIT)
+    success: Field | None = key(None, _FIELD, "Must match the answer to the login, or the run stops.")
+    expired: Field | None = key(None, _FIELD, "A page that matches this is fetched again after a new login.")
+    fields: tuple[Field, ...] = key((), _FIELDS, "Read from the answer, for use as ${login.NAME}.")
+
+
+_Specs: TypeAlias = tuple[ComponentSpec, ...]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Components:
     """Only what the definition lists."""
 
-    scheduler: ComponentSpec | None = None
-    downloader: ComponentSpec | None = None
-    pipeline: ComponentSpec | None = None
-    logger: ComponentSpec | None = None
-    downloader_middlewares: tuple[ComponentSpec, ...] = ()
-    spider_middlewares: tuple[ComponentSpec, ...] = ()
-    pipeline_middlewares: tuple[ComponentSpec, ...] = ()
+    scheduler: ComponentSpec | None = key(None, _COMPONENT, "What keeps the queue of requests. Default: sqlite.")
+    downloader: ComponentSpec | None = key(None, _COMPONENT, "What fetches pages. Default: session_pool.")
+    pipeline: ComponentSpec | None = key(None, _COMPONENT, "What gets every item, besides the run's own store.")
+    logger: ComponentSpec | None = key(None, _COMPONENT, "What gets the log records.")
+    downloader_middlewares: _Specs = key((), list_of(_COMPONENT), "Steps around each download, added to the defaults.")
+    spider_middlewares: _Specs = key((), list_of(_COMPONENT), "Steps around the reading of each page.")
+    pipeline_middlewares: _Specs = key((), list_of(_COMPONENT), "Steps around the pipeline.")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Output:
-    path: Template
-    append: bool = False
+    path: Template = key(None, TEXT, "A file whose extension picks the format, or a postgresql:// URL.")
+    append: bool = key(False, either(PLACEHOLDER, SWITCH), "In a database, keep the rows of earlier runs.")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Expect:
     """Shares run from 0 to 1."""
 
-    min_items: int | None = None
-    max_failed: float = 0.05
-    max_drop: float = 0.5
-    fields: Mapping[str, float] = field(default_factory=dict)
+    min_items: int | None = key(None, whole(0), "The fewest items of a healthy run. Default: 1.")
+    max_failed: float = key(0.05, SHARE, "The largest share of requests that may fail. Default: 5%.")
+    max_drop: float = key(0.5, SHARE, "The largest fall in items since the last healthy run. Default: 50%.")
+    fields: Mapping[str, float] = key(
+        {}, names_to(SHARE, "{price: 99%}"), "For each field, the least share of items with a value."
+    )
+
+
+PAGE = keys("a page type's keys", declared(PageType))
+_PAGES = names_to(PAGE, "{main: {fields: {title: h1}}}", 1)
+_STARTS = list_of(either(TEXT, keys("a start URL's keys", declared(RequestKeys, Start))), 1)
+_VARS = optional(names_to(ANYTHING, "{site: https://example.org}"))
+_LOGIN = keys("the keys of login", declared(RequestKeys, Login), "url")
+_COMPONENTS = optional(keys("the keys of components", declared(Components)))
+_OUTPUTS = one_or_list(either(TEXT, keys("an output's keys", declared(Output), "path")))
+_EXPECT = optional(keys("the keys of expect", declared(Expect)))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Definition:
     path: Path
-    name: str
-    description: str = ""
-    start_urls: tuple[Start, ...]
-    pages: Mapping[str, PageType]
-    vars: Mapping[str, Any] = field(default_factory=dict)  # after overrides
-    login: Login | None = None
-    settings: Settings = field(default_factory=Settings)
-    components: Components = field(default_factory=Components)
-    outputs: tuple[Output, ...] = ()
-    expect: Expect = field(default_factory=Expect)
-    python: Path | None = None
+    name: str = key("", TEXT, "The site's name, which outputs and runs are named after. Default: the file's.")
+    description: str = key("", optional(TEXT), "A note for whoever reads the definition.")
+    version: int = key(1, {"title": "1", "type": "integer", "const": 1}, "The version of the language: 1.")
+    vars: Mapping[str, Any] = key({}, _VARS, "Values for ${placeholders}. --var NAME=VALUE overrides one.")
+    start_urls: tuple[Start, ...] = key((), _STARTS, "Where the crawl begins.")
+    pages: Mapping[str, PageType] = key({}, _PAGES, "The page types, by name. The first reads the start URLs.")
+    login: Login | None = key(None, _LOGIN, "How to log in before the crawl.")
+    settings: Settings = key(Settings(), optional(SETTINGS), "Speed, limits and more. --set KEY=VALUE overrides one.")
+    components: Components = key(Components(), _COMPONENTS, "Parts of the engine to exchange or add.")
+    outputs: tuple[Output, ...] = key((), _OUTPUTS, "Where the items go. Default: NAME.jsonl.", name="output")
+    expect: Expect = key(Expect(), _EXPECT, "What a healthy run looks like.")
+    python: Path | None = key(None, TEXT, "A Python file with hooks and components, relative to the definition.")
     # A hash of `start_urls`, `pages`, `login` and `python` as written, whatever their comments and layout.
     rules_digest: str = ""
     # The environment variables that it names, each with its value, or None if it is unset.
@@ -224,3 +347,13 @@ class Definition:
         """For commands that make requests."""
         if unset := " and ".join(name for name, value in self.environment.items() if value is None):
             raise UsageError(f"{self.path} needs the environment variable {unset}; set it here, then run again")
+
+
+SITE = keys("the keys at the top", declared(Definition), "start_urls", "pages")
+SITE["patternProperties"] = {"^x-": described(ANYTHING, "Ignored; a home for YAML anchors.")}
+
+
+def schema() -> Schema:
+    """The JSON Schema of a definition."""
+    header = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "A Rubberneck site definition"}
+    return deepcopy(header | SITE | header | {"definitions": NAMED})

@@ -28,6 +28,7 @@ class Document:
         self.page_type = page_type
         self.format = format or ("xml" if response.kind == "xml" else "html")
         self.notes: list[Note] = []
+        self.unreadable: set[str] = set()  # the fields that found a value, and could not convert it
         self.counting = counting
         self.matches: dict[KeyPath, int] = {}
         # What selections have worked out from this page, by a key of their own.

@@ -14,9 +14,9 @@ from declarative.extract.select.selector import Selector, Values
 from declarative.extract.select.text import text_of
 from declarative.extract.values.converters import TRUTHS, TYPES, Download, Options
 from declarative.extract.values.dates import Calendar
+from declarative.extract.values.errors import BadValue
 from declarative.extract.values.numbers import decimal_mark
 from declarative.extract.values.transforms import Functions, compile_transform
-from declarative.extract.values.unreadable import Unreadable
 from rubberneck.web.elements import Element
 
 Files: TypeAlias = list[tuple[KeyPath, str]]
@@ -138,7 +138,7 @@ class FieldReader:
             return [] if is_blank(match) else self._changed(document, match, values)
         try:
             text = self._source(match)
-        except Unreadable as error:
+        except BadValue as error:
             return [self._unreadable(document, error, text_of(match))]
         if not text:
             return []
@@ -169,13 +169,14 @@ class FieldReader:
     def _convert(self, document: Document, value: Any, options: Options) -> Any:
         try:
             return self._type.convert(value, options, document)
-        except Unreadable as error:
+        except BadValue as error:
             return self._unreadable(document, error, value)
         except RecursionError:
-            return self._unreadable(document, Unreadable("it is nested too deeply"), "")
+            return self._unreadable(document, BadValue("it is nested too deeply"), "")
 
-    def _unreadable(self, document: Document, error: Unreadable, value: Any) -> Any:
+    def _unreadable(self, document: Document, error: BadValue, value: Any) -> Any:
         reason = f"'{self.field.name}' is not readable as {self.field.type or 'JSON'}"
+        document.unreadable.add(self.field.name)
         document.note("unreadable", f"{reason} ({error})" if error.args else reason, value)
         return None
 

@@ -5,7 +5,8 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
-from declarative.definition.model import Field, PageType, Selection
+from declarative.definition import walk
+from declarative.definition.model import PageType, Selection
 from declarative.extract.document import Document
 from declarative.extract.fields import Defaults, FieldReader, Record, RecordReader
 from declarative.extract.select import tables
@@ -44,7 +45,7 @@ class ItemReader:
         self._has_rows = page_type.each.table if page_type.each else page_type.format == "csv"
         self._is_one_item = page_type.each is None and not self._has_rows
         detail = page_type.detail and page_type.detail.selection
-        selections = [*_selections(page_type.fields), *([detail] if detail else [])]
+        selections = [*walk(page_type.fields, Selection), *([detail] if detail else [])]
         self._needs_header = not page_type.fields or any(isinstance(one.column, str) for one in selections)
 
     def read(self, document: Document, keep_empty: bool) -> Found:
@@ -72,8 +73,7 @@ class ItemReader:
         if nodes and not found.seen:
             for reader in self._fields.readers:
                 name, selection = reader.field.name, reader.field.selection
-                unreadable = f"{document.page_type}: '{name}' is not readable"
-                if reader.selects and not any(note.reason.startswith(unreadable) for note in document.notes):
+                if reader.selects and name not in document.unreadable:
                     document.note("unmatched", f"'{name}' found nothing with '{describe(selection)}'")
         if not found.seen and (advice := self._advice(document)):
             document.note("unmatched", advice)
@@ -83,7 +83,7 @@ class ItemReader:
         """The likely cause of a JSON page's giving no item."""
         if "json" not in document.response.content_type:
             return None
-        first = self._type.each.selection if self._type.each else next(_selections(self._type.fields), None)
+        first = self._type.each.selection if self._type.each else next(walk(self._type.fields, Selection), None)
         if self._type.format is None and first is not None and first.css and first.source is None:
             return "the page is JSON, so its page type needs format: json"
         if self._is_one_item and self._type.fields and isinstance(data := document.memo.get("json"), list) and data:
@@ -126,12 +126,3 @@ class ItemReader:
                 document.note("dropped", f"'{condition.field}' does not pass where", "" if value is None else value)
                 return True
         return False
-
-
-def _selections(fields: tuple[Field, ...]) -> Iterator[Selection]:
-    for one in fields:
-        selection: Selection | None = one.selection
-        while selection is not None:
-            yield selection
-            selection = selection.source
-        yield from _selections(one.fields)

@@ -1,7 +1,7 @@
 """The user's Python file."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,7 +12,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from declarative.definition.model import Definition, Field
+from declarative.definition import walk
+from declarative.definition.model import Definition, Transform
 from rubberneck.errors import UsageError, as_request_error
 from rubberneck.registry import suggest
 from rubberneck.spider import Spider
@@ -83,17 +84,6 @@ def _instance(spider_class: type[Spider]) -> Spider:
 
 
 def _named(definition: Definition) -> Iterator[str]:
-    if login := definition.login:
-        yield from _transforms([login.success, login.expired, *login.fields])
     for page in definition.pages.values():
         yield from filter(None, (page.process, page.parse))
-        paging = [page.next.condition, page.next.max_pages] if page.next else []
-        yield from _transforms([*page.fields, *page.page_fields, *paging])
-        yield from _transforms(field for rule in page.follow for field in rule.carry)
-
-
-def _transforms(fields: Iterable[object]) -> Iterator[str]:
-    for one in fields:
-        if isinstance(one, Field):
-            yield from (step.argument for step in one.transforms if step.name == "python")
-            yield from _transforms(one.fields)
+    yield from (step.argument for step in walk(definition, Transform) if step.name == "python")

@@ -1,11 +1,12 @@
 """The hosts that a definition names."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Self
 
-from declarative.definition.model import Definition, LinkRule, PageType
+from declarative.definition import walk
+from declarative.definition.model import Definition, RequestKeys
 from declarative.definition.settings import Settings
 from declarative.definition.template import Template
 from rubberneck.downloader import shares_secrets
@@ -17,14 +18,6 @@ _UNKNOWN = "unknown0placeholder"
 class _AnyValue(dict[str, str]):
     def get(self, name: str, default: object = None) -> str:
         return _UNKNOWN
-
-
-def link_rules(page_type: PageType) -> Iterator[LinkRule]:
-    yield from page_type.follow
-    if page_type.detail:
-        yield page_type.detail
-    if page_type.next:
-        yield page_type.next.rule
 
 
 def fixed_url(template: Template | None) -> urls.Url | None:
@@ -54,10 +47,7 @@ class NamedHosts:
 
     @classmethod
     def of(cls, definition: Definition) -> Self:
-        keys = [start.request for start in definition.start_urls]
-        keys += [rule.request for page_type in definition.pages.values() for rule in link_rules(page_type)]
-        keys += [definition.login.request] if definition.login else []
-        return cls(filter(None, (fixed_url(one.url) for one in keys)), definition.settings)
+        return cls(filter(None, (fixed_url(one.url) for one in walk(definition, RequestKeys))), definition.settings)
 
     def __contains__(self, hostname: str) -> bool:
         return bare(hostname) in self._urls or self._in_domains(hostname)

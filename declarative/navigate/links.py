@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from declarative.definition.model import LinkRule, RequestKeys, Start
+from declarative.definition.model import Filter, LinkRule, RequestKeys
 from declarative.extract import describe
 from declarative.navigate.requests import Message, parameters, placeholder_names
 from declarative.navigate.visit import Visit
@@ -28,7 +28,7 @@ def messages(visit: Visit, rule: LinkRule, node: Any, values: Mapping[str, Any],
     return wanted
 
 
-def passes(rule: LinkRule | Start, url: str) -> bool:
+def passes(rule: Filter, url: str) -> bool:
     """Whether a URL gets past `match` and `exclude`."""
     if rule.match and not any(pattern.search(url) for pattern in rule.match):
         return False

@@ -1,10 +1,11 @@
 """A request's keys, filled in."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from declarative.definition import walk
 from declarative.definition.model import PageType, RequestKeys, Templated
 from declarative.definition.template import Template, as_text, render
 from declarative.navigate.route import Route
@@ -96,13 +97,4 @@ def header_values(given: Mapping[str, Templated], values: Mapping[str, Any]) -> 
 
 
 def placeholder_names(keys: RequestKeys) -> set[str]:
-    templates = _templates([keys.url, keys.headers, keys.query, keys.form, keys.body])
-    return {name for template in templates for name in template.names}
-
-
-def _templates(templated: Templated) -> Iterator[Template]:
-    if isinstance(templated, Template):
-        yield templated
-    elif isinstance(templated, Mapping | list | tuple):
-        for inner in templated.values() if isinstance(templated, Mapping) else templated:
-            yield from _templates(inner)
+    return {name for template in walk(keys, Template) for name in template.names}

@@ -18,7 +18,7 @@ from rubberneck.web import urls
 _MOST_LISTED = 10_000
 
 
-class Scope:
+class CrawlScope:
     """The named hosts, those of the start URLs and those that they redirect to, with and without `www.`."""
 
     def __init__(self, definition: Definition | None, named: NamedHosts) -> None:
@@ -59,7 +59,7 @@ class ScopeDownloaderMiddleware(DownloaderMiddleware):
 
     position = 100
 
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: CrawlScope) -> None:
         self._scope = scope
         self._written = scope.named.hostnames
 

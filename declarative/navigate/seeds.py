@@ -42,7 +42,7 @@ def seed_rows(path: Path, needed: Collection[str]) -> Iterator[dict[str, str | N
                     raise UsageError(f"{path}: row {number} has more cells than the first; quote any with a delimiter")
                 cells = [cell.strip() or None for cell in row] + [None] * len(names)
                 yield dict(zip(names, cells, strict=False))
-    except csv.BadSheet as error:
+    except csv.BadCsv as error:
         raise UsageError(f"{path}: {error}") from error
 
 
@@ -50,7 +50,7 @@ def _from_header(lines: Iterator[str], needed: Collection[str]) -> Iterator[str]
     """A title above the row that has the `needed` names becomes blank lines, which keep the others' numbers."""
     head = list(islice(lines, 3 * _MOST_TITLE_LINES))
     for title in range(min(len(head), _MOST_TITLE_LINES + 1)):
-        with suppress(csv.BadSheet):
+        with suppress(csv.BadCsv):
             if {name.strip() for name in next(csv.rows(head[title:]), [])}.issuperset(needed):
                 return chain(["\n"] * title, head[title:], lines)
     return chain(head, lines)

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from declarative.navigate import paging, starts
 from declarative.navigate.layers import Layers
 from declarative.navigate.reader import Reader
-from declarative.navigate.scope import Scope
+from declarative.navigate.scope import CrawlScope
 from declarative.navigate.session import RUN, fresh_run_values, login_values
 from declarative.navigate.visit import off_site
 from rubberneck.errors import RequestError
@@ -17,14 +17,16 @@ _HINTS = {401: "login or auth", 403: "headers or user_agent", 407: "proxy"}
 
 
 def refusal(response: Response) -> RequestError:
-    return RequestError(f"HTTP {response.status}", hint=_HINTS.get(response.status, ""))
+    return RequestError(
+        f"HTTP {response.status}", hint=_HINTS.get(response.status, ""), transient=response.status >= 500
+    )
 
 
 class SiteSpider(Spider):
     """A subclass sets `reader` and `scope`. It can parse without an engine, too."""
 
     reader: ClassVar[Reader]
-    scope: ClassVar[Scope]
+    scope: ClassVar[CrawlScope]
     _state: SharedState | None = None
 
     def bind(self, context: Context) -> None:

@@ -8,7 +8,7 @@ from declarative.definition.model import Definition, Field, LinkRule, Next, Page
 from declarative.extract import Extractor, describe
 from declarative.navigate.columns import Columns
 from declarative.navigate.hosts import NamedHosts
-from declarative.navigate.scope import Scope
+from declarative.navigate.scope import CrawlScope
 from declarative.navigate.session import fresh_run_values
 from rubberneck.engine import DEFAULT_MIDDLEWARES, merge_middlewares
 from rubberneck.export import shown
@@ -19,7 +19,7 @@ from rubberneck.registry import REGISTRIES, ComponentSpec
 
 def outline(definition: Definition) -> list[str]:
     """The definition's Python is not imported."""
-    scope = Scope(definition, NamedHosts.of(definition))
+    scope = CrawlScope(definition, NamedHosts.of(definition))
     components, values = compile_components(definition, Extractor(), scope), fresh_run_values()
     lines = [f"{definition.name} compiles to {class_name(definition)}", "", "Start URLs"]
     lines += [f"  {_start(start, values)} -> {start.to}" for start in definition.start_urls]

@@ -19,7 +19,7 @@ _SEP = re.compile(r'"?sep=([^"\r\n])"?[\t;,]*\s*', re.IGNORECASE)
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 
 
-class BadSheet(ValueError):
+class BadCsv(ValueError):
     """The text cannot be read as rows without a guess; the message names the line."""
 
 
@@ -81,7 +81,7 @@ def _read(lines: Iterator[str], delimiter: str, skipped: int, *, padded: bool = 
             # `"Emma" by Austen` in a sheet that quotes nothing is plain text.
             row = last.rstrip("\r\n").split(delimiter)
             if reader.line_num > start or len(row) != width or "end of data" in str(error):
-                raise BadSheet(
+                raise BadCsv(
                     f"line {skipped + start}: a cell begins with a quote and does not end with one; "
                     'close it, and write a quote inside a cell as ""'
                 ) from error

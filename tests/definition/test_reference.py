@@ -11,8 +11,8 @@ import yaml
 from declarative.definition import Settings, check, diagnostics, schema
 from declarative.definition.checks import graph, references
 from declarative.definition.keys import starts, value_types
-from declarative.definition.keys.page_keys import PLAIN_TRANSFORMS, TRANSFORM_KEYS, TYPES
-from declarative.definition.keys.site_keys import SETTING_KEYS, SITE
+from declarative.definition.model import PLAIN_TRANSFORMS, SITE, TRANSFORM_KEYS, TYPES
+from declarative.definition.settings import SETTINGS
 from declarative.definition.yaml import composer
 from declarative.extract.values import converters, transforms
 from rubberneck.registry import REGISTRIES
@@ -60,9 +60,9 @@ def test_the_published_schema_is_current(cli):
 @pytest.mark.parametrize("mapping", MAPPINGS, ids=lambda mapping: mapping["title"])
 def test_every_key_has_a_description_and_a_reference_entry(mapping):
     documented = entries(*SECTIONS[mapping["title"]])
-    for name, shape in mapping["properties"].items():
-        choices = [choice for branch in value_types.branches(shape) for choice in branch.get("enum", ())]
-        assert shape["description"] and {name, *choices} <= documented
+    for name, key in mapping["properties"].items():
+        choices = [choice for branch in value_types.branches(key) for choice in branch.get("enum", ())]
+        assert key["description"] and {name, *choices} <= documented
 
 
 def test_every_other_name_and_limit_is_in_the_reference():
@@ -80,7 +80,7 @@ def test_every_other_name_and_limit_is_in_the_reference():
 
 
 def test_what_is_declared_is_implemented():
-    assert list(SETTING_KEYS) == [field.name for field in fields(Settings)]
+    assert list(SETTINGS["properties"]) == [field.name for field in fields(Settings)]
     assert set(TYPES) - {"exists"} == set(converters.TYPES) - {None, "exists"}
     assert {*PLAIN_TRANSFORMS, *TRANSFORM_KEYS} == {*transforms.TRANSFORMS, "python"}
 

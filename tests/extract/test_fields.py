@@ -3,14 +3,14 @@ from decimal import Decimal
 
 import pytest
 
-from declarative.definition.keys import page_keys
+from declarative.definition import model
 from declarative.extract.values.converters import TYPES
 from declarative.extract.values.transforms import TRANSFORMS
 
 
 def test_every_type_and_transform_of_the_language_is_built():
-    assert set(page_keys.TYPES) == {*TYPES, "exists"} - {None}
-    assert {*page_keys.PLAIN_TRANSFORMS, *page_keys.TRANSFORM_KEYS} == {*TRANSFORMS, "python"}
+    assert set(model.TYPES) == {*TYPES, "exists"} - {None}
+    assert {*model.PLAIN_TRANSFORMS, *model.TRANSFORM_KEYS} == {*TRANSFORMS, "python"}
 
 
 PAGE = """<h1> Blue&nbsp;<b>tea</b>pot <script>x()</script><style>b{}</style><!-- c -->set</h1>

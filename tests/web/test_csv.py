@@ -42,7 +42,7 @@ def test_reading_is_lazy():
 
 @pytest.mark.parametrize("rest", ["", "\n3,4", '\n3,"4"\n5,6'])
 def test_an_open_quote_is_named_and_swallows_no_rows(rest):
-    with pytest.raises(sheets.BadSheet, match="line 4"):
+    with pytest.raises(sheets.BadCsv, match="line 4"):
         list(sheets.rows(io.StringIO('\nsep=,\na,b\n1,"2' + rest)))
 
 

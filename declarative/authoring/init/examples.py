@@ -18,8 +18,8 @@ from declarative.authoring.infer.locations import (
 from declarative.authoring.infer.region import Region
 from declarative.definition.model import Field, Selection
 from declarative.definition.template import as_text
+from declarative.extract.values.errors import BadValue
 from declarative.extract.values.numbers import read_float
-from declarative.extract.values.unreadable import Unreadable
 
 NUMBER = re.compile(r"-?(?:0|[1-9][\d,]{0,14})(?:\.\d{1,9})?")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -68,7 +68,7 @@ def _equal(value: str, found: Any) -> bool:
 def _number(value: str) -> float | None:
     try:
         return read_float(value) if NUMBER.fullmatch(value) else None
-    except Unreadable:
+    except BadValue:
         return None
 
 

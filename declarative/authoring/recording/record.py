@@ -23,7 +23,7 @@ from declarative.authoring.recording.mask import MASKED, Masker, dummy_for
 from declarative.authoring.recording.replay import environment, masked_values, message_of, outcome_of, replay
 from declarative.authoring.recording.save import Entry, write_folder
 from declarative.authoring.recording.secrets import is_secret_name, page_secrets, session_secrets, written_secrets
-from declarative.client.fetch import Fetcher, explained
+from declarative.client.client import Client, explained
 from declarative.client.parsing import Parsed
 from declarative.client.walk import Miss, Walk
 from declarative.definition import Definition, check, load
@@ -53,31 +53,31 @@ def record(site: Path, pages: int, vars: Mapping[str, str], overrides: Mapping[s
     definition, folder = load(site, vars=vars, overrides=overrides), folder_of(site)
     earlier = _earlier(folder)
     secrets = set(written_secrets(definition))
-    with Fetcher(definition) as fetcher:
-        walk, found = Walk(fetcher, definition, dict.fromkeys(definition.pages, pages)), []
+    with Client(definition) as client:
+        walk, found = Walk(client, definition, dict.fromkeys(definition.pages, pages)), []
         for parsed in walk:
             found.append(parsed)
             # After each page, since cookies and tokens may be renewed.
             secrets.update(page_secrets(parsed.response))
-            secrets.update(session_secrets(dict(fetcher.state.sections), login_values(fetcher.state)))
+            secrets.update(session_secrets(dict(client.state.sections), login_values(client.state)))
     found.sort(key=lambda parsed: list(definition.pages).index(parsed.page_type.name))
     variables = {name: value for name, value in definition.environment.items() if value is not None}
     dummies = {name: value and dummy_for(value, number) for number, (name, value) in enumerate(variables.items(), 1)}
     masker = Masker({one: dummy_for(one) for one in secrets} | {variables[name]: dummies[name] for name in variables})
     if problem := _problem(definition, found, walk.misses, earlier):
         kept = f"; {folder} is as it was" if folder.exists() else ""
-        raise RubberneckError(fetcher.secrets.mask(f"nothing was recorded{kept}. {problem}"))
+        raise RubberneckError(client.secrets.mask(f"nothing was recorded{kept}. {problem}"))
     run = RecordedRun(
-        started_at=datetime.fromisoformat(fetcher.state.read(RUN)["run.started_at"]),
+        started_at=datetime.fromisoformat(client.state.read(RUN)["run.started_at"]),
         vars={name: masker.text(value) for name, value in vars.items()},
         settings={key: masker.text(value) for key, value in overrides.items() if key in READING_SETTINGS},
         environment={name: value for name, value in dummies.items() if _suits(site, variables, name, value)},
-        login={name: masker.all(value) for name, value in login_values(fetcher.state).items()},
+        login={name: masker.all(value) for name, value in login_values(client.state).items()},
         marker_seed=definition.rules_digest if definition.login else "",
         sites=sorted({masker.text(origin) for origin in _unnamed_sites(definition, found)}),
     )
     entries = [_entry(number, parsed, definition, masker) for number, parsed in enumerate(found, 1)]
-    warnings = [fetcher.secrets.mask(warning) for warning in _gaps(definition, found, walk.misses)]
+    warnings = [client.secrets.mask(warning) for warning in _gaps(definition, found, walk.misses)]
     warnings += _settle(site, run, entries, masker)
     write_folder(folder, run, entries)
     return Recorded(folder, [entry.recording() for entry in entries], warnings)

@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 from urllib.parse import parse_qsl, unquote
 
-from declarative.definition import Definition
+from declarative.definition import Definition, walk
 from declarative.definition.model import RequestKeys
 from declarative.definition.template import Template, as_text
-from declarative.navigate.hosts import link_rules
 from rubberneck.model import Response
 
 _SECRET_NAME = re.compile(
@@ -36,9 +35,7 @@ def written_secrets(definition: Definition) -> Iterator[str]:
         yield b64encode(":".join(settings.auth).encode("utf-8", "replace")).decode()
     yield from _cookies(settings.cookies.items())
     yield from _named([definition.vars, settings.headers])
-    requests = [start.request for start in definition.start_urls]
-    requests += [rule.request for page_type in definition.pages.values() for rule in link_rules(page_type)]
-    for keys in [*requests, *([definition.login.request] if definition.login else [])]:
+    for keys in walk(definition, RequestKeys):
         yield from _in_request(keys)
 
 

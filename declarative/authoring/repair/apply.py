@@ -1,15 +1,14 @@
 """Puts repairs into a definition's text, and makes sure that each changes its own selector and no other."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from declarative.authoring.infer.yaml_text import inline, keys_of, shortest
 from declarative.authoring.repair.edit import edits
 from declarative.authoring.repair.findings import Finding, each_keys
-from declarative.definition import Definition, DefinitionError
-from declarative.definition.model import Field, KeyPath
-from declarative.navigate.hosts import link_rules
+from declarative.definition import Definition, DefinitionError, walk
+from declarative.definition.model import Field, KeyPath, LinkRule
 
 Loader = Callable[[str], Definition]
 _SHARED = "it is shared with another key through a YAML anchor or merge"
@@ -50,24 +49,12 @@ def _loaded(text: str, load: Loader) -> dict[KeyPath, Any] | None:
 
 
 def _selectors(definition: Definition) -> dict[KeyPath, Any]:
-    found: dict[KeyPath, Any] = {}
-
-    def add(fields: Iterable[object]) -> None:
-        for one in fields:
-            if isinstance(one, Field):
-                found[one.selection.at] = keys_of(one.selection)
-                add(one.fields)
-
-    if login := definition.login:
-        add([login.success, login.expired, *login.fields])
-        found["login", "submit"] = login.submit
+    found: dict[KeyPath, Any] = {one.selection.at: keys_of(one.selection) for one in walk(definition, Field)}
+    for rule in walk(definition, LinkRule):
+        found[rule.at] = rule.selection and keys_of(rule.selection)
+        found[*rule.at, "submit"] = rule.submit
     for page in definition.pages.values():
-        add([*page.page_fields, *page.fields, *([page.next.condition, page.next.max_pages] if page.next else [])])
         if page.each:
             found[page.each.selection.at] = each_keys(page.each)
         found["pages", page.name, "render"] = page.render
-        for rule in link_rules(page):
-            add(rule.carry)
-            found[rule.at] = rule.selection and keys_of(rule.selection)
-            found[*rule.at, "submit"] = rule.submit
-    return found
+    return found | {("login", "submit"): definition.login and definition.login.submit}

@@ -12,7 +12,7 @@ from declarative.authoring.repair.apply import applied
 from declarative.authoring.repair.findings import Finding
 from declarative.authoring.repair.known import KnownPage, at_todays_address, link_key, read_known
 from declarative.authoring.repair.pages import FetchedPage, PageTypeCheck
-from declarative.client.fetch import Fetcher, explained
+from declarative.client.client import Client, explained
 from declarative.definition import load
 from rubberneck.errors import OutputError, RequestError
 from rubberneck.export import files
@@ -58,11 +58,11 @@ def propose(path: Path, vars: Mapping[str, str], overrides: Mapping[str, str]) -
     known = read_known(definition)
     findings: list[Finding] = []
     gaps, count = [], 0
-    with Fetcher(definition) as fetcher:
-        starts = fetcher.starts(_STARTS)
+    with Client(definition) as client:
+        starts = client.starts(_STARTS)
         known = at_todays_address(known, starts)
         for name, page_type in definition.pages.items():
-            answers = list(_fetch(fetcher, _spread(known.pages[name]), starts))
+            answers = list(_fetch(client, _spread(known.pages[name]), starts))
             if pages := [one for one in answers if isinstance(one, FetchedPage)]:
                 findings += PageTypeCheck(page_type, pages, known.pages[name]).findings()
                 count += len(pages)
@@ -71,7 +71,7 @@ def propose(path: Path, vars: Mapping[str, str], overrides: Mapping[str, str]) -
     text, findings = applied(
         _decoded(data), findings, lambda text: load(path, vars=vars, overrides=overrides, text=text)
     )
-    return Proposal(path, data, text, known.source, count, findings, gaps, fetcher.secrets)
+    return Proposal(path, data, text, known.source, count, findings, gaps, client.secrets)
 
 
 def _spread(pages: Sequence[KnownPage]) -> list[KnownPage]:
@@ -81,14 +81,14 @@ def _spread(pages: Sequence[KnownPage]) -> list[KnownPage]:
     return [pages[0], *(pages[1 + (len(pages) - 2) * turn // (_FETCHED - 2)] for turn in range(_FETCHED - 1))]
 
 
-def _fetch(fetcher: Fetcher, pages: Sequence[KnownPage], starts: Sequence[Request]) -> Iterator[FetchedPage | str]:
+def _fetch(client: Client, pages: Sequence[KnownPage], starts: Sequence[Request]) -> Iterator[FetchedPage | str]:
     """Each page, or why it cannot be had."""
     requests = [_todays_request(page.request, starts) for page in pages]
-    for page, request, answer in zip(pages, requests, fetcher.fetch(requests) if pages else (), strict=True):
+    for page, request, answer in zip(pages, requests, client.fetch(requests) if pages else (), strict=True):
         if isinstance(answer, RequestError):
             yield explained(request.url, answer)
             continue
-        parsed = fetcher.parse(answer)
+        parsed = client.parse(answer)
         if parsed.reading is None:
             yield explained(request.url, parsed.error or RequestError("not a page"))
         else:

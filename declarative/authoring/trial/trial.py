@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from declarative.authoring.trial.matches import Matches, count_matches
-from declarative.client.fetch import Fetcher, explained, is_url
+from declarative.client.client import Client, explained, is_url
 from declarative.client.parsing import Parsed
 from declarative.client.walk import Walk
 from declarative.definition import Definition
@@ -28,26 +28,26 @@ class Trial:
         return bool(self.parsed.items or self.parsed.links) and self.parsed.error is None
 
 
-def try_page(fetcher: Fetcher, definition: Definition, url_or_file: str | None, page_type: str | None) -> Trial:
+def try_page(client: Client, definition: Definition, url_or_file: str | None, page_type: str | None) -> Trial:
     if page_type is not None and page_type not in definition.pages:
         raise UsageError(f"--page: there is no page type '{page_type}'; {suggest(page_type, definition.pages)}")
     if url_or_file is not None:
-        parsed = fetcher.parse(fetcher.get(url_or_file, page_type))
+        parsed = client.parse(client.get(url_or_file, page_type))
     elif page_type is not None:
-        parsed = _find(fetcher, definition, page_type)
-    elif starts := fetcher.starts(1):
-        parsed = fetcher.parse(fetcher.get_request(starts[0]))
+        parsed = _find(client, definition, page_type)
+    elif starts := client.starts(1):
+        parsed = client.parse(client.get_request(starts[0]))
     else:
         raise RubberneckError(f"the start_urls of {definition.path} give no page; name a URL or a file to try")
     advice = _later(parsed) if parsed.response.text.strip() else ["The page is empty."]
     if url_or_file is not None and page_type is None and not parsed.items:
-        advice += _other_types(fetcher, definition, parsed)
+        advice += _other_types(client, definition, parsed)
     source = parsed.response.url if url_or_file is None or is_url(url_or_file) else url_or_file
     return Trial(source, parsed, count_matches(parsed.reading.visit) if parsed.reading else [], advice)
 
 
-def _find(fetcher: Fetcher, definition: Definition, page_type: str) -> Parsed:
-    walk = Walk(fetcher, definition, {page_type: 1})
+def _find(client: Client, definition: Definition, page_type: str) -> Parsed:
+    walk = Walk(client, definition, {page_type: 1})
     if parsed := next(iter(walk), None):
         return parsed
     if walk.misses:
@@ -70,12 +70,12 @@ def _later(parsed: Parsed) -> list[str]:
     return advice
 
 
-def _other_types(fetcher: Fetcher, definition: Definition, parsed: Parsed) -> list[str]:
+def _other_types(client: Client, definition: Definition, parsed: Parsed) -> list[str]:
     """A stray link does not show that the first page type fits, so one that gives items is named then too."""
     advice = []
     for page_type in definition.pages.values():
         if page_type is not parsed.page_type:
-            other = fetcher.parse(_as_page_of(parsed.response, page_type))
+            other = client.parse(_as_page_of(parsed.response, page_type))
             if (other.items and not _has_followed(parsed)) or (other.links and not parsed.links):
                 found = f"{counted(len(other.items), 'item')} and {counted(len(other.links), 'link')}"
                 advice.append(f"The page type '{page_type.name}' finds {found} here: add --page {page_type.name}")

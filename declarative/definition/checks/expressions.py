@@ -24,23 +24,23 @@ def is_html_element(name: str) -> bool:
     return name.lower() in _ELEMENTS
 
 
-def warn_of_placeholder(spot: Located) -> None:
-    if isinstance(spot.value, str) and (found := re.search(r"(?<![\\$])\$\{[^\W\d][\w.]*\}", spot.value)):
-        spot.warn("bad-placeholder", f"{found[0]} is not filled in here", "write the value itself")
+def warn_of_placeholder(node: Located) -> None:
+    if isinstance(node.value, str) and (found := re.search(r"(?<![\\$])\$\{[^\W\d][\w.]*\}", node.value)):
+        node.warn("bad-placeholder", f"{found[0]} is not filled in here", "write the value itself")
 
 
-def check_css(spot: Located, format: str | None = "html") -> str:
-    css: str = spot.value
+def check_css(node: Located, format: str | None = "html") -> str:
+    css: str = node.value
     if odd := _INVISIBLE.search(re.sub(r"'[^']*'|\"[^\"]*\"", "", css)):
         message = f"this selector has the invisible character U+{ord(odd[0]):04X}, so it matches nothing"
-        spot.error("bad-css", message, "type it again, with plain spaces")
+        node.error("bad-css", message, "type it again, with plain spaces")
     problem = _selector_problem(compile_css, css, xml=False)
     # Only XML has `dc:creator`. Where the page may be either, `li:frist-child` is still a mistake.
     may_be_xml = format == "xml" or (format is None and not any(map(is_html_element, _PSEUDO_CLASS.findall(css))))
     if problem and not (may_be_xml and not _selector_problem(compile_css, css, xml=True)):
-        spot.error("bad-css", f"{shown(css)} is not valid CSS: {problem}", _css_hint(css[:500], format))
+        node.error("bad-css", f"{shown(css)} is not valid CSS: {problem}", _css_hint(css[:500], format))
     else:
-        warn_of_placeholder(spot)
+        warn_of_placeholder(node)
     return css
 
 
@@ -67,14 +67,14 @@ def _css_hint(css: str, format: str | None) -> str:
     return "CSS looks like div.price, #main a or a[href]; a browser's inspector can copy it for an element"
 
 
-def check_xpath(spot: Located, format: str | None) -> str:
-    xpath: str = spot.value
+def check_xpath(node: Located, format: str | None) -> str:
+    xpath: str = node.value
     problem = _selector_problem(compile_xpath, xpath, xml=False)
     if problem and (format == "html" or _selector_problem(compile_xpath, xpath, xml=True)):
         hint = _NO_PLACEHOLDERS if "${" in xpath else 'XPath looks like //div[@class="price"]/span'
-        spot.error("bad-xpath", f"{shown(xpath)} is not valid XPath: {problem}", hint)
+        node.error("bad-xpath", f"{shown(xpath)} is not valid XPath: {problem}", hint)
     else:
-        warn_of_placeholder(spot)
+        warn_of_placeholder(node)
     return xpath
 
 
@@ -86,8 +86,8 @@ def _selector_problem(compile: Any, selector: str, *, xml: bool) -> str | None:
     return None
 
 
-def check_jmespath(spot: Located) -> str:
-    expression: str = spot.value
+def check_jmespath(node: Located) -> str:
+    expression: str = node.value
     if problem := _jmespath_problem(expression):
         hint = "JMESPath looks like items[].price or offers[0].url; for HTML, use the key css"
         if "${" in expression:
@@ -97,9 +97,9 @@ def check_jmespath(spot: Located) -> str:
         elif re.fullmatch(r"[\w@$: .-]+", expression) and all(names := expression.split(".")):
             meant = ".".join(name if name.isascii() and name.isidentifier() else f'"{name}"' for name in names)
             hint = f"a name with other than letters, digits and _ needs double quotes: {quoted(meant)}"
-        spot.error("bad-jmespath", f"{shown(expression)} is not valid JMESPath: {problem}", hint)
+        node.error("bad-jmespath", f"{shown(expression)} is not valid JMESPath: {problem}", hint)
     else:
-        warn_of_placeholder(spot)
+        warn_of_placeholder(node)
     return expression
 
 
@@ -131,68 +131,68 @@ def _jmespath_problem(expression: str) -> str | None:
     return None
 
 
-def compile_regex(spot: Located, flags: int = 0, *, on_key: bool = False) -> re.Pattern[str] | None:
-    regex = str(spot.at[-1]) if on_key else spot.value
+def compile_regex(node: Located, flags: int = 0, *, on_key: bool = False) -> re.Pattern[str] | None:
+    regex = str(node.at[-1]) if on_key else node.value
     if regex is None:
         return None
-    warn_of_placeholder(spot)
+    warn_of_placeholder(node)
     try:
         with warnings.catch_warnings(action="ignore"):
             return re.compile(regex, flags)
     except (re.error, RecursionError, OverflowError, ValueError) as error:
         hint = r"to match one of ( ) [ ] * + ? . itself, put a \ before it; .* stands for any text"
-        spot.error("bad-regex", f"{shown(regex)} is not a valid regex: {error}", hint, on_key=on_key)
+        node.error("bad-regex", f"{shown(regex)} is not a valid regex: {error}", hint, on_key=on_key)
         return None
 
 
-def compile_regexes(spot: Located) -> tuple[re.Pattern[str], ...]:
-    return tuple(regex for entry in spot.texts() if (regex := compile_regex(entry)))
+def compile_regexes(node: Located) -> tuple[re.Pattern[str], ...]:
+    return tuple(regex for entry in node.texts() if (regex := compile_regex(entry)))
 
 
-def check_replacement(spot: Located) -> None:
+def check_replacement(node: Located) -> None:
     """One entry of `regex_replace`."""
-    regex = compile_regex(spot, on_key=True)
-    if regex is None or spot.value is None:
+    regex = compile_regex(node, on_key=True)
+    if regex is None or node.value is None:
         return
     try:
         with warnings.catch_warnings(action="ignore"):
-            regex.sub(spot.value, "")
+            regex.sub(node.value, "")
     except (re.error, IndexError) as error:
         hint = r"\1 is the pattern's first group in ( ), and \\ is a backslash"
-        spot.error("bad-regex", f"{shown(spot.value)} is not a valid replacement: {error}", hint)
-    if regex.groups and re.search(r"\$[1-9]", spot.value):
-        spot.warn("dollar-group", "$1 is plain text in a replacement", r"write \1 for the first group")
+        node.error("bad-regex", f"{shown(node.value)} is not a valid replacement: {error}", hint)
+    if regex.groups and re.search(r"\$[1-9]", node.value):
+        node.warn("dollar-group", "$1 is plain text in a replacement", r"write \1 for the first group")
 
 
-def check_date_format(spot: Located) -> str:
-    format: str = spot.value
+def check_date_format(node: Located) -> str:
+    format: str = node.value
     try:
         datetime.strptime("", format)
     except (ValueError, re.error) as error:
         if "%" not in format or "does not match" not in str(error):
             hint = "write %d for the day, %m the month, %Y the year, %H:%M the time, each once: '%d/%m/%Y'"
-            spot.error("bad-value", f"{shown(format)} is not a date format", hint)
+            node.error("bad-value", f"{shown(format)} is not a date format", hint)
     return format
 
 
-def check_locale(spot: Located, written: str) -> None:
-    found = re.fullmatch(r"([A-Za-z]{2,3})(?:[-_][A-Za-z0-9]{2,8})*", spot.value)
+def check_locale(node: Located, written: str) -> None:
+    found = re.fullmatch(r"([A-Za-z]{2,3})(?:[-_][A-Za-z0-9]{2,8})*", node.value)
     # Importing dateparser takes longer than all the rest of `validate`; its files name its languages.
     package = find_spec("dateparser")
     languages = Path(package.origin or "").parent / "data/date_translation_data" if package else Path()
     if not found or not (found[1].lower() == "no" or (languages / f"{found[1].lower()}.py").exists()):
         hint = "write a language's code, with a region if that matters: de, fr, en-US, en-GB, pt-BR"
-        spot.error("bad-value", f"unknown locale {shown(written)}", hint)
+        node.error("bad-value", f"unknown locale {shown(written)}", hint)
 
 
-def check_timezone(spot: Located, written: str) -> None:
+def check_timezone(node: Located, written: str) -> None:
     from zoneinfo import ZoneInfo, available_timezones
 
     try:
-        ZoneInfo(spot.value)
+        ZoneInfo(node.value)
     except (KeyError, ValueError, OSError, TypeError, ImportError):
         zones = sorted(available_timezones())
         by_city = next((zone for zone in zones if zone.lower().endswith(f"/{written.lower()}")), None)
         near = by_city or nearest(written, zones, 0.8)
         hint = f"did you mean '{near}'?" if near else "write a zone's name, such as Europe/Oslo, Asia/Tokyo or UTC"
-        spot.error("bad-value", f"unknown timezone {shown(written)}", hint)
+        node.error("bad-value", f"unknown timezone {shown(written)}", hint)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from declarative.definition.diagnostics import Unreadable, nearest, shown, suggestion
+from declarative.definition.diagnostics import StopChecking, nearest, shown, suggestion
 from declarative.definition.yaml.located import Located
 
 MAX_PAGE_TYPES = 200
@@ -30,9 +30,9 @@ def _from_rule(rule: Located) -> Arrivals:
     return Arrivals(carried=set(rule["carry"].names()), is_open=_hides(rule, "carry"))
 
 
-def _hides(spot: Located, key: str) -> bool:
+def _hides(node: Located, key: str) -> bool:
     """Whether a mistake may hide names under this key."""
-    return spot[key].is_unsure or (key not in spot and spot.is_unsure and not spot.is_broken)
+    return node[key].is_unsure or (key not in node and node.is_unsure and not node.is_broken)
 
 
 class Graph:
@@ -43,7 +43,7 @@ class Graph:
         if len(self.pages) > MAX_PAGE_TYPES:
             message = f"there are too many page types: the limit is {MAX_PAGE_TYPES}"
             top["pages"].error("limit", message, "split the definition into several", on_key=True)
-            raise Unreadable
+            raise StopChecking
         self.first = next(iter(self.pages), "")
         self.arrivals: dict[str, Arrivals] = {}
         self._meant: dict[str, str | None] = {}
@@ -97,7 +97,7 @@ class Graph:
         """Whether its items have fields that the definition does not name."""
         page = self.pages[name]
         has_columns = page["format"].value == "csv" or "table" in page["each"]
-        is_unsure = any(spot.is_unsure for spot in (page, page["fields"], page["page_fields"]))
+        is_unsure = any(node.is_unsure for node in (page, page["fields"], page["page_fields"]))
         return is_unsure or ("fields" not in page and (has_columns or page["each"].is_unsure))
 
     def _chain(self, name: str) -> dict[str, None]:

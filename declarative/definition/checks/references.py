@@ -60,43 +60,43 @@ class Scope:
     def barring(self, names: Iterable[str], why: str) -> "Scope":
         return replace(self, barred={**self.barred, **dict.fromkeys(names, why)})
 
-    def template(self, spot: Located) -> Template | None:
-        """None if the spot is empty or has a mistake."""
-        text = spot.value
+    def template(self, node: Located) -> Template | None:
+        """None if the node is empty or has a mistake."""
+        text = node.value
         if not isinstance(text, str):
             return None
         if "${" not in text:
             return Template.literal(text)
         # A list, so that every unknown name is reported.
-        is_sound = all([self._check(name, spot) for name in placeholders(text)])  # noqa: C419
+        is_sound = all([self._check(name, node) for name in placeholders(text)])  # noqa: C419
         if is_unclosed(text):
-            spot.error("bad-placeholder", "this ${ is never closed", "add the }; or write $${ for a literal ${")
+            node.error("bad-placeholder", "this ${ is never closed", "add the }; or write $${ for a literal ${")
             return None
         constants = self.constants.vars | {f"env.{name}": value for name, value in self.constants.environment.items()}
         shadows = {name for name in placeholders(text) if self._is_live(name)}
         if self._size(text) > MAX_FILLED:
             message = f"this is too long with its placeholders filled in: the limit is {MAX_FILLED:,} characters"
-            spot.error("limit", message, "use shorter vars")
+            node.error("limit", message, "use shorter vars")
             return None
         return Template.parse(text, constants, shadows) if is_sound else None
 
-    def templated(self, spot: Located) -> Templated:
-        if isinstance(spot.raw, dict):
-            return {name: self.templated(inner) for name, inner in spot.items()}
-        if isinstance(spot.raw, list):
-            return [self.templated(entry) for entry in spot.entries()]
-        return self.template(spot) if isinstance(spot.raw, str) else plain(spot.value)
+    def templated(self, node: Located) -> Templated:
+        if isinstance(node.raw, dict):
+            return {name: self.templated(inner) for name, inner in node.items()}
+        if isinstance(node.raw, list):
+            return [self.templated(entry) for entry in node.entries()]
+        return self.template(node) if isinstance(node.raw, str) else plain(node.value)
 
-    def fill(self, spot: Located, values: Mapping[str, Any] | None = None, *, as_text: bool = False) -> Any:
+    def fill(self, node: Located, values: Mapping[str, Any] | None = None, *, as_text: bool = False) -> Any:
         """The value with its placeholders filled in now. A text that cannot be becomes `BROKEN`."""
-        if isinstance(spot.raw, dict):
-            return {name: self.fill(inner, values, as_text=as_text) for name, inner in spot.items()}
-        if isinstance(spot.raw, list):
-            return [self.fill(entry, values, as_text=as_text) for entry in spot.entries()]
-        if not isinstance(spot.raw, str):
-            return spot.raw
-        template = self.template(spot)
-        if template is None or self.awaits_a_value(spot.raw):
+        if isinstance(node.raw, dict):
+            return {name: self.fill(inner, values, as_text=as_text) for name, inner in node.items()}
+        if isinstance(node.raw, list):
+            return [self.fill(entry, values, as_text=as_text) for entry in node.entries()]
+        if not isinstance(node.raw, str):
+            return node.raw
+        template = self.template(node)
+        if template is None or self.awaits_a_value(node.raw):
             return BROKEN
         return (template.render_text if as_text else template.render)(values or {})
 
@@ -104,15 +104,15 @@ class Scope:
         """Whether the text needs an unset environment variable, or a var that does."""
         return any(map(self.constants.lacks, placeholders(text)))
 
-    def function(self, spot: Located) -> str | None:
+    def function(self, node: Located) -> str | None:
         """The name of something in the Python file."""
-        name: str | None = spot.value
+        name: str | None = node.value
         if name is not None and not name.isidentifier():
             hint = "write only the name, without the file or brackets"
-            spot.error("bad-value", f"{shown(name)} is not the name of a Python function", hint)
+            node.error("bad-value", f"{shown(name)} is not the name of a Python function", hint)
         elif name is not None and not self.has_python:
             hint = "name the file that defines it at the top of the definition: python: hooks.py"
-            spot.error("missing-key", f"{shown(name)} needs a Python file", hint)
+            node.error("missing-key", f"{shown(name)} needs a Python file", hint)
         return name
 
     def _size(self, text: str) -> int:
@@ -130,7 +130,7 @@ class Scope:
             return name in self.names
         return any(prefix in self.names for prefix in prefixes(name))
 
-    def _check(self, name: str, spot: Located) -> bool:
+    def _check(self, name: str, node: Located) -> bool:
         if variable := _ENV.fullmatch(name):
             self.constants.environment[variable[1]] = os.environ.get(variable[1])
             return True
@@ -149,7 +149,7 @@ class Scope:
             why = f"did you mean ${{{near}}}?"
         elif why is None:
             why = f"known here: {', '.join([*known[:60], 'env.NAME'])}. Add it to vars, or write $${{ for a literal ${{"
-        spot.unknown(
+        node.unknown(
             "unknown-placeholder", name.removeprefix("login.").split(".")[0], f"unknown placeholder ${{{name}}}", why
         )
         return False

@@ -10,8 +10,8 @@ from jsonschema import Draft7Validator, ValidationError, validators
 
 from declarative.definition.diagnostics import shown, suggestion
 from declarative.definition.keys import value_types
-from declarative.definition.keys.page_keys import PLAIN_TRANSFORMS, TRANSFORM_KEYS
-from declarative.definition.keys.value_types import SELECTOR, Shape
+from declarative.definition.keys.value_types import SELECTOR, Schema
+from declarative.definition.model import PLAIN_TRANSFORMS, TRANSFORM_KEYS
 from declarative.definition.template import as_text
 from declarative.definition.yaml.located import BROKEN, Located
 from declarative.definition.yaml.reader import scalar
@@ -23,9 +23,9 @@ _TRUTHS = dict.fromkeys(("true", "yes", "y", "on", "1"), "true") | dict.fromkeys
 )
 
 
-def _alternatives(validator: Any, _: Any, value: Any, shape: Shape) -> Iterator[ValidationError]:
+def _alternatives(validator: Any, _: Any, value: Any, schema: Schema) -> Iterator[ValidationError]:
     """Stands in for `anyOf` and `$ref`: checks only the alternative that the value's type picks."""
-    branch = value_types.pick(shape, value)
+    branch = value_types.pick(schema, value)
     if branch is None:
         yield ValidationError("")
         return
@@ -33,7 +33,7 @@ def _alternatives(validator: Any, _: Any, value: Any, shape: Shape) -> Iterator[
         yield error if error.path or error.validator in _OF_CONTENT else ValidationError("")
 
 
-def _scalar(_validator: Any, _: Any, value: Any, _shape: Shape) -> Iterator[ValidationError]:
+def _scalar(_validator: Any, _: Any, value: Any, schema: Schema) -> Iterator[ValidationError]:
     """Stands in for `not`, with which the schema says "text" in a way that other YAML readers pass."""
     if not isinstance(value, str):
         yield ValidationError("")
@@ -44,47 +44,47 @@ _Validator = validators.extend(  # type: ignore[no-untyped-call]
 )
 
 
-def checked(top: Located, shape: Shape, written: str | None = None) -> Located:
-    """The spot with each wrong value reported and marked as broken.
+def checked(top: Located, schema: Schema, written: str | None = None) -> Located:
+    """The node with each wrong value reported and marked as broken.
 
     `written` is what the file has in place of the value. Messages show that, since the value may be a secret.
     """
     holder = [top.raw]
-    for error in list(_Validator(shape).iter_errors(top.raw)):
-        spot = Located(top.document, (*top.at, *error.path), error.instance)
-        if spot.is_broken:
+    for error in list(_Validator(schema).iter_errors(top.raw)):
+        node = Located(top.document, (*top.at, *error.path), error.instance)
+        if node.is_broken:
             continue
-        _report(spot, error, written)
+        _report(node, error, written)
         if error.validator != "required":
             steps: list[Any] = [0, *error.path]
             reduce(getitem, steps[:-1], holder)[steps[-1]] = BROKEN
     return top.holding(holder[0])
 
 
-def _report(spot: Located, error: Any, written: str | None) -> None:
-    value, shape = spot.value, error.schema
+def _report(node: Located, error: Any, written: str | None) -> None:
+    value, schema = node.value, error.schema
     if error.validator == "required":
         for name in error.validator_value:
-            if name not in value and not (spot.at and spot.is_unsure):
-                hint = f"add it. {shape['properties'][name]['description']}"
-                spot.error("missing-key", f"{spot.subject} needs '{name}'", hint, on_key=True)
+            if name not in value and not (node.at and node.is_unsure):
+                hint = f"add it. {schema['properties'][name]['description']}"
+                node.error("missing-key", f"{node.subject} needs '{name}'", hint, on_key=True)
     elif error.validator in _OF_CONTENT:
-        if not spot.is_unsure:
-            spot.error("empty-value", f"{spot.subject} is empty", "give it at least one entry")
+        if not node.is_unsure:
+            node.error("empty-value", f"{node.subject} is empty", "give it at least one entry")
     elif value is None:
-        hint = f"give it {value_types.phrase(shape)}"
-        if value_types.allows(shape, value_types.TEXT):
+        hint = f"give it {value_types.phrase(schema)}"
+        if value_types.allows(schema, value_types.TEXT):
             hint += "; empty text is '', and punctuation needs single quotes"
-        spot.error("empty-value", f"{spot.subject} has no value", hint, on_key=True)
+        node.error("empty-value", f"{node.subject} has no value", hint, on_key=True)
     else:
-        branch = value_types.pick(shape, value)
+        branch = value_types.pick(schema, value)
         found = _COLLECTIONS.get(type(value)) or shown(written or as_text(value))
         if branch and "enum" in branch and len(branch["enum"]) > 1:
-            spot.error("unknown-choice", f"{spot.subject} cannot be {found}", _choices(value, branch["enum"]))
+            node.error("unknown-choice", f"{node.subject} cannot be {found}", _choices(value, branch["enum"]))
         else:
-            message = f"{spot.subject} must be {value_types.phrase(shape)}, not {found}"
-            hint = (None if written else _fix(value, shape)) or _purpose(shape)
-            spot.error("bad-value" if branch else "wrong-type", message, hint)
+            message = f"{node.subject} must be {value_types.phrase(schema)}, not {found}"
+            hint = (None if written else _fix(value, schema)) or _purpose(schema)
+            node.error("bad-value" if branch else "wrong-type", message, hint)
 
 
 def _choices(value: str, names: list[str]) -> str:
@@ -95,13 +95,13 @@ def _choices(value: str, names: list[str]) -> str:
     return suggestion(value, [*names, *TRANSFORM_KEYS])
 
 
-def _fix(value: Any, shape: Shape) -> str | None:
+def _fix(value: Any, schema: Schema) -> str | None:
     """How to write what was probably meant."""
-    wanted_list = value_types.pick(shape, [])
+    wanted_list = value_types.pick(schema, [])
     if isinstance(value, list):
         if (
-            value_types.allows(shape, SELECTOR)
-            and value_types.pick(shape, {})
+            value_types.allows(schema, SELECTOR)
+            and value_types.pick(schema, {})
             and all(isinstance(one, str) for one in value)
         ):
             return "for fallbacks, write {css: [FIRST, SECOND]}"
@@ -111,18 +111,18 @@ def _fix(value: Any, shape: Shape) -> str | None:
     if wanted_list and value_types.pick(wanted_list["items"], value):
         return "make it a list: put a dash and a space before each entry, or [ ] around them"
     if isinstance(value, dict):
-        return "if it is text, put it in single quotes" if value_types.pick(shape, "") else None
+        return "if it is text, put it in single quotes" if value_types.pick(schema, "") else None
     text = as_text(value)
-    if value_types.pick(shape, True) and text.lower() in _TRUTHS:
+    if value_types.pick(schema, True) and text.lower() in _TRUTHS:
         return f"write {_TRUTHS[text.lower()]}, in small letters and without quotes"
-    if value_types.pick(shape, {}):
+    if value_types.pick(schema, {}):
         found = re.match(r"[\w-]+:(?=[^\s/])", text)
         return f"put a space after '{found[0]}'" if found else "put each 'key: value' on a line below it, indented"
-    if any("%" in branch["title"] for branch in value_types.branches(shape)):
+    if any("%" in branch["title"] for branch in value_types.branches(schema)):
         return "write it with a percent sign, as in 5%"
     if "${" in text:
         return "a placeholder does not work here; write the value itself"
-    if isinstance(value, str) and value_types.pick(shape, 1) and re.fullmatch(r"\+?\d[\d,._ ]*", text):
+    if isinstance(value, str) and value_types.pick(schema, 1) and re.fullmatch(r"\+?\d[\d,._ ]*", text):
         plainly = (
             "without quotes" if scalar(text) != text else "with only digits and a decimal point, and no 0 in front"
         )
@@ -130,6 +130,6 @@ def _fix(value: Any, shape: Shape) -> str | None:
     return None
 
 
-def _purpose(shape: Shape) -> str:
-    description: str = shape.get("description", "")
-    return f"about this key: {description}" if description else f"write {value_types.phrase(shape)}"
+def _purpose(schema: Schema) -> str:
+    description: str = schema.get("description", "")
+    return f"about this key: {description}" if description else f"write {value_types.phrase(schema)}"

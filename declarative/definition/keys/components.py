@@ -17,9 +17,9 @@ from rubberneck.registry import REGISTRIES, ComponentSpec, Registry
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 
 
-def read_components(spot: Located, scope: Scope, values: Mapping[str, str]) -> Components:
+def read_components(node: Located, scope: Scope, values: Mapping[str, str]) -> Components:
     found: dict[str, Any] = {}
-    for key, entry in spot.items():
+    for key, entry in node.items():
         reader = _Reader(REGISTRIES[key.removesuffix("s")], scope, values)
         specs = [spec for one in entry.entries() if (spec := reader.component(one))]
         found[key] = tuple(specs) if reader.is_middleware else next(iter(specs), None)
@@ -33,22 +33,22 @@ class _Reader:
         self.is_middleware = self.kind.endswith("middleware")
         self.listed: set[str] = set()
 
-    def component(self, spot: Located) -> ComponentSpec | None:
-        spot.only_one_of(*spot.names(), hint="name one component here, with its options indented under it")
-        written = spot.value if isinstance(spot.value, str) else next(iter(spot.names()), None)
+    def component(self, node: Located) -> ComponentSpec | None:
+        node.only_one_of(*node.names(), hint="name one component here, with its options indented under it")
+        written = node.value if isinstance(node.value, str) else next(iter(node.names()), None)
         if written is None:
             return None
-        name = self.scope.fill(spot.holding(written), self.values, as_text=True)
+        name = self.scope.fill(node.holding(written), self.values, as_text=True)
         if name is BROKEN:
             return None
         name = name or ""
         is_known = name in self.registry
         if not is_known:
-            self._unknown(spot, written)
+            self._unknown(node, written)
         elif name in self.listed:
-            spot.error("duplicate-key", f"{shown(written)} is listed twice", "remove one of them")
+            node.error("duplicate-key", f"{shown(written)} is listed twice", "remove one of them")
         self.listed.add(name)
-        options = spot[written]
+        options = node[written]
         if isinstance(options.value, dict):
             return ComponentSpec(name, self._options(name if is_known else None, written, options))
         switch = self.scope.fill(options, self.values)
@@ -60,21 +60,21 @@ class _Reader:
             options.error("bad-value", f"{shown(options.value)} must stand for true or false", hint)
         return ComponentSpec(name, enabled=switch is not False)
 
-    def _unknown(self, spot: Located, written: str) -> None:
+    def _unknown(self, node: Located, written: str) -> None:
         message, hint = f"unknown {self.kind} {shown(written)}", suggestion(written, self.registry.names())
         if self.scope.has_python:
-            spot.warn("unknown-component", message, f"that is fine if the Python file registers it; else {hint}")
+            node.warn("unknown-component", message, f"that is fine if the Python file registers it; else {hint}")
         else:
-            spot.error("unknown-component", message, hint)
+            node.error("unknown-component", message, hint)
 
-    def _options(self, name: str | None, written: str, spot: Located) -> dict[str, Any]:
+    def _options(self, name: str | None, written: str, node: Located) -> dict[str, Any]:
         try:
-            known = self.registry.options(name) if name and spot.value else None
+            known = self.registry.options(name) if name and node.value else None
         except (ImportError, RubberneckError) as error:
-            spot.error("unknown-component", f"{shown(written)} cannot be loaded", str(error), on_key=True)
+            node.error("unknown-component", f"{shown(written)} cannot be loaded", str(error), on_key=True)
             known = None
         options = {}
-        for option, entry in spot.items():
+        for option, entry in node.items():
             value = self.scope.fill(entry, self.values)
             if known is not None and option not in known:
                 message = f"{shown(written)} has no option {shown(option)}"
@@ -84,7 +84,7 @@ class _Reader:
         return options
 
 
-def _as_annotated(spot: Located, value: Any, annotation: Any) -> Any:
+def _as_annotated(node: Located, value: Any, annotation: Any) -> Any:
     """The value as the kind that the component asks for, where that is a simple one."""
     kinds = get_args(annotation) if isinstance(annotation, UnionType) else (annotation,)
     if str in kinds and isinstance(value, int | float) and not {bool, int, float} & set(kinds):
@@ -96,7 +96,7 @@ def _as_annotated(spot: Located, value: Any, annotation: Any) -> Any:
     kind = type(plain(value))
     if kind not in kinds and not (kind is int and float in kinds):
         wanted = " or ".join(_KINDS[kind] for kind in kinds if kind is not NoneType)
-        spot.error(
-            "wrong-type", f"{spot.subject} must be {wanted}, not {shown(as_text(spot.value))}", f"write {wanted}"
+        node.error(
+            "wrong-type", f"{node.subject} must be {wanted}, not {shown(as_text(node.value))}", f"write {wanted}"
         )
     return value

@@ -6,6 +6,7 @@ from declarative.definition.checks import expressions
 from declarative.definition.checks.graph import Graph
 from declarative.definition.checks.references import PAGE, Bare, Scope
 from declarative.definition.diagnostics import shown, suggestion
+from declarative.definition.keys.declaration import build
 from declarative.definition.keys.fields import bare_inside, read_fields, read_selection
 from declarative.definition.keys.links import read_link, read_next
 from declarative.definition.model import Condition, Each, PageType
@@ -34,33 +35,34 @@ def _has_several(page: Located) -> bool:
 
 
 def _page(name: str, item_type: str, graph: Graph, scope: Scope) -> PageType:
-    spot = graph.pages[name]
+    node = graph.pages[name]
     _check_keys(name, graph)
     arriving = _scope_on(name, graph, scope)
-    on_page = arriving.knowing(spot["page_fields"].names(), is_open=spot["page_fields"].is_unsure)
+    on_page = arriving.knowing(node["page_fields"].names(), is_open=node["page_fields"].is_unsure)
     in_item = on_page
-    if "each" in spot:
-        in_item = replace(on_page, bare=bare_inside(spot["each"], on_page.bare), in_item=True)
-    with_item = in_item.knowing(spot["fields"].names(), is_open=graph.has_unknown_fields(name))
+    if "each" in node:
+        in_item = replace(on_page, bare=bare_inside(node["each"], on_page.bare), in_item=True)
+    with_item = in_item.knowing(node["fields"].names(), is_open=graph.has_unknown_fields(name))
     for_links = with_item
-    if _has_several(spot):
+    if _has_several(node):
         why = "that field belongs to each item, and this is read once per page; use detail, or page_fields"
-        for_links = on_page.barring(spot["fields"].names(), why)
-    return PageType(
+        for_links = on_page.barring(node["fields"].names(), why)
+    return build(
+        PageType,
+        node,
         name=name,
-        item_type=spot["item_type"].get(item_type),
-        page_fields=read_fields(spot["page_fields"], arriving),
-        each=_each(spot["each"], on_page) if "each" in spot else None,
-        fields=read_fields(spot["fields"], in_item),
-        detail=read_link(spot["detail"], graph.details[name], with_item) if "detail" in spot else None,
+        item_type=node["item_type"].get(item_type),
+        page_fields=read_fields(node["page_fields"], arriving),
+        each=_each(node["each"], on_page) if "each" in node else None,
+        fields=read_fields(node["fields"], in_item),
+        detail=read_link(node["detail"], graph.details[name], with_item) if "detail" in node else None,
         where=_where(name, graph),
         unique=_unique(name, graph),
-        follow=tuple(read_link(rule, graph.target(rule, name), for_links) for rule in spot["follow"].entries()),
-        next=read_next(spot["next"], name, for_links) if "next" in spot else None,
-        format=spot["format"].value,
-        render=_render(spot["render"]),
-        process=scope.function(spot["process"]),
-        parse=scope.function(spot["parse"]),
+        follow=tuple(read_link(rule, graph.target(rule, name), for_links) for rule in node["follow"].entries()),
+        next=read_next(node["next"], name, for_links) if "next" in node else None,
+        render=_render(node["render"]),
+        process=scope.function(node["process"]),
+        parse=scope.function(node["parse"]),
     )
 
 
@@ -74,29 +76,29 @@ def _scope_on(name: str, graph: Graph, scope: Scope) -> Scope:
 
 
 def _check_keys(name: str, graph: Graph) -> None:
-    spot = graph.pages[name]
-    for field in spot["fields"].names():
-        if field in spot["page_fields"]:
+    node = graph.pages[name]
+    for field in node["fields"].names():
+        if field in node["page_fields"]:
             message = f"{shown(field)} is in page_fields too"
-            spot["fields"][field].error("duplicate-key", message, "rename or remove one of them", on_key=True)
-    is_html = spot["format"].get("html") == "html" and bare_inside(spot["each"], "html") == "html"
+            node["fields"][field].error("duplicate-key", message, "rename or remove one of them", on_key=True)
+    is_html = node["format"].get("html") == "html" and bare_inside(node["each"], "html") == "html"
     for key in ("each", "next"):
-        if key not in spot and is_html and isinstance(spot["fields"][key].value, str):
+        if key not in node and is_html and isinstance(node["fields"][key].value, str):
             hint = f"if it is the page type's '{key}', move it left, to the column of 'fields'"
-            spot["fields"][key].warn("indentation", f"here, '{key}' is only the name of a field", hint, on_key=True)
-    if not spot["item_type"].get("default").strip():
-        spot["item_type"].error("empty-value", "'item_type' is empty", "give it a name, or remove it")
-    has_fields = graph.field_names([name]) or graph.has_unknown_fields(name) or "detail" in spot or "process" in spot
-    if "each" in spot and not has_fields:
+            node["fields"][key].warn("indentation", f"here, '{key}' is only the name of a field", hint, on_key=True)
+    if not node["item_type"].get("default").strip():
+        node["item_type"].error("empty-value", "'item_type' is empty", "give it a name, or remove it")
+    has_fields = graph.field_names([name]) or graph.has_unknown_fields(name) or "detail" in node or "process" in node
+    if "each" in node and not has_fields:
         hint = "add fields, to say what each item holds"
-        spot["each"].warn("no-fields", "without fields, the items of 'each' are empty", hint, on_key=True)
-    if "detail" in spot:
+        node["each"].warn("no-fields", "without fields, the items of 'each' are empty", hint, on_key=True)
+    if "detail" in node:
         _check_detail(name, graph)
 
 
 def _check_detail(name: str, graph: Graph) -> None:
-    spot, chain = graph.pages[name], graph.details_after(name)
-    detail = spot["detail"]
+    node, chain = graph.pages[name], graph.details_after(name)
+    detail = node["detail"]
     if chain == [name] and "to" not in detail:
         hint = "write {css: SELECTOR, to: PAGE_TYPE}, with the page type that has the further fields"
         detail.error("missing-key", "'detail' needs 'to'", hint, on_key=True)
@@ -114,17 +116,14 @@ def _check_detail(name: str, graph: Graph) -> None:
                 target[key].error("bad-detail", message, hint, on_key=True)
 
 
-def _each(spot: Located, scope: Scope) -> Each:
+def _each(node: Located, scope: Scope) -> Each:
     for other in ("css", "xpath", "siblings", "attr", "regex", "json"):
-        spot.only_one_of("table", other)
-    spot.only_with("table", "header_row")
-    selection = read_selection(spot, scope)
-    if "table" in spot:
-        selection = replace(selection, css=tuple(map(expressions.check_css, spot["table"].texts())))
-    row = spot["header_row"].value
-    return Each(
-        selection=selection, table="table" in spot, header_row=row and int(row), siblings=spot["siblings"].get(False)
-    )
+        node.only_one_of("table", other)
+    node.only_with("table", "header_row")
+    selection = read_selection(node, scope)
+    if "table" in node:
+        selection = replace(selection, css=tuple(map(expressions.check_css, node["table"].texts())))
+    return build(Each, node, selection=selection, table="table" in node)
 
 
 def _known_fields(name: str, pages: list[str], graph: Graph) -> list[str] | None:
@@ -139,16 +138,16 @@ def _known_fields(name: str, pages: list[str], graph: Graph) -> list[str] | None
 def _where(name: str, graph: Graph) -> tuple[Condition, ...]:
     conditions = []
     known = _known_fields(name, [name], graph)
-    for field, spot in graph.pages[name]["where"].items():
+    for field, node in graph.pages[name]["where"].items():
         if known is not None and field not in known:
             others = graph.details_after(name) + graph.details_before(name)
             home = next((page for page in others if field in graph.field_names([page])), None)
             hint = f"move this condition to the page type {shown(home)}" if home else suggestion(field, known)
-            spot.unknown("unknown-field", field, f"this page type has no field {shown(field)}", hint, on_key=True)
-        least, most = plain(spot["min"].value), plain(spot["max"].value)
+            node.unknown("unknown-field", field, f"this page type has no field {shown(field)}", hint, on_key=True)
+        least, most = plain(node["min"].value), plain(node["max"].value)
         if isinstance(least, int | float) and isinstance(most, int | float) and least > most:
-            spot["max"].error("conflict", "'max' is below 'min', so no item is kept", "exchange them")
-        match, exclude = expressions.compile_regexes(spot["match"]), expressions.compile_regexes(spot["exclude"])
+            node["max"].error("conflict", "'max' is below 'min', so no item is kept", "exchange them")
+        match, exclude = expressions.compile_regexes(node["match"]), expressions.compile_regexes(node["exclude"])
         conditions.append(Condition(field=field, min=least, max=most, match=match, exclude=exclude))
     return tuple(conditions)
 
@@ -162,10 +161,10 @@ def _unique(name: str, graph: Graph) -> tuple[str, ...]:
     return tuple(entry.value for entry in entries)
 
 
-def _render(spot: Located) -> Render | None:
-    if spot.value is None or spot.value is False:
+def _render(node: Located) -> Render | None:
+    if node.value is None or node.value is False:
         return None
-    for entry in (*spot["wait_for"].texts(), *spot["click"].texts()):
+    for entry in (*node["wait_for"].texts(), *node["click"].texts()):
         expressions.check_css(entry)
-    clicks = tuple(entry.value for entry in spot["click"].texts())
-    return Render(wait_for=spot["wait_for"].value, click=clicks, scroll=int(spot["scroll"].get(0)))
+    clicks = tuple(entry.value for entry in node["click"].texts())
+    return Render(wait_for=node["wait_for"].value, click=clicks, scroll=int(node["scroll"].get(0)))

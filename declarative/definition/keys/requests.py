@@ -13,20 +13,20 @@ _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 
 
-def read_request(spot: Located, scope: Scope) -> RequestKeys:
-    spot.only_one_of("form", "body", hint="keep 'form' for a web form, or 'body' for JSON or text")
-    spot.only_one_of("submit", "body", hint="give the form's values under 'form'")
-    method = spot["method"].value
+def read_request(node: Located, scope: Scope) -> RequestKeys:
+    node.only_one_of("form", "body", hint="keep 'form' for a web form, or 'body' for JSON or text")
+    node.only_one_of("submit", "body", hint="give the form's values under 'form'")
+    method = node["method"].value
     if method is not None and method.upper() not in _METHODS:
-        spot["method"].error("unknown-choice", f"'method' cannot be {shown(method)}", suggestion(method, _METHODS))
-    check_headers(spot["headers"])
+        node["method"].error("unknown-choice", f"'method' cannot be {shown(method)}", suggestion(method, _METHODS))
+    check_headers(node["headers"])
     return RequestKeys(
-        url=scope.template(spot["url"]),
+        url=scope.template(node["url"]),
         method=method and method.upper(),
-        headers=_as_typed(scope.templated(spot["headers"])) or {},
-        query=_as_typed(scope.templated(spot["query"])) or {},
-        form=_as_typed(scope.templated(spot["form"])),
-        body=scope.templated(spot["body"]),
+        headers=_as_typed(scope.templated(node["headers"])) or {},
+        query=_as_typed(scope.templated(node["query"])) or {},
+        form=_as_typed(scope.templated(node["form"])),
+        body=scope.templated(node["body"]),
     )
 
 
@@ -41,9 +41,9 @@ def _as_typed(templated: Templated) -> Templated:
     return templated
 
 
-def check_headers(spot: Located) -> None:
+def check_headers(node: Located) -> None:
     seen = set()
-    for name, entry in spot.items():
+    for name, entry in node.items():
         if not _HEADER_NAME.fullmatch(name):
             hint = "a header's name has only letters, digits and dashes"
             entry.error("bad-value", f"{shown(name)} cannot name a header", hint, on_key=True)
@@ -54,13 +54,13 @@ def check_headers(spot: Located) -> None:
         check_one_line(entry)
 
 
-def check_one_line(spot: Located) -> None:
-    if isinstance(spot.value, str) and re.search(r"[\x00-\x08\x0a-\x1f\x7f]", spot.value):
+def check_one_line(node: Located) -> None:
+    if isinstance(node.value, str) and re.search(r"[\x00-\x08\x0a-\x1f\x7f]", node.value):
         hint = "write it on one line, in single quotes if it has a backslash"
-        spot.error("bad-value", f"{spot.subject} has a line break or another control character", hint)
+        node.error("bad-value", f"{node.subject} has a line break or another control character", hint)
 
 
-def check_absolute(spot: Located, url: Template | None, scope: Scope) -> None:
+def check_absolute(node: Located, url: Template | None, scope: Scope) -> None:
     """Refuse a URL that can't be requested, as far as it is known before the run."""
     if url is None or scope.awaits_a_value(url.text):
         return
@@ -68,7 +68,7 @@ def check_absolute(spot: Located, url: Template | None, scope: Scope) -> None:
         return
     sample = url.render_url(dict.fromkeys(url.names, "x"))
     if sample is None:
-        spot.warn("null-var", f"{shown(url.text)} uses a var that has no value", "give it one, or run with --var")
+        node.warn("null-var", f"{shown(url.text)} uses a var that has no value", "give it one, or run with --var")
         return
     if url.names and urls.is_http(sample):
         return
@@ -82,7 +82,7 @@ def check_absolute(spot: Located, url: Template | None, scope: Scope) -> None:
             hint = f"to read URLs from a file, write from_file: {sample}"
         elif re.match(r"[\w-]+(\.[\w-]+)+(:\d+)?(/|$)", sample):
             hint = f"write {quoted('https://' + sample)}"
-        spot.error("bad-url", f"{shown(url.text)} is not a URL that can be requested", hint)
+        node.error("bad-url", f"{shown(url.text)} is not a URL that can be requested", hint)
     else:
         if re.search(r"\shttps?://", url.text):
-            spot.error("bad-url", "this is several URLs in one", "put each on a line of its own, after a dash")
+            node.error("bad-url", "this is several URLs in one", "put each on a line of its own, after a dash")

@@ -14,9 +14,9 @@ from rubberneck.errors import UsageError
 from rubberneck.export import formats
 
 
-def read_outputs(spot: Located, site: str, scope: Scope, values: Mapping[str, str]) -> tuple[Output, ...]:
+def read_outputs(node: Located, site: str, scope: Scope, values: Mapping[str, str]) -> tuple[Output, ...]:
     outputs: dict[str, Output] = {}
-    for entry in spot.entries():
+    for entry in node.entries():
         path = entry if isinstance(entry.value, str) else entry["path"]
         append = _append(entry["append"], scope, values)
         if (template := scope.template(path)) is None:
@@ -30,40 +30,40 @@ def read_outputs(spot: Located, site: str, scope: Scope, values: Mapping[str, st
     return tuple(outputs.values()) or (Output(path=Template.literal(f"{site}.jsonl")),)
 
 
-def _append(spot: Located, scope: Scope, values: Mapping[str, str]) -> bool:
-    value = scope.fill(spot, values)
+def _append(node: Located, scope: Scope, values: Mapping[str, str]) -> bool:
+    value = scope.fill(node, values)
     value = scalar(value) if isinstance(value, str) else value
     if not (value is None or value is BROKEN or isinstance(value, bool)):
-        spot.error("bad-value", f"{shown(spot.value)} must stand for true or false", "give it one of those values")
+        node.error("bad-value", f"{shown(node.value)} must stand for true or false", "give it one of those values")
     return value is True
 
 
-def _check_target(spot: Located, target: str, append: bool) -> None:
+def _check_target(node: Located, target: str, append: bool) -> None:
     try:
         formats.check_target(target, append)
     except UsageError as error:
         # The target may come from the environment, so the message gets it as it was written.
         cause, _, fix = str(error).replace(f"'{formats.shown(target)}'", "\0").partition("; ")
         hint = fix or "remove 'append', or write to a database"
-        spot.error("bad-output", cause.replace("\0", shown(formats.shown(spot.value))), hint)
+        node.error("bad-output", cause.replace("\0", shown(formats.shown(node.value))), hint)
 
 
-def read_expect(spot: Located, graph: Graph, *, has_middlewares: bool) -> Expect:
+def read_expect(node: Located, graph: Graph, *, has_middlewares: bool) -> Expect:
     known = graph.field_names(graph.pages) + [name for one in graph.arrivals.values() for name in sorted(one.carried)]
     known = [name for name in dict.fromkeys(known) if not name.startswith("_")]
     is_open = has_middlewares or not graph.is_sure
     is_open |= any(graph.has_unknown_fields(name) or "process" in page for name, page in graph.pages.items())
-    for name, entry in spot["fields"].items():
+    for name, entry in node["fields"].items():
         if name not in known and not is_open:
             entry.unknown(
                 "unknown-field", name, f"no item has a field {shown(name)}", suggestion(name, known), on_key=True
             )
-    least, default = spot["min_items"].value, Expect()
+    least, default = node["min_items"].value, Expect()
     return Expect(
         min_items=None if least is None else int(least),
-        max_failed=_share(spot["max_failed"].get(default.max_failed)),
-        max_drop=_share(spot["max_drop"].get(default.max_drop)),
-        fields={name: _share(entry.get(0)) for name, entry in spot["fields"].items()},
+        max_failed=_share(node["max_failed"].get(default.max_failed)),
+        max_drop=_share(node["max_drop"].get(default.max_drop)),
+        fields={name: _share(entry.get(0)) for name, entry in node["fields"].items()},
     )
 
 

@@ -1,76 +1,80 @@
-"""The JSON Schema pieces that keys are declared with. A shape's `title` finishes the sentence "It must be ..."."""
+"""The JSON Schema pieces that keys are declared with. A schema's `title` finishes the sentence "It must be ..."."""
 
 from typing import Any, TypeAlias
 
-Shape: TypeAlias = dict[str, Any]
+Schema: TypeAlias = dict[str, Any]
 
 # Filled by `named`, and published as the schema's `definitions`.
-NAMED: dict[str, Shape] = {}
+NAMED: dict[str, Schema] = {}
 _PREFIX = "#/definitions/"
 
 
-def ref(name: str) -> Shape:
+def ref(name: str) -> Schema:
     return {"$ref": _PREFIX + name}
 
 
-def named(name: str, shape: Shape) -> Shape:
-    NAMED[name] = shape
+def named(name: str, schema: Schema) -> Schema:
+    NAMED[name] = schema
     return ref(name)
 
 
-def text(title: str) -> Shape:
+def text(title: str) -> Schema:
     # Other YAML readers take `no`, `010`, `~` and `2026-01-02` for something else, so any scalar has to pass.
     return {"title": title, "not": {"type": ["object", "array"]}}
 
 
-def pattern(title: str, regex: str) -> Shape:
+def pattern(title: str, regex: str) -> Schema:
     return {"title": title, "type": "string", "pattern": regex}
 
 
-def choice(*names: str) -> Shape:
+def choice(*names: str) -> Schema:
     title = names[0] if len(names) == 1 else f"one of {', '.join(names)}"
     return {"title": title, "type": "string", "enum": list(names)}
 
 
-def whole(least: int | None = None, most: int = 10**15) -> Shape:
+def whole(least: int | None = None, most: int = 10**15) -> Schema:
     if least is None:
         return {"title": "a whole number", "type": "integer"}
     title = f"a whole number from {least}" + (f" to {most:,}" if most < 10**15 else "")
     return {"title": title, "type": "integer", "minimum": least, "maximum": most}
 
 
-def either(*shapes: Shape) -> Shape:
-    """The value's type picks the shape, so that a message speaks of the one that was meant."""
-    return {"anyOf": list(shapes)}
+def either(*schemas: Schema) -> Schema:
+    """The value's type picks the schema, so that a message speaks of the one that was meant."""
+    return {"anyOf": list(schemas)}
 
 
-def list_of(shape: Shape, least: int = 0) -> Shape:
-    return {"title": "a list", "type": "array", "items": shape} | ({"minItems": least} if least else {})
+def list_of(schema: Schema, least: int = 0) -> Schema:
+    return {"title": "a list", "type": "array", "items": schema} | ({"minItems": least} if least else {})
 
 
-def one_or_list(shape: Shape) -> Shape:
-    return either(shape, list_of(shape, 1))
+def optional(schema: Schema) -> Schema:
+    return either(schema, NOTHING)
 
 
-def names_to(shape: Shape, example: str, least: int = 0) -> Shape:
+def one_or_list(schema: Schema) -> Schema:
+    return either(schema, list_of(schema, 1))
+
+
+def names_to(schema: Schema, example: str, least: int = 0) -> Schema:
     """A mapping whose keys the writer chooses."""
-    mapping = {"title": f"a mapping such as {example}", "type": "object", "additionalProperties": shape}
+    mapping = {"title": f"a mapping such as {example}", "type": "object", "additionalProperties": schema}
     return mapping | ({"minProperties": least} if least else {})
 
 
-def keys(title: str, properties: dict[str, Shape], *required: str) -> Shape:
+def keys(title: str, properties: dict[str, Schema], *required: str) -> Schema:
     """A mapping with these keys only."""
     mapping = {"title": title, "type": "object", "properties": properties, "additionalProperties": False}
     return mapping | ({"required": list(required)} if required else {})
 
 
-def key(shape: Shape, description: str) -> Shape:
-    return {"description": description, **shape}
+def described(schema: Schema, description: str) -> Schema:
+    return {"description": description, **schema}
 
 
-ANYTHING: Shape = {"title": "any value"}
-NOTHING: Shape = {"title": "null", "type": "null"}
-SWITCH: Shape = {"title": "true or false", "type": "boolean"}
+ANYTHING: Schema = {"title": "any value"}
+NOTHING: Schema = {"title": "null", "type": "null"}
+SWITCH: Schema = {"title": "true or false", "type": "boolean"}
 TEXT = named("text", text("text"))
 # The kinds of text that YAML misreads in ways of their own.
 SELECTOR = named("selector", text("a selector"))
@@ -78,22 +82,33 @@ EXPRESSION = named("expression", text("an expression"))
 REGEX = named("regex", text("a regex"))
 HEADING = named("heading", text("the text on the page"))
 PLACEHOLDER = named("placeholder", pattern("a placeholder", r"\$\{"))
+SELECTORS = named("selectors", one_or_list(SELECTOR))
+TEXTS = named("texts", one_or_list(TEXT))
+REGEXES = named("regexes", one_or_list(REGEX))
+HEADERS = named("headers", names_to(TEXT, "{Name: value}"))
+SHARE = named(
+    "share",
+    either(
+        pattern("a share from 0% to 100%", r"^(100(\.0+)?|[0-9]{1,2}(\.[0-9]+)?) ?%$"),
+        {"title": "a fraction below 1", "type": "number", "minimum": 0, "exclusiveMaximum": 1},
+    ),
+)
 
 
-def branches(shape: Shape) -> list[Shape]:
-    """The alternatives of a shape, with references followed."""
-    if "$ref" in shape:
-        return branches(NAMED[shape["$ref"].removeprefix(_PREFIX)])
-    return [branch for inner in shape["anyOf"] for branch in branches(inner)] if "anyOf" in shape else [shape]
+def branches(schema: Schema) -> list[Schema]:
+    """The alternatives of a schema, with references followed."""
+    if "$ref" in schema:
+        return branches(NAMED[schema["$ref"].removeprefix(_PREFIX)])
+    return [branch for inner in schema["anyOf"] for branch in branches(inner)] if "anyOf" in schema else [schema]
 
 
-def allows(shape: Shape, other: Shape) -> bool:
-    return branches(other)[0] in branches(shape)
+def allows(schema: Schema, other: Schema) -> bool:
+    return branches(other)[0] in branches(schema)
 
 
-def pick(shape: Shape, value: Any) -> Shape | None:
+def pick(schema: Schema, value: Any) -> Schema | None:
     """The alternative that is meant for a value of this type."""
-    for branch in branches(shape):
+    for branch in branches(schema):
         if branch is NAMED["placeholder"]:
             if isinstance(value, str) and "${" in value:
                 return branch
@@ -102,8 +117,8 @@ def pick(shape: Shape, value: Any) -> Shape | None:
     return None
 
 
-def phrase(shape: Shape) -> str:
-    return ", or ".join(branch["title"] for branch in branches(shape) if branch not in (NAMED["placeholder"], NOTHING))
+def phrase(schema: Schema) -> str:
+    return ", or ".join(branch["title"] for branch in branches(schema) if branch not in (NAMED["placeholder"], NOTHING))
 
 
 def _types(value: Any) -> tuple[str, ...]:
@@ -114,14 +129,14 @@ def _types(value: Any) -> tuple[str, ...]:
     return ({dict: "object", list: "array", str: "string", type(None): "null"}.get(type(value), ""),)
 
 
-def mappings(top: Shape) -> list[Shape]:
-    """Every mapping with fixed keys inside a shape, outermost first."""
+def mappings(top: Schema) -> list[Schema]:
+    """Every mapping with fixed keys inside a schema, outermost first."""
     found = list(branches(top))
     seen = set(map(id, found))
-    for shape in found:
-        inner = [*shape.get("properties", {}).values(), shape.get("items"), shape.get("additionalProperties")]
+    for schema in found:
+        inner = [*schema.get("properties", {}).values(), schema.get("items"), schema.get("additionalProperties")]
         for branch in (branch for one in inner if one for branch in branches(one)):
             if id(branch) not in seen:
                 seen.add(id(branch))
                 found.append(branch)
-    return [shape for shape in found if "properties" in shape]
+    return [schema for schema in found if "properties" in schema]

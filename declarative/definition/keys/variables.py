@@ -14,15 +14,15 @@ from declarative.definition.yaml.reader import scalar
 from rubberneck.errors import UsageError
 
 
-def read_vars(spot: Located, given: Mapping[str, str]) -> tuple[dict[str, Any], Constants]:
+def read_vars(node: Located, given: Mapping[str, str]) -> tuple[dict[str, Any], Constants]:
     """The vars as written or overridden, which holds no secrets, and the same with their placeholders filled in."""
-    if not (spot.is_unsure or spot.document.report.unread or () in spot.document.unsure):
-        for name in given.keys() - spot.names():
-            hint = suggestion(name, spot.names()) if spot.names() else "it has no vars"
-            raise UsageError(f"--var {name}: {spot.document.report.file} has no var {shown(name)}; {hint}")
-    written, constants = {}, Constants(is_unsure=spot.is_unsure)
-    scope = Scope(constants).barring(spot.names(), "a var can only use the vars above it")
-    for name, entry in spot.items():
+    if not (node.is_unsure or node.document.report.unread or () in node.document.unsure):
+        for name in given.keys() - node.names():
+            hint = suggestion(name, node.names()) if node.names() else "it has no vars"
+            raise UsageError(f"--var {name}: {node.document.report.file} has no var {shown(name)}; {hint}")
+    written, constants = {}, Constants(is_unsure=node.is_unsure)
+    scope = Scope(constants).barring(node.names(), "a var can only use the vars above it")
+    for name, entry in node.items():
         if not re.fullmatch(r"[^\s.{}]+", name):
             entry.error("bad-value", f"{shown(name)} cannot name a var", "leave out spaces, dots and { }", on_key=True)
         if name in given:

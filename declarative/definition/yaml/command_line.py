@@ -2,29 +2,29 @@
 
 from typing import Any
 
-from declarative.definition.diagnostics import Report, Unreadable, split_lines
+from declarative.definition.diagnostics import Report, StopChecking, split_lines
 from declarative.definition.keys import value_types
-from declarative.definition.keys.value_types import Shape
+from declarative.definition.keys.value_types import Schema
 from declarative.definition.yaml.reader import fitted, read
 from rubberneck.errors import UsageError
 
 
-def read_typed(option: str, text: str, shape: Shape) -> Any:
+def read_typed(option: str, text: str, schema: Schema) -> Any:
     """Text is taken as it is. A list is `a,b` or `[a, b]`, and a mapping is `{a: b}`."""
-    takes_list, takes_mapping = value_types.pick(shape, []), value_types.pick(shape, {})
+    takes_list, takes_mapping = value_types.pick(schema, []), value_types.pick(schema, {})
     opener = text.lstrip()[:1]
     if (opener == "[" and takes_list) or (opener == "{" and takes_mapping):
         report = Report(option)
         report.lines = split_lines(text)
         try:
-            value = read(report, shape).raw
-        except Unreadable:
+            value = read(report, schema).raw
+        except StopChecking:
             value = None
         raise_first_error(report)
         return value
-    if takes_list and text not in (value_types.pick(shape, text) or {}).get("enum", ()):
+    if takes_list and text not in (value_types.pick(schema, text) or {}).get("enum", ()):
         return [part.strip() for part in text.split(",") if part.strip()]
-    return fitted(text, shape) if text else text
+    return fitted(text, schema) if text else text
 
 
 def raise_first_error(report: Report) -> None:

@@ -25,7 +25,7 @@ class Document:
 
 @dataclass(frozen=True, slots=True)
 class Located:
-    """Stepping to a key that is absent, or into a broken value, gives a spot whose value is None."""
+    """Stepping to a key that is absent, or into a broken value, gives a node whose value is None."""
 
     document: Document
     at: KeyPath

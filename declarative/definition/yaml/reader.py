@@ -1,4 +1,4 @@
-"""Nodes to plain values, led by the shapes: only they tell whether `1.10` is text, or `[a]` a list."""
+"""Nodes to plain values, led by the schemas: only they tell whether `1.10` is text, or `[a]` a list."""
 
 import re
 from contextlib import suppress
@@ -6,12 +6,10 @@ from typing import Any
 
 import yaml
 
-from declarative.definition.diagnostics import Report, Severity, Unreadable, nearest, quoted, shown, suggestion
+from declarative.definition.diagnostics import Report, Severity, StopChecking, nearest, quoted, shown, suggestion
 from declarative.definition.keys import value_types
-from declarative.definition.keys.page_keys import PAGE, PLAIN_TRANSFORMS, TRANSFORM_KEYS
-from declarative.definition.keys.site_keys import SITE
-from declarative.definition.keys.value_types import ANYTHING, Shape
-from declarative.definition.model import KeyPath
+from declarative.definition.keys.value_types import ANYTHING, Schema
+from declarative.definition.model import PAGE, PLAIN_TRANSFORMS, SITE, TRANSFORM_KEYS, KeyPath
 from declarative.definition.template import Number
 from declarative.definition.yaml import traps
 from declarative.definition.yaml.composer import MASK, ODD_INDENT, Composer, entries, is_merge
@@ -28,22 +26,22 @@ def scalar(text: str) -> Any:
     return _WORDS.get(text, text)
 
 
-def fitted(text: str, shape: Shape) -> Any:
-    """The same, but the text itself where the shape has no use for a number or a truth."""
+def fitted(text: str, schema: Schema) -> Any:
+    """The same, but the text itself where the schema has no use for a number or a truth."""
     value = scalar(text)
-    is_text = value is not None and not value_types.pick(shape, value) and value_types.pick(shape, text)
+    is_text = value is not None and not value_types.pick(schema, value) and value_types.pick(schema, text)
     return text if is_text else value
 
 
-def read(report: Report, shape: Shape) -> Located:
+def read(report: Report, schema: Schema) -> Located:
     """The value of the report's lines."""
     node, lines = _compose(report)
     if node is None and report.unread:
-        raise Unreadable
+        raise StopChecking
     if node is None:
         raise report.fatal(0, 0, "empty-value", "the definition is empty", "it needs start_urls and pages")
     document = Document(report)
-    return Located(document, (), _Reader(document, lines).value(node, shape, ()))
+    return Located(document, (), _Reader(document, lines).value(node, schema, ()))
 
 
 def _compose(report: Report) -> tuple[yaml.Node | None, list[str]]:
@@ -51,9 +49,9 @@ def _compose(report: Report) -> tuple[yaml.Node | None, list[str]]:
     if not ODD_INDENT.search(text):
         with suppress(yaml.YAMLError, ValueError, OverflowError):
             return Composer(text).compose(report), report.lines
-    from declarative.definition.yaml.syntax import mend
+    from declarative.definition.yaml.syntax import recover
 
-    return mend(report)
+    return recover(report)
 
 
 class _Reader:
@@ -61,40 +59,40 @@ class _Reader:
         self.document = document
         self.lines = lines
 
-    def value(self, node: yaml.Node, shape: Shape, at: KeyPath) -> Any:
+    def value(self, node: yaml.Node, schema: Schema, at: KeyPath) -> Any:
         self.document.values[at] = node
         if isinstance(node, yaml.ScalarNode) and node.value.startswith(MASK):
             return BROKEN
-        if found := traps.find(node, shape, self.lines):
+        if found := traps.find(node, schema, self.lines):
             line, column = node.start_mark.line, node.start_mark.column + found.skip
             severity: Severity = "error" if found.certain else "warning"
             self.document.report.add(line, column, "needs-quotes", found.message, found.hint, severity, at)
             if found.certain:
                 return BROKEN
         if isinstance(node, yaml.MappingNode):
-            return self._mapping(node, value_types.pick(shape, {}) or ANYTHING, at)
+            return self._mapping(node, value_types.pick(schema, {}) or ANYTHING, at)
         if isinstance(node, yaml.SequenceNode):
-            inner = (value_types.pick(shape, []) or ANYTHING).get("items", ANYTHING)
+            inner = (value_types.pick(schema, []) or ANYTHING).get("items", ANYTHING)
             return [self.value(entry, inner, (*at, index)) for index, entry in enumerate(node.value)]
         if getattr(node, "style", None) or node.tag:
             return _whole_characters(node.value)
-        return fitted(node.value, shape)
+        return fitted(node.value, schema)
 
-    def _mapping(self, node: yaml.MappingNode, shape: Shape, at: KeyPath) -> dict[str, Any]:
-        known = shape.get("properties")
+    def _mapping(self, node: yaml.MappingNode, schema: Schema, at: KeyPath) -> dict[str, Any]:
+        known = schema.get("properties")
         pairs, cut = self._without_tails(node, known or {}, at)
         given = {key.value for key, _ in pairs if isinstance(key, yaml.ScalarNode)}
         mapping: dict[str, Any] = {}
         for key, value in pairs:
             name = self._name(key, value, at)
             if name is not None and known is not None and name not in known:
-                if shape is SITE and name.startswith("x-"):
+                if schema is SITE and name.startswith("x-"):
                     continue
-                name = self._meant(key, value, shape, given | mapping.keys(), at)
+                name = self._meant(key, value, schema, given | mapping.keys(), at)
             if name is None:
                 self.document.unsure.add(at)
                 continue
-            inner = known[name] if known else shape.get("additionalProperties", ANYTHING)
+            inner = known[name] if known else schema.get("additionalProperties", ANYTHING)
             if name in mapping:
                 first = self.document.keys[*at, name].start_mark.line + 1
                 message = f"{shown(name)} is given twice; the first is on line {first}"
@@ -107,7 +105,7 @@ class _Reader:
         return mapping
 
     def _without_tails(
-        self, node: yaml.MappingNode, known: dict[str, Shape], at: KeyPath
+        self, node: yaml.MappingNode, known: dict[str, Schema], at: KeyPath
     ) -> tuple[list[tuple[yaml.Node, yaml.Node]], set[int]]:
         """The entries without those that a comma cut off a value, and the ids of the values that were cut."""
         pairs: list[tuple[yaml.Node, yaml.Node]] = []
@@ -143,9 +141,9 @@ class _Reader:
             return _whole_characters(key.value)
         return None
 
-    def _meant(self, key: yaml.Node, value: yaml.Node, shape: Shape, taken: set[str], at: KeyPath) -> str | None:
+    def _meant(self, key: yaml.Node, value: yaml.Node, schema: Schema, taken: set[str], at: KeyPath) -> str | None:
         """Report an unknown key. If it is clear which was meant, its value is checked as that one's."""
-        name, known = key.value, shape["properties"]
+        name, known = key.value, schema["properties"]
         homes = _homes(name)
         near = None if homes and not nearest(name, known, 0.85) else nearest(name, known, 0.75)
         hint = suggestion(name, known)
@@ -157,7 +155,7 @@ class _Reader:
             hint = (
                 f"it is one of {' or '.join(homes[:3])}; check its indentation. Here, choose from: {', '.join(known)}"
             )
-        elif shape is PAGE and not nearest(name, known):
+        elif schema is PAGE and not nearest(name, known):
             hint = f"if it is a field, indent it under 'fields'; else {hint}"
         self._error(key, "unknown-key", f"unknown key {shown(name)}", hint, at)
         if near is None or near in taken:
@@ -178,7 +176,7 @@ def _whole_characters(text: str) -> str:
 
 def _homes(name: str) -> list[str]:
     """The titles of the mappings that have this key, outermost first."""
-    return [shape["title"] for shape in _MAPPINGS if name in shape["properties"]]
+    return [schema["title"] for schema in _MAPPINGS if name in schema["properties"]]
 
 
 _MAPPINGS = value_types.mappings(SITE)

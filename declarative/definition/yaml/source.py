@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from declarative.definition.diagnostics import Report, Unreadable, split_lines, suggestion
+from declarative.definition.diagnostics import Report, StopChecking, split_lines, suggestion
 
 MAX_BYTES = 2**20
 _SAVE = "save the file as UTF-8: most editors offer that under Save As"
@@ -30,7 +30,7 @@ def read_text(path: Path, report: Report) -> str:
     return _decode(data, report)
 
 
-def too_large(report: Report) -> Unreadable:
+def too_large(report: Report) -> StopChecking:
     message = f"the definition is too large: the limit is {MAX_BYTES >> 20} MB"
     return report.fatal(0, 0, "limit", message, "keep a long list of URLs in a file of its own, under from_file")
 

@@ -1,4 +1,4 @@
-"""Reads YAML past its syntax errors: each is reported and mended in a copy, so that it hides no other mistake."""
+"""Reads YAML past its syntax errors: each is reported and corrected in a copy, so that it hides no other mistake."""
 
 import re
 from dataclasses import dataclass
@@ -6,11 +6,11 @@ from typing import Any
 
 import yaml
 
-from declarative.definition.diagnostics import Report, Unreadable, quoted, shown
+from declarative.definition.diagnostics import Report, StopChecking, quoted, shown
 from declarative.definition.yaml.composer import MASK, ODD_INDENT, Composer
 from declarative.definition.yaml.spans import misread
 
-# Each mend reads the file again. This bounds the characters read in all.
+# Each correction reads the file again. This bounds the characters read in all.
 _BUDGET = 500_000
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 _NO_SPACE = re.compile(r"\s*(-|[\w-]+:)(?=[^ /:])")
@@ -21,7 +21,7 @@ _CLOSERS = {"{": "}", "[": "]"}
 
 
 @dataclass
-class _Fault:
+class _Failure:
     error: Any
     last_line: int
     anchors: set[str]
@@ -46,30 +46,30 @@ class _Fault:
         return "stream" in self.error.problem
 
 
-def mend(report: Report) -> tuple[yaml.Node | None, list[str]]:
-    """The top node of the report's lines, and the lines as mended."""
-    mender = _Mender(report)
-    return mender.compose(), mender.lines
+def recover(report: Report) -> tuple[yaml.Node | None, list[str]]:
+    """The top node of the report's lines, and the lines as corrected."""
+    recovery = _Recovery(report)
+    return recovery.compose(), recovery.lines
 
 
-class _Mender:
-    """`result` is what `lines` read as. Each `_mend` method says whether it changed them."""
+class _Recovery:
+    """`result` is what `lines` read as. Each `_fix` method says whether it changed them."""
 
     def __init__(self, report: Report) -> None:
         self.report = report
         self.budget = _BUDGET
         self.lines = [self._printable(number, line) for number, line in enumerate(report.lines)]
         self.result = self._read(self.lines)
-        self.budget = _BUDGET  # a large file still gets its first fault mended
+        self.budget = _BUDGET  # a large file still gets its first failure corrected
 
     def compose(self) -> yaml.Node | None:
-        self._mend_indentation()
-        while isinstance(fault := self.result, _Fault):
+        self._fix_indentation()
+        while isinstance(failure := self.result, _Failure):
             if self.budget < 0:
-                raise self.report.fatal(*fault.place, "syntax", *self._explain(fault))
-            if not (self._mend_values(fault) or self._mend_bracket(fault) or self._mend_colon(fault)):
-                self._leave_out(fault)
-        return fault
+                raise self.report.fatal(*failure.place, "syntax", *self._explain(failure))
+            if not (self._fix_values(failure) or self._fix_bracket(failure) or self._fix_colon(failure)):
+                self._leave_out(failure)
+        return failure
 
     def _printable(self, number: int, line: str) -> str:
         if found := _FORBIDDEN.search(line):
@@ -77,30 +77,30 @@ class _Mender:
             self.report.add(number, found.start(), "syntax", message, "delete it, or type the line again")
         return _FORBIDDEN.sub("", line)
 
-    def _read(self, lines: list[str]) -> yaml.Node | _Fault | None:
+    def _read(self, lines: list[str]) -> yaml.Node | _Failure | None:
         composer = Composer("\n".join(lines))
         try:
             return composer.compose(self.report)
         except yaml.MarkedYAMLError as error:
-            return _Fault(error, composer.last_line, set(composer.anchors))
+            return _Failure(error, composer.last_line, set(composer.anchors))
         except (ValueError, OverflowError):
             beyond = yaml.MarkedYAMLError(problem="found unknown escape character", problem_mark=composer.get_mark())
-            return _Fault(beyond, composer.last_line, set(composer.anchors))
+            return _Failure(beyond, composer.last_line, set(composer.anchors))
         finally:
             self.budget -= composer.index + len(composer.buffer) // 50
 
-    def _attempt(self, fault: _Fault, number: int, line: str) -> bool:
+    def _attempt(self, failure: _Failure, number: int, line: str) -> bool:
         """Take a changed line if it gets the reading further."""
         lines = [*self.lines[:number], line, *self.lines[number + 1 :]]
         result = self._read(lines)
-        if isinstance(result, _Fault) and result.place <= fault.place and not fault.is_at_end:
+        if isinstance(result, _Failure) and result.place <= failure.place and not failure.is_at_end:
             return False
         self.lines, self.result = lines, result
         return True
 
-    def _mend_indentation(self) -> None:
+    def _fix_indentation(self) -> None:
         odd = {number: found[0] for number, line in enumerate(self.lines) if (found := ODD_INDENT.match(line))}
-        if odd and not isinstance(self.result, _Fault):
+        if odd and not isinstance(self.result, _Failure):
             for first, last in _free_lines(self.result, set()):
                 for number in range(first + 1, last + 1):
                     odd.pop(number, None)
@@ -118,20 +118,20 @@ class _Mender:
             for number, indent in odd.items():
                 lines[number] = " " * len(indent.expandtabs(width)) + lines[number][len(indent) :]
             result = self._read(lines)
-            reach = result.place[0] if isinstance(result, _Fault) else len(lines)
+            reach = result.place[0] if isinstance(result, _Failure) else len(lines)
             if reach > furthest:
                 self.lines, self.result, furthest = lines, result, reach
             if reach == len(lines) or self.budget < 0:
                 break
         self.report.shifts = {number: len(self.lines[number]) - len(written[number]) for number in odd}
 
-    def _mend_values(self, fault: _Fault) -> bool:
-        for number in sorted({fault.last_line, fault.context[0], fault.place[0]}):
+    def _fix_values(self, failure: _Failure) -> bool:
+        for number in sorted({failure.last_line, failure.context[0], failure.place[0]}):
             line = masked = self.lines[number]
-            spans = misread(line, fault.opener if fault.context[0] < number else "", fault.anchors)
+            spans = misread(line, failure.opener if failure.context[0] < number else "", failure.anchors)
             for start, end, _ in spans:
                 masked = masked[:start] + MASK * (end - start) + masked[end:]
-            if spans and self._attempt(fault, number, masked):
+            if spans and self._attempt(failure, number, masked):
                 for start, end, in_flow in spans:
                     self.report.add(number, start, "needs-quotes", *_needs_quotes(line[start:end], in_flow))
                     if _HOLDS_KEY.search(line, start, end):
@@ -139,22 +139,22 @@ class _Mender:
                 return True
         return False
 
-    def _mend_bracket(self, fault: _Fault) -> bool:
-        number = fault.context[0]
-        if not fault.opener or (number == fault.place[0] and not fault.is_at_end):
+    def _fix_bracket(self, failure: _Failure) -> bool:
+        number = failure.context[0]
+        if not failure.opener or (number == failure.place[0] and not failure.is_at_end):
             return False
-        closer = _CLOSERS[fault.opener]
-        if is_mended := self._attempt(fault, number, self.lines[number].partition(" #")[0] + closer):
-            message = f"this {fault.opener} is never closed"
-            self.report.add(*fault.context, "syntax", message, f"add the {closer} that ends it")
-        return is_mended
+        closer = _CLOSERS[failure.opener]
+        if is_fixed := self._attempt(failure, number, self.lines[number].partition(" #")[0] + closer):
+            message = f"this {failure.opener} is never closed"
+            self.report.add(*failure.context, "syntax", message, f"add the {closer} that ends it")
+        return is_fixed
 
-    def _mend_colon(self, fault: _Fault) -> bool:
-        number = fault.context[0]
-        if "expected ':'" not in fault.error.problem:
+    def _fix_colon(self, failure: _Failure) -> bool:
+        number = failure.context[0]
+        if "expected ':'" not in failure.error.problem:
             # YAML takes the next line for more of the same text, and stumbles only there.
-            number = next((n for n in range(fault.place[0] - 1, -1, -1) if _has_content(self.lines[n])), -1)
-            if "mapping values" not in fault.error.problem or number < 0:
+            number = next((n for n in range(failure.place[0] - 1, -1, -1) if _has_content(self.lines[n])), -1)
+            if "mapping values" not in failure.error.problem or number < 0:
                 return False
             if re.search(r":([ \t]|$)|^\s*- ", self.lines[number]):
                 return False
@@ -163,21 +163,21 @@ class _Mender:
         if found := _NO_SPACE.match(line):
             hint = f"put a plain space after '{found[1]}'"
         self.report.add(number, _indent(line), "syntax", "this line is not of the form 'key: value'", hint)
-        if not (re.fullmatch(r"\s*[\w-]+\s*", line) and self._attempt(fault, number, line + ":")):
+        if not (re.fullmatch(r"\s*[\w-]+\s*", line) and self._attempt(failure, number, line + ":")):
             self._blank(number, with_siblings=False)
         elif number + 1 == len(self.lines) or _indent(self.lines[number + 1]) <= _indent(line):
             self.report.unread.append(line)
         return True
 
-    def _leave_out(self, fault: _Fault) -> None:
-        message, hint = self._explain(fault)
-        number, column = fault.context if "quoted scalar" in (fault.error.context or "") else fault.place
-        if fault.opener and fault.context[0] < number:
-            number, column = fault.context
+    def _leave_out(self, failure: _Failure) -> None:
+        message, hint = self._explain(failure)
+        number, column = failure.context if "quoted scalar" in (failure.error.context or "") else failure.place
+        if failure.opener and failure.context[0] < number:
+            number, column = failure.context
         if message == _MISPLACED:
             column = _indent(self.lines[number])
         self.report.add(number, column, "syntax", message, hint)
-        if "single document" in (fault.error.context or ""):
+        if "single document" in (failure.error.context or ""):
             self.report.unread += self.lines[number:]
             self.lines[number:] = [""]
             self.result = self._read(self.lines)
@@ -187,7 +187,7 @@ class _Mender:
     def _blank(self, first: int, *, with_siblings: bool) -> None:
         """Leave a line unread, with the block that it opens. Siblings with its wrong indentation are one mistake."""
         if not _has_content(self.lines[first]):
-            raise Unreadable
+            raise StopChecking
         indent, opens_block = _indent(self.lines[first]), False
         for number in range(first, len(self.lines)):
             if not _has_content(line := self.lines[number]):
@@ -200,15 +200,15 @@ class _Mender:
             self.lines[number] = ""
         self.result = self._read(self.lines)
 
-    def _explain(self, fault: _Fault) -> tuple[str, str]:
-        context, problem, (number, column) = fault.error.context or "", fault.error.problem, fault.place
+    def _explain(self, failure: _Failure) -> tuple[str, str]:
+        context, problem, (number, column) = failure.error.context or "", failure.error.problem, failure.place
         if "single document" in context:
             return "a second document begins here", "keep one definition in a file, and remove this line"
         if self.lines[number].startswith("```"):
             return "``` marks an example in a text, and is not YAML", "remove this line"
         if "duplicate anchor" in context:
             return "this anchor's name is already taken", "give each anchor a name of its own"
-        begins_line = column == _indent(self.lines[number]) and not fault.opener
+        begins_line = column == _indent(self.lines[number]) and not failure.opener
         if "mapping values" in problem or (begins_line and re.search("sequence entries|<block|<document", problem)):
             return _MISPLACED, "keys that belong together begin in one column, further in than the key above them"
         if re.search(r"found '[\]}]'", problem):

@@ -8,7 +8,7 @@ import yaml
 from declarative.definition.checks.expressions import is_html_element
 from declarative.definition.diagnostics import quoted
 from declarative.definition.keys import value_types
-from declarative.definition.keys.value_types import EXPRESSION, HEADING, REGEX, SELECTOR, Shape, allows
+from declarative.definition.keys.value_types import EXPRESSION, HEADING, REGEX, SELECTOR, Schema, allows
 
 _HASH = re.compile(r"[ \t]+#")
 _NOTE = re.compile(r"(?<!\s)\s++#(?:\s.*)?$")
@@ -40,67 +40,71 @@ def written(first: yaml.Node, last: yaml.Node, lines: list[str]) -> str:
     return " ".join(line.strip() for line in part)
 
 
-def find(node: yaml.Node, shape: Shape, lines: list[str]) -> Trap | None:
-    """What was eaten of a value that should have this shape."""
+def find(node: yaml.Node, schema: Schema, lines: list[str]) -> Trap | None:
+    """What YAML has made of a value that should have this schema."""
     if node.tag and not (node.tag.endswith(":str") and isinstance(node, yaml.ScalarNode)):
         return _quote("YAML takes a word that begins with ! for a tag", written(node, node, lines))
     if not isinstance(node, yaml.ScalarNode):
-        return _brackets(node, shape, lines) if getattr(node, "flow_style", False) else None
+        return _brackets(node, schema, lines) if getattr(node, "flow_style", False) else None
     if node.style == '"' and _ESCAPE.search(source := written(node, node, lines)):
         message = "inside double quotes, YAML turns this backslash and its letter into a control character"
         return Trap(message, f"use single quotes: {quoted(source[1:-1])}")
     if node.style in ("|", ">") and not node.value.strip():
         return _quote(f"YAML takes {node.style} for the start of text on the lines below", node.style)
-    if node.style or value_types.pick(shape, "") is None:
+    if node.style or value_types.pick(schema, "") is None:
         return None
     if not node.value and (source := written(node, node, lines)).startswith("&"):
         return _quote("YAML takes a word that begins with & for an anchor", source)
     if curly := _CURLY.match(node.value + lines[node.end_mark.line][node.end_mark.column :]):
         found = Trap("curly quotes are not quotes to YAML", f"use straight ones: {quoted(curly[1])}")
-        return found if allows(shape, SELECTOR) or allows(shape, EXPRESSION) else found._replace(certain=False)
-    return _comment(node, shape, lines[node.end_mark.line][node.end_mark.column :])
+        return found if allows(schema, SELECTOR) or allows(schema, EXPRESSION) else found._replace(certain=False)
+    return _comment(node, schema, lines[node.end_mark.line][node.end_mark.column :])
 
 
-def _comment(node: yaml.ScalarNode, shape: Shape, rest: str) -> Trap | None:
+def _comment(node: yaml.ScalarNode, schema: Schema, rest: str) -> Trap | None:
     if not (gap := _HASH.match(rest)):
         return None
     value, after = node.value, rest[gap.end() :].rstrip()
     meant = (value + rest[: gap.end()] + _NOTE.sub("", after)).strip()
     found = _quote("YAML takes the # and all after it for a comment", meant, "; or put a space after a comment's #")
-    if value.count("[") > value.count("]") and "]" in after and (allows(shape, SELECTOR) or allows(shape, EXPRESSION)):
+    if (
+        value.count("[") > value.count("]")
+        and "]" in after
+        and (allows(schema, SELECTOR) or allows(schema, EXPRESSION))
+    ):
         return _quote(found.message, (value + rest).strip())
     if after[:1].isspace():
         return None
     if not value:
         return found._replace(skip=gap.end() - 1)
-    if allows(shape, SELECTOR):
+    if allows(schema, SELECTOR):
         may_be_css = not (value.isdecimal() or value.startswith(("/", "./")))
         return found if may_be_css and _ID.match(after) else None
-    if gap.end() > 2 or allows(shape, EXPRESSION):
+    if gap.end() > 2 or allows(schema, EXPRESSION):
         return None
-    if allows(shape, REGEX) or allows(shape, HEADING):
+    if allows(schema, REGEX) or allows(schema, HEADING):
         return found
     return found._replace(certain=False) if after and not after[0].isalpha() and after[0] != "#" else None
 
 
-def _brackets(node: yaml.Node, shape: Shape, lines: list[str]) -> Trap | None:
+def _brackets(node: yaml.Node, schema: Schema, lines: list[str]) -> Trap | None:
     is_list = isinstance(node, yaml.SequenceNode)
     source = written(node, node, lines)
     found = _quote(f"YAML takes {'[ ] for a list' if is_list else '{ } for a mapping'}", source)
     only = node.value[0] if is_list and len(node.value) == 1 else None
     word = only.value if isinstance(only, yaml.ScalarNode) and not only.style else None
-    wanted = value_types.pick(shape, [] if is_list else {})
+    wanted = value_types.pick(schema, [] if is_list else {})
     if wanted is None:
-        if allows(shape, EXPRESSION) or allows(shape, REGEX):
+        if allows(schema, EXPRESSION) or allows(schema, REGEX):
             return found
-        return found if allows(shape, SELECTOR) and word is not None else None
+        return found if allows(schema, SELECTOR) and word is not None else None
     if word is None or "items" not in wanted:
         return None
-    if allows(shape, REGEX) and _CHARACTER_CLASS.fullmatch(word):
+    if allows(schema, REGEX) and _CHARACTER_CLASS.fullmatch(word):
         return found
     if allows(wanted["items"], SELECTOR) and _ATTRIBUTE_TEST.fullmatch(word):
-        return found if allows(shape, SELECTOR) else Trap(found.message, f"write [{quoted(source)}]")
-    if allows(shape, SELECTOR) and re.fullmatch(r"[\w-]+", word) and not is_html_element(word):
+        return found if allows(schema, SELECTOR) else Trap(found.message, f"write [{quoted(source)}]")
+    if allows(schema, SELECTOR) and re.fullmatch(r"[\w-]+", word) and not is_html_element(word):
         return _quote(found.message, source, f"; or for an element named {word}, leave the brackets out")
     return None
 

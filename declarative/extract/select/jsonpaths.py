@@ -5,8 +5,6 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from declarative.extract.values.unreadable import Unreadable
-
 _KEYS = re.compile(r"[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+)*+", re.ASCII)
 
 
@@ -29,7 +27,7 @@ def compile_path(expression: str) -> Callable[[Any], Any]:
             # A function of something that is missing, such as length(tags), is missing too.
             if isinstance(error, JMESPathTypeError) and error.current_value is None:
                 return None
-            raise Unreadable from error
+            raise BadValue from error
 
     return search
 

@@ -7,7 +7,7 @@ from typing import Any
 from declarative.extract.document import Document
 from declarative.extract.select.nodes import MachineText
 from declarative.extract.select.text import UNSEEN, text_of
-from declarative.extract.values.unreadable import Unreadable
+from declarative.extract.values.errors import BadValue
 from rubberneck.web import urls
 from rubberneck.web.elements import Element, is_xml
 
@@ -51,7 +51,7 @@ def address_of(element: Element) -> str:
     if not text or isinstance(text, MachineText):
         return text
     if not _ADDRESS.fullmatch(text):
-        raise Unreadable("the element has no href or src")
+        raise BadValue("the element has no href or src")
     return f"//{text}" if text.startswith("www.") else text
 
 
@@ -66,7 +66,7 @@ def picture_of(element: Element) -> str:
             if link and not link.startswith(("data:", "about:")):
                 return link
     if pictures and pictures[0].get("src", "").startswith("data:"):
-        raise Unreadable("the picture is embedded in the page")
+        raise BadValue("the picture is embedded in the page")
     return "" if pictures else address_of(element)
 
 

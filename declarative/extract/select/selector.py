@@ -22,7 +22,7 @@ from declarative.extract.select.nodes import (
 )
 from declarative.extract.select.tables import Row
 from declarative.extract.select.text import BLOCKS, source_of
-from declarative.extract.values.unreadable import Unreadable
+from declarative.extract.values.errors import BadValue
 from rubberneck.web.elements import Element, is_comment, is_xml, without
 
 Values: TypeAlias = Mapping[str, Any]
@@ -258,7 +258,7 @@ def _json(expression: str, selection: Selection) -> Step:
             found = search(str(data) if isinstance(data, str) else data)
         except jsontext.BadJson:
             document.note("unreadable", f"the text for '{where}' is not readable as JSON", document.plain(node))
-        except Unreadable:
+        except BadValue:
             document.note("unreadable", f"the JSON for '{where}' has a value of the wrong type", data)
         else:
             return () if found is None else (from_json(found),)

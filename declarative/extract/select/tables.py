@@ -78,7 +78,7 @@ def as_fields(rows: list[Row]) -> Iterator[dict[str, str | None]]:
 def csv_rows(text: str) -> list[Row]:
     try:
         lines = [[cell.strip() for cell in line] for line in csv.rows(io.StringIO(text, newline=""))]
-    except csv.BadSheet as error:
+    except csv.BadCsv as error:
         raise RequestError("the page is not readable as CSV", str(error)) from error
     header = Header(lines[:1], max(map(len, lines), default=0))
     return [Row(header, line) for line in lines[1:]]

@@ -5,8 +5,8 @@ from typing import Any
 
 from declarative.definition.model import Condition
 from declarative.definition.template import as_text
+from declarative.extract.values.errors import BadValue
 from declarative.extract.values.numbers import read_float
-from declarative.extract.values.unreadable import Unreadable
 
 
 def accepts(conditions: Iterable[Condition], values: Mapping[str, Any]) -> bool:
@@ -35,6 +35,6 @@ def _reaches(value: Any, bound: float | str | None, direction: int) -> bool:
     elif not isinstance(value, int | float):
         try:
             value = read_float(as_text(value))
-        except Unreadable:
+        except BadValue:
             return False
     return bool(value >= bound if direction > 0 else value <= bound)

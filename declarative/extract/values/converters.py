@@ -14,8 +14,8 @@ from declarative.extract.select.text import markup_of, text_of
 from declarative.extract.values import numbers
 from declarative.extract.values.dates import Calendar
 from declarative.extract.values.durations import read_duration
+from declarative.extract.values.errors import BadValue
 from declarative.extract.values.prices import price_text, read_price
-from declarative.extract.values.unreadable import Unreadable
 from rubberneck.web import urls
 from rubberneck.web.elements import Element
 
@@ -37,7 +37,7 @@ class Options:
 
 
 class Type(NamedTuple):
-    """`convert` takes text or a JSON value, and raises Unreadable. `source` gives that text for an element."""
+    """`convert` takes text or a JSON value, and raises BadValue. `source` gives that text for an element."""
 
     convert: Callable[[Any, Options, Document], Any]
     source: Callable[[Element], str] = text_of
@@ -58,7 +58,7 @@ def _int(value: Any, options: Options, document: Document) -> int:
     if type(value) is int:
         return value
     if not _number(value).is_integer():
-        raise Unreadable("for fractions use type: float")
+        raise BadValue("for fractions use type: float")
     return int(value)
 
 
@@ -72,7 +72,7 @@ def _price(value: Any, options: Options, document: Document) -> float:
 
 def _bool(value: Any, options: Options, document: Document) -> bool:
     if (truth := TRUTHS.get(as_text(value).strip().lower())) is None:
-        raise Unreadable("map other words to true and false with a transform")
+        raise BadValue("map other words to true and false with a transform")
     return truth
 
 
@@ -94,19 +94,19 @@ def _url(value: Any, options: Options, document: Document) -> str:
     if isinstance(value, dict):  # such as schema.org's ImageObject
         value = value.get("url") or value.get("contentUrl")
     if not isinstance(value, str):
-        raise Unreadable
+        raise BadValue
     try:
         url = document.absolute(value.strip())
     except urls.BadUrl as error:
-        raise Unreadable("the address is malformed") from error
+        raise BadValue("the address is malformed") from error
     if url.startswith("javascript:"):
-        raise Unreadable("it is a script, not an address")
+        raise BadValue("it is a script, not an address")
     return str(url)
 
 
 def _download(value: Any, options: Options, document: Document) -> Download:
     if not urls.is_http(url := _url(value, options, document)):
-        raise Unreadable("only http and https addresses are downloaded")
+        raise BadValue("only http and https addresses are downloaded")
     return Download(url)
 
 
@@ -117,7 +117,7 @@ def _number(value: Any) -> float:
             return float(value)
     except OverflowError:
         pass
-    raise Unreadable
+    raise BadValue
 
 
 def _moment(value: Any, options: Options, document: Document) -> datetime:

@@ -7,9 +7,9 @@ from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from declarative.extract.select.text import collapse
 from declarative.extract.values import days, locales
+from declarative.extract.values.errors import BadValue
 from declarative.extract.values.numbers import respell
 from declarative.extract.values.times import take_time
-from declarative.extract.values.unreadable import Unreadable
 
 _ISO = re.compile(
     r"\d{4}-\d\d-\d\d(?! \d\d:\d\d-)(?:[T ]\d\d:[\d:.,+Z-]++)?|(?:19|20)\d{6}(?:T[\d+Z-]++)?",  # not 18:00-20:00
@@ -58,11 +58,11 @@ class Calendar:
                 return moment
             return moment.astimezone(self.zone) if moment.tzinfo else moment.replace(tzinfo=self.zone)
         except (ValueError, OverflowError, OSError) as error:
-            raise Unreadable("there is no such day or time") from error
+            raise BadValue("there is no such day or time") from error
 
     def _from_text(self, text: str, now: datetime) -> datetime:
         if len(text) > _MAX_LENGTH:
-            raise Unreadable("the text is too long; pick the date out with regex")
+            raise BadValue("the text is too long; pick the date out with regex")
         text = collapse(text)
         for pattern in self.formats:
             if moment := self._formatted(text, pattern, now.date()):
@@ -71,7 +71,7 @@ class Calendar:
         if _ISO.fullmatch(text):
             return datetime.fromisoformat(text)
         if self.formats:
-            raise Unreadable("it does not fit date_format")
+            raise BadValue("it does not fit date_format")
         folded = locales.fold(respell(text).replace("—", "-"))
         # `3h ago` is no time of day.
         span = _RELATIVE.search(folded)
@@ -90,7 +90,7 @@ class Calendar:
             return now
         if self.locale and not self.locale.startswith("en") and (moment := locales.relative(text, self.locale, now)):
             return moment
-        raise Unreadable
+        raise BadValue
 
     def _formatted(self, text: str, pattern: str, today: date) -> datetime | None:
         directives = set(re.findall("%(.)", pattern))

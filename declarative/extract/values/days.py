@@ -10,7 +10,7 @@ from datetime import date
 from typing import NamedTuple
 
 from declarative.extract.values import locales
-from declarative.extract.values.unreadable import Unreadable
+from declarative.extract.values.errors import BadValue
 
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?(?:([-/.])|[年년]) ?(\d\d?) ?(?(2)\2|[月월]) ?(\d\d?)(?!\d)")
 _NUMERIC = re.compile(r"(?<!\d)(?<!\d[/.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d|[/.]\d)")
@@ -50,7 +50,7 @@ def find_day(text: str, locale: str | None) -> Day | None:
     if end := next((other for _, other in found if other.year is not None), None):
         return day._replace(year=(end.year or 0) - (day[1:] > end[1:]))
     if _YEAR.search(text):
-        raise Unreadable("its year is unclear; add date_format")
+        raise BadValue("its year is unclear; add date_format")
     return day
 
 
@@ -89,7 +89,7 @@ def _in_figures(text: str, locale: str | None) -> Iterator[tuple[int, Day]]:
         elif order:
             yield _place(match), Day(_full_year(last), *_month_and_day(first, second, order))
         else:
-            raise Unreadable("the order of its parts is unclear; add locale or date_format")
+            raise BadValue("the order of its parts is unclear; add locale or date_format")
 
 
 def _in_words(text: str, months: Mapping[str, int]) -> Iterator[tuple[int, Day]]:
@@ -106,7 +106,7 @@ def _in_words(text: str, months: Mapping[str, int]) -> Iterator[tuple[int, Day]]
             match, year = day_first, day_first[4] or day_first[5]
             month, day = int(match[3]), int(match[1])
             if match[2] and int(match[2]) < day:
-                raise Unreadable  # `30-2 March` starts in February
+                raise BadValue  # `30-2 March` starts in February
         elif month_first:
             match, year = month_first, next(filter(None, month_first.group(5, 6, 7, 1)), "")
             month, day = int(match[2]), int(match[3])
@@ -127,7 +127,7 @@ def _without_year(text: str, locale: str | None) -> Day | None:
         return Day(None, int(match[1]), int(match[2]))
     if match := _NUMERIC_NO_YEAR.search(text):
         if not (order := _order(locale)):
-            raise Unreadable("the order of day and month is unclear; add locale or date_format")
+            raise BadValue("the order of day and month is unclear; add locale or date_format")
         return Day(None, *_month_and_day(int(match[1]), int(match[2] or match[3]), order.replace("YMD", "MDY")))
     return None
 
@@ -141,7 +141,7 @@ def _month_and_day(first: int, second: int, order: str) -> tuple[int, int]:
         return (second, first) if order == "DMY" else (first, second)
     if first == second or max(first, second) > 12:
         return min(first, second), max(first, second)
-    raise Unreadable("the order of day and month is unclear; add locale or date_format")
+    raise BadValue("the order of day and month is unclear; add locale or date_format")
 
 
 def _full_year(digits: str) -> int:

@@ -2,8 +2,8 @@
 
 import re
 
+from declarative.extract.values.errors import BadValue
 from declarative.extract.values.numbers import read_float
-from declarative.extract.values.unreadable import Unreadable
 
 _AMOUNT = r"(\d{1,12}+(?:[.,]\d{1,9}+)?)"
 _ISO = re.compile(
@@ -30,17 +30,17 @@ _MAX_LENGTH = 500
 
 def read_duration(text: str) -> int | float:
     if len(text) > _MAX_LENGTH:
-        raise Unreadable("the text is too long")
+        raise BadValue("the text is too long")
     if iso := _ISO.fullmatch(text.strip()):
         seconds = _total(iso, (604800, 86400, 3600, 60, 1))
     elif re.match(r"\s*+P[\dT]++[YMWD]", text):
-        raise Unreadable("months and years have no fixed length")
+        raise BadValue("months and years have no fixed length")
     elif clock := _CLOCK.search(text):
         # `1:25` is minutes and seconds, as on a player, unless it says hours.
         in_hours = not clock[1] and _UNITS.get(text[clock.end() :].strip(" .").lower()) == 3600
         seconds = _total(clock, (0, 3600, 60) if in_hours else (3600, 60, 1))
         if any(map(str.isdecimal, text[clock.end() :])):
-            raise Unreadable("it holds more than one duration")
+            raise BadValue("it holds more than one duration")
         if any(map(str.isdecimal, before := text[: clock.start()])):
             seconds += _worded(before, above=3600)
     else:
@@ -61,10 +61,10 @@ def _worded(text: str, above: float = 0) -> float:
         # In `1h25`, the minutes go without saying.
         unit = 60 if not word and previous == 3600 and len(amount) == 2 else _UNITS.get(word)
         if unit is None or unit <= above or (previous is not None and unit >= previous):
-            raise Unreadable
+            raise BadValue
         whole, slash, under = amount.partition("/")
         number = read_float(whole[:-2] or "0") + int(whole[-1]) / int(under) if slash else read_float(amount)
         seconds, previous = seconds + number * unit, unit
     if not parts:
-        raise Unreadable
+        raise BadValue
     return seconds

@@ -8,7 +8,7 @@ from datetime import datetime
 from functools import cache, lru_cache
 from typing import Any
 
-from declarative.extract.values.unreadable import Unreadable
+from declarative.extract.values.errors import BadValue
 
 MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
@@ -50,7 +50,7 @@ def language(locale: str) -> Language:
             continue
         months = {fold(word).rstrip("."): n for n, month in enumerate(MONTHS, 1) for word in info.get(month, ())}
         return Language(code, info.get("date_order", ""), months)
-    raise Unreadable(f"dates in the locale '{locale}' are not known")
+    raise BadValue(f"dates in the locale '{locale}' are not known")
 
 
 @cache

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from declarative.extract.values.unreadable import Unreadable
+from declarative.extract.values.errors import BadValue
 
 NUMBER = re.compile(
     r"(?!0)\d{1,3}+(?: \d{3}(?!\d))++(?:[.,]\d++)?"  # 1 234,5
@@ -45,21 +45,21 @@ def read_int(text: str, mark: str | None = None) -> int:
         return int(text)
     whole, _, fraction = _first(text, mark).partition(".")
     if fraction and int(fraction):
-        raise Unreadable("for fractions use type: float")
+        raise BadValue("for fractions use type: float")
     return int(whole)
 
 
 def read_float(text: str, mark: str | None = None) -> float:
     number = float(text if _SCIENTIFIC.fullmatch(text) else _first(text, mark or "."))
     if not math.isfinite(number):
-        raise Unreadable
+        raise BadValue
     return number
 
 
 def plain_digits(written: str, mark: str | None) -> str:
     """A match of NUMBER as Python writes it. `mark` is the decimal mark, for where `1.234` leaves doubt."""
     if len(written) > _MAX_LENGTH:
-        raise Unreadable("the number is too long")
+        raise BadValue("the number is too long")
     if written.isdecimal():
         return written
     last = max(written.rfind("."), written.rfind(","))
@@ -71,10 +71,10 @@ def plain_digits(written: str, mark: str | None) -> str:
         return whole + fraction if groups else f"{whole}.{fraction}"
     if separator in whole:
         if ("." in whole and "," in whole) or not _GROUPED.fullmatch(written):
-            raise Unreadable
+            raise BadValue
         return written.replace(separator, "")
     if ("." in whole or "," in whole) and not _GROUPED.fullmatch(whole):
-        raise Unreadable
+        raise BadValue
     return f"{_SEPARATOR.sub('', whole)}.{fraction}"
 
 
@@ -94,7 +94,7 @@ def _first(text: str, mark: str | None) -> str:
         if fraction and "." not in digits and not text[match.end() : fraction.start()].strip():
             digits += str(unicodedata.numeric(fraction[0]))[1:]
     else:
-        raise Unreadable
+        raise BadValue
     if start and unicodedata.category(text[start - 1]) == "Sc":
         start -= 1
     return f"-{digits}" if is_negative(text, start) else digits

@@ -3,8 +3,8 @@
 import re
 
 from declarative.extract.select.text import text_of
+from declarative.extract.values.errors import BadValue
 from declarative.extract.values.numbers import NUMBER, is_negative, plain_digits, respell
-from declarative.extract.values.unreadable import Unreadable
 from rubberneck.web.elements import Element, leading_text, tail_text
 
 _SIGN = "[$¢-¥֏؋৳฿៛₠-⃀﷼＄￠￡￥￦円元원]"
@@ -45,7 +45,7 @@ def read_price(text: str, mark: str | None = None) -> float:
             return _amount(text, number, before, mark)
         first = first or number
     if first is None:
-        raise Unreadable
+        raise BadValue
     return _amount(text, first, None, mark)
 
 

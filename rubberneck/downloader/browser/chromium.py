@@ -65,7 +65,7 @@ class Chromium:
         """Call `read` with a new page that shares nothing with others, and the seconds that it has."""
         with self._lock:
             if self._closed:
-                raise errors.fault(errors.CLOSED)
+                raise errors.error_for(errors.CLOSED)
             if self._loop is None:
                 self._loop = asyncio.new_event_loop()
                 self._thread = threading.Thread(target=self._loop.run_forever, name="rubberneck-browser", daemon=True)
@@ -74,7 +74,7 @@ class Chromium:
         try:
             return future.result()
         except CancelledError:
-            raise errors.fault(errors.CLOSED) from None
+            raise errors.error_for(errors.CLOSED) from None
 
     def close(self) -> None:
         with self._lock:
@@ -94,7 +94,7 @@ class Chromium:
         try:
             return await read(page, seconds)
         except self._playwright.Error as error:
-            raise errors.fault(errors.CRASHED, _first_line(error)) from error
+            raise errors.error_for(errors.CRASHED, _first_line(error)) from error
         finally:
             self._in_background(self._discard(browser, page.context))
 
@@ -110,7 +110,7 @@ class Chromium:
             except TimeoutError:
                 self._abandon(browser)
                 break
-        raise errors.fault(errors.CRASHED, "Chromium would not open a tab")
+        raise errors.error_for(errors.CRASHED, "Chromium would not open a tab")
 
     async def _running(self) -> Any:
         async with self._starting:
@@ -119,7 +119,7 @@ class Chromium:
                     self._driver = self._driver or await self._playwright.async_playwright().start()
                     self._browser = await self._launch()
                 except self._playwright.Error as error:
-                    raise errors.fault(errors.NO_BROWSER, f"{self._program}: {_first_line(error)}") from error
+                    raise errors.error_for(errors.NO_BROWSER, f"{self._program}: {_first_line(error)}") from error
             return self._browser
 
     async def _launch(self) -> Any:

@@ -37,7 +37,7 @@ class Tab:
         self._network = network
         self._max_bytes = max_bytes
         self._cookies = Cookies(request, response)
-        self._late = errors.fault(errors.TIMEOUT, "the page was not ready in the browser")
+        self._late = errors.error_for(errors.TIMEOUT, "the page was not ready in the browser")
 
     async def read(self, page: Any, seconds: float) -> list[Response | Note]:
         traffic = Traffic(self._request, self._response, self._network, self._cookies)
@@ -48,7 +48,7 @@ class Tab:
         try:
             await _first_of(work, ended, seconds=seconds)
             if not work.done():
-                raise errors.fault(errors.CRASHED, "the tab died") if ended.done() else self._late
+                raise errors.error_for(errors.CRASHED, "the tab died") if ended.done() else self._late
             return [*traffic.notes.values(), work.result()]
         finally:
             work.cancel()
@@ -69,7 +69,7 @@ class Tab:
             await asyncio.gather(loading, return_exceptions=True)
             return await self._redirect(page, traffic.navigation.result())
         loading.result()
-        self._late = errors.fault(errors.TIMEOUT, "the page was still being clicked or scrolled")
+        self._late = errors.error_for(errors.TIMEOUT, "the page was still being clicked or scrolled")
         for css in render.click:
             await actions.click(css)
         await actions.scroll(render.scroll)
@@ -99,7 +99,7 @@ class Tab:
             raise RequestError("a script left the page", f"for {page.url[:200]}")
         markup = await page.evaluate(_SNAPSHOT, [self._response.url, self._max_bytes])
         if markup is None or len(body := markup.encode("utf-8", "replace")) > self._max_bytes:
-            raise errors.fault(errors.TOO_LARGE, f"the rendered page has more than {self._max_bytes:,} bytes")
+            raise errors.error_for(errors.TOO_LARGE, f"the rendered page has more than {self._max_bytes:,} bytes")
         headers = self._response.headers.merged(_OF_THE_SHELL | {"Content-Type": "text/html; charset=utf-8"})
         headers = Headers([*headers.pairs, *await self._cookies.changes(page.context)])
         return self._response.replace(body=body, headers=headers, forced_encoding="utf-8")

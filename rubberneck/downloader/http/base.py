@@ -73,7 +73,7 @@ class HttpDownloader(Downloader):
         exchange = Exchange(request, self._options, watchdog)
         try:
             if watchdog.stopped:
-                raise errors.fault(errors.CLOSED)
+                raise errors.error_for(errors.CLOSED)
             if exchange.proxy:
                 check = self._options.resolver.check_proxied
                 exchange.private = check(exchange.url.hostname, exchange.deadline, guarded=exchange.guarded)
@@ -83,7 +83,7 @@ class HttpDownloader(Downloader):
             if exchange.body:
                 exchange.body.discard()
             if watchdog.stopped and isinstance(error, RequestError):
-                raise errors.fault(errors.CLOSED) from None
+                raise errors.error_for(errors.CLOSED) from None
             raise
         finally:
             exchange.deadline.release()

@@ -78,7 +78,7 @@ class Body:
         return measure
 
     def _too_large(self) -> RequestError:
-        return errors.fault(errors.TOO_LARGE, f"the page has more than {self._limit:,} bytes")
+        return errors.error_for(errors.TOO_LARGE, f"the page has more than {self._limit:,} bytes")
 
 
 class FileBody(Body):
@@ -98,7 +98,7 @@ class FileBody(Body):
         try:
             self._file = AtomicFile(Path(self.saved))
         except OSError as error:
-            raise errors.disk_fault(self.saved, error) from error
+            raise errors.disk_error(self.saved, error) from error
         deadline.renew()
 
     def write(self, data: bytes) -> None:
@@ -120,7 +120,7 @@ class FileBody(Body):
         try:
             self._file.commit()
         except OSError as error:
-            raise errors.disk_fault(self.saved, error) from error
+            raise errors.disk_error(self.saved, error) from error
         return b""
 
     def discard(self) -> None:
@@ -137,7 +137,7 @@ class FileBody(Body):
         try:
             self._file.write(data)
         except OSError as error:
-            raise errors.disk_fault(self.saved, error) from error
+            raise errors.disk_error(self.saved, error) from error
 
     def _too_large(self) -> RequestError:
-        return errors.fault(errors.FILE_TOO_LARGE, f"the limit is {MAX_FILE_BYTES:,} bytes")
+        return errors.error_for(errors.FILE_TOO_LARGE, f"the limit is {MAX_FILE_BYTES:,} bytes")

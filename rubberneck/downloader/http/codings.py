@@ -44,7 +44,7 @@ class _Zlib:
                 yield piece
                 data = state.unconsumed_tail
         except zlib.error as error:
-            raise errors.fault(errors.BAD_COMPRESSION, str(error)) from error
+            raise errors.error_for(errors.BAD_COMPRESSION, str(error)) from error
         self.eof, self.unused_data = state.eof, state.unused_data
 
 
@@ -63,7 +63,7 @@ class _Brotli:
                 yield piece
                 data = b""
         except self._error as error:
-            raise errors.fault(errors.BAD_COMPRESSION, str(error)) from error
+            raise errors.error_for(errors.BAD_COMPRESSION, str(error)) from error
         self.eof = state.is_finished()
 
 
@@ -85,7 +85,7 @@ class _Zstd:
                 yield piece
                 data = b""
         except self._error as error:
-            raise errors.fault(errors.BAD_COMPRESSION, str(error)) from error
+            raise errors.error_for(errors.BAD_COMPRESSION, str(error)) from error
         self.eof, self.unused_data = state.eof, state.unused_data
 
 
@@ -124,14 +124,14 @@ class Decoder:
         if self._held:
             self.write(b"", last=True)
         if self._stream is not None:
-            raise errors.fault(errors.CUT_OFF, f"the {self._label} stream ends early")
+            raise errors.error_for(errors.CUT_OFF, f"the {self._label} stream ends early")
 
 
 def labels(header: str) -> list[str]:
     """The codings in the order they were applied. Other labels, such as `utf-8` or `none`, name no coding."""
     found = [label for part in header.lower().split(",") if (label := part.strip()) in _LABELS]
     if len(found) > MAX_CODINGS:
-        raise errors.fault(errors.BAD_COMPRESSION, f"more than {MAX_CODINGS} codings", transient=False)
+        raise errors.error_for(errors.BAD_COMPRESSION, f"more than {MAX_CODINGS} codings", transient=False)
     return found
 
 

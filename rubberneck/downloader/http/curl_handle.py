@@ -32,7 +32,7 @@ class _Receiver:
     def begin(self) -> None:
         exchange = self.exchange
         if (head := self.head()) is None:
-            raise errors.fault(errors.DROPPED, "the server hung up before the end of its headers")
+            raise errors.error_for(errors.DROPPED, "the server hung up before the end of its headers")
         if (body := exchange.begin(head)) is None:
             self.unwanted = True
         elif exchange.has_body(head.status) and not headers.is_chunked(head.headers):
@@ -161,32 +161,32 @@ class Handle:
     def _fault(self, receiver: _Receiver, code: int, message: str = "") -> Exception:
         pycurl, info, exchange = self._pycurl, self._curl.getinfo, receiver.exchange
         if code in (pycurl.E_OPERATION_TIMEDOUT, pycurl.E_ABORTED_BY_CALLBACK):
-            return exchange.deadline.fault()
+            return exchange.deadline.error_for()
         if (status := info(pycurl.HTTP_CONNECTCODE)) >= 300:
             return errors.proxy_refusal(status)
         if code == pycurl.E_SSL_CACERT_BADFILE:
             return self._trust.unreadable()
-        if fault := self._connecting_fault(code, message):
+        if failure := self._connecting_error(code, message):
             tunnelled = exchange.proxy is None or status
-            return fault if tunnelled else errors.proxy_fault(fault)
+            return failure if tunnelled else errors.proxy_error(failure)
         if exchange.proxy and not exchange.forwarded and not info(pycurl.PRETRANSFER_TIME):
-            return errors.fault(errors.PROXY, "it gave no answer in HTTP")
+            return errors.error_for(errors.PROXY, "it gave no answer in HTTP")
         if code in (pycurl.E_URL_MALFORMAT, pycurl.E_COULDNT_RESOLVE_HOST):
-            return errors.fault(errors.BAD_URL, message)
+            return errors.error_for(errors.BAD_URL, message)
         if exchange.head or receiver.head():  # which raises if it is too long
-            return errors.fault(errors.CUT_OFF, message)
+            return errors.error_for(errors.CUT_OFF, message)
         if code in (pycurl.E_GOT_NOTHING, pycurl.E_SEND_ERROR, pycurl.E_RECV_ERROR, pycurl.E_PARTIAL_FILE):
-            return errors.fault(errors.DROPPED, message)
-        return errors.fault(errors.BAD_RESPONSE, message)
+            return errors.error_for(errors.DROPPED, message)
+        return errors.error_for(errors.BAD_RESPONSE, message)
 
-    def _connecting_fault(self, code: int, message: str) -> RequestError | None:
+    def _connecting_error(self, code: int, message: str) -> RequestError | None:
         pycurl = self._pycurl
         if code == pycurl.E_COULDNT_CONNECT:
-            return errors.connect_fault(self._curl.getinfo(pycurl.OS_ERRNO), message)
+            return errors.connect_error(self._curl.getinfo(pycurl.OS_ERRNO), message)
         if code == pycurl.E_PEER_FAILED_VERIFICATION:
-            return errors.fault(errors.CERTIFICATE, message)
+            return errors.error_for(errors.CERTIFICATE, message)
         if code == pycurl.E_SSL_CONNECT_ERROR:
             # libcurl has one code for a server that hangs up and for one that disagrees.
             dropped = any(words in message.lower() for words in ("eof", "reset", "syscall", "closed"))
-            return errors.fault(errors.DROPPED if dropped else errors.TLS, message)
+            return errors.error_for(errors.DROPPED if dropped else errors.TLS, message)
         return None

@@ -49,15 +49,15 @@ class Deadline:
         """The seconds that remain. Raises if there are none."""
         left = self.at - monotonic()
         if left <= 0:
-            raise self.fault()
+            raise self.error_for()
         return left
 
     def renew(self) -> None:
         if not self.passed:
             self.at = min(monotonic() + self.seconds, self.began + self.seconds * FILE_TIMEOUTS)
 
-    def fault(self) -> RequestError:
-        return errors.fault(errors.TIMEOUT, f"no whole response after {round(self.at - self.began, 2):g} s")
+    def error_for(self) -> RequestError:
+        return errors.error_for(errors.TIMEOUT, f"no whole response after {round(self.at - self.began, 2):g} s")
 
 
 class Watchdog:
@@ -74,7 +74,7 @@ class Watchdog:
     def add(self, deadline: Deadline, sock: socket.socket) -> None:
         with self._lock:
             if self.stopped:
-                raise errors.fault(errors.CLOSED)
+                raise errors.error_for(errors.CLOSED)
             self._watched[deadline] = sock
             if self._wakes_at is None:
                 threading.Thread(target=self._run, name="rubberneck-deadlines", daemon=True).start()

@@ -39,39 +39,39 @@ _HINTS = {
 _TRANSIENT = {REFUSED, UNREACHABLE, TIMEOUT, DROPPED, CUT_OFF, BAD_RESPONSE, BAD_COMPRESSION, PROXY, CRASHED}
 
 
-def fault(reason: str, detail: str = "", *, transient: bool | None = None) -> RequestError:
+def error_for(reason: str, detail: str = "", *, transient: bool | None = None) -> RequestError:
     """The error for one of the reasons above, with its hint."""
     if transient is None:
         transient = reason in _TRANSIENT
     return RequestError(reason, detail, hint=_HINTS.get(reason, ""), transient=transient)
 
 
-def connect_fault(code: int | None, detail: str) -> RequestError:
+def connect_error(code: int | None, detail: str) -> RequestError:
     """For the errno of a failed connect."""
     reasons: dict[int | None, str] = {errno.ECONNREFUSED: REFUSED, errno.ETIMEDOUT: TIMEOUT, errno.ECONNRESET: DROPPED}
-    return fault(reasons.get(code, UNREACHABLE), detail)
+    return error_for(reasons.get(code, UNREACHABLE), detail)
 
 
-def handshake_fault(error: OSError) -> RequestError:
+def handshake_error(error: OSError) -> RequestError:
     if isinstance(error, ssl.SSLCertVerificationError):
-        return fault(CERTIFICATE, error.verify_message)
+        return error_for(CERTIFICATE, error.verify_message)
     if isinstance(error, ssl.SSLError) and not isinstance(error, ssl.SSLEOFError | ssl.SSLSyscallError):
-        return fault(TLS, (error.reason or "").lower().replace("_", " "))
-    return fault(DROPPED, describe(error))
+        return error_for(TLS, (error.reason or "").lower().replace("_", " "))
+    return error_for(DROPPED, describe(error))
 
 
-def proxy_fault(error: RequestError) -> RequestError:
+def proxy_error(error: RequestError) -> RequestError:
     """For a failure to reach the proxy itself. The detail is left out, as it names the proxy."""
-    return fault(PROXY, error.reason, transient=error.transient)
+    return error_for(PROXY, error.reason, transient=error.transient)
 
 
 def proxy_refusal(status: int) -> RequestError:
     detail = "it wants a valid user and password" if status == 407 else "it would not connect to the site"
-    return fault(PROXY, f"{detail} (HTTP {status})", transient=status >= 500 or status in (408, 429))
+    return error_for(PROXY, f"{detail} (HTTP {status})", transient=status >= 500 or status in (408, 429))
 
 
-def disk_fault(path: object, error: OSError) -> RequestError:
-    return fault(DISK, f"{path}: {describe(error)}")
+def disk_error(path: object, error: OSError) -> RequestError:
+    return error_for(DISK, f"{path}: {describe(error)}")
 
 
 def describe(error: BaseException) -> str:

@@ -39,9 +39,9 @@ class Exchange:
         try:
             url = urls.split(request.url)
         except urls.BadUrl as error:
-            raise errors.fault(errors.BAD_URL, str(error)) from error
+            raise errors.error_for(errors.BAD_URL, str(error)) from error
         if request.method not in REPEATABLE and not headers.TOKEN.fullmatch(request.method):
-            raise errors.fault(errors.BAD_HEADER, f"{request.method!r} is not an HTTP method")
+            raise errors.error_for(errors.BAD_HEADER, f"{request.method!r} is not an HTTP method")
         self.request = request
         self.options = options
         self.deadline = Deadline(options.timeout, watchdog)
@@ -71,7 +71,7 @@ class Exchange:
         try:
             return resolve(self.proxy.hostname, self.deadline), self.proxy.port
         except RequestError as error:
-            raise errors.proxy_fault(error) from None
+            raise errors.proxy_error(error) from None
 
     def reached(self, address: str) -> None:
         """Note the connection's peer."""
@@ -113,10 +113,10 @@ class Exchange:
     def broken(self, error: BaseException) -> RequestError:
         """The error for a connection that failed in the middle of the exchange."""
         if self.deadline.passed:
-            return self.deadline.fault()
+            return self.deadline.error_for()
         while cause := error.__cause__ or next((arg for arg in error.args if isinstance(arg, Exception)), None):
             error = cause  # the libraries wrap it up to three times
-        return errors.fault(errors.CUT_OFF if self.head else errors.DROPPED, errors.describe(error))
+        return errors.error_for(errors.CUT_OFF if self.head else errors.DROPPED, errors.describe(error))
 
     def _headers(self) -> list[tuple[str, str]]:
         request, url = self.request, self.url

@@ -26,9 +26,9 @@ class Head(NamedTuple):
 def wire_value(name: str, value: str) -> str:
     """A request header's value as it is sent. Errors leave the value out, as it may be a secret."""
     if not isinstance(value, str):
-        raise errors.fault(errors.BAD_HEADER, f"the value of {name} must be text, not {type(value).__name__}")
+        raise errors.error_for(errors.BAD_HEADER, f"the value of {name} must be text, not {type(value).__name__}")
     if "\n" in value or "\r" in value or "\0" in value:
-        raise errors.fault(errors.BAD_HEADER, f"the value of {name} has a line break or a null character")
+        raise errors.error_for(errors.BAD_HEADER, f"the value of {name} has a line break or a null character")
     if not value.isascii() and max(value) > "\xff":
         value = value.encode("utf-8", "replace").decode("latin-1")
     return value.strip(" \t")
@@ -39,7 +39,7 @@ def merge(defaults: dict[str, str], given: Iterable[tuple[str, str]]) -> list[tu
     own = []
     for name, value in given:
         if not TOKEN.fullmatch(name):
-            raise errors.fault(errors.BAD_HEADER, f"{name!r} is not a header name")
+            raise errors.error_for(errors.BAD_HEADER, f"{name!r} is not a header name")
         if (key := name.title()) == "Host":  # it stays first
             defaults[key] = wire_value(name, value)
         elif key not in _FRAMING:
@@ -80,7 +80,7 @@ def read(stream: BinaryIO) -> Head:
     while line := stream.readline(room + 1):
         if (room := room - len(line)) < 0:
             detail = f"its headers have more than {MAX_HEAD_BYTES:,} bytes"
-            raise errors.fault(errors.BAD_RESPONSE, detail, transient=False)
+            raise errors.error_for(errors.BAD_RESPONSE, detail, transient=False)
         if line not in (b"\r\n", b"\n"):
             if not lines and not b"HTTP/".startswith(line[:5]):
                 raise _not_http()
@@ -93,7 +93,7 @@ def read(stream: BinaryIO) -> Head:
 
 
 def _not_http() -> RequestError:
-    return errors.fault(errors.BAD_RESPONSE, "it does not start with an HTTP status")
+    return errors.error_for(errors.BAD_RESPONSE, "it does not start with an HTTP status")
 
 
 def keeps_alive(head: Head) -> bool:
@@ -113,5 +113,5 @@ def content_length(headers: Headers) -> int | None:
     if "," in text and len(values := {value.strip() for value in text.split(",")}) == 1:
         text = values.pop()
     if not (text.isdecimal() and len(text) < 20):
-        raise errors.fault(errors.BAD_RESPONSE, "its Content-Length is not one number")
+        raise errors.error_for(errors.BAD_RESPONSE, "its Content-Length is not one number")
     return int(text)

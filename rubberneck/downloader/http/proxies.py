@@ -40,7 +40,7 @@ class Proxies:
         if scheme not in self._by_scheme or self._bypasses(hostname, port):
             return None
         if (proxy := self._by_scheme[scheme]) is None:
-            raise errors.fault(errors.PROXY, f"the environment's proxy for {scheme} {_FORM}", transient=False)
+            raise errors.error_for(errors.PROXY, f"the environment's proxy for {scheme} {_FORM}", transient=False)
         return proxy
 
     def adopt(self, urls: Mapping[str, str]) -> None:

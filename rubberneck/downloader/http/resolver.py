@@ -55,10 +55,10 @@ class Resolver:
             patience = lookup.began + LOOKUP_SECONDS - monotonic()
             if not lookup.done.is_set() and not lookup.done.wait(min(patience, deadline.left())):
                 reason = errors.TIMEOUT if deadline.passed else errors.NO_HOST
-                raise errors.fault(reason, f"no answer from DNS for {hostname}", transient=True)
+                raise errors.error_for(reason, f"no answer from DNS for {hostname}", transient=True)
             if not (found := lookup.found):
                 again = isinstance(lookup.error, socket.gaierror) and lookup.error.errno == socket.EAI_AGAIN
-                raise errors.fault(errors.NO_HOST, hostname, transient=again) from lookup.error
+                raise errors.error_for(errors.NO_HOST, hostname, transient=again) from lookup.error
         if not guarded:
             return found
         if public := [address for address in found if not addresses.is_private(address)]:
@@ -109,4 +109,4 @@ def _alternate(found: list[str]) -> list[str]:
 
 def _refusal(hostname: str, address: str) -> RequestError:
     place = address if address == hostname else f"{hostname} ({address})"
-    return errors.fault(errors.PRIVATE, f"a public site led to {place}")
+    return errors.error_for(errors.PRIVATE, f"a public site led to {place}")

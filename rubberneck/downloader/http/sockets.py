@@ -17,7 +17,7 @@ ATTEMPT_SECONDS = 5
 
 
 @dataclass(slots=True)
-class Link:
+class OpenSocket:
     """`channel` is `sock`, or the TLS session inside a tunnel that is itself encrypted."""
 
     sock: socket.socket
@@ -25,31 +25,31 @@ class Link:
     address: str
 
 
-def connect(exchange: Exchange) -> Link:
-    """A link that is ready for the request, and watched."""
+def connect(exchange: Exchange) -> OpenSocket:
+    """A opened that is ready for the request, and watched."""
     deadline, proxy = exchange.deadline, exchange.proxy
     found, port = exchange.next_hop()
-    link = None
+    opened = None
     try:
         try:
-            link = _dial(found, port, deadline)
-            deadline.watch(link.sock)
+            opened = _dial(found, port, deadline)
+            deadline.watch(opened.sock)
             if proxy and proxy.scheme == "https":
-                _encrypt(link, proxy.hostname, exchange)
+                _encrypt(opened, proxy.hostname, exchange)
         except RequestError as error:
-            raise (errors.proxy_fault(error) if proxy and not deadline.passed else error) from None
+            raise (errors.proxy_error(error) if proxy and not deadline.passed else error) from None
         if exchange.url.scheme == "https":
             if proxy:
-                _tunnel(link.sock, proxy, exchange)
-            _encrypt(link, exchange.url.hostname, exchange)
+                _tunnel(opened.sock, proxy, exchange)
+            _encrypt(opened, exchange.url.hostname, exchange)
     except BaseException:
-        if link:
-            link.sock.close()
+        if opened:
+            opened.sock.close()
         raise
-    return link
+    return opened
 
 
-def _dial(found: list[str], port: int, deadline: Deadline) -> Link:
+def _dial(found: list[str], port: int, deadline: Deadline) -> OpenSocket:
     failures: list[OSError] = []
     for address in found:
         seconds = deadline.left() if address == found[-1] else min(deadline.left() / 2, ATTEMPT_SECONDS)
@@ -60,11 +60,11 @@ def _dial(found: list[str], port: int, deadline: Deadline) -> Link:
             continue
         sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         sock.settimeout(socket_timeout(deadline))
-        return Link(sock, sock, address)
+        return OpenSocket(sock, sock, address)
     deadline.left()
     # A refusal says more than the lack of a route for the other address family.
     worst = next((error for error in failures if isinstance(error, ConnectionRefusedError)), failures[-1])
-    raise errors.connect_fault(worst.errno, f"{found[failures.index(worst)]} port {port}") from worst
+    raise errors.connect_error(worst.errno, f"{found[failures.index(worst)]} port {port}") from worst
 
 
 def socket_timeout(deadline: Deadline) -> float | None:
@@ -72,23 +72,25 @@ def socket_timeout(deadline: Deadline) -> float | None:
     return deadline.seconds if sys.platform == "win32" else None
 
 
-def _encrypt(link: Link, hostname: str, exchange: Exchange) -> None:
+def _encrypt(opened: OpenSocket, hostname: str, exchange: Exchange) -> None:
     context, name, deadline = exchange.options.trust.context(), hostname.rstrip("."), exchange.deadline
     try:
-        if isinstance(link.sock, ssl.SSLSocket):
+        if isinstance(opened.sock, ssl.SSLSocket):
             # The ssl module cannot put one session inside another.
             from urllib3.util.ssltransport import SSLTransport
 
-            link.channel = SSLTransport(link.sock, context, name)
+            opened.channel = SSLTransport(opened.sock, context, name)
             return
         deadline.release()
-        link.sock = link.channel = context.wrap_socket(link.sock, server_hostname=name, do_handshake_on_connect=False)
-        deadline.watch(link.sock)
-        link.channel.do_handshake()
+        opened.sock = opened.channel = context.wrap_socket(
+            opened.sock, server_hostname=name, do_handshake_on_connect=False
+        )
+        deadline.watch(opened.sock)
+        opened.channel.do_handshake()
     except OSError as error:
-        raise (deadline.fault() if deadline.passed else errors.handshake_fault(error)) from error
+        raise (deadline.error_for() if deadline.passed else errors.handshake_error(error)) from error
     except ValueError as error:
-        raise errors.fault(errors.BAD_URL, f"TLS cannot name the host {name}") from error
+        raise errors.error_for(errors.BAD_URL, f"TLS cannot name the host {name}") from error
 
 
 def _tunnel(sock: socket.socket, proxy: Proxy, exchange: Exchange) -> None:
@@ -100,6 +102,6 @@ def _tunnel(sock: socket.socket, proxy: Proxy, exchange: Exchange) -> None:
             status = headers.read(answer).status
     except (OSError, RequestError) as error:
         exchange.deadline.left()
-        raise errors.fault(errors.PROXY, "it gave no answer in HTTP") from error
+        raise errors.error_for(errors.PROXY, "it gave no answer in HTTP") from error
     if not 200 <= status < 300:
         raise errors.proxy_refusal(status)

@@ -70,4 +70,4 @@ class Trust:
         return context
 
     def unreadable(self) -> Exception:
-        return errors.fault(errors.CERTIFICATE, f"{self._source}: no PEM certificates in '{self.location}'")
+        return errors.error_for(errors.CERTIFICATE, f"{self._source}: no PEM certificates in '{self.location}'")

@@ -59,4 +59,4 @@ def _save(path: Path, body: bytes) -> None:
             file.discard()
             raise
     except OSError as error:
-        raise errors.disk_fault(path, error) from error
+        raise errors.disk_error(path, error) from error

@@ -79,7 +79,7 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
         if found and (self._offline or self._is_reusable(found[0], request)):
             return [self._replay(request, *found)]
         if self._offline:
-            raise errors.fault(errors.NOT_CACHED)
+            raise errors.error_for(errors.NOT_CACHED)
         if (fresh := Fresh.of(request)) and fresh.secret:
             return output
         return (self._learn(request, key, found, value) if isinstance(value, Response) else value for value in output)
@@ -95,7 +95,7 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
     def _learn(self, request: Request, key: bytes, found: tuple[Entry, bytes] | None, response: Response) -> Response:
         if response.status == 304 and Revalidating.of(request):
             if found is None:
-                raise errors.fault(errors.NOT_CACHED, "it was removed while being revalidated", transient=True)
+                raise errors.error_for(errors.NOT_CACHED, "it was removed while being revalidated", transient=True)
             entry, body = found
             validators = {name: response.headers[name] for name in _CONDITIONS if name in response.headers}
             entry = entry._replace(headers=entry.headers.merged(validators), checked_at=time.time())

@@ -61,7 +61,7 @@ class RetryDownloaderMiddleware(DownloaderMiddleware):
             yield Failure(response, too_long_a_wait(asked))
             return
         hint = "rate" if response.status == 429 else "retries"
-        error = RequestError(f"HTTP {response.status}", hint=hint)
+        error = RequestError(f"HTTP {response.status}", hint=hint, transient=response.status >= 500)
         yield self._again(request, max(wait, asked or 0)) or Failure(response, error)
 
     def _again(self, request: Request, seconds: float) -> Later | None:

@@ -19,32 +19,32 @@ _KEPT_OPTIONS = ("downloader", "downloader_workers", "per_host", "rate", "secret
 _WRITE_TO_DISK = ("archive", "cache")
 
 
-class Session:
+class BackgroundCrawl:
     """One crawl serves every call, so cookies, the login, robots.txt and each host's pace last between them."""
 
     def __init__(self, components: Mapping[str, Any], state: SharedState) -> None:
         """`components` are those of a run."""
-        self._desk = _Desk()
+        self._spider = _QueueSpider()
         middlewares = [
             one
             for one in components["downloader_middlewares"]
             if not (isinstance(one, ComponentSpec) and one.name in _WRITE_TO_DISK)
         ]
         self._engine = Engine(
-            self._desk,
-            scheduler=_Scheduler(self._desk, state),
+            self._spider,
+            scheduler=_Scheduler(self._spider, state),
             pipeline=None,
-            logger=_Skips(self._desk),
+            logger=_Skips(self._spider),
             downloader_middlewares=middlewares,
             **{name: components[name] for name in _KEPT_OPTIONS},
         )
         self._ended: Future[str | None] = Future()
-        self._thread = Thread(target=self._run, name="session", daemon=True)
+        self._thread = Thread(target=self._run, name="background-crawl", daemon=True)
         self._thread.start()
 
     def download(self, requests: Sequence[Request]) -> list[Response | RequestError]:
         """In order. Raises if the crawl as a whole cannot go on, as after a refused login."""
-        answers = [self._desk.hand_in(request) for request in requests]
+        answers = [self._spider.submit(request) for request in requests]
         for answer in answers:
             either: list[Future[Any]] = [answer, self._ended]
             wait(either, return_when=FIRST_COMPLETED)
@@ -54,7 +54,7 @@ class Session:
 
     def close(self) -> None:
         self._engine.stop(now=True)
-        self._desk.queue.put(None)
+        self._spider.queue.put(None)
         self._thread.join()
 
     def _run(self) -> None:
@@ -64,7 +64,7 @@ class Session:
             self._ended.set_exception(error)
 
 
-class _Desk(Spider):
+class _QueueSpider(Spider):
     """Each request gets a ticket at the end of its purpose, so that none is taken for a duplicate."""
 
     def __init__(self) -> None:
@@ -74,7 +74,7 @@ class _Desk(Spider):
         self._answers: dict[str, Future[Response | RequestError]] = {}
         self._responses: dict[str, Response] = {}
 
-    def hand_in(self, request: Request) -> Future[Response | RequestError]:
+    def submit(self, request: Request) -> Future[Response | RequestError]:
         purpose = f"{request.purpose}\n{next(self._tickets)}"
         answer = self._answers[purpose] = Future()
         self.queue.put(request.replace(purpose=purpose))
@@ -97,9 +97,9 @@ class _Desk(Spider):
 class _Scheduler(MemoryScheduler):
     """The scheduler is who hears that a request has ended, however it did."""
 
-    def __init__(self, desk: _Desk, state: SharedState) -> None:
+    def __init__(self, spider: _QueueSpider, state: SharedState) -> None:
         super().__init__()
-        self._desk = desk
+        self._spider = spider
         self._state = state
 
     def open(self) -> None:
@@ -108,19 +108,19 @@ class _Scheduler(MemoryScheduler):
 
     def mark_done(self, request: Request) -> None:
         super().mark_done(request)
-        self._desk.answer(request, None)
+        self._spider.answer(request, None)
 
     def mark_failed(self, request: Request, error: BaseException | None = None, **named: Any) -> None:
         super().mark_failed(request, error, **named)
-        self._desk.answer(request, error)
+        self._spider.answer(request, error)
 
 
 class _Skips(Logger):
     """The engine logs why a request was skipped just before it ends that request."""
 
-    def __init__(self, desk: _Desk) -> None:
-        self._desk = desk
+    def __init__(self, spider: _QueueSpider) -> None:
+        self._spider = spider
 
     def emit(self, record: LogRecord) -> None:
         if record.payload.get("kind") == "skipped":
-            self._desk.skip = RequestError(record.payload["reason"], hint=record.payload.get("hint", ""))
+            self._spider.skip = RequestError(record.payload["reason"], hint=record.payload.get("hint", ""))

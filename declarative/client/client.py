@@ -1,4 +1,4 @@
-"""Single pages, from the web or from files, for the commands that help to write a definition."""
+"""Single pages, from the web or from files, fetched and read by a definition's rules."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,12 +11,12 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 from weakref import finalize
 
+from declarative.client.background import BackgroundCrawl
 from declarative.client.parsing import Parsed, Parser
 from declarative.client.saved import NOWHERE, read_saved
-from declarative.client.session import Session
 from declarative.client.state import MemoryState
 from declarative.compiler import Compiled, compile_definition, spider_components
-from declarative.definition import Definition, Settings
+from declarative.definition import Definition, Settings, load
 from declarative.navigate.layers import Layers
 from declarative.navigate.requests import Message
 from declarative.navigate.route import Route
@@ -41,13 +41,14 @@ def explained(url: str, error: RequestError) -> str:
     return f"{url}: {error}" + (f" (hint: {error.hint})" if error.hint else "")
 
 
-class Fetcher:
+class Client:
     """Fetches as a run would, but keeps nothing on disk. `settings` are for use without a definition.
 
     Nothing is started before the first request. It is closed by `with`, by `close`, or at exit.
     """
 
-    def __init__(self, definition: Definition | None = None, *, settings: Settings | None = None) -> None:
+    def __init__(self, site: Definition | str | Path | None = None, *, settings: Settings | None = None) -> None:
+        definition = load(site) if isinstance(site, str | Path) else site
         self._definition = definition
         self._settings = definition.settings if definition else settings or Settings()
         self._stack = ExitStack()
@@ -82,7 +83,7 @@ class Fetcher:
     def fetch(self, requests: Sequence[Request]) -> list[Response | RequestError]:
         """In order. What a run would not parse is an error: a status that is not 2xx, or a body that is no page."""
         try:
-            answers = self._session.download([one.replace(home=one.home or self._home(one)) for one in requests])
+            answers = self._crawl.download([one.replace(home=one.home or self._home(one)) for one in requests])
         except RubberneckError as error:
             error.args = (self.secrets.mask(str(error)),)
             raise
@@ -125,14 +126,14 @@ class Fetcher:
         return Parser(self._compiled, Context(self._compiled.spider_class.name, self.state), self._stack)
 
     @cached_property
-    def _session(self) -> Session:
+    def _crawl(self) -> BackgroundCrawl:
         self._check_environment()
         components: dict[str, Any] = (
             self._compiled.components if self._definition else spider_components("page", self._settings)
         )
-        session = Session(components, self.state)
-        self._stack.callback(session.close)
-        return session
+        crawl = BackgroundCrawl(components, self.state)
+        self._stack.callback(crawl.close)
+        return crawl
 
     def _check_environment(self) -> None:
         if self._definition:

@@ -1,5 +1,5 @@
 """How a converter gives up."""
 
 
-class Unreadable(Exception):
+class BadValue(Exception):
     """A value cannot be converted. The message, if any, says what would help, and holds no scraped text."""
