@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -23,7 +24,7 @@ PUBLIC = """
 
 
 def test_the_public_names_are_these():
-    assert (rubberneck.__all__, declarative.__all__) == (PUBLIC.split(), ["compile_site"])
+    assert (rubberneck.__all__, declarative.__all__) == (PUBLIC.split(), ["Client", "compile_site"])
 
 
 @pytest.mark.parametrize("package", [rubberneck, declarative])
@@ -31,6 +32,13 @@ def test_each_public_name_can_be_imported_and_is_in_the_manual(package):
     for name in package.__all__:
         assert getattr(package, name).__name__ == name
         assert re.search(rf"`@?{name}\b", MANUAL), name
+
+
+@pytest.mark.parametrize(("package", "names"), re.findall(r"^\| `(rubberneck\.\w+)` \| (.*) \|$", MANUAL, re.MULTILINE))
+def test_each_package_exports_what_the_manual_says(package, names):
+    module = import_module(package)
+    for name in re.findall(r"`(\w+)`", names):
+        assert name in module.__all__ and getattr(module, name).__name__ == name
 
 
 def test_each_built_in_component_is_in_the_docs():

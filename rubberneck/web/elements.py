@@ -61,6 +61,10 @@ def tail_text(element: Any) -> str:
 def group(beside: Any, members: Iterable[Any], text: str = "", *, last_tail: bool = True) -> Element:
     """A new element that holds `text` and copies of the members, each with the text that follows it."""
     holder = beside.makeelement(GROUP)
+    if not is_xml(beside):
+        # One XPath may name the group and the page only if the group has been in the page's tree.
+        beside.node.append(holder.node)
+        holder.node.extract()
     holder.text = text
     for member in members:
         if is_xml(member):

@@ -17,6 +17,16 @@ def test_siblings(read):
     ]
 
 
+def test_an_absolute_xpath_in_a_group_of_siblings_starts_at_the_page(read):
+    body = "<h1>Menu</h1><h2>Tea</h2><p>2</p><h2>Milk</h2><p>3</p>"
+    rules = "each: {css: h2, siblings: true}\nfields: {menu: //h1, price: p}"
+    assert read(body, rules).items == [{"menu": "Menu", "price": "2"}, {"menu": "Menu", "price": "3"}]
+
+
+def test_a_comment_does_not_split_a_text(read):
+    assert read("<p>$<!-- -->12<!-- -->.50</p>", "fields: {price: p}").items == [{"price": "$12.50"}]
+
+
 def test_where_and_required_drop_and_count(read):
     rows = [("a", 5), ("b", 50), ("", 1), ("", ""), ("c", "")]
     result = read("".join(f"<p><b>{name}</b><i>{price}</i></p>" for name, price in rows), """

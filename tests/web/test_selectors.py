@@ -34,6 +34,7 @@ def compiled(selector, **options):
         ("//td[. div 2 = 1 and . * 1 != 'table/tr']/text()", ["2"]),
         ("//td[has-class('b')]/text()", ["1"]),
         ("//td[re:test(., '^[2-9]$')]/text()", ["2"]),
+        ("(re:replace(//td, '1', 'g', 'one'))", ["one"]),
         ("(count(//table/tr))", [2.0]),
     ],
 )

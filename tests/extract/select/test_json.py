@@ -36,6 +36,11 @@ def test_values_keep_their_type(value, field, expected):
     assert (got, type(got)) == (expected, type(expected))
 
 
+def test_a_function_of_the_wrong_type_is_unreadable(read):
+    result = read(DATA, "fields: {s: {json: s}, v: {json: 'abs(tags)'}}", type="application/json")
+    assert (result.items, len(result.notes("unreadable"))) == ([{"s": "007", "v": None}], 1)
+
+
 def test_each_takes_an_arrays_elements(read):
     assert read([{"id": 1}, None, {"id": 2}], "each: {json: '@'}\nfields: {id: id}").items == [{"id": 1}, {"id": 2}]
     assert read(["1", "[x]"], "each: {json: '@'}\nfields: {v: '@'}").items == [{"v": "1"}, {"v": "[x]"}]
