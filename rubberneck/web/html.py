@@ -14,6 +14,7 @@ from rubberneck.web.elements import FRAGMENT, Element
 
 # A page that waits longer than this is meant to be read.
 _PROMPT_SECONDS = 10
+_MENTIONS_REFRESH = re.compile(r"""-(?i:equiv\s*+=[\s"']*+refresh)""")
 _DOCUMENT = re.compile(r"\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!doctype|html|head|body)[\s>]", re.IGNORECASE)
 _SELF_CLOSED = re.compile(
     r"<!\[CDATA\[.*?(?:\]\]>|\Z)"
@@ -23,11 +24,10 @@ _SELF_CLOSED = re.compile(
 
 
 class Page(NamedTuple):
-    """`base` is the link of its `base`, and `refresh` the one that it promptly sends its reader on to, or empty."""
+    """`base` is the link of its `base`, or empty."""
 
     root: Element
     base: str
-    refresh: str
 
 
 def parse(text: str, *, xhtml: bool = False) -> Page:
@@ -36,14 +36,19 @@ def parse(text: str, *, xhtml: bool = False) -> Page:
         text = _SELF_CLOSED.sub(lambda tag: f"<{tag[1]}{tag[2]}></{tag[1]}>" if tag[1] else tag[0], text)
     # With scripting on, as in an inspector, an image in `noscript` does not end the head.
     document = turbohtml.parse(text, positions=False, scripting=True, allow_declarative_shadow_roots=False)
-    seconds, link = document.meta_refresh() or (0, "")
     base, root = document.base_url(), document.root
     assert root is not None
     if deep.is_cut(root):
         root = deep.parse(text)
     if root.find("body", axis=turbohtml.Axis.CHILDREN) is None:
         root.append(turbohtml.Element("body"))
-    return Page(_settled(root, scripting=True), base, link if seconds <= _PROMPT_SECONDS else "")
+    return Page(_settled(root, scripting=True), base)
+
+
+def refresh(text: str) -> str:
+    """The link that a page promptly sends its reader on to, or empty. Only a page that mentions one is parsed."""
+    found = _MENTIONS_REFRESH.search(text) and turbohtml.parse(text, positions=False, scripting=True).meta_refresh()
+    return found[1] if found and found[0] <= _PROMPT_SECONDS else ""
 
 
 def parse_fragment(text: str) -> Element:

@@ -31,7 +31,7 @@ class Query:
             self._on_xml = etree.XPath(xpath, namespaces=_NAMESPACES, smart_strings=False)
         else:
             own_regexes = _REGEX_CALL.sub(lambda found: found[1] or "re-", xpath)
-            self._on_html = turbohtml.XPath(own_regexes, extensions=xpath_functions.FOR_TURBOHTML)
+            self._on_html = turbohtml.XPath(own_regexes, extensions=xpath_functions.for_turbohtml(own_regexes))
 
     def __repr__(self) -> str:
         return f"<Query {self.xpath}>"

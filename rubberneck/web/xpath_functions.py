@@ -61,10 +61,9 @@ _OF_TYPE = {
 for _name, _function in _OF_TYPE.items():
     set_xpathfunc(_name, _function)  # for lxml, as parsel adds `has-class`
 
-FOR_TURBOHTML: Any = {
-    **{(None, name): function for name, function in _OF_TYPE.items()},
-    (None, "has-class"): _has_class,
-    (None, "re-test"): _test,
-    (None, "re-match"): _match,
-    (None, "re-replace"): _replace,
-}
+_ALL: Any = {**_OF_TYPE, "has-class": _has_class, "re-test": _test, "re-match": _match, "re-replace": _replace}
+
+
+def for_turbohtml(xpath: str) -> Any:
+    """Only those that it names, since an XPath with any extension takes over twice as long."""
+    return {(None, name): function for name, function in _ALL.items() if name in xpath} or None

@@ -135,7 +135,7 @@ def test_base_url(markup, base):
     ],
 )
 def test_meta_refresh(markup, link):
-    assert html.parse(markup).refresh == (link or "")
+    assert html.refresh(markup) == (link or "")
 
 
 def test_xml_loses_its_namespaces_and_keeps_its_case():

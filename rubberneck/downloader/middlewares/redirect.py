@@ -6,7 +6,7 @@ from rubberneck.downloader.base import DownloaderMiddleware
 from rubberneck.errors import RequestError, UsageError
 from rubberneck.model import Mark, Request, Response
 from rubberneck.model.component import Stream
-from rubberneck.web import urls
+from rubberneck.web import html, urls
 
 TOO_MANY, BAD_TARGET = "too many redirects", "redirect to a bad URL"
 _STATUSES = (301, 302, 303, 307, 308)
@@ -33,7 +33,7 @@ def redirect_target(response: Response) -> str | None:
             return None
         if response.kind != "html" or "json" in response.content_type:
             return None
-        if not (link := response.page.refresh):
+        if not (link := html.refresh(response.text)):
             return None
         target = urls.join(response.base_url, link, response.decoded.encoding)
     except urls.BadUrl as error:
