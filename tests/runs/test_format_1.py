@@ -1,4 +1,4 @@
-"""Stores as format 1 wrote them. Later releases must open, export and resume these, so never write them anew.
+"""Run stores, a cache, recordings and stats that commit 023ed9f wrote. Every release must open them as they are.
 
 Run 1 is healthy. Run 2 was interrupted: /pot had failed, /old-mug had redirected to /mug, and /jug had yet to come.
 """
@@ -58,3 +58,23 @@ def test_one_resumes_and_is_compared_with_the_other(quick, web, stores):
     assert [(hit.path, hit.headers["Cookie"]) for hit in web.hits[1:]] == [("/pot", "basket=7"), ("/jug", "basket=7")]
     stats = json.loads(Path("stats.json").read_text())
     assert (stats["run"], stats["baseline"]["shop"]["items"]) == (2, 4)
+
+
+def test_the_cache_answers_for_the_site(quick, web, stores):
+    assert quick.run("--fresh", "--offline") == ITEMS
+    assert not web.hits
+
+
+def test_the_recordings_pass(quick, shop):
+    shutil.copytree(FROZEN / "site.recordings", "site.recordings")
+    quick("test", "site.yaml")
+    Path("site.yaml").write_text(Path("site.yaml").read_text().replace("type: price", "type: text"))
+    quick("test", "site.yaml", code=1)
+    assert "£7" in quick.said
+
+
+def test_the_stats_keep_each_key_and_its_meaning(quick, shop):
+    quick("run", "site.yaml", "--stats", "stats.json")
+    released, stats = (json.loads(path.read_text()) for path in (FROZEN / "stats.json", Path("stats.json")))
+    clock = {name: stats[name] for name in ("started_at", "seconds")}
+    assert {name: stats[name] for name in released} == released | clock
