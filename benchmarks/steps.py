@@ -18,8 +18,8 @@ from declarative import compile_site
 STEPS = {
     "the exchange": ("rubberneck.downloader.http.base:HttpDownloader", "fetch"),
     "the tree": ("rubberneck.web.html", "parse"),
-    "middlewares": ("rubberneck.engine.stages:Stages", "download", "the exchange", "the tree"),
-    "fields and links": ("rubberneck.engine.stages:Stages", "parse"),
+    "middlewares": ("rubberneck.engine.stages:Stages", "download", "the exchange"),
+    "fields and links": ("rubberneck.engine.stages:Stages", "parse", "the tree"),
     "gate, orders and store": ("rubberneck.engine.loop:Loop", "run"),
     "health and output": ("declarative.runs.conclusion:Conclusion", "reach"),
 }
