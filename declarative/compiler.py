@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from declarative.definition.model import Components, Definition
+from declarative.definition import walk
+from declarative.definition.model import Components, Definition, Field
 from declarative.definition.settings import Settings
-from declarative.extract import Extractor
+from declarative.folders import site_folder
+from declarative.navigate.blocked import BlockedDownloaderMiddleware
 from declarative.navigate.credentials import (
     CredentialsDownloaderMiddleware,
     TokensDownloaderMiddleware,
     has_credentials,
 )
+from declarative.navigate.files import FilesDownloaderMiddleware
 from declarative.navigate.hooks import load_hooks
 from declarative.navigate.hosts import NamedHosts, fixed_url
 from declarative.navigate.login import LoginDownloaderMiddleware
@@ -37,52 +40,49 @@ def compile_definition(definition: Definition, *, offline: bool = False) -> Comp
     scope = CrawlScope(definition, NamedHosts.of(definition))
     members = {"name": definition.name, "reader": reader, "scope": scope}
     spider_class = type(class_name(definition), (SiteSpider,), members)
-    return Compiled(spider_class, compile_components(definition, reader.extractor, scope, offline=offline))
+    return Compiled(spider_class, compile_components(reader, scope, offline=offline))
 
 
 def class_name(definition: Definition) -> str:
     return "".join(word.capitalize() for word in re.findall(r"[^\W_]+", definition.name)) + "Spider"
 
 
-def compile_components(
-    definition: Definition, extractor: Extractor, scope: CrawlScope, *, offline: bool = False
-) -> dict[str, Any]:
-    named = scope.named
+def compile_components(reader: Reader, scope: CrawlScope, *, offline: bool = False) -> dict[str, Any]:
+    definition, named = reader.definition, scope.named
     own: list[object] = [ScopeDownloaderMiddleware(scope)]
     if has_credentials(definition.settings, definition.start_urls):
         own.append(CredentialsDownloaderMiddleware(definition.settings, definition.start_urls, named))
     if definition.login and not offline:
-        own.append(LoginDownloaderMiddleware(definition.login, extractor))
+        own.append(LoginDownloaderMiddleware(definition.login, reader.extractor))
         own.append(TokensDownloaderMiddleware(LoginMarkers(definition.rules_digest)))
         if definition.settings.robots and (url := fixed_url(definition.login.request.url)):
             own.append(ComponentSpec("robots", {"exempt": [url.href]}))
+    if any(field.type in ("file", "image") for field in walk(definition.pages, Field)):
+        own.append(FilesDownloaderMiddleware())
     renders = any(page_type.render for page_type in definition.pages.values())
-    components = _engine_options(definition.name, definition.settings, definition.components, own, offline)
+    folder = site_folder(definition.name, definition.settings, definition.path)
+    components = _engine_options(folder, definition.settings, definition.components, own, offline)
+    if any(page_type.blocked for page_type in definition.pages.values()):
+        components["downloader_middlewares"] = _with_blocked(components["downloader_middlewares"], reader)
     components["downloader"] = _downloader(definition.settings, definition.components.downloader, named, renders)
     components["secrets"] += filter(None, definition.environment.values())
     return components
 
 
-def spider_components(name: str, settings: Settings, *, offline: bool = False) -> dict[str, Any]:
+def spider_components(folder: Path, settings: Settings, *, offline: bool = False) -> dict[str, Any]:
     """For a plain Python spider. It goes where it likes, unless `allowed_domains` is given."""
     named = NamedHosts((), settings)
     own: list[object] = [ScopeDownloaderMiddleware(CrawlScope(None, named))] if named.domains else []
     if has_credentials(settings, ()):
         own.append(CredentialsDownloaderMiddleware(settings, (), named))
-    components = _engine_options(name, settings, Components(), own, offline)
+    components = _engine_options(folder, settings, Components(), own, offline)
     return components | {"downloader": _downloader(settings, None, named, renders=False)}
 
 
-def site_folder(name: str, settings: Settings) -> Path:
-    """Where a site's runs and cache are kept."""
-    return Path(settings.state_dir, re.sub(r"[^\w-]", "_", name)[:60])
-
-
 def _engine_options(
-    name: str, settings: Settings, listed: Components, middlewares: Sequence[object], offline: bool
+    folder: Path, settings: Settings, listed: Components, middlewares: Sequence[object], offline: bool
 ) -> dict[str, Any]:
     """Settings become the options of the default components, and those that are `listed` are laid over them."""
-    folder = site_folder(name, settings)
     user_agent = Headers(settings.headers).get("user-agent", settings.user_agent)
     from_settings = [
         ComponentSpec("robots", {"user_agent": user_agent}, enabled=settings.robots),
@@ -111,6 +111,17 @@ def _engine_options(
         "secrets": list(settings.auth[1:]) if settings.auth else [],
     }
     return options | {kind: spec for kind in ("pipeline", "logger") if (spec := getattr(listed, kind))}
+
+
+def _with_blocked(middlewares: Sequence[object], reader: Reader) -> list[object]:
+    """Those that keep pages lie nearer the network than `blocked`, so they are told what to leave out."""
+    blocked = BlockedDownloaderMiddleware(reader)
+    return [blocked] + [
+        replace(one, options={"rejects": blocked.is_blocked, **one.options})
+        if isinstance(one, ComponentSpec) and one.name in ("cache", "archive")
+        else one
+        for one in middlewares
+    ]
 
 
 def _downloader(settings: Settings, listed: ComponentSpec | None, named: NamedHosts, renders: bool) -> ComponentSpec:

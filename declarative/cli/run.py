@@ -11,6 +11,7 @@ import click
 
 from declarative.cli import report_error
 from declarative.cli.options import set_option, var_option, verbose_option
+from declarative.cli.watchdog import watchdog
 from declarative.definition import DefinitionError, load
 from declarative.navigate.session import fresh_run_values
 from declarative.runs import text
@@ -68,9 +69,9 @@ def run(
     if fresh + resume + retry_failed > 1:
         raise UsageError("choose one of --fresh, --resume and --retry-failed")
     mode: Mode = "fresh" if fresh else "resume" if resume else "retry_failed" if retry_failed else "auto"
-    if limit is not None:
-        overrides = overrides | {"max_items": str(limit)}
     options = RunOptions(outputs=outputs, mode=mode, accept=accept, stats=stats, report=report, log=log)
+    if limit is not None:
+        overrides, options = overrides | {"max_items": str(limit)}, replace(options, is_trial=not outputs)
     compiled = [
         Site(path, own, overrides, offline) for path, own in zip(sites, _vars_by_site(sites, vars), strict=True)
     ]
@@ -93,7 +94,8 @@ def run_sites(sites: Sequence[Site], options: RunOptions, *, quiet: bool = False
     worst = 0
     for site in sites:
         try:
-            status = _run_site(site, options, quiet, verbose)
+            with watchdog():
+                status = _run_site(site, options, quiet, verbose)
         except Exception as error:
             status = report_error(error, verbose=verbose, mask=Secrets(site.components["secrets"]).mask)
         if status > 128:

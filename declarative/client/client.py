@@ -17,6 +17,7 @@ from declarative.client.saved import NOWHERE, read_saved
 from declarative.client.state import MemoryState
 from declarative.compiler import Compiled, compile_definition, spider_components
 from declarative.definition import Definition, Settings, load
+from declarative.folders import first_folder
 from declarative.navigate.layers import Layers
 from declarative.navigate.requests import Message
 from declarative.navigate.route import Route
@@ -129,7 +130,9 @@ class Client:
     def _crawl(self) -> BackgroundCrawl:
         self._check_environment()
         components: dict[str, Any] = (
-            self._compiled.components if self._definition else spider_components("page", self._settings)
+            self._compiled.components
+            if self._definition
+            else spider_components(first_folder("page", self._settings), self._settings)
         )
         crawl = BackgroundCrawl(components, self.state)
         self._stack.callback(crawl.close)

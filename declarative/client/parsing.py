@@ -7,7 +7,9 @@ from typing import Any
 
 from declarative.compiler import Compiled
 from declarative.definition.model import LinkRule, PageType
+from declarative.navigate.blocked import refusal
 from declarative.navigate.reader import Reader, Reading
+from declarative.navigate.session import RUN
 from rubberneck.downloader import Downloader
 from rubberneck.engine import Components, Stages, build_middlewares, open_all
 from rubberneck.errors import RequestError, as_request_error
@@ -63,11 +65,14 @@ class Parser:
             pipeline_middlewares=(),
         )
         open_all(components, context, stack)
-        self._stages = Stages(components)
+        self._stages, self._state = Stages(components), context.state
 
     def parse(self, response: Response) -> Parsed:
         """The links are ready to be fetched: they have their depth, referer and the limits of where they may go."""
         page_type = self.reader.page_type(response.request.meta.get("page"))
+        # A saved page has not come through the downloader, which would have refused it.
+        if error := refusal(self.reader, response.request, response, self._state.read(RUN)):
+            return Parsed(response, page_type, None, error=error)
         self.reader.last = None
         values = self._stages.parse(response)
         parsed = Parsed(response, page_type, self.reader.last)

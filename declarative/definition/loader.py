@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from declarative.definition.checks.graph import Graph
-from declarative.definition.checks.references import RUN, Scope
+from declarative.definition.checks.references import PAGE, RUN, Scope
 from declarative.definition.checks.structure import checked
 from declarative.definition.diagnostics import DefinitionError, Diagnostic, Report, StopChecking, shown, split_lines
 from declarative.definition.keys.components import read_components
+from declarative.definition.keys.fields import read_test
 from declarative.definition.keys.pages import read_pages
 from declarative.definition.keys.results import read_expect, read_outputs
 from declarative.definition.keys.setting_values import read_site_settings
@@ -26,6 +27,8 @@ from declarative.definition.template import run_values
 from declarative.definition.yaml import source
 from declarative.definition.yaml.located import Located
 from declarative.definition.yaml.reader import read
+
+_RULES = ("start_urls", "pages", "login", "python")
 
 
 def load(
@@ -84,19 +87,23 @@ def _build(
     logged_in = scope.knowing(login_names(top["login"]))
     graph, values = Graph(top), run_values(started_at)
     middlewares = top["components"]["spider_middlewares"].raw or top["components"]["pipeline_middlewares"].raw
+    blocked = read_test(top, "blocked", logged_in.knowing(PAGE))
     return Definition(
         path=path,
         name=name,
         description=top["description"].get(""),
         vars=written_vars,
         start_urls=tuple(read_start(entry, graph, logged_in) for entry in top["start_urls"].entries()),
-        pages=read_pages(graph, name, logged_in),
+        pages=read_pages(graph, name, logged_in, blocked),
+        blocked=blocked,
         login=read_login(top["login"], scope) if "login" in top else None,
         settings=read_site_settings(top["settings"], overrides, logged_in, values),
         components=read_components(top["components"], scope, values),
         outputs=read_outputs(top["output"], name, scope, values),
-        expect=read_expect(top["expect"], graph, has_middlewares=bool(middlewares)),
+        expect=read_expect(top["expect"], graph, constants, has_middlewares=bool(middlewares)),
         python=_python(top["python"], path),
+        written={key: _as_typed(top[key].value) for key in _RULES}
+        | {"settings": {name: _as_typed(entry.value) for name, entry in top["settings"].items()} | dict(overrides)},
         rules_digest=_digest(top),
         environment=constants.environment,
     )
@@ -122,7 +129,9 @@ def _python(node: Located, path: Path) -> Path | None:
 
 
 def _digest(top: Located) -> str:
-    rules = [top[key].value for key in ("start_urls", "pages", "login", "python")]
+    rules = [top[key].value for key in _RULES]
+    # Left out if it is unset, so that the runs from before this key existed still match.
+    rules += [top["blocked"].value] if "blocked" in top else []
     return sha256(json.dumps(_as_typed(rules), default=str).encode()).hexdigest()
 
 

@@ -240,6 +240,8 @@ class PageType:
     item_type: str = key("", TEXT, "The name of the items' table or sheet.")
     follow: tuple[LinkRule, ...] = key((), list_of(_FOLLOW), "The links to follow.")
     next: Next | None = key(None, _NEXT, "How to get the next page of a list.")
+    blocked: Field | None = key(None, _FIELD, "Where this finds something, the page is a refusal, and is retried.")
+    empty: Field | None = key(None, _FIELD, "Where this finds something, the page is rightly empty.")
     format: Format | None = key(
         None, choice("html", "xml", "json", "csv"), "How to read the page. Default: XML if served so, else HTML."
     )
@@ -250,6 +252,15 @@ class PageType:
     @property
     def has_items(self) -> bool:
         return bool(self.fields or self.page_fields or self.each or self.format == "csv")
+
+    @property
+    def is_list(self) -> bool:
+        """Whether to lose one of its pages is to lose others' data too. In a broad crawl, other ways lead there."""
+        if self.each or self.format == "csv":
+            return True
+        if any(rule.to == self.name for rule in self.follow):
+            return False
+        return bool(self.next or (self.follow and not self.fields))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -302,11 +313,15 @@ class Output:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Expect:
-    """Shares run from 0 to 1."""
+    """Shares are floats, from 0 to 1."""
 
     min_items: int | None = key(None, whole(0), "The fewest items of a healthy run. Default: 1.")
     max_failed: float = key(0.05, SHARE, "The largest share of requests that may fail. Default: 5%.")
-    max_drop: float = key(0.5, SHARE, "The largest fall in items since the last healthy run. Default: 50%.")
+    max_drop: float = key(0.5, SHARE, "The largest fall in items from the recent healthy runs. Default: 50%.")
+    max_gaps: int | float = key(
+        0, either(whole(0), SHARE), "How many list pages may be lost, or what share. Default: 0."
+    )
+    ignore_vars: tuple[str, ...] = key((), TEXTS, "Vars that may change without making it another crawl.")
     fields: Mapping[str, float] = key(
         {}, names_to(SHARE, "{price: 99%}"), "For each field, the least share of items with a value."
     )
@@ -331,13 +346,16 @@ class Definition:
     vars: Mapping[str, Any] = key({}, _VARS, "Values for ${placeholders}. --var NAME=VALUE overrides one.")
     start_urls: tuple[Start, ...] = key((), _STARTS, "Where the crawl begins.")
     pages: Mapping[str, PageType] = key({}, _PAGES, "The page types, by name. The first reads the start URLs.")
+    blocked: Field | None = key(None, _FIELD, "The blocked of each HTML page type that has none of its own.")
     login: Login | None = key(None, _LOGIN, "How to log in before the crawl.")
     settings: Settings = key(Settings(), optional(SETTINGS), "Speed, limits and more. --set KEY=VALUE overrides one.")
     components: Components = key(Components(), _COMPONENTS, "Parts of the engine to exchange or add.")
     outputs: tuple[Output, ...] = key((), _OUTPUTS, "Where the items go. Default: NAME.jsonl.", name="output")
     expect: Expect = key(Expect(), _EXPECT, "What a healthy run looks like.")
     python: Path | None = key(None, TEXT, "A Python file with hooks and components, relative to the definition.")
-    # A hash of `start_urls`, `pages`, `login` and `python` as written, whatever their comments and layout.
+    # The rules and the settings (with those of `--set`) as plain values, with their placeholders unfilled.
+    written: Mapping[str, Any] = field(default_factory=dict)
+    # A hash of the keys that say what to fetch and read, whatever their comments and layout.
     rules_digest: str = ""
     # The environment variables that it names, each with its value, or None if it is unset.
     environment: Mapping[str, str | None] = field(default_factory=dict)

@@ -1,6 +1,6 @@
 """Steps 7 to 10: from matches to a field's value, and from fields to a record."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 from zoneinfo import ZoneInfo
@@ -18,6 +18,7 @@ from declarative.extract.values.errors import BadValue
 from declarative.extract.values.numbers import decimal_mark
 from declarative.extract.values.transforms import Functions, compile_transform
 from rubberneck.web.elements import Element
+from rubberneck.web.regexes import TooSlow
 
 Files: TypeAlias = list[tuple[KeyPath, str]]
 _CONTAINERS = (list, dict)
@@ -72,22 +73,26 @@ class FieldReader:
 
     def read(self, document: Document, node: Any, values: Values) -> tuple[Any, bool]:
         """The value, and whether anything was found: a default was not."""
-        if self._exists:
-            found = self._any_match(document, node, values)
-            return found, found
-        value = self._all(document, node, values) if self._every else self._first(document, node, values)
+        try:
+            if self._exists:
+                found = self._any_match(document, node, values)
+                return found, found
+            value = self._all(document, node, values) if self._every else self._first(document, node, values)
+        except TooSlow as error:
+            raise error.of(self.field.name) from None
         if value or not (value is None or isinstance(value, _CONTAINERS)):
             return value, not self.field.many or value.count(None) < len(value)
         if self.field.default is not None and (value is None or self._every):
             return json_safe(self.field.default), False
         return value, False
 
-    def holds(self, document: Document, node: Any, values: Values) -> bool:
+    def holds(self, document: Document, node: Any, values: Values, counts: Callable[[Any], bool]) -> bool:
+        """Whether it matches an element, or gives a value that `counts`."""
         field = self.field
         if field.type is None and not field.transforms and not field.fields:
             matches = (match for option in self._selector.options(document) for match in option(document, node, values))
-            return any(isinstance(match, Element) or _is_true(document.plain(match)) for match in matches)
-        return _is_true(self.read(document, node, values)[0])
+            return any(isinstance(match, Element) or counts(document.plain(match)) for match in matches)
+        return counts(self.read(document, node, values)[0])
 
     def _any_match(self, document: Document, node: Any, values: Values) -> bool:
         # An XPath test that fails, and a JMESPath filter that nothing passes, have matched nothing.
@@ -242,7 +247,11 @@ def _is_constant(selection: Selection) -> bool:
     return selection.has_value or (selection.source is not None and _is_constant(selection.source))
 
 
-def _is_true(value: Any) -> bool:
+def is_something(value: Any) -> bool:
+    return bool(value) and not is_blank(value)
+
+
+def is_true(value: Any) -> bool:
     if isinstance(value, str):
         return not is_blank(value) and TRUTHS.get(value.strip().lower(), True)
     return bool(value)

@@ -22,12 +22,14 @@ class Found:
     """`seen` counts the items before `where` and `required` made some of them `rejected`.
 
     `values` are the page's placeholders, with its page_fields, and with its fields if the page is one item.
+    `nodes` are what `each` matched.
     """
 
     values: Mapping[str, Any]
     records: list[Record] = field(default_factory=list)
     rejected: list[Record] = field(default_factory=list)
     seen: int = 0
+    nodes: list[Any] = field(default_factory=list)
 
     @property
     def dropped(self) -> int:
@@ -54,7 +56,7 @@ class ItemReader:
             return Found(document.placeholders({}))
         shared, page_missing = self._page_fields.read(document, WHOLE, {})
         found = Found(document.placeholders(shared.values))
-        nodes = self._nodes(document, shared.values)
+        nodes = found.nodes = self._nodes(document, shared.values)
         for record, missing in self._records(document, nodes, shared.values):
             is_item = not record.empty or not (page_type.fields or self._has_rows)
             # An empty page is still judged: as a detail page, it may have to drop the item that led to it.

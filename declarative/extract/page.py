@@ -5,9 +5,17 @@ from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, TypeVar
 
-from declarative.definition.model import Field, Format, PageType, Selection
+from declarative.definition.model import Each, Field, Format, PageType, Selection
 from declarative.extract.document import Document
-from declarative.extract.fields import Defaults, FieldReader, Record, RecordReader, set_files_aside
+from declarative.extract.fields import (
+    Defaults,
+    FieldReader,
+    Record,
+    RecordReader,
+    is_something,
+    is_true,
+    set_files_aside,
+)
 from declarative.extract.items import Found, ItemReader
 from declarative.extract.select.jsontext import json_safe
 from declarative.extract.select.links import followable
@@ -80,11 +88,23 @@ class Page:
     def holds(self, field: Field, node: Any = None, values: Values | None = None) -> bool:
         """Whether it matches an element, or gives a value that is not false, zero or empty."""
         try:
-            return self._plans.get(field, FieldReader).holds(*self._at(node, values))
+            return self._plans.get(field, FieldReader).holds(*self._at(node, values), is_true)
         except RequestError as error:
             # A test for an API's "logged out" is also put to the site's HTML pages.
             self._document.note("unreadable", f"'{field.name}' does not hold, as {error.reason}", error.detail)
             return False
+
+    def finds(self, field: Field) -> bool:
+        """As `holds`, but any text counts, "No" too, and a page in another format is no news."""
+        try:
+            return self._plans.get(field, FieldReader).holds(*self._at(None, None), is_something)
+        except RequestError:
+            return False
+
+    def has_list(self, each: Each) -> bool:
+        """Whether its JSON has anything where `each` looks, if only an empty list."""
+        selector = self._plans.get(each, lambda each, defaults: Selector(each.selection, every=False))
+        return bool(selector.all(*self._at(None, None)))
 
     def select(self, selection: Selection, node: Any = None, values: Values | None = None) -> list[Any]:
         """Elements, texts and JSON values, as `each` would find them."""

@@ -5,12 +5,15 @@ from copy import deepcopy
 from pathlib import PurePath
 from typing import Any
 
-from declarative.definition.model import Definition, LinkRule
+from declarative.definition import walk
+from declarative.definition.model import Definition, Field, LinkRule
 from declarative.definition.template import as_text
 from declarative.extract import Record, accepts
 from declarative.navigate import links
 from declarative.navigate.columns import Columns, has_own_columns, is_hidden
+from declarative.navigate.files import IMAGE
 from declarative.navigate.hooks import Hooks
+from declarative.navigate.masking import AddressMask
 from declarative.navigate.requests import Message
 from declarative.navigate.route import File, Route
 from declarative.navigate.visit import Visit
@@ -26,6 +29,8 @@ class ItemMaker:
         self._definition = definition
         self._hooks = hooks
         self._columns = columns
+        self._mask = AddressMask(definition)
+        self._images = {one.name for one in walk(definition.pages, Field) if one.type == "image"}
 
     def of_record(self, visit: Visit, record: Record) -> Item | None:
         page_type = visit.page_type
@@ -87,12 +92,16 @@ class ItemMaker:
             if not is_hidden(name):
                 parts.append(self._file(visit, url, tuple(place)))
         kept = {name: value for name, value in data.items() if not is_hidden(str(name)) or name in shown}
+        self._mask.apply(kept, visit.response.url)
         return Item(kept, type=page_type.item_type, identity=identity or None, parts=parts)
 
     def _file(self, visit: Visit, url: str, place: tuple[str | int, ...]) -> Part:
         path = PurePath(self._definition.settings.files_dir, filenames.file_name(url)).as_posix()
         route = Route(visit.route.start, visit.route.loops)
-        return Part(Message(url).to(visit.page_type, route, "file", purpose="\nfile", save_to=path), place)
+        request = Message(url).to(visit.page_type, route, "file", purpose="\nfile", save_to=path)
+        if next(step for step in reversed(place) if isinstance(step, str)) in self._images:
+            request.meta[IMAGE] = True
+        return Part(request, place)
 
     def _detail(self, visit: Visit, rule: LinkRule, node: Any, values: Mapping[str, Any]) -> list[Part]:
         found = links.messages(visit, rule, node, values, name="detail")[:1]

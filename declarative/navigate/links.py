@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from declarative.definition.model import Filter, LinkRule, RequestKeys
-from declarative.extract import describe
+from declarative.definition.model import LinkRule, RequestKeys
+from declarative.extract import describe, passes
 from declarative.navigate.requests import Message, parameters, placeholder_names
 from declarative.navigate.visit import Visit
 from rubberneck.web import forms, urls
@@ -26,13 +26,6 @@ def messages(visit: Visit, rule: LinkRule, node: Any, values: Mapping[str, Any],
         elif selectors:
             visit.note("unmatched", f"{name} found no link with {selectors}")
     return wanted
-
-
-def passes(rule: Filter, url: str) -> bool:
-    """Whether a URL gets past `match` and `exclude`."""
-    if rule.match and not any(pattern.search(url) for pattern in rule.match):
-        return False
-    return not (rule.exclude and any(pattern.search(url) for pattern in rule.exclude))
 
 
 def submissions(

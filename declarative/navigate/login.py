@@ -8,7 +8,7 @@ from declarative.navigate.login_pages import LoginPages
 from declarative.navigate.session import LOGIN, RUN
 from rubberneck.downloader import Anonymous, ChallengeDownloaderMiddleware, Fresh, Hops, is_passing
 from rubberneck.errors import RequestError
-from rubberneck.model import Context, Mark, Request, Response, Stream, WaitFor
+from rubberneck.model import Context, Mark, Request, Response, Stream, WaitFor, parsing
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,8 @@ class LoginDownloaderMiddleware(ChallengeDownloaderMiddleware):
         return super().process_output(request, output)
 
     def is_challenge(self, response: Response) -> bool:
-        return self._pages.shows_expiry(response)
+        with parsing(response):
+            return self._pages.shows_expiry(response)
 
     def answer(self, response: Response) -> Request:
         return self._pages.first_request()

@@ -7,14 +7,15 @@ from typing import Any
 
 from declarative.definition.model import Next
 from declarative.definition.template import as_text
-from declarative.extract import Found
+from declarative.extract import Found, passes
 from declarative.navigate import links, parameter
 from declarative.navigate.requests import Message
 from declarative.navigate.visit import Visit
 from rubberneck.model import Item, Request
 from rubberneck.web import urls
 
-# In a later page's `meta`: its number, the page limit so far, and digests of the first page and the one before.
+# In a later page's `meta`: its number, the page limit so far, the first page's fingerprint, and digests of the
+# first page and the one before.
 PAGING = "_paging"
 
 
@@ -74,6 +75,7 @@ def next_request(visit: Visit, paging: Next, values: Mapping[str, Any], content:
             visit.note("skipped", "next reached its limit of pages", hint="max_pages under next")
         return None
     state = {"number": number + 1, "limit": limit, "seen": [*earlier.get("seen", ())[:1], content] if content else []}
+    state["first"] = earlier.get("first") or visit.response.request.fingerprint()
     following = message.to(visit.page_type, visit.route, depth=visit.response.request.depth)
     following.meta[PAGING] = {name: value for name, value in state.items() if value}
     if paging.rule.submit and not paging.param and message.method != "GET":
@@ -110,7 +112,7 @@ def _by_link(visit: Visit, paging: Next, values: Mapping[str, Any], *, is_first:
         except urls.BadUrl:
             visit.note("skipped", "a link is malformed", link)
             return None
-        wanted = urls.is_http(url) and links.passes(rule, url)
+        wanted = urls.is_http(url) and passes(rule, url)
         return Message(url).with_keys(rule.request, visit.for_request(values)) if wanted else None
     found = links.messages(visit, rule, None, values, name="on a first page, next" if is_first else None)
     # Where there are several, one that only leads back here is not the way on.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from declarative.definition.model import Definition, LinkRule, Next, PageType
+from declarative.definition.model import Definition, Field, LinkRule, Next, PageType
 from declarative.extract import Extractor, Found
 from declarative.navigate import links, paging
 from declarative.navigate.columns import Columns, gives_items
@@ -12,6 +12,7 @@ from declarative.navigate.hooks import Hooks
 from declarative.navigate.items import ItemMaker
 from declarative.navigate.route import Route
 from declarative.navigate.session import LoginMarkers
+from declarative.navigate.tally import Tally
 from declarative.navigate.visit import Visit
 from rubberneck.engine import stream
 from rubberneck.errors import RequestError, UsageError
@@ -87,19 +88,31 @@ class Reader:
                 # A page on which a hook failed is not known to be empty. Two in a row end the list, as a repeat.
                 content = paging.content(visit, found, given, reading.requests) or ("failed" if reading.error else None)
                 if content is None or paging.is_repeat(visit, content):
-                    return _past_the_end(reading, page_type.next, found, is_repeat=content is not None)
+                    last = _past_the_end(reading, page_type.next, found, is_repeat=content is not None)
+                    _tally(last, Found(found.values), 0)
+                    return last
             following = paging.next_request(visit, page_type.next, found.values, content)
             reading.links.append((page_type.next.rule, [following] if following else []))
         reading.links = [(rule, visit.in_scope(requests)) for rule, requests in reading.links]
         if reading.error is None:
             self._make_items(reading, found, given)
+        _tally(reading, found, len(given))
         return reading
+
+    def finds(self, test: Field | None, request: Request, response: Response, values: Mapping[str, Any]) -> bool:
+        """For a page type's `blocked` and `empty`."""
+        if test is None or response.kind == "binary":
+            return False
+        page_type, values = self.page_type(request.meta.get("page")), {**values, **Route.of(request.meta).values}
+        return self.extractor.page(response, page_type.name, page_type.format, values).finds(test)
 
     def _find(self, reading: Reading, values: Mapping[str, Any]) -> Found:
         visit, page_type = reading.visit, reading.visit.page_type
         try:
             return visit.page.items(page_type, keep_empty=visit.is_detail)
         except Exception as error:
+            if not self.hooks.functions:
+                raise
             reading.error = error
         # If the fault is the page's and not a hook's, this raises it again.
         return self._forgiving.page(visit.response, page_type.name, page_type.format, values).items(page_type)
@@ -157,6 +170,22 @@ class Reader:
         if visit.is_detail and not items:
             items = [Item({})]  # it adds nothing, but does not drop the item
         reading.items = [item for item in items if item is not None]
+
+
+def _tally(reading: Reading, found: Found, from_hook: int) -> None:
+    visit, page_type = reading.visit, reading.visit.page_type
+    following = reading.links[-1][1] if page_type.next and reading.links else []
+    tally = Tally(items=found.seen + from_hook, links=len(reading.requests) - len(following))
+    if tally.gave and not page_type.is_list:
+        return
+    tally.details = sum(part.request.role == "detail" for item in reading.items for part in item.parts)
+    tally.next = following[0].fingerprint() if following else None
+    tally.is_repeat = reading.is_repeat
+    if page_type.empty and visit.page.finds(page_type.empty):
+        tally.is_rightly_empty = True
+        reading.notes[:] = [note for note in reading.notes if note.kind != "unmatched"]
+    tally.describe(visit, found)
+    tally.note_on(visit.response)
 
 
 def _past_the_end(reading: Reading, rule: Next, found: Found, *, is_repeat: bool) -> Reading:

@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
-from declarative.navigate import paging, starts
+from declarative.navigate import files, paging, starts
 from declarative.navigate.layers import Layers
 from declarative.navigate.reader import Reader
 from declarative.navigate.scope import CrawlScope
 from declarative.navigate.session import RUN, fresh_run_values, login_values
+from declarative.navigate.tally import Tally
 from declarative.navigate.visit import off_site
 from rubberneck.errors import RequestError
-from rubberneck.model import Context, Failure, Item, Note, Request, Response, Saved, SharedState, Stream
+from rubberneck.model import Context, Failure, Item, Note, Request, Response, SharedState, Stream
 from rubberneck.spider import Spider
 
 _HINTS = {401: "login or auth", 403: "headers or user_agent", 407: "proxy"}
@@ -52,12 +53,14 @@ class SiteSpider(Spider):
         if not response.ok:
             yield from self._refusal(response)
         elif request.role == "file":
-            yield Saved(path=response.saved) if response.saved else Failure(response, RequestError("file not saved"))
+            yield files.result(response)
         elif request.role == "index":
             for value in starts.sitemap_requests(self.reader.definition, response):
                 yield off_site(value.url) if isinstance(value, Request) and not self._allows(value, request) else value
         elif response.kind == "binary":
             yield Note(kind="skipped", reason="not a page", url=response.url, example=response.content_type)
+            if self.reader.page_type(request.meta.get("page")).is_list:
+                Tally().note_on(response)
             if request.role == "detail":
                 yield Item({})
         else:
@@ -74,12 +77,18 @@ class SiteSpider(Spider):
 
     def _refusal(self, response: Response) -> Stream:
         request, error = response.request, refusal(response)
-        if response.status not in (404, 410) or request.referer is None:
+        page_type = self.reader.page_type(request.meta.get("page"))
+        if response.status not in (404, 410):
             return [Failure(response, error)]
-        rule = self.reader.page_type(request.meta.get("page")).next
-        if paging.PAGING in request.meta and rule and paging.is_blind(rule):
+        is_list = page_type.is_list and request.role == "page"
+        if request.referer is None and (not is_list or starts.is_written_out(self.reader.definition, request)):
+            return [Failure(response, error)]
+        if is_list or request.role == "index":
+            is_empty = is_list and self.reader.finds(page_type.empty, request, response, self._values())
+            Tally(dead=response.status, is_rightly_empty=is_empty).note_on(response)
+        if paging.PAGING in request.meta and page_type.next and paging.is_blind(page_type.next):
             return []
-        return [Note(kind="dead", reason=error.reason, url=request.url, example=request.referer)]
+        return [Note(kind="dead", reason=error.reason, url=request.url, example=request.referer or "")]
 
     def _read(self, response: Response) -> Iterator[Any]:
         reading = self.reader.read(response, self._values(), lambda link: self._allows(link, response.request))

@@ -7,11 +7,12 @@ from typing import Any
 
 from declarative.definition.model import Definition, RequestKeys, Start
 from declarative.definition.template import as_text
+from declarative.extract import passes
 from declarative.navigate import seeds
 from declarative.navigate.layers import Layers
-from declarative.navigate.links import passes
 from declarative.navigate.requests import Message, placeholder_names
 from declarative.navigate.route import Route
+from declarative.navigate.tally import Tally
 from rubberneck.model import Note, Request, Response
 from rubberneck.web import sitemaps
 
@@ -28,7 +29,7 @@ def requests_of(definition: Definition, index: int, values: Mapping[str, Any]) -
     start = definition.start_urls[index]
     about_the_body = {name: value for name, value in start.request.headers.items() if name.lower() == "content-type"}
     keys, page_type = replace(start.request, headers=about_the_body), definition.pages[start.to]
-    kept_index = index if start.request.headers or start.sitemap else None
+    kept_index = index if start.request.headers or start.sitemap or start.from_file else None
     is_empty = True
     for url, loops in _variants(definition, start, values):
         is_empty = False
@@ -47,12 +48,16 @@ def requests_of(definition: Definition, index: int, values: Mapping[str, Any]) -
         yield Note(kind="skipped", reason=reason, hint="for")
 
 
-def seed_file(definition: Definition, start: Start, values: Mapping[str, Any]) -> Path | None:
-    """The first, if its name has `for` values."""
-    if start.from_file is None:
-        return None
-    firsts = {name: choices[0] for name, choices in start.loops.items() if choices}
-    return definition.path.parent / Path(start.from_file.render_text(Layers(values, firsts)) or "").expanduser()
+def is_written_out(definition: Definition, request: Request) -> bool:
+    """Whether it is a start URL that stands in the definition in full, and so is meant to exist."""
+    route = Route.of(request.meta)
+    is_from_file = any(start.from_file for index, start in enumerate(definition.start_urls) if index == route.start)
+    return request.referer is None and not (route.loops or is_from_file)
+
+
+def seed_files(definition: Definition, start: Start, values: Mapping[str, Any]) -> Iterator[Path]:
+    """Several, if the name has `for` values."""
+    return (path for path, _ in _files(definition, start, values) if path)
 
 
 def sitemap_requests(definition: Definition, response: Response) -> Iterator[Request | Note]:
@@ -67,6 +72,7 @@ def sitemap_requests(definition: Definition, response: Response) -> Iterator[Req
         yield Note(kind="unmatched", reason=reason, url=response.url, example=listed.pages[0])
     elif not (listed.pages or listed.sitemaps):
         yield Note(kind="unmatched", reason="a sitemap lists nothing", url=response.url)
+    Tally(links=len(pages) + len(listed.sitemaps)).note_on(response)
     for url in pages:
         yield Message(url).to(page_type, route, depth=0)
     for url in listed.sitemaps:
@@ -81,8 +87,7 @@ def _variants(
     inner = [loop for loop in start.loops.items() if loop[0] not in of_file]
     known = Layers(values, definition.vars, start.loops)
     columns = sorted(n for n in placeholder_names(start.request) if n not in known and _root(n) not in start.loops)
-    for outer in _combinations([loop for loop in start.loops.items() if loop[0] in of_file]):
-        path = seed_file(definition, start, Layers(outer, values))
+    for path, outer in _files(definition, start, values):
         if template is None:
             assert path is not None
             for url in seeds.listed_urls(path):
@@ -92,6 +97,16 @@ def _variants(
             for combination in _combinations(inner):
                 own = row | outer | combination
                 yield template.render_url(Layers(own, values)), own
+
+
+def _files(
+    definition: Definition, start: Start, values: Mapping[str, Any]
+) -> Iterator[tuple[Path | None, dict[str, Any]]]:
+    """Each with the `for` values in its name."""
+    in_name = _roots(RequestKeys(url=start.from_file))
+    for loops in _combinations([loop for loop in start.loops.items() if loop[0] in in_name]):
+        name = (start.from_file.render_text(Layers(loops, values)) or "") if start.from_file else None
+        yield None if name is None else definition.path.parent / Path(name).expanduser(), loops
 
 
 def _idle_loops(start: Start, keys: RequestKeys) -> list[str]:

@@ -4,17 +4,18 @@ import logging
 import socket
 from collections.abc import Mapping
 from datetime import datetime
-from hashlib import file_digest
 from pathlib import Path
 from typing import Any
 
-from declarative.compiler import site_folder
 from declarative.definition import load, read_settings
 from declarative.definition.template import run_values
-from declarative.navigate.starts import seed_file
+from declarative.folders import first_folder
+from declarative.navigate.starts import seed_files
+from declarative.runs.digests import digest
 from declarative.runs.folder import Run
+from declarative.runs.inputs import file_mark
 from declarative.runs.options import ClusterOptions
-from declarative.runs.plan import Plan, digest, plan_definition, plan_spider
+from declarative.runs.plan import Plan, plan_definition, plan_spider
 from declarative.runs.resume import Say
 from rubberneck.cluster import Coordinator, Prepare, Servers, Worker, WorkerEngine
 from rubberneck.spider import Spider
@@ -71,7 +72,7 @@ def _preparer(path: Path, vars: Mapping[str, str], own: Mapping[str, str]) -> Pr
 
 
 def _run_key(plan: Plan) -> str:
-    return digest([socket.gethostname(), site_folder(plan.name, plan.settings).resolve(), plan.rules, plan.vars])
+    return digest([socket.gethostname(), first_folder(plan.name, plan.settings).resolve(), plan.rules, plan.vars])
 
 
 def _checksums(plan: Plan, started_at: datetime) -> dict[str, str]:
@@ -89,14 +90,6 @@ def _checksums(plan: Plan, started_at: datetime) -> dict[str, str]:
         checksums["the middlewares"] = [(spec.name, spec.enabled) for spec in listed]
         # A worker reads lists of start URLs for the hosts that are in scope.
         for start in definition.start_urls if settings.allowed_domains != "any" else ():
-            if path := seed_file(definition, start, run_values(started_at)):
-                checksums[f"the file {path.name}"] = _content(path)
+            for path in seed_files(definition, start, run_values(started_at)):
+                checksums[f"the file {path.name}"] = file_mark(path)
     return {name: digest(value) for name, value in checksums.items()}
-
-
-def _content(path: Path) -> str | None:
-    try:
-        with path.open("rb") as file:
-            return file_digest(file, "sha256").hexdigest()
-    except OSError:
-        return None

@@ -4,24 +4,29 @@ import signal
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from declarative.runs import health, targets
+from declarative.runs.baseline import RECENT, Baseline, find_baseline
 from declarative.runs.crawl import Crawled
 from declarative.runs.folder import Run, RunFolder, reading
+from declarative.runs.inspection import Inspection, expire_suspects, inspect, release_files
 from declarative.runs.items import measure, read_dataset
+from declarative.runs.ledger import Content, Ledger
 from declarative.runs.options import RunOptions
 from declarative.runs.plan import Plan
-from declarative.runs.summary import Summary, summarise
+from declarative.runs.summary import OF_THE_VERDICT, Replaced, Summary, summarise
 from declarative.runs.targets import Target
 from rubberneck.downloader import errors
 from rubberneck.engine import on_signals
 from rubberneck.errors import OutputError, StoreError
-from rubberneck.export import Dataset
+from rubberneck.export import Dataset, shown
 from rubberneck.pipeline import READER_LEFT
 from rubberneck.store import StoreReader
 
 _NO_DISK = "files could not be saved; free some disk space or check the folder, or do without them with --accept"
 _ITEMS_ARE_SAFE = "The items are safe in the store: mend this and run again, or use `export` with another -o."
+_LARGE_STATE = 2**30
 
 
 @dataclass(frozen=True)
@@ -72,49 +77,88 @@ class Conclusion:
         if not (self.options.stats or self.options.report):
             return self._glance(ending)
         with reading(self.run.path) as reader:
-            summary, dataset = self._measure(reader, ending)
+            summary, dataset, _ = self._measure(reader, ending)
             self._write_accounts(summary, reader, dataset)
         return summary
 
     def _finish(self, ending: str | None) -> Summary:
         with reading(self.run.path) as reader:
-            summary, dataset = self._measure(reader, ending)
-            cut_off = ending == READER_LEFT
-            summary.problems = [READER_LEFT] if cut_off else health.problems(self.plan, summary)
-            summary.state = "unhealthy" if cut_off or (summary.problems and not self._is_accepted) else "healthy"
+            summary, dataset, baseline = self._measure(reader, ending)
+            inspection = self._judge(summary, reader, baseline)
             try:
-                self._write_outputs(summary, dataset)
+                if summary.healthy:
+                    release_files(reader.outcomes)
+                self._write_outputs(summary, dataset, baseline)
             except OutputError as error:
                 # Or the last run's stats would stand, and say that all is well.
                 summary.state, summary.ending = "unfinished", self.plan.secrets.mask(str(error))
                 with suppress(OutputError):
                     self._write_accounts(summary, reader, dataset)
                 raise OutputError(f"{error}\n{_ITEMS_ARE_SAFE}") from error
+            expire_suspects(self.plan, reader.outcomes, inspection)
+            if (size := self.folder.size()) > _LARGE_STATE:
+                summary.output_notes.append(
+                    f"The runs in {self.folder.path} take {size / 2**30:.1f} GB. "
+                    "To free space, use `rubberneck-yaml clean`, or the setting keep_runs."
+                )
             self._write_accounts(summary, reader, dataset)
+        verdict = {name: getattr(summary, name) for name in ("healthy", "tables", *OF_THE_VERDICT)}
+        verdict["recent"] = [summary.items, *(baseline.recent if baseline and not self._is_accepted else ())][:RECENT]
         # Only now, so that a run killed while it writes its outputs is resumed, and writes them.
-        verdict = {name: getattr(summary, name) for name in ("healthy", "problems", "ending", "tables")}
-        self.run.update(verdict=verdict, accepted=self._is_accepted)
+        self.run.update(verdict=verdict, accepted=self._is_accepted, suspects=[one.id for one in inspection.suspects])
         return summary
 
-    def _measure(self, reader: StoreReader, ending: str | None) -> tuple[Summary, Dataset]:
+    def _measure(self, reader: StoreReader, ending: str | None) -> tuple[Summary, Dataset, Baseline | None]:
         dataset = read_dataset(self.run, reader)
         summary = summarise(self.run, reader, measure(dataset))
         summary.ending = ending
+        baseline = find_baseline(self.folder, self.run, partial(_pass_over, summary))
+        summary.baseline = baseline.verdict["tables"] if baseline else {}
+        return summary, dataset, baseline
 
-        def passed_over(number: int, error: StoreError) -> None:
-            summary.output_notes.append(f"Not compared with run {number}: {error}")
-
-        summary.baseline = self.folder.baseline(self.run, passed_over)
-        return summary, dataset
-
-    def _write_outputs(self, summary: Summary, dataset: Dataset) -> None:
+    def _judge(self, summary: Summary, reader: StoreReader, baseline: Baseline | None) -> Inspection:
+        if summary.ending == READER_LEFT:
+            summary.state, summary.problems = "unhealthy", [READER_LEFT]
+            return Inspection()
         try:
-            targets.write_outputs(self.files, dataset, summary, partial=not summary.healthy)
+            inspection = inspect(self.plan, reader, summary, baseline)
+        except StoreError as error:
+            # If the damage is in this run's store and not the baseline's, this raises it again.
+            inspection = inspect(self.plan, reader, summary, None)
+            summary.output_notes.append(f"Not compared page by page: {error}")
+        inspection.add_to(summary, self.plan)
+        summary.duplicates = reader.duplicate_items()
+        health.judge(self.plan, summary, baseline)
+        summary.state = "unhealthy" if summary.problems and not self._is_accepted else "healthy"
+        return inspection
+
+    def _write_outputs(self, summary: Summary, dataset: Dataset, baseline: Baseline | None) -> None:
+        ledger = Ledger(self.folder)
+        spared = self._spared(summary, ledger, baseline) if summary.healthy else self.files
+        try:
+            targets.write_outputs(self.files, dataset, summary, spared=spared)
         finally:
             summary.outputs = self.plan.secrets.mask_all(summary.outputs)
             summary.output_notes = self.plan.secrets.mask_all(summary.output_notes)
-        if summary.healthy:
-            targets.discard_partial(self.files, dataset)
+        whole = [target for target in self.files if target not in spared]
+        ledger.record(whole, Content(self.run.number, summary.items))
+        targets.discard_partial(whole, dataset)
+
+    def _spared(self, summary: Summary, ledger: Ledger, baseline: Baseline | None) -> list[Target]:
+        """The outputs of larger runs, if this is a trial. Otherwise the summary says how to bring them back."""
+        spared = []
+        for target in self.files:
+            held, path = ledger.content(target, self.run), shown(target.path)
+            if held is None or held.items <= summary.items or held.run == self.run.number:
+                continue
+            is_compared = baseline and baseline.has_counted(held.run)
+            if self.options.is_trial:
+                spared.append(target)
+                has = f"{path} has the {held.items:,} items of run {held.run}"
+                summary.output_notes.append(f"{has}, so --limit left it as it was. To replace it, name it with -o.")
+            elif held.items > 2 * summary.items and not is_compared and held.run in dict(self.folder.stores()):
+                summary.replaced.append(Replaced(path, *held))
+        return spared
 
     def _write_accounts(self, summary: Summary, reader: StoreReader, dataset: Dataset) -> None:
         if self.options.stats:
@@ -124,6 +168,10 @@ class Conclusion:
 
             page = render_report(summary, reader.timeline(), dataset, self.plan.secrets)
             targets.write_text(self.options.report, page)
+
+
+def _pass_over(summary: Summary, number: int, error: StoreError) -> None:
+    summary.output_notes.append(f"Not compared with run {number}: {error}")
 
 
 def _interrupt(received: list[int]) -> None:

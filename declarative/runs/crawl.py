@@ -4,6 +4,7 @@ import signal
 from dataclasses import dataclass
 from typing import Any
 
+from declarative.navigate.files import FilesDownloaderMiddleware
 from declarative.runs.folder import Run
 from declarative.runs.options import RunOptions
 from declarative.runs.plan import Plan
@@ -35,6 +36,11 @@ def crawl(plan: Plan, run: Run, spider: Spider, options: RunOptions, *, streams:
 
         engine: Engine = coordinator(plan, run, options.cluster, spider, components)
     else:
+        # The verdict is reached on this machine, so downloads can wait for it.
+        components["downloader_middlewares"] = [
+            FilesDownloaderMiddleware(holds=True) if isinstance(one, FilesDownloaderMiddleware) else one
+            for one in components["downloader_middlewares"]
+        ]
         engine = Engine(spider, **components)
 
     def stop(received: list[int]) -> None:

@@ -4,13 +4,16 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Any
 
-from declarative.compiler import site_folder
 from declarative.definition.template import run_values
+from declarative.folders import site_folder
 from declarative.runs import inputs, resume, targets
+from declarative.runs.cleaning import keep_only
 from declarative.runs.conclusion import Conclusion
 from declarative.runs.crawl import crawl
 from declarative.runs.folder import Run, RunFolder, reading
+from declarative.runs.inspection import reopen_suspects
 from declarative.runs.options import RunOptions
 from declarative.runs.plan import Plan
 from declarative.runs.summary import Summary
@@ -39,30 +42,42 @@ def check_ready(plan: Plan, options: RunOptions) -> None:
     extras = [str(path) for path in (options.stats, options.report, options.log) if path]
     if "-" in extras:
         raise UsageError("--stats, --report and --log need the name of a file: only items go to standard output")
-    targets.refuse_clashes(reads, [target.path for target in wanted] + extras, site_folder(plan.name, plan.settings))
+    targets.refuse_clashes(
+        reads, [target.path for target in wanted] + extras, site_folder(plan.name, plan.settings, plan.path)
+    )
     targets.prepare(wanted, plan.tables or {plan.name: []}, options)
 
 
 def execute(plan: Plan, replan: Callable[[datetime], Plan], spider: Spider | None, options: RunOptions) -> Outcome:
     """`replan` gives the plan for a run that began at another time, since settings may hold `${run.date}`."""
-    folder = RunFolder(site_folder(plan.name, plan.settings))
-    facts = {"name": plan.name, "marks": plan.marks, "tables": plan.tables, "queue": plan.queue}
+    while not (folder := RunFolder.of(plan.name, plan.settings, plan.path, plan.rules)).claim(plan.path):
+        continue
     with ExitStack() as stack:
         stack.enter_context(folder.owning(plan.marks))
         if run := resume.earlier_run(folder, plan, options.mode, options.say):
             if run.marks != plan.marks:
                 stack.enter_context(folder.owning(run.marks))
             found_before = _checked_count(run)
-            run, plan = run.update(**facts, verdict=None), replan(run.started_at)
+            run, plan = run.update(**_facts(plan, run.started_at), verdict=None), replan(run.started_at)
+            if run.facts.get("suspects"):
+                reopen_suspects(run)
         else:
-            run, found_before = folder.create(datetime.now(UTC), **facts), 0
+            now = datetime.now(UTC)
+            run, found_before = folder.create(now, **_facts(plan, now)), 0
         wanted = targets.targets_of(plan.outputs, options.outputs, run_values(run.started_at))
         files = [target for target in wanted if not target.is_stream]
         if found_before and files != wanted:
             options.say(f"Not printed again: {counted(found_before, 'item')} found before. `export -o -` prints all.")
         crawled = crawl(plan, run, spider or plan.spider_class(), options, streams=files != wanted)
         summary, status = Conclusion(plan, folder, run, files, options).reach(crawled)
-        return Outcome(summary, status, resume.way_on(run, options.mode))
+    if summary.healthy and plan.settings.keep_runs:
+        keep_only(folder, plan.settings.keep_runs, spared=[one.run for one in summary.replaced])
+    return Outcome(summary, status, resume.way_on(run, options.mode))
+
+
+def _facts(plan: Plan, started_at: datetime) -> dict[str, Any]:
+    facts = {name: getattr(plan, name) for name in ("name", "marks", "digests", "tables", "queue")}
+    return facts | {"inputs": inputs.input_marks(plan, run_values(started_at))}
 
 
 def _checked_count(run: Run) -> int:

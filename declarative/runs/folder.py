@@ -7,12 +7,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from json import JSONDecodeError
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 from filelock import FileLock, Timeout
 
+from declarative import folders
+from declarative.definition import Settings
 from declarative.definition.template import run_values
 from declarative.navigate.session import RUN
+from declarative.runs.digests import Digests
 from rubberneck.errors import RubberneckError, StoreError
 from rubberneck.store import Store, StoreReader, damaged
 
@@ -33,10 +36,13 @@ class Run:
     """Its `facts`, which are part of the store's format:
 
     - `name`, `started_at`, `marks` (digests of its rules, vars and limits), `tables` (the columns known up front)
+    - `digests`, `inputs`: as `digests_of` and `input_marks` give them; a run of version 1 has neither
     - `queue`: `sqlite` (resumed by itself), `memory` (only when asked) or `custom` (never)
     - `accepted`: true once `--accept` has taken it as healthy
     - `session`, `workers`: on a cluster, the name of its queues and keys, and who has worked for it
-    - `verdict`: null until it has finished; then `healthy`, `problems`, `ending` and `tables` (counts and fill)
+    - `verdict`: null until it has finished; then `healthy`, `problems`, `ending` and `tables` (counts and fill), and
+      since version 2 the rest of `summary.OF_THE_VERDICT`, and `recent` (the item counts that `max_drop` goes by)
+    - `suspects`: the ids of the gaps and blank pages that `--retry-failed` fetches again
     """
 
     path: Path
@@ -47,6 +53,15 @@ class Run:
     def marks(self) -> Mapping[str, str]:
         marks: Mapping[str, str] = self.facts["marks"]
         return marks
+
+    @property
+    def digests(self) -> Digests | None:
+        return self.facts.get("digests")
+
+    @property
+    def items(self) -> int:
+        """Once it has finished."""
+        return sum(table["items"] for table in self.verdict["tables"].values()) if self.verdict else 0
 
     @property
     def started_at(self) -> datetime:
@@ -66,7 +81,7 @@ class Run:
         return Run(self.path, self.number, {**self.facts, **facts})
 
 
-def _ignore(number: int, error: StoreError) -> None:
+def ignore(number: int, error: StoreError) -> None:
     """Pass over a store that cannot be read."""
 
 
@@ -74,12 +89,24 @@ class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
 
+    @classmethod
+    def of(cls, name: str, settings: Settings, definition: Path, rules: str) -> Self:
+        """Version 1 kept the runs of all namesakes in one folder. Those with these `rules` move to their own."""
+        first, own = cls(folders.first_folder(name, settings)), cls(folders.site_folder(name, settings, definition))
+        if own.path != first.path and not own.path.exists():
+            for run in [run for run in first.runs() if not run.digests and run.marks["rules"] == rules]:
+                with suppress(Busy), first.owning(run.marks, 0):
+                    if own.claim(definition):
+                        # An update leaves the whole store in the one file.
+                        run.update().path.rename(own.path / run.path.name)
+        return own
+
     def stores(self) -> list[tuple[int, Path]]:
         """Each run's number and file, newest first."""
         names = (_NAME.fullmatch(path.name) for path in self.path.glob("run-*.db"))
         return sorted(((int(name[1]), self.path / name[0]) for name in names if name), reverse=True)
 
-    def runs(self, on_unreadable: OnUnreadable = _ignore) -> Iterator[Run]:
+    def runs(self, on_unreadable: OnUnreadable = ignore) -> Iterator[Run]:
         """Newest first, each opened only when it is reached."""
         for number, path in self.stores():
             try:
@@ -92,14 +119,18 @@ class RunFolder:
             else:
                 yield Run(path, number, facts)
 
-    def last_healthy(self, marks: Mapping[str, str], before: int, on_unreadable: OnUnreadable = _ignore) -> Run | None:
-        healthy = (run for run in self.runs(on_unreadable) if run.number < before and run.is_healthy)
-        return next((run for run in healthy if run.marks == marks), None)
+    def size(self) -> int:
+        """In bytes."""
+        total = 0
+        for path in self.path.glob("*.db*"):
+            with suppress(OSError):
+                total += path.stat().st_size
+        return total
 
-    def baseline(self, run: Run, on_unreadable: OnUnreadable = _ignore) -> dict[str, Any]:
-        """The counts that a run is compared with."""
-        earlier = self.last_healthy(run.marks, run.number, on_unreadable)
-        return earlier.verdict["tables"] if earlier and earlier.verdict else {}
+    def claim(self, definition: Path) -> bool:
+        """Make it the folder of this definition. False if another of that name has just done so."""
+        with self._locked("new", 30):
+            return folders.claim(self.path, definition)
 
     def create(self, started_at: datetime, **facts: Any) -> Run:
         """The store gets its name only once it has its facts, so a kill leaves no half-made run."""

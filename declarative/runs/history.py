@@ -1,20 +1,23 @@
 """A site's stored runs: listing, exporting and removing them."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from declarative.compiler import site_folder
 from declarative.definition import Definition, load, read_settings
 from declarative.definition.template import run_values
-from declarative.runs import targets
-from declarative.runs.folder import Busy, Run, RunFolder, reading, remove_store
+from declarative.runs import cleaning, targets
+from declarative.runs.baseline import find_baseline
+from declarative.runs.digests import digest, rules_mark
+from declarative.runs.folder import Run, RunFolder, reading, remove_store
 from declarative.runs.inputs import files_read
 from declarative.runs.items import measure, read_dataset
-from declarative.runs.plan import Plan, digest, plan_spider, refuse_vars
+from declarative.runs.ledger import Content, Ledger
+from declarative.runs.plan import Plan, plan_spider, refuse_vars
 from declarative.runs.summary import Summary, summarise
 from declarative.runs.wording import counted
-from rubberneck.errors import RubberneckError, StoreError
+from rubberneck.errors import OutputError, RubberneckError, StoreError
 from rubberneck.export import formats
 from rubberneck.store import StoreReader
 
@@ -29,7 +32,8 @@ class History:
         else:
             loaded = load(path, vars=vars, overrides=overrides)
         self.name = loaded.name
-        self.folder = RunFolder(site_folder(loaded.name, loaded.settings))
+        rules = loaded.rules if isinstance(loaded, Plan) else rules_mark(loaded)
+        self.folder = RunFolder.of(loaded.name, loaded.settings, path, rules)
         self._loaded = loaded
         self._vars = digest(loaded.vars) if vars else None
 
@@ -51,8 +55,7 @@ class History:
         lines: list[str] = []
         runs = self.folder.runs(lambda number, error: lines.append(f"run {number}: {error}"))
         for run in filter(self._is_chosen, runs):
-            items = sum(table["items"] for table in run.verdict["tables"].values()) if run.verdict else None
-            found = "" if items is None else f", {counted(items, 'item')}"
+            found = f", {counted(run.items, 'item')}" if run.verdict else ""
             lines.append(f"run {run.number}: {run.started_at:%Y-%m-%d %H:%M} UTC, {self._state(run)}{found}")
         return lines
 
@@ -60,7 +63,8 @@ class History:
         with reading(run.path) as reader:
             tables = run.verdict["tables"] if run.verdict else measure(read_dataset(run, reader))
             summary = self._summary(run, reader, tables)
-        summary.baseline = self.folder.baseline(run)
+        if baseline := find_baseline(self.folder, run):
+            summary.baseline = baseline.verdict["tables"]
         return summary
 
     def export(self, run: Run, paths: Sequence[str]) -> Summary:
@@ -74,7 +78,10 @@ class History:
             reader.check()
             dataset = read_dataset(run, reader)
             summary = self._summary(run, reader, measure(dataset))
-            targets.write_outputs(wanted, dataset, summary, partial=False)
+            targets.write_outputs(wanted, dataset, summary)
+        # Whoever may read the runs may export them.
+        with suppress(OutputError):
+            Ledger(self.folder).record(wanted, Content(run.number, summary.items))
         return summary
 
     def clean(self, *, everything: bool) -> tuple[int, list[str]]:
@@ -82,12 +89,12 @@ class History:
         kept: list[str] = []
         unreadable: list[tuple[int, StoreError]] = []
         runs = list(filter(self._is_chosen, self.folder.runs(lambda number, error: unreadable.append((number, error)))))
-        needed = {} if everything else _still_needed(runs)
+        needed = {} if everything else cleaning.still_needed(runs)
         removed, is_busy = 0, False
         for run in runs:
             if run.number in needed:
                 kept.append(f"Kept run {run.number}: {needed[run.number]}.")
-            elif self._remove(run):
+            elif cleaning.remove(self.folder, run):
                 removed += 1
             else:
                 is_busy = True
@@ -100,14 +107,6 @@ class History:
     def _is_chosen(self, run: Run) -> bool:
         return self._vars in (None, run.marks["vars"])
 
-    def _remove(self, run: Run) -> bool:
-        try:
-            with self.folder.owning(run.marks, 0):
-                remove_store(run.path)
-        except Busy:
-            return False
-        return True
-
     def _summary(self, run: Run, reader: StoreReader, tables: dict[str, Any]) -> Summary:
         summary = summarise(run, reader, tables)
         if self.folder.is_running(run):
@@ -118,18 +117,3 @@ class History:
         if run.verdict:
             return "healthy" if run.is_healthy else "unhealthy"
         return "running" if self.folder.is_running(run) else "unfinished"
-
-
-def _still_needed(runs: Sequence[Run]) -> dict[int, str]:
-    """For each set of vars and limits, the last healthy run, and the last run if it can be resumed."""
-    needed = {run.number: "it is the last" for run in runs[:1]}
-    seen, healthy = set(), set()
-    for run in runs:
-        job = (run.marks["vars"], run.marks["limits"])
-        if job not in seen and not run.verdict:
-            needed.setdefault(run.number, "it is unfinished")
-        if job not in healthy and run.is_healthy:
-            needed.setdefault(run.number, "it is the last healthy one, which the next is compared with")
-            healthy.add(job)
-        seen.add(job)
-    return needed

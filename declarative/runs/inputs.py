@@ -1,17 +1,19 @@
 """What a definition reads from this machine."""
 
 from collections.abc import Mapping
+from hashlib import file_digest
 from pathlib import Path
 
 from declarative.definition import Definition
 from declarative.navigate.layers import Layers
 from declarative.navigate.session import LoginMarkers
-from declarative.navigate.starts import requests_of, seed_file
+from declarative.navigate.starts import requests_of, seed_files
+from declarative.runs.digests import digest
+from declarative.runs.plan import Plan
 
 
 def files_read(definition: Definition, values: Mapping[str, str]) -> list[Path]:
-    seeds = (seed_file(definition, start, values) for start in definition.start_urls)
-    return [path for path in (definition.python, *seeds) if path]
+    return [*filter(None, [definition.python]), *_seed_files(definition, values)]
 
 
 def check_inputs(definition: Definition, values: Mapping[str, str]) -> None:
@@ -20,3 +22,26 @@ def check_inputs(definition: Definition, values: Mapping[str, str]) -> None:
     for index, start in enumerate(definition.start_urls):
         if start.from_file:
             next(requests_of(definition, index, Layers(LoginMarkers(""), values)), None)
+
+
+def input_marks(plan: Plan, values: Mapping[str, str]) -> dict[str, str]:
+    """A digest of each thing, besides the rules, that must stay the same through a run. By its name in a message."""
+    settings, definition = plan.settings, plan.definition
+    marks = {f"the setting {name}": getattr(settings, name) for name in ("locale", "timezone", "encoding")}
+    # As written, so that a token from the environment may be renewed.
+    marks["the setting headers"] = definition.written["settings"].get("headers") if definition else settings.headers
+    for path in _seed_files(definition, values) if definition else ():
+        marks.setdefault(f"the file {path.name}", []).append(file_mark(path))
+    return {name: digest(value or None) for name, value in marks.items()}
+
+
+def file_mark(path: Path) -> str | None:
+    try:
+        with path.open("rb") as file:
+            return file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return None
+
+
+def _seed_files(definition: Definition, values: Mapping[str, str]) -> list[Path]:
+    return [path for start in definition.start_urls for path in seed_files(definition, start, values)]

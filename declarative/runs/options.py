@@ -18,11 +18,15 @@ class ClusterOptions:
 
 @dataclass(frozen=True, kw_only=True)
 class RunOptions:
-    """`outputs` replace the definition's. `logger` is used unless the definition names one. `say` gets remarks."""
+    """`outputs` replace the definition's. `logger` is used unless the definition names one. `say` gets remarks.
+
+    A run that `is_trial` replaces no output of a larger run.
+    """
 
     outputs: Sequence[str] = ()
     mode: Mode = "auto"
     accept: bool = False
+    is_trial: bool = False
     stats: Path | None = None
     report: Path | None = None
     log: Path | None = None

@@ -5,9 +5,11 @@ from typing import Any
 
 from declarative.compiler import class_name, compile_components
 from declarative.definition.model import Definition, Field, LinkRule, Next, PageType, Start
-from declarative.extract import Extractor, describe
+from declarative.extract import describe
 from declarative.navigate.columns import Columns
+from declarative.navigate.hooks import Hooks
 from declarative.navigate.hosts import NamedHosts
+from declarative.navigate.reader import Reader
 from declarative.navigate.scope import CrawlScope
 from declarative.navigate.session import fresh_run_values
 from rubberneck.engine import DEFAULT_MIDDLEWARES, merge_middlewares
@@ -20,7 +22,7 @@ from rubberneck.registry import REGISTRIES, ComponentSpec
 def outline(definition: Definition) -> list[str]:
     """The definition's Python is not imported."""
     scope = CrawlScope(definition, NamedHosts.of(definition))
-    components, values = compile_components(definition, Extractor(), scope), fresh_run_values()
+    components, values = compile_components(Reader(definition, Hooks()), scope), fresh_run_values()
     lines = [f"{definition.name} compiles to {class_name(definition)}", "", "Start URLs"]
     lines += [f"  {_start(start, values)} -> {start.to}" for start in definition.start_urls]
     for page_type in definition.pages.values():
@@ -105,6 +107,6 @@ def _position(kind: str, entry: Any) -> int:
 def _spec(entry: Any) -> str:
     if not isinstance(entry, ComponentSpec):
         return type(entry).__name__.removesuffix("DownloaderMiddleware").lower()
-    options = {name: value for name, value in entry.options.items() if value is not None}
+    options = {name: value for name, value in entry.options.items() if value is not None and not callable(value)}
     said = ", ".join(f"{name}={_spec(v) if isinstance(v, ComponentSpec) else v}" for name, v in options.items())
     return f"{entry.name} ({said})" if said else entry.name

@@ -1,10 +1,8 @@
 """All that a run needs to know of a definition, or of a plain Python spider."""
 
 import inspect
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +10,13 @@ from declarative.compiler import compile_definition, spider_components
 from declarative.definition import Definition, Settings
 from declarative.definition.model import Expect, Output
 from declarative.definition.template import Template
+from declarative.folders import site_folder
 from declarative.navigate.columns import gives_items
 from declarative.navigate.hooks import import_file
+from declarative.runs.digests import Digests, digest, digests_of, rules_mark
 from rubberneck.errors import UsageError
 from rubberneck.model import Secrets
-from rubberneck.registry import REGISTRIES
+from rubberneck.registry import REGISTRIES, ComponentSpec
 from rubberneck.spider import Spider
 
 
@@ -39,9 +39,19 @@ class Plan:
 
     @property
     def marks(self) -> dict[str, str]:
-        """What a run must share with this plan to be resumed by it, or compared with its run."""
+        """What a run must share with this plan to be resumed by it."""
         limits = [self.settings.max_depth, self.settings.max_pages, self.settings.max_items]
         return {"rules": self.rules, "vars": self.vars, "limits": digest(limits)}
+
+    @property
+    def digests(self) -> Digests:
+        return digests_of(self.definition) if self.definition else Digests(crawl=self.rules, fields={}, vars={})
+
+    @property
+    def cache_path(self) -> Path | None:
+        specs = [one for one in self.components["downloader_middlewares"] if isinstance(one, ComponentSpec)]
+        paths = [one.options["path"] for one in specs if one.name == "cache" and "path" in one.options]
+        return Path(paths[-1]) if paths else None
 
     @property
     def queue(self) -> str:
@@ -57,7 +67,6 @@ class Plan:
 
 def plan_definition(definition: Definition, *, offline: bool = False) -> Plan:
     compiled = compile_definition(definition, offline=offline)
-    hooks = definition.python.read_text(encoding="latin-1") if definition.python else None
     return Plan(
         path=definition.path,
         name=definition.name,
@@ -65,7 +74,7 @@ def plan_definition(definition: Definition, *, offline: bool = False) -> Plan:
         components=compiled.components,
         settings=definition.settings,
         outputs=definition.outputs,
-        rules=digest([definition.rules_digest, hooks]),
+        rules=rules_mark(definition),
         vars=digest(definition.vars),
         expect=definition.expect,
         tables=compiled.spider_class.reader.columns.tables,
@@ -92,7 +101,7 @@ def plan_spider(path: Path, settings: Settings, *, offline: bool = False) -> Pla
         path=path,
         name=name,
         spider_class=spider_class,
-        components=spider_components(name, settings, offline=offline),
+        components=spider_components(site_folder(name, settings, path), settings, offline=offline),
         settings=settings,
         outputs=(Output(path=Template.literal(f"{name}.jsonl")),),
         rules=digest(path.read_text(encoding="latin-1")),
@@ -102,7 +111,3 @@ def plan_spider(path: Path, settings: Settings, *, offline: bool = False) -> Pla
 def refuse_vars(path: Path, vars: Mapping[str, str]) -> None:
     if vars:
         raise UsageError(f"{path} is a Python spider, which has no vars; leave out --var")
-
-
-def digest(value: Any) -> str:
-    return blake2b(json.dumps(value, sort_keys=True, default=str).encode(), digest_size=8).hexdigest()

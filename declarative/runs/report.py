@@ -10,7 +10,7 @@ import jinja2
 
 from declarative.runs.health import fill
 from declarative.runs.summary import Summary
-from declarative.runs.text import HEADINGS, ending, written
+from declarative.runs.text import HEADINGS, IF_GAPS_ARE_RIGHT, ending, remarks, written
 from declarative.runs.wording import counted, percent, span
 from rubberneck.export import Dataset
 from rubberneck.model import Secrets
@@ -29,7 +29,13 @@ def render_report(
         fields[name] |= table["filled"]
     return environment.from_string(files("declarative.runs").joinpath("report.html").read_text("utf-8")).render(
         summary=summary,
-        remarks=[*([ending(summary.ending)] if summary.ending else []), *summary.output_notes, *written(summary)],
+        remarks=[
+            *([ending(summary.ending)] if summary.ending else []),
+            *remarks(summary),
+            *summary.output_notes,
+            *written(summary),
+        ],
+        if_gaps_are_right=IF_GAPS_ARE_RIGHT,
         line=_chart_line(timeline, summary),
         fields=fields,
         tables=dataset.tables,

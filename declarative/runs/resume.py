@@ -4,7 +4,9 @@ import time
 from collections.abc import Callable
 from typing import Literal, TypeAlias
 
+from declarative.definition.template import run_values
 from declarative.runs.folder import Run, RunFolder
+from declarative.runs.inputs import input_marks
 from declarative.runs.plan import Plan
 from declarative.runs.summary import LIMITS
 from declarative.runs.wording import span
@@ -33,7 +35,7 @@ def earlier_run(folder: RunFolder, plan: Plan, mode: Mode, say: Say) -> Run | No
         _refuse_custom(run, plan)
         say(f"Going on with run {run.number}, which stopped {idle} ago" + (f", though {changed}." if changed else "."))
         return run
-    if not changed or not folder.is_running(run):
+    if run.marks == plan.marks or not folder.is_running(run):
         say(f"Starting anew, though run {run.number} is unfinished: {objection}")
     return None
 
@@ -75,7 +77,10 @@ def _to_retry(folder: RunFolder, plan: Plan, say: Say) -> Run:
         raise RubberneckError(f"run {run.number} has reached {limit}, and takes no more; leave out --retry-failed")
     _refuse_custom(run, plan)
     changed = _changed(run, plan)
-    say(f"Trying the failed requests of run {run.number} again" + (f", though {changed}." if changed else "."))
+    say(
+        f"Trying the failed requests and the gaps of run {run.number} again"
+        + (f", though {changed}." if changed else ".")
+    )
     return run
 
 
@@ -100,7 +105,12 @@ def beside(error: StoreError) -> StoreError:
 
 def _changed(run: Run, plan: Plan) -> str:
     names = [name for name, mark in plan.marks.items() if run.marks[name] != mark]
-    return f"the {' and '.join(names)} changed" if names else ""
+    changes = [f"the {' and '.join(names)}"] if names else []
+    earlier = run.facts.get("inputs", {})
+    changes += [
+        name for name, mark in input_marks(plan, run_values(run.started_at)).items() if earlier.get(name, mark) != mark
+    ]
+    return f"{' and '.join(changes)} changed" if changes else ""
 
 
 def _refuse_custom(run: Run, plan: Plan) -> None:

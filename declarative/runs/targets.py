@@ -1,7 +1,7 @@
 """The files and databases that a run writes."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -47,10 +47,13 @@ def refuse_clashes(reads: Sequence[Path], writes: Sequence[str], runs: Path) -> 
         taken[real] = "is given twice"
 
 
-def write_outputs(targets: Sequence[Target], dataset: Dataset, summary: Summary, *, partial: bool) -> None:
-    """Each is tried, so that one that fails does not hold up the rest."""
+def write_outputs(
+    targets: Sequence[Target], dataset: Dataset, summary: Summary, *, spared: Container[Target] = ()
+) -> None:
+    """Each is tried, so that one that fails does not hold up the rest. The `spared` get a partial output instead."""
     errors = []
     for target in targets:
+        partial = target in spared
         path = formats.partial_target(target.path) if partial else target.path
         try:
             written = formats.write(path or target.path, dataset, target.append and not partial)

@@ -2,9 +2,10 @@
 
 import textwrap
 from collections.abc import Iterator, Mapping
+from shlex import quote
 from typing import Any
 
-from declarative.runs.health import fill, is_about_failures
+from declarative.runs.health import fill
 from declarative.runs.summary import LIMITS, Summary
 from declarative.runs.wording import counted, percent, span
 from rubberneck.downloader import errors
@@ -19,6 +20,9 @@ HEADINGS = {
     "unmatched": "Found nothing",
     "notice": "Notes",
 }
+IF_GAPS_ARE_RIGHT = (
+    "If the site is right: say with empty how an empty page looks, raise expect.max_gaps, or run with --accept."
+)
 _NO_NETWORK = (errors.NO_HOST, errors.UNREACHABLE, errors.REFUSED, errors.TIMEOUT, errors.PROXY)
 _MOST_REASONS, _MOST_FIELDS = 20, 60
 
@@ -31,11 +35,12 @@ def headline(summary: Summary) -> str:
 def describe(summary: Summary, examples: int = 3) -> list[str]:
     """Lines that are safe to print, with so many example URLs for each reason of failure."""
     lines = [headline(summary), *_progress(summary), *_fields(summary), *_failures(summary, examples)]
+    lines += _gaps(summary)
     for kind, heading in HEADINGS.items():
         if notes := [note for note in summary.notes if note["kind"] == kind]:
             lines.append(f"{heading}:")
             lines += _dead_links(summary, notes, examples) if kind == "dead" else _notes(notes)
-    lines += summary.output_notes
+    lines += [*remarks(summary), *summary.output_notes]
     if summary.problems and summary.ending != READER_LEFT:
         lines.append("Accepted, though:" if summary.healthy else "Unhealthy, because:")
         lines += [f"  - {problem}" for problem in summary.problems]
@@ -45,11 +50,15 @@ def describe(summary: Summary, examples: int = 3) -> list[str]:
 def advice(summary: Summary, site: str) -> list[str]:
     """What was written, and what to do next."""
     lines = written(summary)
+    for path, number, items in summary.replaced:
+        command = f"rubberneck-yaml export {site} --run {number} -o {quote(path)}"
+        lines.append(f"{path} had the {items:,} items of run {number}. To bring them back: {command}")
     if _is_unreachable(summary):
         lines.append("The site could not be reached. Check its address and your network connection.")
         lines.append("To try Rubberneck with no network, run: rubberneck-yaml demo")
-    elif summary.failed and summary.state != "unfinished" and summary.ending not in LIMITS:
-        lines.append("To try the failed requests again, run the same command with --retry-failed.")
+    elif not summary.complete and summary.state != "unfinished" and summary.ending not in (*LIMITS, READER_LEFT):
+        what = "the failed requests" if summary.failed else "those pages"
+        lines.append(f"To try {what} again, run the same command with --retry-failed.")
     empty = [
         name for table in summary.tables.values() if table["items"] for name, n in table["filled"].items() if not n
     ]
@@ -58,13 +67,30 @@ def advice(summary: Summary, site: str) -> list[str]:
             f"No item has a value for '{empty[0]}'. To see what each selector finds: rubberneck-yaml try {site}"
         )
     if summary.state == "unhealthy" and summary.ending != READER_LEFT:
-        if summary.pages and not site.endswith(".py") and not all(map(is_about_failures, summary.problems)):
+        if summary.pages and not site.endswith(".py") and summary.doubts_selectors:
             command = "repair" if summary.baseline else "try"
             lead = "If the site was redesigned" if summary.baseline else "To see what each selector finds"
             lines.append(f"{lead}: rubberneck-yaml {command} {site}")
         if summary.items:
             lines.append("If this is right after all, run the same command with --accept.")
     return [printable(line) for line in lines]
+
+
+def remarks(summary: Summary) -> Iterator[str]:
+    """On blank pages, duplicates and the cache."""
+    for name, blanks in summary.blank_pages.items():
+        title = f', titled "{blanks["title"]}"' if blanks["title"] else ""
+        yield (
+            f"{blanks['count']:,} of {counted(blanks['of'], 'page')} of the type '{name}' gave no value and no link, "
+            f"such as {_short(blanks['url'])}{title} (see blocked and empty)."
+        )
+    if summary.duplicates:
+        yield (
+            f"Exact duplicates: {counted(summary.duplicates, 'item')}. A list may have shifted during the crawl. "
+            "To keep one of each, use unique."
+        )
+    if summary.cached:
+        yield f"{counted(summary.cached, 'page')} came from the cache; the oldest was {span(summary.cache_age)} old."
 
 
 def written(summary: Summary) -> list[str]:
@@ -120,11 +146,21 @@ def _failures(summary: Summary, examples: int) -> Iterator[str]:
     yield from _more(len(summary.failures))
 
 
+def _gaps(summary: Summary) -> Iterator[str]:
+    if not summary.gaps:
+        return
+    yield "Gaps, where a list page was lost:"
+    yield from (f"  {_short(gap['url'])}: {_short(gap['reason'])}" for gap in summary.gap_pages)
+    if more := summary.gaps - len(summary.gap_pages):
+        yield f"  and {more:,} more"
+    yield f"  {IF_GAPS_ARE_RIGHT}"
+
+
 def _dead_links(summary: Summary, notes: list[dict[str, Any]], examples: int) -> Iterator[str]:
     for note in notes:
         yield _reason(note)
         for link in [link for link in summary.dead_links if link["reason"] == note["reason"]][:examples]:
-            yield f"          {_short(link['url'])}, linked from {_short(link['found_on'])}"
+            yield "          " + ", linked from ".join(_short(url) for url in (link["url"], link["found_on"]) if url)
 
 
 def _notes(notes: list[dict[str, Any]]) -> Iterator[str]:

@@ -17,7 +17,7 @@ from rubberneck.engine.pool import Pool, Post
 from rubberneck.engine.stages import DOWNLOAD, SPIDER, Stages
 from rubberneck.errors import RequestError, RubberneckError, as_request_error
 from rubberneck.logger.lines import printable
-from rubberneck.model import Failure, Request, Response
+from rubberneck.model import Failure, Request, Response, parsing
 from rubberneck.model.component import Context, SharedState
 from rubberneck.spider.base import Spider
 
@@ -116,7 +116,7 @@ class JobRunner:
                 if not isinstance(value, Response):
                     found.append(self._encode(request, value))
                 elif not request.is_prerequisite:
-                    with self._parsers:
+                    with self._parsers, parsing(value):
                         findings = self._stages.parse(value)
                     parsed.append((value.status, [self._encode(request, one) for one in findings]))
         if self._trace:

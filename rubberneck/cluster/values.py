@@ -8,12 +8,12 @@ from typing import Any
 
 from rubberneck.errors import RequestError, as_request_error
 from rubberneck.model import EngineAction, EngineEvent, Failure, Item, LogRecord, Note, Part, Request, Response
-from rubberneck.model.signals import Later, Pace, Saved, SlowDown, WaitFor
+from rubberneck.model.signals import Later, Pace, PageFacts, Saved, SlowDown, WaitFor
 from rubberneck.store import codec
 
 # The base class is last, since the first that fits is taken.
 _EVENTS: dict[str, type[EngineEvent]] = {
-    kind.__name__: kind for kind in (Note, Later, WaitFor, SlowDown, Pace, Saved, EngineEvent)
+    kind.__name__: kind for kind in (Note, Later, WaitFor, SlowDown, Pace, Saved, PageFacts, EngineEvent)
 }
 _OWN_FIELDS = {kind: [field for field in fields(kind) if field.kw_only] for kind in _EVENTS.values()}
 
@@ -69,7 +69,7 @@ def _encode_event(event: EngineEvent) -> list[Any]:
 def _decode_field(hint: Any, value: Any) -> Any:
     if hint is Request:
         return Request.from_json(value)
-    return hint(value) if hint in (int, float, bool) else str(value)
+    return hint(value) if hint in (int, float, bool, dict[str, Any]) else str(value)
 
 
 def _shown(payload: Mapping[str, Any] | None) -> Any:

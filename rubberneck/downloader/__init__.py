@@ -4,7 +4,7 @@ from rubberneck.downloader.base import Downloader, DownloaderMiddleware
 from rubberneck.downloader.http import errors
 from rubberneck.downloader.http.session_pool import SessionPoolDownloader
 from rubberneck.downloader.http.urllib import UrllibDownloader
-from rubberneck.downloader.middlewares.cache import Fresh
+from rubberneck.downloader.middlewares.cache import Fresh, expire
 from rubberneck.downloader.middlewares.challenge import ChallengeDownloaderMiddleware
 from rubberneck.downloader.middlewares.cookies import Anonymous, with_cookies
 from rubberneck.downloader.middlewares.redirect import Hops, first_hop, shares_secrets
@@ -21,6 +21,7 @@ __all__ = [
     "SessionPoolDownloader",
     "UrllibDownloader",
     "errors",
+    "expire",
     "first_hop",
     "is_passing",
     "shares_secrets",

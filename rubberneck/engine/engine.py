@@ -33,7 +33,7 @@ from rubberneck.scheduler.base import Scheduler
 from rubberneck.spider.base import Spider, SpiderMiddleware
 
 # How long the user's code gets to return, when a crawl is stopped at once, before its components are closed.
-_GRACE = 2
+_GRACE = 0.5
 
 
 class Engine:

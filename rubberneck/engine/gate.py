@@ -121,14 +121,19 @@ class Gate:
     def slow_down(self, job: Job, pause: float, ceiling: float) -> None:
         """Call it before `finish`. Refusals of requests that were in flight together count as one."""
         host = self._hosts[job.host]
-        if pause > LONGEST_WAIT:
-            host.closed_until = self.now + pause
-            return
-        host.paused_until = max(host.paused_until, self.now + pause)
-        if job.turn > host.slowed_at:
+        self.pause(job.host, pause)
+        if pause <= LONGEST_WAIT and job.turn > host.slowed_at:
             host.slowed_at = host.turns
             wider = max(host.slowdown * 2, host.interval * 2, _FIRST_SLOWDOWN)
             host.slowdown = max(host.slowdown, min(wider, ceiling))
+
+    def pause(self, name: str, seconds: float) -> None:
+        host = self._host(name)
+        if seconds > LONGEST_WAIT:
+            host.closed_until = self.now + seconds
+        else:
+            host.paused_until = max(host.paused_until, self.now + seconds)
+        self._review(host)
 
     def closed_for(self, job: Job) -> float:
         """The seconds left, if the job's host has asked for a wait too long to keep."""

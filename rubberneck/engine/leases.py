@@ -2,7 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from rubberneck.engine.components import open_all
@@ -89,5 +89,8 @@ class Leases:
         return known
 
     def _add(self, request: Request, fingerprint: str | None) -> int:
-        encoded = encode(request) if self._stored and self.store.path else None
+        encoded = None
+        # Another scheduler may keep a `meta` that JSON cannot hold.
+        with suppress(*(() if self._stored else (TypeError,))):
+            encoded = encode(request) if self.store.path else None
         return self.store.requests.add(fingerprint, request.host, request.priority, encoded)

@@ -50,19 +50,23 @@ class ResultWriter:
         """Store an order's links and items. Gives the items that are now whole, for the pipeline."""
         assert order.id is not None
         links: list[int] = []
+        earlier: list[int] = []
         if order.id in self._failed_before:
             self._failed_before.discard(order.id)
             stage, _ = self._store.run_log.failure(order.id)
             self._store.run_log.forget_failure(order.id)
             self._store.items.forget(order.id, redeliver=stage == PIPELINE)
-            links = self._store.requests.links(order.id)
+            self._store.requests.forget_facts(order.id)
+            earlier = self._store.requests.links(order.id)
         arrivals = Arrivals()
         try:
             part = self._store_findings(order, links, arrivals)
         except TypeError as error:
             order.failure, part = order.failure or Failure(order.request, error, SPIDER), None
-        if links or part is not None:
-            self._store.requests.set_result(order.id, links, part)
+        if links or earlier or part is not None:
+            self._store.requests.set_result(order.id, links + earlier, part)
+        if order.facts and self._store.path:
+            self._store.requests.set_facts(order.id, order.facts)
         order.reach(Phase.STORED)
         if order.request.is_part:
             self._store.requests.set_state(order.id, RequestState.STORED)
@@ -137,9 +141,8 @@ class ResultWriter:
         items, is_detail = order.items, order.request.role == "detail" and order.read and not order.failure
         # Parts come first, since what lies behind an item is before the page's other links in site order.
         requests = [part.request for item in items for part in item.parts]
-        earlier = len(links)
         self._admit(requests + self._within_depth(order), links)
-        part_ids = iter(links[earlier:])
+        part_ids = iter(links)
         stored = [_stored(item, [next(part_ids) for _ in item.parts]) for item in items]
         part: Any = order.saved
         if is_detail:

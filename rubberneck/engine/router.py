@@ -1,5 +1,6 @@
 """Sends each value that a stage gave to where it belongs, and ends work orders when they are idle."""
 
+import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,11 +17,13 @@ from rubberneck.engine.work_order import Job, Phase, WorkOrder, collect
 from rubberneck.engine.workers import Downloaded, Parsed, Workers
 from rubberneck.errors import RequestError, as_request_error
 from rubberneck.model import EngineAction, EngineEvent, Failure, Item, Note, Request
-from rubberneck.model.signals import Later, Pace, Saved, SlowDown, WaitFor, too_long_a_wait
+from rubberneck.model.signals import Later, Pace, PageFacts, Saved, SlowDown, WaitFor, too_long_a_wait
 from rubberneck.store.store import Store
 
 # A wait of this many seconds is worth telling the user of.
 _NOTABLE_WAIT = 10
+# The section of the shared state with the time at which each host's pause ends.
+_PAUSES = "pauses"
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +58,9 @@ class Router:
         self.reading = 0  # open orders that may yet count as pages
         self.parsing = 0
         self.delivering = 0
+        gate.advance(time.monotonic())
+        for host, end in store.state.read(_PAUSES).items():
+            gate.pause(host, end - time.time())
 
     @property
     def idle(self) -> bool:
@@ -128,6 +134,7 @@ class Router:
             elif isinstance(value, SlowDown):
                 succeeded = False
                 self._gate.slow_down(job, value.pause, value.ceiling)
+                self._remember_pause(job.host, value.pause)
                 self._tell_of_wait(job.host, value.pause, "asked for a long pause", job.request.url)
             elif isinstance(value, Pace):
                 self._gate.pace(value.host, value.seconds)
@@ -164,6 +171,8 @@ class Router:
                 order.notes.append(event)
             else:
                 self._results.note(event)
+        elif isinstance(event, PageFacts) and order:
+            order.facts |= event.facts
         elif isinstance(event, Saved) and order:
             order.saved = event.path
         elif event.action is EngineAction.COLLECT:
@@ -192,6 +201,11 @@ class Router:
     def _queue(self, order: WorkOrder, request: Request, delay: float = 0, *, leads: bool = False) -> None:
         order.tasks += 1
         self._gate.add(Job(order, request, leads), delay)
+
+    def _remember_pause(self, host: str, seconds: float) -> None:
+        """So that it outlasts a restart."""
+        if seconds and (end := time.time() + seconds) > self._store.state.read(_PAUSES).get(host, 0):
+            self._store.state.write(_PAUSES, {host: end}, durable=True)
 
     def _tell_of_wait(self, host: str, seconds: float, reason: str, url: str, hint: str = "") -> None:
         if seconds >= _NOTABLE_WAIT:

@@ -9,6 +9,7 @@ from rubberneck.engine.components import Components
 from rubberneck.errors import RequestError
 from rubberneck.model import EngineAction, EngineEvent, Failure, Item, LogRecord, Note, Request, Response
 from rubberneck.model.component import Stream
+from rubberneck.model.signals import PageFacts
 
 DOWNLOAD, SPIDER, PIPELINE = "downloader", "spider", "pipeline"
 
@@ -33,7 +34,7 @@ class Stages:
             fetched = True
             return self._downloader.fetch(outgoing)
 
-        values = []
+        values: list[Any] = []
         for value in self._downloads.run(request, fetch):
             if isinstance(value, Response):
                 # The spider sees the request without the cookies and credentials that were put on it.
@@ -43,14 +44,14 @@ class Stages:
                 value = _within(request, value)
             else:
                 value = _event(value, request, DOWNLOAD)
-            values.append(value)
+            values += (value, *_facts(value.value if isinstance(value, Failure) else value))
         if not values and not request.is_prerequisite:
             values.append(Note(kind="skipped", reason="dropped by the downloader or a middleware", url=request.url))
         return values, fetched
 
     def parse(self, response: Response) -> list[Any]:
         output = self._parses.run(response, self._spider.parse)
-        return _findings(output, response.request, response.url, public=not response.private)
+        return _findings(output, response.request, response.url, public=not response.private) + _facts(response)
 
     def recover(self, request: Request, failure: Failure) -> list[Any]:
         output = Chain(SPIDER, ()).run(request, lambda failed: self._spider.on_failure(failed, failure))
@@ -80,6 +81,11 @@ def is_well_formed(event: EngineEvent) -> bool:
     log: object = event.log
     has_record = log is None or (isinstance(log, LogRecord) and isinstance(log.payload or {}, Mapping))
     return isinstance(action, EngineAction) and isinstance(payload, Mapping) and has_record
+
+
+def _facts(value: object) -> list[PageFacts]:
+    """They go past the middlewares, so that none has to know of them, and none can lose them."""
+    return [PageFacts(facts=dict(value.facts))] if isinstance(value, Response) and value.facts else []
 
 
 def _findings(output: Iterable[Any], parent: Request, url: str | None, *, public: bool) -> list[Any]:

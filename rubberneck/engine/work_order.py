@@ -34,6 +34,7 @@ class WorkOrder:
     items: list[Item] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     payload: dict[str, Any] = field(default_factory=dict)
+    facts: dict[str, Any] = field(default_factory=dict)  # of its responses
     failure: Failure | None = None
     # Once `on_failure` was called: the items from before, which a later try would find again.
     unkept: list[Item] | None = None

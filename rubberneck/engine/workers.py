@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from rubberneck.engine.pool import Pool, Post
 from rubberneck.engine.stages import Stages
-from rubberneck.model import Request, Response
+from rubberneck.model import Request, Response, parsing
 
 # Whether the page that this ticket's download gave is its own to parse. Safe to call from any thread.
 Claim: TypeAlias = Callable[[int], bool]
@@ -85,4 +85,6 @@ class LocalWorkers(Workers):
             self._spiders.submit(self._parse, ticket, response)
 
     def _parse(self, ticket: int, response: Response) -> None:
-        self._post(Parsed(ticket, self._stages.parse(response), response.status))
+        with parsing(response):
+            values = self._stages.parse(response)
+        self._post(Parsed(ticket, values, response.status))

@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import Protocol, cast
 
 from rubberneck.errors import OutputError, UsageError
+from rubberneck.export import files
 from rubberneck.export.dataset import Dataset, Written
 from rubberneck.export.notes import Notes
 
@@ -57,6 +58,16 @@ def is_database(target: str) -> bool:
     return _module_name(target) in _DATABASES
 
 
+def is_server(target: str) -> bool:
+    return _SCHEME.match(target) is not None
+
+
+def may_exist(target: str, tables: Collection[str]) -> bool:
+    """A server is not asked."""
+    paths = (target, *files.paths_by_type(target, tables, Notes()).values())
+    return is_server(target) or any(files.real_path(path).exists() for path in paths)
+
+
 def prepare(target: str, tables: Mapping[str, Sequence[str]], append: bool = False) -> None:
     """Find out before the crawl whether tables with these columns can be written. Makes missing folders."""
     check_target(target, append)
@@ -77,7 +88,7 @@ def partial_target(target: str) -> str | None:
     """Where an unhealthy run goes instead: out.partial.csv for out.csv, and tables NAME_partial on a server."""
     if target == STANDARD_OUTPUT:
         return None
-    if _SCHEME.match(target):
+    if is_server(target):
         return target + PARTIAL_TABLES
     stem, _, extension = target.rpartition(".")
     return f"{stem}.partial.{extension}"

@@ -4,6 +4,7 @@ from rubberneck.model.component import Component, Context, Middleware, SharedSta
 from rubberneck.model.events import EngineAction, EngineEvent, Failure, LogRecord, Note, NoteKind
 from rubberneck.model.headers import Headers
 from rubberneck.model.item import Item, Part
+from rubberneck.model.large_pages import parsing
 from rubberneck.model.request import Mark, Render, Request, Role
 from rubberneck.model.response import Response
 from rubberneck.model.secrets import Secrets
@@ -34,4 +35,5 @@ __all__ = [
     "SharedState",
     "Stream",
     "WaitFor",
+    "parsing",
 ]

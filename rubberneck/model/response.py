@@ -23,6 +23,7 @@ class Response:
 
     `cookies` holds those that this response set. `private` says that it came from a loopback or private address,
     `saved` is where a request with `save_to` put the body, and `forced_encoding` overrules what the page declares.
+    `facts` are JSON values that the built-in components note of it, for the store. Its copies share them.
     """
 
     def __init__(
@@ -38,6 +39,7 @@ class Response:
         saved: str | None = None,
         forced_encoding: str | None = None,
         fetched_at: float | None = None,
+        facts: dict[str, Any] | None = None,
     ) -> None:
         if isinstance(body, str):
             body, forced_encoding = body.encode("utf-8", "replace"), "utf-8"
@@ -51,6 +53,7 @@ class Response:
         self.saved = saved
         self.forced_encoding = forced_encoding
         self.fetched_at = time.time() if fetched_at is None else fetched_at
+        self.facts = {} if facts is None else facts
 
     def __repr__(self) -> str:
         return f"<Response {self.status} {self.url}>"
@@ -128,4 +131,7 @@ class Response:
         return Request(urls.join(self.base_url, link, self.decoded.encoding), **options)
 
 
-_GIVEN = ("url", "status", "body", "headers", "request", "cookies", "private", "saved", "forced_encoding", "fetched_at")
+_GIVEN = (
+    *("url", "status", "body", "headers", "request", "cookies"),
+    *("private", "saved", "forced_encoding", "fetched_at", "facts"),
+)

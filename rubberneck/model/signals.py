@@ -1,6 +1,7 @@
 """Events by which the built-in components ask the engine to wait, so that they hold no thread themselves."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from rubberneck.errors import RequestError
 from rubberneck.model.events import EngineEvent
@@ -63,3 +64,10 @@ class Saved(EngineEvent):
     """The result of a `file` request, for the items that wait for it."""
 
     path: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class PageFacts(EngineEvent):
+    """A response's `facts`, on their way to the store."""
+
+    facts: dict[str, Any]

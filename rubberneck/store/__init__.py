@@ -3,8 +3,19 @@
 from rubberneck.store import codec
 from rubberneck.store.assembly import identity_key
 from rubberneck.store.database import damaged
+from rubberneck.store.outcomes import Outcome, Outcomes
 from rubberneck.store.reader import StoredPage, StoreReader
 from rubberneck.store.schema import RequestState
 from rubberneck.store.store import Store
 
-__all__ = ["RequestState", "Store", "StoreReader", "StoredPage", "codec", "damaged", "identity_key"]
+__all__ = [
+    "Outcome",
+    "Outcomes",
+    "RequestState",
+    "Store",
+    "StoreReader",
+    "StoredPage",
+    "codec",
+    "damaged",
+    "identity_key",
+]

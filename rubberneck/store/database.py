@@ -12,7 +12,7 @@ from typing import Any
 
 from rubberneck.errors import StoreError
 from rubberneck.store import codec
-from rubberneck.store.schema import APPLICATION_ID, TABLES, VERSION
+from rubberneck.store.schema import APPLICATION_ID, PAGE_FACTS, TABLES, VERSION
 
 # Each step of a statement gives up the GIL, which costs more than the step. So rows go in many to a statement,
 # in a few fixed sizes that SQLite keeps prepared.
@@ -57,6 +57,8 @@ class Database:
                 "Upgrade Rubberneck to open it. It was left as it is."
             )
         if self._read_only:
+            if version == 1:
+                self.read(f"CREATE TEMP {PAGE_FACTS}")
             self.read("BEGIN")
             self.read("SELECT count(*) FROM facts")
             return
@@ -65,10 +67,11 @@ class Database:
         if self.path:
             # Otherwise each bulk insert makes a temporary file, for its statement journal.
             self.read("PRAGMA temp_store = MEMORY")
-        if not tables:
+        if version < VERSION:
+            missing = f"CREATE {PAGE_FACTS};" if tables else TABLES
             marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION};"
             try:
-                self._connection.executescript(f"BEGIN; {TABLES} {marks} COMMIT;")
+                self._connection.executescript(f"BEGIN; {missing} {marks} COMMIT;")
             except sqlite3.Error as error:
                 raise self._error(error) from error
 

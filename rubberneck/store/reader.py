@@ -9,6 +9,7 @@ from rubberneck.model import Note, Part, Request
 from rubberneck.store import codec
 from rubberneck.store.assembly import assemble, identity_key
 from rubberneck.store.database import Database
+from rubberneck.store.outcomes import Outcomes
 from rubberneck.store.requests import decode
 from rubberneck.store.schema import ItemState, RequestState
 
@@ -50,6 +51,7 @@ class StoreReader:
 
     def __init__(self, path: Path) -> None:
         self._db = Database(path, read_only=True)
+        self.outcomes = Outcomes(self._db)
 
     def __enter__(self) -> Self:
         return self
@@ -122,6 +124,12 @@ class StoreReader:
 
     def item_count(self) -> int:
         count: int = self._db.read(f"SELECT count(*) FROM items WHERE state = {ItemState.WHOLE}")[0][0]
+        return count
+
+    def duplicate_items(self) -> int:
+        """How many whole items are exactly as another is."""
+        sql = f"SELECT count(*) - count(DISTINCT item) FROM items WHERE state = {ItemState.WHOLE}"
+        count: int = self._db.read(sql)[0][0]
         return count
 
     def waiting_items(self) -> int:

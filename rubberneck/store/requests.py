@@ -66,6 +66,12 @@ class Requests:
         row = (request_id, codec.dumps(links) if links else None, None if part is None else codec.dumps(part))
         self._db.insert("INSERT OR REPLACE INTO results", row)
 
+    def set_facts(self, request_id: int, facts: Mapping[str, Any]) -> None:
+        self._db.insert("INSERT OR REPLACE INTO page_facts", (request_id, codec.dumps(facts)))
+
+    def forget_facts(self, request_id: int) -> None:
+        self._db.execute("DELETE FROM page_facts WHERE request = ?", request_id)
+
     def links(self, request_id: int) -> list[int]:
         rows = self._db.query("SELECT links FROM results WHERE request = ? AND links IS NOT NULL", request_id)
         return codec.loads(rows[0][0]) if rows else []

@@ -50,6 +50,12 @@ class RunLog:
     def forget_note(self, reason: str) -> None:
         self._db.execute("DELETE FROM notes WHERE reason = ?", reason)
 
+    def forget_dead_link(self, url: str) -> None:
+        for (reason,) in self._db.query("SELECT reason FROM dead_links WHERE url = ?", *self._shown(url)):
+            self._db.execute("DELETE FROM dead_links WHERE url = ?", *self._shown(url))
+            self._db.execute("UPDATE notes SET count = count - 1 WHERE kind = 'dead' AND reason = ?", reason)
+            self._db.execute("DELETE FROM notes WHERE count = 0")
+
     def fail(self, request_id: int, url: str, stage: str, error: RequestError) -> None:
         row = self._shown(url, stage, error.reason, error.detail, error.hint)
         self._db.insert("INSERT OR REPLACE INTO failures", (request_id, *row))

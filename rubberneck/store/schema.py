@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 APPLICATION_ID = 0x52424E4B
-VERSION = 1
+VERSION = 2
 
 
 class RequestState(IntEnum):
@@ -24,7 +24,10 @@ class ItemState(IntEnum):
     DROPPED = 4  # by its detail page
 
 
-TABLES = """
+# All that version 2 adds.
+PAGE_FACTS = "TABLE page_facts (request INTEGER PRIMARY KEY, facts TEXT NOT NULL)"
+
+TABLES = f"""
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE requests (
@@ -44,6 +47,8 @@ CREATE TABLE results (
     links TEXT,  -- the ids of the requests that it led to, in order, duplicates too
     part TEXT  -- what it adds to the items that wait for it
 );
+
+CREATE {PAGE_FACTS};
 
 CREATE TABLE items (
     id INTEGER PRIMARY KEY,

@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
+from rubberneck.errors import RequestError
 from rubberneck.store.database import Database
 from rubberneck.store.items import Items
 from rubberneck.store.requests import Requests
 from rubberneck.store.run_log import RunLog
+from rubberneck.store.schema import RequestState
 from rubberneck.store.state import StoredState
 
 
@@ -26,6 +28,12 @@ class Store:
         except BaseException:
             self._db.close()
             raise
+
+    def fail_after_all(self, request_id: int, url: str, error: RequestError) -> None:
+        """Turn a request that was done into a failed one, which the next start tries again."""
+        self.run_log.fail(request_id, url, "spider", error)
+        self.run_log.forget_dead_link(url)
+        self.requests.set_state(request_id, RequestState.FAILED)
 
     def commit(self) -> None:
         with self.lock:

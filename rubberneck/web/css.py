@@ -16,6 +16,7 @@ _PREFIX = re.compile(
 _NESTING = re.compile(r"""\\.|"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'|(?i::not)?\(|\)|,\s*+""")
 # XPath cannot ask for "siblings named as this one", so `.a:first-of-type` is left to a function.
 _OWN_TYPE = "rubberneck-own-type"
+_ONLY_FIRSTS = "/rubberneck-only-firsts"
 _COUNT_OF_OWN_TYPE = re.compile(rf"count\((preceding|following)-sibling::{_OWN_TYPE}\)")
 
 
@@ -73,12 +74,25 @@ class _OfAnyType(cssselect.GenericTranslator):
         return self.xpath(selector).add_condition(self.xpath(test).condition or "true()")
 
 
-class _HtmlTranslator(_OfAnyType, HTMLTranslator):
+class _QuickToTheNext(cssselect.GenericTranslator):
+    def xpath_direct_adjacent_combinator(self, left: XPathExpr, right: XPathExpr) -> XPathExpr:
+        """cssselect's own looks at every later sibling."""
+        return left.join("/following-sibling::*[1]/self::", right)
+
+
+class _HtmlTranslator(_OfAnyType, _QuickToTheNext, HTMLTranslator):
     pass
 
 
-class _XmlTranslator(_OfAnyType, GenericTranslator):
-    pass
+class _XmlTranslator(_OfAnyType, _QuickToTheNext, GenericTranslator):
+    """For `a ~ b`, lxml would merge the later siblings of every `a`. Those of each parent's first are all of them."""
+
+    def xpath_indirect_adjacent_combinator(self, left: XPathExpr, right: XPathExpr) -> XPathExpr:
+        return left.join(f"{_ONLY_FIRSTS}/following-sibling::", right)
+
+    def selector_to_xpath(self, *arguments: Any, **options: Any) -> str:
+        parts = super().selector_to_xpath(*arguments, **options).split(_ONLY_FIRSTS)
+        return "first-siblings(" * (len(parts) - 1) + ")".join(parts)
 
 
 _HTML = _HtmlTranslator()

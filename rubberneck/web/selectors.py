@@ -12,7 +12,7 @@ from turbohtml.etree import ElementView
 from rubberneck.web import css, xpath_functions, xpaths
 from rubberneck.web.elements import COMMENT, Element
 
-_NAMESPACES = {"re": "http://exslt.org/regular-expressions", "set": "http://exslt.org/sets"}
+_NAMESPACES = {"set": "http://exslt.org/sets"}
 _REGEX_CALL = re.compile(r"""("[^"]*+"|'[^']*+')|\bre:(?=\w++\()""")
 _XPATH_ERRORS = (etree.XPathError, re.error, ValueError, TypeError)
 
@@ -27,10 +27,11 @@ class Query:
     def __init__(self, xpath: str, *, xml: bool) -> None:
         self.xpath = xpath
         self._on_xml = self._on_html = None
+        own_regexes = _REGEX_CALL.sub(lambda found: found[1] or "re-", xpath)
         if xml:
-            self._on_xml = etree.XPath(xpath, namespaces=_NAMESPACES, smart_strings=False)
+            functions = xpath_functions.FOR_LXML
+            self._on_xml = etree.XPath(own_regexes, namespaces=_NAMESPACES, extensions=functions, smart_strings=False)
         else:
-            own_regexes = _REGEX_CALL.sub(lambda found: found[1] or "re-", xpath)
             self._on_html = turbohtml.XPath(own_regexes, extensions=xpath_functions.for_turbohtml(own_regexes))
 
     def __repr__(self) -> str:

@@ -1,6 +1,6 @@
 """The functions that selectors may call beyond XPath 1.0, where lxml or turbohtml lacks them.
 
-turbohtml's own `re:` functions take another dialect than the `regex` key, without look-around.
+turbohtml's own `re:` functions take another dialect than the `regex` key, and lxml's have no time limit.
 """
 
 import re
@@ -8,8 +8,12 @@ from functools import partial
 from typing import Any
 
 import turbohtml
+from lxml import etree
+from lxml.builder import E
 from parsel.xpathfuncs import set_xpathfunc
 from turbohtml.etree import ElementView
+
+from rubberneck.web import regexes
 
 
 def _element(context: Any) -> Any:
@@ -22,6 +26,11 @@ def _count_of_type(context: Any, *, preceding: bool) -> float:
     return sum(1.0 for _ in element.itersiblings(element.tag, preceding=preceding))
 
 
+def _first_siblings(context: Any, elements: list[Any]) -> list[Any]:
+    """Of those that have one parent, the first. For lxml."""
+    return list({element.getparent(): element for element in reversed(elements)}.values())
+
+
 def _has_class(context: Any, *names: str) -> bool:
     return hasattr(element := _element(context), "get") and set(names) <= set(element.get("class", "").split())
 
@@ -29,6 +38,8 @@ def _has_class(context: Any, *names: str) -> bool:
 def _string(value: Any) -> str:
     if isinstance(value, list):
         value = value[0] if value else ""
+    if etree.iselement(value):
+        return "".join(value.itertext())
     return value.text if isinstance(value, turbohtml.Node) else str(value)
 
 
@@ -37,31 +48,38 @@ def _pattern(pattern: Any, flags: Any) -> re.Pattern[str]:
 
 
 def _test(context: Any, text: Any, pattern: Any, flags: Any = "") -> bool:
-    return _pattern(pattern, flags).search(_string(text)) is not None
+    return regexes.search(_pattern(pattern, flags), _string(text)) is not None
 
 
 def _replace(context: Any, text: Any, pattern: Any, flags: Any, replacement: Any) -> str:
-    return _pattern(pattern, flags).sub(_string(replacement), _string(text), count=0 if "g" in _string(flags) else 1)
+    count = 0 if "g" in _string(flags) else 1
+    return regexes.sub(_pattern(pattern, flags), _string(replacement), _string(text), count)
 
 
-def _match(context: Any, text: Any, pattern: Any, flags: Any = "") -> list[turbohtml.Element]:
+def _match(context: Any, text: Any, pattern: Any, flags: Any = "") -> list[Any]:
     """With `g`, each match; else the first one and its groups."""
     compiled, text = _pattern(pattern, flags), _string(text)
     if "g" in _string(flags):
-        found = ["".join(match) for match in compiled.findall(text)]
+        found = [
+            "".join(match.groups("") or match[0]) for match in regexes.matches(compiled, text, lambda match: False)
+        ]
     else:
-        found = [match[0], *match.groups("")] if (match := compiled.search(text)) else []
+        found = [match[0], *match.groups("")] if (match := regexes.search(compiled, text)) else []
+    if etree.iselement(context.context_node):
+        return [E.match(one) for one in found]
     return [turbohtml.Element("match", children=[turbohtml.Text(one)]) for one in found]
 
 
-_OF_TYPE = {
+_OF_TYPE: Any = {
     "preceding-of-type": partial(_count_of_type, preceding=True),
     "following-of-type": partial(_count_of_type, preceding=False),
 }
-for _name, _function in _OF_TYPE.items():
+for _name, _function in (*_OF_TYPE.items(), ("first-siblings", _first_siblings)):
     set_xpathfunc(_name, _function)  # for lxml, as parsel adds `has-class`
 
-_ALL: Any = {**_OF_TYPE, "has-class": _has_class, "re-test": _test, "re-match": _match, "re-replace": _replace}
+_REGEXES: Any = {"re-test": _test, "re-match": _match, "re-replace": _replace}
+_ALL: Any = {**_OF_TYPE, "has-class": _has_class, **_REGEXES}
+FOR_LXML: Any = {(None, name): function for name, function in _REGEXES.items()}
 
 
 def for_turbohtml(xpath: str) -> Any:

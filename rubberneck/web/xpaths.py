@@ -19,7 +19,7 @@ _FUNCTIONS = {
     for counts, names in {
         (0, 0): "last position true false node text comment preceding-of-type following-of-type",
         (0, 1): "local-name namespace-uri name string string-length normalize-space number processing-instruction",
-        (1, 1): "count id boolean not lang sum floor ceiling round set:distinct",
+        (1, 1): "count id boolean not lang sum floor ceiling round set:distinct first-siblings",
         (2, 2): "starts-with contains substring-before substring-after "
         "set:difference set:intersection set:has-same-node set:leading set:trailing",
         (2, 3): "substring re:test re:match",

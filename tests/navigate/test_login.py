@@ -117,8 +117,8 @@ def test_a_link_to_the_login_page_is_no_expiry(site, web, club):
 @pytest.mark.parametrize("refusal", REFUSALS)
 def test_a_login_page_is_not_saved_as_the_file(site, web, club, refusal):
     club.refusal, club.uses = REFUSALS[refusal], 1
-    (item,) = site.page("fields: {title: h1, doc: {value: /doc.pdf, type: file}}", top=LOGIN)
-    assert Path(item["doc"]).read_text() == "<h1>/doc.pdf</h1>" and club.logins == 2
+    (item,) = site.page("fields: {title: h1, doc: {value: /doc.txt, type: file}}", top=LOGIN)
+    assert Path(item["doc"]).read_text() == "<h1>/doc.txt</h1>" and club.logins == 2
 
 
 def test_a_login_page_is_not_read_as_the_sitemap(site, web, club):

@@ -27,7 +27,7 @@ def decayed(quick, web):
 def test_stats(quick, web, decayed):
     stats = json.loads(Path("stats.json").read_text())
     expected = {"version": 1, "run": 2, "state": "unhealthy", "healthy": False, "pages": 1, "items": 3, "failed": 1}
-    assert stats.items() >= expected.items() and len(stats["problems"]) == 2
+    assert stats.items() >= expected.items() and len(stats["problems"]) == 3
     assert stats["tables"] == {"site": {"items": 3, "filled": {"name": 3, "cost": 0}}}
     assert stats["baseline"] == {"site": {"items": 4, "filled": {"name": 4, "cost": 4}}}
     assert stats["failures"][0]["examples"] == [{"url": f"{web.url}/bad", "detail": ""}]

@@ -32,9 +32,9 @@ def rows(count, priced=None):
         ("{fields: {cost: 90%}}", rows(10, 9), None),
         ("{fields: {cost: 90%}}", rows(10, 8), "'cost' has a value in 80% of items, and expect.fields asks for 90%"),
         ("{fields: {cost: 100%}}", rows(3000, 2999), "in 99.9% of items"),
-        ("{}", rows(1) + links("/bad", *range(18)), None),
+        ("{max_gaps: 1}", rows(1) + links("/bad", *range(18)), None),
         ("{}", rows(1) + links("/bad", *range(17)), "1 of 19 requests failed (5.3%), and expect.max_failed is 5%"),
-        ("{max_failed: 50%}", rows(1) + links("/bad"), None),
+        ("{max_failed: 50%, max_gaps: 1}", rows(1) + links("/bad"), None),
     ],
     ids=range(10),
 )
@@ -51,10 +51,13 @@ def test_expect(quick, web, expect, body, problem):
         (rows(20), rows(10), None),
         (rows(20), rows(9), "55% fewer than the last healthy run's 20, and expect.max_drop is 50%"),
         (rows(20, 18), rows(20, 1), "'cost' has a value in 5% of items; in the last healthy run, in 90%"),
-        (rows(20, 18), rows(20, 2), None),
+        (rows(20, 18), rows(20, 12), "'cost' has a value in 60% of items; in the last healthy run, in 90%"),
+        (rows(20, 18), rows(20, 13), None),
+        (rows(19), rows(19, 2), None),
+        (rows(19), rows(19, 1), "'cost' has a value in 5.3% of items"),
         (rows(20, 17), rows(20, 0), None),
     ],
-    ids=range(5),
+    ids=range(8),
 )
 def test_a_run_is_compared_with_the_last_healthy_one(quick, web, before, after, problem):
     web["/"] = before

@@ -7,13 +7,12 @@ from typing import Any
 
 from declarative.authoring.recording.folder import Recording, folder_of, read_recordings
 from declarative.authoring.recording.mask import MASKED
-from declarative.compiler import site_folder
 from declarative.definition import Definition
 from declarative.navigate.paging import PAGING
 from declarative.navigate.requests import Message
 from declarative.navigate.route import Route
+from declarative.runs.digests import digest, rules_mark
 from declarative.runs.folder import RunFolder, reading
-from declarative.runs.plan import digest
 from rubberneck.errors import RubberneckError
 from rubberneck.model import Request
 from rubberneck.store import StoredPage
@@ -56,7 +55,8 @@ def link_key(url: str, body: bytes = b"") -> str:
 
 def read_known(definition: Definition) -> Known:
     """From the last healthy run with these vars, else from the recordings."""
-    healthy = [run for run in RunFolder(site_folder(definition.name, definition.settings)).runs() if run.is_healthy]
+    folder = RunFolder.of(definition.name, definition.settings, definition.path, rules_mark(definition))
+    healthy = [run for run in folder.runs() if run.is_healthy]
     for run in healthy:
         if run.marks["vars"] == digest(definition.vars) and run.facts["queue"] != "custom":
             with reading(run.path) as reader:

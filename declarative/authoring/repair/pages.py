@@ -13,7 +13,7 @@ from declarative.authoring.repair.links import DetailTarget, FollowTarget, NextT
 from declarative.authoring.repair.lists import ItemMatcher, ListSample, Values
 from declarative.authoring.repair.targets import FieldTarget, Target
 from declarative.definition.model import Each, Field, KeyPath, LinkRule, Next, PageType, Selection
-from declarative.navigate.links import passes
+from declarative.extract import passes
 from declarative.navigate.visit import Visit
 
 Pairs = Sequence[tuple[Region, Values]]

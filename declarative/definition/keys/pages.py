@@ -7,9 +7,9 @@ from declarative.definition.checks.graph import Graph
 from declarative.definition.checks.references import PAGE, Bare, Scope
 from declarative.definition.diagnostics import shown, suggestion
 from declarative.definition.keys.declaration import build
-from declarative.definition.keys.fields import bare_inside, read_fields, read_selection
+from declarative.definition.keys.fields import bare_inside, read_fields, read_selection, read_test
 from declarative.definition.keys.links import read_link, read_next
-from declarative.definition.model import Condition, Each, PageType
+from declarative.definition.model import Condition, Each, Field, PageType
 from declarative.definition.template import plain
 from declarative.definition.yaml.located import Located
 from rubberneck.model import Render
@@ -17,13 +17,13 @@ from rubberneck.model import Render
 _BARE_BY_FORMAT: dict[str, Bare] = {"json": "json", "csv": "row"}
 
 
-def read_pages(graph: Graph, site: str, scope: Scope) -> dict[str, PageType]:
+def read_pages(graph: Graph, site: str, scope: Scope, blocked: Field | None) -> dict[str, PageType]:
     targets = set(graph.details.values())
     makers = [name for name, page in graph.pages.items() if _has_items(page) and name not in targets]
     for name in graph.unreachable:
         hint = f"add to: {name} to a start URL or a link rule, or remove it"
         graph.pages[name].warn("unreachable-page", f"nothing leads to the page type {shown(name)}", hint, on_key=True)
-    return {name: _page(name, site if len(makers) == 1 else name, graph, scope) for name in graph.pages}
+    return {name: _page(name, site if len(makers) == 1 else name, graph, scope, blocked) for name in graph.pages}
 
 
 def _has_items(page: Located) -> bool:
@@ -34,7 +34,7 @@ def _has_several(page: Located) -> bool:
     return "each" in page or page["format"].value == "csv"
 
 
-def _page(name: str, item_type: str, graph: Graph, scope: Scope) -> PageType:
+def _page(name: str, item_type: str, graph: Graph, scope: Scope, blocked: Field | None) -> PageType:
     node = graph.pages[name]
     _check_keys(name, graph)
     arriving = _scope_on(name, graph, scope)
@@ -60,6 +60,8 @@ def _page(name: str, item_type: str, graph: Graph, scope: Scope) -> PageType:
         unique=_unique(name, graph),
         follow=tuple(read_link(rule, graph.target(rule, name), for_links) for rule in node["follow"].entries()),
         next=read_next(node["next"], name, for_links) if "next" in node else None,
+        blocked=read_test(node, "blocked", arriving) or (blocked if node["format"].get("html") == "html" else None),
+        empty=read_test(node, "empty", arriving),
         render=_render(node["render"]),
         process=scope.function(node["process"]),
         parse=scope.function(node["parse"]),

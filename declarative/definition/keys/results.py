@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from declarative.definition.checks.graph import Graph
-from declarative.definition.checks.references import Scope
+from declarative.definition.checks.references import Constants, Scope
 from declarative.definition.diagnostics import shown, suggestion
 from declarative.definition.keys.requests import check_one_line
 from declarative.definition.model import Expect, Output
@@ -48,7 +48,7 @@ def _check_target(node: Located, target: str, append: bool) -> None:
         node.error("bad-output", cause.replace("\0", shown(formats.shown(node.value))), hint)
 
 
-def read_expect(node: Located, graph: Graph, *, has_middlewares: bool) -> Expect:
+def read_expect(node: Located, graph: Graph, constants: Constants, *, has_middlewares: bool) -> Expect:
     known = graph.field_names(graph.pages) + [name for one in graph.arrivals.values() for name in sorted(one.carried)]
     known = [name for name in dict.fromkeys(known) if not name.startswith("_")]
     is_open = has_middlewares or not graph.is_sure
@@ -58,11 +58,17 @@ def read_expect(node: Located, graph: Graph, *, has_middlewares: bool) -> Expect
             entry.unknown(
                 "unknown-field", name, f"no item has a field {shown(name)}", suggestion(name, known), on_key=True
             )
-    least, default = node["min_items"].value, Expect()
+    for entry in node["ignore_vars"].texts():
+        if entry.value not in constants.vars and not constants.lacks(entry.value):
+            hint = suggestion(entry.value, constants.vars) if constants.vars else "declare it under vars"
+            entry.error("bad-value", f"there is no var {shown(entry.value)}", hint)
+    least, gaps, default = node["min_items"].value, node["max_gaps"].get(0), Expect()
     return Expect(
         min_items=None if least is None else int(least),
         max_failed=_share(node["max_failed"].get(default.max_failed)),
         max_drop=_share(node["max_drop"].get(default.max_drop)),
+        max_gaps=_share(gaps) if isinstance(gaps, str) or gaps < 1 else int(gaps),
+        ignore_vars=tuple(entry.value for entry in node["ignore_vars"].texts()),
         fields={name: _share(entry.get(0)) for name, entry in node["fields"].items()},
     )
 

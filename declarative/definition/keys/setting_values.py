@@ -182,6 +182,7 @@ _CONVERTERS: dict[str, Callable[[Located, str], Any]] = {
     "max_depth": _limit,
     "max_pages": _limit,
     "max_items": _limit,
+    "keep_runs": _limit,
     "allowed_domains": _domains,
     "headers": _headers,
     "cookies": _cookies,

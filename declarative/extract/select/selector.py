@@ -1,7 +1,7 @@
 """Steps 1 to 6: from a node to matches."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from re import Pattern
+from re import Match, Pattern
 from typing import Any, TypeAlias
 
 from declarative.definition.model import Selection
@@ -23,6 +23,7 @@ from declarative.extract.select.nodes import (
 from declarative.extract.select.tables import Row
 from declarative.extract.select.text import BLOCKS, source_of
 from declarative.extract.values.errors import BadValue
+from rubberneck.web import regexes
 from rubberneck.web.elements import Element, is_comment, is_xml, without
 
 Values: TypeAlias = Mapping[str, Any]
@@ -235,16 +236,16 @@ def _regex(pattern: Pattern[str], every: bool, *, verbatim: bool) -> Step:
             node = source_of(node)
         for value in spread([document.plain(node)]):
             kind = MachineText if isinstance(value, MachineText) or not isinstance(value, str) else str
-            for match in pattern.finditer(as_text(value)):
-                # In `(a)|(b)`, the group that took part stands in for group 1.
-                text = next(
-                    (group for group in match.groups() if group is not None), "" if pattern.groups else match[0]
-                )
-                yield kind(text.strip())
-                if text and not every:
-                    break
+            for match in regexes.matches(pattern, as_text(value), until=lambda one: not every and _kept(one)):
+                yield kind(_kept(match).strip())
 
     return step
+
+
+def _kept(match: Match[str]) -> str:
+    """In `(a)|(b)`, the group that took part stands in for group 1."""
+    groups = match.groups()
+    return next((group for group in groups if group is not None), "" if groups else match[0])
 
 
 def _json(expression: str, selection: Selection) -> Step:

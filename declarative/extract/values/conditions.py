@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from declarative.definition.model import Condition
+from declarative.definition.model import Condition, Filter
 from declarative.definition.template import as_text
 from declarative.extract.values.errors import BadValue
 from declarative.extract.values.numbers import read_float
+from rubberneck.web import regexes
 
 
 def accepts(conditions: Iterable[Condition], values: Mapping[str, Any]) -> bool:
@@ -17,13 +18,21 @@ def accepts(conditions: Iterable[Condition], values: Mapping[str, Any]) -> bool:
 def holds(condition: Condition, value: Any) -> bool:
     present = [one for one in (value if isinstance(value, list) else [value]) if one is not None]
     texts = [as_text(one) for one in present]
-    if any(pattern.search(text) for pattern in condition.exclude for text in texts):
-        return False
-    if condition.match and not any(pattern.search(text) for pattern in condition.match for text in texts):
-        return False
+    try:
+        if not passes(condition, *texts):
+            return False
+    except regexes.TooSlow as error:
+        raise error.of(condition.field) from None
     if condition.min is None and condition.max is None:
         return True
     return any(_reaches(one, condition.min, 1) and _reaches(one, condition.max, -1) for one in present)
+
+
+def passes(rule: Filter, *texts: str) -> bool:
+    """Whether one of the texts has a `match`, if there is any to have, and none has anything to `exclude`."""
+    if rule.match and not any(regexes.search(pattern, text) for pattern in rule.match for text in texts):
+        return False
+    return not (rule.exclude and any(regexes.search(pattern, text) for pattern in rule.exclude for text in texts))
 
 
 def _reaches(value: Any, bound: float | str | None, direction: int) -> bool:

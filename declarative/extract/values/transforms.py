@@ -10,7 +10,7 @@ from declarative.definition.template import Template, as_text, plain
 from declarative.extract.select.jsontext import json_safe
 from declarative.extract.select.nodes import is_blank
 from rubberneck.errors import UsageError
-from rubberneck.web import urls
+from rubberneck.web import regexes, urls
 
 Functions: TypeAlias = Mapping[str, Callable[[Any], Any]]
 # From a value, and a way to get the placeholders, to the values that it becomes.
@@ -74,7 +74,7 @@ def _regex_replace(changes: Mapping[Any, Any]) -> Change:
 
     def replace(text: str) -> str:
         for pattern, new in pairs:
-            text = pattern.sub(new, text)
+            text = regexes.sub(pattern, new, text)
         return text
 
     return _on_text(replace)

@@ -24,6 +24,7 @@ BAD_HEADER = "bad header"
 DISK = "cannot write to disk"
 CLOSED = "downloader closed"
 NOT_CACHED = "not in the cache"
+BLOCKED = "blocked"
 CRASHED = "browser crashed"
 NO_BROWSER = "browser did not start"
 
@@ -36,7 +37,7 @@ _HINTS = {
     NOT_CACHED: "--offline",
     NO_BROWSER: "chromium",
 }
-_TRANSIENT = {REFUSED, UNREACHABLE, TIMEOUT, DROPPED, CUT_OFF, BAD_RESPONSE, BAD_COMPRESSION, PROXY, CRASHED}
+_TRANSIENT = {BLOCKED, REFUSED, UNREACHABLE, TIMEOUT, DROPPED, CUT_OFF, BAD_RESPONSE, BAD_COMPRESSION, PROXY, CRASHED}
 
 
 def error_for(reason: str, detail: str = "", *, transient: bool | None = None) -> RequestError:

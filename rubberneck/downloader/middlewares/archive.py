@@ -1,5 +1,6 @@
 """Saves each page at a path that mirrors its URL."""
 
+from collections.abc import Callable
 from hashlib import blake2b
 from pathlib import Path
 
@@ -13,12 +14,18 @@ from rubberneck.web import filenames, media, urls
 
 
 class ArchiveDownloaderMiddleware(DownloaderMiddleware):
-    """It lies outside the cache, so a deleted page comes back from there."""
+    """It lies outside the cache, so a deleted page comes back from there. It leaves out what `rejects` is true of."""
 
     position = 800
 
-    def __init__(self, *, path: str | Path = "pages") -> None:
+    def __init__(
+        self,
+        *,
+        path: str | Path = "pages",
+        rejects: Callable[[Request, Response], bool] = lambda request, response: False,
+    ) -> None:
         self._folder = Path(path)
+        self._rejects = rejects
 
     def open(self) -> None:
         try:
@@ -29,7 +36,7 @@ class ArchiveDownloaderMiddleware(DownloaderMiddleware):
 
     def process_output(self, request: Request, output: Stream) -> Stream:
         for value in output:
-            if isinstance(value, Response) and _is_page(request, value):
+            if isinstance(value, Response) and _is_page(request, value) and not self._rejects(request, value):
                 _save(self._folder / filenames.mirror_path(_identity(request, value), value.content_type), value.body)
             yield value
 

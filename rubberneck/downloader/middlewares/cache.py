@@ -1,6 +1,8 @@
 """Answers from earlier responses, so that a second run need not ask the site again."""
 
 import time
+from collections.abc import Callable, Iterable
+from contextlib import closing
 from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
@@ -34,7 +36,10 @@ class Revalidating(Mark):
 class CacheDownloaderMiddleware(DownloaderMiddleware):
     """Reuses a response for `max_age` seconds, then revalidates it. `offline` reuses any, and never downloads.
 
-    `encoding` is the downloader's, so that a change to it applies to cached pages too.
+    `encoding` is the downloader's, so that a change to it applies to cached pages too. A response that `rejects`
+    is true of is neither kept nor reused.
+
+    It notes these facts: `cache_keys`, for `expire`, and for a page that the site was not asked about, `cached_at`.
     """
 
     position = 900
@@ -46,6 +51,7 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
         max_age: float = 86400,
         offline: bool = False,
         encoding: str | None = None,
+        rejects: Callable[[Request, Response], bool] = lambda request, response: False,
     ) -> None:
         if not isinstance(max_age, int | float) or not max_age >= 0:
             raise UsageError(f"the cache's max_age must be a number of seconds, not {max_age!r}")
@@ -53,6 +59,7 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
         self._max_age = max_age
         self._offline = offline
         self._encoding = encoding
+        self._rejects = rejects
 
     def open(self) -> None:
         self._file = CacheFile(self._path)
@@ -77,7 +84,11 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
         if found and not _fits(found[0], request):
             found = None
         if found and (self._offline or self._is_reusable(found[0], request)):
-            return [self._replay(request, *found)]
+            response = self._replay(request, *found)
+            if self._offline or not self._rejects(request, response):
+                if response.ok and request.role != "file":
+                    response.facts["cached_at"] = max(found[0].checked_at, found[0].fetched_at)
+                return [response]
         if self._offline:
             raise errors.error_for(errors.NOT_CACHED)
         if (fresh := Fresh.of(request)) and fresh.secret:
@@ -101,7 +112,11 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
             entry = entry._replace(headers=entry.headers.merged(validators), checked_at=time.time())
             self._file.write(key, entry, body)
             return self._replay(request, entry, body, response.headers.get_all("set-cookie"))
-        if response.status < 500 and response.status not in _PASSING:
+        response.facts["cache_keys"] = _chain_of_keys(request)
+        is_unsaved = response.ok and request.save_to is not None and response.saved is None
+        if response.status < 500 and not (
+            response.status in _PASSING or is_unsaved or self._rejects(request, response)
+        ):
             self._file.write(key, self._describe(request, response), response.body)
         return response
 
@@ -134,7 +149,25 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
             saved=entry.saved,
             forced_encoding=entry.encoding or self._encoding,
             fetched_at=entry.fetched_at,
+            facts={"cache_keys": _chain_of_keys(request)},
         )
+
+
+def expire(path: Path, keys: Iterable[str]) -> None:
+    """Have the site asked for these in full next time. They stay, for use offline."""
+    with closing(CacheFile(path)) as file:
+        for key in map(bytes.fromhex, keys):
+            if found := file.read(key):
+                entry, body = found
+                headers = entry.headers.merged(dict.fromkeys(_CONDITIONS))
+                file.write(key, entry._replace(headers=headers, checked_at=0), body)
+
+
+def _chain_of_keys(request: Request) -> list[str]:
+    """With those of the redirects that led here, since the fault may be in one of them."""
+    hops = Hops.of(request)
+    earlier = [hops.first, *(request.replace(url=url) for url in hops.visited[1:])] if hops else []
+    return [_key(one).hex() for one in (*earlier, request)]
 
 
 def _key(request: Request) -> bytes:

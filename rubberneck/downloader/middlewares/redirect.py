@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rubberneck.downloader.base import DownloaderMiddleware
 from rubberneck.errors import RequestError, UsageError
-from rubberneck.model import Mark, Request, Response
+from rubberneck.model import Mark, Request, Response, parsing
 from rubberneck.model.component import Stream
 from rubberneck.web import html, urls
 
@@ -33,7 +33,9 @@ def redirect_target(response: Response) -> str | None:
             return None
         if response.kind != "html" or "json" in response.content_type:
             return None
-        if not (link := html.refresh(response.text)):
+        with parsing(response):
+            link = html.refresh(response.text)
+        if not link:
             return None
         target = urls.join(response.base_url, link, response.decoded.encoding)
     except urls.BadUrl as error:

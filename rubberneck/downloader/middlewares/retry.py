@@ -6,6 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from rubberneck.downloader.base import DownloaderMiddleware
+from rubberneck.downloader.http.errors import BLOCKED
+from rubberneck.downloader.middlewares.cache import Fresh
+from rubberneck.downloader.middlewares.redirect import first_hop
 from rubberneck.errors import RequestError, UsageError
 from rubberneck.model import Failure, Mark, Request, Response
 from rubberneck.model.component import Stream
@@ -28,7 +31,7 @@ def is_passing(status: int) -> bool:
 class RetryDownloaderMiddleware(DownloaderMiddleware):
     """For network errors, cut-off bodies, 408, 429 and 5xx. The wait doubles from `retry_wait`, with jitter.
 
-    A 429 or 503 slows its whole host, too. When no tries are left, the request fails.
+    A 429, a 503 or a `blocked` page slows its whole host, too. When no tries are left, the request fails.
     """
 
     position = 300
@@ -45,23 +48,27 @@ class RetryDownloaderMiddleware(DownloaderMiddleware):
     def process_output(self, request: Request, output: Stream) -> Stream:
         for value in output:
             if isinstance(value, Response) and is_passing(value.status):
-                yield from self._refused(request, value)
+                hint = "rate" if value.status == 429 else "retries"
+                error = RequestError(f"HTTP {value.status}", hint=hint, transient=value.status >= 500)
+                yield from self._refused(request, value, value.status, error)
+            elif isinstance(value, Failure) and isinstance(value.value, Response) and _is_blocked(value.exception):
+                # A redirect may have led to the refusal, and would again from the cache.
+                anew = first_hop(request).with_trail(Retries(_retries(request)), Fresh())
+                yield from self._refused(anew, value.value, 503, value.exception)
             elif isinstance(value, Failure) and _is_transient(value.exception):
                 yield self._again(request, self._back_off(request)) or value
             else:
                 yield value
 
-    def _refused(self, request: Request, response: Response) -> Stream:
+    def _refused(self, request: Request, response: Response, status: int, error: BaseException) -> Stream:
         asked, wait = _retry_after(response), self._back_off(request)
-        if response.status == 429:
+        if status == 429:
             yield SlowDown(pause=wait if asked is None else asked, ceiling=_WIDEST_429)
-        elif response.status == 503:
+        elif status == 503:
             yield SlowDown(pause=asked or 0, ceiling=max(_WIDEST_503, self.retry_wait))
         if asked and asked > LONGEST_WAIT:
             yield Failure(response, too_long_a_wait(asked))
             return
-        hint = "rate" if response.status == 429 else "retries"
-        error = RequestError(f"HTTP {response.status}", hint=hint, transient=response.status >= 500)
         yield self._again(request, max(wait, asked or 0)) or Failure(response, error)
 
     def _again(self, request: Request, seconds: float) -> Later | None:
@@ -77,6 +84,10 @@ class RetryDownloaderMiddleware(DownloaderMiddleware):
 
 def _retries(request: Request) -> int:
     return (Retries.of(request) or Retries(0)).count
+
+
+def _is_blocked(error: BaseException) -> bool:
+    return isinstance(error, RequestError) and error.reason == BLOCKED
 
 
 def _is_transient(error: BaseException) -> bool:

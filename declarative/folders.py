@@ -1,0 +1,73 @@
+"""Which folder under `state_dir` is a site's. Definitions of one name in different folders each have their own."""
+
+import json
+import os
+import re
+from contextlib import suppress
+from itertools import count
+from pathlib import Path, PurePosixPath
+
+from declarative.definition import Settings
+from rubberneck.errors import StoreError
+
+_OWNER, _VERSION = "owner.json", 1
+
+
+def first_folder(name: str, settings: Settings) -> Path:
+    """The folder of the first definition with this name."""
+    return Path(settings.state_dir, re.sub(r"[^\w-]", "_", name)[:60])
+
+
+def site_folder(name: str, settings: Settings, path: Path) -> Path:
+    """Where the runs and the cache of the definition at `path` are kept. It takes over from one that has moved."""
+    first = first_folder(name, settings)
+    own = _as_owner(path, first)
+    owners = {folder: owner for folder in (first, *first.parent.glob(f"{first.name}~*")) if (owner := _owner(folder))}
+    for folder, owner in owners.items():
+        if owner.parent == own.parent:
+            return folder
+    if moved := [folder for folder, owner in owners.items() if _has_moved(owner, folder)]:
+        return max(moved, key=lambda folder: _shared_ending(owners[folder], own))
+    names = (first.with_name(f"{first.name}~{number}") if number > 1 else first for number in count(1))
+    return next(folder for folder in names if folder not in owners)
+
+
+def claim(folder: Path, path: Path) -> bool:
+    """Mark an existing folder as that of the definition at `path`, unless it is another's."""
+    own, owner = _as_owner(path, folder), _owner(folder)
+    if owner and owner.parent != own.parent and not _has_moved(owner, folder):
+        return False
+    if own != owner:
+        try:
+            (folder / _OWNER).touch(mode=0o600)
+            (folder / _OWNER).write_text(json.dumps({"version": _VERSION, "definition": str(own)}), encoding="utf-8")
+        except OSError as error:
+            raise StoreError(f"cannot write {folder}: {error.strerror}; choose another state_dir") from error
+    return True
+
+
+def relative(path: Path, folder: Path) -> str:
+    """The way from `state_dir` to a file, which stays the same when the project's folder moves."""
+    place = path.parent.resolve() / path.name
+    # On Windows, no way leads from one drive to another.
+    with suppress(ValueError):
+        place = Path(os.path.relpath(place, folder.parent.resolve()))
+    return place.as_posix()
+
+
+def _as_owner(path: Path, folder: Path) -> PurePosixPath:
+    return PurePosixPath(relative(path, folder))
+
+
+def _has_moved(owner: PurePosixPath, folder: Path) -> bool:
+    return not (folder.parent.resolve() / owner).exists()
+
+
+def _shared_ending(one: PurePosixPath, other: PurePosixPath) -> int:
+    return sum(one.parts[-length:] == other.parts[-length:] for length in range(1, len(one.parts) + 1))
+
+
+def _owner(folder: Path) -> PurePosixPath | None:
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        return PurePosixPath(json.loads((folder / _OWNER).read_bytes())["definition"])
+    return None

@@ -1,0 +1,73 @@
+"""What came of each request, for those who judge a run."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rubberneck.model import Request
+from rubberneck.store import codec
+from rubberneck.store.database import Database
+from rubberneck.store.requests import decode
+from rubberneck.store.schema import RequestState
+
+_SELECT = f"""
+    SELECT id, requests.request, alias, facts, iif(state = {RequestState.FAILED}, reason, NULL) FROM requests
+    LEFT JOIN page_facts ON page_facts.request = id LEFT JOIN failures ON failures.request = id
+    WHERE requests.request IS NOT NULL AND
+"""
+_HAS_ENDED = f"state IN ({RequestState.DONE}, {RequestState.FAILED})"
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """`alias` is the id of the request that read the page to which this one led. `failure` is its reason."""
+
+    id: int
+    request: Request
+    alias: int | None
+    facts: Mapping[str, Any]
+    failure: str | None
+
+
+class Outcomes:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def get(self, request_id: int) -> Outcome | None:
+        return next(self._where("id = ?", request_id), None)
+
+    def find(self, fingerprint: str) -> Outcome | None:
+        return next(self._where("id = (SELECT request FROM fingerprints WHERE fingerprint = ?)", fingerprint), None)
+
+    def failed(self) -> Iterator[Outcome]:
+        return self._where(f"id IN (SELECT request FROM failures) AND state = {RequestState.FAILED}")
+
+    def of_pages(self, page_types: Sequence[str]) -> Iterator[Outcome]:
+        """Sitemaps, and the pages that have one of these as `page` in their meta, if they have ended."""
+        role, page = "json_extract(requests.request, '$.role')", "json_extract(requests.request, '$.meta.page')"
+        chosen = f"{role} = 'index' OR {role} IN ('page', 'detail') AND {page} IN (SELECT value FROM json_each(?))"
+        return self._where(f"{_HAS_ENDED} AND ({chosen}) ORDER BY id", codec.dumps(page_types))
+
+    def having(self, fact: str) -> Iterator[Outcome]:
+        """Those that have ended, of whose response this was noted."""
+        noted = "SELECT request FROM page_facts WHERE json_type(facts, ?) IS NOT NULL"
+        return self._where(f"id IN ({noted}) AND {_HAS_ENDED}", f"$.{fact}")
+
+    def count_and_least(self, fact: str) -> tuple[int, Any]:
+        """How many responses have this fact, and its least value."""
+        ((count, least),) = self._db.read(
+            "SELECT count(value), min(value) FROM (SELECT json_extract(facts, ?) AS value FROM page_facts)", f"$.{fact}"
+        )
+        return count, least
+
+    def item_count(self, outcome: Outcome) -> int:
+        count: int = self._db.read("SELECT count(*) FROM items WHERE request = ?", outcome.id)[0][0]
+        return count
+
+    def links(self, outcome: Outcome) -> list[Request]:
+        listed = "id IN (SELECT value FROM json_each((SELECT links FROM results WHERE results.request = ?)))"
+        return [linked.request for linked in self._where(listed, outcome.id)]
+
+    def _where(self, condition: str, *parameters: Any) -> Iterator[Outcome]:
+        for request_id, request, alias, facts, failure in self._db.stream(f"{_SELECT} {condition}", *parameters):
+            yield Outcome(request_id, decode(request), alias, codec.loads(facts or "{}"), failure)
