@@ -16,8 +16,8 @@ _PRODUCT = "product: {fields: {maker: .maker, about: .about}}"
 _DEFINITIONS = {
     "next": "start_urls: [SITE/list/all/1]\npages: {list: {CARDS, next: a.next}, PRODUCT}",
     "range": "start_urls: [{url: 'SITE/list/all/${n}', for: {n: 1..30}}]\npages: {list: {CARDS}, PRODUCT}",
-    "param": "start_urls: [SITE/list/all/?page=1]\npages: {list: {CARDS, next: {param: page}}, PRODUCT}",
-    "api": "start_urls: [SITE/api?page=1]\n"
+    "param": "start_urls: ['SITE/list/all/?page=1']\npages: {list: {CARDS, next: {param: page}}, PRODUCT}",
+    "api": "start_urls: ['SITE/api?page=1']\n"
     "pages: {list: {format: json, each: card, fields: {name: name, price: price}, next: {param: page}}}",
     "sitemap": "start_urls: [{sitemap: SITE/sitemap}]\n"
     "pages: {product: {fields: {name: b, price: .price, maker: .maker, about: .about}}}",

@@ -1,6 +1,6 @@
 """Crawls each of many made-up shops twice, with a fault or a harmless change in between, and counts wrong verdicts.
 
-python -m benchmarks.faults [--shops 600] [--seed 1] [--expect '{max_drop: 5%}']
+python -m benchmarks.faults [--shops 400] [--seed 1] [--expect '{max_drop: 5%}']
 """
 
 import argparse
@@ -74,7 +74,7 @@ def trial(web, rng, expect):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shops", type=int, default=600)
+    parser.add_argument("--shops", type=int, default=400)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--expect", default="{}")
     options = parser.parse_args()

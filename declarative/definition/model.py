@@ -13,6 +13,7 @@ from typing import Any, Literal, TypeAlias
 from declarative.definition.keys.declaration import declared, key
 from declarative.definition.keys.value_types import (
     ANYTHING,
+    COUNT_OR_SHARE,
     EXPRESSION,
     HEADERS,
     HEADING,
@@ -318,9 +319,7 @@ class Expect:
     min_items: int | None = key(None, whole(0), "The fewest items of a healthy run. Default: 1.")
     max_failed: float = key(0.05, SHARE, "The largest share of requests that may fail. Default: 5%.")
     max_drop: float = key(0.5, SHARE, "The largest fall in items from the recent healthy runs. Default: 50%.")
-    max_gaps: int | float = key(
-        0, either(whole(0), SHARE), "How many list pages may be lost, or what share. Default: 0."
-    )
+    max_gaps: int | float = key(0, COUNT_OR_SHARE, "How many list pages may be lost, or what share. Default: 0.")
     ignore_vars: tuple[str, ...] = key((), TEXTS, "Vars that may change without making it another crawl.")
     fields: Mapping[str, float] = key(
         {}, names_to(SHARE, "{price: 99%}"), "For each field, the least share of items with a value."

@@ -15,13 +15,18 @@ Result = TypeVar("Result")
 
 # To `regex`, a word has combining marks in it, but not the ² of m².
 _WORD = r"[\p{L}\p{N}_]"
-_CLASSES = {r"\w": _WORD, r"\W": f"[^{_WORD[1:]}", r"\s": r"[\s\x1c-\x1f]", r"\S": r"[^\s\x1c-\x1f]"}
-_OUTSIDE_SETS = _CLASSES | {
+_CLASSES = {
+    r"\w": _WORD,
+    r"\W": f"[^{_WORD[1:]}",
+    r"\s": r"[\s\x1c-\x1f]",
+    r"\S": r"[^\s\x1c-\x1f]",
+}
+_OUTSIDE_SETS = {
     r"\b": f"(?:(?<={_WORD})(?!{_WORD})|(?<!{_WORD})(?={_WORD}))",
     r"\B": f"(?:(?<={_WORD})(?={_WORD})|(?<!{_WORD})(?!{_WORD}))",
     "{": r"\{",
 }
-_INSIDE_SETS = _CLASSES | {sign: f"\\{sign}" for sign in "[&|~-"}
+_INSIDE_SETS = {sign: f"\\{sign}" for sign in "[&|~-"}
 _TOKEN = re.compile(r"\\N\{[^}]*+\}|\\.|\[(\^?+\]?+(?:\\.|[^\]\\])*+)\]|\{(?!\d*+,\d*+\}|\d++\})", re.DOTALL)
 _TOKEN_OF_A_SET = re.compile(r"\\N\{[^}]*+\}|\\.|[\[&|~]|(?<=[^\\]-)-", re.DOTALL)
 
@@ -71,12 +76,14 @@ def _limited(pattern: re.Pattern[str], work: Callable[..., Result]) -> Result:
 def _compiled(pattern: re.Pattern[str]) -> Any:
     import regex
 
+    classes = {} if pattern.flags & re.ASCII else _CLASSES
+    outside, inside = classes | _OUTSIDE_SETS, classes | _INSIDE_SETS
+
+    def translated(token: re.Match[str]) -> str:
+        if token[1] is None:
+            return outside.get(token[0], token[0])
+        return "[" + _TOKEN_OF_A_SET.sub(lambda inner: inside.get(inner[0], inner[0]), token[1]) + "]"
+
     flags = sum(getattr(regex, flag.name or "") for flag in re.RegexFlag(pattern.flags))
     # Version 1 has sets within sets. It would also take ß for ss, but for `-f`.
-    return regex.compile("(?V1)(?-f)" + _TOKEN.sub(_translated, pattern.pattern), flags)
-
-
-def _translated(token: re.Match[str]) -> str:
-    if token[1] is None:
-        return _OUTSIDE_SETS.get(token[0], token[0])
-    return "[" + _TOKEN_OF_A_SET.sub(lambda inner: _INSIDE_SETS.get(inner[0], inner[0]), token[1]) + "]"
+    return regex.compile("(?V1)(?-f)" + _TOKEN.sub(translated, pattern.pattern), flags)

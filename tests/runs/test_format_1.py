@@ -78,3 +78,26 @@ def test_the_stats_keep_each_key_and_its_meaning(quick, shop):
     released, stats = (json.loads(path.read_text()) for path in (FROZEN / "stats.json", Path("stats.json")))
     clock = {name: stats[name] for name in ("started_at", "seconds")}
     assert {name: stats[name] for name in released} == released | clock
+
+
+def test_a_new_run_is_compared_with_one_page_by_page(quick, web, stores):
+    before = Path(".rubberneck/shop/run-0001.db").read_bytes()
+    web["/list/1"] = "<a class=next href=/list/2></a>"
+    quick.run("--fresh", "--set", "cache=off", code=1)
+    assert "/list/1: no items, where there were 2" in quick.said
+    assert Path(".rubberneck/shop/run-0001.db").read_bytes() == before
+
+
+def test_a_trial_leaves_the_output_of_one(quick, stores):
+    Path("shop.jsonl").write_text("earlier")
+    quick("run", "site.yaml", "--limit", "1")
+    assert Path("shop.jsonl").read_text() == "earlier" and len(read_items("shop.partial.jsonl")) == 1
+
+
+def test_they_follow_their_definition_when_a_namesake_has_taken_the_folder(quick, web, stores):
+    Path("other").mkdir()
+    quick.write("name: shop\nstart_urls: [SITE/mug]\npages: {main: {fields: {price: p}}}", "other/site.yaml")
+    quick.run(site="other/site.yaml")
+    quick("export", "site.yaml", "--run", "1", "-o", "1.jsonl")
+    assert read_items("1.jsonl") == ITEMS
+    assert quick.run("--set", "resume_within=36500d") == ITEMS and "Going on with run 2" in quick.said

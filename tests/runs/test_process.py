@@ -15,7 +15,7 @@ import pytest
 
 from tests.support.chain import ITEMS, RULES, page
 from tests.support.command import COMMAND, read_items
-from tests.support.server import links, wait_until
+from tests.support.server import Reply, links, wait_until
 
 
 @pytest.fixture
@@ -44,6 +44,33 @@ def test_the_first_signal_finishes_what_is_in_flight(cli, quick, web, held, how)
     stats = json.loads(Path("stats.json").read_text())
     assert (stats["state"], stats["items"], stats["pending"]) == ("unfinished", 3, 1)
     assert quick.run() == ITEMS and len(web.targets()) == 6
+
+
+def test_two_signals_end_a_run_in_which_no_python_can_run(cli, quick, web):
+    web["*"] = page
+    cli.write(RULES.replace("next: a", "next: a, process: stick") + "python: hooks.py")
+    hook = """
+        import pathlib, re
+
+        def stick(item, response):
+            if not (stuck := pathlib.Path("stuck")).exists():
+                stuck.touch()
+                re.match(r"(a+)+$", "a" * 90 + "!")
+            return item
+    """
+    cli.write(hook, "hooks.py")
+    process = cli.start("run", "site.yaml")
+    wait_until(Path("stuck").exists)
+    wait_until(lambda: process.send_signal(signal.SIGINT) or process.poll())
+    assert process.returncode in (130, -signal.SIGKILL) and quick.run() == ITEMS
+
+
+def test_a_wait_that_the_site_asked_for_outlasts_a_restart(cli, quick, web):
+    web["*"], web["/1"] = page, Reply(status=429, headers={"Retry-After": "86400"})
+    quick.crawl(RULES, code=1)
+    web.hits.clear()
+    cli.run("--retry-failed", code=1)
+    assert not web.targets()
 
 
 def test_the_second_signal_does_not_wait_for_a_hung_request(cli, quick, held):

@@ -55,6 +55,10 @@ def test_fresh_starts_anew_and_is_not_the_way_to_go_on(quick, web):
         (WITH_VARS.replace("next: a", "next: 'a[href]'"), [], "the rules changed"),
         (WITH_VARS, ["--var", "city=Rome"], "the vars changed"),
         (WITH_VARS, ["--limit", "50"], "the limits changed"),
+        (WITH_VARS, ["--set", "locale=de"], "the setting locale changed"),
+        (WITH_VARS, ["--set", "timezone=Europe/Oslo"], "the setting timezone changed"),
+        (WITH_VARS, ["--set", "encoding=cp1252"], "the setting encoding changed"),
+        (WITH_VARS, ["--set", "headers={X-Shop: b}"], "the setting headers changed"),
         (WITH_VARS, ["--set", "resume_within=0.001"], "longer than resume_within"),
         (WITH_VARS + "\ncomponents: {scheduler: memory}", [], "the scheduler is memory"),
     ],
@@ -65,6 +69,18 @@ def test_a_changed_or_old_run_is_resumed_only_when_asked(quick, web, rules, args
     assert quick.crawl(rules, *args, *["--resume"] * insists) == ITEMS
     assert web.targets() == (REST if insists else ALL)
     assert "Going on" in quick.said if insists else "Starting anew" in quick.said and why in quick.said
+
+
+@pytest.mark.parametrize(("added", "asked"), [("", REST), ("\n", ALL)])
+def test_a_changed_file_of_urls_starts_anew_and_a_renewed_token_does_not(quick, web, monkeypatch, added, asked):
+    rules = RULES.replace("SITE/0", "{from_file: urls.txt}") + "settings: {headers: {X-Key: '${env.KEY}'}}"
+    monkeypatch.setenv("KEY", "first")
+    Path("urls.txt").write_text(f"{web.url}/0")
+    interrupted(quick, rules=rules)
+    monkeypatch.setenv("KEY", "second")
+    Path("urls.txt").write_text(f"{web.url}/0{added}")
+    assert quick.run() == ITEMS and web.targets() == asked
+    assert ("the file urls.txt changed" in quick.said) == bool(added)
 
 
 def test_comments_settings_and_outputs_are_not_rules(quick, web):

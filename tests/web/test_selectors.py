@@ -110,3 +110,31 @@ def test_threads_share_a_query():
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(read, range(400))) == [[str(number)] for number in range(400)]
+
+
+@pytest.mark.parametrize("is_xml", [False, True])
+@pytest.mark.parametrize(
+    ("selector", "found"),
+    [("p ~ p", "246"), ("p + p", "26"), ("p ~ b ~ p, b", "34"), ("p + * ~ *", "34"), ("div > p ~ .x", "4")],
+)
+def test_siblings(selector, found, is_xml):
+    text = "<main><div><p>1</p><p>2</p><b>3</b><p class='x'>4</p></div><div><p>5</p><p>6</p></div></main>"
+    root = xml.parse(text) if is_xml else tree(text)
+    assert "".join(element.text for element in compile_css(selector, xml=is_xml)(root)) == found
+
+
+@pytest.mark.parametrize("is_xml", [False, True])
+@pytest.mark.parametrize("selector", ["p ~ p", "p + p"])
+def test_twenty_thousand_siblings(selector, is_xml):
+    text = f"<div>{'<p>a</p>' * 20_000}</div>"
+    assert len(compile_css(selector, xml=is_xml)(xml.parse(text) if is_xml else tree(text))) == 19_999
+
+
+def test_regexes_in_xml():
+    root = xml.parse("<a><b>x<c>12</c></b><b>y</b></a>")
+    paths = [
+        "count(//b[re:test(., 'X1', 'i')])",
+        "re:replace(//b, '[0-9]', 'g', '#')",
+        "string(re:match(/a, '[0-9]+'))",
+    ]
+    assert [compile_xpath(path, xml=True)(root) for path in paths] == [[1], ["x##"], ["12"]]

@@ -86,13 +86,10 @@ SELECTORS = named("selectors", one_or_list(SELECTOR))
 TEXTS = named("texts", one_or_list(TEXT))
 REGEXES = named("regexes", one_or_list(REGEX))
 HEADERS = named("headers", names_to(TEXT, "{Name: value}"))
-SHARE = named(
-    "share",
-    either(
-        pattern("a share from 0% to 100%", r"^(100(\.0+)?|[0-9]{1,2}(\.[0-9]+)?) ?%$"),
-        {"title": "a fraction below 1", "type": "number", "minimum": 0, "exclusiveMaximum": 1},
-    ),
-)
+_PERCENTAGE = pattern("a share from 0% to 100%", r"^(100(\.0+)?|[0-9]{1,2}(\.[0-9]+)?) ?%$")
+_FRACTION = {"title": "a fraction below 1", "type": "number", "minimum": 0, "exclusiveMaximum": 1}
+SHARE = named("share", either(_PERCENTAGE, _FRACTION))
+COUNT_OR_SHARE = either({"title": "a number from 0", "type": "number", "minimum": 0, "maximum": 10**15}, _PERCENTAGE)
 
 
 def branches(schema: Schema) -> list[Schema]:
