@@ -22,6 +22,7 @@ from declarative.definition.keys.results import read_expect, read_outputs
 from declarative.definition.keys.setting_values import read_site_settings
 from declarative.definition.keys.starts import login_names, read_login, read_start
 from declarative.definition.keys.variables import read_vars
+from declarative.definition.keys.watch import read_watch
 from declarative.definition.model import SITE, Definition
 from declarative.definition.template import run_values
 from declarative.definition.yaml import source
@@ -88,19 +89,21 @@ def _build(
     graph, values = Graph(top), run_values(started_at)
     middlewares = top["components"]["spider_middlewares"].raw or top["components"]["pipeline_middlewares"].raw
     blocked = read_test(top, "blocked", logged_in.knowing(PAGE))
+    pages = read_pages(graph, name, logged_in, blocked)
     return Definition(
         path=path,
         name=name,
         description=top["description"].get(""),
         vars=written_vars,
         start_urls=tuple(read_start(entry, graph, logged_in) for entry in top["start_urls"].entries()),
-        pages=read_pages(graph, name, logged_in, blocked),
+        pages=pages,
         blocked=blocked,
         login=read_login(top["login"], scope) if "login" in top else None,
         settings=read_site_settings(top["settings"], overrides, logged_in, values),
         components=read_components(top["components"], scope, values),
         outputs=read_outputs(top["output"], name, scope, values),
         expect=read_expect(top["expect"], graph, constants, has_middlewares=bool(middlewares)),
+        watch=read_watch(top["watch"], pages, graph, scope, values) if "watch" in top else None,
         python=_python(top["python"], path),
         written={key: _as_typed(top[key].value) for key in _RULES}
         | {"settings": {name: _as_typed(entry.value) for name, entry in top["settings"].items()} | dict(overrides)},

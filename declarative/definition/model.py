@@ -56,7 +56,7 @@ Patterns: TypeAlias = tuple[Pattern[str], ...]
 
 TYPES = (
     *("text", "int", "float", "price", "bool", "exists", "date", "datetime", "duration"),
-    *("url", "html", "file", "image"),
+    *("currency", "url", "html", "markdown", "file", "image"),
 )
 PLAIN_TRANSFORMS = ("lower", "upper", "title_case", "url_decode")
 TRANSFORM_KEYS = {
@@ -247,6 +247,9 @@ class PageType:
         None, choice("html", "xml", "json", "csv"), "How to read the page. Default: XML if served so, else HTML."
     )
     render: Render | None = key(None, either(SWITCH, keys("the keys of render", _RENDER_KEYS)), "Read it in a browser.")
+    cache: float | Literal["off"] | None = key(
+        None, declared(Settings)["cache"], "The setting cache, for the pages of this type."
+    )
     process: str | None = key(None, TEXT, "A function of the Python file that changes or drops each item.")
     parse: str | None = key(None, TEXT, "A generator or Spider class of the Python file that reads the page.")
 
@@ -334,6 +337,25 @@ _LOGIN = keys("the keys of login", declared(RequestKeys, Login), "url")
 _COMPONENTS = optional(keys("the keys of components", declared(Components)))
 _OUTPUTS = one_or_list(either(TEXT, keys("an output's keys", declared(Output), "path")))
 _EXPECT = optional(keys("the keys of expect", declared(Expect)))
+CHANGES = ("new", "changed", "gone", "back")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Watch:
+    """An `identity` of None stands for the page type's `unique`."""
+
+    identity: tuple[str, ...] | None = key(
+        None, either(TEXT, list_of(TEXT)), "The fields that identify an item. Default: its unique.", name="key"
+    )
+    ignore: tuple[str, ...] = key((), TEXTS, "Fields whose change doesn't count.")
+    fields: tuple[str, ...] = key((), TEXTS, "The only fields whose change counts.")
+    events: tuple[str, ...] = key(CHANGES, one_or_list(choice(*CHANGES)), "The changes to report. Default: all.")
+    where: tuple[Condition, ...] = key((), _WHERE, "Report only the items for which all of these hold.")
+    outputs: tuple[Output, ...] = key((), _OUTPUTS, "Where the history of changes goes.", name="output")
+    notify: tuple[Template, ...] = key((), TEXTS, "Addresses to tell: a webhook's URL, or one that Apprise knows.")
+
+
+_WATCH = optional(keys("the keys of watch", declared(Watch)))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -351,6 +373,7 @@ class Definition:
     components: Components = key(Components(), _COMPONENTS, "Parts of the engine to exchange or add.")
     outputs: tuple[Output, ...] = key((), _OUTPUTS, "Where the items go. Default: NAME.jsonl.", name="output")
     expect: Expect = key(Expect(), _EXPECT, "What a healthy run looks like.")
+    watch: Watch | None = key(None, _WATCH, "Report what is new, changed or gone since the earlier runs.")
     python: Path | None = key(None, TEXT, "A Python file with hooks and components, relative to the definition.")
     # The rules and the settings (with those of `--set`) as plain values, with their placeholders unfilled.
     written: Mapping[str, Any] = field(default_factory=dict)

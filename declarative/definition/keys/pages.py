@@ -6,11 +6,12 @@ from declarative.definition.checks import expressions
 from declarative.definition.checks.graph import Graph
 from declarative.definition.checks.references import PAGE, Bare, Scope
 from declarative.definition.diagnostics import shown, suggestion
+from declarative.definition.keys.conditions import read_conditions
 from declarative.definition.keys.declaration import build
 from declarative.definition.keys.fields import bare_inside, read_fields, read_selection, read_test
 from declarative.definition.keys.links import read_link, read_next
+from declarative.definition.keys.setting_values import read_page_cache
 from declarative.definition.model import Condition, Each, Field, PageType
-from declarative.definition.template import plain
 from declarative.definition.yaml.located import Located
 from rubberneck.model import Render
 
@@ -56,12 +57,13 @@ def _page(name: str, item_type: str, graph: Graph, scope: Scope, blocked: Field 
         each=_each(node["each"], on_page) if "each" in node else None,
         fields=read_fields(node["fields"], in_item),
         detail=read_link(node["detail"], graph.details[name], with_item) if "detail" in node else None,
-        where=_where(name, graph),
+        where=_where(name, graph, with_item),
         unique=_unique(name, graph),
         follow=tuple(read_link(rule, graph.target(rule, name), for_links) for rule in node["follow"].entries()),
         next=read_next(node["next"], name, for_links) if "next" in node else None,
         blocked=read_test(node, "blocked", arriving) or (blocked if node["format"].get("html") == "html" else None),
         empty=read_test(node, "empty", arriving),
+        cache=read_page_cache(node["cache"]),
         render=_render(node["render"]),
         process=scope.function(node["process"]),
         parse=scope.function(node["parse"]),
@@ -137,8 +139,7 @@ def _known_fields(name: str, pages: list[str], graph: Graph) -> list[str] | None
     return [field for page in pages for field in sorted(graph.arrivals[page].carried)] + graph.field_names(pages)
 
 
-def _where(name: str, graph: Graph) -> tuple[Condition, ...]:
-    conditions = []
+def _where(name: str, graph: Graph, scope: Scope) -> tuple[Condition, ...]:
     known = _known_fields(name, [name], graph)
     for field, node in graph.pages[name]["where"].items():
         if known is not None and field not in known:
@@ -146,12 +147,7 @@ def _where(name: str, graph: Graph) -> tuple[Condition, ...]:
             home = next((page for page in others if field in graph.field_names([page])), None)
             hint = f"move this condition to the page type {shown(home)}" if home else suggestion(field, known)
             node.unknown("unknown-field", field, f"this page type has no field {shown(field)}", hint, on_key=True)
-        least, most = plain(node["min"].value), plain(node["max"].value)
-        if isinstance(least, int | float) and isinstance(most, int | float) and least > most:
-            node["max"].error("conflict", "'max' is below 'min', so no item is kept", "exchange them")
-        match, exclude = expressions.compile_regexes(node["match"]), expressions.compile_regexes(node["exclude"])
-        conditions.append(Condition(field=field, min=least, max=most, match=match, exclude=exclude))
-    return tuple(conditions)
+    return read_conditions(graph.pages[name]["where"], scope)
 
 
 def _unique(name: str, graph: Graph) -> tuple[str, ...]:

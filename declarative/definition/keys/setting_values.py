@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import yaml
 
@@ -50,6 +50,14 @@ def read_site_settings(
         if not is_broken_anywhere(value := _convert(name, entry.holding(filled), entry)):
             found[name] = value
     return Settings(**found)
+
+
+def read_page_cache(node: Located) -> float | Literal["off"] | None:
+    """A page type's `cache`, in seconds."""
+    if node.value is None:
+        return None
+    seconds: float | None = _CONVERTERS["cache"](node, "")
+    return "off" if seconds is None else seconds
 
 
 def _filled(name: str, node: Located, scope: Scope, values: Mapping[str, str]) -> Any:
