@@ -4,7 +4,9 @@ python -m benchmarks.kills [--kills 100] [--seed 1]
 """
 
 import argparse
+import json
 import random
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -14,7 +16,7 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
-from tests.support.command import COMMAND
+from tests.support.command import COMMAND, read_items
 from tests.support.server import Reply, Web, links, redirect, wait_until
 
 DEFINITION = """
@@ -35,16 +37,21 @@ pages:
     follow: [a]
 settings: {max_depth: 2, retry_wait: 0.01}
 output: [out.jsonl, out.csv, out.db]
+watch: {output: changes.jsonl, notify: ['HOOK']}
 """
 ROWS = 20
+_WATCH = ".rubberneck/site/watch.db"
 _SESSION_LASTS, _FAULT_EVERY = 150, 97
 
 
 class Shop:
-    """Has logins that expire, passing faults, redirects that meet, repeated rows, shared details and files."""
+    """Has logins that expire, passing faults, redirects that meet, repeated rows, shared details and files.
+
+    While `is_earlier`, it lacks some products, has others, and has other titles for a few.
+    """
 
     def __init__(self, web, listings):
-        self.web, self.listings = web, listings
+        self.web, self.listings, self.is_earlier = web, listings, False
         self._session, self._served, self._faulted = 0, 0, set()
         web["*"], web["/login"] = self._answer, self._log_in
 
@@ -70,11 +77,13 @@ class Shop:
             return f"<p>notice {number}</p>" + links(f"/notice/{number + 1000}")
         if kind == "old" or (kind == "p" and number % 5 == 0):
             return redirect(f"/moved/{number // 10}")
+        kind = "earlier" if self.is_earlier and number % 3 == 0 else kind
         return None if number % 53 == 52 else f"<h1>{kind} {number}</h1><img src=/picture/{number // 3}.png>"
 
     def _listing(self, number):
         # Each begins with the last two products of the one before.
         ids = range(max(number * ROWS - 2, 0), (number + 1) * ROWS)
+        ids = [n + 10**6 if self.is_earlier and n % 4 == 1 else n for n in ids]
         rows = "".join(f"<li><b>{n}</b><i>{number}</i>{links(f'/p/{n}' if n % 7 else f'/old/{n}')}</li>" for n in ids)
         following = f"<a class=next href=/list/{number + 1}>next</a>" if number + 1 < self.listings else ""
         return f"<ul>{rows}</ul><nav>{links(f'/notice/{number // 2}')}</nav>{following}"
@@ -89,16 +98,25 @@ def results(folder):
         with closing(sqlite3.connect(folder / "out.db")) as database:
             if database.execute("SELECT 1 FROM sqlite_master").fetchone():
                 found["out.db"] = list(database.iterdump())
+    if (folder / "changes.jsonl").exists():
+        changes = read_items(folder / "changes.jsonl")
+        found["changes.jsonl"] = [change | {"id": None, "at": None} for change in changes]
     return found
 
 
 class Trial:
     """`landed` counts the kills that met a live process, by what it was doing."""
 
-    def __init__(self, web, folder, *, listings, seed):
-        Shop(web, listings)
-        self._web, self._folder, self._random = web, folder, random.Random(seed)
+    def __init__(self, web, hook, folder, *, listings, seed):
+        shop = Shop(web, listings)
+        self._web, self._hook, self._folder, self._random = web, hook, folder, random.Random(seed)
         self.landed, self.crawls = Counter(), 0
+        hook["*"] = lambda hit: time.sleep(0.05) or "ok"
+        # Every crawl is compared with this one by `watch`.
+        shop.is_earlier, earlier = True, self._new_folder("earlier")
+        assert self._start(earlier).wait() == 0, (earlier / "said.txt").read_text()
+        shop.is_earlier = False
+        web.hits.clear()
         began, undisturbed = time.monotonic(), self._new_folder("undisturbed")
         assert self._start(undisturbed).wait() == 0, (undisturbed / "said.txt").read_text()
         self._start_up, self._requests = web.hits[0].at - began, len(web.hits)
@@ -108,6 +126,7 @@ class Trial:
         """One crawl, killed so many times unless it finishes first. Raises if anything written is not right."""
         self.crawls += 1
         folder = self._new_folder(f"crawl-{self.crawls}")
+        self._hook.hits.clear()
         for left in range(kills, -1, -1):
             self._web.hits.clear()
             process = self._start(folder)
@@ -124,10 +143,19 @@ class Trial:
         found = results(folder)
         wrong = [name for name in self.right | found if found.get(name) != self.right.get(name)]
         assert not wrong, f"crawl {self.crawls} differs from the undisturbed one in {wrong}"
+        # A kill may cut a message short, which its Content-Length shows.
+        whole = [hit for hit in self._hook.hits if len(hit.body) == int(hit.headers["Content-Length"])]
+        told = {change["id"]: change for hit in whole for change in json.loads(hit.body)["changes"]}
+        assert list(told.values()) == read_items(folder / "changes.jsonl"), "other changes were sent than were kept"
 
     def _await_moment(self, process, folder, left, kills):
-        hits = self._web.hits
-        if left == 1:
+        hits, began = self._web.hits, time.time()
+        if left <= 2:
+            wait_until(lambda: process.poll() is not None or self._is_watching(folder, began))
+            # The first of the two is aimed at the comparison, and the second at what follows it.
+            time.sleep(self._random.uniform(0, 0.05 if left == 2 else 0.2))
+            return "watching"
+        if left == 3:
             wait_until(lambda: process.poll() is not None or (hits and self._is_writing(folder)))
             time.sleep(self._random.uniform(0, 0.01))
         elif self._random.random() < 0.25:
@@ -142,9 +170,17 @@ class Trial:
     def _is_writing(self, folder):
         return any(folder.glob(".rubberneck-*/draft-*")) or any(folder.glob("out.*"))
 
+    def _is_watching(self, folder, began):
+        # The file is also opened at start-up, to be checked.
+        output = folder / "out.jsonl"
+        return output.exists() and output.stat().st_mtime > began and (folder / f"{_WATCH}-wal").exists()
+
     def _new_folder(self, name):
         (folder := self._folder / name).mkdir()
-        (folder / "site.yaml").write_text(DEFINITION.replace("SITE", self._web.url))
+        (folder / "site.yaml").write_text(DEFINITION.replace("SITE", self._web.url).replace("HOOK", self._hook.url))
+        if (known := self._folder / "earlier" / _WATCH).exists():
+            (folder / _WATCH).parent.mkdir(parents=True)
+            shutil.copy(known, folder / _WATCH)
         return folder
 
     def _start(self, folder):
@@ -157,8 +193,8 @@ def main():
     parser.add_argument("--kills", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
-    with Web() as web, tempfile.TemporaryDirectory() as folder:
-        trial = Trial(web, Path(folder), listings=40, seed=arguments.seed)
+    with Web() as web, Web() as hook, tempfile.TemporaryDirectory() as folder:
+        trial = Trial(web, hook, Path(folder), listings=40, seed=arguments.seed)
         while left := arguments.kills - trial.landed.total():
             trial.crawl(min(left, 10))
             print(f"crawl {trial.crawls}: right after {trial.landed.total()} kills in all", file=sys.stderr)
@@ -166,7 +202,9 @@ def main():
     files = sum(name.startswith("files/") for name in trial.right)
     phases = ", ".join(f"{count} while {phase}" for phase, count in trial.landed.most_common())
     print(f"{trial.landed.total()} kills ({phases}) in {trial.crawls} crawls of {items} items and {files} files.")
-    print("Every output and file equals the undisturbed crawl's: nothing lost, nothing twice.")
+    kinds = Counter(change["change"] for change in trial.right["changes.jsonl"])
+    print(f"Each found and sent {', '.join(f'{count} {kind}' for kind, count in kinds.items())}.")
+    print("Every output, change and file equals the undisturbed crawl's: nothing lost, nothing twice.")
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ _COMMANDS = {
     "run": "run",
     "status": "stored",
     "export": "stored",
+    "changes": "changes",
     "clean": "stored",
     "record": "recordings",
     "test": "recordings",

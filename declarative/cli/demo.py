@@ -23,12 +23,15 @@ _PORT = 8000
 @click.option("--serve", is_flag=True, help="Only serve the practice shop, until Ctrl-C.")
 @click.option("--port", type=click.IntRange(0, 65535), help=f"Serve on this port. With --serve the default is {_PORT}.")
 @click.option("--redesigned", is_flag=True, help="With --serve: the shop as it looks after a redesign.")
+@click.option(
+    "--day", type=click.IntRange(0, 10**6), default=0, metavar="N", help="The shop on day N: each differs a little."
+)
 @click.pass_context
-def demo(ctx: click.Context, serve: bool, port: int | None, redesigned: bool) -> None:
+def demo(ctx: click.Context, serve: bool, port: int | None, redesigned: bool, day: int) -> None:
     """Scrape a practice shop on this machine. It needs no network."""
     if redesigned and not serve:
         raise UsageError("--redesigned goes with --serve: the demo's own definition is for the shop as it was")
-    with PracticeSite((_PORT if serve else 0) if port is None else port, redesigned=redesigned) as shop:
+    with PracticeSite((_PORT if serve else 0) if port is None else port, redesigned=redesigned, day=day) as shop:
         click.echo(f"The practice shop is at {shop.url}/" + (" (Ctrl-C stops it)" if serve else ""), err=not serve)
         while serve:
             time.sleep(3600)
@@ -43,7 +46,7 @@ def _scrape(url: str) -> int:
         path = Path(folder, _DEFINITION)
         path.write_text(books_definition(), encoding="utf-8")
         site = Site(path, {"site": url}, {"state_dir": folder, "proxy": ""}, offline=False)
-        return run_sites([site], RunOptions(outputs=[_output()]))
+        return run_sites([site], RunOptions(outputs=[_output()])).status
 
 
 def _output() -> str:

@@ -2,6 +2,8 @@
 
 import click
 
+from rubberneck.errors import UsageError
+
 # Where `-v` is noted in the context's `meta`, for whoever shows an error.
 VERBOSE = "rubberneck.verbose"
 
@@ -15,6 +17,16 @@ def pairs(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -
             raise click.BadParameter(f"'{word}' should be NAME=VALUE, with no spaces around the =")
         found[name.strip()] = value
     return found
+
+
+def seconds(ctx: click.Context, option: click.Parameter, given: str | None) -> float | None:
+    """A callback that reads a length of time, as the settings write one."""
+    from declarative.definition import read_settings
+
+    try:
+        return None if given is None else read_settings({"timeout": given}).timeout
+    except UsageError:
+        raise click.BadParameter(f"'{given}' should be a time above 0, such as 30s, 10m, 2h or 7d") from None
 
 
 def _note_verbose(ctx: click.Context, option: click.Parameter, verbose: bool) -> bool:

@@ -2,15 +2,19 @@
 
 import gc
 import logging
+import signal
 import sys
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 from declarative.cli import report_error
-from declarative.cli.options import set_option, var_option, verbose_option
+from declarative.cli.options import seconds, set_option, var_option, verbose_option
 from declarative.cli.watchdog import watchdog
 from declarative.definition import DefinitionError, load
 from declarative.navigate.session import fresh_run_values
@@ -19,11 +23,14 @@ from declarative.runs.execute import Outcome, check_ready
 from declarative.runs.options import ClusterOptions, RunOptions
 from declarative.runs.resume import Mode
 from declarative.runs.site import Site
-from declarative.runs.targets import targets_of
+from declarative.runs.targets import targets_of, watch_paths
+from declarative.runs.wording import span
+from rubberneck.engine import on_signals
 from rubberneck.errors import UsageError
-from rubberneck.export import abandon, is_database, shown
+from rubberneck.export import STANDARD_OUTPUT, abandon, is_database, shown
 from rubberneck.logger import ProgressLogger
 from rubberneck.model import Secrets
+from rubberneck.pipeline import READER_LEFT
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -34,6 +41,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @var_option
 @set_option
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Stop at N items.")
+@click.option("--every", callback=seconds, metavar="TIME", help="Run again each TIME, such as 1h, until stopped.")
 @click.option("--offline", is_flag=True, help="Use the cache only.")
 @click.option("--fresh", is_flag=True, help="Start anew, even if the last run is unfinished.")
 @click.option("--resume", is_flag=True, help="Go on with the unfinished run, even if it is old or the rules changed.")
@@ -53,6 +61,7 @@ def run(
     vars: dict[str, str],
     overrides: dict[str, str],
     limit: int | None,
+    every: float | None,
     offline: bool,
     fresh: bool,
     resume: bool,
@@ -71,17 +80,36 @@ def run(
     mode: Mode = "fresh" if fresh else "resume" if resume else "retry_failed" if retry_failed else "auto"
     options = RunOptions(outputs=outputs, mode=mode, accept=accept, stats=stats, report=report, log=log)
     if limit is not None:
-        overrides, options = overrides | {"max_items": str(limit)}, replace(options, is_trial=not outputs)
-    compiled = [
-        Site(path, own, overrides, offline) for path, own in zip(sites, _vars_by_site(sites, vars), strict=True)
+        overrides, options = (
+            overrides | {"max_items": str(limit)},
+            replace(options, is_trial=not outputs, is_limited=True),
+        )
+    compilers = [
+        partial(Site, path, own, overrides, offline)
+        for path, own in zip(sites, _vars_by_site(sites, vars), strict=True)
     ]
+    compiled = [compile() for compile in compilers]
     _refuse_sharing(compiled, options)
     if cluster:
         options = replace(options, cluster=ClusterOptions(overrides, offline))
-    ctx.exit(run_sites(compiled, options, quiet=quiet, verbose=verbose))
+    began = time.time()
+    status, is_last = run_sites(compiled, options, quiet=quiet, verbose=verbose)
+    # These two are about the last run, and would be wrong for all that follow.
+    options = replace(options, mode="fresh" if fresh else "auto", accept=False)
+    while every and not is_last:
+        began = _wait_until(began + every, quiet)
+        status, is_last = _run_again(compilers, options, quiet, verbose)
+    ctx.exit(status)
 
 
-def run_sites(sites: Sequence[Site], options: RunOptions, *, quiet: bool = False, verbose: bool = False) -> int:
+class Ending(NamedTuple):
+    """It `is_last` after a signal, or when nobody reads the items any more."""
+
+    status: int
+    is_last: bool = False
+
+
+def run_sites(sites: Sequence[Site], options: RunOptions, *, quiet: bool = False, verbose: bool = False) -> Ending:
     """All are checked before any begins. One that fails does not stop the rest, but a signal does."""
     for site in sites:
         check_ready(site.plan, options)
@@ -91,20 +119,49 @@ def run_sites(sites: Sequence[Site], options: RunOptions, *, quiet: bool = False
             servers_of(site.plan).check()
     # What has been loaded so far stays for good, and the collector need not go through it again and again.
     gc.freeze()
-    worst = 0
+    return _run_each(sites, options, quiet, verbose)
+
+
+def _run_again(compilers: Sequence[Callable[[], Site]], options: RunOptions, quiet: bool, verbose: bool) -> Ending:
+    """Each definition is read anew. One with a mistake misses its turn."""
+    sites: list[Site] = []
+    for compile in compilers:
+        mask = Secrets().mask
+        try:
+            mask = (site := compile()).plan.secrets.mask
+            _refuse_sharing([*sites, site], options)
+            check_ready(site.plan, options)
+            sites.append(site)
+        except Exception as error:
+            report_error(error, verbose=verbose, mask=mask)
+    return _run_each(sites, options, quiet, verbose)
+
+
+def _wait_until(due: float, quiet: bool) -> float:
+    """By the clock, which goes on while the machine sleeps. Gives the time when the wait ended."""
+    gc.collect()
+    if not quiet and (left := due - time.time()) > 0:
+        _say(f"The next run is in {span(left)}. Ctrl-C stops it.\n")
+    with on_signals([signal.SIGTERM], lambda received: sys.exit(128 + received[0])):
+        while (left := due - time.time()) > 0:
+            time.sleep(min(left, 60))
+    return time.time()
+
+
+def _run_each(sites: Sequence[Site], options: RunOptions, quiet: bool, verbose: bool) -> Ending:
+    endings = [Ending(0)]
     for site in sites:
         try:
             with watchdog():
-                status = _run_site(site, options, quiet, verbose)
+                endings.append(_run_site(site, options, quiet, verbose))
         except Exception as error:
-            status = report_error(error, verbose=verbose, mask=Secrets(site.components["secrets"]).mask)
-        if status > 128:
-            return status
-        worst = max(worst, status)
-    return worst
+            endings.append(Ending(report_error(error, verbose=verbose, mask=site.plan.secrets.mask)))
+        if endings[-1].status > 128:
+            break
+    return Ending(max(one.status for one in endings), any(one.is_last for one in endings))
 
 
-def _run_site(site: Site, options: RunOptions, quiet: bool, verbose: bool) -> int:
+def _run_site(site: Site, options: RunOptions, quiet: bool, verbose: bool) -> Ending:
     if not quiet:
         options = replace(options, logger=ProgressLogger(verbose=verbose), say=_say)
         for warning in site.plan.definition.warnings if site.plan.definition else ():
@@ -115,7 +172,7 @@ def _run_site(site: Site, options: RunOptions, quiet: bool, verbose: bool) -> in
     outcome = site.execute(options)
     if outcome.exit_status or not quiet:
         _say("\n".join(_closing_words(outcome, site.arguments)))
-    return outcome.exit_status
+    return Ending(outcome.exit_status, outcome.exit_status > 128 or outcome.summary.ending == READER_LEFT)
 
 
 def _closing_words(outcome: Outcome, site: str) -> list[str]:
@@ -153,11 +210,12 @@ def _refuse_sharing(sites: Sequence[Site], options: RunOptions) -> None:
         raise UsageError("--stats and --report are for one site; run each site with a command of its own")
     writers: dict[str, Path] = {}
     for site in sites:
-        plan = site.plan
-        for target in targets_of(plan.outputs, options.outputs, fresh_run_values()):
+        plan, values = site.plan, fresh_run_values()
+        paths = [target.path for target in targets_of(plan.outputs, options.outputs, values)]
+        for path in paths + watch_paths(plan.definition, values):
             # A database has room for several sites, each in its own tables.
-            places = list(plan.tables or [plan.name]) if is_database(target.path) else [""]
-            for place in [] if target.is_stream else [f"{shown(target.path)} {name}".strip() for name in places]:
+            places = list(plan.tables or [plan.name]) if is_database(path) else [""]
+            for place in [] if path == STANDARD_OUTPUT else [f"{shown(path)} {name}".strip() for name in places]:
                 if place in writers:
                     raise UsageError(f"{writers[place]} and {plan.path} would both write {place}; give each its own")
                 writers[place] = plan.path

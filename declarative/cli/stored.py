@@ -62,9 +62,14 @@ def export(
 @click.command()
 @_site
 @click.option("--all", "everything", is_flag=True, help="Remove every run, and the cache.")
+@click.option("--watch", is_flag=True, help="Also remove what watch knows, and its history of changes.")
 @var_option
 @set_option
-def clean(site: Path, everything: bool, vars: dict[str, str], overrides: dict[str, str]) -> None:
+def clean(site: Path, everything: bool, watch: bool, vars: dict[str, str], overrides: dict[str, str]) -> None:
     """Remove old runs. The last one stays, and so does the last healthy one."""
-    removed, kept = History(site, vars, overrides).clean(everything=everything)
+    history = History(site, vars, overrides)
+    removed, kept = history.clean(everything=everything)
+    if watch:
+        history.forget_watched()
+        kept.append("Removed what watch knew, and its history. The next run is a new starting point.")
     click.echo("\n".join([f"Removed {counted(removed, 'run')}.", *map(printable, kept)]), err=True)

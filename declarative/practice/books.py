@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import product
 from typing import TypeVar
@@ -89,3 +89,15 @@ def _book(number: int, title: str, category: str) -> Book:
 _CATEGORY_OF = {f"{subject} {place}": category for (subject, category), place in product(_SUBJECTS.items(), _PLACES)}
 BOOKS = tuple(_book(n, title, _CATEGORY_OF[title]) for n, title in enumerate(sorted(_CATEGORY_OF, key=_digest), 1))
 CATEGORIES = sorted(set(_SUBJECTS.values()))
+
+
+def books_on(day: int) -> Sequence[Book]:
+    """After day 0, each day has its own almanac, a few books that are sold out, and a few at a fifth off."""
+    if not day:
+        return BOOKS
+    drawn = sorted(BOOKS, key=lambda book: _digest(f"{day} {book.title}"))
+    sold_out, reduced = drawn[:2], drawn[2:6]
+    almanac = _book(len(BOOKS) + day, f"The Almanac, Number {day}", "Nature")
+    almanac = replace(almanac, path=f"/books/almanac-{day}.html", cover_path=f"/covers/almanac-{day}.svg")
+    books = [replace(book, price=round(book.price * 0.8, 2)) if book in reduced else book for book in BOOKS]
+    return [almanac, *(book for book in books if book not in sold_out)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from declarative.practice.books import BOOKS, CATEGORIES, Book
+from declarative.practice.books import CATEGORIES, Book, books_on
 from declarative.practice.designs import Design, Listing, category_folder
 from declarative.practice.layout import Answer, cover
 
@@ -15,16 +15,16 @@ def in_pages(books: Sequence[Book]) -> list[Sequence[Book]]:
 
 
 @cache
-def pages(design: type[Design]) -> dict[str, Answer]:
+def pages(design: type[Design], day: int) -> dict[str, Answer]:
     """By path."""
-    markup = design()
-    listings = dict(_listings("All books", "/", BOOKS))
+    markup, books = design(), books_on(day)
+    listings = dict(_listings("All books", "/", books))
     for category in CATEGORIES:
-        listings.update(_listings(category, category_folder(category), [b for b in BOOKS if b.category == category]))
+        listings.update(_listings(category, category_folder(category), [b for b in books if b.category == category]))
     return (
         {path: markup.listing(listing) for path, listing in listings.items()}
-        | {book.path: markup.book(book) for book in BOOKS}
-        | {book.cover_path: cover(book) for book in BOOKS}
+        | {book.path: markup.book(book) for book in books}
+        | {book.cover_path: cover(book) for book in books}
     )
 
 

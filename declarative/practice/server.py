@@ -21,13 +21,15 @@ _MAX_FORM_BYTES = 65536
 class PracticeSite:
     """Serves from a thread while it is entered, on any free port unless one is given.
 
-    `books` is what a scrape should find. `redesigned` gives the catalogue other markup, and can change at any time.
+    `books` is what a scrape should find on day 0. `redesigned` gives the catalogue other markup, and `day` a few other
+    books and prices. Both can change at any time.
     """
 
     books = BOOKS
 
-    def __init__(self, port: int = 0, *, redesigned: bool = False) -> None:
+    def __init__(self, port: int = 0, *, redesigned: bool = False, day: int = 0) -> None:
         self.redesigned = redesigned
+        self.day = day
         self._port = port
 
     @property
@@ -56,7 +58,7 @@ class PracticeSite:
             return Answer(STYLE, "text/css")
         if route := recipes.ROUTES.get(path):
             return route(Visit(self.url, dict(parse_qsl(query)), dict(parse_qsl(form)), cookie))
-        pages = catalogue.pages(Redesign if self.redesigned else Classic)
+        pages = catalogue.pages(Redesign if self.redesigned else Classic, self.day)
         return pages.get(path + "index.html" if path.endswith("/") else path) or not_found()
 
 

@@ -1,11 +1,12 @@
-"""What follows a crawl: the verdict, the outputs, the stats and the report."""
+"""What follows a crawl: the verdict, the outputs, the changes, the stats and the report."""
 
 import signal
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 
+from declarative.definition import Definition
 from declarative.runs import health, targets
 from declarative.runs.baseline import RECENT, Baseline, find_baseline
 from declarative.runs.crawl import Crawled
@@ -43,23 +44,28 @@ class Conclusion:
     def _is_accepted(self) -> bool:
         return self.options.accept or bool(self.run.facts.get("accepted"))
 
+    @property
+    def _watched(self) -> Definition | None:
+        return self.plan.definition if self.plan.definition and self.plan.definition.watch else None
+
     def reach(self, crawled: Crawled) -> tuple[Summary, int]:
         """Gives the exit status too. A signal leaves the run unfinished, so that the next one writes its outputs."""
         stats = crawled.stats
         ending = None if stats.ending == "complete" else self.plan.secrets.mask(str(stats.reason or stats.ending))
         with on_signals([signal.SIGINT, signal.SIGTERM], _interrupt) as received:
             try:
-                if crawled.signal or stats.ending in ("aborted", "interrupted"):
+                if crawled.signal or stats.ending == "interrupted":
                     return self._leave(ending), 128 + crawled.signal if crawled.signal else 1
-                if self._lacks_disk():
-                    return self._leave(_NO_DISK), 1
+                if stats.ending == "aborted" or self._lacks_disk():
+                    return self._leave(ending if stats.ending == "aborted" else _NO_DISK, has_failed=True), 1
                 summary = self._finish(ending)
             except KeyboardInterrupt:
                 if not received:
                     raise
                 return self._glance("interrupted"), 128 + received[0]
         # A reader such as `head` has all that it asked for.
-        return summary, 0 if summary.healthy or (ending == READER_LEFT and not self.files) else 1
+        is_well = summary.healthy or (ending == READER_LEFT and not self.files)
+        return summary, 0 if is_well and not summary.undelivered else 1
 
     def _lacks_disk(self) -> bool:
         """That is this machine's fault and not the site's, so the run waits for it to be mended."""
@@ -73,11 +79,14 @@ class Conclusion:
             summary.items, summary.ending = reader.item_count(), ending
         return summary
 
-    def _leave(self, ending: str | None) -> Summary:
-        if not (self.options.stats or self.options.report):
+    def _leave(self, ending: str | None, *, has_failed: bool = False) -> Summary:
+        """Those who watch must hear that it `has_failed`, or a refused login would pass for a site with no news."""
+        if not (self.options.stats or self.options.report or (has_failed and self._watched)):
             return self._glance(ending)
         with reading(self.run.path) as reader:
             summary, dataset, _ = self._measure(reader, ending)
+            if has_failed:
+                self._watch(summary, reader, Inspection())
             self._write_accounts(summary, reader, dataset)
         return summary
 
@@ -89,6 +98,7 @@ class Conclusion:
                 if summary.healthy:
                     release_files(reader.outcomes)
                 self._write_outputs(summary, dataset, baseline)
+                self._watch(summary, reader, inspection)
             except OutputError as error:
                 # Or the last run's stats would stand, and say that all is well.
                 summary.state, summary.ending = "unfinished", self.plan.secrets.mask(str(error))
@@ -135,14 +145,27 @@ class Conclusion:
     def _write_outputs(self, summary: Summary, dataset: Dataset, baseline: Baseline | None) -> None:
         ledger = Ledger(self.folder)
         spared = self._spared(summary, ledger, baseline) if summary.healthy else self.files
-        try:
+        with self._masking(summary):
             targets.write_outputs(self.files, dataset, summary, spared=spared)
-        finally:
-            summary.outputs = self.plan.secrets.mask_all(summary.outputs)
-            summary.output_notes = self.plan.secrets.mask_all(summary.output_notes)
         whole = [target for target in self.files if target not in spared]
         ledger.record(whole, Content(self.run.number, summary.items))
         targets.discard_partial(whole, dataset)
+
+    def _watch(self, summary: Summary, reader: StoreReader, inspection: Inspection) -> None:
+        if self._watched:
+            from declarative.runs.watching import Watching
+
+            is_partial = self.options.is_limited or summary.ending == READER_LEFT
+            with self._masking(summary):
+                Watching(self._watched, self.run, summary).conclude(reader, inspection, is_partial=is_partial)
+
+    @contextmanager
+    def _masking(self, summary: Summary) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            summary.outputs = self.plan.secrets.mask_all(summary.outputs)
+            summary.output_notes = self.plan.secrets.mask_all(summary.output_notes)
 
     def _spared(self, summary: Summary, ledger: Ledger, baseline: Baseline | None) -> list[Target]:
         """The outputs of larger runs, if this is a trial. Otherwise the summary says how to bring them back."""
@@ -165,8 +188,10 @@ class Conclusion:
             targets.write_stats(self.options.stats, summary)
         if self.options.report:
             from declarative.runs.report import render_report
+            from declarative.runs.watching import Watching
 
-            page = render_report(summary, reader.timeline(), dataset, self.plan.secrets)
+            watched = Watching(self._watched, self.run, summary).for_report() if self._watched else ([], [])
+            page = render_report(summary, reader.timeline(), dataset, self.plan.secrets, *watched)
             targets.write_text(self.options.report, page)
 
 

@@ -42,10 +42,13 @@ def check_ready(plan: Plan, options: RunOptions) -> None:
     extras = [str(path) for path in (options.stats, options.report, options.log) if path]
     if "-" in extras:
         raise UsageError("--stats, --report and --log need the name of a file: only items go to standard output")
-    targets.refuse_clashes(
-        reads, [target.path for target in wanted] + extras, site_folder(plan.name, plan.settings, plan.path)
-    )
+    folder, of_watch = site_folder(plan.name, plan.settings, plan.path), targets.watch_paths(plan.definition, values)
+    targets.refuse_clashes(reads, [target.path for target in wanted] + of_watch + extras, folder)
     targets.prepare(wanted, plan.tables or {plan.name: []}, options)
+    if plan.definition and plan.definition.watch:
+        from declarative.runs import watching
+
+        watching.check_ready(plan.definition, folder, of_watch, values)
 
 
 def execute(plan: Plan, replan: Callable[[datetime], Plan], spider: Spider | None, options: RunOptions) -> Outcome:

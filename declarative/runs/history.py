@@ -34,8 +34,10 @@ class History:
         self.name = loaded.name
         rules = loaded.rules if isinstance(loaded, Plan) else rules_mark(loaded)
         self.folder = RunFolder.of(loaded.name, loaded.settings, path, rules)
-        self._loaded = loaded
+        self.loaded = loaded
         self._vars = digest(loaded.vars) if vars else None
+        # Those that were given, as `watch` tells its runs apart.
+        self.watched_vars = {name: digest(loaded.vars[name]) for name in vars if isinstance(loaded, Definition)}
 
     def find(self, number: int | None = None) -> Run:
         """The last run, or the one with this number."""
@@ -69,9 +71,9 @@ class History:
 
     def export(self, run: Run, paths: Sequence[str]) -> Summary:
         values = run_values(run.started_at)
-        wanted = targets.targets_of(self._loaded.outputs, paths, values)
-        reads = files_read(self._loaded, values) if isinstance(self._loaded, Definition) else []
-        targets.refuse_clashes([self._loaded.path, *reads], [target.path for target in wanted], self.folder.path)
+        wanted = targets.targets_of(self.loaded.outputs, paths, values)
+        reads = files_read(self.loaded, values) if isinstance(self.loaded, Definition) else []
+        targets.refuse_clashes([self.loaded.path, *reads], [target.path for target in wanted], self.folder.path)
         for target in wanted:
             formats.check_target(target.path)
         with reading(run.path) as reader:
@@ -103,6 +105,17 @@ class History:
         if everything and not (is_busy or self._vars):
             remove_store(self.folder.path / "cache.db")
         return removed, kept
+
+    def forget_watched(self) -> None:
+        from declarative.watch import store
+
+        if (path := self.folder.path / store.FILE_NAME).exists():
+            if self.watched_vars:
+                with store.writing(self.folder.path) as kept:
+                    kept.forget(self.watched_vars)
+            else:
+                with store.lock(self.folder.path):
+                    remove_store(path)
 
     def _is_chosen(self, run: Run) -> bool:
         return self._vars in (None, run.marks["vars"])

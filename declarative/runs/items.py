@@ -12,8 +12,7 @@ def read_dataset(run: Run, reader: StoreReader) -> Dataset:
     """Reads the items once to learn their shape. The reader must stay open while the rows are used."""
     known: dict[str, list[str]] = run.facts["tables"]
     tables = {name: Table(name, {column: set() for column in columns}) for name, columns in known.items()}
-    # An item from Python may name no type.
-    default = next(iter(known)) if len(known) == 1 else run.facts["name"]
+    default = default_type(run)
     for item_type, item in reader.items():
         name = item_type or default
         if name not in tables:
@@ -28,6 +27,12 @@ def read_dataset(run: Run, reader: StoreReader) -> Dataset:
             yield (name := item_type or default), blanks[name] | item
 
     return Dataset(tables, rows, run.facts["started_at"])
+
+
+def default_type(run: Run) -> str:
+    """An item from Python may name no type."""
+    name: str = next(iter(run.facts["tables"])) if len(run.facts["tables"]) == 1 else run.facts["name"]
+    return name
 
 
 def measure(dataset: Dataset) -> dict[str, Any]:

@@ -20,13 +20,14 @@ class ClusterOptions:
 class RunOptions:
     """`outputs` replace the definition's. `logger` is used unless the definition names one. `say` gets remarks.
 
-    A run that `is_trial` replaces no output of a larger run.
+    A run that `is_trial` replaces no output of a larger run. One that `is_limited` is not compared by `watch`.
     """
 
     outputs: Sequence[str] = ()
     mode: Mode = "auto"
     accept: bool = False
     is_trial: bool = False
+    is_limited: bool = False
     stats: Path | None = None
     report: Path | None = None
     log: Path | None = None

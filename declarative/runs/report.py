@@ -12,6 +12,9 @@ from declarative.runs.health import fill
 from declarative.runs.summary import Summary
 from declarative.runs.text import HEADINGS, IF_GAPS_ARE_RIGHT, ending, remarks, written
 from declarative.runs.wording import counted, percent, span
+from declarative.watch import wording
+from declarative.watch.charts import Chart
+from declarative.watch.store import Change
 from rubberneck.export import Dataset
 from rubberneck.model import Secrets
 
@@ -19,9 +22,14 @@ _SAMPLES, _LONGEST_TEXT, _MOST_POINTS = 10, 300, 400
 
 
 def render_report(
-    summary: Summary, timeline: Sequence[tuple[int, int, int]], dataset: Dataset, secrets: Secrets
+    summary: Summary,
+    timeline: Sequence[tuple[int, int, int]],
+    dataset: Dataset,
+    secrets: Secrets,
+    changes: Sequence[Change],
+    charts: Sequence[Chart],
 ) -> str:
-    """The summary is masked already, and the sample items are masked here."""
+    """The summary is masked already, and the items are masked here."""
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.globals.update(counted=counted, fill=fill, percent=percent, span=span, headings=HEADINGS)
     fields: defaultdict[str, dict[str, int]] = defaultdict(dict)
@@ -34,11 +42,16 @@ def render_report(
             *remarks(summary),
             *summary.output_notes,
             *written(summary),
+            *summary.undelivered,
         ],
         if_gaps_are_right=IF_GAPS_ARE_RIGHT,
         line=_chart_line(timeline, summary),
         fields=fields,
         tables=dataset.tables,
+        changes=secrets.mask_all(list(changes)),
+        charts=charts,
+        mask=secrets.mask_all,
+        wording=wording,
         samples=_samples(dataset, secrets),
     )
 

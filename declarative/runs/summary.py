@@ -10,7 +10,8 @@ VERSION = 1
 # The endings of a run that has all that it was allowed.
 LIMITS = ("max_items", "max_pages")
 # What a run's verdict keeps of its summary, besides `healthy` and `tables`.
-OF_THE_VERDICT = ("problems", "ending", "gaps", "list_pages", "gap_pages", "blank_pages", "duplicates")
+_OF_WATCH = ("changes", "watch_notes", "undelivered")
+OF_THE_VERDICT = ("problems", "ending", "gaps", "list_pages", "gap_pages", "blank_pages", "duplicates", *_OF_WATCH)
 _MOST_REASONS, MOST_EXAMPLES = 200, 100
 
 
@@ -56,6 +57,9 @@ class Summary:
     workers: list[dict[str, Any]] = field(default_factory=list)  # of a cluster: `name`, `done`, `active`
     outputs: list[str] = field(default_factory=list)
     output_notes: list[str] = field(default_factory=list)
+    changes: dict[str, int] | None = None  # by kind; None without `watch`
+    watch_notes: list[str] = field(default_factory=list)
+    undelivered: list[str] = field(default_factory=list)  # a sentence for each address
     # For the advice that follows a run, and not in the stats.
     doubts_selectors: bool = False
     replaced: list[Replaced] = field(default_factory=list)
@@ -75,7 +79,8 @@ class Summary:
 
     def to_json(self) -> dict[str, Any]:
         stats = asdict(self) | {"healthy": self.healthy, "complete": self.complete}
-        return {name: value for name, value in stats.items() if name not in ("doubts_selectors", "replaced")}
+        left_out = ("doubts_selectors", "replaced", *(() if self.changes else _OF_WATCH))
+        return {name: value for name, value in stats.items() if name not in left_out}
 
 
 def summarise(run: Run, reader: StoreReader, tables: dict[str, Any]) -> Summary:

@@ -5,7 +5,7 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from declarative.definition.model import Output
+from declarative.definition.model import Definition, Output
 from declarative.runs.options import RunOptions
 from declarative.runs.summary import Summary
 from rubberneck.errors import OutputError, UsageError
@@ -27,6 +27,11 @@ def targets_of(outputs: Sequence[Output], given: Sequence[str], values: Mapping[
     own = [Target(output.path.render_text(values) or "", output.append) for output in outputs]
     appended = {files.real_path(target.path) for target in own if target.append}
     return list(dict.fromkeys([Target(path, files.real_path(path) in appended) for path in given] or own))
+
+
+def watch_paths(definition: Definition | None, values: Mapping[str, str]) -> list[str]:
+    outputs = definition.watch.outputs if definition and definition.watch else ()
+    return [target.path for target in targets_of(outputs, (), values)]
 
 
 def prepare(targets: Sequence[Target], tables: Mapping[str, Sequence[str]], options: RunOptions) -> None:

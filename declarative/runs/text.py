@@ -41,6 +41,11 @@ def describe(summary: Summary, examples: int = 3) -> list[str]:
             lines.append(f"{heading}:")
             lines += _dead_links(summary, notes, examples) if kind == "dead" else _notes(notes)
     lines += [*remarks(summary), *summary.output_notes]
+    if summary.changes:
+        from declarative.watch.wording import totals
+
+        lines += [f"Changes: {totals(summary.changes)}", *(f"  {note}" for note in summary.watch_notes)]
+        lines += summary.undelivered
     if summary.problems and summary.ending != READER_LEFT:
         lines.append("Accepted, though:" if summary.healthy else "Unhealthy, because:")
         lines += [f"  - {problem}" for problem in summary.problems]

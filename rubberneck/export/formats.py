@@ -46,16 +46,20 @@ class Format(Protocol):
         """Undo `write`, if it took place."""
 
 
-def check_target(target: str, append: bool = False) -> None:
-    """Refuse a target that can never be written, without I/O."""
-    if _module_name(target) not in _DATABASES and append:
+def check_target(target: str, append: bool = False, also: str = "") -> None:
+    """Refuse a target that can never be written, without I/O. `also` is an ending that the caller writes itself."""
+    if _module_name(target, also) not in _DATABASES and append:
         raise UsageError(
             f"cannot append to '{shown(target)}': only a database (.db, .sqlite or postgresql://) keeps earlier runs"
         )
 
 
 def is_database(target: str) -> bool:
-    return _module_name(target) in _DATABASES
+    return _FORMATS.get(_key(target)) in _DATABASES
+
+
+def is_json(target: str) -> bool:
+    return _module_name(target) in ("json", "jsonl", "stdout")
 
 
 def is_server(target: str) -> bool:
@@ -111,14 +115,18 @@ def shown(target: str) -> str:
     return scheme[0] + user.partition(":")[0] + at + place
 
 
-def _module_name(target: str) -> str:
+def _key(target: str) -> str:
     scheme = _SCHEME.match(target)
-    key = scheme[0] if scheme else target[max(target.rfind("."), 0) :].lower()
-    if key not in _FORMATS:
-        raise UsageError(f"unknown output format for '{shown(target)}'; choose from: {', '.join(_FORMATS)}")
+    return scheme[0] if scheme else target[max(target.rfind("."), 0) :].lower()
+
+
+def _module_name(target: str, also: str = "") -> str:
+    known = {also: ""} | _FORMATS if also else _FORMATS
+    if (key := _key(target)) not in known:
+        raise UsageError(f"unknown output format for '{shown(target)}'; choose from: {', '.join(known)}")
     if "\0" in target:
         raise UsageError(f"the output {shown(target)!r} has a NUL character in its name")
-    return _FORMATS[key]
+    return known[key]
 
 
 @contextmanager

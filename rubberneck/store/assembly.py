@@ -5,7 +5,7 @@ export. Stored, an item or a detail page's part is an object with `data`, and ma
 (pairs of a request's id and a place). A file's part is its path, and the part of a page that drops the item is false.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import Any, TypeAlias
 
@@ -18,10 +18,13 @@ StoredItem: TypeAlias = dict[str, Any]
 
 @dataclass(slots=True)
 class Assembled:
+    """`parts` has each one's request and place, and whether it has come."""
+
     data: dict[str, Any]
     identity: dict[str, Any]
     waits_for: int | None = None
     dropped: bool = False
+    parts: list[tuple[int, list[str | int], bool]] = field(default_factory=list)
 
 
 def assemble(database: Database, stored: StoredItem) -> Assembled:
@@ -30,6 +33,7 @@ def assemble(database: Database, stored: StoredItem) -> Assembled:
     # Files go first, since a detail page may overwrite the field that holds them.
     for request_id, place in sorted(stored.get("parts", ()), key=lambda part: not part[1]):
         request_id, state, part = _outcome(database, request_id)
+        whole.parts.append((request_id, place, part is not None))
         if state == RequestState.PENDING:
             whole.waits_for = whole.waits_for or request_id
         elif part is False:
@@ -79,3 +83,4 @@ def _merge(whole: Assembled, part: Assembled) -> None:
         whole.identity[name] = whole.data.get(name) if value is None else value
     whole.waits_for = whole.waits_for or part.waits_for
     whole.dropped |= part.dropped
+    whole.parts += part.parts

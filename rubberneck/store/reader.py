@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from rubberneck.model import Note, Part, Request
 from rubberneck.store import codec
-from rubberneck.store.assembly import assemble, identity_key
+from rubberneck.store.assembly import Assembled, assemble, identity_key
 from rubberneck.store.database import Database
 from rubberneck.store.outcomes import Outcomes
 from rubberneck.store.requests import decode
@@ -67,16 +67,20 @@ class StoreReader:
 
     def items(self) -> Iterator[tuple[str | None, dict[str, Any]]]:
         """The type and data of each whole item, in site order."""
+        return ((item_type, whole.data) for item_type, whole in self.assembled_items())
+
+    def assembled_items(self) -> Iterator[tuple[str | None, Assembled]]:
         self._db.read("DROP TABLE IF EXISTS temp.exported")
         self._db.read("CREATE TEMP TABLE exported (identity TEXT PRIMARY KEY) WITHOUT ROWID")
         for text in self._walk():
             stored = codec.loads(text)
             item_type = stored.get("type")
-            if "parts" in stored or "identity" in stored:
-                whole = assemble(self._db, stored)
-                if whole.dropped or not self._is_first(identity_key(item_type, whole.identity)):
-                    continue
-            yield item_type, stored["data"]
+            if "parts" not in stored and "identity" not in stored:
+                yield item_type, Assembled(stored["data"], {})
+                continue
+            whole = assemble(self._db, stored)
+            if not whole.dropped and self._is_first(identity_key(item_type, whole.identity)):
+                yield item_type, whole
 
     def _walk(self) -> Iterator[str]:
         visited = bytearray(self._db.read("SELECT coalesce(max(id), 0) + 1 FROM requests")[0][0])

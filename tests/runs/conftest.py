@@ -3,6 +3,7 @@ from click.testing import CliRunner
 
 from declarative.cli import main
 from tests.support.command import Cli
+from tests.support.server import Web
 
 
 class InProcess(Cli):
@@ -18,3 +19,11 @@ class InProcess(Cli):
 @pytest.fixture
 def quick(tmp_path, web):
     return InProcess(tmp_path, web)
+
+
+@pytest.fixture
+def hook():
+    """Takes the messages of `watch`."""
+    with Web() as server:
+        server["*"] = "ok"
+        yield server

@@ -14,7 +14,10 @@ from rubberneck.errors import UsageError
 from rubberneck.export import formats
 
 
-def read_outputs(node: Located, site: str, scope: Scope, values: Mapping[str, str]) -> tuple[Output, ...]:
+def read_outputs(
+    node: Located, site: str | None, scope: Scope, values: Mapping[str, str], *, also: str = ""
+) -> tuple[Output, ...]:
+    """The default is named after the `site`, if one is given. `also` is the ending of a further format."""
     outputs: dict[str, Output] = {}
     for entry in node.entries():
         path = entry if isinstance(entry.value, str) else entry["path"]
@@ -25,9 +28,9 @@ def read_outputs(node: Located, site: str, scope: Scope, values: Mapping[str, st
             path.error("duplicate-key", "this output is listed twice", "remove one of them")
         check_one_line(path)
         if not scope.awaits_a_value(template.text):
-            _check_target(path, template.render_text(values) or "", append)
+            _check_target(path, template.render_text(values) or "", append, also)
         outputs[template.text] = Output(path=template, append=append)
-    return tuple(outputs.values()) or (Output(path=Template.literal(f"{site}.jsonl")),)
+    return tuple(outputs.values()) or ((Output(path=Template.literal(f"{site}.jsonl")),) if site else ())
 
 
 def _append(node: Located, scope: Scope, values: Mapping[str, str]) -> bool:
@@ -38,9 +41,9 @@ def _append(node: Located, scope: Scope, values: Mapping[str, str]) -> bool:
     return value is True
 
 
-def _check_target(node: Located, target: str, append: bool) -> None:
+def _check_target(node: Located, target: str, append: bool, also: str) -> None:
     try:
-        formats.check_target(target, append)
+        formats.check_target(target, append and not also, also)
     except UsageError as error:
         # The target may come from the environment, so the message gets it as it was written.
         cause, _, fix = str(error).replace(f"'{formats.shown(target)}'", "\0").partition("; ")
@@ -48,13 +51,18 @@ def _check_target(node: Located, target: str, append: bool) -> None:
         node.error("bad-output", cause.replace("\0", shown(formats.shown(node.value))), hint)
 
 
-def read_expect(node: Located, graph: Graph, constants: Constants, *, has_middlewares: bool) -> Expect:
+def item_fields(graph: Graph, *, has_middlewares: bool) -> list[str] | None:
+    """The fields that any item has, or None if only the run knows."""
     known = graph.field_names(graph.pages) + [name for one in graph.arrivals.values() for name in sorted(one.carried)]
-    known = [name for name in dict.fromkeys(known) if not name.startswith("_")]
     is_open = has_middlewares or not graph.is_sure
     is_open |= any(graph.has_unknown_fields(name) or "process" in page for name, page in graph.pages.items())
+    return None if is_open else [name for name in dict.fromkeys(known) if not name.startswith("_")]
+
+
+def read_expect(node: Located, graph: Graph, constants: Constants, *, has_middlewares: bool) -> Expect:
+    known = item_fields(graph, has_middlewares=has_middlewares)
     for name, entry in node["fields"].items():
-        if name not in known and not is_open:
+        if known is not None and name not in known:
             entry.unknown(
                 "unknown-field", name, f"no item has a field {shown(name)}", suggestion(name, known), on_key=True
             )

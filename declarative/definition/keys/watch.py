@@ -1,24 +1,82 @@
 """`watch`."""
 
+import re
 from collections.abc import Mapping
 
 from declarative.definition.checks.graph import Graph
 from declarative.definition.checks.references import Scope
+from declarative.definition.diagnostics import shown, suggestion
 from declarative.definition.keys.conditions import read_conditions
 from declarative.definition.keys.declaration import build
-from declarative.definition.keys.results import read_outputs
+from declarative.definition.keys.results import item_fields, read_outputs
 from declarative.definition.model import PageType, Watch
+from declarative.definition.template import Template
 from declarative.definition.yaml.located import Located
+
+FEED = ".atom"
 
 
 def read_watch(
-    node: Located, pages: Mapping[str, PageType], graph: Graph, scope: Scope, values: Mapping[str, str]
+    node: Located,
+    pages: Mapping[str, PageType],
+    graph: Graph,
+    scope: Scope,
+    values: Mapping[str, str],
+    *,
+    has_middlewares: bool = False,
 ) -> Watch:
     """`values` are the run's."""
+    node.only_one_of("fields", "ignore")
+    _check_key(node, pages, graph)
+    if (known := item_fields(graph, has_middlewares=has_middlewares)) is not None:
+        _check_names(node, known, [name for page in pages.values() for name in page.unique])
+    for entry in node["output"].entries():
+        if entry["append"].value:
+            message, hint = "an output of watch always holds the whole history", "remove 'append'"
+            entry["append"].error("bad-output", message, hint, on_key=True)
     return build(
         Watch,
         node,
         where=read_conditions(node["where"], scope),
-        outputs=read_outputs(node["output"], "", scope, values) if "output" in node else (),
-        notify=tuple(scope.template(entry) for entry in node["notify"].texts()),
+        outputs=read_outputs(node["output"], None, scope, values, also=FEED),
+        notify=_addresses(node["notify"], scope, values),
     )
+
+
+def _check_key(node: Located, pages: Mapping[str, PageType], graph: Graph) -> None:
+    if node["key"].raw is not None or node.is_unsure or any(page.is_unsure for page in graph.pages.values()):
+        return
+    makers = [
+        name for name, page in pages.items() if (page.has_items or page.detail) and not graph.details_before(name)
+    ]
+    keyless = [
+        name for name in makers if not any("unique" in graph.pages[one] for one in (name, *graph.details_after(name)))
+    ]
+    hint = "add key: [FIELD] here, such as key: [url], or unique: [FIELD] to the page type; for a single item, key: []"
+    if not any("unique" in page for page in graph.pages.values()):
+        node.error("missing-key", "'watch' cannot tell one item from another", hint, on_key=True)
+    elif keyless:
+        node.warn(
+            "missing-key", f"the items of {shown(keyless[0])} have no key, and are not watched", hint, on_key=True
+        )
+
+
+def _check_names(node: Located, known: list[str], unique: list[str]) -> None:
+    """A hidden field is kept with its item only if it is under `unique`."""
+    named = [(entry.value, entry, False) for entry in node["key"].texts() if entry.value not in unique]
+    named += [(entry.value, entry, False) for key in ("fields", "ignore") for entry in node[key].texts()]
+    for name, entry, on_key in named + [(name, entry, True) for name, entry in node["where"].items()]:
+        if name not in known:
+            hint = "items don't keep a field that starts with _" if name.startswith("_") else suggestion(name, known)
+            entry.unknown("unknown-field", name, f"no item has a field {shown(name)}", hint, on_key=on_key)
+
+
+def _addresses(node: Located, scope: Scope, values: Mapping[str, str]) -> tuple[Template, ...]:
+    addresses = {}
+    for entry in node.texts():
+        if template := scope.template(entry):
+            addresses[template.text] = template
+            if not (scope.awaits_a_value(template.text) or re.match(r"\s*\w+://", template.render_text(values) or "")):
+                hint = "begin it with https:// for a webhook, or with a scheme of Apprise, such as mailto:// or ntfy://"
+                entry.error("bad-url", "an entry of 'notify' is not an address", hint)
+    return tuple(addresses.values())

@@ -1,0 +1,96 @@
+"""What is watched in each item type, and by which rules its fields are read."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+
+from declarative.definition import Definition, walk
+from declarative.definition.model import Field, PageType, Transform
+from declarative.definition.template import Template, placeholders
+from declarative.navigate.columns import Columns, gives_items
+
+_CLOCK = {"run.date", "run.started_at", "page.fetched_at"}
+
+
+@dataclass(frozen=True)
+class Marks:
+    """Digests of the definition: of its rules without their fields, of those by page type, and of its Python."""
+
+    crawl: str
+    fields: Mapping[str, Mapping[str, str]]
+    python: str | None
+
+
+class WatchedType:
+    """`key` is None if nothing identifies its items."""
+
+    def __init__(self, definition: Definition, name: str, columns: Collection[str]) -> None:
+        assert definition.watch
+        self.name, self.columns, self.watch, self._definition = name, columns, definition.watch, definition
+        self._declared = Columns(definition).tables.get(name, [])
+        pages = definition.pages.values()
+        makers = [page for page in pages if page.item_type == name and gives_items(page)]
+        self._pages = [one for page in makers for one in with_details(definition, page)]
+        self._fields = [field for page in pages for rule in page.follow for field in rule.carry] + fields_of(
+            self._pages
+        )
+        self._uses = _uses(self._fields, definition.vars)
+        unique = tuple(dict.fromkeys(field for page in self._pages for field in page.unique))
+        key = self.watch.identity
+        is_for_others = key and unique and not {*key} & {*columns, *unique}
+        self.key = (unique or None) if key is None or is_for_others else key
+
+    @property
+    def watched(self) -> list[str]:
+        """The columns whose change counts."""
+        unsteady = _CLOCK | {*self._definition.expect.ignore_vars}
+        return [
+            name
+            for name in self.columns
+            if name in (self.watch.fields or self.columns)
+            and name not in (*self.watch.ignore, *(self.key or ()))
+            and not self._made_from(name) & unsteady
+        ]
+
+    def rule(self, name: str, marks: Marks) -> str:
+        """Text that changes with any edit that may change this column's values. It is part of the store's format."""
+        sources, settings = self._made_from(name), self._definition.settings
+        parts = [settings.locale, settings.timezone]
+        if not any(field.name == name for field in self._fields):
+            # It comes from a table's header, a hook, or a field that stands for several columns.
+            sources |= {field.name for field in self._fields if field.name not in self._declared}
+            parts.append(marks.crawl)
+        steps = walk([field for field in self._fields if field.name in sources], Transform)
+        if any(step.name == "python" for step in steps) or any(page.process for page in self._pages):
+            parts.append(marks.python)
+        by_page = [marks.fields.get(page, {}) for page in ("", *(page.name for page in self._pages))]
+        return json.dumps(parts + sorted({rules[one] for rules in by_page for one in sources if one in rules}))
+
+    def key_rule(self, marks: Marks) -> str:
+        """The same for which keys a run finds."""
+        return json.dumps([self._definition.settings.max_depth, {one: self.rule(one, marks) for one in self.key or ()}])
+
+    def _made_from(self, name: str) -> set[str]:
+        """The name itself, the placeholders that it uses, and theirs."""
+        found = {name}
+        while more := {used for one in found for used in self._uses.get(one, ())} - found:
+            found |= more
+        return found
+
+
+def with_details(definition: Definition, page: PageType) -> list[PageType]:
+    return [page, *(with_details(definition, definition.pages[page.detail.to]) if page.detail else ())]
+
+
+def fields_of(pages: Iterable[PageType]) -> list[Field]:
+    return [field for page in pages for field in (*page.page_fields, *page.fields)]
+
+
+def _uses(fields: Iterable[Field], vars: Mapping[str, object]) -> dict[str, set[str]]:
+    texts = [(field.name, template.text) for field in fields for template in walk(field, Template)]
+    uses = defaultdict(set)
+    for name, text in texts + [(name, str(value)) for name, value in vars.items()]:
+        for used in placeholders(text):
+            uses[name].add(used if used.startswith(("run.", "page.")) else used.partition(".")[0])
+    return uses

@@ -1,0 +1,150 @@
+"""A site's `watch.db`: the items that are known, the history of changes, and the messages still to send."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+from filelock import BaseFileLock, FileLock
+
+from rubberneck.errors import StoreError
+from rubberneck.store import damaged
+
+APPLICATION_ID, VERSION = 0x524E5754, 1  # "RNWT"
+FILE_NAME = "watch.db"
+
+# `id`, `change`, `at`, `run`, `type`, `key`, `item` and `before`.
+Change: TypeAlias = dict[str, Any]
+
+_OF_JOB = "job INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE"
+_TABLES = f"""
+CREATE TABLE jobs (
+    id INTEGER PRIMARY KEY,
+    vars TEXT NOT NULL,  -- a digest of each that counts
+    run INTEGER NOT NULL DEFAULT 0,  -- the last one that was judged
+    started_at TEXT NOT NULL DEFAULT '',
+    is_healthy INTEGER  -- null until a run has been
+);
+CREATE TABLE types (
+    id INTEGER PRIMARY KEY, {_OF_JOB}, name TEXT NOT NULL,
+    since TEXT NOT NULL,  -- when the run began that is its starting point
+    key_rule TEXT NOT NULL, rules TEXT NOT NULL
+);
+CREATE TABLE known (
+    type INTEGER NOT NULL REFERENCES types ON DELETE CASCADE, key TEXT NOT NULL, item TEXT NOT NULL,
+    unsure TEXT NOT NULL,  -- an object whose keys are the fields that have nothing to be compared with
+    state TEXT NOT NULL,  -- present, gone, or aside: it may be missing for a reason of our own
+    PRIMARY KEY (type, key)
+);
+CREATE TABLE changes (
+    number INTEGER PRIMARY KEY, {_OF_JOB}, started_at TEXT NOT NULL, kind TEXT NOT NULL, change TEXT NOT NULL
+);
+CREATE INDEX changes_by_run ON changes (started_at);
+CREATE TABLE messages (number INTEGER PRIMARY KEY, {_OF_JOB}, address TEXT NOT NULL, message TEXT NOT NULL);
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {VERSION};
+"""
+
+
+class Job(NamedTuple):
+    """The runs with one set of vars. A run goes by its start, since `clean --all` begins their numbers anew."""
+
+    id: int
+    run: int
+    started_at: str
+    is_healthy: int | None
+
+
+class WatchStore:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.execute = connection.execute
+        self.execute_many = connection.executemany
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """After an error, closing the store rolls it back."""
+        self.execute("BEGIN")
+        yield
+        self.execute("COMMIT")
+
+    def jobs(self, vars: Mapping[str, str]) -> list[int]:
+        """Those that have no other value for any of these vars: the nearest first, then the latest."""
+        rows = self.execute("SELECT id, vars FROM jobs ORDER BY started_at DESC")
+        held = {job: json.loads(text) for job, text in rows}
+        alike = [job for job, own in held.items() if all(own.get(name, one) == one for name, one in vars.items())]
+        return sorted(alike, key=lambda job: len(held[job].keys() ^ vars.keys()))
+
+    def job(self, vars: Mapping[str, str]) -> Job:
+        """A var that was added or removed is an edit, and makes no other job."""
+        jobs = self.jobs(vars) or [self.execute("INSERT INTO jobs (vars) VALUES ('')").lastrowid or 0]
+        self.execute("UPDATE jobs SET vars = ? WHERE id = ?", (json.dumps(vars), jobs[0]))
+        return Job(*self.execute("SELECT id, run, started_at, is_healthy FROM jobs WHERE id = ?", jobs[:1]).fetchone())
+
+    def forget(self, vars: Mapping[str, str]) -> None:
+        with self.transaction():
+            self.execute_many("DELETE FROM jobs WHERE id = ?", [(job,) for job in self.jobs(vars)])
+
+    def changes(
+        self, jobs: Sequence[int], condition: str = "true", *values: Any, order: str = "number"
+    ) -> Iterator[Change]:
+        sql = f"SELECT change FROM changes WHERE job IN (SELECT value FROM json_each(?)) AND {condition}"
+        return (json.loads(text) for (text,) in self.execute(f"{sql} ORDER BY {order}", (json.dumps(jobs), *values)))
+
+    def counts(self, job: int, started_at: str) -> dict[str, int]:
+        sql = "SELECT kind, count(*) FROM changes WHERE job = ? AND started_at = ? GROUP BY kind"
+        return dict(self.execute(sql, (job, started_at)))
+
+
+@contextmanager
+def reading(folder: Path) -> Iterator[WatchStore]:
+    """A snapshot. It is empty if nothing was stored yet."""
+    with _opened(folder / FILE_NAME, creates=False) as store:
+        store.execute("BEGIN")
+        yield store
+
+
+def lock(folder: Path) -> BaseFileLock:
+    """Runs with other vars may end at the same time, and take turns."""
+    return FileLock(folder / "locks" / "watch.lock", mode=0o600)
+
+
+@contextmanager
+def writing(folder: Path) -> Iterator[WatchStore]:
+    with lock(folder), _opened(folder / FILE_NAME, creates=True) as store:
+        yield store
+
+
+@contextmanager
+def _opened(path: Path, *, creates: bool) -> Iterator[WatchStore]:
+    try:
+        if creates and not path.exists():
+            path.touch(mode=0o600)
+        is_new = not path.exists() or _is_empty(path)
+        address = ":memory:" if is_new and not creates else path
+        with closing(sqlite3.connect(address, 60, isolation_level=None)) as connection:
+            if is_new:
+                connection.executescript(f"PRAGMA journal_mode = WAL; BEGIN; {_TABLES} COMMIT;")
+            connection.execute("PRAGMA foreign_keys = ON")
+            yield WatchStore(connection)
+    except (sqlite3.OperationalError, PermissionError) as error:
+        raise StoreError(f"cannot use {path}: {error}. Check the free disk space and the permissions.") from error
+    except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
+        raise StoreError(f"{damaged(path, str(error))} `clean --watch` removes it, with its history.") from error
+
+
+def _is_empty(path: Path) -> bool:
+    """Raises unless it is that, or a file that this release reads."""
+    with closing(sqlite3.connect(path, 60)) as connection:
+        application, version, tables = connection.execute(
+            "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+        ).fetchone()
+    if tables and application != APPLICATION_ID:
+        raise sqlite3.DatabaseError("it is another program's database")
+    if version > VERSION:
+        raise StoreError(
+            f"{path} was written by a newer Rubberneck (format {version}; this one reads {VERSION}). "
+            "Upgrade Rubberneck to open it. It was left as it is."
+        )
+    return not tables
