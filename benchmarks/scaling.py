@@ -1,13 +1,13 @@
 """Whether time grows in step with the job, and memory hardly at all.
 
-python -m benchmarks.scaling [shop] [chain] [list]
+python -m benchmarks.scaling [shop] [chain] [list] [watch]
 """
 
 import sys
 from collections.abc import Callable
 
 from benchmarks.compare import compare
-from benchmarks.measure import Cost, nginx, run_definition, scratch
+from benchmarks.measure import COMMAND, Cost, digest, nginx, run_definition, scratch, timed
 
 
 def shop(products: int) -> Cost:
@@ -37,10 +37,29 @@ def url_list(urls: int) -> Cost:
         return run_definition(f"{starts}\npages: {{p: {{fields: {{n: h1}}}}}}\nsettings: {{per_host: 16}}", urls)
 
 
+def watch(items: int) -> Cost:
+    """The second run over CSV files of 1,000 rows each, in which one price in a hundred has changed."""
+    with scratch() as folder, nginx(folder) as url:
+        (folder / "site").mkdir()
+        (folder / "site.yaml").write_text(
+            f"start_urls: [{{url: '{url}/${{n}}.txt', for: {{n: 0..{items // 1000 - 1}}}}}]\n"
+            "pages: {p: {format: csv}}\nwatch: {key: [code], output: changes.jsonl}"
+        )
+        for price in (10, 9):
+            for page in range(items // 1000):
+                rows = (f"{n}-{page},Item {n} of page {page},{10 if n % 100 else price}\n" for n in range(1000))
+                (folder / "site" / f"{page}.txt").write_text("code,name,price\n" + "".join(rows))
+            cost = timed([COMMAND, "run", "site.yaml", "-q"], folder)
+        if (found := digest(folder / "changes.jsonl")[0]) != items // 100:
+            sys.exit(f"found {found} changes, not {items // 100}")
+        return cost
+
+
 JOBS: dict[str, tuple[Callable[[int], Cost], int]] = {
     "shop": (shop, 10_000),
     "chain": (chain, 1_000),
     "list": (url_list, 100_000),
+    "watch": (watch, 100_000),
 }
 
 

@@ -140,9 +140,9 @@ def _run_again(compilers: Sequence[Callable[[], Site]], options: RunOptions, qui
 def _wait_until(due: float, quiet: bool) -> float:
     """By the clock, which goes on while the machine sleeps. Gives the time when the wait ended."""
     gc.collect()
-    if not quiet and (left := due - time.time()) > 0:
-        _say(f"The next run is in {span(left)}. Ctrl-C stops it.\n")
     with on_signals([signal.SIGTERM], lambda received: sys.exit(128 + received[0])):
+        if not quiet and (left := due - time.time()) > 0:
+            _say(f"The next run is in {span(left)}. Ctrl-C stops it.\n")
         while (left := due - time.time()) > 0:
             time.sleep(min(left, 60))
     return time.time()

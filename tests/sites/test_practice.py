@@ -7,6 +7,7 @@ import requests
 from lxml import etree, html
 
 from declarative.practice import PracticeSite, books_definition
+from declarative.practice.books import books_on
 from rubberneck.errors import RubberneckError
 from tests.support.command import PROJECT
 
@@ -66,3 +67,10 @@ def test_a_port_that_cannot_be_used_is_named(shop):
 
 def test_the_books_definition_is_the_shipped_one():
     assert books_definition() == (PROJECT / "sites/books.yaml").read_text(encoding="utf-8")
+
+
+def test_each_day_has_its_own_almanac_and_a_few_other_prices():
+    with PracticeSite(day=3) as shop:
+        assert "The Almanac, Number 3" in text(f"{shop.url}/") + text(f"{shop.url}/books/almanac-3.html")
+    assert books_on(0) == PracticeSite.books and books_on(3) == books_on(3)
+    assert all(0 < len({*books_on(day)} ^ {*books_on(day + 1)}) < 25 for day in range(20))
