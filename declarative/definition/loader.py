@@ -88,6 +88,8 @@ def _build(
     logged_in = scope.knowing(login_names(top["login"]))
     graph, values = Graph(top), run_values(started_at)
     middlewares = top["components"]["spider_middlewares"].raw or top["components"]["pipeline_middlewares"].raw
+    settings = read_site_settings(top["settings"], overrides, logged_in, values)
+    scope, logged_in = (replace(one, timezone=settings.timezone) for one in (scope, logged_in))
     blocked = read_test(top, "blocked", logged_in.knowing(PAGE))
     pages = read_pages(graph, name, logged_in, blocked)
     return Definition(
@@ -99,7 +101,7 @@ def _build(
         pages=pages,
         blocked=blocked,
         login=read_login(top["login"], scope) if "login" in top else None,
-        settings=read_site_settings(top["settings"], overrides, logged_in, values),
+        settings=settings,
         components=read_components(top["components"], scope, values),
         outputs=read_outputs(top["output"], name, scope, values),
         expect=read_expect(top["expect"], graph, constants, has_middlewares=bool(middlewares)),

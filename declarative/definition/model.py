@@ -3,6 +3,7 @@
 Shorthands are spelled out, and defaults filled in.
 """
 
+import re
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -51,9 +52,13 @@ from rubberneck.registry import ComponentSpec
 KeyPath: TypeAlias = tuple[str | int, ...]
 # JSON whose texts are all `Template`s; `template.render` fills it in.
 Templated: TypeAlias = Any
-Format: TypeAlias = Literal["html", "xml", "json", "csv"]
+Format: TypeAlias = Literal["html", "xml", "json", "csv", "xlsx"]
 Patterns: TypeAlias = tuple[Pattern[str], ...]
 
+# The formats in which every row is an item.
+SHEETS = ("csv", "xlsx")
+# What a bound on a date may be.
+TODAY, ISO_DATE = "today", re.compile(r"[0-9]{4}-[01][0-9](?:$|-[0-3][0-9])")
 TYPES = (
     *("text", "int", "float", "price", "bool", "exists", "date", "datetime", "duration"),
     *("currency", "url", "html", "markdown", "file", "image"),
@@ -107,6 +112,7 @@ class Selection:
     has_value: bool = False  # `value: null` is a value
     css: tuple[str, ...] = key((), SELECTORS, "A CSS selector. Of a list, the first that gives a value wins.")
     xpath: tuple[str, ...] = key((), _XPATHS, "An XPath. Of a list, the first that gives a value wins.")
+    visible: bool = key(False, SWITCH, "Leave out the matches and the descendants that the markup hides.")
     remove: str | None = key(None, SELECTOR, "Leave out the descendants that match this CSS.")
     attr: str | None = key(None, TEXT, "Read this attribute in place of the text.")
     regex: Pattern[str] | None = key(None, REGEX, "Keep group 1 of this regex, or its whole match.")
@@ -172,11 +178,14 @@ class Filter:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Condition(Filter):
-    """One entry of `where`."""
+    """One entry of `where` or `when`. `timezone` is the one in which a bound is `today`."""
 
     field: str
-    min: float | str | None = key(None, _BOUND, "The least number, or the earliest date, to keep.")
-    max: float | str | None = key(None, _BOUND, "The greatest number, or the latest date, to keep.")
+    min: Templated = key(None, _BOUND, "The least number, or the earliest date, to keep.")
+    max: Templated = key(None, _BOUND, "The greatest number, or the latest date, to keep.")
+    equals: Templated = key(None, one_or_list(either(SWITCH, _BOUND)), "The value that it must be, or a list of them.")
+    exists: bool | None = key(None, SWITCH, "Whether it must have a value, or must have none.")
+    timezone: str | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -244,7 +253,7 @@ class PageType:
     blocked: Field | None = key(None, _FIELD, "Where this finds something, the page is a refusal, and is retried.")
     empty: Field | None = key(None, _FIELD, "Where this finds something, the page is rightly empty.")
     format: Format | None = key(
-        None, choice("html", "xml", "json", "csv"), "How to read the page. Default: XML if served so, else HTML."
+        None, choice("html", "xml", "json", *SHEETS), "How to read the page. Default: XML if served so, else HTML."
     )
     render: Render | None = key(None, either(SWITCH, keys("the keys of render", _RENDER_KEYS)), "Read it in a browser.")
     cache: float | Literal["off"] | None = key(
@@ -255,12 +264,12 @@ class PageType:
 
     @property
     def has_items(self) -> bool:
-        return bool(self.fields or self.page_fields or self.each or self.format == "csv")
+        return bool(self.fields or self.page_fields or self.each or self.format in SHEETS)
 
     @property
     def is_list(self) -> bool:
         """Whether to lose one of its pages is to lose others' data too. In a broad crawl, other ways lead there."""
-        if self.each or self.format == "csv":
+        if self.each or self.format in SHEETS:
             return True
         if any(rule.to == self.name for rule in self.follow):
             return False

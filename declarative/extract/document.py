@@ -1,10 +1,12 @@
 """One response while it is being read."""
 
-from collections.abc import Callable, Iterator, Mapping
+import json
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
-from declarative.definition.model import Format, KeyPath
+from declarative.definition.model import SHEETS, Format, KeyPath
 from declarative.definition.template import as_text
 from declarative.extract.select import jsontext, tables
 from declarative.extract.select.nodes import WHOLE, from_json
@@ -29,6 +31,8 @@ class Document:
         self.format = format or ("xml" if response.kind == "xml" else "html")
         self.notes: list[Note] = []
         self.unreadable: set[str] = set()  # the fields that found a value, and could not convert it
+        self.columns: Collection[str] = ()  # the headers that the rules name
+        self.heads: dict[Element, Element] = {}  # for each group of siblings, the element of the page that it starts at
         self.counting = counting
         self.matches: dict[KeyPath, int] = {}
         # What selections have worked out from this page, by a key of their own.
@@ -76,9 +80,17 @@ class Document:
                 ) from error
         return self.memo["json"]
 
+    def is_json(self) -> bool:
+        """Strictly so, and not as a script that holds some."""
+        if "is json" not in self.memo:
+            self.memo["is json"] = False
+            with suppress(ValueError, RecursionError):
+                self.memo["is json"] = isinstance(json.loads(self.response.text), dict | list)
+        return bool(self.memo["is json"])
+
     def rows(self) -> list[Row]:
         if "rows" not in self.memo:
-            self.memo["rows"] = tables.csv_rows(self.response.text)
+            self.memo["rows"] = tables.sheet_rows(self.response, self.format, self.columns)
         rows: list[Row] = self.memo["rows"]
         return rows
 
@@ -87,7 +99,7 @@ class Document:
         if node is WHOLE:
             if self.format == "json":
                 return self.json()
-            return self.response.text if self.format == "csv" else self.tree()
+            return self.response.text if self.format in SHEETS else self.tree()
         if type(node) is Row:
             return " ".join(map(as_text, node.cells)) if node.element is None else node.element
         return node

@@ -33,6 +33,10 @@ class Record:
     files: Files
     empty: bool
 
+    def for_conditions(self) -> dict[str, Any]:
+        """A file is not saved yet, so its URL stands in."""
+        return self.values | {str(place[0]): url for place, url in self.files if len(place) == 1}
+
 
 @dataclass(frozen=True, slots=True)
 class Defaults:

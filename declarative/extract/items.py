@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from declarative.definition import walk
-from declarative.definition.model import PageType, Selection
+from declarative.definition.model import SHEETS, PageType, Selection
 from declarative.extract.document import Document
 from declarative.extract.fields import Defaults, FieldReader, Record, RecordReader
 from declarative.extract.select import tables
@@ -44,16 +44,18 @@ class ItemReader:
         self._page_fields = RecordReader([FieldReader(one, defaults) for one in page_type.page_fields])
         self._fields = RecordReader([FieldReader(one, defaults) for one in page_type.fields])
         self._each = Selector(page_type.each.selection, every=True) if page_type.each else None
-        self._has_rows = page_type.each.table if page_type.each else page_type.format == "csv"
+        self._has_rows = page_type.each.table if page_type.each else page_type.format in SHEETS
         self._is_one_item = page_type.each is None and not self._has_rows
         detail = page_type.detail and page_type.detail.selection
         selections = [*walk(page_type.fields, Selection), *([detail] if detail else [])]
-        self._needs_header = not page_type.fields or any(isinstance(one.column, str) for one in selections)
+        self._columns = [one.column for one in selections if isinstance(one.column, str)]
+        self._needs_header = bool(self._columns or not page_type.fields)
 
     def read(self, document: Document, keep_empty: bool) -> Found:
         page_type = self._type
         if not page_type.has_items and page_type.detail is None:
             return Found(document.placeholders({}))
+        document.columns = self._columns
         shared, page_missing = self._page_fields.read(document, WHOLE, {})
         found = Found(document.placeholders(shared.values))
         nodes = found.nodes = self._nodes(document, shared.values)
@@ -100,6 +102,8 @@ class ItemReader:
         if each.table or each.siblings:
             elements = [node for node in nodes if isinstance(node, Element)]
             nodes = self._rows(elements, each.header_row) if each.table else list(sibling_groups(elements))
+            if each.siblings:
+                document.heads.update(zip(nodes, elements, strict=True))
         if not nodes:
             what = "no rows" if each.table else "nothing"
             document.note("unmatched", f"each found {what} with '{describe(each.selection)}'")
@@ -121,10 +125,9 @@ class ItemReader:
         if missing is not None:
             document.note("dropped", f"the required field '{missing}' is missing")
             return True
-        for condition in self._type.where:
-            if condition.field in record.values and not conditions.holds(
-                condition, value := record.values[condition.field]
-            ):
-                document.note("dropped", f"'{condition.field}' does not pass where", "" if value is None else value)
-                return True
-        return False
+        if not self._type.where:
+            return False
+        own = (condition for condition in self._type.where if condition.field in record.values)
+        if unmet := conditions.first_unmet(own, document.placeholders(record.for_conditions())):
+            document.note("dropped", *unmet.as_note("where"))
+        return unmet is not None

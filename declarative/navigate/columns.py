@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from declarative.definition.model import Definition, Field, PageType
+from declarative.definition.model import SHEETS, Definition, Field, PageType
 
 
 def is_hidden(name: str) -> bool:
@@ -59,7 +59,7 @@ def gives_items(page_type: PageType) -> bool:
 
 def has_own_columns(page_type: PageType) -> bool:
     """Whether it is a table or a CSV file whose header names the fields."""
-    return not page_type.fields and (page_type.each.table if page_type.each else page_type.format == "csv")
+    return not page_type.fields and (page_type.each.table if page_type.each else page_type.format in SHEETS)
 
 
 def _hidden(page_types: Iterable[PageType]) -> set[str]:

@@ -7,12 +7,12 @@ from typing import Any
 
 from declarative.definition import walk
 from declarative.definition.model import Definition, Field, LinkRule
-from declarative.definition.template import as_text
-from declarative.extract import Record, accepts
+from declarative.extract import Record, first_unmet
 from declarative.navigate import links
 from declarative.navigate.columns import Columns, has_own_columns, is_hidden
 from declarative.navigate.files import IMAGE
 from declarative.navigate.hooks import Hooks
+from declarative.navigate.layers import Layers
 from declarative.navigate.masking import AddressMask
 from declarative.navigate.requests import Message
 from declarative.navigate.route import File, Route
@@ -71,13 +71,11 @@ class ItemMaker:
             if not isinstance(processed, Mapping):
                 raise RequestError(f"{page_type.process} must return the item or None", f"it gave {processed!r:.80}")
             data = dict(processed)
-        for condition in page_type.where:
-            name = condition.field
-            if name not in judged and not accepts([condition], known := before | data):
-                why = (
-                    f"'{name}' does not pass where" if name in known else f"where names '{name}', which the item lacks"
-                )
-                visit.note("dropped", why, "" if known.get(name) is None else as_text(known[name]))
+        if conditions := [condition for condition in page_type.where if condition.field not in judged]:
+            known = before | data
+            if unmet := first_unmet(conditions, Layers(known, visit.page.values)):
+                lacks = f"where names '{unmet.field}', which the item lacks", ""
+                visit.note("dropped", *(unmet.as_note("where") if unmet.field in known else lacks))
                 return None
         return data
 

@@ -72,7 +72,7 @@ class Message:
             "meta": route.meta(page_type.name),
             "priority": _PRIORITIES[role],
             "purpose": page_type.name if role == "page" else f"{page_type.name}\n{role}",
-            "text_only": role in ("page", "detail"),
+            "text_only": role in ("page", "detail") and page_type.format != "xlsx",
             "render": page_type.render if role in ("page", "detail") else None,
         }
         # A page's scripts may choose what to show by the fragment.

@@ -57,7 +57,7 @@ class SiteSpider(Spider):
         elif request.role == "index":
             for value in starts.sitemap_requests(self.reader.definition, response):
                 yield off_site(value.url) if isinstance(value, Request) and not self._allows(value, request) else value
-        elif response.kind == "binary":
+        elif response.kind == "binary" and self.reader.page_type(request.meta.get("page")).format != "xlsx":
             yield Note(kind="skipped", reason="not a page", url=response.url, example=response.content_type)
             if self.reader.page_type(request.meta.get("page")).is_list:
                 Tally().note_on(response)

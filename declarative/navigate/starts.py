@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from declarative.definition import walk
 from declarative.definition.model import Definition, RequestKeys, Start
-from declarative.definition.template import as_text
+from declarative.definition.template import Template, as_text
 from declarative.extract import passes
 from declarative.navigate import seeds
 from declarative.navigate.layers import Layers
@@ -87,13 +88,14 @@ def _variants(
     inner = [loop for loop in start.loops.items() if loop[0] not in of_file]
     known = Layers(values, definition.vars, start.loops)
     columns = sorted(n for n in placeholder_names(start.request) if n not in known and _root(n) not in start.loops)
+    others = {name for one in walk(definition, Template) for name in one.names} if start.from_file else ()
     for path, outer in _files(definition, start, values):
         if template is None:
             assert path is not None
             for url in seeds.listed_urls(path):
                 yield from ((url, outer | combination) for combination in _combinations(inner))
             continue
-        for row in seeds.seed_rows(path, columns) if path else [{}]:
+        for row in seeds.seed_rows(path, columns, others) if path else [{}]:
             for combination in _combinations(inner):
                 own = row | outer | combination
                 yield template.render_url(Layers(own, values)), own

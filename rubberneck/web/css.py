@@ -22,12 +22,19 @@ _COUNT_OF_OWN_TYPE = re.compile(rf"count\((preceding|following)-sibling::{_OWN_T
 
 def to_xpath(css: str, *, xml: bool) -> str:
     if xml:
-        css = _PREFIX.sub(lambda match: "" if match[1] else match[0], css)
-    return _COUNT_OF_OWN_TYPE.sub(r"\1-of-type()", (_XML if xml else _HTML).css_to_xpath(_one_per_not(css)))
+        css = _PREFIX.sub(_as_namespace, css)
+    return _COUNT_OF_OWN_TYPE.sub(r"\1-of-type()", (_XML if xml else _HTML).css_to_xpath(_as_cssselect_reads(css)))
 
 
-def _one_per_not(css: str) -> str:
-    """`:not(a, b)` as `:not(a):not(b)`, which cssselect can read."""
+def _as_namespace(match: re.Match[str]) -> str:
+    if not (prefix := match[1]):
+        return match[0]
+    is_attribute = match.string.endswith("::attr(", 0, match.start())
+    return "" if is_attribute or prefix.startswith("*") else prefix.rstrip("\\:|") + "|"
+
+
+def _as_cssselect_reads(css: str) -> str:
+    """`:not(a, b)` as `:not(a):not(b)`, and `+ a` as `:scope + a`."""
     opened: list[str] = []
 
     def rewrite(token: re.Match[str]) -> str:
@@ -37,9 +44,15 @@ def _one_per_not(css: str) -> str:
             opened.pop()
         elif token[0][0] == "," and opened[-1:] == [":not("]:
             return "):not("
+        elif token[0][0] == "," and not opened:
+            return token[0] + _scope_before(css[token.end() :])
         return token[0]
 
-    return _NESTING.sub(rewrite, css)
+    return _scope_before(css.lstrip()) + _NESTING.sub(rewrite, css)
+
+
+def _scope_before(rest: str) -> str:
+    return ":scope " if rest.startswith((">", "+", "~")) else ""
 
 
 def readable(message: str) -> str:

@@ -6,8 +6,11 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
+
+from rubberneck.web.sheets import MOST_TITLE_ROWS, BadSheet, header_place
 
 # Where two fit equally well, the comma is the likelier one to be part of the text.
 _DELIMITERS = "\t;,|"
@@ -19,28 +22,37 @@ _SEP = re.compile(r'"?sep=([^"\r\n])"?[\t;,]*\s*', re.IGNORECASE)
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 
 
-class BadCsv(ValueError):
-    """The text cannot be read as rows without a guess; the message names the line."""
+def rows(lines: Iterable[str], wanted: Collection[str] = ()) -> Iterator[list[str]]:
+    """The cells of each row that has any text, from the header on. Lines may come with or without their ends.
 
-
-def rows(lines: Iterable[str]) -> Iterator[list[str]]:
-    """The cells of each row that has any text, the header included. Lines may come with or without their ends."""
+    `wanted` are names that the header is thought to have. Raises BadSheet, which names the line.
+    """
     csv.field_size_limit(_MAX_CELL)
     source = _whole_lines(lines)
-    skipped = 0
-    for first in source:
-        if first.strip():
-            break
-        skipped += 1
-    else:
+    head = list(islice(source, _SAMPLE_LINES + 2 * MOST_TITLE_ROWS))
+    if not (starts := [number for number, line in enumerate(head) if line.strip()][: MOST_TITLE_ROWS + 2]):
+        return (yield from rows(source, wanted) if head else ())
+    declared = _SEP.fullmatch(head[starts[0]])
+    if declared and not (starts := starts[1:]):
         return
-    if declared := _SEP.fullmatch(first):
-        yield from _read(source, declared[1], skipped + 1)
-    else:
-        sample = [first, *islice(source, _SAMPLE_LINES)]
-        delimiter = _delimiter(sample)
-        padded = f"{delimiter} " in first and first.count(delimiter) == first.count(f"{delimiter} ")
-        yield from _read(chain(sample, source), delimiter, skipped, padded=padded)
+    place, delimiter = _header([head[start:] for start in starts], declared[1] if declared else None, wanted)
+    start = starts[place]
+    padded = not declared and 0 < head[start].count(f"{delimiter} ") == head[start].count(delimiter)
+    yield from _read(chain(head[start:], source), delimiter, start, padded=padded)
+
+
+def _header(readings: list[list[str]], declared: str | None, wanted: Collection[str]) -> tuple[int, str]:
+    """Which reading begins with the header, and its delimiter. Each has the lines from one further down."""
+    delimiter = declared or _delimiter(readings[0])
+    is_split, share, _ = _fit(readings[0], delimiter)
+    if is_split and share > 1 / 2:
+        firsts = [next(csv.reader(lines, delimiter=delimiter)) for lines in readings]
+        return header_place([row[: len(firsts[0])] for row in firsts], wanted), delimiter
+    # A title need not have the delimiter. One comma and a space is text there, as in a lone column of `Smith, John`.
+    delimiters = [declared or _delimiter(lines) for lines in readings]
+    firsts = [next(csv.reader(lines, delimiter=one)) for lines, one in zip(readings, delimiters, strict=True)]
+    place = header_place([[row[0]] if len(row) == 2 and row[1][:1] == " " else row for row in firsts], wanted)
+    return place, delimiters[place]
 
 
 def _whole_lines(lines: Iterable[str]) -> Iterator[str]:
@@ -58,13 +70,13 @@ def _whole_lines(lines: Iterable[str]) -> Iterator[str]:
 
 def _delimiter(sample: list[str]) -> str:
     """Of those that split the header, the one that gives most rows the header's width."""
+    best = max(_DELIMITERS, key=partial(_fit, sample))
+    return best if _fit(sample, best)[0] else _NO_DELIMITER
 
-    def fit(delimiter: str) -> tuple[bool, float, int]:
-        header, *others = (len(row) for row in csv.reader(sample, delimiter=delimiter) if row)
-        return header > 1, others.count(header) / len(others) if others else 1, header if not others else 0
 
-    best = max(_DELIMITERS, key=fit)
-    return best if fit(best)[0] else _NO_DELIMITER
+def _fit(sample: list[str], delimiter: str) -> tuple[bool, float, int]:
+    header, *others = (len(row) for row in csv.reader(sample, delimiter=delimiter) if row)
+    return header > 1, others.count(header) / len(others) if others else 1, header if not others else 0
 
 
 def _read(lines: Iterator[str], delimiter: str, skipped: int, *, padded: bool = False) -> Iterator[list[str]]:
@@ -81,7 +93,7 @@ def _read(lines: Iterator[str], delimiter: str, skipped: int, *, padded: bool = 
             # `"Emma" by Austen` in a sheet that quotes nothing is plain text.
             row = last.rstrip("\r\n").split(delimiter)
             if reader.line_num > start or len(row) != width or "end of data" in str(error):
-                raise BadCsv(
+                raise BadSheet(
                     f"line {skipped + start}: a cell begins with a quote and does not end with one; "
                     'close it, and write a quote inside a cell as ""'
                 ) from error

@@ -6,6 +6,7 @@ here read and copy all of the text.
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any, Final, TypeAlias
@@ -76,6 +77,23 @@ def group(beside: Any, members: Iterable[Any], text: str = "", *, last_tail: boo
             node.extract()
         holder[-1].tail = None
     return holder  # type: ignore[no-any-return]
+
+
+@contextmanager
+def placed_before(head: Any, holder: Any) -> Iterator[None]:
+    """For a moment, put a group into the page, so that an XPath can see what is around it."""
+    parent = head.getparent()
+    if parent is None:
+        yield
+        return
+    if is_xml(head):
+        head.addprevious(holder)
+    else:
+        head.node.insert_before(holder.node)
+    try:
+        yield
+    finally:
+        parent.remove(holder)
 
 
 def without(element: Any, unwanted: Iterable[object], spaced: frozenset[str]) -> Element:

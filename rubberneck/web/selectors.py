@@ -11,6 +11,7 @@ from turbohtml.etree import ElementView
 
 from rubberneck.web import css, xpath_functions, xpaths
 from rubberneck.web.elements import COMMENT, Element
+from rubberneck.web.xml import has_prefixes
 
 _NAMESPACES = {"set": "http://exslt.org/sets"}
 _REGEX_CALL = re.compile(r"""("[^"]*+"|'[^']*+')|\bre:(?=\w++\()""")
@@ -48,6 +49,22 @@ class Query:
         except _XPATH_ERRORS as error:
             raise BadSelector(f"the XPath {self.xpath} cannot be worked out: {error}") from error
         return found if type(found) is list else [found]
+
+
+class _XmlQuery(Query):
+    """Names are told apart by their prefixes only where the selector or the document has any, since that is slow."""
+
+    def __init__(self, xpath: str, by_prefix: str) -> None:
+        super().__init__(xpath, xml=True)
+        self._by_prefix = Query(by_prefix, xml=True)
+        self._names_prefixes = by_prefix.count("has-prefix(") > by_prefix.count("has-prefix(''")
+
+    def __call__(self, element: Any, **variables: Any) -> list[Any]:
+        if self._names_prefixes or has_prefixes(element):
+            found = self._by_prefix(element, start=element, **variables)
+            if self._names_prefixes or found not in ([], [""]):
+                return found
+        return super().__call__(element, **variables)
 
 
 def _as_match(node: Any) -> Any:
@@ -88,7 +105,8 @@ def compile_xpath(xpath: str, *, xml: bool = False, rooted: bool = False) -> Que
         raise BadSelector("the selector is empty")
     try:
         etree.XPath(xpath)
-        query = Query(xpaths.fit(xpath, xml=xml, root="$page/.." if rooted else ""), xml=xml)
+        fitted = xpaths.fit(xpath, xml=xml, root="$page/.." if rooted else "")
+        query = _XmlQuery(fitted, xpaths.fit(xpath, xml=True, by_prefix=True)) if xml else Query(fitted, xml=False)
     except etree.XPathSyntaxError as error:
         place = error.error_log[-1].column if len(error.error_log) else 0
         where = f"at {xpath[place : place + 20]!r}" if xpath[place:].strip() else "at its end"

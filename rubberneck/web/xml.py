@@ -2,7 +2,9 @@
 
 import re
 from contextlib import suppress
+from functools import cached_property
 from html.entities import html5
+from typing import cast
 
 from lxml import etree
 from lxml.etree import _Element
@@ -12,10 +14,41 @@ _INTERNAL_ENTITY = re.compile(r"""<!ENTITY\s++([\w.-]++)\s++["']""")
 _REFERENCE = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|&(?:(#?[\w.-]++);)?", re.DOTALL)
 _NUMBER = re.compile(r"#(?:([0-9]{1,8})|[xX]([0-9a-fA-F]{1,8}))")
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_MOST_PREFIXES = 60_000
 
 
 class BadXml(ValueError):
     """The text is not XML, or cannot be read whole."""
+
+
+class _Parser(etree.XMLParser):
+    """Stays with its tree. It numbers the prefixes: None is for no namespace, and empty text for the default one."""
+
+    @cached_property
+    def prefixes(self) -> dict[str | None, int]:
+        return {}
+
+
+def has_prefixes(element: _Element) -> bool:
+    return any(_prefixes(element))
+
+
+def has_prefix(element: _Element, prefix: str, start: _Element, memo: dict[object, bool]) -> bool:
+    """Whether an element answers to its name with this prefix, to a selector that starts at `start`.
+
+    A prefix that the document lacks stands for any namespace. A bare name prefers elements that have no prefix.
+    """
+    numbers = _prefixes(element)
+    if prefix:
+        return element.sourceline == numbers[prefix] if prefix in numbers else element.sourceline != numbers.get(None)
+    plain = (numbers.get(None), numbers.get(""))
+    if element.tag not in memo:
+        memo[element.tag] = any(one.sourceline in plain for one in start.iter(str(element.tag)))
+    return element.sourceline in plain or not memo[element.tag]
+
+
+def _prefixes(element: _Element) -> dict[str | None, int]:
+    return getattr(element.getroottree().parser, "prefixes", {})
 
 
 def parse(text: str) -> _Element:
@@ -26,9 +59,13 @@ def parse(text: str) -> _Element:
         root = _parse(text)
     except (BadXml, UnicodeEncodeError):
         root = _parse(_mend(text))
+    prefixes = cast(_Parser, root.getroottree().parser).prefixes
     for element in root.iter("*"):
+        prefix = None
         if ":" in (tag := str(element.tag)) or "}" in tag:
-            element.tag = _local(tag)
+            prefix, element.tag = element.prefix or ("" if "}" in tag else tag.partition(":")[0]), _local(tag)
+        # Of all that lxml keeps, only the line number is copied with an element and never written out.
+        element.sourceline = prefixes.setdefault(prefix, min(len(prefixes) + 1, _MOST_PREFIXES))  # type: ignore[misc]
         for name, value in element.items():
             if name[0] == "{" and element.get(_local(name)) is None:
                 del element.attrib[name]
@@ -41,7 +78,7 @@ def parse(text: str) -> _Element:
 
 def _parse(text: str) -> _Element:
     # Recovery is for prefixes that were never declared. Any other error may have cost data.
-    parser = etree.XMLParser(
+    parser = _Parser(
         encoding="utf-8", recover=True, resolve_entities="internal", no_network=True, huge_tree=True, collect_ids=False
     )
     root: _Element | None = None

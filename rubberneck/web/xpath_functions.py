@@ -13,7 +13,7 @@ from lxml.builder import E
 from parsel.xpathfuncs import set_xpathfunc
 from turbohtml.etree import ElementView
 
-from rubberneck.web import regexes
+from rubberneck.web import regexes, xml
 
 
 def _element(context: Any) -> Any:
@@ -29,6 +29,10 @@ def _count_of_type(context: Any, *, preceding: bool) -> float:
 def _first_siblings(context: Any, elements: list[Any]) -> list[Any]:
     """Of those that have one parent, the first. For lxml."""
     return list({element.getparent(): element for element in reversed(elements)}.values())
+
+
+def _has_prefix(context: Any, prefix: str, start: list[Any]) -> bool:
+    return xml.has_prefix(context.context_node, prefix, start[0], context.eval_context)
 
 
 def _has_class(context: Any, *names: str) -> bool:
@@ -79,7 +83,7 @@ for _name, _function in (*_OF_TYPE.items(), ("first-siblings", _first_siblings))
 
 _REGEXES: Any = {"re-test": _test, "re-match": _match, "re-replace": _replace}
 _ALL: Any = {**_OF_TYPE, "has-class": _has_class, **_REGEXES}
-FOR_LXML: Any = {(None, name): function for name, function in _REGEXES.items()}
+FOR_LXML: Any = {(None, name): function for name, function in (*_REGEXES.items(), ("has-prefix", _has_prefix))}
 
 
 def for_turbohtml(xpath: str) -> Any:

@@ -11,6 +11,7 @@ _TOKEN = re.compile(
 _IS_NAME = re.compile(r"[^\W\d]|\*")
 _IS_STEP = re.compile(r"[\w*@.]")
 _OPERATORS = {"|", "+", "-", "=", "!=", "<", "<=", ">", ">=", ","}
+_ATTRIBUTE_AXIS = ["attribute", "::"]
 _MANY = 1000
 _MAX_LENGTH = 100_000
 # The least and the most arguments of each function.
@@ -42,10 +43,10 @@ class _Level:
     last_step: str = ""
 
 
-def fit(xpath: str, *, xml: bool, root: str = "") -> str:
+def fit(xpath: str, *, xml: bool, root: str = "", by_prefix: bool = False) -> str:
     """The XPath to run in place of one whose syntax is sound. ValueError says what else is wrong with it.
 
-    `root` is put before each absolute path.
+    `root` is put before each absolute path. With `by_prefix`, XML's names are told apart, as seen from `$start`.
     """
     tokens = _TOKEN.findall(xpath)
     out: list[str] = []
@@ -74,7 +75,14 @@ def fit(xpath: str, *, xml: bool, root: str = "") -> str:
                 levels[-1].last_step = "*"
             after_value = True
         elif is_name and after not in ("(", "::"):
-            token = _node_name(token, xml=xml)
+            prefix, token = token.rpartition(":")[0], _node_name(token, xml=xml)
+            if (
+                by_prefix
+                and (prefix or token != "*")
+                and before != "@"
+                and tokens[place - 2 : place] != _ATTRIBUTE_AXIS
+            ):
+                token += f"[has-prefix('{prefix}', $start)]"
             if token == "tr" and not xml:
                 _reach_through_tbody(out, level)
             level.last_step, after_value = token, True

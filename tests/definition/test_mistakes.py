@@ -94,7 +94,6 @@ FIELDS = {
     'a: »id="price"': ("bad-css", "'#price'"),
     "a: »h3 a/@href": ("bad-css", "'h3 a::attr(href)'"),
     "a: »div.w-1/2": ("bad-css", r"'.w-1\/2'"),
-    "a: »'> b'": ("bad-css", "':scope > b'"),
     "a: »div..x": ("bad-css", "div..x"),
     "a: »li:frist-child": ("bad-css", "frist-child"),
     "a: »div\xa0b": ("bad-css", "U+00A0"),

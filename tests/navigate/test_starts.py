@@ -137,7 +137,7 @@ def test_a_sheet_of_seeds(site, sheet):
 @pytest.mark.parametrize(
     ("sheet", "words"),
     [
-        (b"Id,name\n1,a\n", "has no column 'id'"),
+        (b"Idd,name\n1,a\n", "has no column 'id'"),
         (b"id,id\n1,2\n", "two columns named 'id'"),
         (b"id,name\n1,a,b\n", "more cells"),
         (b'id,name\n1,"a\n2,b\n', "line 2"),

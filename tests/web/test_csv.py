@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rubberneck.web import csv as sheets
+from rubberneck.web.sheets import BadSheet
 
 SHEETS = {
     "\ufeffName;Cost\r\nMug;4,50\r\n\r\n": [["Name", "Cost"], ["Mug", "4,50"]],
@@ -42,7 +43,7 @@ def test_reading_is_lazy():
 
 @pytest.mark.parametrize("rest", ["", "\n3,4", '\n3,"4"\n5,6'])
 def test_an_open_quote_is_named_and_swallows_no_rows(rest):
-    with pytest.raises(sheets.BadCsv, match="line 4"):
+    with pytest.raises(BadSheet, match="line 4"):
         list(sheets.rows(io.StringIO('\nsep=,\na,b\n1,"2' + rest)))
 
 

@@ -49,8 +49,6 @@ def _css_hint(css: str, format: str | None) -> str:
         return _NO_PLACEHOLDERS
     if is_xpath(css) or "[@" in css:
         return f"if it is XPath, write xpath: {quoted(css)}"
-    if css.lstrip().startswith(">"):
-        return f"for a child of the item, write {quoted(':scope ' + css.strip())}"
     if (pasted := _PASTED.match(css)) and (pasted["tag"] or pasted["name"]):
         mark = "#" if pasted["name"] == "id" else "."
         meant = (pasted["tag"] or "") + "".join(mark + name for name in (pasted["value"] or "").split())
@@ -117,7 +115,9 @@ def _jmespath_problem(expression: str) -> str | None:
     except (RecursionError, ValueError, TypeError):
         return "it cannot be read"
     table: dict[str, Any] = Functions.FUNCTION_TABLE
-    signatures: dict[str, Any] = {name: entry["signature"] for name, entry in table.items()} | {"entries": ({},)}
+    signatures: dict[str, Any] = {name: entry["signature"] for name, entry in table.items()} | dict.fromkeys(
+        ("entries", "nuxt"), ({},)
+    )
     for node in nodes:
         nodes += [child for child in node["children"] if isinstance(child, dict)]
         if node["type"] != "function_expression":

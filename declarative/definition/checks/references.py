@@ -53,9 +53,15 @@ class Scope:
     format: str | None = None
     bare: Bare = "html"
     in_item: bool = False
+    fields: Mapping[str, Located] = field(default_factory=dict)  # the rules of those names that are fields
+    timezone: str | None = None
 
     def knowing(self, names: Iterable[str], *, is_open: bool = False) -> "Scope":
         return replace(self, names=(*self.names, *names), is_open=self.is_open or is_open)
+
+    def with_fields(self, node: Located, *only: str, is_open: bool = False) -> "Scope":
+        fields = {name: node[name] for name in only or node.names()}
+        return replace(self.knowing(fields, is_open=is_open), fields={**self.fields, **fields})
 
     def barring(self, names: Iterable[str], why: str) -> "Scope":
         return replace(self, barred={**self.barred, **dict.fromkeys(names, why)})

@@ -1,10 +1,16 @@
-"""Conditions on fields, as under `where`."""
+"""Conditions on fields, as under `where` and `when`."""
+
+import re
+from typing import Any
 
 from declarative.definition.checks import expressions
 from declarative.definition.checks.references import Scope
-from declarative.definition.model import Condition
-from declarative.definition.template import plain
+from declarative.definition.diagnostics import shown, suggestion
+from declarative.definition.model import ISO_DATE, TODAY, Condition
+from declarative.definition.template import Template, as_text
 from declarative.definition.yaml.located import Located
+
+_NUMBERS, _DATES = ("int", "float", "price", "duration"), ("date", "datetime")
 
 
 def read_conditions(node: Located, scope: Scope) -> tuple[Condition, ...]:
@@ -12,9 +18,39 @@ def read_conditions(node: Located, scope: Scope) -> tuple[Condition, ...]:
     return tuple(_condition(field, entry, scope) for field, entry in node.items())
 
 
+def read_when(node: Located, scope: Scope) -> tuple[Condition, ...]:
+    for field, entry in node.items():
+        if field not in scope.names and (field in scope.barred or not scope.is_open):
+            hint = scope.barred.get(field) or suggestion(field, [name for name in scope.names if "." not in name])
+            entry.unknown("unknown-field", field, f"there is no field {shown(field)} here", hint, on_key=True)
+    return read_conditions(node, scope)
+
+
 def _condition(field: str, node: Located, scope: Scope) -> Condition:
-    least, most = plain(node["min"].value), plain(node["max"].value)
+    rule = scope.fields.get(field)
+    least, most = (_bound(node[key], field, rule["type"].value if rule else None, scope) for key in ("min", "max"))
     if isinstance(least, int | float) and isinstance(most, int | float) and least > most:
         node["max"].error("conflict", "'max' is below 'min', so no item is kept", "exchange them")
-    match, exclude = expressions.compile_regexes(node["match"]), expressions.compile_regexes(node["exclude"])
-    return Condition(field=field, min=least, max=most, match=match, exclude=exclude)
+    return Condition(
+        field=field,
+        min=least,
+        max=most,
+        match=expressions.compile_regexes(node["match"]),
+        exclude=expressions.compile_regexes(node["exclude"]),
+        equals=[scope.template(one) or one.value for one in node["equals"].entries()] if "equals" in node else None,
+        exists=node["exists"].value,
+        timezone=(rule and rule["timezone"].value) or scope.timezone,
+    )
+
+
+def _bound(node: Located, field: str, type: str | None, scope: Scope) -> Any:
+    bound = scope.templated(node)
+    if bound is None or (isinstance(bound, Template) and (bound.names or scope.awaits_a_value(bound.text))):
+        return bound
+    text = as_text(bound.render({}) if isinstance(bound, Template) else bound).strip()
+    what = f"{shown(as_text(node.value))} cannot be compared with {shown(field)}"
+    if type in _NUMBERS and not re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", text):
+        node.error("bad-value", f"{what}, which is a number", "write a number with only digits and a point, as in 19.5")
+    elif type in _DATES and not (text == TODAY or ISO_DATE.match(text) or re.fullmatch("[0-9]{4}", text)):
+        node.error("bad-value", f"{what}, which is a date", "write today, or a date as in 2026-03-31")
+    return bound

@@ -100,7 +100,7 @@ def read_fields(node: Located, scope: Scope) -> tuple[Field, ...]:
             entry.error("empty-value", "this field has no name", "give it one", on_key=True)
         # A field may be named after the seed file's column that it copies.
         fields.append(read_field(name, entry, scope.knowing([name]) if scope.is_open else scope))
-        scope = scope.knowing([name])
+        scope = scope.with_fields(node, name)
     return tuple(fields)
 
 

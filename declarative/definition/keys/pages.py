@@ -11,11 +11,11 @@ from declarative.definition.keys.declaration import build
 from declarative.definition.keys.fields import bare_inside, read_fields, read_selection, read_test
 from declarative.definition.keys.links import read_link, read_next
 from declarative.definition.keys.setting_values import read_page_cache
-from declarative.definition.model import Condition, Each, Field, PageType
+from declarative.definition.model import SHEETS, Condition, Each, Field, PageType
 from declarative.definition.yaml.located import Located
 from rubberneck.model import Render
 
-_BARE_BY_FORMAT: dict[str, Bare] = {"json": "json", "csv": "row"}
+_BARE_BY_FORMAT: dict[str, Bare] = {"json": "json", "csv": "row", "xlsx": "row"}
 
 
 def read_pages(graph: Graph, site: str, scope: Scope, blocked: Field | None) -> dict[str, PageType]:
@@ -32,18 +32,18 @@ def _has_items(page: Located) -> bool:
 
 
 def _has_several(page: Located) -> bool:
-    return "each" in page or page["format"].value == "csv"
+    return "each" in page or page["format"].value in SHEETS
 
 
 def _page(name: str, item_type: str, graph: Graph, scope: Scope, blocked: Field | None) -> PageType:
     node = graph.pages[name]
     _check_keys(name, graph)
     arriving = _scope_on(name, graph, scope)
-    on_page = arriving.knowing(node["page_fields"].names(), is_open=node["page_fields"].is_unsure)
+    on_page = arriving.with_fields(node["page_fields"], is_open=node["page_fields"].is_unsure)
     in_item = on_page
     if "each" in node:
         in_item = replace(on_page, bare=bare_inside(node["each"], on_page.bare), in_item=True)
-    with_item = in_item.knowing(node["fields"].names(), is_open=graph.has_unknown_fields(name))
+    with_item = in_item.with_fields(node["fields"], is_open=graph.has_unknown_fields(name))
     for_links = with_item
     if _has_several(node):
         why = "that field belongs to each item, and this is read once per page; use detail, or page_fields"
@@ -114,8 +114,8 @@ def _check_detail(name: str, graph: Graph) -> None:
         target = graph.pages[chain[0]]
         hint = "a detail page adds fields to one item: use many: true for a list on it, or reach it with follow"
         for key in ("each", "next", "format"):
-            if key in target and (key != "format" or target[key].value == "csv"):
-                what = "format: csv" if key == "format" else f"'{key}'"
+            if key in target and (key != "format" or target[key].value in SHEETS):
+                what = f"format: {target[key].value}" if key == "format" else f"'{key}'"
                 message = f"{shown(chain[0])} is the target of a detail link, so it cannot have {what}"
                 target[key].error("bad-detail", message, hint, on_key=True)
 

@@ -16,6 +16,7 @@ def describe(selection: Selection) -> str:
         "value": selection.has_value and (value.text if isinstance(value, Template) else as_text(render(value, {}))),
         "css": " or ".join(selection.css),
         "xpath": " or ".join(selection.xpath),
+        "visible": selection.visible and "true",
         "remove": selection.remove,
         "attr": selection.attr,
         "regex": selection.regex and selection.regex.pattern,

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from declarative.extract.select import nuxt
 from declarative.extract.values.errors import BadValue
 
 _KEYS = re.compile(r"[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+)*+", re.ASCII)
@@ -53,5 +54,9 @@ def _options() -> Any:
         @functions.signature({"types": ["object"]})
         def _func_entries(self, mapping: dict[str, Any]) -> list[dict[str, Any]]:
             return [{"key": key, "value": value} for key, value in mapping.items()]
+
+        @functions.signature({"types": ["array"]})
+        def _func_nuxt(self, flat: list[Any]) -> Any:
+            return nuxt.unpack(flat)
 
     return Options(custom_functions=Functions())

@@ -1,10 +1,11 @@
 """Steps 1 to 6: from a node to matches."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from re import Match, Pattern
 from typing import Any, TypeAlias
 
-from declarative.definition.model import Selection
+from declarative.definition.model import SHEETS, Selection
 from declarative.definition.template import as_text, plain, render
 from declarative.extract.document import Document
 from declarative.extract.select import jsontext, queries, structured, tables
@@ -22,13 +23,15 @@ from declarative.extract.select.nodes import (
 )
 from declarative.extract.select.tables import Row
 from declarative.extract.select.text import BLOCKS, source_of
+from declarative.extract.select.visibility import is_hidden
 from declarative.extract.values.errors import BadValue
 from rubberneck.web import regexes
-from rubberneck.web.elements import Element, is_comment, is_xml, without
+from rubberneck.web.elements import Element, is_comment, is_xml, placed_before, without
 
 Values: TypeAlias = Mapping[str, Any]
 # Gives the matches that come of one match of the step before.
 Step: TypeAlias = Callable[[Document, Any, Values], Iterable[Any]]
+_LOOKS_AROUND = re.compile(r"\b(?:preceding|ancestor|parent)[\w-]*+\s*+::|\.\.")
 
 
 class Selector:
@@ -74,13 +77,17 @@ def _first_steps(selection: Selection) -> list[Step]:
 
 def _last_steps(selection: Selection, every: bool) -> list[Step]:
     steps: list[Step] = []
+    if selection.visible:
+        steps.append(_visible)
     if selection.remove is not None:
         steps.append(_remove(selection.remove))
     if selection.attr is not None:
         steps.append(_attr(selection.attr))
-    if selection.regex is not None:
-        steps.append(_regex(selection.regex, every, verbatim=selection.json is not None))
-    if selection.json is not None:
+    if selection.regex is not None and selection.json is not None:
+        steps.append(_regex_and_json(selection.regex, _json(selection.json, selection), selection, every))
+    elif selection.regex is not None:
+        steps.append(_regex(selection.regex, every, verbatim=False))
+    elif selection.json is not None:
         steps.append(_json(selection.json, selection))
     selects_markup = selection.css or selection.xpath or selection.label is not None
     if every and (selection.json is not None or not selects_markup):
@@ -153,7 +160,7 @@ def _rows_at(document: Document, node: Any, *, needs_header: bool) -> list[Row]:
     """The row that the node is or is in; else those of the tables inside it."""
     if type(node) is Row:
         return [node]
-    if node is WHOLE and document.format == "csv":
+    if node is WHOLE and document.format in SHEETS:
         return document.rows()
 
     def rows_of(table: Element) -> dict[Element | None, Row]:
@@ -197,6 +204,7 @@ def _value(templated: Any) -> Step:
 
 def _query(selector: str, *, css: bool, verbatim: bool = False) -> Step:
     finders: dict[bool, queries.Finder] = {}
+    looks_around = not css and _LOOKS_AROUND.search(selector)
 
     def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
         element = document.tree() if node is WHOLE else document.element(node)
@@ -204,9 +212,20 @@ def _query(selector: str, *, css: bool, verbatim: bool = False) -> Step:
             return ()
         if (xml := is_xml(element)) not in finders:
             finders[xml] = queries.finder(selector, css=css, xml=xml, verbatim=verbatim)
+        if looks_around and (head := document.heads.get(root := [element, *element.iterancestors()][-1])) is not None:
+            with placed_before(head, root):
+                return list(finders[xml](element, document.tree))
         return finders[xml](element, document.tree)
 
     return step
+
+
+def _visible(document: Document, node: Any, values: Values) -> Iterable[Any]:
+    if not isinstance(element := document.own(node), Element):
+        return (node,)
+    if any(map(is_hidden, (element, *element.iterancestors()))):
+        return ()
+    return (without(element, [one for one in element.iter("*") if is_hidden(one)], BLOCKS),)
 
 
 def _remove(css: str) -> Step:
@@ -238,6 +257,18 @@ def _regex(pattern: Pattern[str], every: bool, *, verbatim: bool) -> Step:
             kind = MachineText if isinstance(value, MachineText) or not isinstance(value, str) else str
             for match in regexes.matches(pattern, as_text(value), until=lambda one: not every and _kept(one)):
                 yield kind(_kept(match).strip())
+
+    return step
+
+
+def _regex_and_json(pattern: Pattern[str], json: Step, selection: Selection, every: bool) -> Step:
+    """In JSON, the regex reads what `json` finds. In any other text, it cuts out the JSON."""
+    cutting = _chain([_regex(pattern, every, verbatim=True), json])
+    reading = _chain([json, _regex(pattern, every, verbatim=False)])
+
+    def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
+        is_json = selection.source is None and (document.is_json() if node is WHOLE else isinstance(node, dict | list))
+        return (reading if is_json else cutting)(document, node, values)
 
     return step
 

@@ -1,15 +1,17 @@
-"""Rows under a header, from an HTML table or from CSV."""
+"""Rows under a header, from an HTML table, CSV or a workbook."""
 
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from declarative.extract.select.nodes import MachineText
 from declarative.extract.select.text import name_key, text_of
 from rubberneck.errors import RequestError
-from rubberneck.web import csv
+from rubberneck.model import Response
+from rubberneck.web import csv, sheets
 from rubberneck.web.elements import Element
 
 MAX_CELLS = 5_000_000
@@ -75,11 +77,16 @@ def as_fields(rows: list[Row]) -> Iterator[dict[str, str | None]]:
         }
 
 
-def csv_rows(text: str) -> list[Row]:
+def sheet_rows(response: Response, format: str, wanted: Collection[str]) -> list[Row]:
+    """`wanted` are the headers that the rules name."""
     try:
-        lines = [[cell.strip() for cell in line] for line in csv.rows(io.StringIO(text, newline=""))]
-    except csv.BadCsv as error:
-        raise RequestError("the page is not readable as CSV", str(error)) from error
+        if format == "xlsx":
+            found = sheets.workbook_rows(io.BytesIO(response.body), wanted)
+        else:
+            found = csv.rows(io.StringIO(response.text, newline=""), wanted)
+        lines = [[MachineText(one) if type(one) is sheets.NumberCell else one.strip() for one in row] for row in found]
+    except sheets.BadSheet as error:
+        raise RequestError(f"the page is not readable as {format.upper()}", str(error)) from error
     header = Header(lines[:1], max(map(len, lines), default=0))
     return [Row(header, line) for line in lines[1:]]
 

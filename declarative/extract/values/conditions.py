@@ -1,31 +1,52 @@
-"""`where`."""
+"""The conditions of `where` and `when`."""
 
+import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
 
-from declarative.definition.model import Condition, Filter
-from declarative.definition.template import as_text
+from declarative.definition.model import ISO_DATE, TODAY, Condition, Filter
+from declarative.definition.template import as_text, render
+from declarative.extract.select.nodes import is_blank
 from declarative.extract.values.errors import BadValue
 from declarative.extract.values.numbers import read_float
 from rubberneck.web import regexes
 
+_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+
+
+class Unmet(NamedTuple):
+    """`mismatch` shows a value and a bound that cannot be compared, if that is the cause."""
+
+    field: str
+    value: Any
+    mismatch: str = ""
+
+    def as_note(self, key: str) -> tuple[str, str]:
+        """A reason and an example."""
+        if self.mismatch:
+            return f"'{self.field}' cannot be compared with its bound under {key}", self.mismatch
+        return f"'{self.field}' does not pass {key}", "" if self.value is None else as_text(self.value)
+
 
 def accepts(conditions: Iterable[Condition], values: Mapping[str, Any]) -> bool:
-    """Whether all hold. A null or absent value passes `exclude` only, and a list passes if one of its values does."""
-    return all(holds(condition, values.get(condition.field)) for condition in conditions)
+    return first_unmet(conditions, values) is None
 
 
-def holds(condition: Condition, value: Any) -> bool:
-    present = [one for one in (value if isinstance(value, list) else [value]) if one is not None]
-    texts = [as_text(one) for one in present]
-    try:
-        if not passes(condition, *texts):
-            return False
-    except regexes.TooSlow as error:
-        raise error.of(condition.field) from None
-    if condition.min is None and condition.max is None:
-        return True
-    return any(_reaches(one, condition.min, 1) and _reaches(one, condition.max, -1) for one in present)
+def first_unmet(conditions: Iterable[Condition], values: Mapping[str, Any]) -> Unmet | None:
+    """`values` has the fields, and the placeholders for the bounds."""
+    for condition in conditions:
+        value = values.get(condition.field)
+        try:
+            if not _holds(condition, value, values):
+                return Unmet(condition.field, value)
+        except BadValue as error:
+            return Unmet(condition.field, value, str(error))
+        except regexes.TooSlow as error:
+            raise error.of(condition.field) from None
+    return None
 
 
 def passes(rule: Filter, *texts: str) -> bool:
@@ -35,15 +56,59 @@ def passes(rule: Filter, *texts: str) -> bool:
     return not (rule.exclude and any(regexes.search(pattern, text) for pattern in rule.exclude for text in texts))
 
 
-def _reaches(value: Any, bound: float | str | None, direction: int) -> bool:
-    if bound is None:
-        return True
-    if isinstance(bound, str):
-        # Cut to the bound's length, so that `max: 2026-03-04` takes in all of that day.
-        value = as_text(value)[: len(bound)]
-    elif not isinstance(value, int | float):
-        try:
-            value = read_float(as_text(value))
-        except BadValue:
+def equality_key(value: Any) -> str:
+    """The same for `7`, `7.0` and `"7"`, but not for `"007"`."""
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() else repr(float(value))
+    return as_text(value).strip()
+
+
+def _holds(condition: Condition, value: Any, values: Mapping[str, Any]) -> bool:
+    """A null passes only `exclude` and `exists: false`. A list passes if one of its values does."""
+    present = [one for one in (value if isinstance(value, list) else [value]) if one is not None]
+    if condition.exists is not None and condition.exists == all(map(is_blank, present)):
+        return False
+    if not passes(condition, *map(as_text, present)):
+        return False
+    if condition.equals is not None:
+        wanted = [one for entry in render(condition.equals, values) for one in _listed(entry)]
+        spellings = {spelling for one in wanted for spelling in (equality_key(one), as_text(one))}
+        if spellings.isdisjoint(map(equality_key, present)):
             return False
-    return bool(value >= bound if direction > 0 else value <= bound)
+    bounds = [(bound, sign) for bound, sign in ((condition.min, 1), (condition.max, -1)) if bound is not None]
+    filled = [(_filled(bound, condition.timezone, values), sign) for bound, sign in bounds]
+    return not filled or any(all(_compared(one, bound) * sign >= 0 for bound, sign in filled) for one in present)
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def _filled(bound: Any, timezone: str | None, values: Mapping[str, Any]) -> Any:
+    if (bound := render(bound, values)) == TODAY:
+        now = datetime.fromisoformat(values["run.started_at"]) if "run.started_at" in values else datetime.now(UTC)
+        return now.astimezone(ZoneInfo(timezone) if timezone else UTC).date().isoformat()
+    return float(bound) if isinstance(bound, str) and _NUMBER.fullmatch(bound.strip()) else bound
+
+
+def _compared(value: Any, bound: Any) -> int:
+    """Above 0 if the value is the greater."""
+    one, other = _comparable(value, bound)
+    return int(one > other) - int(one < other)
+
+
+def _comparable(value: Any, bound: Any) -> tuple[Any, Any]:
+    if isinstance(bound, int | float):
+        with suppress(BadValue):
+            return value if isinstance(value, int | float) else read_float(as_text(value)), bound
+    elif (
+        isinstance(bound, str) and isinstance(value, str) and bool(ISO_DATE.match(bound)) == bool(ISO_DATE.match(value))
+    ):
+        with suppress(ValueError):
+            moments = datetime.fromisoformat(value), datetime.fromisoformat(bound)
+            if moments[0].tzinfo and moments[1].tzinfo:
+                return moments
+        # Cut to the bound's length, so that `max: 2026-03-04` takes in all of that day.
+        bound = re.sub(r"(?<=^\d{4}-\d\d-\d\d) ", "T", bound)[: len(value) if ISO_DATE.match(value) else None]
+        return value[: len(bound)], bound
+    raise BadValue(f"{as_text(value)}, against {'null' if bound is None else as_text(bound)}")
