@@ -5,9 +5,12 @@ import re
 import shlex
 from pathlib import Path
 
+import feedparser
 import pytest
+import yaml
 
 from declarative.practice import PracticeSite
+from declarative.practice.books import books_on
 from tests.support.command import PROJECT
 from tests.support.server import Reply
 
@@ -45,10 +48,10 @@ def follow(text, cli, address):
             elif kind == "csv":
                 assert Path("shop.csv").read_text(encoding="utf-8-sig").startswith(block)
             elif "demo --serve" in block:
-                shop.redesigned = "--redesigned" in block
+                shop.redesigned, shop.day = "--redesigned" in block, int(block.partition("--day")[2] or 0)
             else:
                 type_in(block, cli)
-    assert len(Path("shop.csv").read_text(encoding="utf-8").splitlines()) == len(shop.books) + 1
+    assert len(Path("shop.csv").read_text(encoding="utf-8").splitlines()) == len(books_on(shop.day)) + 1
 
 
 @pytest.fixture
@@ -66,6 +69,22 @@ def test_the_readmes_first_screen(cli):
 
 def test_the_tutorial(cli):
     follow(doc("tutorial.md"), cli, PRACTICE_ADDRESS)
+
+
+def test_the_examples_of_watching(cli, web, monkeypatch):
+    examples, _, scheduling = doc("watching.md").partition("### cron")
+    web["*"] = "ok"
+    monkeypatch.setenv("ALERT_URL", f"{web.url}/alert")
+    follow(examples, cli, PRACTICE_ADDRESS)
+    assert [json.loads(hit.body)["event"] for hit in web.hits] == ["test", "changes"]
+    shown, sent = json.loads(blocks(examples, "json")[0]), json.loads(web.hits[1].body)["changes"][0]
+    assert shown.keys() == sent.keys() and (shown["item"]["price"], shown["before"]) == (
+        sent["item"]["price"],
+        sent["before"],
+    )
+    assert "New: The Almanac, Number 3" in [entry.title for entry in feedparser.parse("new.atom").entries]
+    (workflow,) = map(yaml.safe_load, blocks(scheduling, "yaml"))
+    type_in(next(step["run"] for step in workflow["jobs"]["watch"]["steps"] if "env" in step) + " --help", cli)
 
 
 def test_the_commands_of_runs(cli, tutorials_shop):

@@ -55,7 +55,9 @@ def changes(
         outputs.prepare(path, definition)
     earliest = datetime.fromtimestamp(max(time.time() - since, 0) if since else 0, UTC).isoformat(timespec="seconds")
     with store.reading(history.folder.path) as kept:
-        found = partial(kept.changes, kept.jobs(history.watched_vars), "json_extract(change, '$.at') >= ?", earliest)
+        found = partial(
+            kept.changes, kept.series_ids(history.watched_vars), "json_extract(change, '$.at') >= ?", earliest
+        )
         for path in paths:
             written = outputs.write(path, definition, found)
             wrote = [f"Wrote {', '.join(written.paths)}."] if path != STANDARD_OUTPUT else []

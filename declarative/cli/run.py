@@ -80,10 +80,8 @@ def run(
     mode: Mode = "fresh" if fresh else "resume" if resume else "retry_failed" if retry_failed else "auto"
     options = RunOptions(outputs=outputs, mode=mode, accept=accept, stats=stats, report=report, log=log)
     if limit is not None:
-        overrides, options = (
-            overrides | {"max_items": str(limit)},
-            replace(options, is_trial=not outputs, is_limited=True),
-        )
+        overrides |= {"max_items": str(limit)}
+        options = replace(options, is_trial=not outputs, is_limited=True)
     compilers = [
         partial(Site, path, own, overrides, offline)
         for path, own in zip(sites, _vars_by_site(sites, vars), strict=True)
@@ -94,7 +92,7 @@ def run(
         options = replace(options, cluster=ClusterOptions(overrides, offline))
     began = time.time()
     status, is_last = run_sites(compiled, options, quiet=quiet, verbose=verbose)
-    # These two are about the last run, and would be wrong for all that follow.
+    # --resume, --retry-failed and --accept are about one run, and would be wrong for all that follow.
     options = replace(options, mode="fresh" if fresh else "auto", accept=False)
     while every and not is_last:
         began = _wait_until(began + every, quiet)

@@ -66,7 +66,7 @@ def execute(plan: Plan, replan: Callable[[datetime], Plan], spider: Spider | Non
                 reopen_suspects(run)
         else:
             now = datetime.now(UTC)
-            run, found_before = folder.create(now, **_facts(plan, now)), 0
+            run, found_before = folder.create(now, **_facts(plan, now), **_first_rules(plan)), 0
         wanted = targets.targets_of(plan.outputs, options.outputs, run_values(run.started_at))
         files = [target for target in wanted if not target.is_stream]
         if found_before and files != wanted:
@@ -81,6 +81,14 @@ def execute(plan: Plan, replan: Callable[[datetime], Plan], spider: Spider | Non
 def _facts(plan: Plan, started_at: datetime) -> dict[str, Any]:
     facts = {name: getattr(plan, name) for name in ("name", "marks", "digests", "tables", "queue")}
     return facts | {"inputs": inputs.input_marks(plan, run_values(started_at))}
+
+
+def _first_rules(plan: Plan) -> dict[str, Any]:
+    if not (plan.definition and plan.definition.watch):
+        return {}
+    from declarative.runs.watching import rule_marks
+
+    return {"first_rules": rule_marks(plan.definition)}
 
 
 def _checked_count(run: Run) -> int:

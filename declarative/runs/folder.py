@@ -37,6 +37,7 @@ class Run:
 
     - `name`, `started_at`, `marks` (digests of its rules, vars and limits), `tables` (the columns known up front)
     - `digests`, `inputs`: as `digests_of` and `input_marks` give them; a run of version 1 has neither
+    - `first_rules`: with `watch`, the digests that it began with, which an edit before a resume does not replace
     - `queue`: `sqlite` (resumed by itself), `memory` (only when asked) or `custom` (never)
     - `accepted`: true once `--accept` has taken it as healthy
     - `session`, `workers`: on a cluster, the name of its queues and keys, and who has worked for it

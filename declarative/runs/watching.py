@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from declarative.definition import Definition
 from declarative.definition.model import CHANGES
@@ -36,7 +37,12 @@ def check_ready(definition: Definition, folder: Path, paths: Sequence[str], valu
     for path in paths:
         outputs.prepare(path, definition)
     with store.reading(folder) as kept:
-        kept.jobs({})
+        kept.series_ids({})
+
+
+def rule_marks(definition: Definition) -> dict[str, Any]:
+    digests, python = digests_of(definition), definition.python and file_mark(definition.python)
+    return {"crawl": digests["crawl"], "fields": digests["fields"], "python": python}
 
 
 @dataclass(frozen=True)
@@ -58,18 +64,18 @@ class Watching:
         summary, values = self.summary, run_values(self.run.started_at)
         with store.writing(self.run.path.parent) as kept:
             with kept.transaction():
-                job = kept.job(self._vars)
-                outbox = Outbox(kept, job.id, addresses_of(self.definition, values), summary.name, summary.run)
+                series = kept.series(self._vars)
+                outbox = Outbox(kept, series.id, addresses_of(self.definition, values), summary.name, summary.run)
                 if is_partial:
                     summary.watch_notes = ["Not compared: the run was cut short on purpose."]
-                elif job.run > summary.run and job.started_at > self._started_at:
-                    summary.watch_notes = [f"Not compared: run {job.run} is newer."]
+                elif series.run > summary.run and series.started_at > self._started_at:
+                    summary.watch_notes = [f"Not compared: run {series.run} is newer."]
                 else:
-                    self._note_health(kept, job, outbox)
-                    summary.watch_notes = list(self._compare(kept, job, reader, inspection))
+                    self._note_health(kept, series, outbox)
+                    summary.watch_notes = list(self._compare(kept, series, reader, inspection))
                     outbox.add_changes()
             # From the history, since a run that was killed after this point finds nothing more when it goes on.
-            summary.changes = dict.fromkeys(CHANGES, 0) | kept.counts(job.id, self._started_at)
+            summary.changes = dict.fromkeys(CHANGES, 0) | kept.counts(series.id, self._started_at)
             try:
                 if summary.healthy and not is_partial:
                     self._write_outputs(kept, values)
@@ -80,36 +86,36 @@ class Watching:
 
     def for_report(self) -> tuple[list[store.Change], list[Chart]]:
         with store.reading(self.run.path.parent) as kept:
-            jobs = kept.jobs(self._vars)[:1]
-            changes = list(islice(kept.changes(jobs, "started_at = ?", self._started_at), _REPORTED))
-            return changes, charts_of(kept, jobs[0]) if jobs else []
+            series_ids = kept.series_ids(self._vars)[:1]
+            changes = list(islice(kept.changes(series_ids, "started_at = ?", self._started_at), _REPORTED))
+            return changes, charts_of(kept, series_ids[0]) if series_ids else []
 
-    def _note_health(self, kept: store.WatchStore, job: store.Job, outbox: Outbox) -> None:
+    def _note_health(self, kept: store.WatchStore, series: store.Series, outbox: Outbox) -> None:
         summary, lead = self.summary, f"{self.summary.name}: run {self.summary.run} is"
-        if job.is_healthy and not summary.healthy:
+        if series.is_healthy and not summary.healthy:
             problems = summary.problems or [f"it ended early: {summary.ending}"]
             lines = [f"{lead} unhealthy, so no changes are reported.", *(f"- {one}" for one in problems)]
             outbox.add("unhealthy", "\n".join(map(printable, lines[:_MOST_PROBLEMS])), problems=problems)
-        elif job.is_healthy == 0 and summary.healthy:
+        elif series.is_healthy == 0 and summary.healthy:
             outbox.add("recovered", f"{lead} healthy again.")
-        is_healthy = summary.healthy or (None if job.is_healthy is None else False)
-        sql = "UPDATE jobs SET run = ?, started_at = ?, is_healthy = ? WHERE id = ?"
-        kept.execute(sql, (summary.run, self._started_at, is_healthy, job.id))
+        is_healthy = summary.healthy or (None if series.is_healthy is None else False)
+        sql = "UPDATE series SET run = ?, started_at = ?, is_healthy = ? WHERE id = ?"
+        kept.execute(sql, (summary.run, self._started_at, is_healthy, series.id))
 
     def _compare(
-        self, kept: store.WatchStore, job: store.Job, reader: StoreReader, inspection: Inspection
+        self, kept: store.WatchStore, series: store.Series, reader: StoreReader, inspection: Inspection
     ) -> Iterator[str]:
         """Gives what the summary should say of it."""
-        definition, summary, digests = self.definition, self.summary, digests_of(self.definition)
+        definition, summary, now = self.definition, self.summary, rule_marks(self.definition)
         if not summary.healthy:
             return iter(["Not compared: the run is not healthy."])
-        marks = Marks(digests["crawl"], digests["fields"], file_mark(definition.python) if definition.python else None)
+        marks = Marks(**_mixed(self.run.facts.get("first_rules", now), now))
         types = {name: WatchedType(definition, name, table["filled"]) for name, table in summary.tables.items()}
         # Where most pages of a type are blank, that is how they are.
         lost = [one for one in inspection.blanks.values() if one.failed or 2 * len(one.outcomes) < one.pages]
         blank = {outcome.id for one in lost for outcome in one.outcomes}
         found = sightings(definition, types, default_type(self.run), reader, blank)
-        comparison = Comparison(kept, job.id, summary.run, self._started_at, marks)
+        comparison = Comparison(kept, series.id, summary.run, self._started_at, marks)
         return _notes(comparison.make(types.values(), found, is_complete=summary.complete), summary)
 
     def _write_outputs(self, kept: store.WatchStore, values: Mapping[str, str]) -> None:
@@ -117,10 +123,10 @@ class Watching:
         errors = []
         for output in self.definition.watch.outputs if self.definition.watch else ():
             named = {name.partition(".")[0] for name in placeholders(output.path.text)}
-            jobs = kept.jobs({name: value for name, value in self._vars.items() if name in named})
+            series_ids = kept.series_ids({name: value for name, value in self._vars.items() if name in named})
             try:
                 path = output.path.render_text(values) or ""
-                written = outputs.write(path, self.definition, partial(kept.changes, jobs))
+                written = outputs.write(path, self.definition, partial(kept.changes, series_ids))
             except OutputError as error:
                 errors.append(str(error))
             else:
@@ -128,6 +134,13 @@ class Watching:
                 self.summary.output_notes += written.notes
         if errors:
             raise OutputError("\n".join(errors))
+
+
+def _mixed(first: Any, now: Any) -> Any:
+    """A run that went on after an edit has values by both rules, and they can be compared with those of neither."""
+    if isinstance(now, dict):
+        return {name: _mixed((first or {}).get(name), mark) for name, mark in now.items()}
+    return now if first == now else f"{first} {now}"
 
 
 def _notes(left: Uncompared, summary: Summary) -> Iterator[str]:

@@ -24,16 +24,16 @@ class Chart:
         return " ".join(f"{n * step:.1f},{y:.1f} {(n + 1) * step:.1f},{y:.1f}" for n, y in enumerate(levels))
 
 
-def charts_of(store: WatchStore, job: int) -> list[Chart]:
+def charts_of(store: WatchStore, series: int) -> list[Chart]:
     """Of the numbers that changed last."""
     chosen: dict[tuple[str, str, str], Change] = {}
-    for change in islice(store.changes([job], "kind = 'changed'", order="started_at DESC, number"), _SEARCHED):
+    for change in islice(store.changes([series], "kind = 'changed'", order="started_at DESC, number"), _SEARCHED):
         for name in change["before"]:
             if len(chosen) < _CHARTS and _has_moved(change, name):
                 chosen.setdefault((change["type"], codec.dumps(change["key"]), name), change)
     charts = []
     for (item_type, key, name), change in chosen.items():
-        own = store.changes([job], "json_extract(change, '$.key') = ?", key)
+        own = store.changes([series], "json_extract(change, '$.key') = ?", key)
         steps = [one for one in own if one["type"] == item_type and _has_moved(one, name)][-_VALUES:]
         values = [steps[0]["before"][name], *(one["item"][name] for one in steps)]
         charts.append(Chart(change, name, steps[0]["at"][:10], values))

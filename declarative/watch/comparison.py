@@ -7,15 +7,14 @@ from datetime import UTC, datetime
 from typing import Any
 from uuid import uuid4
 
+from declarative.definition.template import run_values
 from declarative.extract import accepts
 from declarative.watch.rules import Marks, WatchedType
 from declarative.watch.sightings import Sighting
 from declarative.watch.store import WatchStore
 from rubberneck.store import codec
 
-_FOUND = """
-    CREATE TEMP TABLE found (type, key, item, unsure, is_doubtful, copies DEFAULT 1, UNIQUE (type, key))
-"""
+_FOUND = "CREATE TEMP TABLE found (type INTEGER, key TEXT, item, unsure, is_doubtful, copies, UNIQUE (type, key))"
 _ADD = "INSERT INTO found VALUES (?, ?, ?, ?, ?, 1) ON CONFLICT (type, key) DO UPDATE SET copies = copies + 1"
 # In site order. Most items are just as they were, and need not be looked at.
 _DIFFERING = """
@@ -43,10 +42,10 @@ class Uncompared:
 class Comparison:
     """For one run, inside the store's transaction. To compare the same items again changes nothing."""
 
-    def __init__(self, store: WatchStore, job: int, run: int, started_at: str, marks: Marks) -> None:
-        self._store, self._job, self._run, self._started_at, self._marks = store, job, run, started_at, marks
+    def __init__(self, store: WatchStore, series: int, run: int, started_at: str, marks: Marks) -> None:
+        self._store, self._series, self._run, self._started_at, self._marks = store, series, run, started_at, marks
         self._at = datetime.now(UTC).isoformat(timespec="seconds")
-        self._left = Uncompared()
+        self._run_values, self._left = run_values(datetime.fromisoformat(started_at)), Uncompared()
 
     def make(self, types: Iterable[WatchedType], sightings: Iterable[Sighting], *, is_complete: bool) -> Uncompared:
         execute, left = self._store.execute, self._left
@@ -77,9 +76,9 @@ class Comparison:
         """Note the type's rules. Gives its id, and whether it starts with this run, as after an edit to its key."""
         execute, key_rule = self._store.execute, watched.key_rule(self._marks)
         rules = {name: watched.rule(name, self._marks) for name in watched.columns}
-        sql = "SELECT id, since, key_rule, rules FROM types WHERE job = ? AND name = ?"
-        if (row := execute(sql, (self._job, watched.name)).fetchone()) is None:
-            values = (self._job, watched.name, self._started_at, key_rule, json.dumps(rules))
+        sql = "SELECT id, since, key_rule, rules FROM types WHERE series = ? AND name = ?"
+        if (row := execute(sql, (self._series, watched.name)).fetchone()) is None:
+            values = (self._series, watched.name, self._started_at, key_rule, json.dumps(rules))
             return execute("INSERT INTO types VALUES (NULL, ?, ?, ?, ?, ?)", values).lastrowid or 0, True
         type_id, since, earlier = row[0], row[1] if row[2] == key_rule else self._started_at, json.loads(row[3])
         if fresh := [name for name, rule in rules.items() if earlier.get(name) != rule]:
@@ -114,11 +113,11 @@ class Comparison:
     def _record(
         self, kind: str, watched: WatchedType, key: str, item: Mapping[str, Any], before: Mapping[str, Any]
     ) -> None:
-        if kind in watched.watch.events and accepts(watched.watch.where, item):
+        if kind in watched.watch.events and accepts(watched.watch.where, {**item, **self._run_values}):
             change = {"id": str(uuid4()), "change": kind, "at": self._at, "run": self._run, "type": watched.name}
             text = codec.dumps(change | {"key": codec.loads(key), "item": item, "before": before})
             self._store.execute(
-                "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?)", (self._job, self._started_at, kind, text)
+                "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?)", (self._series, self._started_at, kind, text)
             )
 
 

@@ -82,15 +82,15 @@ def message(event: str, name: str, run: int | None, text: str, **more: Any) -> d
 
 
 class Outbox:
-    """The messages of one job. Those of the run `run` of the site `name` are added."""
+    """The messages of one series. Those of the run `run` of the site `name` are added."""
 
-    def __init__(self, store: WatchStore, job: int, addresses: list[Address], name: str, run: int) -> None:
-        self._store, self._job, self._addresses, self._name, self._run = store, job, addresses, name, run
+    def __init__(self, store: WatchStore, series: int, addresses: list[Address], name: str, run: int) -> None:
+        self._store, self._series, self._addresses, self._name, self._run = store, series, addresses, name, run
         (self._told,) = store.execute("SELECT coalesce(max(number), 0) FROM changes").fetchone()
 
     def add(self, event: str, text: str, addresses: list[Address] | None = None, **more: Any) -> None:
         body = json.dumps(message(event, self._name, self._run, text, **more))
-        rows = [(self._job, one.mark, body) for one in (self._addresses if addresses is None else addresses)]
+        rows = [(self._series, one.mark, body) for one in (self._addresses if addresses is None else addresses)]
         self._store.execute_many("INSERT INTO messages VALUES (NULL, ?, ?, ?)", rows)
 
     def add_changes(self) -> None:
@@ -99,19 +99,19 @@ class Outbox:
             return
         counts: Counter[str] = Counter()
         webhooks = [one for one in self._addresses if one.is_webhook]
-        changes = self._store.changes([self._job], "number > ?", self._told)
+        changes = self._store.changes([self._series], "number > ?", self._told)
         while part := list(islice(changes, _MOST_CHANGES)):
             counts += (own := Counter(change["change"] for change in part))
             self.add("changes", wording.digest(self._name, own, part), webhooks, changes=part)
         if counts:
-            text = wording.digest(self._name, counts, self._store.changes([self._job], "number > ?", self._told))
+            text = wording.digest(self._name, counts, self._store.changes([self._series], "number > ?", self._told))
             self.add("changes", text, [one for one in self._addresses if not one.is_webhook])
 
     def deliver(self) -> Iterator[str]:
         """Gives a sentence for each address that failed. It gets no later message before the one that it missed."""
-        sql = "SELECT number, message FROM messages WHERE job = ? AND address = ? ORDER BY number LIMIT 1"
+        sql = "SELECT number, message FROM messages WHERE series = ? AND address = ? ORDER BY number LIMIT 1"
         for address in self._addresses:
-            while waiting := self._store.execute(sql, (self._job, address.mark)).fetchone():
+            while waiting := self._store.execute(sql, (self._series, address.mark)).fetchone():
                 if reason := address.send(json.loads(waiting[1])):
                     yield f"Not delivered to {address.label}: {reason}. The next run will try again."
                     break

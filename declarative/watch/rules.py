@@ -32,9 +32,8 @@ class WatchedType:
         pages = definition.pages.values()
         makers = [page for page in pages if page.item_type == name and gives_items(page)]
         self._pages = [one for page in makers for one in with_details(definition, page)]
-        self._fields = [field for page in pages for rule in page.follow for field in rule.carry] + fields_of(
-            self._pages
-        )
+        carried = [field for page in pages for rule in page.follow for field in rule.carry]
+        self._fields = carried + fields_of(self._pages)
         self._uses = _uses(self._fields, definition.vars)
         unique = tuple(dict.fromkeys(field for page in self._pages for field in page.unique))
         key = self.watch.identity

@@ -18,9 +18,9 @@ FILE_NAME = "watch.db"
 # `id`, `change`, `at`, `run`, `type`, `key`, `item` and `before`.
 Change: TypeAlias = dict[str, Any]
 
-_OF_JOB = "job INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE"
+_OF_SERIES = "series INTEGER NOT NULL REFERENCES series ON DELETE CASCADE"
 _TABLES = f"""
-CREATE TABLE jobs (
+CREATE TABLE series (
     id INTEGER PRIMARY KEY,
     vars TEXT NOT NULL,  -- a digest of each that counts
     run INTEGER NOT NULL DEFAULT 0,  -- the last one that was judged
@@ -28,7 +28,7 @@ CREATE TABLE jobs (
     is_healthy INTEGER  -- null until a run has been
 );
 CREATE TABLE types (
-    id INTEGER PRIMARY KEY, {_OF_JOB}, name TEXT NOT NULL,
+    id INTEGER PRIMARY KEY, {_OF_SERIES}, name TEXT NOT NULL,
     since TEXT NOT NULL,  -- when the run began that is its starting point
     key_rule TEXT NOT NULL, rules TEXT NOT NULL
 );
@@ -39,16 +39,16 @@ CREATE TABLE known (
     PRIMARY KEY (type, key)
 );
 CREATE TABLE changes (
-    number INTEGER PRIMARY KEY, {_OF_JOB}, started_at TEXT NOT NULL, kind TEXT NOT NULL, change TEXT NOT NULL
+    number INTEGER PRIMARY KEY, {_OF_SERIES}, started_at TEXT NOT NULL, kind TEXT NOT NULL, change TEXT NOT NULL
 );
 CREATE INDEX changes_by_run ON changes (started_at);
-CREATE TABLE messages (number INTEGER PRIMARY KEY, {_OF_JOB}, address TEXT NOT NULL, message TEXT NOT NULL);
+CREATE TABLE messages (number INTEGER PRIMARY KEY, {_OF_SERIES}, address TEXT NOT NULL, message TEXT NOT NULL);
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {VERSION};
 """
 
 
-class Job(NamedTuple):
+class Series(NamedTuple):
     """The runs with one set of vars. A run goes by its start, since `clean --all` begins their numbers anew."""
 
     id: int
@@ -69,32 +69,34 @@ class WatchStore:
         yield
         self.execute("COMMIT")
 
-    def jobs(self, vars: Mapping[str, str]) -> list[int]:
+    def series_ids(self, vars: Mapping[str, str]) -> list[int]:
         """Those that have no other value for any of these vars: the nearest first, then the latest."""
-        rows = self.execute("SELECT id, vars FROM jobs ORDER BY started_at DESC")
-        held = {job: json.loads(text) for job, text in rows}
-        alike = [job for job, own in held.items() if all(own.get(name, one) == one for name, one in vars.items())]
-        return sorted(alike, key=lambda job: len(held[job].keys() ^ vars.keys()))
+        rows = self.execute("SELECT id, vars FROM series ORDER BY started_at DESC")
+        held = {series: json.loads(text) for series, text in rows}
+        alike = [series for series, own in held.items() if all(own.get(name, one) == one for name, one in vars.items())]
+        return sorted(alike, key=lambda series: len(held[series].keys() ^ vars.keys()))
 
-    def job(self, vars: Mapping[str, str]) -> Job:
-        """A var that was added or removed is an edit, and makes no other job."""
-        jobs = self.jobs(vars) or [self.execute("INSERT INTO jobs (vars) VALUES ('')").lastrowid or 0]
-        self.execute("UPDATE jobs SET vars = ? WHERE id = ?", (json.dumps(vars), jobs[0]))
-        return Job(*self.execute("SELECT id, run, started_at, is_healthy FROM jobs WHERE id = ?", jobs[:1]).fetchone())
+    def series(self, vars: Mapping[str, str]) -> Series:
+        """A var that was added or removed is an edit, and makes no other series."""
+        own, *_ = self.series_ids(vars) or [self.execute("INSERT INTO series (vars) VALUES ('')").lastrowid or 0]
+        self.execute("UPDATE series SET vars = ? WHERE id = ?", (json.dumps(vars), own))
+        sql = "SELECT id, run, started_at, is_healthy FROM series WHERE id = ?"
+        return Series(*self.execute(sql, (own,)).fetchone())
 
     def forget(self, vars: Mapping[str, str]) -> None:
         with self.transaction():
-            self.execute_many("DELETE FROM jobs WHERE id = ?", [(job,) for job in self.jobs(vars)])
+            self.execute_many("DELETE FROM series WHERE id = ?", [(series,) for series in self.series_ids(vars)])
 
     def changes(
-        self, jobs: Sequence[int], condition: str = "true", *values: Any, order: str = "number"
+        self, series_ids: Sequence[int], condition: str = "true", *values: Any, order: str = "number"
     ) -> Iterator[Change]:
-        sql = f"SELECT change FROM changes WHERE job IN (SELECT value FROM json_each(?)) AND {condition}"
-        return (json.loads(text) for (text,) in self.execute(f"{sql} ORDER BY {order}", (json.dumps(jobs), *values)))
+        sql = f"SELECT change FROM changes WHERE series IN (SELECT value FROM json_each(?)) AND {condition}"
+        rows = self.execute(f"{sql} ORDER BY {order}", (json.dumps(series_ids), *values))
+        return (json.loads(text) for (text,) in rows)
 
-    def counts(self, job: int, started_at: str) -> dict[str, int]:
-        sql = "SELECT kind, count(*) FROM changes WHERE job = ? AND started_at = ? GROUP BY kind"
-        return dict(self.execute(sql, (job, started_at)))
+    def counts(self, series: int, started_at: str) -> dict[str, int]:
+        sql = "SELECT kind, count(*) FROM changes WHERE series = ? AND started_at = ? GROUP BY kind"
+        return dict(self.execute(sql, (series, started_at)))
 
 
 @contextmanager

@@ -30,6 +30,14 @@ def test_what_is_not_reported_is_still_known(shop):
     assert shop.run() == [("changed", "n1", {"price": 60}), ("gone", "mug")]
 
 
+def test_a_bound_may_be_a_var_or_a_value_of_the_run(shop):
+    definition = "vars: {most: 50}" + LIST.replace("name: b", "name: b, due: {css: u, type: date}")
+    shop.begin("where: {price: {max: '${most}'}, due: {min: '${run.date}'}}", definition)
+    rows = (("late", 1, 2001), ("dear", 99, 2999), ("good", 1, 2999))
+    shop.stock("".join(f"<li><b>{name}</b><i>{price}</i><u>{year}-01-01</u></li>" for name, price, year in rows))
+    assert shop.run() == [("new", "good")]
+
+
 @pytest.mark.parametrize("limit", [["--limit", "20"], ["--limit", "99", "-o", "all.csv"]])
 def test_a_limited_run_is_no_starting_point_and_changes_nothing(shop, limit):
     shop.define()
@@ -104,6 +112,16 @@ def test_a_retry_adds_what_the_failure_held_back(shop):
     assert shop.run("--retry-failed") == [("gone", "n2")] and "1 changed, 1 gone" in shop.said
 
 
+def test_a_run_that_goes_on_after_an_edit_is_no_standard_for_the_edited_field(shop):
+    shop.web["/p/n1"] = REFUSED
+    shop.begin(definition=DETAILS)
+    shop.define(definition=DETAILS.replace("title: h1", "title: {css: h1, transform: [upper]}"))
+    del shop.web.routes["/p/n1"]
+    assert shop.run("--retry-failed") == shop.run() == []
+    shop.web["/p/n1"] = "<h1>One</h1>"
+    assert shop.run() == [("changed", "n1", {"title": "/P/N1"})]
+
+
 def test_an_older_run_that_is_reopened_is_not_compared(shop):
     shop.begin(definition="vars: {day: 1}\nexpect: {ignore_vars: [day]}" + LIST)
     shop.stock(n1=5)
@@ -155,7 +173,7 @@ def test_an_edit_to_the_key_is_a_new_starting_point_but_for_the_keys_that_stay(s
     assert shop.run() == [("gone", f"{shop.web.url}/p/n3")]
 
 
-def test_a_new_var_is_an_edit_and_another_value_is_another_job(shop):
+def test_a_new_var_is_an_edit_and_another_value_is_another_series(shop):
     shop.begin()
     shop.define("output: 'in-${town}.jsonl'", "vars: {town: Oslo}" + LIST)
     shop.stock(n1=5)
@@ -216,6 +234,7 @@ def test_a_table_is_watched_by_its_own_columns(shop):
         ("{key: [nmae]}", "unknown-field", "did you mean"),
         ("{key: name, ignore: [_x]}", "unknown-field", "starts with _"),
         ("{key: name, where: {cost: {max: 1}}}", "unknown-field", "cost"),
+        ("{key: name, where: {price: {max: cheap}}}", "bad-value", "a number"),
         ("{key: name, fields: price, ignore: url}", "conflict", "keep one"),
         ("{key: name, output: changes.rss}", "bad-output", ".atom"),
         ("{key: name, output: {path: changes.db, append: true}}", "bad-output", "whole history"),

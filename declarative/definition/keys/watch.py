@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from declarative.definition.checks.graph import Graph
 from declarative.definition.checks.references import Scope
@@ -34,10 +35,11 @@ def read_watch(
         if entry["append"].value:
             message, hint = "an output of watch always holds the whole history", "remove 'append'"
             entry["append"].error("bad-output", message, hint, on_key=True)
+    rules = {name: rule for page in graph.pages.values() for name, rule in page["fields"].items()}
     return build(
         Watch,
         node,
-        where=read_conditions(node["where"], scope),
+        where=read_conditions(node["where"], replace(scope, fields=rules).knowing(known or (), is_open=known is None)),
         outputs=read_outputs(node["output"], None, scope, values, also=FEED),
         notify=_addresses(node["notify"], scope, values),
     )
