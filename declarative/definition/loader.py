@@ -17,6 +17,7 @@ from declarative.definition.checks.structure import checked
 from declarative.definition.diagnostics import DefinitionError, Diagnostic, Report, StopChecking, shown, split_lines
 from declarative.definition.keys.components import read_components
 from declarative.definition.keys.fields import read_test
+from declarative.definition.keys.lookups import columns_of_lookups
 from declarative.definition.keys.pages import read_pages
 from declarative.definition.keys.results import read_expect, read_outputs
 from declarative.definition.keys.setting_values import read_site_settings
@@ -26,8 +27,8 @@ from declarative.definition.keys.watch import read_watch
 from declarative.definition.model import SITE, Definition
 from declarative.definition.template import run_values
 from declarative.definition.yaml import source
+from declarative.definition.yaml.extends import read_extended
 from declarative.definition.yaml.located import Located
-from declarative.definition.yaml.reader import read
 
 _RULES = ("start_urls", "pages", "login", "python")
 
@@ -59,7 +60,7 @@ def check(
     overrides: Mapping[str, str] | None = None,
     text: str | None = None,
 ) -> list[Diagnostic]:
-    """Every error and warning, in line order."""
+    """Every error and warning, file by file and in line order."""
     return _read(path, text, vars or {}, overrides or {}, datetime.now(UTC))[1]
 
 
@@ -70,13 +71,14 @@ def _read(
     overrides: Mapping[str, str],
     started_at: datetime,
 ) -> tuple[Definition | None, list[Diagnostic]]:
-    report, definition = Report(str(path)), None
+    reports, definition = [report := Report(str(path))], None
     with suppress(StopChecking):
         if text is not None and len(text) > source.MAX_BYTES:
             raise source.too_large(report)
         report.lines = split_lines(source.read_text(Path(path), report) if text is None else text.lstrip("\ufeff"))
-        definition = _build(checked(read(report, SITE), SITE), Path(path), vars, overrides, started_at)
-    return definition, report.diagnostics
+        definition = _build(checked(read_extended(reports), SITE), Path(path), vars, overrides, started_at)
+        definition = replace(definition, bases=tuple(Path(base.file) for base in reports[1:]))
+    return definition, [found for one in reports for found in one.diagnostics]
 
 
 def _build(
@@ -89,15 +91,25 @@ def _build(
     graph, values = Graph(top), run_values(started_at)
     middlewares = top["components"]["spider_middlewares"].raw or top["components"]["pipeline_middlewares"].raw
     settings = read_site_settings(top["settings"], overrides, logged_in, values)
-    scope, logged_in = (replace(one, timezone=settings.timezone) for one in (scope, logged_in))
+    lookups = columns_of_lookups(top["lookups"], graph)
+    scope, logged_in = (
+        replace(scope, timezone=settings.timezone),
+        replace(logged_in, timezone=settings.timezone, lookups=lookups),
+    )
     blocked = read_test(top, "blocked", logged_in.knowing(PAGE))
     pages = read_pages(graph, name, logged_in, blocked)
     return Definition(
         path=path,
         name=name,
         description=top["description"].get(""),
+        extends=top["extends"].value,
         vars=written_vars,
-        start_urls=tuple(read_start(entry, graph, logged_in) for entry in top["start_urls"].entries()),
+        lookups={
+            name: read_start(entry, graph, logged_in, values, default="") for name, entry in top["lookups"].items()
+        },
+        start_urls=tuple(
+            read_start(entry, graph, logged_in, values, default=graph.first) for entry in top["start_urls"].entries()
+        ),
         pages=pages,
         blocked=blocked,
         login=read_login(top["login"], scope) if "login" in top else None,
@@ -106,8 +118,8 @@ def _build(
         outputs=read_outputs(top["output"], name, scope, values),
         expect=read_expect(top["expect"], graph, constants, has_middlewares=bool(middlewares)),
         watch=read_watch(top["watch"], pages, graph, scope, values) if "watch" in top else None,
-        python=_python(top["python"], path),
-        written={key: _as_typed(top[key].value) for key in _RULES}
+        python=_python(top["python"]),
+        written={key: _as_typed(top[key].value) for key in (*_RULES, "lookups")}
         | {"settings": {name: _as_typed(entry.value) for name, entry in top["settings"].items()} | dict(overrides)},
         rules_digest=_digest(top),
         environment=constants.environment,
@@ -122,10 +134,10 @@ def _name(node: Located, path: Path) -> str:
     return name or path.stem
 
 
-def _python(node: Located, path: Path) -> Path | None:
+def _python(node: Located) -> Path | None:
     if node.value is None:
         return None
-    file: Path = path.parent / node.value
+    file: Path = node.folder / node.value
     if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
         node.error(
             "missing-file", f"there is no file {shown(str(file))}", "its path counts from the definition's folder"
@@ -135,8 +147,8 @@ def _python(node: Located, path: Path) -> Path | None:
 
 def _digest(top: Located) -> str:
     rules = [top[key].value for key in _RULES]
-    # Left out if it is unset, so that the runs from before this key existed still match.
-    rules += [top["blocked"].value] if "blocked" in top else []
+    # Left out if they are unset, so that the runs from before these keys existed still match.
+    rules += [top[key].value for key in ("blocked", "lookups") if key in top]
     return sha256(json.dumps(_as_typed(rules), default=str).encode()).hexdigest()
 
 

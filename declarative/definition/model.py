@@ -3,6 +3,7 @@
 Shorthands are spelled out, and defaults filled in.
 """
 
+import ast
 import re
 from collections.abc import Mapping
 from copy import deepcopy
@@ -63,7 +64,29 @@ TYPES = (
     *("text", "int", "float", "price", "bool", "exists", "date", "datetime", "duration"),
     *("currency", "url", "html", "markdown", "file", "image"),
 )
-PLAIN_TRANSFORMS = ("lower", "upper", "title_case", "url_decode")
+PLAIN_TRANSFORMS = ("lower", "upper", "title_case", "url_decode", "strip_html", "base64")
+ARTICLE_PARTS = ("text", "markdown", "title", "author", "date")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Lookup:
+    """The argument of the transform. `held` gives the rows, unless they are those of an entry of `lookups`."""
+
+    name: str = key("", TEXT, "An entry of lookups, or a field, carried value or var that holds the rows.", name="in")
+    by: str | None = key(None, TEXT, "The field of a row that the value must equal. Leave it out for an object's keys.")
+    get: str | None = key(None, TEXT, "The field of that row to give. Default: the whole row.")
+    held: Template | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Calc:
+    """`operands` give the value of each name in it."""
+
+    text: str
+    tree: ast.expr = field(compare=False)
+    operands: Mapping[str, Template]
+
+
 TRANSFORM_KEYS = {
     "strip": described(TEXT, "Take these characters off both ends."),
     "replace": described(names_to(TEXT, "{OLD: NEW}", 1), "Replace each old text with the new."),
@@ -71,6 +94,9 @@ TRANSFORM_KEYS = {
     "split": described(TEXT, "Make several trimmed values of one, at this separator."),
     "map": described(names_to(ANYTHING, "{OLD: NEW}", 1), "Exchange whole values. Others pass, unless '*' is a key."),
     "query_param": described(TEXT, "Read this parameter of a URL."),
+    "lookup": described(
+        keys("the keys of lookup", declared(Lookup), "in"), "Exchange the value for a row that has it."
+    ),
     "template": described(TEXT, "Text in which ${value} is the value so far."),
     "python": described(TEXT, "Call this function of the Python file with the value."),
 }
@@ -81,6 +107,8 @@ _RENDER_KEYS = {
     "scroll": described(whole(0), "Scroll to the bottom this many times."),
 }
 _FIELD = ref("field")
+_TRANSFORMS = list_of(_TRANSFORM)
+_CONDITIONS = ref("conditions")
 _FIELDS = named("fields", names_to(_FIELD, "{title: h1}"))
 _COLUMN = named("column", either(whole(1), HEADING))
 _XPATHS = named("expressions", one_or_list(EXPRESSION))
@@ -100,6 +128,7 @@ class Selection:
     source: "Selection | None" = key(
         None, ref("selection"), "Start from the result of another selection. Text is parsed as HTML.", name="from"
     )
+    source_transforms: "tuple[Transform, ...]" = ()
     label: str | None = key(
         None, HEADING, "Read the value beside this label. Letter case and a final colon don't count."
     )
@@ -109,12 +138,16 @@ class Selection:
     )
     response_header: str | None = key(None, TEXT, "Read this header of the response.")
     value: Templated = key(None, ANYTHING, "A constant, or text with ${placeholders}.")
+    first: "tuple[Field, ...]" = key((), list_of(_FIELD, 1), "Fields of any kind. The first that has a value wins.")
+    calc: Calc | None = key(None, EXPRESSION, "Arithmetic on the fields above and on vars, such as price * 1.25.")
+    article: str | None = key(None, choice(*ARTICLE_PARTS), "Read this part of an article, with no selector.")
     has_value: bool = False  # `value: null` is a value
     css: tuple[str, ...] = key((), SELECTORS, "A CSS selector. Of a list, the first that gives a value wins.")
     xpath: tuple[str, ...] = key((), _XPATHS, "An XPath. Of a list, the first that gives a value wins.")
     visible: bool = key(False, SWITCH, "Leave out the matches and the descendants that the markup hides.")
     remove: str | None = key(None, SELECTOR, "Leave out the descendants that match this CSS.")
     attr: str | None = key(None, TEXT, "Read this attribute in place of the text.")
+    lines: bool = key(False, SWITCH, "Make a value of each line, split at <br> and at blocks.")
     regex: Pattern[str] | None = key(None, REGEX, "Keep group 1 of this regex, or its whole match.")
     json: str | None = key(None, EXPRESSION, "A JMESPath expression. Text is parsed as JSON first.")
 
@@ -125,7 +158,7 @@ def _selector_or(title: str, *kinds: type, without: tuple[str, ...] = ()) -> Sch
 
 @dataclass(frozen=True, slots=True)
 class Transform:
-    """`argument` is as written, but a `Template` for `template`."""
+    """`argument` is as written, but a `Template` for `template` and a `Lookup` for `lookup`."""
 
     name: str
     argument: Any = None
@@ -135,14 +168,15 @@ class Transform:
 class Field:
     name: str
     selection: Selection
-    transforms: tuple[Transform, ...] = key(
-        (), list_of(_TRANSFORM), "Steps that change the value, in order.", name="transform"
-    )
+    transforms: tuple[Transform, ...] = key((), _TRANSFORMS, "Steps that change the value, in order.", name="transform")
     type: str | None = key(None, choice(*TYPES), "What to convert the value to.")
     fields: "tuple[Field, ...]" = key((), _FIELDS, "Build a nested object from each match.")
     many: bool = key(False, SWITCH, "Give all values as a list, not just the first.")
     join: str | None = key(None, TEXT, "Give all values, joined by this text.")
     default: Any = key(None, ANYTHING, "What a missing value becomes, in place of null.")
+    when: "tuple[Condition, ...]" = key(
+        (), _CONDITIONS, "It has a value only if all of these hold for the fields above."
+    )
     required: bool = key(False, SWITCH, "Drop the item if this field has no value.")
     date_format: tuple[str, ...] = key((), TEXTS, "How the page writes dates, such as '%d/%m/%Y'.")
     locale: str | None = key(None, TEXT, "The language and region of its numbers and dates, such as de or en-GB.")
@@ -155,8 +189,16 @@ class Field:
     def hidden(self) -> bool:
         return self.name.startswith("_")
 
+    @property
+    def may_be_objects(self) -> bool:
+        """As JSON may give them, with keys that only the run knows."""
+        selection = self.selection
+        is_json = selection.json is not None or selection.structured or selection.has_value or selection.first
+        return bool(self.fields) or (self.type is None and bool(is_json or self.transforms))
 
-named("selection", _selector_or("a selection's keys"))
+
+_SOURCE_KEYS = declared(Selection) | {"transform": declared(Field)["transform"]}
+named("selection", either(SELECTOR, keys("a selection's keys", _SOURCE_KEYS)))
 named("field", _selector_or("a field's keys", Field))
 
 
@@ -207,6 +249,7 @@ class LinkRule(Filter):
     request: RequestKeys = field(default_factory=RequestKeys)
     submit: str | None = key(None, SELECTOR, _SUBMIT)
     to: str = key("", TEXT, "The page type that reads what the link leads to. Default: this one.")
+    when: tuple[Condition, ...] = key((), _CONDITIONS, "Follow the link only if all of these hold.")
     carry: tuple[Field, ...] = key(
         (), _FIELDS, "Fields read on this page, and put first in every item beyond this link."
     )
@@ -233,19 +276,21 @@ _EACH = _selector_or("the keys of each", Each)
 _DETAIL = _selector_or("the keys of detail", RequestKeys, LinkRule, without=("carry",))
 _FOLLOW = _selector_or("the keys of a follow rule", RequestKeys, LinkRule)
 _NEXT = _selector_or("the keys of next", RequestKeys, LinkRule, Next, without=("to", "carry"))
-_WHERE = names_to(keys("a condition's keys", declared(Condition)), "{price: {max: 20}}")
+named("conditions", names_to(keys("a condition's keys", declared(Condition)), "{price: {max: 20}}"))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class PageType:
     name: str
+    is_for_lookups: bool = False  # and for nothing else, so that its items are no output
     fields: tuple[Field, ...] = key((), _FIELDS, "What one item holds. Without each, the page is one item.")
     each: Each | None = key(None, _EACH, "Make one item of each match.")
     page_fields: tuple[Field, ...] = key(
         (), _FIELDS, "Fields read once from the whole page, and put first in each item."
     )
+    expand: tuple[str, ...] = key((), TEXTS, "Make an item of each element of this many field, then of the next.")
     detail: LinkRule | None = key(None, _DETAIL, "A link inside each item, to a page whose fields are added to it.")
-    where: tuple[Condition, ...] = key((), _WHERE, "Keep an item only if all of these hold.")
+    where: tuple[Condition, ...] = key((), _CONDITIONS, "Keep an item only if all of these hold.")
     unique: tuple[str, ...] = key((), TEXTS, "The fields that identify an item. Of equal items, the first is kept.")
     item_type: str = key("", TEXT, "The name of the items' table or sheet.")
     follow: tuple[LinkRule, ...] = key((), list_of(_FOLLOW), "The links to follow.")
@@ -278,12 +323,18 @@ class PageType:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Start(Filter):
-    """An entry of `start_urls`. A sitemap's address is its request's `url`."""
+    """An entry of `start_urls` or `lookups`.
+
+    A sitemap's address is its request's `url`, and `listed` builds the request for each address in it, if that is not
+    asked for as it is. `from_file` counts from `folder`. A loop is as `ranges.choices` takes it.
+    """
 
     at: KeyPath = ()
     request: RequestKeys
+    listed: RequestKeys | None = None
+    folder: Path = Path()
     to: str = key("", TEXT, "The page type that reads it. Default: the first.")
-    loops: Mapping[str, range | tuple[Any, ...]] = key(
+    loops: Mapping[str, Any] = key(
         {},
         names_to(either(TEXT, list_of(ANYTHING, 1)), "{n: 1..50}"),
         "Placeholders, each with a list or a range such as 1..50. Every combination is requested.",
@@ -340,7 +391,9 @@ class Expect:
 
 PAGE = keys("a page type's keys", declared(PageType))
 _PAGES = names_to(PAGE, "{main: {fields: {title: h1}}}", 1)
-_STARTS = list_of(either(TEXT, keys("a start URL's keys", declared(RequestKeys, Start))), 1)
+_START = keys("a start URL's keys", declared(RequestKeys, Start))
+_STARTS = list_of(either(TEXT, _START), 1)
+_LOOKUPS = optional(names_to(_START, "{owners: {from_file: owners.csv}}"))
 _VARS = optional(names_to(ANYTHING, "{site: https://example.org}"))
 _LOGIN = keys("the keys of login", declared(RequestKeys, Login), "url")
 _COMPONENTS = optional(keys("the keys of components", declared(Components)))
@@ -359,7 +412,7 @@ class Watch:
     ignore: tuple[str, ...] = key((), TEXTS, "Fields whose change doesn't count.")
     fields: tuple[str, ...] = key((), TEXTS, "The only fields whose change counts.")
     events: tuple[str, ...] = key(CHANGES, one_or_list(choice(*CHANGES)), "The changes to report. Default: all.")
-    where: tuple[Condition, ...] = key((), _WHERE, "Report only the items for which all of these hold.")
+    where: tuple[Condition, ...] = key((), _CONDITIONS, "Report only the items for which all of these hold.")
     outputs: tuple[Output, ...] = key((), _OUTPUTS, "Where the history of changes goes.", name="output")
     notify: tuple[Template, ...] = key((), TEXTS, "Addresses to tell: a webhook's URL, or one that Apprise knows.")
 
@@ -373,7 +426,9 @@ class Definition:
     name: str = key("", TEXT, "The site's name, which outputs and runs are named after. Default: the file's.")
     description: str = key("", optional(TEXT), "A note for whoever reads the definition.")
     version: int = key(1, {"title": "1", "type": "integer", "const": 1}, "The version of the language: 1.")
+    extends: str | None = key(None, TEXT, "Another definition to start from, relative to this one.")
     vars: Mapping[str, Any] = key({}, _VARS, "Values for ${placeholders}. --var NAME=VALUE overrides one.")
+    lookups: Mapping[str, Start] = key({}, _LOOKUPS, "Tables for the transform lookup, from a file or from pages.")
     start_urls: tuple[Start, ...] = key((), _STARTS, "Where the crawl begins.")
     pages: Mapping[str, PageType] = key({}, _PAGES, "The page types, by name. The first reads the start URLs.")
     blocked: Field | None = key(None, _FIELD, "The blocked of each HTML page type that has none of its own.")
@@ -390,6 +445,7 @@ class Definition:
     rules_digest: str = ""
     # The environment variables that it names, each with its value, or None if it is unset.
     environment: Mapping[str, str | None] = field(default_factory=dict)
+    bases: tuple[Path, ...] = ()  # the files that it extends
     warnings: tuple[str, ...] = ()  # each as `validate` shows it
 
     def check_environment(self) -> None:

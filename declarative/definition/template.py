@@ -2,11 +2,13 @@
 
 import json
 import re
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Self
 from urllib.parse import quote
+
+from declarative.definition.dates import DateChange
 
 _TOKEN = re.compile(r"\$\$\{|\$\{([^{}]*)\}")
 _IN_AUTHORITY = re.compile(r"(?:[A-Za-z][A-Za-z0-9+.-]*:)?//[^/?#]*")
@@ -66,17 +68,39 @@ def _look_up(name: str, values: Mapping[str, Any]) -> Any:
 
 @dataclass(frozen=True, slots=True)
 class _Placeholder:
-    """One that is `live` is looked up at run time, and has the `constant` only if no such value is there."""
+    """One that is `live` is looked up at run time, and has the `constant` only if no such value is there.
+
+    If the name looks like a date's with a shift or a format, that is what it means where it has no value of its own.
+    """
 
     name: str
     constant: Any
     live: bool
+    date: "tuple[_Placeholder, DateChange] | None" = None
+
+    @classmethod
+    def of(cls, name: str, constants: Mapping[str, Any], shadows: Container[str]) -> "_Placeholder":
+        constant = _look_up(name, constants)
+        is_shadowed = any(prefix in shadows for prefix in prefixes(name))
+        change = DateChange.of(name)
+        date = (cls.of(change.name, constants, shadows), change) if change else None
+        is_dated = date is not None and (not date[0].live or date[0].name in shadows)
+        live = is_shadowed or (constant is _MISSING and not is_dated)
+        return cls(name, None if constant is _MISSING else constant, live, date)
+
+    @property
+    def names(self) -> list[str]:
+        """Those that it needs at run time."""
+        return [self.name] if self.live else self.date[0].names if self.date and self.constant is None else []
 
     def find(self, values: Mapping[str, Any]) -> Any:
         value = _look_up(self.name, values) if self.live else _MISSING
-        return self.constant if value is _MISSING else value
+        value = self.constant if value is _MISSING else value
+        return self.date[1].apply(self.date[0].find(values)) if value is None and self.date else value
 
     def is_var(self, values: Mapping[str, Any]) -> bool:
+        if self.date and self.constant is None:
+            return False
         return _look_up(self.name, values) is _MISSING if self.live else not self.name.startswith("env.")
 
 
@@ -108,12 +132,9 @@ class Template:
             if token[1] is None:
                 parts.append("${")
                 continue
-            name = token[1].strip()
-            constant = _look_up(name, constants or {})
-            live = constant is _MISSING or any(prefix in shadows for prefix in prefixes(name))
-            parts.append(_Placeholder(name, None if constant is _MISSING else constant, live))
+            parts.append(_Placeholder.of(token[1].strip(), constants or {}, shadows))
         parts.append(text[end:])
-        names = dict.fromkeys(part.name for part in parts if isinstance(part, _Placeholder) and part.live)
+        names = dict.fromkeys(name for part in parts if isinstance(part, _Placeholder) for name in part.names)
         return cls(text, tuple(names), tuple(part for part in parts if part != ""))
 
     def render(self, values: Mapping[str, Any]) -> Any:
@@ -163,6 +184,11 @@ class Template:
 def placeholders(text: str) -> list[str]:
     """Every name in the text, in order."""
     return [token[1].strip() for token in _TOKEN.finditer(text) if token[1] is not None]
+
+
+def with_dates_unchanged(names: Iterable[str]) -> set[str]:
+    """The names, and what each would be without a date's shift and format."""
+    return {one for name in names for one in (name, (DateChange.of(name) or [name])[0])}
 
 
 def is_unclosed(text: str) -> bool:

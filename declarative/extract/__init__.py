@@ -6,5 +6,18 @@ from declarative.extract.page import Extractor, Page
 from declarative.extract.select.describe import describe
 from declarative.extract.select.text import text_of
 from declarative.extract.values.conditions import accepts, first_unmet, passes
+from declarative.extract.values.lookups import Table, table_name
 
-__all__ = ["Extractor", "Found", "Page", "Record", "accepts", "describe", "first_unmet", "passes", "text_of"]
+__all__ = [
+    "Extractor",
+    "Found",
+    "Page",
+    "Record",
+    "Table",
+    "accepts",
+    "describe",
+    "first_unmet",
+    "passes",
+    "table_name",
+    "text_of",
+]

@@ -9,9 +9,10 @@ from declarative.definition.model import Field, KeyPath, Selection
 from declarative.definition.template import as_text
 from declarative.extract.document import Document
 from declarative.extract.select.jsontext import json_safe
-from declarative.extract.select.nodes import MachineText, is_blank, spread
-from declarative.extract.select.selector import Selector, Values
+from declarative.extract.select.nodes import MachineText, from_json, is_blank, spread
+from declarative.extract.select.selector import Selector, Step, Values
 from declarative.extract.select.text import text_of
+from declarative.extract.values.conditions import is_met
 from declarative.extract.values.converters import TRUTHS, TYPES, Download, Options
 from declarative.extract.values.dates import Calendar
 from declarative.extract.values.errors import BadValue
@@ -46,6 +47,16 @@ class Defaults:
     timezone: str | None
     functions: Functions
 
+    def step(self, field: Field) -> Step:
+        """For a field inside a selection. It gives the field's value, or each of its values."""
+        reader = FieldReader(field, self)
+
+        def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
+            value = reader.read(document, node, values)[0]
+            return [from_json(one) for one in (value if field.many else [value]) or () if one is not None]
+
+        return step
+
 
 class _Nested(dict[str, Any]):
     """A nested object, with the files that it waits for."""
@@ -60,7 +71,7 @@ class FieldReader:
         self.field = field
         self._every = field.many or field.join is not None
         self._exists = field.type == "exists"
-        self._selector = Selector(field.selection, every=self._every)
+        self._selector = Selector(field.selection, defaults.step, every=self._every)
         self._type = TYPES[None if self._exists else field.type]
         self._changes = [compile_transform(transform, defaults.functions) for transform in field.transforms]
         self._source = self._text_to_change if self._changes else self._type.source
@@ -78,10 +89,13 @@ class FieldReader:
     def read(self, document: Document, node: Any, values: Values) -> tuple[Any, bool]:
         """The value, and whether anything was found: a default was not."""
         try:
-            if self._exists:
+            if self.field.when and not is_met(self.field.when, document, values):
+                value: Any = [] if self.field.many else None
+            elif self._exists:
                 found = self._any_match(document, node, values)
                 return found, found
-            value = self._all(document, node, values) if self._every else self._first(document, node, values)
+            else:
+                value = self._all(document, node, values) if self._every else self._first(document, node, values)
         except TooSlow as error:
             raise error.of(self.field.name) from None
         if value or not (value is None or isinstance(value, _CONTAINERS)):
@@ -93,7 +107,7 @@ class FieldReader:
     def holds(self, document: Document, node: Any, values: Values, counts: Callable[[Any], bool]) -> bool:
         """Whether it matches an element, or gives a value that `counts`."""
         field = self.field
-        if field.type is None and not field.transforms and not field.fields:
+        if field.type is None and not (field.transforms or field.fields or field.when):
             matches = (match for option in self._selector.options(document) for match in option(document, node, values))
             return any(isinstance(match, Element) or counts(document.plain(match)) for match in matches)
         return counts(self.read(document, node, values)[0])
@@ -160,7 +174,7 @@ class FieldReader:
         options = self._machine_options if isinstance(value, MachineText | list) else self._options
         changed = [value]
         for change in self._changes:
-            results = (new for old in changed for new in change(old, lambda: document.placeholders(values)))
+            results = (new for old in changed for new in change(old, document, values))
             changed = [new for new in results if not is_blank(new)]
         if self._nested is not None:
             return self._objects(self._nested, document, changed, values)
@@ -248,7 +262,13 @@ def set_files_aside(value: Any, place: KeyPath, files: Files) -> Any:
 
 
 def _is_constant(selection: Selection) -> bool:
-    return selection.has_value or (selection.source is not None and _is_constant(selection.source))
+    if selection.first:
+        return all(_is_constant(field.selection) for field in selection.first)
+    return (
+        selection.has_value
+        or selection.calc is not None
+        or (selection.source is not None and _is_constant(selection.source))
+    )
 
 
 def is_something(value: Any) -> bool:

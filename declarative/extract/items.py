@@ -8,6 +8,7 @@ from typing import Any
 from declarative.definition import walk
 from declarative.definition.model import SHEETS, PageType, Selection
 from declarative.extract.document import Document
+from declarative.extract.expand import expanded
 from declarative.extract.fields import Defaults, FieldReader, Record, RecordReader
 from declarative.extract.select import tables
 from declarative.extract.select.describe import describe
@@ -22,7 +23,7 @@ class Found:
     """`seen` counts the items before `where` and `required` made some of them `rejected`.
 
     `values` are the page's placeholders, with its page_fields, and with its fields if the page is one item.
-    `nodes` are what `each` matched.
+    `nodes` are what `each` matched, and `last` is the last item, kept or not.
     """
 
     values: Mapping[str, Any]
@@ -30,6 +31,7 @@ class Found:
     rejected: list[Record] = field(default_factory=list)
     seen: int = 0
     nodes: list[Any] = field(default_factory=list)
+    last: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def dropped(self) -> int:
@@ -43,7 +45,8 @@ class ItemReader:
         self._type = page_type
         self._page_fields = RecordReader([FieldReader(one, defaults) for one in page_type.page_fields])
         self._fields = RecordReader([FieldReader(one, defaults) for one in page_type.fields])
-        self._each = Selector(page_type.each.selection, every=True) if page_type.each else None
+        self._each = Selector(page_type.each.selection, defaults.step, every=True) if page_type.each else None
+        self._rules = (*page_type.page_fields, *page_type.fields)
         self._has_rows = page_type.each.table if page_type.each else page_type.format in SHEETS
         self._is_one_item = page_type.each is None and not self._has_rows
         detail = page_type.detail and page_type.detail.selection
@@ -70,10 +73,12 @@ class ItemReader:
                 record.files = shared.files + record.files
             if self._is_one_item:
                 found.values = document.placeholders(record.values)
-            if self._drops(document, record, page_missing or missing):
-                found.rejected.append(record)
-            elif is_item or keep_empty:
-                found.records.append(record)
+            for one in expanded(record, page_type.expand, self._rules) if page_type.expand else (record,):
+                found.last = one.values
+                if self._drops(document, one, page_missing or missing):
+                    found.rejected.append(one)
+                elif is_item or keep_empty:
+                    found.records.append(one)
         if nodes and not found.seen:
             for reader in self._fields.readers:
                 name, selection = reader.field.name, reader.field.selection

@@ -1,6 +1,8 @@
 """The keys that each type of item has, as far as the definition tells."""
 
 from collections.abc import Iterable
+from itertools import takewhile
+from typing import Any
 
 from declarative.definition.model import SHEETS, Definition, Field, PageType
 
@@ -31,7 +33,7 @@ class Columns:
     def _known(self, page_type: PageType) -> list[str]:
         if page_type.process:
             return []
-        known = self.carried[page_type.name] + _names(page_type.page_fields) + _names(page_type.fields)
+        known = self.carried[page_type.name] + _names(takewhile(lambda field: field is not None, _expanded(page_type)))
         return list(dict.fromkeys(known if has_own_columns(page_type) else known + self.later[page_type.name]))
 
     def _later(self, page_type: PageType) -> list[str]:
@@ -58,8 +60,21 @@ def gives_items(page_type: PageType) -> bool:
 
 
 def has_own_columns(page_type: PageType) -> bool:
-    """Whether it is a table or a CSV file whose header names the fields."""
+    """Whether the page names some of the fields: in a table's header, or as the keys of expanded objects."""
+    if None in _expanded(page_type):
+        return True
     return not page_type.fields and (page_type.each.table if page_type.each else page_type.format in SHEETS)
+
+
+def _expanded(page_type: PageType) -> list[Any]:
+    """The fields of its items, with None for any that only the page names."""
+    fields: list[Any] = [*page_type.page_fields, *page_type.fields]
+    for name in page_type.expand:
+        for place, field in enumerate(fields):
+            if field and field.name == name and field.may_be_objects:
+                fields[place : place + 1] = field.fields or [None]
+                break
+    return fields
 
 
 def _hidden(page_types: Iterable[PageType]) -> set[str]:
@@ -75,7 +90,9 @@ def _visited(definition: Definition) -> list[str]:
     pages = definition.pages.values()
     details = {page_type.detail.to for page_type in pages if page_type.detail}
     followed = {start.to for start in definition.start_urls} | {rule.to for page in pages for rule in page.follow}
-    return [name for name in definition.pages if name in followed or name not in details]
+    return [
+        page.name for page in pages if not page.is_for_lookups and (page.name in followed or page.name not in details)
+    ]
 
 
 def _carried(definition: Definition) -> dict[str, list[str]]:

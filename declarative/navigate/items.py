@@ -38,11 +38,14 @@ class ItemMaker:
             return None
         # A column's name is the page's own, whatever it begins with.
         columns = (
-            record.values.keys() - {one.name for one in page_type.page_fields} if has_own_columns(page_type) else ()
+            record.values.keys() - {one.name for one in (*page_type.page_fields, *page_type.fields)}
+            if has_own_columns(page_type)
+            else ()
         )
         item = self._item(visit, data, record.files + _carried_files(visit, record.values), shown=columns)
         if page_type.detail:
-            item.parts = [*item.parts, *self._detail(visit, page_type.detail, record.node, data)]
+            if links.applies(visit, page_type.detail, data):
+                item.parts = [*item.parts, *self._detail(visit, page_type.detail, record.node, data)]
             for name in self._columns.later[page_type.name]:
                 item.setdefault(name, None)
         return item

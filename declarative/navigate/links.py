@@ -4,9 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from declarative.definition.keys.requests import uses_value
 from declarative.definition.model import LinkRule, RequestKeys
-from declarative.extract import describe, passes
-from declarative.navigate.requests import Message, parameters, placeholder_names
+from declarative.extract import describe, first_unmet, passes
+from declarative.navigate.layers import Layers
+from declarative.navigate.requests import Message, parameters
 from declarative.navigate.visit import Visit
 from rubberneck.web import forms, urls
 
@@ -26,6 +28,13 @@ def messages(visit: Visit, rule: LinkRule, node: Any, values: Mapping[str, Any],
         elif selectors:
             visit.note("unmatched", f"{name} found no link with {selectors}")
     return wanted
+
+
+def applies(visit: Visit, rule: LinkRule, values: Mapping[str, Any]) -> bool:
+    """Whether its `when` holds. That it does not is no news, unless a value cannot be compared."""
+    if (unmet := rule.when and first_unmet(rule.when, Layers(values, visit.page.values))) and unmet.mismatch:
+        visit.note("unreadable", *unmet.as_note("when"))
+    return not unmet
 
 
 def submissions(
@@ -63,7 +72,7 @@ def _candidates(visit: Visit, rule: LinkRule, node: Any, values: Mapping[str, An
     keys = rule.request
     if rule.selection and not rule.submit and keys == _NO_KEYS:
         return [Message(url) for url in visit.page.links(rule.selection, node, values)]
-    if rule.selection and not (rule.submit or keys.url or _uses_value(keys)):
+    if rule.selection and not (rule.submit or keys.url or uses_value(keys)):
         scope = visit.for_request(values)
         return [Message(url).with_keys(keys, scope) for url in visit.page.links(rule.selection, node, values)]
     found: list[Message] = []
@@ -74,7 +83,3 @@ def _candidates(visit: Visit, rule: LinkRule, node: Any, values: Mapping[str, An
         elif url := target(visit, keys, scope):
             found.append(Message(url).with_keys(keys, scope))
     return found
-
-
-def _uses_value(keys: RequestKeys) -> bool:
-    return any(name.partition(".")[0] == "value" for name in placeholder_names(keys))

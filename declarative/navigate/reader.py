@@ -10,6 +10,7 @@ from declarative.navigate import links, paging
 from declarative.navigate.columns import Columns, gives_items
 from declarative.navigate.hooks import Hooks
 from declarative.navigate.items import ItemMaker
+from declarative.navigate.layers import Layers
 from declarative.navigate.route import Route
 from declarative.navigate.session import LoginMarkers
 from declarative.navigate.tally import Tally
@@ -91,7 +92,8 @@ class Reader:
                     last = _past_the_end(reading, page_type.next, found, is_repeat=content is not None)
                     _tally(last, Found(found.values), 0)
                     return last
-            following = paging.next_request(visit, page_type.next, found.values, content)
+            goes_on = links.applies(visit, page_type.next.rule, Layers(found.last, found.values))
+            following = paging.next_request(visit, page_type.next, found.values, content) if goes_on else None
             reading.links.append((page_type.next.rule, [following] if following else []))
         reading.links = [(rule, visit.in_scope(requests)) for rule, requests in reading.links]
         if reading.error is None:
@@ -152,6 +154,8 @@ class Reader:
             if (record := visit.page.record(rule.carry, None, values)) is None:
                 return []
             route, values = route.carrying(record.values, record.files), {**values, **record.values}
+        if not links.applies(visit, rule, values):
+            return []
         # A rule that leads to its own page type is bound to run out somewhere.
         may_run_out = rule.to == visit.page_type.name and visit.response.request.referer is not None
         found = links.messages(visit, rule, None, values, name=None if may_run_out else "follow")

@@ -5,13 +5,25 @@ from typing import Any, ClassVar
 
 from declarative.navigate import files, paging, starts
 from declarative.navigate.layers import Layers
+from declarative.navigate.lookups import EngineFor, LookupFailed, Lookups
 from declarative.navigate.reader import Reader
 from declarative.navigate.scope import CrawlScope
 from declarative.navigate.session import RUN, fresh_run_values, login_values
 from declarative.navigate.tally import Tally
 from declarative.navigate.visit import off_site
 from rubberneck.errors import RequestError
-from rubberneck.model import Context, Failure, Item, Note, Request, Response, SharedState, Stream
+from rubberneck.model import (
+    Context,
+    EngineAction,
+    EngineEvent,
+    Failure,
+    Item,
+    Note,
+    Request,
+    Response,
+    SharedState,
+    Stream,
+)
 from rubberneck.spider import Spider
 
 _HINTS = {401: "login or auth", 403: "headers or user_agent", 407: "proxy"}
@@ -24,16 +36,23 @@ def refusal(response: Response) -> RequestError:
 
 
 class SiteSpider(Spider):
-    """A subclass sets `reader` and `scope`. It can parse without an engine, too."""
+    """A subclass sets `reader`, `scope` and `lookup_engine`. It can parse without an engine, too.
+
+    `given` are placeholders that the crawl of a lookup gets from its run.
+    """
 
     reader: ClassVar[Reader]
     scope: ClassVar[CrawlScope]
+    lookup_engine: ClassVar[EngineFor]
+    given: ClassVar[Mapping[str, Any]] = {}
     _state: SharedState | None = None
+    _lookups: Lookups | None = None
 
     def bind(self, context: Context) -> None:
         self._state = context.state
         if not context.state.read(RUN):
             context.state.write(RUN, fresh_run_values(), durable=True)
+        self._lookups = self._new_lookups()
         for spider in self.reader.hooks.spiders:
             spider.bind(context)
 
@@ -42,11 +61,19 @@ class SiteSpider(Spider):
             spider.open()
 
     def close(self) -> None:
+        if self._lookups:
+            self._lookups.stop()
         for spider in self.reader.hooks.spiders:
             spider.close()
 
     def start_requests(self) -> Stream:
-        return starts.start_requests(self.reader.definition, Layers(self.reader.markers, self._values()))
+        values = self._values()
+        try:
+            if self._lookups:
+                self._lookups.read_all()
+        except LookupFailed as error:
+            return [EngineEvent(EngineAction.STOP_NOW, {"reason": str(error)})]
+        return starts.start_requests(self.reader.definition, Layers(self.reader.markers, values))
 
     def parse(self, response: Response) -> Stream:
         request = response.request
@@ -55,7 +82,9 @@ class SiteSpider(Spider):
         elif request.role == "file":
             yield files.result(response)
         elif request.role == "index":
-            for value in starts.sitemap_requests(self.reader.definition, response):
+            for value in starts.sitemap_requests(
+                self.reader.definition, response, Layers(self.reader.markers, self._values())
+            ):
                 yield off_site(value.url) if isinstance(value, Request) and not self._allows(value, request) else value
         elif response.kind == "binary" and self.reader.page_type(request.meta.get("page")).format != "xlsx":
             yield Note(kind="skipped", reason="not a page", url=response.url, example=response.content_type)
@@ -67,10 +96,18 @@ class SiteSpider(Spider):
             yield from self._read(response)
 
     def _values(self) -> Mapping[str, Any]:
-        if self._state is None:
-            return fresh_run_values()
-        values = self._state.read(RUN)
-        return values if self.reader.markers is None else {**values, **login_values(self._state)}
+        lookups = self._lookups = self._lookups or self._new_lookups()
+        login = login_values(self._state) if self._state and self.reader.markers else {}
+        return {**self._run_values(), **login, **self.given, **(lookups.tables if lookups else {})}
+
+    def _run_values(self) -> Mapping[str, Any]:
+        return self._state.read(RUN) if self._state else fresh_run_values()
+
+    def _new_lookups(self) -> Lookups | None:
+        definition = self.reader.definition
+        if not definition.lookups:
+            return None
+        return Lookups(definition, self._state, self._run_values(), type(self).lookup_engine)
 
     def _allows(self, link: Request, parent: Request) -> bool:
         return self.scope.allows(link, parent.home or parent.origin, self._state)

@@ -1,13 +1,15 @@
 """`start_urls`, read lazily."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from declarative.definition import walk
+from declarative.definition import ranges, walk
+from declarative.definition.dates import DateChange
 from declarative.definition.model import Definition, RequestKeys, Start
-from declarative.definition.template import Template, as_text
+from declarative.definition.template import Template, as_text, with_dates_unchanged
 from declarative.extract import passes
 from declarative.navigate import seeds
 from declarative.navigate.layers import Layers
@@ -15,7 +17,7 @@ from declarative.navigate.requests import Message, placeholder_names
 from declarative.navigate.route import Route
 from declarative.navigate.tally import Tally
 from rubberneck.model import Note, Request, Response
-from rubberneck.web import sitemaps
+from rubberneck.web import sitemaps, urls
 
 Loops = Sequence[tuple[str, Sequence[Any]]]
 
@@ -26,10 +28,9 @@ def start_requests(definition: Definition, values: Mapping[str, Any]) -> Iterato
 
 
 def requests_of(definition: Definition, index: int, values: Mapping[str, Any]) -> Iterator[Request | Note]:
-    """One entry's requests. Its headers are added as each is sent, but for the one that describes its body."""
-    start = definition.start_urls[index]
-    about_the_body = {name: value for name, value in start.request.headers.items() if name.lower() == "content-type"}
-    keys, page_type = replace(start.request, headers=about_the_body), definition.pages[start.to]
+    """One entry's requests."""
+    start = _for_this_run(definition.start_urls[index], values)
+    keys, page_type = _without_headers(start.request), definition.pages[start.to]
     kept_index = index if start.request.headers or start.sitemap or start.from_file else None
     is_empty = True
     for url, loops in _variants(definition, start, values):
@@ -56,12 +57,12 @@ def is_written_out(definition: Definition, request: Request) -> bool:
     return request.referer is None and not (route.loops or is_from_file)
 
 
-def seed_files(definition: Definition, start: Start, values: Mapping[str, Any]) -> Iterator[Path]:
+def seed_files(start: Start, values: Mapping[str, Any]) -> Iterator[Path]:
     """Several, if the name has `for` values."""
-    return (path for path, _ in _files(definition, start, values) if path)
+    return (path for path, _ in _files(_for_this_run(start, values), values) if path)
 
 
-def sitemap_requests(definition: Definition, response: Response) -> Iterator[Request | Note]:
+def sitemap_requests(definition: Definition, response: Response, values: Mapping[str, Any]) -> Iterator[Request | Note]:
     """A sitemap's pages count as start URLs, at depth 0."""
     route = Route.of(response.request.meta)
     start = definition.start_urls[route.start or 0]
@@ -75,9 +76,24 @@ def sitemap_requests(definition: Definition, response: Response) -> Iterator[Req
         yield Note(kind="unmatched", reason="a sitemap lists nothing", url=response.url)
     Tally(links=len(pages) + len(listed.sitemaps)).note_on(response)
     for url in pages:
-        yield Message(url).to(page_type, route, depth=0)
+        if message := _built(start.listed, url, Layers(route.loops, values)) if start.listed else Message(url):
+            yield message.to(page_type, route, depth=0)
     for url in listed.sitemaps:
         yield Message(url).to(page_type, route, "index", purpose=response.request.purpose, depth=0)
+
+
+def _built(keys: RequestKeys, listed: str, values: Mapping[str, Any]) -> Message | None:
+    values = Layers({"value": listed}, values)
+    if (link := keys.url and keys.url.render_url(values)) is None:
+        return None
+    with suppress(urls.BadUrl):
+        link = urls.join(listed, link)
+    return Message(link).with_keys(_without_headers(keys), values)
+
+
+def _without_headers(keys: RequestKeys) -> RequestKeys:
+    """They are added as each request is sent, but for the one that describes its body."""
+    return replace(keys, headers={name: one for name, one in keys.headers.items() if name.lower() == "content-type"})
 
 
 def _variants(
@@ -88,8 +104,14 @@ def _variants(
     inner = [loop for loop in start.loops.items() if loop[0] not in of_file]
     known = Layers(values, definition.vars, start.loops)
     columns = sorted(n for n in placeholder_names(start.request) if n not in known and _root(n) not in start.loops)
-    others = {name for one in walk(definition, Template) for name in one.names} if start.from_file else ()
-    for path, outer in _files(definition, start, values):
+    others = (
+        with_dates_unchanged(name for one in walk(definition, Template) for name in one.names)
+        if start.from_file
+        else ()
+    )
+    # `day-1d` may be a column, or the column `day` with a shift.
+    columns = [name for name in columns if not DateChange.of(name)]
+    for path, outer in _files(start, values):
         if template is None:
             assert path is not None
             for url in seeds.listed_urls(path):
@@ -101,19 +123,21 @@ def _variants(
                 yield template.render_url(Layers(own, values)), own
 
 
-def _files(
-    definition: Definition, start: Start, values: Mapping[str, Any]
-) -> Iterator[tuple[Path | None, dict[str, Any]]]:
+def _for_this_run(start: Start, values: Mapping[str, Any]) -> Start:
+    return replace(start, loops={name: ranges.choices(loop, values) for name, loop in start.loops.items()})
+
+
+def _files(start: Start, values: Mapping[str, Any]) -> Iterator[tuple[Path | None, dict[str, Any]]]:
     """Each with the `for` values in its name."""
     in_name = _roots(RequestKeys(url=start.from_file))
     for loops in _combinations([loop for loop in start.loops.items() if loop[0] in in_name]):
         name = (start.from_file.render_text(Layers(loops, values)) or "") if start.from_file else None
-        yield None if name is None else definition.path.parent / Path(name).expanduser(), loops
+        yield None if name is None else start.folder / Path(name).expanduser(), loops
 
 
 def _idle_loops(start: Start, keys: RequestKeys) -> list[str]:
     """Those that leave the request as it is. A request is made once, whatever its headers."""
-    used = _roots(keys) | _roots(RequestKeys(url=start.from_file))
+    used = _roots(keys) | _roots(start.listed or keys) | _roots(RequestKeys(url=start.from_file))
     return [name for name, choices in start.loops.items() if name not in used and choices[1:]]
 
 

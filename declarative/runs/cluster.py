@@ -88,8 +88,11 @@ def _checksums(plan: Plan, started_at: datetime) -> dict[str, str]:
     if definition := plan.definition:
         listed = (*definition.components.downloader_middlewares, *definition.components.spider_middlewares)
         checksums["the middlewares"] = [(spec.name, spec.enabled) for spec in listed]
-        # A worker reads lists of start URLs for the hosts that are in scope.
-        for start in definition.start_urls if settings.allowed_domains != "any" else ():
-            for path in seed_files(definition, start, run_values(started_at)):
+        # A worker reads lists of start URLs for the hosts that are in scope, and the files of lookups.
+        for start in (
+            *(definition.start_urls if settings.allowed_domains != "any" else ()),
+            *definition.lookups.values(),
+        ):
+            for path in seed_files(start, run_values(started_at)):
                 checksums[f"the file {path.name}"] = file_mark(path)
     return {name: digest(value) for name, value in checksums.items()}

@@ -37,6 +37,9 @@ def digests_of(definition: Definition) -> Digests:
         name: {key: rule for part in _FIELDS for key, rule in _mapping(page.get(part)).items()}
         for name, page in pages.items()
     }
+    for name, page_type in definition.pages.items():
+        for listed in page_type.expand:
+            fields[name] |= _mapping(_mapping(fields[name].get(listed)).get("fields"))
     fields[CARRIED] = {}
     for rule in (rule for page in pages.values() for rule in _follow(page)):
         for name, field in _mapping(_mapping(rule).get("carry")).items():

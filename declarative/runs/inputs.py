@@ -13,7 +13,7 @@ from declarative.runs.plan import Plan
 
 
 def files_read(definition: Definition, values: Mapping[str, str]) -> list[Path]:
-    return [*filter(None, [definition.python]), *_seed_files(definition, values)]
+    return [*filter(None, [definition.python]), *definition.bases, *_seed_files(definition, values)]
 
 
 def check_inputs(definition: Definition, values: Mapping[str, str]) -> None:
@@ -44,4 +44,5 @@ def file_mark(path: Path) -> str | None:
 
 
 def _seed_files(definition: Definition, values: Mapping[str, str]) -> list[Path]:
-    return [path for start in definition.start_urls for path in seed_files(definition, start, values)]
+    starts = (*definition.start_urls, *definition.lookups.values())
+    return [path for start in starts for path in seed_files(start, values)]

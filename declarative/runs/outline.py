@@ -1,10 +1,10 @@
 """What a definition compiles to, in words."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from declarative.compiler import class_name, compile_components
-from declarative.definition.model import Definition, Field, LinkRule, Next, PageType, Start
+from declarative.definition.model import Condition, Definition, Field, LinkRule, Next, PageType, Start
 from declarative.extract import describe
 from declarative.navigate.columns import Columns
 from declarative.navigate.hooks import Hooks
@@ -23,7 +23,16 @@ def outline(definition: Definition) -> list[str]:
     """The definition's Python is not imported."""
     scope = CrawlScope(definition, NamedHosts.of(definition))
     components, values = compile_components(Reader(definition, Hooks()), scope), fresh_run_values()
-    lines = [f"{definition.name} compiles to {class_name(definition)}", "", "Start URLs"]
+    lines = [
+        f"{definition.name} compiles to {class_name(definition)}",
+        *(f"  based on {base}" for base in definition.bases),
+    ]
+    lines += ["", "Lookups"] if definition.lookups else []
+    lines += [
+        f"  {name}: {_start(one, values)}" + (f" -> {one.to}" if one.to else "")
+        for name, one in definition.lookups.items()
+    ]
+    lines += ["", "Start URLs"]
     lines += [f"  {_start(start, values)} -> {start.to}" for start in definition.start_urls]
     for page_type in definition.pages.values():
         lines += ["", f"Page type {page_type.name}", *(f"  {line}" for line in _page(page_type))]
@@ -39,8 +48,9 @@ def _start(start: Start, values: Mapping[str, Any]) -> str:
     url = start.request.url
     # What only the run can fill in stays as it was written.
     unfilled = {name: f"${{{name}}}" for name in url.names} if url else {}
-    parts = [(url.render_text({**unfilled, **values}) or url.text) if url else "each URL"]
+    parts = [(url.render_text({**unfilled, **values}) or url.text) if url else "each URL" if start.to else "the rows"]
     parts += [f"from {start.from_file.render_text(values)}"] if start.from_file else []
+    parts += [f"as {start.listed.url.text}"] if start.listed and start.listed.url else []
     parts += [f"for each {', '.join(start.loops)}"] if start.loops else []
     return ("the pages in the sitemap " if start.sitemap else "") + " ".join(parts)
 
@@ -52,6 +62,8 @@ def _page(page: PageType) -> Iterator[str]:
     if page.each:
         yield f"each {'row of ' if page.each.table else ''}{describe(page.each.selection)}"
     yield from (f"field {_field(field)}" for field in page.fields)
+    if page.expand:
+        yield f"an item for each of {', then '.join(page.expand)}"
     yield from (f"where {condition.field}" for condition in page.where)
     if page.unique:
         yield f"unique by {', '.join(page.unique)}"
@@ -65,8 +77,12 @@ def _page(page: PageType) -> Iterator[str]:
 
 def _field(field: Field) -> str:
     traits = [field.type, field.many and "many", field.required and "required", *(t.name for t in field.transforms)]
-    said = ", ".join(trait for trait in traits if trait)
+    said = ", ".join(trait for trait in (*traits, _when(field.when)) if trait)
     return f"{field.name}: {describe(field.selection)}" + (f" ({said})" if said else "")
+
+
+def _when(conditions: Sequence[Condition]) -> str:
+    return f"depending on {', '.join(one.field for one in conditions)}" if conditions else ""
 
 
 def _rule(rule: LinkRule) -> str:
@@ -74,6 +90,7 @@ def _rule(rule: LinkRule) -> str:
         rule.selection and describe(rule.selection),
         rule.submit and f"submit {rule.submit}",
         rule.request.url and f"as {rule.request.url.text}",
+        _when(rule.when),
         rule.carry and f"carrying {', '.join(field.name for field in rule.carry)}",
     ]
     return " ".join(str(part) for part in parts if part)

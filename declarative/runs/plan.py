@@ -78,7 +78,7 @@ def plan_definition(definition: Definition, *, offline: bool = False) -> Plan:
         vars=digest(definition.vars),
         expect=definition.expect,
         tables=compiled.spider_class.reader.columns.tables,
-        expects_items=any(map(gives_items, definition.pages.values())),
+        expects_items=any(gives_items(page) and not page.is_for_lookups for page in definition.pages.values()),
         definition=definition,
     )
 

@@ -18,7 +18,7 @@ from rubberneck.web import urls
 
 VERSION = 1
 INDEX, EXPECTED = "index.json", ".expected.json"
-PAGE_NAME = re.compile(r"[0-9]{2,}-[A-Za-z0-9_-]*\.(?:html|json|xml|csv)")
+PAGE_NAME = re.compile(r"[0-9]{2,}-[A-Za-z0-9_-]*\.(?:html|json|xml|csv|xlsx)")
 # The settings that change how a page is read. Any other has no say in a replay.
 READING_SETTINGS = ("encoding", "locale", "timezone", "allowed_domains")
 _MAX_FILE_BYTES = 2**28
@@ -49,7 +49,8 @@ class RecordedRun:
     """What the pages were read under, besides the definition.
 
     `environment` has a dummy value for each variable. `marker_seed` keeps the markers for `login.*` in links as they
-    were, whatever is edited. `sites` are origins that were in scope though no rule names them.
+    were, whatever is edited. `sites` are origins that were in scope though no rule names them. `lookups` has
+    the rows of those that were fetched.
     """
 
     started_at: datetime
@@ -59,6 +60,7 @@ class RecordedRun:
     login: Mapping[str, Any] = field(default_factory=dict)
     marker_seed: str = ""
     sites: list[str] = field(default_factory=list)
+    lookups: Mapping[str, Any] = field(default_factory=dict)
 
 
 class NewerRecordings(StoreError):
@@ -159,6 +161,7 @@ def _recorded_run(index: dict[str, Any]) -> RecordedRun:
         settings={key: value for key, value in _texts(index, "settings").items() if key in READING_SETTINGS},
         environment=environment,
         login=_entry(index, "login", dict, {}),
+        lookups=_entry(index, "lookups", dict, {}),
         marker_seed=_entry(index, "marker_seed", str, ""),
         sites=[urls.split(site).origin for site in map(str, _entry(index, "sites", list, []))],
     )
@@ -166,7 +169,7 @@ def _recorded_run(index: dict[str, Any]) -> RecordedRun:
 
 def _recording(path: Path) -> Recording:
     with _checking(path):
-        body = with_line_feeds(_bytes(path))
+        body = _bytes(path) if path.suffix == ".xlsx" else with_line_feeds(_bytes(path))
     with _checking(notes := path.with_name(expected_name(path.name))):
         return recording_of(path.name, body, _json(notes))
 

@@ -30,6 +30,7 @@ from declarative.definition import Definition, check, load
 from declarative.definition.model import PageType
 from declarative.extract.select.jsontext import starts_as_json
 from declarative.navigate.hosts import NamedHosts
+from declarative.navigate.lookups import FETCHED
 from declarative.navigate.session import RUN, login_values
 from rubberneck.downloader import first_hop
 from rubberneck.errors import RubberneckError, StoreError
@@ -53,8 +54,9 @@ def record(site: Path, pages: int, vars: Mapping[str, str], overrides: Mapping[s
     definition, folder = load(site, vars=vars, overrides=overrides), folder_of(site)
     earlier = _earlier(folder)
     secrets = set(written_secrets(definition))
+    crawled = [name for name, page_type in definition.pages.items() if not page_type.is_for_lookups]
     with Client(definition) as client:
-        walk, found = Walk(client, definition, dict.fromkeys(definition.pages, pages)), []
+        walk, found = Walk(client, definition, dict.fromkeys(crawled, pages)), []
         for parsed in walk:
             found.append(parsed)
             # After each page, since cookies and tokens may be renewed.
@@ -73,6 +75,7 @@ def record(site: Path, pages: int, vars: Mapping[str, str], overrides: Mapping[s
         settings={key: masker.text(value) for key, value in overrides.items() if key in READING_SETTINGS},
         environment={name: value for name, value in dummies.items() if _suits(site, variables, name, value)},
         login={name: masker.all(value) for name, value in login_values(client.state).items()},
+        lookups=masker.all(dict(client.state.read(FETCHED))),
         marker_seed=definition.rules_digest if definition.login else "",
         sites=sorted({masker.text(origin) for origin in _unnamed_sites(definition, found)}),
     )
@@ -130,7 +133,11 @@ def _lost(page_type: PageType, before: list[dict[str, Any]], now: list[dict[str,
 
 def _never_filled(page_type: PageType, items: list[dict[str, Any]]) -> list[str]:
     """Files are not downloaded, so their fields are always null."""
-    fields = [one for one in (*page_type.page_fields, *page_type.fields) if one.type not in ("file", "image")]
+    fields = [
+        one
+        for one in (*page_type.page_fields, *page_type.fields)
+        if one.type not in ("file", "image") and one.name not in page_type.expand
+    ]
     return [one.name for one in fields if not (one.hidden or any(_is_filled(item, one.name) for item in items))]
 
 
@@ -143,6 +150,8 @@ def _gaps(definition: Definition, found: list[Parsed], misses: list[Miss]) -> It
     for name, page_type in definition.pages.items():
         own = [parsed for parsed in found if parsed.page_type is page_type]
         rows = [row for parsed in own for row in parsed.rows()]
+        if page_type.is_for_lookups:
+            continue
         if not own:
             yield f"No link led to a page of the type '{name}', so `test` cannot check it."
         elif empty := _never_filled(page_type, rows):
@@ -175,7 +184,8 @@ def _entry(number: int, parsed: Parsed, definition: Definition, masker: Masker) 
         asked["meta"] = meta
     if request.role == "detail":
         asked["is_detail"] = True
-    body, forced = _masked_body(response, definition, masker)
+    is_text = page_type.format != "xlsx"
+    body, forced = _masked_body(response, definition, masker) if is_text else (response.body, None)
     headers = {name: value for name, value in response.headers.items() if name.lower() not in _SPENT_HEADERS}
     answer = {
         "url": masker.text(response.url),
@@ -183,13 +193,13 @@ def _entry(number: int, parsed: Parsed, definition: Definition, masker: Masker) 
         "fetched_at": datetime.fromtimestamp(int(response.fetched_at), UTC).isoformat(),
         "headers": {name: MASKED if is_secret_name(name) else masker.text(value) for name, value in headers.items()},
         **({"encoding": forced} if forced else {}),
-        **({"line_ends": "crlf"} if 0 < body.count(b"\n") == body.count(b"\r\n") else {}),
+        **({"line_ends": "crlf"} if is_text and 0 < body.count(b"\n") == body.count(b"\r\n") else {}),
         "sha256": checksum(body),
     }
     live = outcome_of(parsed, masker)
     data = {"page": page_type.name, "request": asked, "response": answer, "items": live.items, "links": live.links}
     name = f"{number:02}-{re.sub(r'[^A-Za-z0-9_-]', '_', page_type.name)[:40]}.{page_type.format or _format(response)}"
-    return Entry(name, with_line_feeds(body), data)
+    return Entry(name, with_line_feeds(body) if is_text else body, data)
 
 
 def _masked_body(response: Response, definition: Definition, masker: Masker) -> tuple[bytes, str | None]:

@@ -16,6 +16,7 @@ from declarative.compiler import compile_definition
 from declarative.definition import Definition, load
 from declarative.definition.model import RequestKeys, Start
 from declarative.definition.template import Template, run_values
+from declarative.navigate.lookups import FETCHED
 from declarative.navigate.route import Route
 from declarative.navigate.session import LOGIN, RUN
 from rubberneck.errors import UsageError
@@ -37,7 +38,9 @@ def replay(site: Path, run: RecordedRun, recordings: list[Recording]) -> list[Ou
     dummies = {name: run.environment.get(name) for name in written.environment}
     with environment(dummies), ExitStack() as stack:
         definition = _as_recorded(written, run)
-        state = MemoryState({RUN: run_values(run.started_at), LOGIN: {"values": run.login}})
+        # A lookup that was not recorded has no rows, as it cannot be fetched.
+        fetched = {name: run.lookups.get(name, []) for name in definition.lookups}
+        state = MemoryState({RUN: run_values(run.started_at), LOGIN: {"values": run.login}, FETCHED: fetched})
         parser = Parser(compile_definition(definition), Context(definition.name, state), stack)
         secrets = set(written_secrets(definition)).difference(dummies.values())
         masker = Masker({secret: dummy_for(secret) for secret in secrets})
@@ -94,13 +97,19 @@ def _link(link: Link, parsed: Parsed) -> dict[str, Any]:
 
 
 def _as_recorded(written: Definition, run: RecordedRun) -> Definition:
-    """Recorded vars must not name a file, so lists of start URLs are left out and components stay as written."""
+    """Recorded vars must not name a file, so lists of start URLs are left out, and the rest that may is as written."""
     vars = {name: value for name, value in run.vars.items() if name in written.vars}
     definition = load(written.path, vars=vars, overrides=run.settings, started_at=run.started_at)
     first = next(iter(definition.pages))
     starts = [start for start in definition.start_urls if start.from_file is None]
     starts += [Start(to=first, request=RequestKeys(url=Template.literal(site))) for site in run.sites]
-    return replace(definition, start_urls=tuple(starts), components=written.components, rules_digest=run.marker_seed)
+    return replace(
+        definition,
+        start_urls=tuple(starts),
+        components=written.components,
+        lookups=written.lookups,
+        rules_digest=run.marker_seed,
+    )
 
 
 def _set(values: Mapping[str, str | None]) -> None:

@@ -33,7 +33,7 @@ class _Counter:
         page_type, items = whole.page_type, whole
         yield from self._fields("", page_type.page_fields, whole)
         if page_type.each or page_type.format in SHEETS:
-            bare = replace(page_type, fields=(), page_fields=(), where=())
+            bare = replace(page_type, fields=(), page_fields=(), where=(), expand=())
             items = whole.inside([record.node for record in whole.page.items(bare).records])
         if page_type.format in SHEETS and not (page_type.each or items.nodes):
             yield Matches("format", str(page_type.format), 0, ["The page has no rows under its header."])
@@ -77,4 +77,4 @@ class _Counter:
 
 def _selects(selection: Selection) -> bool:
     """A constant does not, nor does a field that reads the item itself."""
-    return replace(selection, value=None, has_value=False) != Selection(at=selection.at)
+    return replace(selection, value=None, has_value=False, calc=None) != Selection(at=selection.at)

@@ -57,6 +57,9 @@ class Graph:
         self._chains = {name: self._chain(name) for name in self.details}
         ways = [(self.target(start, self.first), _from_start(start)) for start in starts]
         self._spread(list(ways))
+        crawled = set(self.arrivals)
+        self._spread([(self.target(one, ""), _from_start(one)) for _, one in top["lookups"].items() if "to" in one])
+        self.for_lookups = self.arrivals.keys() - crawled
         has_hook = any("parse" in self.pages[name] for name in self.arrivals)
         self.is_sure &= not has_hook
         unreached = [name for name in self.pages if name not in self.arrivals]
@@ -75,7 +78,7 @@ class Graph:
         if rule["to"].is_broken or (rule.is_unsure and "to" not in rule):
             self.is_sure = False
             return ""
-        if name in self.pages or not self.pages:
+        if name in self.pages or not self.pages or (not default and "to" not in rule):
             return name
         rule["to"].unknown("unknown-page", name, f"there is no page type {shown(name)}", suggestion(name, self.pages))
         if name not in self._meant:
@@ -91,15 +94,31 @@ class Graph:
         return [other for other, chain in self._chains.items() if name in chain]
 
     def field_names(self, names: Iterable[str]) -> list[str]:
-        pages = [self.pages[name] for name in names]
-        return [field for page in pages for key in ("page_fields", "fields") for field in page[key].names()]
+        return [field for name in names for field in self.fields_of(name)]
+
+    def fields_of(self, name: str, expanded: int | None = None) -> dict[str, Located]:
+        """The rules of its items' fields, once all of its `expand` is done, or so many entries."""
+        page = self.pages[name]
+        fields = dict(page["page_fields"].items()) | dict(page["fields"].items())
+        for entry in page["expand"].texts()[:expanded]:
+            if entry.value in fields and "fields" in fields[entry.value]:
+                inner = fields.pop(entry.value)["fields"]
+                fields |= {key: rule for key, rule in inner.items() if not key.startswith("_")}
+        return fields
+
+    def leads_on(self, name: str) -> bool:
+        """Whether its links or hooks may give items of other kinds."""
+        return any(key in self.pages[name] for key in ("follow", "parse", "process"))
 
     def has_unknown_fields(self, name: str) -> bool:
         """Whether its items have fields that the definition does not name."""
         page = self.pages[name]
         has_columns = page["format"].value in SHEETS or "table" in page["each"]
         is_unsure = any(node.is_unsure for node in (page, page["fields"], page["page_fields"]))
-        return is_unsure or ("fields" not in page and (has_columns or page["each"].is_unsure))
+        fields = self.fields_of(name)
+        # A list that is still there was not made by `fields`, so its objects may have any keys.
+        expands_json = any(one.value in fields and "type" not in fields[one.value] for one in page["expand"].texts())
+        return is_unsure or expands_json or ("fields" not in page and (has_columns or page["each"].is_unsure))
 
     def _chain(self, name: str) -> dict[str, None]:
         chain: dict[str, None] = {}

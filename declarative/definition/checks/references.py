@@ -6,9 +6,18 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
+from declarative.definition.dates import DateChange
 from declarative.definition.diagnostics import nearest, shown
 from declarative.definition.model import Templated
-from declarative.definition.template import Template, is_unclosed, placeholders, plain, prefixes
+from declarative.definition.template import (
+    Template,
+    as_text,
+    is_unclosed,
+    placeholders,
+    plain,
+    prefixes,
+    with_dates_unchanged,
+)
 from declarative.definition.yaml.located import BROKEN, Located
 
 # None if a mistake leaves it unknown.
@@ -54,13 +63,23 @@ class Scope:
     bare: Bare = "html"
     in_item: bool = False
     fields: Mapping[str, Located] = field(default_factory=dict)  # the rules of those names that are fields
+    lookups: Mapping[str, list[str] | None] = field(default_factory=dict)  # each with its columns, if they are known
     timezone: str | None = None
+
+    @property
+    def plain_names(self) -> list[str]:
+        return [name for name in (*self.names, *self.constants.vars) if "." not in name]
+
+    def may_know(self, name: str) -> bool:
+        """Whether it is, or at run time may be, a field, a carried value or a var."""
+        is_known = name in self.names or name in self.constants.vars or self.constants.lacks(name)
+        return is_known or (self.is_open and name not in self.barred)
 
     def knowing(self, names: Iterable[str], *, is_open: bool = False) -> "Scope":
         return replace(self, names=(*self.names, *names), is_open=self.is_open or is_open)
 
-    def with_fields(self, node: Located, *only: str, is_open: bool = False) -> "Scope":
-        fields = {name: node[name] for name in only or node.names()}
+    def with_fields(self, rules: Iterable[tuple[str, Located]], *, is_open: bool = False) -> "Scope":
+        fields = dict(rules)
         return replace(self.knowing(fields, is_open=is_open), fields={**self.fields, **fields})
 
     def barring(self, names: Iterable[str], why: str) -> "Scope":
@@ -79,7 +98,7 @@ class Scope:
             node.error("bad-placeholder", "this ${ is never closed", "add the }; or write $${ for a literal ${")
             return None
         constants = self.constants.vars | {f"env.{name}": value for name, value in self.constants.environment.items()}
-        shadows = {name for name in placeholders(text) if self._is_live(name)}
+        shadows = {name for name in with_dates_unchanged(placeholders(text)) if self._is_live(name)}
         if self._size(text) > MAX_FILLED:
             message = f"this is too long with its placeholders filled in: the limit is {MAX_FILLED:,} characters"
             node.error("limit", message, "use shorter vars")
@@ -108,7 +127,7 @@ class Scope:
 
     def awaits_a_value(self, text: str) -> bool:
         """Whether the text needs an unset environment variable, or a var that does."""
-        return any(map(self.constants.lacks, placeholders(text)))
+        return any(self.constants.lacks(self._meant(name)) for name in placeholders(text))
 
     def function(self, node: Located) -> str | None:
         """The name of something in the Python file."""
@@ -136,7 +155,24 @@ class Scope:
             return name in self.names
         return any(prefix in self.names for prefix in prefixes(name))
 
-    def _check(self, name: str, node: Located) -> bool:
+    def _meant(self, written: str) -> str:
+        """A placeholder's name without a date's shift and format, unless the whole of it is a name."""
+        change = DateChange.of(written)
+        is_whole = written in self.names or written in self.constants.vars or written in self.constants.unknown
+        return written if change is None or is_whole or re.fullmatch(r"env\.[\w-]+", written) else change.name
+
+    def _check(self, written: str, node: Located) -> bool:
+        name = self._meant(written)
+        if name != written and not self._is_live(name):
+            value, changed = (Template.parse(f"${{{one}}}", self.constants.vars).render({}) for one in (name, written))
+            if changed is not None:
+                return True
+            if value is not None:
+                message = f"${{{written}}} needs a date, and {shown(name)} is {shown(as_text(value))}"
+                node.error("bad-placeholder", message, "write the date as YEAR-MONTH-DAY, as in 2026-03-31")
+                return False
+        if self.is_open and name != written and not name.startswith(_RESERVED):
+            return True
         if variable := _ENV.fullmatch(name):
             self.constants.environment[variable[1]] = os.environ.get(variable[1])
             return True
@@ -151,7 +187,9 @@ class Scope:
         if self.is_open and name and root not in vars and not (why or name.startswith(_RESERVED)):
             return True
         known = list(dict.fromkeys([*vars, *self.names]))
-        if why is None and (near := nearest(name, known)):
+        if why is None and (dated := re.match(r"(.+?)[+:-]", name)) and dated[1] in known:
+            why = "a date is shifted as in +7d, -2w, +1mo or +1y, and given a format as in :%d.%m.%Y"
+        elif why is None and (near := nearest(name, known)):
             why = f"did you mean ${{{near}}}?"
         elif why is None:
             why = f"known here: {', '.join([*known[:60], 'env.NAME'])}. Add it to vars, or write $${{ for a literal ${{"

@@ -20,7 +20,7 @@ def read_conditions(node: Located, scope: Scope) -> tuple[Condition, ...]:
 
 def read_when(node: Located, scope: Scope) -> tuple[Condition, ...]:
     for field, entry in node.items():
-        if field not in scope.names and (field in scope.barred or not scope.is_open):
+        if field not in scope.names and (field in scope.constants.vars or not scope.may_know(field)):
             hint = scope.barred.get(field) or suggestion(field, [name for name in scope.names if "." not in name])
             entry.unknown("unknown-field", field, f"there is no field {shown(field)} here", hint, on_key=True)
     return read_conditions(node, scope)

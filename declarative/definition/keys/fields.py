@@ -7,19 +7,25 @@ from typing import Any
 from declarative.definition.checks import expressions
 from declarative.definition.checks.references import Bare, Scope
 from declarative.definition.diagnostics import quoted, shown
-from declarative.definition.keys.declaration import build
+from declarative.definition.keys.calc import read_calc
+from declarative.definition.keys.conditions import read_when
+from declarative.definition.keys.declaration import build, walk
+from declarative.definition.keys.lookups import read_lookup
 from declarative.definition.model import Field, Selection, Transform
 from declarative.definition.template import Template, as_text, plain
 from declarative.definition.yaml.located import Located
 from rubberneck.web.selectors import is_xpath
 
-_SOURCES = ("label", "column", "structured", "response_header", "value")
+_SOURCES = ("label", "column", "structured", "response_header", "value", "first", "calc", "article")
+# What these parts of an article are converted to, unless the field says otherwise.
+_ARTICLE_TYPES = {"markdown": "markdown", "date": "date"}
 
 
 def read_selection(node: Located, scope: Scope) -> Selection:
     if isinstance(node.value, str):
         return _bare(node, scope)
     node.only_one_of(*_SOURCES, hint="keep one of them; to read one inside the other, move the outer under 'from'")
+    node.only_one_of("attr", "lines", hint="to split an attribute, use the transform split")
     node.only_one_of("css", "xpath", hint="keep one of them; for fallbacks, give it a list")
     for name in ("label", "column", "response_header", "attr"):
         _not_blank(node[name])
@@ -34,6 +40,9 @@ def read_selection(node: Located, scope: Scope) -> Selection:
         node,
         at=node.at,
         source=read_selection(node["from"], scope) if "from" in node else None,
+        source_transforms=_transforms(node["from"], scope),
+        first=tuple(_alternative(entry, scope) for entry in node["first"].entries()),
+        calc=read_calc(node["calc"], scope),
         value=scope.templated(node["value"]),
         has_value="value" in node,
         css=tuple(expressions.check_css(entry, inner.format) for entry in node["css"].texts()),
@@ -42,6 +51,13 @@ def read_selection(node: Located, scope: Scope) -> Selection:
         regex=expressions.compile_regex(node["regex"], re.DOTALL),
         json=next(map(expressions.check_jmespath, node["json"].texts()), None),
     )
+
+
+def _alternative(node: Located, scope: Scope) -> Field:
+    field = read_field(next((str(step) for step in reversed(node.at[:-2]) if isinstance(step, str)), ""), node, scope)
+    if any(one.type in ("file", "image") for one in walk(field, Field)):
+        node.error("conflict", "a file cannot be saved inside 'first'", "give the type to the field that has 'first'")
+    return field
 
 
 def _bare(node: Located, scope: Scope) -> Selection:
@@ -86,6 +102,10 @@ def bare_inside(node: Located, outer: Bare) -> Bare:
         return "html" if outer == "row" else outer
     if any(name in node for name in ("css", "xpath", "label", "column")):
         return "html"
+    if "article" in node:
+        return "html"
+    if alternatives := node["first"].entries():
+        return bare_inside(alternatives[0], outer)
     if "structured" in node or isinstance(node["value"].value, dict | list):
         return "json"
     return bare_inside(node["from"], outer) if "from" in node else outer
@@ -100,7 +120,7 @@ def read_fields(node: Located, scope: Scope) -> tuple[Field, ...]:
             entry.error("empty-value", "this field has no name", "give it one", on_key=True)
         # A field may be named after the seed file's column that it copies.
         fields.append(read_field(name, entry, scope.knowing([name]) if scope.is_open else scope))
-        scope = scope.with_fields(node, name)
+        scope = scope.with_fields([(name, entry)])
     return tuple(fields)
 
 
@@ -118,11 +138,18 @@ def read_field(name: str, node: Located, scope: Scope) -> Field:
         node,
         name=name,
         selection=selection,
-        transforms=tuple(step for entry in node["transform"].entries() for step in _transform(entry, scope)),
+        transforms=_transforms(node, scope),
+        type=type_of(node),
+        when=read_when(node["when"], scope),
         fields=read_fields(node["fields"], inside),
         default=plain(default),
         date_format=tuple(map(expressions.check_date_format, node["date_format"].texts())),
     )
+
+
+def type_of(node: Located) -> str | None:
+    type: str | None = node["type"].get(None if "fields" in node else _ARTICLE_TYPES.get(node["article"].value))
+    return type
 
 
 def read_test(parent: Located, name: str, scope: Scope) -> Field | None:
@@ -142,7 +169,7 @@ def _check_options(node: Located) -> None:
         node.only_one_of("join", "type", hint="saved files cannot be joined; write many: true for a list of them")
     if node["fields"].value == {} and not node["fields"].is_unsure:
         node["fields"].error("empty-value", "'fields' is empty", "give it at least one field")
-    if node["type"].value not in ("date", "datetime") and not (node["type"].is_broken or node.is_unsure):
+    if type_of(node) not in ("date", "datetime") and not (node["type"].is_broken or node.is_unsure):
         for option in ("date_format", "timezone", "year"):
             if option in node:
                 hint = "add type: date or type: datetime"
@@ -151,6 +178,10 @@ def _check_options(node: Located) -> None:
         expressions.check_locale(entry, entry.value)
     for entry in node["timezone"].texts():
         expressions.check_timezone(entry, entry.value)
+
+
+def _transforms(node: Located, scope: Scope) -> tuple[Transform, ...]:
+    return tuple(step for entry in node["transform"].entries() for step in _transform(entry, scope))
 
 
 def _transform(node: Located, scope: Scope) -> list[Transform]:
@@ -163,6 +194,8 @@ def _transform(node: Located, scope: Scope) -> list[Transform]:
 def _argument(name: str, node: Located, scope: Scope) -> Any:
     if name == "template":
         return scope.knowing(["value"]).template(node)
+    if name == "lookup":
+        return read_lookup(node, scope)
     if name == "python":
         return scope.function(node)
     if name == "regex_replace":

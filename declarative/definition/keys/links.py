@@ -2,6 +2,7 @@
 
 from declarative.definition.checks import expressions
 from declarative.definition.checks.references import Scope
+from declarative.definition.keys.conditions import read_when
 from declarative.definition.keys.declaration import build, declared
 from declarative.definition.keys.fields import read_field, read_fields, read_selection, read_test
 from declarative.definition.keys.requests import read_request
@@ -15,7 +16,7 @@ def _selects(node: Located) -> bool:
     return isinstance(node.value, str) or any(name in node for name in declared(Selection))
 
 
-def read_link(node: Located, to: str, scope: Scope) -> LinkRule:
+def read_link(node: Located, to: str, scope: Scope, for_when: Scope | None = None) -> LinkRule:
     # A rule that builds no request reads the links at or in the item's own element, or the whole page's.
     selects = _selects(node) or not any(name in node for name in _REQUEST_KEYS)
     carry = read_fields(node["carry"], scope)
@@ -29,11 +30,13 @@ def read_link(node: Located, to: str, scope: Scope) -> LinkRule:
         exclude=expressions.compile_regexes(node["exclude"]),
         request=read_request(node, scope.knowing(["value"]) if has_value else scope),
         submit=next(map(expressions.check_css, node["submit"].texts()), None),
+        when=read_when(node["when"], for_when or scope),
         carry=carry,
     )
 
 
-def read_next(node: Located, page: str, scope: Scope) -> Next:
+def read_next(node: Located, page: str, scope: Scope, with_item: Scope) -> Next:
+    """Its `when` looks at the last item."""
     if _selects(node) or node.is_unsure or any(name in node for name in ("match", *_REQUEST_KEYS)):
         node.only_with("param", "in", "start", "step")
     else:
@@ -50,7 +53,7 @@ def read_next(node: Located, page: str, scope: Scope) -> Next:
     return build(
         Next,
         node,
-        rule=read_link(node, page, scope),
+        rule=read_link(node, page, scope, with_item),
         condition=read_test(node, "while", scope),
         max_pages=read_field("max_pages", limit, scope) if is_field else limit.value and int(limit.value),
     )

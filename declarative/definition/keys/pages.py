@@ -20,7 +20,9 @@ _BARE_BY_FORMAT: dict[str, Bare] = {"json": "json", "csv": "row", "xlsx": "row"}
 
 def read_pages(graph: Graph, site: str, scope: Scope, blocked: Field | None) -> dict[str, PageType]:
     targets = set(graph.details.values())
-    makers = [name for name, page in graph.pages.items() if _has_items(page) and name not in targets]
+    makers = [
+        name for name, page in graph.pages.items() if _has_items(page) and name not in targets | graph.for_lookups
+    ]
     for name in graph.unreachable:
         hint = f"add to: {name} to a start URL or a link rule, or remove it"
         graph.pages[name].warn("unreachable-page", f"nothing leads to the page type {shown(name)}", hint, on_key=True)
@@ -39,12 +41,12 @@ def _page(name: str, item_type: str, graph: Graph, scope: Scope, blocked: Field 
     node = graph.pages[name]
     _check_keys(name, graph)
     arriving = _scope_on(name, graph, scope)
-    on_page = arriving.with_fields(node["page_fields"], is_open=node["page_fields"].is_unsure)
+    on_page = arriving.with_fields(node["page_fields"].items(), is_open=node["page_fields"].is_unsure)
     in_item = on_page
     if "each" in node:
         in_item = replace(on_page, bare=bare_inside(node["each"], on_page.bare), in_item=True)
-    with_item = in_item.with_fields(node["fields"], is_open=graph.has_unknown_fields(name))
-    for_links = with_item
+    with_item = in_item.with_fields(graph.fields_of(name).items(), is_open=graph.has_unknown_fields(name))
+    for_links = on_page.with_fields(node["fields"].items(), is_open=node["fields"].is_unsure or with_item.is_open)
     if _has_several(node):
         why = "that field belongs to each item, and this is read once per page; use detail, or page_fields"
         for_links = on_page.barring(node["fields"].names(), why)
@@ -52,6 +54,8 @@ def _page(name: str, item_type: str, graph: Graph, scope: Scope, blocked: Field 
         PageType,
         node,
         name=name,
+        is_for_lookups=name in graph.for_lookups,
+        expand=_expand(name, graph),
         item_type=node["item_type"].get(item_type),
         page_fields=read_fields(node["page_fields"], arriving),
         each=_each(node["each"], on_page) if "each" in node else None,
@@ -60,7 +64,7 @@ def _page(name: str, item_type: str, graph: Graph, scope: Scope, blocked: Field 
         where=_where(name, graph, with_item),
         unique=_unique(name, graph),
         follow=tuple(read_link(rule, graph.target(rule, name), for_links) for rule in node["follow"].entries()),
-        next=read_next(node["next"], name, for_links) if "next" in node else None,
+        next=read_next(node["next"], name, for_links, with_item) if "next" in node else None,
         blocked=read_test(node, "blocked", arriving) or (blocked if node["format"].get("html") == "html" else None),
         empty=read_test(node, "empty", arriving),
         cache=read_page_cache(node["cache"]),
@@ -113,7 +117,7 @@ def _check_detail(name: str, graph: Graph) -> None:
     elif chain:
         target = graph.pages[chain[0]]
         hint = "a detail page adds fields to one item: use many: true for a list on it, or reach it with follow"
-        for key in ("each", "next", "format"):
+        for key in ("each", "expand", "next", "format"):
             if key in target and (key != "format" or target[key].value in SHEETS):
                 what = f"format: {target[key].value}" if key == "format" else f"'{key}'"
                 message = f"{shown(chain[0])} is the target of a detail link, so it cannot have {what}"
@@ -128,6 +132,26 @@ def _each(node: Located, scope: Scope) -> Each:
     if "table" in node:
         selection = replace(selection, css=tuple(map(expressions.check_css, node["table"].texts())))
     return build(Each, node, selection=selection, table="table" in node)
+
+
+def _expand(name: str, graph: Graph) -> tuple[str, ...]:
+    entries, is_open = graph.pages[name]["expand"].texts(), graph.pages[name]["fields"].is_unsure
+    for done, entry in enumerate(entries):
+        fields = graph.fields_of(name, done)
+        if (rule := fields.get(entry.value)) is None:
+            if not is_open:
+                hint = suggestion(entry.value, [key for key, one in fields.items() if one["many"].value] or fields)
+                entry.unknown("unknown-field", entry.value, f"there is no field {shown(entry.value)} to expand", hint)
+            is_open = True
+            continue
+        if not (rule["many"].value or rule["many"].is_broken or rule.is_unsure):
+            entry.error("bad-value", f"{shown(entry.value)} is not a list", "give that field many: true")
+        for key, inner in rule["fields"].items():
+            if key in fields and key != entry.value and not key.startswith("_"):
+                message = f"once {shown(entry.value)} is expanded, there are two fields named {shown(key)}"
+                inner.error("duplicate-key", message, "rename one of them", on_key=True)
+        is_open |= "fields" not in rule
+    return tuple(entry.value for entry in entries)
 
 
 def _known_fields(name: str, pages: list[str], graph: Graph) -> list[str] | None:

@@ -4,6 +4,7 @@ import re
 
 from declarative.definition.checks.references import Scope
 from declarative.definition.diagnostics import quoted, shown, suggestion
+from declarative.definition.keys.declaration import walk
 from declarative.definition.model import RequestKeys, Templated
 from declarative.definition.template import Template
 from declarative.definition.yaml.located import Located
@@ -28,6 +29,10 @@ def read_request(node: Located, scope: Scope) -> RequestKeys:
         form=_as_typed(scope.templated(node["form"])),
         body=scope.templated(node["body"]),
     )
+
+
+def uses_value(keys: RequestKeys) -> bool:
+    return any(name.partition(".")[0] == "value" for template in walk(keys, Template) for name in template.names)
 
 
 def _as_typed(templated: Templated) -> Templated:

@@ -1,45 +1,52 @@
 """Start URLs and the login."""
 
-import re
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from declarative.definition.checks import expressions
 from declarative.definition.checks.graph import Graph
-from declarative.definition.checks.references import PAGE, Scope
+from declarative.definition.checks.references import PAGE, RUN, Scope
 from declarative.definition.diagnostics import shown
+from declarative.definition.keys.declaration import walk
 from declarative.definition.keys.fields import read_fields, read_test
-from declarative.definition.keys.requests import check_absolute, check_one_line, read_request
+from declarative.definition.keys.requests import check_absolute, check_one_line, read_request, uses_value
 from declarative.definition.model import Login, RequestKeys, Start
+from declarative.definition.ranges import BadRange, read_range
+from declarative.definition.template import Template, as_text
 from declarative.definition.yaml.located import BROKEN, Located
 
-MAX_PADDED = 1_000_000
-_RANGE = re.compile(r"\s*(-?[0-9]{1,18})\s*\.\.\s*(-?[0-9]{1,18})(?:\s*\.\.\s*(-?[0-9]{1,18}))?\s*")
 
-
-def read_start(node: Located, graph: Graph, scope: Scope) -> Start:
-    to = graph.target(node, graph.first)
+def read_start(node: Located, graph: Graph, scope: Scope, values: Mapping[str, str], *, default: str) -> Start:
+    """`default` is the page type that reads it if it names none."""
+    to = graph.target(node, default)
     if isinstance(node.value, str):
         check_absolute(node, url := scope.template(node), scope)
         return Start(at=node.at, to=to, request=RequestKeys(url=url))
     if not (node.is_unsure or any(key in node for key in ("url", "from_file", "sitemap"))):
         node.error("missing-key", "this start URL has no address", "give it 'url', 'from_file' or 'sitemap'")
-    node.only_one_of("url", "sitemap")
     node.only_one_of("from_file", "sitemap")
     node.only_with("sitemap", "match", "exclude")
     check_one_line(node["from_file"])
     looping = scope.knowing(node["for"].names(), is_open=node["for"].is_unsure or node.is_unsure)
     with_columns = looping.knowing((), is_open="from_file" in node and "url" in node)
-    request, address = read_request(node, with_columns), node["url"]
+    builds = "sitemap" in node and "url" in node
+    request = read_request(node, looping.knowing(["value"]) if builds else with_columns)
+    address, listed = node["url"], request if builds else None
+    if listed and listed.url and not uses_value(listed):
+        hint = "write ${value} for the address that the sitemap lists, as in url: '${value}.json'"
+        node["url"].error("conflict", "with 'sitemap', this 'url' would be the same for every page", hint)
     if "sitemap" in node:
         address = node["sitemap"]
-        request = replace(request, url=looping.template(address))
+        request = replace(RequestKeys(headers=request.headers) if builds else request, url=looping.template(address))
     check_absolute(address, request.url, scope)
     return Start(
         at=node.at,
         to=to,
         request=request,
-        loops={name: _loop(entry, replace(scope, names=())) for name, entry in node["for"].items()},
+        listed=listed,
+        folder=node["from_file"].folder,
+        loops={name: _loop(entry, replace(scope, names=RUN), values) for name, entry in node["for"].items()},
         from_file=looping.template(node["from_file"]),
         sitemap="sitemap" in node,
         match=expressions.compile_regexes(node["match"]),
@@ -47,29 +54,19 @@ def read_start(node: Located, graph: Graph, scope: Scope) -> Start:
     )
 
 
-def _loop(node: Located, scope: Scope) -> range | tuple[Any, ...]:
-    values = scope.fill(node)
-    if values is BROKEN:
+def _loop(node: Located, scope: Scope, values: Mapping[str, str]) -> Any:
+    """One that uses the run's `values` is checked with them, and kept unfilled for the run's own."""
+    filled, templated = scope.fill(node, values), scope.templated(node)
+    is_live = any(template.names for template in walk(templated, Template))
+    if isinstance(filled, list):
+        return templated if is_live else tuple(None if value is BROKEN else value for value in filled)
+    try:
+        found = () if filled is BROKEN else read_range(str(filled))
+    except BadRange as error:
+        id, problem, hint = error.args
+        node.error(id, f"{shown(as_text(node.value))} {problem}", hint)
         return ()
-    if isinstance(values, list):
-        return tuple(None if value is BROKEN else value for value in values)
-    if not (found := _RANGE.fullmatch(str(values))):
-        hint = "write a list such as [a, b], or a range such as 1..50, or 0..100..20 with a step"
-        node.error("bad-value", f"{shown(node.value)} is neither a list nor a range", hint)
-        return ()
-    first, last = int(found[1]), int(found[2])
-    direction = 1 if first <= last else -1
-    step = int(found[3] or direction)
-    if step == 0 or (step < 0 and first < last):
-        node.error("bad-value", f"the step of {shown(node.value)} never reaches its end", "make the step 1 or more")
-        return ()
-    numbers = range(first, last + direction, abs(step) * direction)
-    width = max((len(end) for end in (found[1], found[2]) if re.match("0[0-9]", end)), default=0)
-    if width and len(numbers) > MAX_PADDED:
-        message = f"a range with zeros in front has at most {MAX_PADDED:,} numbers"
-        node.error("limit", message, "split it into two placeholders")
-        return ()
-    return tuple(str(number).zfill(width) for number in numbers) if width else numbers
+    return templated if is_live else found
 
 
 def read_login(node: Located, scope: Scope) -> Login:

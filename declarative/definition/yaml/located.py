@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -15,12 +16,13 @@ BROKEN: Any = object()
 
 @dataclass
 class Document:
-    """`unsure` has the mappings that an unknown key was taken out of."""
+    """`unsure` has the mappings that an unknown key was taken out of. `reports` has those of a base's values."""
 
     report: Report
     keys: dict[KeyPath, yaml.Node] = field(default_factory=dict)
     values: dict[KeyPath, yaml.Node] = field(default_factory=dict)
     unsure: set[KeyPath] = field(default_factory=set)
+    reports: dict[KeyPath, Report] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +53,11 @@ class Located:
         if name is None:
             return "a definition"
         return f"'{name}'" if isinstance(self.at[-1], str) else f"an entry of '{name}'"
+
+    @property
+    def folder(self) -> Path:
+        """That of the file in which it is written."""
+        return Path(self.document.reports.get(self.at, self.document.report).file).parent
 
     def get(self, default: Any) -> Any:
         return default if self.value is None else self.value
@@ -84,7 +91,8 @@ class Located:
 
     def unknown(self, id: str, name: str, message: str, hint: str, *, on_key: bool = False) -> None:
         """An error about a name that is not defined."""
-        if not self.document.report.may_have(name):
+        reports = {self.document.report, *self.document.reports.values()}
+        if not any(report.may_have(name) for report in reports):
             self.error(id, message, hint, on_key=on_key)
 
     def warn(self, id: str, message: str, hint: str, *, on_key: bool = False) -> None:
@@ -106,4 +114,4 @@ class Located:
         while at not in document.values:
             at = at[:-1]
         mark = (document.keys[at] if on_key and at in document.keys else document.values[at]).start_mark
-        document.report.add(mark.line, mark.column, id, message, hint, severity, self.at)
+        document.reports.get(at, document.report).add(mark.line, mark.column, id, message, hint, severity, self.at)

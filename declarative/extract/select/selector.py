@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 from re import Match, Pattern
 from typing import Any, TypeAlias
 
-from declarative.definition.model import SHEETS, Selection
+from declarative.definition.model import SHEETS, Calc, Field, Selection
 from declarative.definition.template import as_text, plain, render
 from declarative.extract.document import Document
 from declarative.extract.select import jsontext, queries, structured, tables
+from declarative.extract.select.arithmetic import calculate
+from declarative.extract.select.article import article_part
 from declarative.extract.select.describe import describe
 from declarative.extract.select.jsonpaths import compile_path
 from declarative.extract.select.labels import Label
+from declarative.extract.select.lines import lines_of
 from declarative.extract.select.nodes import (
     WHOLE,
     JsonText,
@@ -31,18 +36,22 @@ from rubberneck.web.elements import Element, is_comment, is_xml, placed_before, 
 Values: TypeAlias = Mapping[str, Any]
 # Gives the matches that come of one match of the step before.
 Step: TypeAlias = Callable[[Document, Any, Values], Iterable[Any]]
+# Compiles a field that stands inside a selection.
+StepOf: TypeAlias = Callable[[Field], Step]
 _LOOKS_AROUND = re.compile(r"\b(?:preceding|ancestor|parent)[\w-]*+\s*+::|\.\.")
 
 
 class Selector:
     """A compiled selection. With `every`, a regex gives all its matches and an array its elements."""
 
-    def __init__(self, selection: Selection, *, every: bool) -> None:
-        first, last = _first_steps(selection), _last_steps(selection, every)
+    def __init__(self, selection: Selection, step_of: StepOf, *, every: bool) -> None:
+        first, last = _first_steps(selection, step_of), _last_steps(selection, every)
         verbatim = selection.json is not None
-        middles = [[_query(css, css=True, verbatim=verbatim)] for css in selection.css]
-        middles += [[_query(xpath, css=False, verbatim=verbatim)] for xpath in selection.xpath]
-        self._options = [_chain([*first, *middle, *last]) for middle in middles or [[]]]
+        alternatives = [[step] for field in selection.first for step in _alternative(field, step_of, every)]
+        finds = [[_query(css, css=True, verbatim=verbatim)] for css in selection.css]
+        finds += [[_query(xpath, css=False, verbatim=verbatim)] for xpath in selection.xpath]
+        middles = [[*alternative, *query] for alternative in alternatives or [[]] for query in finds or [[]]]
+        self._options = [_chain([*first, *middle, *last]) for middle in middles]
         self._counted = [_counted(selection, option) for option in self._options]
 
     def options(self, document: Document) -> list[Step]:
@@ -58,10 +67,10 @@ class Selector:
         return []
 
 
-def _first_steps(selection: Selection) -> list[Step]:
+def _first_steps(selection: Selection, step_of: StepOf) -> list[Step]:
     steps: list[Step] = []
     if selection.source is not None:
-        steps.append(_source(selection.source, selection))
+        steps.append(_source(selection.source, selection, step_of))
     if selection.label is not None:
         steps.append(_label(selection.label))
     if selection.column is not None:
@@ -72,6 +81,10 @@ def _first_steps(selection: Selection) -> list[Step]:
         steps.append(_response_header(selection.response_header))
     if selection.has_value:
         steps.append(_value(selection.value))
+    if selection.calc is not None:
+        steps.append(_calc(selection.calc))
+    if selection.article is not None:
+        steps.append(_article(selection.article))
     return steps
 
 
@@ -83,6 +96,8 @@ def _last_steps(selection: Selection, every: bool) -> list[Step]:
         steps.append(_remove(selection.remove))
     if selection.attr is not None:
         steps.append(_attr(selection.attr))
+    if selection.lines:
+        steps.append(_lines)
     if selection.regex is not None and selection.json is not None:
         steps.append(_regex_and_json(selection.regex, _json(selection.json, selection), selection, every))
     elif selection.regex is not None:
@@ -118,11 +133,25 @@ def _counted(selection: Selection, step: Step) -> Step:
     return counted
 
 
-def _source(source: Selection, selection: Selection) -> Step:
+def _alternative(field: Field, step_of: StepOf, every: bool) -> list[Step]:
+    """One that only selects gives its elements, so that the outer field can read their addresses or markup."""
+    if field != Field(name=field.name, selection=field.selection):
+        return [step_of(replace(field, many=True) if every and field.join is None else field)]
+    selector = Selector(field.selection, step_of, every=every)
+    return [partial(_option, selector, index) for index in range(len(selector._options))]
+
+
+def _option(selector: Selector, index: int, document: Document, node: Any, values: Values) -> Iterable[Any]:
+    return selector.options(document)[index](document, node, values)
+
+
+def _source(source: Selection, selection: Selection, step_of: StepOf) -> Step:
+    if selection.source_transforms:
+        return step_of(Field(name="from", selection=source, transforms=selection.source_transforms, many=True))
     wants_markup = bool(selection.css or selection.xpath or selection.label is not None)
     # JMESPath can take an array whole; every other step takes its elements.
     wants_arrays = selection.json is not None and not wants_markup and selection.regex is None
-    selector = Selector(source, every=not wants_arrays or source.json is None)
+    selector = Selector(source, step_of, every=not wants_arrays or source.json is None)
 
     def step(document: Document, node: Any, values: Values) -> Iterator[Any]:
         for match in selector.all(document, node, values):
@@ -200,6 +229,34 @@ def _value(templated: Any) -> Step:
         return () if value is None else (value,)
 
     return step
+
+
+def _calc(calc: Calc) -> Step:
+    def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
+        try:
+            result = calculate(calc, document.placeholders(values))
+        except BadValue as error:
+            document.note("unreadable", f"'{calc.text}' has a value that is not a number", error.args[0])
+            return ()
+        return () if result is None else (result,)
+
+    return step
+
+
+def _article(part: str) -> Step:
+    def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
+        element = document.element(node)
+        return () if element is None else article_part(document, element, part)
+
+    return step
+
+
+def _lines(document: Document, node: Any, values: Values) -> Iterable[Any]:
+    return (
+        line
+        for one in spread([document.own(node)])
+        for line in lines_of(one if isinstance(one, Element) else as_text(one))
+    )
 
 
 def _query(selector: str, *, css: bool, verbatim: bool = False) -> Step:

@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 from declarative.definition.model import ISO_DATE, TODAY, Condition, Filter
 from declarative.definition.template import as_text, render
+from declarative.extract.document import Document
 from declarative.extract.select.nodes import is_blank
 from declarative.extract.values.errors import BadValue
 from declarative.extract.values.numbers import read_float
@@ -33,6 +34,13 @@ class Unmet(NamedTuple):
 
 def accepts(conditions: Iterable[Condition], values: Mapping[str, Any]) -> bool:
     return first_unmet(conditions, values) is None
+
+
+def is_met(when: Iterable[Condition], document: Document, values: Mapping[str, Any]) -> bool:
+    """That it does not hold is no news, unless a value cannot be compared."""
+    if (unmet := first_unmet(when, document.placeholders(values))) and unmet.mismatch:
+        document.note("unreadable", *unmet.as_note("when"))
+    return unmet is None
 
 
 def first_unmet(conditions: Iterable[Condition], values: Mapping[str, Any]) -> Unmet | None:

@@ -1,20 +1,24 @@
 """Step 7: the transforms. A new one is a function and an entry in TRANSFORMS."""
 
 import re
+from base64 import b64decode
 from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 from urllib.parse import unquote
 
-from declarative.definition.model import Transform
+from declarative.definition.model import Lookup, Transform
 from declarative.definition.template import Template, as_text, plain
+from declarative.extract.document import Document
 from declarative.extract.select.jsontext import json_safe
-from declarative.extract.select.nodes import is_blank
+from declarative.extract.select.nodes import from_json, is_blank
+from declarative.extract.select.text import text_of
+from declarative.extract.values.lookups import Finder
 from rubberneck.errors import UsageError
-from rubberneck.web import regexes, urls
+from rubberneck.web import html, regexes, urls
 
 Functions: TypeAlias = Mapping[str, Callable[[Any], Any]]
-# From a value, and a way to get the placeholders, to the values that it becomes.
-Change: TypeAlias = Callable[[Any, Callable[[], Mapping[str, Any]]], list[Any]]
+# From a value, its page and the fields so far, to the values that it becomes.
+Change: TypeAlias = Callable[[Any, Document, Mapping[str, Any]], list[Any]]
 
 _WORD = re.compile(r"\w++(?:['’]\w++)*+")
 
@@ -24,10 +28,11 @@ def compile_transform(transform: Transform, functions: Functions) -> Change:
         return _python(transform.argument, functions)
     change = TRANSFORMS[transform.name](transform.argument)
 
-    def over_arrays(value: Any, placeholders: Callable[[], Mapping[str, Any]]) -> list[Any]:
+    def over_arrays(value: Any, document: Document, values: Mapping[str, Any]) -> list[Any]:
         if not isinstance(value, list):
-            return change(value, placeholders)
-        return [[new for old in value if not is_blank(old) for new in change(old, placeholders) if not is_blank(new)]]
+            return change(value, document, values)
+        changed = (new for old in value if not is_blank(old) for new in change(old, document, values))
+        return [[new for new in changed if not is_blank(new)]]
 
     return over_arrays
 
@@ -36,11 +41,11 @@ def _python(name: str, functions: Functions) -> Change:
     if name not in functions:
         raise UsageError(f"a transform calls the Python function '{name}', which the file under 'python' does not have")
     function = functions[name]
-    return lambda value, placeholders: [json_safe(function(json_safe(value)))]
+    return lambda value, document, values: [json_safe(function(json_safe(value)))]
 
 
 def _on_text(function: Callable[[str], str | None]) -> Change:
-    return lambda value, placeholders: [function(as_text(value))]
+    return lambda value, document, values: [function(as_text(value))]
 
 
 def _title_case(text: str) -> str:
@@ -52,6 +57,20 @@ def _url_decode(text: str) -> str:
         return unquote(text, errors="strict")
     except UnicodeError:
         return unquote(text, "windows-1252")
+
+
+def _strip_html(text: str) -> str:
+    return text_of(html.parse_fragment(text))
+
+
+def _base64(value: Any, document: Document, values: Mapping[str, Any]) -> list[Any]:
+    """With or without its padding, and in the spelling for URLs too."""
+    text = "".join(as_text(value).split()).rstrip("=")
+    try:
+        return [b64decode(text + "=" * (-len(text) % 4), b"-_", validate=True).decode()]
+    except ValueError:
+        document.note("unreadable", "a value is not UTF-8 text in base64", value)
+        return []
 
 
 def _strip(characters: Any) -> Change:
@@ -85,20 +104,25 @@ def _replacement(new: Any) -> str:
 
 
 def _split(separator: Any) -> Change:
-    return lambda value, placeholders: [part.strip() for part in as_text(value).split(as_text(separator) or None)]
+    return lambda value, document, values: [part.strip() for part in as_text(value).split(as_text(separator) or None)]
 
 
 def _map(changes: Mapping[Any, Any]) -> Change:
     table = {as_text(old): plain(new) for old, new in changes.items()}
-    return lambda value, placeholders: [table.get(as_text(value), table.get("*", value))]
+    return lambda value, document, values: [table.get(as_text(value), table.get("*", value))]
 
 
 def _query_param(name: Any) -> Change:
     return _on_text(lambda url: urls.query_value(url, as_text(name)))
 
 
+def _lookup(lookup: Lookup) -> Change:
+    finder = Finder(lookup)
+    return lambda value, document, values: [from_json(finder.find(value, document, document.placeholders(values)))]
+
+
 def _template(template: Template) -> Change:
-    return lambda value, placeholders: [template.render({**placeholders(), "value": value})]
+    return lambda value, document, values: [template.render(document.placeholders({**values, "value": value}))]
 
 
 TRANSFORMS: dict[str, Callable[[Any], Change]] = {
@@ -106,11 +130,14 @@ TRANSFORMS: dict[str, Callable[[Any], Change]] = {
     "upper": lambda _: _on_text(str.upper),
     "title_case": lambda _: _on_text(_title_case),
     "url_decode": lambda _: _on_text(_url_decode),
+    "strip_html": lambda _: _on_text(_strip_html),
+    "base64": lambda _: _base64,
     "strip": _strip,
     "replace": _replace,
     "regex_replace": _regex_replace,
     "split": _split,
     "map": _map,
     "query_param": _query_param,
+    "lookup": _lookup,
     "template": _template,
 }

@@ -40,8 +40,9 @@ def test_a_group_of_siblings_sees_the_page_around_it(read, type, xpath, found):
     assert [item["v"] for item in result.items] == found and len(result.page.elements("h2")) == 3
 
 
-FEED = """<rss xmlns:media="urn:m" xmlns:dc="urn:d"><title>feed</title><item><media:group><media:title>picture</media:title>
-    </media:group><title>story</title><dc:rights>free</dc:rights><x:id>7</x:id><id>8</id></item></rss>"""
+FEED = """<rss xmlns:media="urn:m" xmlns:dc="urn:d"><title>feed</title>
+    <item><media:group><media:title>picture</media:title></media:group>
+    <title>story</title><dc:rights>free</dc:rights><x:id>7</x:id><id>8</id></item></rss>"""
 
 
 @pytest.mark.parametrize(

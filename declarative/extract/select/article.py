@@ -1,0 +1,43 @@
+"""`article`: a page's main content and what it says of it, as turbohtml finds them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from turbohtml.etree import ElementView
+
+from declarative.extract.document import Document
+from declarative.extract.select import structured
+from declarative.extract.select.lines import lines_of
+from declarative.extract.select.nodes import MachineText, is_blank, spread
+from rubberneck.web.elements import Element, is_xml
+
+_KINDS = ("Article", "NewsArticle", "BlogPosting", "ReportageNewsArticle", "ScholarlyArticle", "TechArticle")
+
+
+def article_part(document: Document, element: Any, part: str) -> list[Any]:
+    """For `markdown`, it is the element. The page's own statement comes before turbohtml's first `h1` or `time`."""
+    if is_xml(element):
+        return []
+    if (key := ("article", element)) not in document.memo:
+        document.memo[key] = element.node.article()
+    found = document.memo[key]
+    if part in ("text", "markdown"):
+        body: Any = None if found.element is None else ElementView(found.element)
+        return [] if body is None else [body if part == "markdown" else "\n\n".join(lines_of(body))]
+    if part == "title":
+        stated = [*_stated(document, element, "headline"), found.title]
+    elif part == "author":
+        names = [one.get("name") if isinstance(one, dict) else one for one in _stated(document, element, "author")]
+        stated = [", ".join(dict.fromkeys(name for name in names if isinstance(name, str))), found.byline]
+    else:
+        published = (meta.get("content") for meta in element.iter("meta") if _is_publication_time(meta))
+        stated = [*_stated(document, element, "datePublished"), *published, found.date]
+    return [MachineText(one) for one in stated if isinstance(one, str) and not is_blank(one)][:1]
+
+
+def _stated(document: Document, element: Element, name: str) -> Iterable[Any]:
+    return spread(one.get(name) for one in list(structured.objects(document, element, _KINDS))[:1])
+
+
+def _is_publication_time(meta: Element) -> bool:
+    return meta.get("property") == "article:published_time"

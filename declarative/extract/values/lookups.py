@@ -1,0 +1,68 @@
+"""The transform `lookup`."""
+
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from declarative.definition.model import Lookup
+from declarative.extract.document import Document
+from declarative.extract.values.conditions import equality_key
+
+
+class Table:
+    """Rows that are read when they are first needed, and indexed by each column that they are looked up by."""
+
+    def __init__(self, read: Callable[[], Any]) -> None:
+        self._read = read
+        self._rows: Any = None
+        self._lock = threading.Lock()
+        self._indexes: dict[str | None, dict[str, Any]] = {}
+
+    def rows(self) -> Any:
+        with self._lock:
+            if self._rows is None:
+                self._rows = self._read()
+            return self._rows
+
+    def find(self, by: str | None, value: Any) -> Any:
+        """Of rows that are alike in `by`, the first."""
+        if by not in self._indexes:
+            self._indexes[by] = {equality_key(key): row for key, row in reversed([*self._keyed(by)]) if key is not None}
+        return self._indexes[by].get(equality_key(value))
+
+    def _keyed(self, by: str | None) -> Iterable[tuple[Any, Any]]:
+        rows = self.rows()
+        if by is None:
+            return rows.items() if isinstance(rows, dict) else ()
+        rows = rows.values() if isinstance(rows, dict) else rows if isinstance(rows, list) else ()
+        return ((row.get(by), row) for row in rows if isinstance(row, dict))
+
+
+def table_name(name: str) -> str:
+    """Among the placeholders, where an entry of `lookups` has its `Table`."""
+    return f"lookups:{name}"
+
+
+class Finder:
+    """A compiled `lookup`."""
+
+    def __init__(self, lookup: Lookup) -> None:
+        self._lookup = lookup
+        held = lookup.held
+        self._of_a_var = Table(lambda: held.render({})) if held and not held.names else None
+
+    def find(self, value: Any, document: Document, placeholders: Mapping[str, Any]) -> Any:
+        lookup, table = self._lookup, self._of_a_var or self._table(document, placeholders)
+        if (row := table and table.find(lookup.by, value)) is None:
+            document.note("unmatched", f"lookup found no row in '{lookup.name}'", value)
+            return None
+        if lookup.get is None:
+            return row
+        return row.get(lookup.get) if isinstance(row, dict) else None
+
+    def _table(self, document: Document, placeholders: Mapping[str, Any]) -> Any:
+        if self._lookup.held is None:
+            return placeholders.get(table_name(self._lookup.name))
+        rows = self._lookup.held.render(placeholders)
+        # The table holds the rows, so their id is not reused.
+        return document.memo.setdefault(("lookup", id(rows)), Table(lambda: rows))
