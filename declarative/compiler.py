@@ -1,13 +1,14 @@
 """From a definition to a spider class and the engine's keyword arguments."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from declarative.definition import walk
-from declarative.definition.model import Components, Definition, Field
+from declarative.definition.model import Components, Definition, Field, PageType
 from declarative.definition.settings import Settings
 from declarative.folders import site_folder
 from declarative.navigate.blocked import BlockedDownloaderMiddleware
@@ -15,6 +16,7 @@ from declarative.navigate.credentials import (
     CredentialsDownloaderMiddleware,
     TokensDownloaderMiddleware,
     has_credentials,
+    setting_secrets,
 )
 from declarative.navigate.files import FilesDownloaderMiddleware
 from declarative.navigate.hooks import load_hooks
@@ -24,7 +26,7 @@ from declarative.navigate.reader import Reader
 from declarative.navigate.scope import CrawlScope, ScopeDownloaderMiddleware
 from declarative.navigate.session import LoginMarkers
 from declarative.navigate.spider import SiteSpider
-from rubberneck.model import Headers
+from rubberneck.model import Headers, Request
 from rubberneck.registry import REGISTRIES, ComponentSpec
 
 
@@ -61,7 +63,7 @@ def compile_components(reader: Reader, scope: CrawlScope, *, offline: bool = Fal
         own.append(FilesDownloaderMiddleware())
     renders = any(page_type.render for page_type in definition.pages.values())
     folder = site_folder(definition.name, definition.settings, definition.path)
-    components = _engine_options(folder, definition.settings, definition.components, own, offline)
+    components = _engine_options(folder, definition.settings, definition.components, definition.pages, own, offline)
     if any(page_type.blocked for page_type in definition.pages.values()):
         components["downloader_middlewares"] = _with_blocked(components["downloader_middlewares"], reader)
     components["downloader"] = _downloader(definition.settings, definition.components.downloader, named, renders)
@@ -75,12 +77,17 @@ def spider_components(folder: Path, settings: Settings, *, offline: bool = False
     own: list[object] = [ScopeDownloaderMiddleware(CrawlScope(None, named))] if named.domains else []
     if has_credentials(settings, ()):
         own.append(CredentialsDownloaderMiddleware(settings, (), named))
-    components = _engine_options(folder, settings, Components(), own, offline)
+    components = _engine_options(folder, settings, Components(), {}, own, offline)
     return components | {"downloader": _downloader(settings, None, named, renders=False)}
 
 
 def _engine_options(
-    folder: Path, settings: Settings, listed: Components, middlewares: Sequence[object], offline: bool
+    folder: Path,
+    settings: Settings,
+    listed: Components,
+    pages: Mapping[str, PageType],
+    middlewares: Sequence[object],
+    offline: bool,
 ) -> dict[str, Any]:
     """Settings become the options of the default components, and those that are `listed` are laid over them."""
     user_agent = Headers(settings.headers).get("user-agent", settings.user_agent)
@@ -88,11 +95,18 @@ def _engine_options(
         ComponentSpec("robots", {"user_agent": user_agent}, enabled=settings.robots),
         ComponentSpec("retry", {"max_retries": settings.retries, "retry_wait": settings.retry_wait}),
     ]
-    if offline or settings.cache is not None or any(spec.name == "cache" for spec in listed.downloader_middlewares):
-        age = {} if settings.cache is None else {"max_age": settings.cache}
-        from_settings.append(
-            ComponentSpec("cache", {"path": str(folder / "cache.db"), "encoding": settings.encoding, **age})
-        )
+    if settings.cookie_file:
+        from_settings.append(ComponentSpec("cookies", {"file": str(settings.cookie_file)}))
+    is_wanted = offline or any(spec.name == "cache" for spec in listed.downloader_middlewares)
+    if is_wanted or settings.cache is not None or any(page.cache not in (None, "off") for page in pages.values()):
+        cache: dict[str, Any] = {
+            "path": str(folder / "cache.db"),
+            "encoding": settings.encoding,
+            "max_age_for": partial(_age, pages),
+        }
+        if settings.cache is not None or not is_wanted:
+            cache["max_age"] = "off" if settings.cache is None else settings.cache
+        from_settings.append(ComponentSpec("cache", cache))
     last_word = [ComponentSpec("cache", {"offline": True})] if offline else []
     scheduler = listed.scheduler or ComponentSpec("sqlite")
     if scheduler.name == "sqlite":
@@ -108,9 +122,15 @@ def _engine_options(
         "max_depth": settings.max_depth,
         "max_pages": settings.max_pages,
         "max_items": settings.max_items,
-        "secrets": list(settings.auth[1:]) if settings.auth else [],
+        "secrets": setting_secrets(settings),
     }
     return options | {kind: spec for kind in ("pipeline", "logger") if (spec := getattr(listed, kind))}
+
+
+def _age(pages: Mapping[str, PageType], request: Request) -> float | Literal["off"] | None:
+    """The `cache` of a page's type. A sitemap names a type too, but only for the pages that it lists."""
+    page_type = pages.get(request.meta.get("page", "")) if request.role in ("page", "detail") else None
+    return page_type.cache if page_type else None
 
 
 def _with_blocked(middlewares: Sequence[object], reader: Reader) -> list[object]:
@@ -131,6 +151,7 @@ def _downloader(settings: Settings, listed: ComponentSpec | None, named: NamedHo
         "user_agent": settings.user_agent,
         "proxy": settings.proxy,
         "verify_tls": settings.verify_tls,
+        "legacy_tls": settings.legacy_tls,
         "encoding": settings.encoding,
         "named_hosts": sorted(named.domains),
         "chromium": settings.chromium,

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from declarative.definition.keys.declaration import declared, key
@@ -21,6 +22,7 @@ from declarative.definition.keys.value_types import (
     names_to,
     optional,
     pattern,
+    text,
     whole,
 )
 from rubberneck.version import USER_AGENT
@@ -71,15 +73,21 @@ class Settings:
     user_agent: str = key(USER_AGENT, TEXT, "How the crawler introduces itself. Default: rubberneck/VERSION.")
     headers: Mapping[str, str] = key({}, HEADERS, "Headers for the hosts that the definition names.")
     cookies: Mapping[str, str] = key(
-        {}, names_to(TEXT, "{name: value}"), "Cookies for the hosts that the definition names."
+        {},
+        either(names_to(TEXT, "{name: value}"), text("the path of a cookies.txt")),
+        "Cookies for the hosts that the definition names, or a file of a browser's exported cookies.",
     )
+    cookie_file: Path | None = None  # what `cookies` names, if it is not a mapping
     auth: tuple[str, str] | None = key(
-        None, _AUTH, "HTTP basic authentication for the hosts that the definition names."
+        None, _AUTH, "HTTP Basic or Digest authentication for the hosts that the definition names."
     )
-    proxy: str | None = key(None, optional(TEXT), "A proxy's URL, or '' for none. Default: the environment's.")
+    proxy: str | None = key(
+        None, optional(TEXT), "An HTTP or SOCKS5 proxy's URL, or '' for none. Default: the environment's."
+    )
     verify_tls: bool | str = key(
         True, either(SWITCH, TEXT), "Check certificates: true, false, or the path of a CA file."
     )
+    legacy_tls: bool = key(False, SWITCH, "Allow old TLS protocols and ciphers. Default: false.")
     cache: float | None = key(
         None, _CACHE, "Reuse responses younger than this, and revalidate older ones. Default: off."
     )

@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,13 +14,28 @@ from declarative.navigate.login import LoggingIn
 from declarative.navigate.requests import header_values
 from declarative.navigate.route import Route
 from declarative.navigate.session import RUN, LoginMarkers, login_values
-from rubberneck.downloader import DownloaderMiddleware, shares_secrets, with_cookies
+from rubberneck.downloader import DownloaderMiddleware, read_cookie_file, shares_secrets, with_cookies
+from rubberneck.errors import UsageError
 from rubberneck.model import Context, Mark, Request, Response, Stream
 from rubberneck.web import urls
+
+# A shorter value, such as `true` or `en-GB`, is no secret, and masking it would spoil messages.
+_SHORTEST_SECRET_COOKIE = 6
 
 
 def has_credentials(settings: Settings, starts: Sequence[Start]) -> bool:
     return any((settings.headers, settings.cookies, settings.auth, *(start.request.headers for start in starts)))
+
+
+def setting_secrets(settings: Settings) -> list[str]:
+    """The password of `auth`, and the values in the cookie file."""
+    found = list(settings.auth[1:]) if settings.auth else []
+    # Only a command that downloads needs the file, and the middleware will say what is wrong with it.
+    with suppress(UsageError):
+        exported = read_cookie_file(settings.cookie_file) if settings.cookie_file else []
+        values = (cookie.value.encode("latin-1").decode().strip('"') for cookie in exported)
+        found += (value for value in values if len(value) >= _SHORTEST_SECRET_COOKIE)
+    return found
 
 
 class CredentialsDownloaderMiddleware(DownloaderMiddleware):

@@ -6,6 +6,7 @@ from rubberneck.downloader.http.session_pool import SessionPoolDownloader
 from rubberneck.downloader.http.urllib import UrllibDownloader
 from rubberneck.downloader.middlewares.cache import Fresh, expire
 from rubberneck.downloader.middlewares.challenge import ChallengeDownloaderMiddleware
+from rubberneck.downloader.middlewares.cookie_file import read_cookie_file
 from rubberneck.downloader.middlewares.cookies import Anonymous, with_cookies
 from rubberneck.downloader.middlewares.redirect import Hops, first_hop, shares_secrets
 from rubberneck.downloader.middlewares.retry import RetryDownloaderMiddleware, is_passing
@@ -24,6 +25,7 @@ __all__ = [
     "expire",
     "first_hop",
     "is_passing",
+    "read_cookie_file",
     "shares_secrets",
     "with_cookies",
 ]

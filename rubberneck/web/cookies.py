@@ -44,7 +44,10 @@ class Cookie(NamedTuple):
     @property
     def key(self) -> str:
         """A cookie replaces the one of its domain that has the same key."""
-        return f"{self.name};{self.path}"
+        return f"{self.name};{self.path}{'' if self.host_only else ';domain'}"
+
+    def is_on(self, path: str) -> bool:
+        return path == self.path or path.startswith(self.path.removesuffix("/") + "/")
 
     def expired(self, now: float) -> bool:
         return self.expires is not None and self.expires <= now
@@ -87,12 +90,27 @@ def header(cookies: Iterable[Cookie], url: str, now: float) -> str:
         cookie
         for cookie in cookies
         if (cookie.domain == page.hostname or (not cookie.host_only and cookie.domain in parents))
-        and (path == cookie.path or path.startswith(cookie.path.removesuffix("/") + "/"))
+        and cookie.is_on(path)
         and (page.scheme == "https" or not cookie.secure)
         and not cookie.expired(now)
     ]
     sent.sort(key=lambda cookie: -len(cookie.path))
     return "; ".join([f"{cookie.name}={cookie.value}" if cookie.name else cookie.value for cookie in sent])
+
+
+def joined(first: str, second: str) -> str:
+    """Two Cookie headers as one. The names in the first win."""
+    names = {pair.partition("=")[0].strip() for pair in first.split(";")}
+    return "; ".join(
+        filter(None, [first, *(pair for pair in second.split("; ") if pair.partition("=")[0] not in names)])
+    )
+
+
+def needs_https(cookie: Cookie, kept: Iterable[Cookie], now: float) -> bool:
+    """Whether it is Secure, or would replace or hide a Secure one. `kept` are those of its sender's `domains`."""
+    return cookie.secure or any(
+        old.secure and old.name == cookie.name and old.is_on(cookie.path) and not old.expired(now) for old in kept
+    )
 
 
 def _attributes(attributes: list[str], now: float) -> dict[str, Any]:

@@ -4,7 +4,10 @@ Every name is in lower case, those of SVG too. What `template` and `noscript` ho
 """
 
 import re
+from html import escape
+from string import printable
 from typing import NamedTuple, cast
+from urllib.parse import quote
 
 import turbohtml
 from turbohtml.etree import ElementView
@@ -49,6 +52,13 @@ def refresh(text: str) -> str:
     """The link that a page promptly sends its reader on to, or empty. Only a page that mentions one is parsed."""
     found = _MENTIONS_REFRESH.search(text) and turbohtml.parse(text, positions=False, scripting=True).meta_refresh()
     return found[1] if found and found[0] <= _PROMPT_SECONDS else ""
+
+
+def refresh_header(value: str) -> str:
+    """As `refresh`, for a Refresh header. The standard reads it as it reads the `meta`."""
+    # Header text stands for bytes, which are escaped as they are.
+    content = quote(value, safe=printable, encoding="latin-1" if max(value, default="") <= "\xff" else "utf-8")
+    return refresh(f'<meta http-equiv=refresh content="{escape(content)}">')
 
 
 def parse_fragment(text: str) -> Element:

@@ -1,18 +1,24 @@
 """Servers that misbehave or forward, and short ways to fetch."""
 
+import hashlib
+import ipaddress
 import select
 import socket
 import socketserver
 import threading
 import time
+from collections import defaultdict
 from contextlib import contextmanager, suppress
+from itertools import count
 
 import pytest
+from requests.utils import parse_dict_header
 
 from rubberneck import Engine, Spider
 from rubberneck.engine.chain import Chain
 from rubberneck.errors import RequestError
 from rubberneck.model import Request, Response
+from tests.support.server import Reply
 
 PUBLIC = "127.0.0.2"
 
@@ -120,8 +126,60 @@ class Proxy(Raw):
                 sock.sendall(b"HTTP/1.1 200 OK\r\nX-Proxy: 1\r\n\r\n")
             else:
                 upstream.sendall(head)
-            while True:
-                for source in select.select([sock, upstream], [], [])[0]:
-                    if not (data := source.recv(65536)):
-                        return
-                    (upstream if source is sock else sock).sendall(data)
+            relay(sock, upstream)
+
+
+class Socks(Proxy):
+    """The same by SOCKS5. `asked` has each name or address with its port."""
+
+    def __init__(self, server, *, password=None):
+        super().__init__(server, password=password)
+        self.url, self.asked = f"socks5://127.0.0.1:{self.port}", []
+
+    def respond(self, sock, head):
+        sock.sendall(b"\5\2" if self.password else b"\5\0")
+        if self.password:
+            if sock.recv(1024) != self.password:
+                sock.sendall(b"\1\1")
+                return
+            sock.sendall(b"\1\0")
+        wish = sock.recv(1024)
+        host = wish[5:-2].decode() if wish[3] == 3 else str(ipaddress.ip_address(wish[4:-2]))
+        self.asked.append((host, int.from_bytes(wish[-2:])))
+        with socket.create_connection(self.upstream) as upstream:
+            sock.sendall(b"\5\0\0\1" + bytes(6))
+            relay(sock, upstream)
+
+
+def relay(one, other):
+    while True:
+        for source in select.select([one, other], [], [])[0]:
+            if not (data := source.recv(65536)):
+                return
+            (other if source is one else one).sendall(data)
+
+
+def behind_digest(answer, algorithm="MD5", qop="auth", *, user="ada", once=False):
+    """A route for this user with the password `pä:ss`. It refuses a repeated count, or with `once` a repeated nonce."""
+    nonces, used = count(), set()
+    name = {"SHA-512-256": "sha512_256"}.get(algorithm, algorithm.removesuffix("-sess").replace("-", ""))
+
+    def digest(*parts):
+        return hashlib.new(name, ":".join(parts).encode()).hexdigest()
+
+    def guard(hit):
+        sent = defaultdict(str, parse_dict_header((hit.headers["Authorization"] or "").removeprefix("Digest ")))
+        secret, use = digest(user, 'a "shop", too', "pä:ss"), (sent["nonce"], once or sent["nc"])
+        if algorithm.endswith("-sess"):
+            secret = digest(secret, sent["nonce"], sent["cnonce"])
+        counted = [sent["nc"], sent["cnonce"], qop.split(", ")[-1]] if qop else []
+        body = [digest(hit.body.decode())] if qop == "auth-int" else []
+        right = digest(secret, sent["nonce"], *counted, digest(hit.method, hit.target, *body))
+        if (sent["response"], sent["uri"], sent["opaque"]) == (right, hit.target, "o") and use not in used:
+            used.add(use)
+            return answer(hit)
+        offer = f'Digest realm="a \\"shop\\", too", nonce="n{next(nonces)}==", opaque=o, algorithm={algorithm}'
+        offers = ['Negotiate, Digest nonce="x", algorithm=ROT13', offer + f', qop="{qop}"' * bool(qop)]
+        return Reply(status=401, headers={"WWW-Authenticate": offers, "Set-Cookie": "gate=1"})
+
+    return guard

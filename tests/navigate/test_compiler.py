@@ -1,7 +1,10 @@
+from pathlib import Path
+
 import pytest
 
 from declarative import compile_site
 from rubberneck.engine.components import DEFAULT_MIDDLEWARES, merge_middlewares
+from rubberneck.errors import UsageError
 from rubberneck.registry import ComponentSpec
 from tests.support.server import Reply, links, redirect
 
@@ -42,3 +45,51 @@ def test_the_encoding_applies_to_cached_pages(site, web):
     web["/"] = Reply("<h1>Чай</h1>".encode("cp1251"), type="text/html; charset=iso-8859-1")
     assert site.headings(cache="1h") == ["×àé"]
     assert site.run(offline=True, encoding="windows-1251") == [{"title": "Чай"}]
+
+
+@pytest.mark.parametrize(
+    ("setting", "lists", "details", "again"),
+    [
+        ("off", "", "cache: 7d", ["/", "/map.xml", "/robots.txt"]),
+        ("7d", "cache: off", "", ["/"]),
+        ("7d", "", "cache: 0", ["/a", "/b"]),
+        ("0", "cache: 1h", "cache: off", ["/a", "/b", "/map.xml", "/robots.txt"]),
+    ],
+)
+def test_a_page_types_cache_overrides_the_setting(site, web, setting, lists, details, again):
+    web["/"], web["/old"], web["*"] = links("/old"), redirect("/a"), lambda hit: f"<h1>{hit.path}</h1>"
+    web["/map.xml"] = Reply(f"<urlset><url><loc>{web.url}/b</loc></url></urlset>", type="text/xml")
+    site.write(f"""
+        start_urls: [SITE/, {{sitemap: SITE/map.xml, to: product}}]
+        pages:
+          list: {{follow: [{{css: a, to: product}}], {lists}}}
+          product: {{fields: {{title: h1}}, {details}}}
+    """)
+    first = site.run(cache=setting)
+    web.hits.clear()
+    assert site.run(cache=setting) == first == [{"title": "/a"}, {"title": "/b"}]
+    assert sorted(hit.path for hit in web.hits) == sorted(again + ["/old"] * ("/a" in again))
+
+
+def test_a_cookie_file_beside_the_definition(site, web):
+    Path("shop").mkdir()
+    Path("shop/cookies.txt").write_text(
+        "#HttpOnly_127.0.0.1\tFALSE\t/\tFALSE\t0\tsid\tour-secret\n"
+        "127.0.0.1\tFALSE\t/\tFALSE\t1\tlapsed\t1\n"
+        ".bank.test\tTRUE\t/\tTRUE\t0\tsid\tbank-secret\n"
+    )
+    web["/"] = lambda hit: f"<h1>{hit.headers['Cookie']}</h1>" + links("/gone?sid=our-secret")
+    rules = "start_urls: [SITE/]\npages: {main: {fields: {title: h1}, follow: [a]}}\nsettings: {cookies: cookies.txt}"
+    site.write(rules, "shop/site.yaml")
+    site.summary = compile_site("shop/site.yaml").run(output="out.jsonl")
+    assert "sid=our-secret" in Path("out.jsonl").read_text()
+    assert "sid=***" in site.said and "our-secret" not in site.said and site.note("expired")["example"] == "lapsed"
+    stores = list(Path().rglob("run-*.db"))
+    assert stores and not any(b"bank-secret" in store.read_bytes() for store in stores)
+
+
+def test_only_a_download_needs_the_cookie_file(site, web):
+    assert middlewares(site, "settings: {cookies: gone.txt}")["cookies"] == {"file": "gone.txt"}
+    with pytest.raises(UsageError, match=r"cannot read the cookie file other\.txt"):
+        site.run(cookies="other.txt")
+    assert not web.hits

@@ -1,9 +1,11 @@
 """Settings, from the file and from `--set`."""
 
 import math
+import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Literal
 
 import yaml
@@ -31,7 +33,7 @@ _SCHEMAS = {name: described(either(one), one["description"]) for name, one in de
 
 def read_settings(overrides: Mapping[str, str] | None = None) -> Settings:
     """The default settings, with the values of `--set`."""
-    return Settings(**_overrides(overrides or {}))
+    return _settings(_overrides(overrides or {}), Path())
 
 
 def read_site_settings(
@@ -49,6 +51,12 @@ def read_site_settings(
         filled = _filled(name, entry, scope if name == "headers" else without_login, {**values, **kept})
         if not is_broken_anywhere(value := _convert(name, entry.holding(filled), entry)):
             found[name] = value
+    return _settings(found, Path(node.document.report.file).parent)
+
+
+def _settings(found: dict[str, Any], folder: Path) -> Settings:
+    if isinstance(found.get("cookies"), str):
+        found["cookie_file"] = folder / os.path.expanduser(found.pop("cookies"))  # noqa: PTH111 (Path may raise)
     return Settings(**found)
 
 
@@ -80,7 +88,7 @@ def _overrides(given: Mapping[str, str]) -> dict[str, Any]:
         mark: Any = yaml.Mark(option, 0, 0, 0, None, 0)
         document = Document(Report(option), values={(name,): yaml.ScalarNode("", text, mark, mark)})
         node = Located(document, (name,), read_typed(option, text, _SCHEMAS[name]))
-        if isinstance(node.raw, str) and value_types.pick(_SCHEMAS[name], {}):
+        if isinstance(node.raw, str) and value_types.pick(_SCHEMAS[name], {}) and not _is_cookie_file(name, node.raw):
             raise UsageError(f"{option}: write a mapping, as in --set '{name}={{NAME: VALUE}}'")
         found[name] = _convert(name, node, node)
         raise_first_error(document.report)
@@ -134,7 +142,16 @@ def _headers(node: Located, _: str) -> Any:
     return _set_entries(node)
 
 
+def _is_cookie_file(name: str, text: str) -> bool:
+    """Other text may be a pasted Cookie header, which no message must quote as if it were a path."""
+    return name == "cookies" and re.fullmatch(r"[^=\x00-\x1f]+", text) is not None
+
+
 def _cookies(node: Located, _: str) -> Any:
+    if isinstance(node.value, str):
+        if _is_cookie_file("cookies", node.value):
+            return node.value
+        node.error("wrong-type", "'cookies' is not a file's path", "write {name: value}, or a path such as cookies.txt")
     for name, entry in node.items():
         if not re.fullmatch(r"[^\s;=]+", name) or re.search(r"[;\x00-\x1f]", entry.get("")):
             hint = "give each cookie an entry of its own, without ; or line breaks"
@@ -195,7 +212,7 @@ _CONVERTERS: dict[str, Callable[[Located, str], Any]] = {
     "headers": _headers,
     "cookies": _cookies,
     "auth": lambda node, _: (node["user"].get(""), node["password"].get("")),
-    "proxy": _url("http://proxy.example.org:8080", "", "http", "https"),
+    "proxy": _url("http://proxy.example.org:8080", "", "http", "https", "socks5", "socks5h"),
     "verify_tls": _checked_by(_ca_file),
     "encoding": _encoding,
     "locale": _checked_by(expressions.check_locale),

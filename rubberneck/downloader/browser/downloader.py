@@ -36,6 +36,7 @@ class BrowserDownloader(Downloader):
         user_agent: str = USER_AGENT,
         proxy: str | None = None,
         verify_tls: bool | str = True,
+        legacy_tls: bool = False,
         encoding: str | None = None,
         named_hosts: Iterable[str] = (),
         rate: float | None = None,
@@ -56,6 +57,7 @@ class BrowserDownloader(Downloader):
             user_agent=user_agent,
             proxy=proxy,
             verify_tls=verify_tls,
+            legacy_tls=legacy_tls,
             encoding=encoding,
             named_hosts=named_hosts,
         )

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from rubberneck.downloader.base import Downloader
 from rubberneck.downloader.http import errors, headers
 from rubberneck.downloader.http.deadline import Watchdog
+from rubberneck.downloader.http.digest import DigestAuth
 from rubberneck.downloader.http.exchange import Exchange, Options
 from rubberneck.downloader.http.proxies import Proxies
 from rubberneck.downloader.http.resolver import Resolver
@@ -27,7 +28,7 @@ def check_positive(**options: object) -> None:
 
 
 class HttpDownloader(Downloader):
-    """Makes one exchange, with no redirects, cookies or retries. See docs/downloaders.md for the options."""
+    """Makes one exchange, or two for a Digest challenge. See docs/downloaders.md for the options."""
 
     def __init__(
         self,
@@ -37,6 +38,7 @@ class HttpDownloader(Downloader):
         user_agent: str = USER_AGENT,
         proxy: str | None = None,
         verify_tls: bool | str = True,
+        legacy_tls: bool = False,
         encoding: str | None = None,
         named_hosts: Iterable[str] = (),
     ) -> None:
@@ -52,10 +54,11 @@ class HttpDownloader(Downloader):
             user_agent=self.user_agent,
             named_hosts=frozenset(host.lower().strip("[].") for host in hosts),
             proxies=Proxies(proxy),
-            trust=Trust(verify_tls),
+            trust=Trust(verify_tls, legacy=legacy_tls),
             resolver=Resolver(),
         )
         self._encoding = encoding
+        self._auth = DigestAuth(self._exchange)
         self._watchdog = Watchdog()
         self._start()
 
@@ -69,6 +72,9 @@ class HttpDownloader(Downloader):
         self._stop()
 
     def fetch(self, request: Request) -> list[Response]:
+        return [self._auth.fetch(request)]
+
+    def _exchange(self, request: Request) -> Response:
         watchdog = self._watchdog
         exchange = Exchange(request, self._options, watchdog)
         try:
@@ -88,7 +94,7 @@ class HttpDownloader(Downloader):
         finally:
             exchange.deadline.release()
         assert exchange.head
-        response = Response(
+        return Response(
             exchange.url.href,
             exchange.head.status,
             content,
@@ -98,7 +104,6 @@ class HttpDownloader(Downloader):
             saved=exchange.body.saved if exchange.body else None,
             forced_encoding=self._encoding,
         )
-        return [response]
 
     def _start(self) -> None:
         """Set up the transport's state, cheaply."""

@@ -6,9 +6,11 @@ from typing import Any
 from rubberneck.downloader.http import errors, headers
 from rubberneck.downloader.http.deadline import FILE_TIMEOUTS
 from rubberneck.downloader.http.exchange import READ_BYTES, Exchange
+from rubberneck.downloader.http.trust import LEGACY_CIPHERS
 from rubberneck.errors import RequestError
 
 _LONGEST_MILLISECONDS = 2**31 - 1
+_E_PROXY = 97  # which pycurl has no name for
 _GO_ON = 0  # from the callback for a connection that is ready
 _STOP = 0  # from the callback for a piece of the body
 
@@ -81,8 +83,11 @@ class Handle:
             pycurl.NOPROXY: "",
         }
         if proxy := exchange.proxy:
-            options[pycurl.PROXY] = f"{proxy.scheme}://{headers.authority(proxy.hostname, proxy.port)}"
-            if proxy.authorization and not exchange.forwarded:
+            scheme = "socks5h" if proxy.is_socks else proxy.scheme  # `perform` says which address to ask for
+            options[pycurl.PROXY] = f"{scheme}://{headers.authority(proxy.hostname, proxy.port)}"
+            if proxy.login and proxy.is_socks:
+                options[pycurl.PROXYUSERNAME], options[pycurl.PROXYPASSWORD] = map(str.encode, proxy.login)
+            elif proxy.login and not exchange.forwarded:
                 options[pycurl.PROXYHEADER] = [f"Proxy-Authorization: {proxy.authorization}"]
         for option, value in options.items():
             self._curl.setopt(option, value)
@@ -109,6 +114,8 @@ class Handle:
         curl.setopt(pycurl.WRITEFUNCTION, receiver.write)
         if exchange.proxy:
             curl.setopt(pycurl.PREREQFUNCTION, receiver.connected)
+            if exchange.proxy.is_socks:
+                curl.setopt(pycurl.CONNECT_TO, [f"::{headers.authority(exchange.socks_target(), exchange.url.port)}"])
         try:
             curl.perform()
             if exchange.head is None:
@@ -126,6 +133,10 @@ class Handle:
         else:
             used, unused = ("CAPATH", "CAINFO") if self._trust.location.is_dir() else ("CAINFO", "CAPATH")
             options = {used: bytes(self._trust.location), unused: None}
+        if self._trust.is_native:
+            options["SSL_OPTIONS"] = self._pycurl.SSLOPT_NATIVE_CA
+        if self._trust.legacy:
+            options |= {"SSLVERSION": self._pycurl.SSLVERSION_TLSv1_0, "SSL_CIPHER_LIST": LEGACY_CIPHERS}
         for name, value in options.items():
             self._curl.setopt(getattr(self._pycurl, prefix + name), value)
 
@@ -166,11 +177,17 @@ class Handle:
             return errors.proxy_refusal(status)
         if code == pycurl.E_SSL_CACERT_BADFILE:
             return self._trust.unreadable()
+        if code == _E_PROXY:
+            return errors.socks_error(message)
         if failure := self._connecting_error(code, message):
-            tunnelled = exchange.proxy is None or status
+            tunnelled = not exchange.proxy or status or (exchange.proxy.is_socks and code != pycurl.E_COULDNT_CONNECT)
             return failure if tunnelled else errors.proxy_error(failure)
         if exchange.proxy and not exchange.forwarded and not info(pycurl.PRETRANSFER_TIME):
-            return errors.error_for(errors.PROXY, "it gave no answer in HTTP")
+            return (
+                errors.socks_error("")
+                if exchange.proxy.is_socks
+                else errors.error_for(errors.PROXY, "it gave no answer in HTTP")
+            )
         if code in (pycurl.E_URL_MALFORMAT, pycurl.E_COULDNT_RESOLVE_HOST):
             return errors.error_for(errors.BAD_URL, message)
         if exchange.head or receiver.head():  # which raises if it is too long
@@ -184,9 +201,9 @@ class Handle:
         if code == pycurl.E_COULDNT_CONNECT:
             return errors.connect_error(self._curl.getinfo(pycurl.OS_ERRNO), message)
         if code == pycurl.E_PEER_FAILED_VERIFICATION:
-            return errors.error_for(errors.CERTIFICATE, message)
+            return errors.tls_error(errors.CERTIFICATE, message, legacy=self._trust.legacy)
         if code == pycurl.E_SSL_CONNECT_ERROR:
             # libcurl has one code for a server that hangs up and for one that disagrees.
             dropped = any(words in message.lower() for words in ("eof", "reset", "syscall", "closed"))
-            return errors.error_for(errors.DROPPED if dropped else errors.TLS, message)
+            return errors.tls_error(errors.DROPPED if dropped else errors.TLS, message, legacy=self._trust.legacy)
         return None

@@ -1,6 +1,7 @@
 """Why an exchange fails, in the same words on every downloader."""
 
 import errno
+import re
 import ssl
 
 from rubberneck.errors import RequestError
@@ -15,6 +16,7 @@ BAD_RESPONSE = "malformed response"
 BAD_COMPRESSION = "damaged compression"
 CERTIFICATE = "TLS certificate not trusted"
 TLS = "TLS handshake failed"
+OUTDATED = "outdated TLS"
 PROXY = "proxy failed"
 TOO_LARGE = "larger than max_bytes"
 FILE_TOO_LARGE = "file too large"
@@ -31,6 +33,7 @@ NO_BROWSER = "browser did not start"
 _HINTS = {
     TIMEOUT: "timeout",
     CERTIFICATE: "verify_tls",
+    OUTDATED: "legacy_tls",
     PROXY: "proxy",
     TOO_LARGE: "max_bytes",
     PRIVATE: "allowed_domains",
@@ -38,6 +41,13 @@ _HINTS = {
     NO_BROWSER: "chromium",
 }
 _TRANSIENT = {BLOCKED, REFUSED, UNREACHABLE, TIMEOUT, DROPPED, CUT_OFF, BAD_RESPONSE, BAD_COMPRESSION, PROXY, CRASHED}
+# OpenSSL's words, which libcurl passes on.
+_OUTDATED = re.compile(
+    "unsupported protocol|protocol version|handshake failure|insufficient security|legacy renegotiation"
+    "|wrong signature type|legacy sigalg|key too small|too weak"
+)
+_NO_ISSUER = "unable to get local issuer certificate"
+_WANTS_LOGIN = "it wants a valid user and password"
 
 
 def error_for(reason: str, detail: str = "", *, transient: bool | None = None) -> RequestError:
@@ -53,12 +63,23 @@ def connect_error(code: int | None, detail: str) -> RequestError:
     return error_for(reasons.get(code, UNREACHABLE), detail)
 
 
-def handshake_error(error: OSError) -> RequestError:
+def handshake_error(error: OSError, *, legacy: bool) -> RequestError:
     if isinstance(error, ssl.SSLCertVerificationError):
-        return error_for(CERTIFICATE, error.verify_message)
+        return tls_error(CERTIFICATE, getattr(error, "verify_message", str(error)), legacy=legacy)
     if isinstance(error, ssl.SSLError) and not isinstance(error, ssl.SSLEOFError | ssl.SSLSyscallError):
-        return error_for(TLS, (error.reason or "").lower().replace("_", " "))
+        return tls_error(TLS, (error.reason or "").lower().replace("_", " "), legacy=legacy)
     return error_for(DROPPED, describe(error))
+
+
+def tls_error(reason: str, detail: str, *, legacy: bool) -> RequestError:
+    """Names the two causes that a setting cures. `legacy` says that `legacy_tls` is on already."""
+    if not legacy and (sign := _OUTDATED.search(detail)):
+        return error_for(OUTDATED, f"the server seems to have only old protocols, ciphers or keys ({sign[0]})")
+    if _NO_ISSUER in detail:
+        detail = (
+            "the server left out an intermediate certificate, or its authority is unknown; give either as a PEM file"
+        )
+    return error_for(reason, detail)
 
 
 def proxy_error(error: RequestError) -> RequestError:
@@ -67,8 +88,15 @@ def proxy_error(error: RequestError) -> RequestError:
 
 
 def proxy_refusal(status: int) -> RequestError:
-    detail = "it wants a valid user and password" if status == 407 else "it would not connect to the site"
+    detail = _WANTS_LOGIN if status == 407 else "it would not connect to the site"
     return error_for(PROXY, f"{detail} (HTTP {status})", transient=status >= 500 or status in (408, 429))
+
+
+def socks_error(message: str) -> RequestError:
+    """For what PySocks or libcurl says of a SOCKS proxy that was reached."""
+    if re.search("authentication|rejected", message):
+        return error_for(PROXY, _WANTS_LOGIN, transient=False)
+    return error_for(PROXY, "it would not connect to the site, or does not speak SOCKS5")
 
 
 def disk_error(path: object, error: OSError) -> RequestError:

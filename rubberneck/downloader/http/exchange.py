@@ -46,8 +46,8 @@ class Exchange:
         self.options = options
         self.deadline = Deadline(options.timeout, watchdog)
         self.proxy = options.proxies.choose(url.scheme, url.hostname, url.port)
-        # A proxy reads a plain request and forwards it; it only tunnels an encrypted one.
-        self.forwarded = self.proxy is not None and url.scheme == "http"
+        # An HTTP proxy reads a plain request and forwards it; it only tunnels an encrypted one.
+        self.forwarded = self.proxy is not None and not self.proxy.is_socks and url.scheme == "http"
         self.aim(url)
         self.guarded = request.public_only and not addresses.in_domains(url.hostname.rstrip("."), options.named_hosts)
         # Exchanges may share a connection if this is equal. So a guarded one gets only a checked address.
@@ -72,6 +72,13 @@ class Exchange:
             return resolve(self.proxy.hostname, self.deadline), self.proxy.port
         except RequestError as error:
             raise errors.proxy_error(error) from None
+
+    def socks_target(self) -> str:
+        """What a SOCKS proxy is asked for: the name with `socks5h`, else an address, by IPv4 as many have no IPv6."""
+        if self.proxy and self.proxy.scheme == "socks5h":
+            return self.url.hostname
+        found = self.options.resolver.resolve(self.url.hostname, self.deadline, guarded=self.guarded)
+        return min(found, key=lambda address: ":" in address)
 
     def reached(self, address: str) -> None:
         """Note the connection's peer."""

@@ -10,7 +10,8 @@ from urllib.request import getproxies_environment
 from rubberneck.downloader.http import errors, headers
 from rubberneck.errors import UsageError
 
-_FORM = "must look like http://HOST:PORT or https://USER:PASSWORD@HOST:PORT; SOCKS is not supported"
+_FORM = "must look like http://HOST:PORT or http://USER:PASSWORD@HOST:PORT, or the same with https, socks5 or socks5h"
+_PORTS = {"http": 80, "https": 443, "socks5": 1080, "socks5h": 1080}
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,8 +19,17 @@ class Proxy:
     scheme: str
     hostname: str
     port: int
-    authorization: str = field(repr=False)
+    login: tuple[str, str] | None = field(repr=False)
     url: str = field(repr=False)
+
+    @property
+    def is_socks(self) -> bool:
+        return self.scheme.startswith("socks")
+
+    @property
+    def authorization(self) -> str:
+        """For an HTTP proxy."""
+        return headers.basic(*self.login) if self.login else ""
 
 
 class Proxies:
@@ -69,10 +79,10 @@ class Proxies:
 def _parse(url: str) -> Proxy | None:
     try:
         parts = urlsplit(url if "://" in url else f"http://{url}")
-        port = parts.port or (443 if parts.scheme == "https" else 80)
+        port = parts.port or _PORTS.get(parts.scheme, 0)
     except ValueError:
         return None
-    if parts.scheme not in ("http", "https") or not parts.hostname:
+    if parts.scheme not in _PORTS or not parts.hostname:
         return None
-    authorization = headers.basic(unquote(parts.username), unquote(parts.password or "")) if parts.username else ""
-    return Proxy(parts.scheme, parts.hostname, port, authorization, parts.geturl())
+    login = (unquote(parts.username), unquote(parts.password or "")) if parts.username else None
+    return Proxy(parts.scheme, parts.hostname, port, login, parts.geturl())

@@ -28,6 +28,7 @@ class SessionPoolDownloader(HttpDownloader):
         user_agent: str = USER_AGENT,
         proxy: str | None = None,
         verify_tls: bool | str = True,
+        legacy_tls: bool = False,
         encoding: str | None = None,
         named_hosts: Iterable[str] = (),
         session_factory: "Callable[[], requests.Session] | None" = None,
@@ -48,6 +49,7 @@ class SessionPoolDownloader(HttpDownloader):
             user_agent=user_agent,
             proxy=proxy,
             verify_tls=verify_tls,
+            legacy_tls=legacy_tls,
             encoding=encoding,
             named_hosts=named_hosts,
         )

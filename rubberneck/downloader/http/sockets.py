@@ -26,20 +26,23 @@ class OpenSocket:
 
 
 def connect(exchange: Exchange) -> OpenSocket:
-    """A opened that is ready for the request, and watched."""
+    """A socket that is ready for the request, and watched."""
     deadline, proxy = exchange.deadline, exchange.proxy
     found, port = exchange.next_hop()
     opened = None
     try:
-        try:
-            opened = _dial(found, port, deadline)
-            deadline.watch(opened.sock)
-            if proxy and proxy.scheme == "https":
-                _encrypt(opened, proxy.hostname, exchange)
-        except RequestError as error:
-            raise (errors.proxy_error(error) if proxy and not deadline.passed else error) from None
+        if proxy and proxy.is_socks:
+            opened = _dial_socks(found, proxy, exchange)
+        else:
+            try:
+                opened = _dial(found, port, deadline)
+                deadline.watch(opened.sock)
+                if proxy and proxy.scheme == "https":
+                    _encrypt(opened, proxy.hostname, exchange)
+            except RequestError as error:
+                raise (errors.proxy_error(error) if proxy and not deadline.passed else error) from None
         if exchange.url.scheme == "https":
-            if proxy:
+            if proxy and not proxy.is_socks:
                 _tunnel(opened.sock, proxy, exchange)
             _encrypt(opened, exchange.url.hostname, exchange)
     except BaseException:
@@ -67,13 +70,41 @@ def _dial(found: list[str], port: int, deadline: Deadline) -> OpenSocket:
     raise errors.connect_error(worst.errno, f"{found[failures.index(worst)]} port {port}") from worst
 
 
+def _dial_socks(found: list[str], proxy: Proxy, exchange: Exchange) -> OpenSocket:
+    """`found` are the proxy's addresses."""
+    import socks
+
+    deadline, target = exchange.deadline, (exchange.socks_target(), exchange.url.port)
+    for address in found:
+        seconds = deadline.left()
+        sock = socks.socksocket(socket.AF_INET6 if ":" in address else socket.AF_INET)
+        sock.set_proxy(socks.SOCKS5, address, proxy.port, True, *(proxy.login or ()))
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        sock.settimeout(seconds)
+        deadline.watch(sock)
+        try:
+            sock.connect(target)
+        except socks.ProxyConnectionError as error:
+            failure = errors.proxy_error(errors.connect_error(error.socket_err.errno, ""))
+        except (OSError, UnicodeError) as error:
+            sock.close()
+            failure = errors.socks_error(str(error))
+            break
+        else:
+            sock.settimeout(socket_timeout(deadline))
+            return OpenSocket(sock, sock, address)
+    deadline.left()
+    raise failure
+
+
 def socket_timeout(deadline: Deadline) -> float | None:
     """On Windows a shutdown may not wake a blocked read."""
     return deadline.seconds if sys.platform == "win32" else None
 
 
 def _encrypt(opened: OpenSocket, hostname: str, exchange: Exchange) -> None:
-    context, name, deadline = exchange.options.trust.context(), hostname.rstrip("."), exchange.deadline
+    trust = exchange.options.trust
+    context, name, deadline = trust.context(), hostname.rstrip("."), exchange.deadline
     try:
         if isinstance(opened.sock, ssl.SSLSocket):
             # The ssl module cannot put one session inside another.
@@ -88,7 +119,9 @@ def _encrypt(opened: OpenSocket, hostname: str, exchange: Exchange) -> None:
         deadline.watch(opened.sock)
         opened.channel.do_handshake()
     except OSError as error:
-        raise (deadline.error_for() if deadline.passed else errors.handshake_error(error)) from error
+        raise (
+            deadline.error_for() if deadline.passed else errors.handshake_error(error, legacy=trust.legacy)
+        ) from error
     except ValueError as error:
         raise errors.error_for(errors.BAD_URL, f"TLS cannot name the host {name}") from error
 

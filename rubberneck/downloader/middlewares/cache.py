@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
+from typing import Literal
 
 from rubberneck.downloader.base import DownloaderMiddleware
 from rubberneck.downloader.http import errors
@@ -37,7 +38,7 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
     """Reuses a response for `max_age` seconds, then revalidates it. `offline` reuses any, and never downloads.
 
     `encoding` is the downloader's, so that a change to it applies to cached pages too. A response that `rejects`
-    is true of is neither kept nor reused.
+    is true of is neither kept nor reused. `max_age_for` may give a request another age, and `off` passes the cache by.
 
     It notes these facts: `cache_keys`, for `expire`, and for a page that the site was not asked about, `cached_at`.
     """
@@ -48,15 +49,17 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
         self,
         *,
         path: str | Path = ".rubberneck/cache.db",
-        max_age: float = 86400,
+        max_age: float | Literal["off"] = 86400,
+        max_age_for: Callable[[Request], float | Literal["off"] | None] = lambda request: None,
         offline: bool = False,
         encoding: str | None = None,
         rejects: Callable[[Request, Response], bool] = lambda request, response: False,
     ) -> None:
-        if not isinstance(max_age, int | float) or not max_age >= 0:
+        if max_age != "off" and not (isinstance(max_age, int | float) and max_age >= 0):
             raise UsageError(f"the cache's max_age must be a number of seconds, not {max_age!r}")
         self._path = Path(path)
         self._max_age = max_age
+        self._max_age_for = max_age_for
         self._offline = offline
         self._encoding = encoding
         self._rejects = rejects
@@ -68,10 +71,10 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
         self._file.close()
 
     def process_input(self, request: Request) -> Request:
-        if self._offline or request.method != "GET" or _wants_news(request):
+        if self._offline or request.method != "GET" or _wants_news(request) or self._age(request) == "off":
             return request
         entry = self._file.entry(_key(request))
-        if entry is None or self._is_young(entry) or not (200 <= entry.status < 300 and _fits(entry, request)):
+        if entry is None or self._is_young(entry, request) or not (200 <= entry.status < 300 and _fits(entry, request)):
             return request
         conditions = {ask: entry.headers[name] for name, ask in _CONDITIONS.items() if name in entry.headers}
         if not conditions or any(ask in request.headers for ask in _CONDITIONS.values()):
@@ -79,6 +82,8 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
         return request.with_headers(conditions).with_trail(Revalidating())
 
     def process_output(self, request: Request, output: Stream) -> Stream:
+        if self._age(request) == "off" and not self._offline:
+            return output
         key = _key(request)
         found = self._file.read(key) if self._offline or not _wants_news(request) else None
         if found and not _fits(found[0], request):
@@ -95,13 +100,16 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
             return output
         return (self._learn(request, key, found, value) if isinstance(value, Response) else value for value in output)
 
-    def _is_young(self, entry: Entry) -> bool:
-        return 0 <= time.time() - entry.checked_at < self._max_age
+    def _age(self, request: Request) -> float | Literal["off"]:
+        return self._max_age if (own := self._max_age_for(request)) is None else own
+
+    def _is_young(self, entry: Entry, request: Request) -> bool:
+        return (age := self._age(request)) != "off" and 0 <= time.time() - entry.checked_at < age
 
     def _is_reusable(self, entry: Entry, request: Request) -> bool:
         # A hop that sets a cookie and sends the visitor back leads to wherever that visitor came from.
         is_gate = entry.status in (302, 303, 307) and "set-cookie" in entry.headers and Hops.of(request)
-        return self._is_young(entry) and not is_gate
+        return self._is_young(entry, request) and not is_gate
 
     def _learn(self, request: Request, key: bytes, found: tuple[Entry, bytes] | None, response: Response) -> Response:
         if response.status == 304 and Revalidating.of(request):

@@ -24,24 +24,29 @@ class Hops(Mark):
 
 
 def redirect_target(response: Response) -> str | None:
-    """Where a Location header or a `meta` refresh leads. Raises RequestError if that is not a URL."""
+    """Where a Location header or a refresh leads. Raises RequestError if that is not a URL."""
     try:
         if response.status in _STATUSES:
             locations = response.headers.get_all("location")
             return urls.location(response.url, locations[0]) if locations else None
         if not response.ok or response.request.role not in ("page", "detail") or response.request.render:
             return None
-        if response.kind != "html" or "json" in response.content_type:
-            return None
-        with parsing(response):
-            link = html.refresh(response.text)
-        if not link:
-            return None
-        target = urls.join(response.base_url, link, response.decoded.encoding)
+        target = _refresh_target(response)
     except urls.BadUrl as error:
         raise RequestError(BAD_TARGET, str(error)) from error
     # A page that only reloads itself is the page.
     return target if urls.is_http(target) and urls.canonical(target) != urls.canonical(response.url) else None
+
+
+def _refresh_target(response: Response) -> str:
+    """By a Refresh header, else a `meta`. Empty if neither leads on promptly."""
+    if "refresh" in response.headers and (link := html.refresh_header(response.headers.get_all("refresh")[0])):
+        return urls.join(response.url, link)
+    if response.kind != "html" or "json" in response.content_type:
+        return ""
+    with parsing(response):
+        link = html.refresh(response.text)
+    return link and urls.join(response.base_url, link, response.decoded.encoding)
 
 
 def shares_secrets(source: urls.Url, target: urls.Url) -> bool:

@@ -15,9 +15,10 @@ import pytest
 
 from rubberneck.downloader.browser import BrowserDownloader, chromium
 from rubberneck.downloader.http import errors
+from rubberneck.downloader.http.headers import basic
 from rubberneck.errors import RubberneckError
 from rubberneck.model import Note, Render, Request
-from tests.downloader.peers import PUBLIC, Proxy, Raw, crawl, fault, get
+from tests.downloader.peers import PUBLIC, Proxy, Raw, Socks, behind_digest, crawl, fault, get
 from tests.support.server import Reply, Web, redirect, wait_until
 
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")
@@ -287,3 +288,18 @@ def test_a_program_that_is_no_browser(make, web):
     Path("broken").chmod(0o700)
     error = fault(make(chromium="./broken"), web.url)
     assert (error.reason, error.hint, error.transient) == (errors.NO_BROWSER, "chromium", False)
+
+
+def test_a_pages_own_requests_answer_digest_and_go_through_socks(make, web):
+    web["/"] = behind_digest(lambda hit: page("fetch('/data').then(answer => answer.text()).then(add)"))
+    web["/data"] = behind_digest(lambda hit: "tea")
+    with Socks(web) as proxy:
+        response = get(
+            make(proxy=proxy.url, legacy_tls=True), web.url, headers={"Authorization": basic("ada", "pä:ss")}
+        )
+    assert items(response) == ["tea"] and proxy.asked
+
+
+def test_a_refresh_header_redirects_a_rendered_page(browser, web):
+    web["/"] = Reply(page(""), headers={"Refresh": "0; url=/new"})
+    assert get(browser, web.url, render=Render()).headers["Location"] == f"{web.url}/new"

@@ -103,7 +103,7 @@ def test_no_redirects_or_cookies_of_its_own(downloader, web):
 
 @pytest.mark.parametrize(
     "options",
-    [{"timeout": 0}, {"max_bytes": "big"}, {"user_agent": "a\nb"}, {"verify_tls": "no.pem"}, {"proxy": "socks5://a"}],
+    [{"timeout": 0}, {"max_bytes": "big"}, {"user_agent": "a\nb"}, {"verify_tls": "no.pem"}, {"proxy": "socks4://a"}],
 )
 def test_bad_options_are_named(make, options):
     with pytest.raises(UsageError, match=next(iter(options))):

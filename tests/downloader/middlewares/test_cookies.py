@@ -1,4 +1,10 @@
+import pytest
+
+from declarative.client.state import MemoryState
 from rubberneck import ComponentSpec, Request
+from rubberneck.downloader.middlewares.cookies import CookiesDownloaderMiddleware
+from rubberneck.engine.chain import Chain
+from rubberneck.model import Context, Response
 from tests.support.server import Reply, in_turn, links, redirect
 
 
@@ -59,3 +65,46 @@ def test_the_oldest_of_too_many_go(visit, web):
     web["/4"] = show
     names = visit("/0").pages["/4"].split("; ")
     assert len(names) == 180 and "c3_49=1" in names and "c0_0=1" not in names
+
+
+@pytest.fixture
+def jar():
+    """Asks for a URL, whose answer sets these cookies. Gives the Cookie header that was sent."""
+    middleware = CookiesDownloaderMiddleware()
+
+    def ask(url, *lines):
+        def fetch(request):
+            return Response(url, body=request.headers.get("cookie", ""), headers=[("Set-Cookie", one) for one in lines])
+
+        (response,) = Chain("downloader", [middleware]).run(Request(url), fetch)
+        return response.text
+
+    ask.state = MemoryState({})
+    middleware.bind(Context("shop", ask.state))
+    return ask
+
+
+def test_a_hosts_cookie_and_its_domains_are_two(jar):
+    jar("http://shop.test/", "id=host", "id=wide; Domain=shop.test")
+    assert (jar("http://shop.test/", "id=; Max-Age=0"), jar("http://a.shop.test/")) == ("id=host; id=wide", "id=wide")
+    assert jar("http://shop.test/") == "id=wide"
+
+
+def test_a_domains_cookie_that_the_first_release_stored_is_replaced(jar):
+    jar.state.write("cookies shop.test ", {"id;/": ["id", "old", "shop.test", "/", False, False, False, None]})
+    assert jar("http://shop.test/", "id=new; Domain=shop.test") == "id=old"
+    assert jar("http://shop.test/") == "id=new"
+
+
+@pytest.mark.parametrize("rest", ["", "; Max-Age=0", "; Secure", "; Path=/in", "; Domain=shop.test"])
+@pytest.mark.parametrize("scope", ["", "; Domain=shop.test"])
+def test_plain_http_leaves_a_secure_cookie_alone(jar, scope, rest):
+    jar("https://www.shop.test/", f"sid=real; Secure{scope}")
+    jar("http://www.shop.test/", f"sid=other{rest}", "theme=dark")
+    assert sorted(jar("https://www.shop.test/in").split("; ")) == ["sid=real", "theme=dark"]
+
+
+def test_https_may_replace_a_secure_cookie(jar):
+    jar("https://shop.test/", "sid=1; Secure")
+    jar("https://shop.test/", "sid=2")
+    assert jar("http://shop.test/") == "sid=2"

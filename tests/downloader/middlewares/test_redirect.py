@@ -55,6 +55,24 @@ def test_meta_refresh(visit, web, markup, followed):
     assert visit("/").pages == {"/": "there" if followed else markup}
 
 
+@pytest.mark.parametrize(
+    ("header", "target"),
+    [
+        ("0; url=/to", "/to"),
+        ('3;URL="to?a=1&copy=2"', "/to?a=1&copy=2"),
+        ("0, /caf\xc3\xa9", "/caf%C3%A9"),
+        ("900; url=/to", "/"),
+        ("5", "/"),
+        ("soon", "/"),
+        ("0; url=javascript:go()", "/"),
+    ],
+)
+@pytest.mark.parametrize("kind", ["text/html", "text/plain"])
+def test_a_refresh_header(visit, web, header, target, kind):
+    web["/"], web["*"] = Reply("/", type=kind, headers={"Refresh": header}), lambda hit: hit.target
+    assert visit("/").pages == {"/": target}
+
+
 def test_headers_stay_with_their_host(visit, web, other):
     web["/"], web["/near"] = redirect("/near"), redirect(f"{other.url}/")
     visit(Request("/", headers={"X-Key": "k", "Cookie": "a=b", "Accept-Language": "nb"}))
