@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from declarative import compile_site
+from declarative.definition import check
 from rubberneck.engine.components import DEFAULT_MIDDLEWARES, merge_middlewares
 from rubberneck.errors import UsageError
 from rubberneck.registry import ComponentSpec
@@ -90,6 +91,13 @@ def test_a_cookie_file_beside_the_definition(site, web):
 
 def test_only_a_download_needs_the_cookie_file(site, web):
     assert middlewares(site, "settings: {cookies: gone.txt}")["cookies"] == {"file": "gone.txt"}
+    assert [(found.severity, found.id) for found in check("site.yaml")] == [("warning", "missing-file")]
     with pytest.raises(UsageError, match=r"cannot read the cookie file other\.txt"):
         site.run(cookies="other.txt")
     assert not web.hits
+
+
+@pytest.mark.parametrize("text", ["sid=1; theme=dark", "false", "''"])
+def test_cookies_that_are_neither_a_mapping_nor_a_path(site, text):
+    site.write(f"start_urls: [SITE/]\npages: {{main: {{fields: {{title: h1}}}}}}\nsettings:\n  cookies: {text}")
+    assert [found.id for found in check("site.yaml")] == ["wrong-type"]

@@ -51,7 +51,13 @@ def read_site_settings(
         filled = _filled(name, entry, scope if name == "headers" else without_login, {**values, **kept})
         if not is_broken_anywhere(value := _convert(name, entry.holding(filled), entry)):
             found[name] = value
-    return _settings(found, Path(node.document.report.file).parent)
+    settings = _settings(found, Path(node.document.report.file).parent)
+    # No error, since only a command that downloads needs it, and it is kept out of version control.
+    if settings.cookie_file and "cookies" not in overrides and not os.path.isfile(settings.cookie_file):  # noqa: PTH113
+        node["cookies"].warn(
+            "missing-file", "there is no such cookie file", "its path counts from the definition's folder"
+        )
+    return settings
 
 
 def _settings(found: dict[str, Any], folder: Path) -> Settings:
@@ -144,7 +150,7 @@ def _headers(node: Located, _: str) -> Any:
 
 def _is_cookie_file(name: str, text: str) -> bool:
     """Other text may be a pasted Cookie header, which no message must quote as if it were a path."""
-    return name == "cookies" and re.fullmatch(r"[^=\x00-\x1f]+", text) is not None
+    return name == "cookies" and re.fullmatch(r"(?!(?:true|false|on|off)$)[^=\x00-\x1f]+", text) is not None
 
 
 def _cookies(node: Located, _: str) -> Any:

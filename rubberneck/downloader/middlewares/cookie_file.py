@@ -13,7 +13,7 @@ _HTTP_ONLY = "#HttpOnly_"
 _FIX = "export the cookies from your browser in the Netscape format (cookies.txt)"
 _FIELDS = re.compile(
     r"(?P<domain>[^\s/]+)\t(?P<subdomains>TRUE|FALSE)\t(?P<path>[^\t]*)\t(?P<secure>TRUE|FALSE)\t"
-    r"(?P<expires>-?[0-9]+(?:\.[0-9]+)?)?\t(?P<name>[^\x00-\x1f;]*)(?:\t(?P<value>[^\x00-\x1f;]*))?",
+    r"(?P<expires>-?[0-9]+(?:\.[0-9]+)?(?:e\+?[0-9]+)?)?\t(?P<name>[^\x00-\x1f;]*)(?:\t(?P<value>[^\x00-\x1f;]*))?",
     re.IGNORECASE,
 )
 
