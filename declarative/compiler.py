@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from declarative.definition import walk
-from declarative.definition.model import Components, Definition, Field, PageType
+from declarative.definition.model import Components, Definition, Field, PageType, Start
 from declarative.definition.settings import Settings
 from declarative.folders import site_folder
 from declarative.navigate.blocked import BlockedDownloaderMiddleware
@@ -19,13 +19,15 @@ from declarative.navigate.credentials import (
     setting_secrets,
 )
 from declarative.navigate.files import FilesDownloaderMiddleware
-from declarative.navigate.hooks import load_hooks
+from declarative.navigate.hooks import Hooks, load_hooks
+from declarative.navigate.lookups import MAX_ROWS
 from declarative.navigate.hosts import NamedHosts, fixed_url
 from declarative.navigate.login import LoginDownloaderMiddleware
 from declarative.navigate.reader import Reader
 from declarative.navigate.scope import CrawlScope, ScopeDownloaderMiddleware
 from declarative.navigate.session import LoginMarkers
 from declarative.navigate.spider import SiteSpider
+from rubberneck.engine import Engine
 from rubberneck.model import Headers, Request
 from rubberneck.registry import REGISTRIES, ComponentSpec
 
@@ -40,7 +42,8 @@ def compile_definition(definition: Definition, *, offline: bool = False) -> Comp
     """Imports the definition's Python file, if it has one. `offline` answers from the cache alone."""
     reader = Reader(definition, load_hooks(definition))
     scope = CrawlScope(definition, NamedHosts.of(definition))
-    members = {"name": definition.name, "reader": reader, "scope": scope}
+    members: dict[str, Any] = {"name": definition.name, "reader": reader, "scope": scope}
+    members["lookup_engine"] = partial(_lookup_engine, reader, scope.named, offline)
     spider_class = type(class_name(definition), (SiteSpider,), members)
     return Compiled(spider_class, compile_components(reader, scope, offline=offline))
 
@@ -79,6 +82,18 @@ def spider_components(folder: Path, settings: Settings, *, offline: bool = False
         own.append(CredentialsDownloaderMiddleware(settings, (), named))
     components = _engine_options(folder, settings, Components(), {}, own, offline)
     return components | {"downloader": _downloader(settings, None, named, renders=False)}
+
+
+def _lookup_engine(
+    run: Reader, named: NamedHosts, offline: bool, start: Start, given: Mapping[str, Any], **last: Any
+) -> Engine:
+    """It has components of its own, since the run's are in use. None of the run's limits cuts it short."""
+    reader = Reader(replace(run.definition, start_urls=(start,), lookups={}), Hooks(run.hooks.functions))
+    scope = CrawlScope(reader.definition, named)
+    spider = type("LookupSpider", (SiteSpider,), {"reader": reader, "scope": scope, "given": given})
+    own = {"scheduler": "memory", "spider_middlewares": (), "pipeline_middlewares": ()}
+    limits = {"max_depth": None, "max_pages": None, "max_items": MAX_ROWS + 1}
+    return Engine(spider(), **compile_components(reader, scope, offline=offline) | own | limits | last)
 
 
 def _engine_options(

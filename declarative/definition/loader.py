@@ -119,8 +119,8 @@ def _build(
         expect=read_expect(top["expect"], graph, constants, has_middlewares=bool(middlewares)),
         watch=read_watch(top["watch"], pages, graph, scope, values) if "watch" in top else None,
         python=_python(top["python"]),
-        written={key: _as_typed(top[key].value) for key in (*_RULES, "lookups")}
-        | {"settings": {name: _as_typed(entry.value) for name, entry in top["settings"].items()} | dict(overrides)},
+        written={key: top[key].value for key in (*_RULES, "lookups")}
+        | {"settings": {name: entry.value for name, entry in top["settings"].items()} | dict(overrides)},
         rules_digest=_digest(top),
         environment=constants.environment,
     )

@@ -1,11 +1,11 @@
 """The rows of `lookups`: those of a file, or the items of a small crawl that ends before the run's own begins."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from declarative.definition import walk
 from declarative.definition.model import Definition, Lookup, Start
@@ -23,8 +23,12 @@ MAX_ROWS = 2_000_000
 # The section of the shared state with the rows that were fetched, so that a resume and every worker have the same.
 FETCHED = "lookups"
 
-# Makes the engine that crawls from one start URL, given the placeholders and the last of its components.
-EngineFor = Callable[[Start, Mapping[str, Any], Pipeline, Logger], Engine]
+
+
+class EngineFor(Protocol):
+    """Makes the engine that crawls from one start URL, with these placeholders."""
+
+    def __call__(self, start: Start, given: Mapping[str, Any], *, pipeline: Pipeline, logger: Logger) -> Engine: ...
 
 
 class LookupFailed(RubberneckError):
@@ -74,7 +78,7 @@ class Lookups:
         names = list(self._definition.lookups)
         unread = {table_name(one): Table(partial(_refuse, one)) for one in names[names.index(name) :]}
         rows, faults = _Rows(), _Faults()
-        self._engine = self._engine_for(start, {**self._values, **self.tables, **unread}, rows, faults)
+        self._engine = self._engine_for(start, {**self._values, **self.tables, **unread}, pipeline=rows, logger=faults)
         stats = self._engine.run()
         if fault := faults.first or (stats.ending not in ("complete", "limit") and (stats.reason or stats.ending)):
             raise LookupFailed(f"the lookup '{name}' failed: {fault}")

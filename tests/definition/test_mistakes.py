@@ -182,7 +182,7 @@ TOP = {
     "settings: {encoding: »klingon}": ("bad-value", "utf-8"),
     "settings: {allowed_domains: [»https://a.org]}": ("bad-value", "example.org"),
     "settings: {»auth: {user: me}}": ("missing-key", "password"),
-    "settings: {proxy: »'socks5://me:hunter2@a'}": ("bad-url", "http://"),
+    "settings: {proxy: »'socks4://me:hunter2@a'}": ("bad-url", "http://"),
     "settings: {user_agent: »'${page.url}'}": ("unknown-placeholder", "no page"),
     "vars: {n: x}\nsettings: {retries: »'${n}'}": ("wrong-type", "${n}"),
     "components: {downloader: »sesion_pool}": ("unknown-component", "'session_pool'"),

@@ -80,7 +80,7 @@ def test_every_other_name_and_limit_is_in_the_reference():
 
 
 def test_what_is_declared_is_implemented():
-    assert list(SETTINGS["properties"]) == [field.name for field in fields(Settings)]
+    assert list(SETTINGS["properties"]) == [field.name for field in fields(Settings) if field.metadata]
     assert set(TYPES) - {"exists"} == set(converters.TYPES) - {None, "exists"}
     assert {*PLAIN_TRANSFORMS, *TRANSFORM_KEYS} == {*transforms.TRANSFORMS, "python"}
 

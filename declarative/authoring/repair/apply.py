@@ -7,6 +7,7 @@ from typing import Any
 from declarative.authoring.infer.yaml_text import inline, keys_of, shortest
 from declarative.authoring.repair.edit import edits
 from declarative.authoring.repair.findings import Finding, each_keys
+from declarative.authoring.repair.override import overrides
 from declarative.definition import Definition, DefinitionError, walk
 from declarative.definition.model import Field, KeyPath, LinkRule
 
@@ -20,8 +21,9 @@ def applied(text: str, findings: Sequence[Finding], load: Loader) -> tuple[str, 
     edited = text
     # An `each` goes after its fields, since it decides what a bare selector in them means.
     for finding in sorted((one for one in findings if one.new), key=lambda one: -len(one.at)):
-        before = _selectors(load(edited))
-        outcomes = {option: _loaded(option, load) for option in edits(edited, finding.at, finding.old, finding.new)}
+        before, change = _selectors(definition := load(edited)), (edited, finding.at, finding.old, finding.new)
+        options = [*edits(*change), *(overrides(*change, definition.written) if definition.bases else ())]
+        outcomes = {option: _loaded(option, load) for option in options}
         wanted = before | {finding.at: finding.new}
         if (good := next((option for option, after in outcomes.items() if after == wanted), None)) is None:
             is_shared = "*" in text and "&" in text

@@ -28,6 +28,17 @@ def edits(text: str, at: KeyPath, old: Mapping[str, Any], new: Mapping[str, Any]
             yield _with_value(text, at, value)
 
 
+def with_value_at(text: str, at: KeyPath, value: Any) -> str:
+    """The mappings on the way are added if they are missing."""
+    for depth in range(len(at)):
+        keys = [key.value for key, _ in node_at(text, at[:depth]).value]
+        if at[depth] not in keys:
+            for step in reversed(at[depth + 1 :]):
+                value = {step: value}
+            return _with_key_added(text, at[:depth], str(at[depth]), value, [*keys, str(at[depth])])
+    return _with_value(text, at, value)
+
+
 def _with_keys(text: str, at: KeyPath, old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
     gone = [key for key in old if key not in new]
     for key, value in new.items():
