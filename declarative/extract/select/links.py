@@ -1,11 +1,13 @@
 """The addresses that an element holds."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from declarative.extract.document import Document
-from declarative.extract.select.nodes import MachineText
+from declarative.extract.select.nodes import Link, MachineText, link_in
 from declarative.extract.select.text import UNSEEN, text_of
 from declarative.extract.values.errors import BadValue
 from rubberneck.web import urls
@@ -18,6 +20,14 @@ _PICTURE_ATTRIBUTES = (
     *("data-src", "data-lazy-src", "data-original", "data-lazy", "data-srcset", "data-lazy-srcset"),
     *("src", "srcset"),
 )
+_PLACEHOLDERS = ("data:", "about:")
+_LAZY_BACKGROUNDS = ("data-bg", "data-background-image")
+_BACKGROUND = re.compile(
+    r"""(?<![\w-])background(?:-image)?\s*+:((?:[^;(]++|\((?:"[^"]*+"|'[^']*+'|[^)])*+\)?)*+)""", re.IGNORECASE
+)
+_CSS_URL = re.compile(r"""url\(\s*+(?:"([^"]*+)|'([^']*+)|([^)]*+))""", re.IGNORECASE)
+_PICTURE_FILE = re.compile(r"\.(?:avif|gif|jpe?g|png|svg|webp)(?:[?#]|\Z)", re.IGNORECASE)
+_XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 _CANDIDATE = re.compile(r"[\s,]*+(\S++)(?:(?<=,)|\s*+([0-9]{1,9}(?:\.[0-9]{1,9})?)?[^,]*+)")
 
 
@@ -29,7 +39,9 @@ def followable(document: Document, matches: Iterable[Any]) -> list[str]:
             if link.strip() in ("#", "#!"):
                 continue  # a script's button, which would pass this page off as the one behind the link
             try:
-                url = document.absolute(link)
+                url = absolute(document, link)
+            except BadValue as error:
+                document.note("skipped", f"a link can't be followed ({error})", link)
             except urls.BadUrl:
                 if not _OTHER_SCHEME.match(link):
                     document.note("skipped", "a link is malformed", link)
@@ -39,35 +51,104 @@ def followable(document: Document, matches: Iterable[Any]) -> list[str]:
     return found
 
 
+def absolute(document: Document, link: str) -> str:
+    """In XML, it counts from the `xml:base` of its element. Raises BadUrl, or BadValue if that element is unknown."""
+    if document.format != "xml" or not (known := _bases_by_text(document)):
+        return document.absolute(link.strip())
+    if isinstance(link, Link) and link.owner.getroottree().getroot() is document.tree():
+        bases = {_base(document, link.owner)}
+    else:
+        bases = known.get(link.strip()) or {_base(document, document.tree())}
+    found = (urls.join(base, link.strip()) for base in bases)
+    url = next(found)
+    if any(other != url for other in found):
+        raise BadValue("it stands under more than one xml:base; select its element, not the attribute")
+    return url
+
+
 def address_of(element: Element) -> str:
-    """`href`, else `src`, of the element or its first descendant that has one; else its text."""
+    """`href`, else `src`, of the element or its first descendant that has one; else its picture; else its text."""
     attributes = ("href", "src", "url") if is_xml(element) else ("href", "src")
+    lazy = embedded = ""
     for one in element.iter("*"):
         if one is element or one.tag not in UNSEEN:
             for name in attributes:
-                if link := one.get(name, "").strip():
-                    return link
+                link = one.get(name, "").strip()
+                if name == "src" and link.startswith(_PLACEHOLDERS):
+                    lazy, embedded = lazy or picture_address(one), embedded or link
+                elif link and (name == "href" or not lazy):
+                    return link_in(one, link)
+    if link := lazy or _first_picture(element) or _background(element) or embedded:
+        return link
     text = text_of(element)
     if not text or isinstance(text, MachineText):
         return text
     if not _ADDRESS.fullmatch(text):
         raise BadValue("the element has no href or src")
-    return f"//{text}" if text.startswith("www.") else text
+    return f"//{text}" if text.startswith("www.") else link_in(element, text)
 
 
 def picture_of(element: Element) -> str:
-    """The address of the `img` at or in the element; with no `img`, the element's own."""
-    pictures = [*element.iter("img"), *element.iter("source")]
-    for picture in pictures or [element]:
-        for name in _PICTURE_ATTRIBUTES:
-            link = picture.get(name, "").strip()
-            if name.endswith("srcset"):
-                link = _largest(link)
-            if link and not link.startswith(("data:", "about:")):
-                return link
-    if pictures and pictures[0].get("src", "").startswith("data:"):
+    """The address of the `img` at or in the element; else its background; with neither, the element's own."""
+    if link := _first_picture(element):
+        return link
+    if link := _background(element):
+        # A thumbnail often links to the picture in full.
+        return next(filter(_PICTURE_FILE.search, (one.get("href", "") for one in element.iter("a"))), link)
+    if (picture := next(element.iter("img", "source"), None)) is None:
+        return address_of(element)
+    if picture.get("src", "").startswith("data:"):
         raise BadValue("the picture is embedded in the page")
-    return "" if pictures else address_of(element)
+    return ""
+
+
+def picture_address(picture: Element) -> str:
+    for name in _PICTURE_ATTRIBUTES:
+        link = picture.get(name, "").strip()
+        if name.endswith("srcset"):
+            link = _largest(link)
+        if link and not link.startswith(_PLACEHOLDERS):
+            return link_in(picture, link)
+    return ""
+
+
+def _first_picture(element: Element) -> str:
+    pictures = [*element.iter("img"), *element.iter("source")]
+    return next(filter(None, map(picture_address, pictures or [element])), "")
+
+
+def _background(element: Element) -> str:
+    for one in element.iter("*"):
+        styles = " ".join(
+            [*(one.get(name, "") for name in _LAZY_BACKGROUNDS), *_BACKGROUND.findall(one.get("style", ""))]
+        )
+        lazy = [link for name in _LAZY_BACKGROUNDS if "url(" not in (link := one.get(name, "")) and "/" in link]
+        for link in (*lazy, *map("".join, _CSS_URL.findall(styles))):
+            if link.strip() and not link.startswith(_PLACEHOLDERS):
+                return link.strip()
+    return ""
+
+
+def _bases_by_text(document: Document) -> dict[str, set[str]]:
+    """If the page uses `xml:base`: the bases under which each text and attribute stands."""
+    if "xml:base" not in document.memo:
+        known = defaultdict(set)
+        for one in document.tree().iter("*") if "xml:base" in document.response.text else ():
+            base = _base(document, one)
+            for text in (*one.values(), one.text or ""):
+                known[text.strip()].add(base)
+        document.memo["xml:base"] = known
+    bases: dict[str, set[str]] = document.memo["xml:base"]
+    return bases
+
+
+def _base(document: Document, element: Element) -> str:
+    base = document.response.url
+    for one in reversed([element, *element.iterancestors()]):
+        if written := one.get(_XML_BASE) or one.get("base"):  # the parser may have dropped the prefix
+            with suppress(urls.BadUrl):
+                base = urls.join(base, written)
+    return base
 
 
 def _largest(srcset: str) -> str:
@@ -82,12 +163,12 @@ def _links(document: Document, match: Any) -> Iterator[str]:
     elif not isinstance(match, Element):
         return
     elif (href := match.get("href")) is not None:
-        yield href
+        yield link_in(match, href)
     elif is_xml(match):
         for one in match.iter("*"):
             is_text_link = one.tag in ("link", "loc") or (one is match and not len(one))
             if link := one.get("href") or (is_text_link and (one.get("url") or (one.text or "").strip())):
-                yield link
+                yield link_in(one, link)
     elif match.tag in ("iframe", "frame"):
         yield from _links(document, match.get("src"))
     else:

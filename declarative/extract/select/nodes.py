@@ -25,6 +25,20 @@ class JsonText(MachineText):
     __slots__ = ()
 
 
+class Link(MachineText):
+    """An address as it is written in XML, where its `owner` may be under an `xml:base`."""
+
+    owner: Element
+
+
+def link_in(owner: Element, text: str) -> str:
+    if not is_xml(owner):
+        return text
+    link = Link(text)
+    link.owner = owner
+    return link
+
+
 def from_json(value: Any) -> Any:
     return JsonText(value) if type(value) is str else value
 

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from declarative.extract.document import Document
@@ -13,6 +13,9 @@ from rubberneck.web.elements import Element
 # Only with its semicolon: `&copy=1` in a URL is no entity.
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _OPEN_GRAPH = ("og:", "article:", "book:", "music:", "product:", "profile:", "video:")
+_PRICE_NAME = "(?:low|high|min|max)?price(?::amount)?"
+_DOUBTFUL = r"[0-9]{1,3}\.[0-9]{3}"
+_JSON_PRICE = re.compile(rf'\b{_PRICE_NAME}"\s*+:\s*+(?:\[|\{{[^{{}}]*?"@value"\s*+:)?\s*+"\s*+({_DOUBTFUL})', re.I)
 _MAX_DEPTH = 50
 # References can multiply. Past this many values for one object, they stay as references.
 _MAX_FILLED = 20_000
@@ -22,23 +25,46 @@ def objects(document: Document, scope: Element, types: tuple[str, ...]) -> list[
     """The objects of these types: those at the top, in page order, then those inside others."""
     key = ("structured", scope)
     if key not in document.memo:
-        linked, unread = _json_ld(scope)
-        document.memo[key] = [*linked, *microdata(document, scope), *_open_graph(scope)], unread
-    everything: list[dict[str, Any]] = document.memo[key][0]
-    broken: list[str] = document.memo[key][1]
+        document.memo[key] = *_json_ld(scope), [*microdata(document, scope), *_open_graph(scope)]
+    linked, broken, rest = document.memo[key]
     if broken:
         document.note("unreadable", "a block of JSON-LD is not readable as JSON", broken[0])
     wanted = {_type_key(name) for name in types}
     if "all" in wanted:
-        return everything
-    found = [one for one in everything if _is_of(one, wanted)]
-    others = [one for one in everything if not _is_of(one, wanted)]
+        return [*_distinct(linked), *rest]
+    found = [*_distinct(one for one in linked if _is_of(one, wanted)), *(one for one in rest if _is_of(one, wanted))]
+    others = [one for one in (*linked, *rest) if not _is_of(one, wanted)]
     known = {_identity(one) for one in found}
     for one in _inside(others, wanted):
         if (identity := _identity(one)) is None or identity not in known:
             known.add(identity)
             found.append(one)
     return found
+
+
+def is_stated_price(document: Document, text: str) -> bool:
+    """Whether it is a price such as `1.659` that the page gives to search engines, whose point is a decimal one."""
+    if not re.fullmatch(_DOUBTFUL, text):
+        return False
+    if "prices" not in document.memo:
+        document.memo["prices"] = set(_stated_prices(document))
+    return text in document.memo["prices"]
+
+
+def _stated_prices(document: Document) -> Iterator[str]:
+    source = document.response.text
+    if document.format != "html" or jsontext.starts_as_json(source):
+        yield from _JSON_PRICE.findall(source) if "schema.org" in source else ()
+        return
+    for one in document.tree().iter("*"):
+        if _is_json_ld(one):
+            yield from _JSON_PRICE.findall(one.text or "")
+        elif re.search(rf"\b{_PRICE_NAME}\b", one.get("itemprop") or one.get("property") or "", re.I):
+            yield one.get("content", "").strip()
+
+
+def _is_json_ld(element: Element) -> bool:
+    return element.tag == "script" and "ld+json" in element.get("type", "").lower()
 
 
 def _type_key(name: str) -> str:
@@ -52,7 +78,7 @@ def _is_of(one: dict[str, Any], wanted: set[str]) -> bool:
 
 def _identity(one: dict[str, Any]) -> str | None:
     identity = one.get("@id")
-    return identity if isinstance(identity, str) else None
+    return identity if identity and isinstance(identity, str) else None
 
 
 def _inside(value: Any, wanted: set[str]) -> Iterator[dict[str, Any]]:
@@ -68,13 +94,21 @@ def _json_ld(scope: Element) -> tuple[list[dict[str, Any]], list[str]]:
     broken = []
     tops: list[dict[str, Any]] = []
     for script in scope.iter("script"):
-        if "ld+json" in script.get("type", "").lower() and (source := (script.text or "").strip()):
+        if _is_json_ld(script) and (source := (script.text or "").strip()):
             try:
                 tops += _tops(_decoded(jsontext.parse_blocks(source)))
             except jsontext.BadJson:
                 broken.append(source)
     references = _References(tops)
     return [references.filled(top) for top in tops], broken
+
+
+def _distinct(linked: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Of several with one id, the first, which has been filled in from the others."""
+    first: dict[object, dict[str, Any]] = {}
+    for one in linked:
+        first.setdefault(_identity(one) or id(one), one)
+    return list(first.values())
 
 
 def _decoded(value: Any, depth: int = 0) -> Any:
@@ -84,6 +118,8 @@ def _decoded(value: Any, depth: int = 0) -> Any:
         raise jsontext.BadJson("it is nested too deeply")
     if isinstance(value, list):
         return [_decoded(inner, depth + 1) for inner in value]
+    if isinstance(value, dict) and "@value" in value:
+        return _decoded(value["@value"], depth + 1)
     if isinstance(value, dict):
         return {key: _decoded(inner, depth + 1) for key, inner in value.items()}
     return value
@@ -99,8 +135,13 @@ def _tops(value: Any) -> Iterator[dict[str, Any]]:
         yield from _tops(value.get("@graph"))
 
 
+def _merged(first: dict[str, Any], second: dict[str, Any]) -> dict[str, Any]:
+    """Where they differ, the first is right unless it is empty."""
+    return first | {key: value for key, value in second.items() if first.get(key) in (None, "", [], {})}
+
+
 class _References:
-    """Fills in `{"@id": ...}` from the object that has that id."""
+    """Makes one object of all that have the same `@id`, and fills it in wherever that id stands."""
 
     def __init__(self, tops: list[dict[str, Any]]) -> None:
         self._defined: dict[str, dict[str, Any]] = {}
@@ -110,7 +151,7 @@ class _References:
         for value in waiting:
             if isinstance(value, dict):
                 if (identity := _identity(value)) is not None:
-                    self._defined[identity] = value | self._defined.get(identity, {})
+                    self._defined[identity] = _merged(self._defined.get(identity, {}), value)
                 waiting += value.values()
             elif isinstance(value, list):
                 waiting += value
@@ -128,9 +169,8 @@ class _References:
         if not isinstance(value, dict):
             return value
         if (identity := _identity(value)) is not None:
-            is_reference = depth > 0 and value.keys() <= {"@id", "@type"}
-            if is_reference and identity not in within and self._room > 0 and depth < _MAX_DEPTH:
-                value = self._defined[identity] | value
+            if depth == 0 or (identity not in within and self._room > 0 and depth < _MAX_DEPTH):
+                value = _merged(value, self._defined[identity])
             within += (identity,)
         return {key: self._fill(inner, within, depth + 1) for key, inner in value.items()}
 

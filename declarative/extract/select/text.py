@@ -1,6 +1,7 @@
 """An element as a reader sees it, and as markup."""
 
 import re
+from collections.abc import Callable
 from html import escape
 
 from lxml import etree
@@ -47,6 +48,11 @@ def text_of(element: Element) -> str:
     return collapse("".join(_pieces(element)) if len(element) else leading_text(element))
 
 
+def marked_text(element: Element, mark: Callable[[Element], str]) -> str:
+    """The text, with each descendant's mark where it starts."""
+    return collapse("".join(_pieces(element, mark)))
+
+
 def collapse(text: str) -> str:
     # The plain space is the only white space that is printable.
     return text.strip() if text.isprintable() and "  " not in text else " ".join(_CONTROL.sub(" ", text).split())
@@ -78,7 +84,7 @@ def markup_of(element: Element) -> str:
     return write(copy, tail=False)
 
 
-def _pieces(root: Element) -> list[str]:
+def _pieces(root: Element, mark: Callable[[Element], str] | None = None) -> list[str]:
     pieces, waiting, in_xml = [], content(root)[::-1], is_xml(root)
     while waiting:
         if isinstance(node := waiting.pop(), str):
@@ -86,4 +92,6 @@ def _pieces(root: Element) -> list[str]:
         elif in_xml or node.tag not in UNSEEN:
             space = [" "] if (node.tag not in _INLINE_IN_XML if in_xml else node.tag in BLOCKS) else []
             waiting += [*space, *reversed(content(node)), *space]
+            if mark:
+                waiting.append(mark(node))
     return pieces

@@ -5,6 +5,11 @@ import re
 from rubberneck.web.elements import Element
 
 _HIDING = re.compile(r"(?:^|;)\s*+(?:display\s*+:\s*+none|visibility\s*+:\s*+hidden)\b", re.IGNORECASE)
+_STRIKING = re.compile(r"(?:^|;)\s*+text-decoration(?:-line)?\s*+:[^;]*line-through", re.IGNORECASE)
+
+
+def is_struck(element: Element) -> bool:
+    return element.tag in ("del", "s", "strike") or _STRIKING.search(element.get("style") or "") is not None
 
 
 def is_hidden(element: Element) -> bool:

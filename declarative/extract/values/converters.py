@@ -2,21 +2,26 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from declarative.definition.template import as_text
 from declarative.extract.document import Document
-from declarative.extract.select import links
+from declarative.extract.select import links, structured
 from declarative.extract.select.jsontext import json_safe
+from declarative.extract.select.markdown import html_of, markdown_of
+from declarative.extract.select.nodes import MachineText
 from declarative.extract.select.text import markup_of, text_of
 from declarative.extract.values import numbers
+from declarative.extract.values.currencies import read_currency
 from declarative.extract.values.dates import Calendar
 from declarative.extract.values.durations import read_duration
-from declarative.extract.values.errors import BadValue
-from declarative.extract.values.prices import price_text, read_price
-from rubberneck.web import urls
+from declarative.extract.values.errors import BadValue, NoDay
+from declarative.extract.values.prices import find_price, read_price
+from declarative.extract.values.shown import number_text, price_text, readings, time_text
+from rubberneck.web import html, urls
 from rubberneck.web.elements import Element
 
 TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
@@ -54,7 +59,7 @@ def _text(value: Any, options: Options, document: Document) -> Any:
 
 def _int(value: Any, options: Options, document: Document) -> int:
     if isinstance(value, str):
-        return numbers.read_int(value, options.mark)
+        return numbers.read_int(value, options.mark, options.calendar.locale)
     if type(value) is int:
         return value
     if not _number(value).is_integer():
@@ -63,11 +68,30 @@ def _int(value: Any, options: Options, document: Document) -> int:
 
 
 def _float(value: Any, options: Options, document: Document) -> float:
-    return numbers.read_float(value, options.mark) if isinstance(value, str) else _number(value)
+    if isinstance(value, str):
+        return numbers.read_float(value, options.mark, options.calendar.locale)
+    return _number(value)
 
 
 def _price(value: Any, options: Options, document: Document) -> float:
-    return read_price(value, options.mark) if isinstance(value, str) else _number(value)
+    if not isinstance(value, str):
+        return _number(value)
+    has_point = isinstance(value, MachineText) and structured.is_stated_price(document, value)
+    return read_price(value, options.mark or ("." if has_point else None), options.calendar.locale)
+
+
+def _currency(value: Any, options: Options, document: Document) -> str:
+    if not isinstance(value, str):
+        raise BadValue
+    text, locale = numbers.respell(value.strip()), options.calendar.locale
+    price = find_price(text, locale)
+    return read_currency(text, (price.number.start(), price.end) if price else None, locale)
+
+
+def _markdown(value: Any, options: Options, document: Document) -> str | None:
+    if not isinstance(value, str):
+        raise BadValue
+    return markdown_of(html.parse_fragment(json_safe(value)), document) or None
 
 
 def _bool(value: Any, options: Options, document: Document) -> bool:
@@ -77,7 +101,7 @@ def _bool(value: Any, options: Options, document: Document) -> bool:
 
 
 def _date(value: Any, options: Options, document: Document) -> str:
-    return _moment(value, options, document).date().isoformat()
+    return _moment(value, options, document, day_only=True).date().isoformat()
 
 
 def _datetime(value: Any, options: Options, document: Document) -> str:
@@ -86,7 +110,8 @@ def _datetime(value: Any, options: Options, document: Document) -> str:
 
 def _duration(value: Any, options: Options, document: Document) -> float:
     if isinstance(value, str):
-        return read_duration(value)
+        texts = readings(value)
+        return read_duration(next((text for text in texts if any(map(str.isnumeric, text))), value))
     return value if type(value) is int else _number(value)
 
 
@@ -96,7 +121,7 @@ def _url(value: Any, options: Options, document: Document) -> str:
     if not isinstance(value, str):
         raise BadValue
     try:
-        url = document.absolute(value.strip())
+        url = links.absolute(document, value)
     except urls.BadUrl as error:
         raise BadValue("the address is malformed") from error
     if url.startswith("javascript:"):
@@ -120,33 +145,31 @@ def _number(value: Any) -> float:
     raise BadValue
 
 
-def _moment(value: Any, options: Options, document: Document) -> datetime:
+def _moment(value: Any, options: Options, document: Document, *, day_only: bool = False) -> datetime:
     if type(value) is int and options.calendar.formats:  # 20260304
         value = str(value)
-    return options.calendar.read(value if isinstance(value, str) else _number(value), document.fetched_at)
-
-
-def _time_text(element: Element) -> str:
-    """The `datetime` attribute of the element or of a `time` inside it, else its text."""
-    for one in (element, *element.iterdescendants("time")):
-        if written := (one.get("datetime") or "").strip():
-            return written
-    return text_of(element)
+    *first, last = readings(value) if isinstance(value, str) else [_number(value)]
+    for text in first:
+        with suppress(NoDay):
+            return options.calendar.read(text, document.fetched_at, day_only=day_only)
+    return options.calendar.read(last, document.fetched_at, day_only=day_only)
 
 
 # `exists` converts no value, so it is not here.
 TYPES: dict[str | None, Type] = {
     None: Type(_as_it_is, takes_arrays=True),
     "text": Type(_text, takes_arrays=True),
-    "int": Type(_int),
-    "float": Type(_float),
+    "int": Type(_int, number_text),
+    "float": Type(_float, number_text),
     "price": Type(_price, price_text),
+    "currency": Type(_currency, price_text),
     "bool": Type(_bool),
-    "date": Type(_date, _time_text),
-    "datetime": Type(_datetime, _time_text),
-    "duration": Type(_duration, _time_text),
+    "date": Type(_date, time_text),
+    "datetime": Type(_datetime, time_text),
+    "duration": Type(_duration, time_text),
     "url": Type(_url, links.address_of),
     "html": Type(_text, markup_of),
+    "markdown": Type(_markdown, html_of),
     "file": Type(_download, links.address_of),
     "image": Type(_download, links.picture_of),
 }

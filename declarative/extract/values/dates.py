@@ -2,12 +2,17 @@
 
 import re
 from calendar import monthrange
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from itertools import accumulate, islice
+from time import strptime
+from typing import Any
 
 from declarative.extract.select.text import collapse
-from declarative.extract.values import days, locales
-from declarative.extract.values.errors import BadValue
+from declarative.extract.values import days, locales, zones
+from declarative.extract.values.errors import BadValue, NoDay
 from declarative.extract.values.numbers import respell
 from declarative.extract.values.times import take_time
 
@@ -15,6 +20,10 @@ _ISO = re.compile(
     r"\d{4}-\d\d-\d\d(?! \d\d:\d\d-)(?:[T ]\d\d:[\d:.,+Z-]++)?|(?:19|20)\d{6}(?:T[\d+Z-]++)?",  # not 18:00-20:00
     re.ASCII,
 )
+_UNIX = re.compile(r"[1-9][0-9]{9}(?:[0-9]{3}|\.[0-9]{1,9})?")
+_BUDDHIST_YEAR = re.compile(r"(?:พ\.? ?ศ\.? ?)?(?<!\d)(\d{4})(?=(?:\d{4})?(?!\d))")
+_BUDDHIST_LEAD = 543
+_NUMBERED = {"%a": "<%u>", "%A": "<%u>", "%b": "<%m>", "%B": "<%m>"}
 _MAX_LENGTH = 500
 # As seconds this is the year 5138, and as milliseconds 1973.
 _MILLISECONDS_FROM = 1e11
@@ -49,18 +58,50 @@ class Calendar:
     zone: tzinfo | None = None
     year: str = "nearest"
 
-    def read(self, value: str | float, fetched_at: datetime) -> datetime:
-        """The moment, in `zone` if there is one. A day alone is its midnight."""
+    def read(self, value: str | float, fetched_at: datetime, *, day_only: bool = False) -> datetime:
+        """The moment, in `zone` if there is one. A day alone is its midnight. `day_only` forgives an unclear time."""
         try:
             now = fetched_at.astimezone(self.zone or UTC)
-            moment = self._from_text(value, now) if isinstance(value, str) else _from_unix(value)
+            if not isinstance(value, str):
+                moment = _from_unix(value)
+            elif locales.is_in(self.locale, "th"):
+                moment = _with_short_thai_year(self._from_text(value := _common_era(value), now, day_only), value)
+            else:
+                moment = self._from_text(value, now, day_only)
             if self.zone is None:
                 return moment
             return moment.astimezone(self.zone) if moment.tzinfo else moment.replace(tzinfo=self.zone)
         except (ValueError, OverflowError, OSError) as error:
             raise BadValue("there is no such day or time") from error
 
-    def _from_text(self, text: str, now: datetime) -> datetime:
+    def whole_moments(self, values: list[Any], separator: str, fetched_at: datetime) -> list[Any]:
+        """The values under `join`, with each date and the time or other parts beside it as one text."""
+        if not all(isinstance(value, str) for value in values):
+            return values
+        are_days = [self._names_day(text, fetched_at) for text in values]
+        # Each group ends with its day if the times come first, and else starts with it.
+        times_first = bool(values) and are_days[-1] and not are_days[0]
+        groups: dict[int, list[str]] = {}
+        for text, is_day, count in zip(values, are_days, accumulate(are_days), strict=True):
+            groups.setdefault(count - is_day if times_first else max(count, 1), []).append(text)
+        return [text for group in groups.values() for text in self._as_one(group, separator, fetched_at)]
+
+    def _as_one(self, parts: list[str], separator: str, fetched_at: datetime) -> list[str]:
+        if len(parts) == 1:
+            return parts
+        if not self.formats:
+            return [" ".join(parts)]
+        fitting = (text for gap in (separator, " ") if self._names_day(text := gap.join(parts), fetched_at))
+        return list(islice(fitting, 1)) or parts
+
+    def _names_day(self, text: str, fetched_at: datetime) -> bool:
+        try:
+            self.read(text, fetched_at, day_only=True)
+        except BadValue as error:
+            return not isinstance(error, NoDay)
+        return True
+
+    def _from_text(self, text: str, now: datetime, day_only: bool) -> datetime:
         if len(text) > _MAX_LENGTH:
             raise BadValue("the text is too long; pick the date out with regex")
         text = collapse(text)
@@ -71,51 +112,99 @@ class Calendar:
         if _ISO.fullmatch(text):
             return datetime.fromisoformat(text)
         if self.formats:
-            raise BadValue("it does not fit date_format")
+            raise NoDay("it does not fit date_format")
+        return _from_unix(float(text)) if _UNIX.fullmatch(text) else self._from_words(text, now, day_only)
+
+    def _from_words(self, text: str, now: datetime, day_only: bool) -> datetime:
         folded = locales.fold(respell(text).replace("—", "-"))
         # `3h ago` is no time of day.
         span = _RELATIVE.search(folded)
-        clock, rest = take_time(folded.replace(span[0], " ") if span else folded)
-        if day := days.find_day(rest, self.locale):
-            found = (
-                date(day.year, *day[1:]) if day.year is not None else days.with_year(*day[1:], now.date(), self.year)
-            )
-            return datetime.combine(found, clock or time())
-        if span:
+        date_words = locales.months(self.locale).keys() | locales.weekdays(self.locale).keys()
+        clock, rest = take_time(folded.replace(span[0], " ") if span else folded, date_words)
+        is_foreign = self.locale is not None and not locales.is_in(self.locale, "en")
+        if day := self._day(rest, now.date()):
+            moment = datetime.combine(day, time())
+        elif span:
             moment = _shifted(now, span)
-            return datetime.combine(moment, clock) if clock else moment
-        if near := _NEAR.search(rest):
-            return datetime.combine(now + timedelta(days=_NEAR_DAYS[near[0]]), clock or time())
-        if _NOW.search(folded):
+        elif near := _NEAR.search(rest):
+            moment = datetime.combine(now + timedelta(days=_NEAR_DAYS[near[0]]), time())
+        elif _NOW.search(folded):
             return now
-        if self.locale and not self.locale.startswith("en") and (moment := locales.relative(text, self.locale, now)):
-            return moment
-        raise BadValue
+        elif is_foreign and clock and (found := self._relative(rest, now)):  # `morgen 20u30`
+            moment = found
+        elif is_foreign and (found := self._relative(text, now)):
+            return found
+        else:
+            raise NoDay
+        try:
+            if isinstance(clock, BadValue):
+                raise clock
+            return zones.combine(moment, clock, self.zone, text) if clock else moment
+        except BadValue:
+            if day_only:
+                return moment
+            raise
+
+    def _relative(self, text: str, now: datetime) -> datetime | None:
+        return locales.relative(text, self.locale or "", now) if re.search(r"[^\W\d]{2}", text) else None
+
+    def _day(self, text: str, today: date) -> date | None:
+        if not (day := days.find_day(text, self.locale)):
+            return None
+        if day.year is not None:
+            return date(day.year, day.month, day.day)
+        return days.with_year(day.month, day.day, days.find_weekday(text, day, self.locale), today, self.year)
 
     def _formatted(self, text: str, pattern: str, today: date) -> datetime | None:
         directives = set(re.findall("%(.)", pattern))
         if not (directives & set("jcx") or ("d" in directives and directives & set("mbB")) or directives & set("UWV")):
             return None  # strptime would invent the day
-        spellings = [(text, pattern)]
-        if self.locale and directives & set("bB"):
-            # strptime knows English names only.
-            numbered = days.mark_months(locales.fold(text), locales.language(self.locale).months, "{:02}")
-            parts = re.split("(%.)", pattern)
-            same = (
-                ("%m" if part in ("%b", "%B") else part) if part[:1] == "%" else locales.fold(part) for part in parts
-            )
-            spellings.append((numbered, "".join(same)))
         has_year = bool(directives & set("YyGcx"))
-        for written, form in spellings:
-            try:
+        for written, form in self._spellings(text, pattern):
+            with suppress(ValueError, re.error):
+                if has_year:
+                    return datetime.strptime(written, form)
                 # A leap year stands in for a missing one, so that 29 February is read.
-                moment = datetime.strptime(*((written, form) if has_year else (f"{written}|2000", f"{form}|%Y")))
-            except (ValueError, re.error):
-                continue
-            if has_year:
-                return moment
-            return datetime.combine(days.with_year(moment.month, moment.day, today, self.year), moment.timetz())
+                written, form = f"{written}|2000", f"{form}|%Y"
+                moment = datetime.strptime(written, form)
+                weekday = strptime(written, form).tm_wday if directives & set("aA") else None
+                day = days.with_year(moment.month, moment.day, weekday, today, self.year)
+                return datetime.combine(day, moment.timetz())
         return None
+
+    def _spellings(self, text: str, pattern: str) -> Iterator[tuple[str, str]]:
+        """The text and the pattern, then both with numbers for the locale's names: strptime knows only English."""
+        yield text, pattern
+        if not self.locale or not re.search("%[aAbB]", pattern):
+            return
+        parts = re.split(r"(%[aAbB]\.?|%.)", pattern)
+        form = "".join(_NUMBERED.get(part[:2], part) if part[:1] == "%" else locales.fold(part) for part in parts)
+        texts = [text := locales.fold(text)]
+        if "%u" in form:
+            # Each is tried alone, since `mar` is both a weekday and a month.
+            texts = [
+                f"{text[: found.start()]}<{number + 1}>{text[found.end() :]}"
+                for name, number in locales.weekdays(self.locale).items()
+                for found in re.finditer(rf"(?<![a-z]){re.escape(name)}(?![a-z])", text)
+            ]
+        for one in texts:
+            marked = days.mark_months(one, locales.months(self.locale)) if "<%m>" in form else one
+            yield marked.replace(">.", ">"), form
+
+
+def _common_era(text: str) -> str:
+    def converted(year: re.Match[str]) -> str:
+        return str(int(year[1]) - _BUDDHIST_LEAD) if 2400 <= int(year[1]) < 3000 else year[0]
+
+    return _BUDDHIST_YEAR.sub(converted, text)
+
+
+def _with_short_thai_year(moment: datetime, text: str) -> datetime:
+    """A Thai `69` is 2569, which is 2026. Lower ones, such as `26`, are the common era's."""
+    short = moment.year % 100
+    if short >= 43 and str(moment.year) not in text and re.search(rf"(?<!\d){short}(?!\d)", text):
+        return moment.replace(year=2500 + short - _BUDDHIST_LEAD)
+    return moment
 
 
 def _from_unix(number: float) -> datetime:

@@ -7,6 +7,7 @@ import re
 from calendar import isleap
 from collections.abc import Iterator, Mapping
 from datetime import date
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from declarative.extract.values import locales
@@ -28,6 +29,9 @@ _MONTH_FIRST = re.compile(
     r"(?:[ ,./-]*+(\d{4})(?!\d)|,? ?'(\d\d)(?!\d)|, (\d\d)\s*+\Z)?"
 )
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|2[01])\d\d(?!\d)")
+_TOKEN = re.compile(rf"(\d+)(?:st|nd|rd|th|er|[oe月日월일])?|({_WORD.pattern})")
+_RANGE_END = re.compile(r"(?<=\d)\.? ?(?:-|&|to|and) ?\d\d?(?!\d)")
+_FILLERS = ("the", "of", "den", "der", "dem", "le", "el", "il", "de", "dia", "feira")
 
 
 class Day(NamedTuple):
@@ -38,7 +42,7 @@ class Day(NamedTuple):
 
 def find_day(text: str, locale: str | None) -> Day | None:
     """The first day in folded text that has no time of day in it. It may be a day that does not exist."""
-    found = sorted([*_in_figures(text, locale), *_in_words(text, _months(locale))], key=lambda one: one[0])
+    found = sorted([*_in_figures(text, locale), *_in_words(text, locales.months(locale))], key=lambda one: one[0])
     if not found and locale is None and _YEAR.search(text) and _WORD.search(text):
         found = [one for one in _in_words(text, locales.common_months()) if one[1].year is not None]
     if not found:
@@ -54,25 +58,37 @@ def find_day(text: str, locale: str | None) -> Day | None:
     return day
 
 
-def with_year(month: int, day: int, today: date, choice: str) -> date:
+def find_weekday(text: str, day: Day, locale: str | None) -> int | None:
+    """The weekday right before this day, or right after it in brackets or as the last word."""
+    months, weekdays = locales.months(locale), locales.weekdays(locale)
+    words = [digits or word for digits, word in _TOKEN.findall(_RANGE_END.sub("", text)) if word not in _FILLERS]
+    words = [word for word in words if word[0].isalnum()]
+    numbers = [int(word) if word.isdecimal() else months.get(word) for word in words]
+    for place, pair in enumerate(pairwise(numbers)):
+        if pair in ((day.day, day.month), (day.month, day.day)):
+            before = list(takewhile(weekdays.__contains__, reversed(words[:place])))
+            after = words[place + 2 :]
+            if before:
+                return weekdays[before[-1]]  # the first of `Fri-Sun`
+            return weekdays.get(after[0]) if len(after) == 1 or (after and f"({after[0]})" in text) else None
+    return None
+
+
+def with_year(month: int, day: int, weekday: int | None, today: date, choice: str) -> date:
     """The `nearest`, `next` or `previous` such day. Today is all three."""
-    years = [year for year in range(today.year - 8, today.year + 9) if (month, day) != (2, 29) or isleap(year)]
-    days = [date(year, month, day) for year in years]
+    years = [year for year in range(today.year - 28, today.year + 29) if (month, day) != (2, 29) or isleap(year)]
+    days = [one for year in years if weekday in (None, (one := date(year, month, day)).weekday())]
     if choice != "nearest":
-        days = [one for one in days if (one >= today if choice == "next" else one <= today)]
+        # A weekday that fits within a year of today outweighs the choice, or last week's event would be years away.
+        slack = 0 if weekday is None else 365
+        days = [one for one in days if (one - today).days * (1 if choice == "next" else -1) >= -slack]
     return min(days, key=lambda one: abs(one - today))
 
 
-def mark_months(text: str, months: Mapping[str, int], spelling: str = "<{}>") -> str:
+def mark_months(text: str, months: Mapping[str, int]) -> str:
     for name in (name for name in months if " " in name):
-        text = re.sub(rf"\b{re.escape(name)}\b", spelling.format(months[name]), text)
-    return _WORD.sub(lambda word: spelling.format(months[word[0]]) if word[0] in months else word[0], text)
-
-
-def _months(locale: str | None) -> Mapping[str, int]:
-    if locale is None or re.match("en(?![a-z])", locale.lower()):
-        return locales.ENGLISH_MONTHS
-    return locales.ENGLISH_MONTHS | locales.language(locale).months
+        text = re.sub(rf"\b{re.escape(name)}\b", f"<{months[name]}>", text)
+    return _WORD.sub(lambda word: f"<{months[word[0]]}>" if word[0] in months else word[0], text)
 
 
 def _in_figures(text: str, locale: str | None) -> Iterator[tuple[int, Day]]:

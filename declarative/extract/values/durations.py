@@ -7,7 +7,9 @@ from declarative.extract.values.numbers import read_float
 
 _AMOUNT = r"(\d{1,12}+(?:[.,]\d{1,9}+)?)"
 _ISO = re.compile(
-    rf"P(?=.*\d)(?:0++Y)?(?:0++M)?(?:{_AMOUNT}W)?(?:{_AMOUNT}D)?(?:T(?:{_AMOUNT}H)?(?:{_AMOUNT}M)?(?:{_AMOUNT}S)?)?",
+    # Templates leave the letters of empty parts: `PTH30MS`.
+    rf"P(?=.*\d)(?:0*+Y)?(?:0*+M)?(?:{_AMOUNT}?W)?(?:{_AMOUNT}?D)?"
+    rf"(?:T(?:{_AMOUNT}?H)?(?:{_AMOUNT}?M)?(?:{_AMOUNT}?S)?)?",
     re.I,
 )
 _CLOCK = re.compile(r"(?<![\d:.,])(?:(\d{1,6}):(?=\d\d?:))?(\d{1,6}):([0-5]\d(?:[.,]\d{1,9})?)(?![\d:])")

@@ -15,10 +15,13 @@ MONTHS = (
     *("july", "august", "september", "october", "november", "december"),
 )
 ENGLISH_MONTHS = {name: number for number, full in enumerate(MONTHS, 1) for name in (full, full[:3])} | {"sept": 9}
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+ENGLISH_WEEKDAYS = {full[:length]: number for number, full in enumerate(WEEKDAYS) for length in (3, 4, 5, None)}
+ENGLISH_WEEKDAYS["weds"] = 2
 # Tried when no locale is given.
 _COMMON = ("de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "fi", "pl", "cs", "hr", "ro", "hu", "tr", "ru", "uk")
 _LOCK = threading.Lock()  # dateparser fills its shared caches unguarded
-_ACCENTS = re.compile("[\u0300-\u036f]")
+_ACCENTS = re.compile("[\u0300-\u036f]|(?<=[ก-๛])\\.")  # and the dots of Thai abbreviations
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +29,7 @@ class Language:
     code: str
     order: str  # DMY, MDY or YMD
     months: dict[str, int]
+    weekdays: dict[str, int]  # Monday is 0
 
 
 def fold(text: str) -> str:
@@ -49,8 +53,21 @@ def language(locale: str) -> Language:
         except ValueError:
             continue
         months = {fold(word).rstrip("."): n for n, month in enumerate(MONTHS, 1) for word in info.get(month, ())}
-        return Language(code, info.get("date_order", ""), months)
+        weekdays = {fold(word).rstrip("."): n for n, day in enumerate(WEEKDAYS) for word in info.get(day, ())}
+        return Language(code, info.get("date_order", ""), months, weekdays)
     raise BadValue(f"dates in the locale '{locale}' are not known")
+
+
+def months(locale: str | None) -> dict[str, int]:
+    return ENGLISH_MONTHS | language(locale).months if locale and not is_in(locale, "en") else ENGLISH_MONTHS
+
+
+def weekdays(locale: str | None) -> dict[str, int]:
+    return ENGLISH_WEEKDAYS | language(locale).weekdays if locale and not is_in(locale, "en") else ENGLISH_WEEKDAYS
+
+
+def is_in(locale: str | None, code: str) -> bool:
+    return re.split("[-_]", locale or "")[0].lower() == code
 
 
 @cache

@@ -3,9 +3,13 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterator
+from decimal import Decimal
 from functools import lru_cache
 
+from declarative.extract.values.currencies import SIGN, currency_before
 from declarative.extract.values.errors import BadValue
+from declarative.extract.values.scales import Scale, scale_after
 
 NUMBER = re.compile(
     r"(?!0)\d{1,3}+(?: \d{3}(?!\d))++(?:[.,]\d++)?"  # 1 234,5
@@ -16,6 +20,18 @@ _SCIENTIFIC = re.compile(r"[+-]?[0-9]++(?:\.[0-9]++)?[eE][+-]?[0-9]++")
 _GROUPED = re.compile(r"(?!0)\d{1,3}+(?:[.,]\d{3})++|(?!0)\d{1,2}+(?:,\d{2}(?=,))++,\d{3}")  # or as in India
 _SEPARATOR = re.compile("[ '.,]")
 _FRACTION = re.compile(r"[¼-¾⅐-⅞]")
+_SLASHED = re.compile(r"(?:(\d{1,9})(?:[ -]| and ))?(\d\d?) ?(?:/ ?(2|3|4|8|16)|⁄ ?([1-9]\d?))(?![\d/]|[.,]\d)")
+_UNITS = (
+    "cup c tsp tbsp tbs t teaspoon tablespoon oz ounce fl lb pound pint pt quart qt gal gallon stick can clove pinch "
+    "slice bunch package dozen inch in(?!.stock) ft foot feet yd yard mile mi acre ct carat hp ton tonne hour hr h day "
+    "mg g gram kg kilo ml cl dl l liter litre mm cm m km meter metre tl el tasse zoll bund becher pck taza cucharada "
+    "cucharadita litro pulgada cuillère verre sachet pouce tazza cucchiaio cucchiaino bicchiere xícara colher kop "
+    "msk tsk"
+)
+_UNIT = re.compile(rf"""[ -]?(?:["″”']|(?:of an? |an? )?(?:{"|".join(_UNITS.split())})(?:e?s)?\b)""", re.I)
+_EXPONENT = re.compile(r"(?:[eE]| ?[×x] ?10\^)([+-]?[0-9]{1,3})(?![\d.,]?\d)")
+_RANGE = re.compile(rf"(?:-| to | - (?={SIGN})){SIGN}?")
+_SPREADSHEET_ERROR = re.compile(r"#¡?[^\W\d]{2,10}/0!?")
 _SPELLINGS = str.maketrans(
     dict.fromkeys("\u00a0\u2007\u2009\u202f", " ")
     | dict.fromkeys("’‘ʼ´٬", "'")
@@ -40,20 +56,57 @@ def respell(text: str) -> str:
     return text if text.isascii() else text.translate(_SPELLINGS)
 
 
-def read_int(text: str, mark: str | None = None) -> int:
+def read_int(text: str, mark: str | None = None, locale: str | None = None) -> int:
     if len(text) < _MAX_LENGTH and text.isdecimal():
         return int(text)
-    whole, _, fraction = _first(text, mark).partition(".")
-    if fraction and int(fraction):
+    number = _first(text, mark, locale, usual_mark=None)
+    if number != int(number):
         raise BadValue("for fractions use type: float")
-    return int(whole)
+    return int(number)
 
 
-def read_float(text: str, mark: str | None = None) -> float:
-    number = float(text if _SCIENTIFIC.fullmatch(text) else _first(text, mark or "."))
+def read_float(text: str, mark: str | None = None, locale: str | None = None) -> float:
+    number = float(text if _SCIENTIFIC.fullmatch(text) else _first(text, mark, locale, usual_mark="."))
     if not math.isfinite(number):
         raise BadValue
     return number
+
+
+def find_numbers(text: str) -> Iterator[re.Match[str]]:
+    """In respelled text. The 0 of a spreadsheet's `#DIV/0!` is none."""
+    return NUMBER.finditer(_SPREADSHEET_ERROR.sub(lambda error: "#" * len(error[0]), text) if "#" in text else text)
+
+
+def scaled(number: re.Match[str], mark: str | None, locale: str | None) -> tuple[Decimal, int] | None:
+    """The value and the end of a number that has a scale."""
+    text = number.string
+    if number.end() == len(text):
+        return None
+    is_money = currency_before(text, number.start()) is not None
+
+    def value(digits: re.Match[str], scale: Scale) -> Decimal:
+        return Decimal(plain_digits(digits[0], mark or scale.mark)).scaleb(scale.power)
+
+    if not (scale := scale_after(number, locale, is_money=is_money)):
+        # In `$50-60k`, the scale is that of both.
+        dash = _RANGE.match(text, number.end())
+        upper = NUMBER.match(text, dash.end()) if dash else None
+        if upper and (scale := scale_after(upper, locale, is_money=is_money)):
+            return (value(number, scale), scale.end) if value(number, scale) < value(upper, scale) else None
+        return None
+    total = value(number, scale)
+    # Chinese, Japanese and Korean add smaller parts: `1億2800万`, `3万5000`.
+    while scale.power and unicodedata.east_asian_width(text[scale.end - 1]) == "W":
+        spaces = text.startswith(" ", scale.end)
+        if not (part := NUMBER.match(text, scale.end + spaces)):
+            break
+        smaller = scale_after(part, locale, is_money=False) or Scale(0, part.end(), ".")
+        if smaller.power >= scale.power or (spaces and not smaller.power and not re.match(SIGN, text[part.end() :])):
+            break
+        if not smaller.power and len(part[0]) == 1:
+            raise BadValue("the scale of its last digit is unclear")
+        total, scale = total + value(part, smaller), smaller
+    return total, scale.end
 
 
 def plain_digits(written: str, mark: str | None) -> str:
@@ -83,18 +136,45 @@ def is_negative(text: str, start: int) -> bool:
     return start > 0 and text[start - 1] == "-" and not (start > 1 and text[start - 2].isalnum())
 
 
-def _first(text: str, mark: str | None) -> str:
+def _first(text: str, mark: str | None, locale: str | None, *, usual_mark: str | None) -> Decimal:
     text = respell(text)
-    match = NUMBER.search(text)
+    match = next(find_numbers(text), None)
     fraction = None if text.isascii() else _FRACTION.search(text, 0, match.end() + 2 if match else len(text))
     if fraction and (not match or fraction.start() < match.start()):
-        start, digits = fraction.start(), str(unicodedata.numeric(fraction[0]))
+        start, number = fraction.start(), Decimal(unicodedata.numeric(fraction[0]))
     elif match:
-        start, digits = match.start(), plain_digits(match[0], mark)
-        if fraction and "." not in digits and not text[match.end() : fraction.start()].strip():
-            digits += str(unicodedata.numeric(fraction[0]))[1:]
+        start = match.start()
+        if worked_out := _slashed(match) or _with_exponent(match):
+            number = worked_out
+        elif large := scaled(match, mark, locale):
+            number = large[0]
+        else:
+            number = Decimal(digits := plain_digits(match[0], mark or usual_mark))
+            if fraction and "." not in digits and not text[match.end() : fraction.start()].strip():
+                number += Decimal(str(unicodedata.numeric(fraction[0])))
     else:
         raise BadValue
     if start and unicodedata.category(text[start - 1]) == "Sc":
         start -= 1
-    return f"-{digits}" if is_negative(text, start) else digits
+    return number.copy_negate() if is_negative(text, start) else number
+
+
+def _slashed(number: re.Match[str]) -> Decimal | None:
+    """`1 1/2` and `1/2 cup` are fractions, but `3/4` alone may be a score."""
+    if not (match := _SLASHED.match(number.string, number.start())):
+        return None
+    over, under = int(match[2]), int(match[3] or match[4])
+    if 0 < over < under and (match[1] or match[4] or _UNIT.match(match.string, match.end())):
+        return int(match[1] or 0) + Decimal(over) / under
+    return None
+
+
+def _with_exponent(number: re.Match[str]) -> Decimal | None:
+    if not (exponent := _EXPONENT.match(number.string, number.end())):
+        return None
+    is_code = exponent[0][0] in "eE" and number[0].isdecimal()  # such as `Room 4E12` or `3e4f`
+    if is_code and (number.start() > 1 or exponent.string[exponent.end() :][:1].isalpha()):
+        return None
+    if int(exponent[1]) > _MAX_LENGTH:
+        raise BadValue("the number is too long")
+    return Decimal(plain_digits(number[0], "," if "." not in number[0] else ".")).scaleb(int(exponent[1]))

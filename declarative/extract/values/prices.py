@@ -1,71 +1,73 @@
 """The amount in a text about money."""
 
 import re
+from contextlib import suppress
+from typing import NamedTuple
 
-from declarative.extract.select.text import text_of
+from declarative.extract.values.currencies import NAME, SIGN, currency_before
 from declarative.extract.values.errors import BadValue
-from declarative.extract.values.numbers import NUMBER, is_negative, plain_digits, respell
-from rubberneck.web.elements import Element, leading_text, tail_text
+from declarative.extract.values.numbers import find_numbers, is_negative, plain_digits, respell, scaled
 
-_SIGN = "[$¢-¥֏؋৳฿៛₠-⃀﷼＄￠￡￥￦円元원]"
-_CODES = (
-    "AED ARS AUD BDT BGN BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR ISK JPY KES KRW KWD KZT MAD "
-    "MXN MYR NGN NOK NZD PEN PHP PKR PLN QAR RMB RON RSD RUB SAR SEK SGD THB TRY TWD UAH USD VND ZAR Ft Fr RM Rp Rs TL"
-)
-_WORDS = "dollars dollar euros euro eur usd pounds kr kč lei zł zl руб грн лв р đ تومان ریال درهم"
-_NAME = rf"(?<![^\W\d])(?:{_CODES.replace(' ', '|')}|(?i:{_WORDS.replace(' ', '|')}))(?![^\W\d])"
-_BEFORE = re.compile(rf"(?:[A-Z]{{0,3}}{_SIGN}|{_NAME}\.?):? ?-?\Z")
 # A sign that touches the next number is that number's.
-_AFTER = re.compile(rf"(?:[.,]--?)? ?(?:{_SIGN}(?!\d)|{_NAME})")
+_AFTER = re.compile(rf"(?:[.,]--?)? ?(?:{SIGN}(?!\d)|{NAME})")
 # Cents that markup has set apart: `119. 95`, `35€ 99`. But `35 € 49 €` is two prices.
-_CENTS = re.compile(rf"(?:[.,] | ?€ ?(?!\d\d ?€))(\d\d)(?= ?(?:\Z|\*|{_SIGN}(?!\d)|{_NAME}))")
+_CENTS = re.compile(rf"(?:[.,] | ?€ ?(?!\d\d ?€))(\d\d)(?= ?(?:\Z|\*|{SIGN}(?!\d)|{NAME}))")
 # A currency midway between a count and an amount, as in `Pack of 2 € 9,50`.
-_LEADS_NEXT = re.compile(
-    rf" (?:[$£] \d[\d.,]*+|(?:{_SIGN}|{_NAME}) \d[\d.,]*[.,]\d\d(?!\d))(?! ?(?:%|{_SIGN}|{_NAME}))"
-)
-_PLAIN = re.compile(rf"{_SIGN}?([0-9]{{1,15}}(?:\.[0-9]{{1,2}})?)")
+_LEADS_NEXT = re.compile(rf" (?:[$£] \d[\d.,]*+|(?:{SIGN}|{NAME}) \d[\d.,]*[.,]\d\d(?!\d))(?! ?(?:%|{SIGN}|{NAME}))")
+_PLAIN = re.compile(rf"{SIGN}?([0-9]{{1,15}}(?:\.[0-9]{{1,2}})?)")
 _PERCENT = re.compile(" ?%")
-_REACH = 12  # the longest currency name, with its punctuation
+_AFTER_SCALE = re.compile(rf"{_AFTER.pattern}(?!\.? ?\d)")  # not `Cable 5m € 9`
+_LIKE_A_PRICE = re.compile(r"\A\W*+\d[\d ,.']*+\W*+\Z|\d[.,]\d\d(?!\d| ?%)")
 
 
-def read_price(text: str, mark: str | None = None) -> float:
-    """The first number beside a currency, else the first that is no percentage."""
+class Price(NamedTuple):
+    """`end` is after its cents or its scale."""
+
+    number: re.Match[str]
+    end: int
+    has_currency: bool
+
+
+def read_price(text: str, mark: str | None = None, locale: str | None = None) -> float:
     if plain := _PLAIN.fullmatch(text):
         return float(plain[1])
     text = respell(text)
+    if not (price := find_price(text, locale)):
+        raise BadValue
+    number = price.number
+    if large := scaled(number, mark, locale):
+        amount = float(large[0])
+    else:
+        digits, cents = plain_digits(number[0], mark), _CENTS.match(text, number.end())
+        amount = float(f"{digits}.{cents[1]}" if cents and "." not in digits else digits)
+    currency = currency_before(text, number.start())
+    negative = is_negative(text, number.start()) or (currency is not None and is_negative(text, currency.start()))
+    return -amount if negative else amount
+
+
+def find_price(text: str, locale: str | None) -> Price | None:
+    """In respelled text: the first number beside a currency, else the first that is no percentage."""
     first = None
-    for number in NUMBER.finditer(text):
+    for number in find_numbers(text):
         if _PERCENT.match(text, number.end()):
             continue
-        cents = _CENTS.match(text, number.end())
-        before = _BEFORE.search(text, max(0, number.start() - _REACH), number.start())
+        before = currency_before(text, number.start())
         if not before and number[0].isdecimal() and _LEADS_NEXT.match(text, number.end()):
             continue
-        if before or _AFTER.match(text, cents.end() if cents else number.end()) or (cents and "€" in cents[0]):
-            return _amount(text, number, before, mark)
-        first = first or number
-    if first is None:
-        raise BadValue
-    return _amount(text, first, None, mark)
+        cents = _CENTS.match(text, number.end())
+        end = cents.end() if cents else number.end()
+        after = _AFTER.match(text, end) or (cents and "€" in cents[0])
+        with suppress(BadValue):  # it is raised again if this number is the price
+            if not after and (large := scaled(number, None, locale)):
+                end = large[1]
+                after = _AFTER_SCALE.match(text, end)
+        if before or after:
+            return Price(number, end, has_currency=True)
+        first = first or Price(number, end, has_currency=False)
+    return first
 
 
-def price_text(element: Element) -> str:
-    """The text, with raised digits set apart: `19<sup>99</sup>` has cents, and `19<sup>1</sup>` a footnote."""
-    text = text_of(element)
-    if len(element):
-        for raised in element.iterdescendants("sup"):
-            if re.fullmatch("[0-9]{1,2}", digits := text_of(raised)):
-                before = raised.getprevious()
-                lead = leading_text(raised.getparent()) if before is None else tail_text(before) or text_of(before)
-                if end := re.search(r"\d{1,3} ?\Z", lead[-4:]):
-                    apart = f". {digits} *" if len(digits) == 2 else " *"
-                    return text.replace(end[0] + digits, end[0].strip() + apart, 1)
-    return text
-
-
-def _amount(text: str, number: re.Match[str], currency: re.Match[str] | None, mark: str | None) -> float:
-    digits = plain_digits(number[0], mark)
-    if "." not in digits and (cents := _CENTS.match(text, number.end())):
-        digits += f".{cents[1]}"
-    negative = is_negative(text, number.start()) or (currency is not None and is_negative(text, currency.start()))
-    return -float(digits) if negative else float(digits)
+def has_price(text: str, *, surely: bool) -> bool:
+    """`surely` asks for a currency, cents, or a number that stands alone."""
+    price = find_price(respell(text), None)
+    return price is not None and (not surely or price.has_currency or _LIKE_A_PRICE.search(text) is not None)

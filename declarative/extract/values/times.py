@@ -1,59 +1,105 @@
 """The time of day in a text."""
 
 import re
-from datetime import time, timedelta, timezone, tzinfo
-from zoneinfo import ZoneInfo
+from collections.abc import Container
+from datetime import time
+
+from declarative.extract.values.currencies import NAME, SIGN
+from declarative.extract.values.errors import BadValue
+from declarative.extract.values.zones import Clock, is_zone
 
 _HALF = r"[ap]\.?\ ?m\b\.?"
-_UNTIL = rf"\d\d?(?:[:.]\d\d)?\ ?(?:{_HALF}|uhr\b)"
+_UNTIL = rf"\d\d?(?:[:.]\d\d)?\ ?(?:{_HALF}|uhr\b|uur\b)"
 _TIME = re.compile(
     rf"""(?:(?P<lead>午前|午後|上午|下午|晚上|오전|오후)\ ?)?
     (?:(?<![\d:+])(?<!\d[./])(?P<may_be_day>(?<=[a-z]\ )|(?<=-))?+(?P<hour>\d\d?)
       (?: :(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d++))?)?(?!\d)         # 20:30:15
         | (?:\.(?P<dotted>\d\d))?
           (?=\ ?(?:{_HALF}|uhr\b|uur\b)                                                    # 8pm, 20.30 Uhr
-            | (?:-|\ to\ |(?(may_be_day)-|\ -\ )){_UNTIL})                                 # 7-9pm, not May 7 - 9pm
-        | \ ?(?:h(?![a-z])|[時时点시])(?![間间])(?:\ ?(?P<worded>\d\d?)(?!\d)[分분]?)?     # 20h30
+            | (?:-|\ (?:to|bis|tot)\ |(?(may_be_day)-|\ -\ )){_UNTIL})                     # 7-9pm, not May 7 - 9pm
+        | (?:\ ?(?:h(?![a-z])|[時时点시])(?![間间])|u(?![a-z])|\ u(?![a-z.]))              # 20h30, 20u30
+          (?:\ ?(?P<worded>\d\d?)(?!\d)[分분]?)?
       )
-      | (?:\b(?:kl|klo|um|om|at|alle|ore)\.?\ |(?:(?<=\d{{4}}\ )|(?<=\d{{4}},\ ))(?=[0-2]?\d\.[0-5]\d\Z))
-        (?P<led_hour>\d\d?)\.(?P<led_minute>\d\d)(?![\d.])
       | (?:\b12\ )?\b(?P<named>noon|midday|midnight)\b
     )
     (?:\ ?(?P<half>{_HALF}))?
-    (?:\ ?(?:-\ ?(?!\d{{4}}|\d\d:\d\d(?!\ ?[ap]))|-\ |to\ )(?P<end>\d\d?)(?:[:.]\d\d)?\ ?(?P<end_half>{_HALF})?)?
+    (?:\ ?(?:-\ ?(?!\d{{4}}|(?(second)\d\d:\d\d(?!\ ?[ap])|(?!)))|-\ |(?:to|bis|tot)\ )    # an end, not an offset
+      (?P<end>\d\d?)(?:[:.hu]\d\d|[hu]\b)?\ ?(?P<end_half>{_HALF})?)?
     (?:\ ?(?:uhr|uur)\b)?
     (?:\ ?\(?(?P<zone>[a-z]{{1,4}}\b)?(?P<offset>\ ?[+-]\d\d?(?::?\d\d)?(?!\d))?)?""",
     re.VERBOSE,
 )
 _AFTERNOON = ("午後", "下午", "晚上", "오후")
-_HOURS_AHEAD = (
-    "z 0, ut 0, utc 0, gmt 0, wet 0, west 1, bst 1, cet 1, mez 1, cest 2, mesz 2, eet 2, sast 2, eest 3, msk 3, "
-    "awst 8, hkt 8, sgt 8, jst 9, kst 9, acst 9.5, aest 10, aedt 11, nzst 12, nzdt 13, "
-    "edt -4, est -5, cdt -5, cst -6, mdt -6, mst -7, pdt -7, pst -8, hst -10"
+_EVENING = re.compile(
+    r"(?<=[\dh]) (?:uhr )?(?:in the (?:afternoon|evening)|de la (?:tarde|noche)|da (?:tarde|noite)|du soir|abends)\b"
 )
-_ZONES = {name: timezone(timedelta(hours=float(hours))) for name, hours in map(str.split, _HOURS_AHEAD.split(","))}
-# These follow the clocks. They count only after am or pm, since `et` is also a word.
-_AMERICAN_ZONES = {"et": "New_York", "ct": "Chicago", "mt": "Denver", "pt": "Los_Angeles"}
+# After the first words, a bare number is an hour. After the others, only if no word follows: `alle 2 Wochen`.
+_BARE_HOUR = re.compile(
+    r"(\b(?:ore|dalle|kl|klo|klokken|klockan|godz|a las?|(um|om|alle|ab|as|a|h))\.? ?(?<![a-z])\d\d?)"
+    r"(?: ?(?:heures?|horas?|hs|hrs)\b(?! ?\d)|(?![\d:/]|[.,]\d| ?(?:[hu](?![a-z])|uhr|uur|[ap]\.? ?m\b))"
+    r"(?(2)(?=\W*\Z)))"
+)
+_DOTTED = re.compile(
+    r"(?<![\w:/])(?<!\d[.,])([01]?\d|2[0-3])\.([0-5]\d)"
+    r"(?![\d/]|[.,]\d|\.? ?- ?\d\d?\.\d\d?\.(?!\Z)|(?<=0[1-9]|1[0-2])\.)"  # not `13.03.`, nor `13.03 - 15.03.2026`
+)
+_LEADS = (
+    "at from kl klo um om ab von van vanaf alle dalle ore h godz o a as las la klokken klockan เวลา time start starts "
+    "doors open opens begins beginn einlass aanvang today tonight tomorrow yesterday heute morgen vandaag oggi domani "
+    "hoy manana r г"
+)
+_AMOUNT_BEFORE = re.compile(rf"(?:{SIGN}|{NAME}|\b(?:prices?|tickets?|entry|rating|version|v|preis))[.: ]*\Z", re.I)
+_AMOUNT_AFTER = re.compile(
+    rf"(?! (?:cop|mad|pen|ron|try)\b)(?:-[\d.]+)? ?(?:(?:{SIGN}|{NAME})(?! ?\d)|%|(?:[kcm]?m|k?g|[kmg]b|miles|stars)\b)",
+    re.I,
+)
+_UNREAD = re.compile(
+    r"\d:\d|\d[hu]\d|(?<!\d)\d{3,4} ?(?:h|hrs|[ap]m)\b|\d ?(?:o.?clock|heures|horas|hs)\b|\bat \d\d?\W*\Z"
+    r"|\b(?:half|quarter) (?:past|to)\b"
+)
 
 
-def take_time(text: str) -> tuple[time | None, str]:
-    """The first time in folded text, and the text without it. ValueError if no such time exists."""
+def take_time(text: str, date_words: Container[str]) -> tuple[Clock | BadValue | None, str]:
+    """The first time in folded text, or why it can't be read; and the text without it."""
+    text = _BARE_HOUR.sub(r"\1:00", _EVENING.sub(" pm", text))
+    is_unclear = False
+
+    def with_colon(dotted: re.Match[str]) -> str:
+        nonlocal is_unclear
+        before = text[: dotted.start()]
+        if _AMOUNT_BEFORE.search(before) or _AMOUNT_AFTER.match(text, dotted.end()):
+            return dotted[0]
+        word = re.split(r"[\d ,.:;()|@·•/-]", before.rstrip(" ,.:;()|@·•/-"))[-1]
+        if word and word not in date_words and word not in _LEADS.split():
+            is_unclear = True
+            return dotted[0]
+        return f"{dotted[1]}:{dotted[2]}"
+
+    text = _DOTTED.sub(with_colon, text)
     if not (match := _TIME.search(text)):
-        return None, text
+        is_unclear = is_unclear or _UNREAD.search(text) is not None
+        return BadValue("its time is unclear; add date_format, or use type: date") if is_unclear else None, text
+    # The word after it may be the date's.
+    end = match.start("zone") if match["zone"] and not is_zone(match["zone"]) else match.end()
+    rest = f"{text[: match.start()]} {text[end:]}"
+    try:
+        word = "" if match["zone"] in date_words else match["zone"] or ""
+        return Clock(
+            _time(match), word, (match["offset"] or "").strip(), bool(match["half"] or match["end_half"])
+        ), rest
+    except ValueError:
+        return BadValue("there is no such time"), rest
+
+
+def _time(match: re.Match[str]) -> time:
     if match["named"]:
-        hour, minute = (0 if match["named"] == "midnight" else 12), 0
-    else:
-        hour = _hour(match)
-        minute = int(next(filter(None, match.group("minute", "dotted", "worded", "led_minute")), 0))
-    microsecond = int((match["fraction"] or "")[:6].ljust(6, "0"))
-    zone = _zone(match)
-    # A word that is no zone may be the date's.
-    end = match.start("zone") if match["zone"] and match["zone"] not in _ZONES else match.end()
-    return time(hour, minute, int(match["second"] or 0), microsecond, zone), f"{text[: match.start()]} {text[end:]}"
+        return time(0 if match["named"] == "midnight" else 12)
+    minute = int(next(filter(None, match.group("minute", "dotted", "worded")), 0))
+    return time(_hour(match), minute, int(match["second"] or 0), int((match["fraction"] or "")[:6].ljust(6, "0")))
 
 
 def _hour(match: re.Match[str]) -> int:
-    hour = int(match["hour"] or match["led_hour"])
+    hour = int(match["hour"])
     if hour > 12:
         return hour
     if match["half"]:
@@ -66,16 +112,3 @@ def _hour(match: re.Match[str]) -> int:
     else:
         return hour
     return hour % 12 + 12 * afternoon
-
-
-def _zone(match: re.Match[str]) -> tzinfo | None:
-    name, offset = match["zone"], (match["offset"] or "").strip()
-    if name in _AMERICAN_ZONES and (match["half"] or match["end_half"]):
-        return ZoneInfo(f"America/{_AMERICAN_ZONES[name]}")
-    if not offset or (name and name not in ("utc", "gmt")):
-        return _ZONES.get(name)
-    if not name and not match["second"] and offset[0] == "-" and ":" in offset:
-        return None  # `18:00-20:00` is from six to eight
-    digits = offset[1:].replace(":", "")
-    hours, minutes = (digits[:-2], digits[-2:]) if len(digits) > 2 else (digits, "0")
-    return timezone(timedelta(hours=int(hours), minutes=int(minutes)) * (-1 if offset[0] == "-" else 1))

@@ -63,3 +63,28 @@ def test_open_graph(value):
 def test_a_broken_block_is_noted_when_the_value_is_missing(read):
     result = read(block("{broken"), "fields: {name: {structured: Product, json: name}}")
     assert [note.example for note in result.notes("unreadable")] == ["{broken"]
+
+
+@pytest.mark.parametrize(
+    "wrapping", ["<!-- plugin -->\n%s", "<!-- [1] --><!-- {b} --> %s <!-- end -->", "<!-- a --><!-- %s -->"]
+)
+def test_comments_around_json_ld(value, wrapping):
+    assert value(block(wrapping % '{"@type": "Product", "name": "Mug"}'), "{structured: Product, json: name}") == "Mug"
+
+
+def test_a_value_object_is_its_value(value):
+    names = [{"@value": "Mug", "@language": "en"}, {"@value": 0}]
+    assert value(block({"@type": "Product", "name": names}), "{structured: Product, json: name}") == ["Mug", 0]
+
+
+def test_objects_with_one_id_are_one(value):
+    parts = [
+        {"@type": "WebPage", "@id": "#p", "name": "Shop"},
+        {"@type": "Product", "@id": "#p", "name": "Mug", "sku": ""},
+        {"@type": "Review", "of": {"@id": "#p", "color": "red"}},
+        {"@type": "Product", "@id": "#p", "sku": "7"},
+    ]
+    whole = {"@type": "Product", "@id": "#p", "name": "Mug", "sku": "7", "color": "red"}
+    assert value("".join(map(block, parts)), "{structured: Product, many: true}") == [whole]
+    assert value(block(parts), "{structured: Review, json: of.sku}") == "7"
+    assert len(value(block(parts), "{structured: all, many: true}")) == 2

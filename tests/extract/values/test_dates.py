@@ -13,7 +13,7 @@ CASES = {
         "30 Dec - 2 Jan 2020": "2019-12-30", "2020 May 5": "2020-05-05", "1 May 2020, edited 2021-01-01": "2020-05-01",
         "04/03/2026": None, "04.03.2026": None, "04/03/26": None, "04/03": None, "March 2026": None, "2026": None,
         "2026-03": None, "Monday": None, "12:30": None, "30 February 2026": None, "2026-13-01": None, "TBA": None,
-        "last month": None, "1700000000": None,
+        "last month": None, "1700000000": "2023-11-14", "17000000000": None, "0170000000": None,
     },
     "type: date, year: nearest": {
         "2 days ago": "2026-06-13", "Posted a week ago": "2026-06-08", "yesterday": "2026-06-14",

@@ -1,0 +1,37 @@
+"""An element as Markdown, which turbohtml writes."""
+
+from copy import deepcopy
+from typing import Any
+
+from declarative.extract.document import Document
+from declarative.extract.select.links import picture_address
+from declarative.extract.select.text import UNSEEN, markup_of
+from rubberneck.web import urls
+from rubberneck.web.elements import Element, is_xml
+
+
+def markdown_of(element: Element, document: Document) -> str:
+    """For an element of an HTML tree. Addresses are absolute, and those of scripts are left out."""
+    copy: Any = deepcopy(element)
+    for unseen in list(copy.iterdescendants(*UNSEEN, "noscript", "svg")):
+        unseen.node.extract()
+    for one in list(copy.iter("a", "img")):
+        name, link = ("href", one.get("href")) if one.tag == "a" else ("src", picture_address(one) or None)
+        if link is not None and (url := _absolute(document, link)):
+            one.set(name, url)
+        else:
+            one.tag = "span"
+    return str(copy.node.to_markdown())
+
+
+def html_of(element: Element) -> str:
+    """In a feed, an element without children has HTML as its text."""
+    return (element.text or "").strip() if is_xml(element) and not len(element) else markup_of(element)
+
+
+def _absolute(document: Document, link: str) -> str | None:
+    try:
+        url = document.absolute(link)
+    except urls.BadUrl:
+        return None
+    return None if url.startswith(("javascript:", "vbscript:", "data:")) else url

@@ -1,0 +1,89 @@
+"""The thousands and millions that follow a number: `12k`, `2,5 Mio.`, `3.5万`."""
+
+import re
+from typing import NamedTuple
+
+from declarative.extract.values.currencies import NAME, SIGN
+from declarative.extract.values.errors import BadValue
+
+
+def _powers(listed: dict[int, str]) -> dict[str, int]:
+    return {word: power for power, words in listed.items() for word in words.split()}
+
+
+_ENGLISH = _powers(
+    {3: "thousand", 5: "lakh lakhs lac lacs", 6: "million", 7: "crore crores", 9: "billion billions bn bln"}
+    | {12: "trillion"}
+)
+# These languages write a decimal comma.
+_OTHER = _powers(
+    {
+        3: "tsd tausend mila duizend tusen tys tis тыс тис тысяч тысячи ribu rb",
+        6: "mio mln millionen millions millón millon millones milhão milhões milione milioni miljoen miljon miljoner "
+        "millioner milyon milionów млн миллион миллиона миллионов juta jt triệu",
+        9: "mrd mld mds milliarde milliarden milliard milliards milliarder miliardo miliardi miljard miljarder bilhão "
+        "bilhões milyar miliar млрд миллиард миллиарда миллиардов tỷ",
+        12: "billionen billón billones biljoen трлн",
+    }
+)
+_EASTERN = _powers(
+    {3: "千 천", 4: "万 萬 만", 6: "百万 百萬 백만", 7: "千万 千萬 천만", 8: "億 亿 억", 12: "兆 万亿 조"}
+)
+# Without a currency, these are metres, minutes, tonnes and the like.
+_OF_MONEY = _powers({3: "k", 6: "m mm mn mi mill", 7: "cr", 9: "b bi md", 12: "t tn"})
+_EASTERN_WORD = re.compile(rf" ?({'|'.join(sorted(_EASTERN, key=len, reverse=True))})(?![米克瓦卡焦字赫])")
+_WORD = re.compile(r"( ?)([^\W\d_]++)(?![\d²³]|-[^\W\d])\.?")
+_CURRENCY = re.compile(rf" ?(?:{SIGN}|{NAME})(?!\.? ?\d)")
+_NO_COUNT = re.compile(r" ?(?:(?:white |yellow |rose )?gold|tv|uhd|hdr|ultra|video|monitor|display|resolution)\b", re.I)
+
+
+class Scale(NamedTuple):
+    """`mark` is the decimal mark of the word's language."""
+
+    power: int
+    end: int
+    mark: str
+
+
+def scale_after(number: re.Match[str], locale: str | None, *, is_money: bool) -> Scale | None:
+    """`is_money` says that a currency stands before the number."""
+    text = number.string
+    if eastern := _EASTERN_WORD.match(text, number.end()):
+        return Scale(_EASTERN[eastern[1]], eastern.end(), ".")
+    if not (match := _WORD.match(text, number.end())):
+        return None
+    word, language = match[2].lower(), re.split("[-_]", locale or "")[0].lower()
+    currency = _CURRENCY.match(text, match.end())
+    is_money = is_money or currency is not None
+    if word in _ENGLISH:
+        is_long = word.startswith("billion") and language in ("de", "fr", "da")
+        return Scale(12 if is_long else _ENGLISH[word], match.end(), ".")
+    if word in _OTHER:
+        return Scale(_OTHER[word], match.end(), ",")
+    if word == "mil":
+        return _mil(match, language, is_money)
+    if word not in _OF_MONEY or match[2] == "CR":  # a credit
+        return None
+    # In `45 k€`, the letter is part of the currency.
+    if match[1] and (len(word) == 1 or word == "mm") and not (currency and currency[0][0] != " "):
+        return None
+    return Scale(_OF_MONEY[word], match.end(), ".") if is_money or _is_count(number[0], match) else None
+
+
+def _is_count(written: str, letter: re.Match[str]) -> bool:
+    if letter[2] == "B":  # not `512B` or `221B Baker Street`
+        return not written.isdecimal() or re.match(r"\+| [a-z]", letter.string[letter.end() :][:2]) is not None
+    # From 1000 on, K is a lamp's kelvins.
+    is_short = re.fullmatch(r"\d{1,3}(?:[.,]\d\d?)?", written) is not None
+    return letter[2] in ("k", "K", "M") and is_short and not _NO_COUNT.match(letter.string, letter.end())
+
+
+def _mil(word: re.Match[str], language: str, is_money: bool) -> Scale | None:
+    """A thousand in Spanish, a million in Czech, and a distance in Swedish."""
+    if (more := _WORD.match(word.string, word.end())) and _OTHER.get(more[2].lower()) == 6:
+        return Scale(9, more.end(), ",")
+    if language in ("es", "pt", "ca", "gl"):
+        return Scale(3, word.end(), ",")
+    if is_money and language not in ("en", "cs", "sk", "ro", "hr"):
+        raise BadValue("mil may be a thousand or a million; add locale")
+    return Scale(6, word.end(), ".") if is_money else None
