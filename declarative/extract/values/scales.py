@@ -65,7 +65,11 @@ def scale_after(number: re.Match[str], locale: str | None, *, is_money: bool) ->
     if word not in _OF_MONEY or match[2] == "CR":  # a credit
         return None
     # In `45 k€`, the letter is part of the currency.
-    if match[1] and (len(word) == 1 or word == "mm") and not (currency and currency[0][0] != " "):
+    if (
+        match[1]
+        and (len(word) == 1 or word == "mm")
+        and not (word in ("k", "m") and currency and currency[0][0] != " ")
+    ):
         return None
     return Scale(_OF_MONEY[word], match.end(), ".") if is_money or _is_count(number[0], match) else None
 

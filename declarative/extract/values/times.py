@@ -49,10 +49,8 @@ _LEADS = (
     "hoy manana r г"
 )
 _AMOUNT_BEFORE = re.compile(rf"(?:{SIGN}|{NAME}|\b(?:prices?|tickets?|entry|rating|version|v|preis))[.: ]*\Z", re.I)
-_AMOUNT_AFTER = re.compile(
-    rf"(?! (?:cop|mad|pen|ron|try)\b)(?:-[\d.]+)? ?(?:(?:{SIGN}|{NAME})(?! ?\d)|%|(?:[kcm]?m|k?g|[kmg]b|miles|stars)\b)",
-    re.I,
-)
+_CURRENCY = rf"(?!(?:cop|mad|pen|ron|try)\b)(?:{SIGN}|{NAME})(?! ?\d)"  # folded, some codes are words
+_AMOUNT_AFTER = re.compile(rf"(?:-[\d.]+)? ?(?:{_CURRENCY}|%|(?:[kcm]?m|k?g|[kmg]b|miles|stars)\b)", re.I)
 _UNREAD = re.compile(
     r"\d:\d|\d[hu]\d|(?<!\d)\d{3,4} ?(?:h|hrs|[ap]m)\b|\d ?(?:o.?clock|heures|horas|hs)\b|\bat \d\d?\W*\Z"
     r"|\b(?:half|quarter) (?:past|to)\b"
