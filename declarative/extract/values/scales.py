@@ -34,7 +34,9 @@ _OF_MONEY = _powers({3: "k", 6: "m mm mn mi mill", 7: "cr", 9: "b bi md", 12: "t
 _EASTERN_WORD = re.compile(rf" ?({'|'.join(sorted(_EASTERN, key=len, reverse=True))})(?![米克瓦卡焦字赫])")
 _WORD = re.compile(r"( ?)([^\W\d_]++)(?![\d²³]|-[^\W\d])\.?")
 _CURRENCY = re.compile(rf" ?(?:{SIGN}|{NAME})(?!\.? ?\d)")
-_NO_COUNT = re.compile(r" ?(?:(?:white |yellow |rose )?gold|tv|uhd|hdr|ultra|video|monitor|display|resolution)\b", re.I)
+_NO_COUNT = re.compile(
+    r"[ /]?(?:(?:white |yellow |rose )?gold|tv|uhd|hdr|ultra|video|monitor|display|resolution)\b", re.I
+)
 
 
 class Scale(NamedTuple):
@@ -71,10 +73,13 @@ def scale_after(number: re.Match[str], locale: str | None, *, is_money: bool) ->
         and not (word in ("k", "m") and currency and currency[0][0] != " ")
     ):
         return None
-    return Scale(_OF_MONEY[word], match.end(), ".") if is_money or _is_count(number[0], match) else None
+    return Scale(_OF_MONEY[word], match.end(), ".") if is_money or _is_count(number, match) else None
 
 
-def _is_count(written: str, letter: re.Match[str]) -> bool:
+def _is_count(number: re.Match[str], letter: re.Match[str]) -> bool:
+    written, before = number[0], number.string[number.start() - 1 : number.start()]
+    if before.isascii() and before.isalpha():  # a name, such as `m68k`
+        return False
     if letter[2] == "B":  # not `512B` or `221B Baker Street`
         return not written.isdecimal() or re.match(r"\+| [a-z]", letter.string[letter.end() :][:2]) is not None
     # From 1000 on, K is a lamp's kelvins.

@@ -7,7 +7,7 @@ from declarative.extract.select.text import BLOCKS, UNSEEN, marked_text, text_of
 from declarative.extract.select.visibility import is_hidden, is_struck
 from declarative.extract.values.currencies import NAME, SIGN
 from declarative.extract.values.prices import has_price
-from rubberneck.web.elements import Element, without
+from rubberneck.web.elements import Element, leading_text, without
 
 # Private characters, for where a raised element starts, and where another one with cents does.
 _RAISED, _APART = "\ue000", "\ue001"
@@ -84,7 +84,7 @@ def _with_cents(element: Element, *, is_money: bool) -> str:
     is_money = is_money or _CURRENCY.search(text) is not None
 
     def mark(one: Element) -> str:
-        return _RAISED if one.tag == "sup" else _APART if len(one) < 3 and _CENTS.fullmatch(text_of(one)) else ""
+        return _RAISED if one.tag == "sup" else _APART if _CENTS.fullmatch(leading_text(one).strip()) else ""
 
     def rewrite(match: re.Match[str]) -> str:
         whole, digits, is_raised = match[1], match[3], _RAISED in match[0]
