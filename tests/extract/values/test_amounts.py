@@ -16,12 +16,12 @@ SCALED = {
     "5 km": 5, "5m": 5, "500 MB": 500, "40 KM": 40, "2700K": 2700, "3 millimetres": 3, "£5 m": 5, "10Kč": 10,
     "12 k": 12,
     "€5/m²": 5, "50M²": 50, "221B Baker Street": 221, "4K TV": 4, "18K gold": 18, "5千克": 5, "12 000 mil": 12_000,
-    "m68k": 68, "4K/UHD": 4,
+    "m68k": 68, "1 T$": 1, "4K/UHD": 4,
     "$500-1.2M": 500, "$50.00 CR": 50, "#DIV/0!": None, "#ДЕЛ/0!": None, "#1 seller": 1, "0k": 0, "$5 T-shirt": 5,
 }
 TEXTS = {
     "type: int": SCALED | {"1.2345k": None, "1 1/2": None, "1.2e3": 1200, "Room 4E12": 4, "3/4": 3},
-    "type: price": SCALED | {"Cable 5m € 9,99": 9.99, "3 beds, 1,2 Mio. €": 1_200_000, "4K screen $299": 299, "1 T$": 1},
+    "type: price": SCALED | {"Cable 5m € 9,99": 9.99, "3 beds, 1,2 Mio. €": 1_200_000, "4K screen $299": 299},
     "type: float": SCALED | {
         "1 1/2": 1.5, "1-1/2\"": 1.5, "1/2 cup": 0.5, "3/4 tsp.": 0.75, "5/16 in": 0.3125, "1⁄5": 0.2, "1/2 TL": 0.5,
         "-2 1/4": -2.25, "4/5": 4, "8/10": 8, "3/4": 3, "3/4 stars": 3, "3/4 in stock": 3, "4.5/8 cups": 4.5,
@@ -34,7 +34,7 @@ TEXTS = {
         "4,50 €": "EUR", "CA$12": "CAD", "CHF 9": "CHF", "R$ 5": "BRL", "$5 USD": "USD", "AUD $5": "AUD", "£": "GBP",
         "5 $ CA": "CAD", "US $5": "USD", "99 zł": "PLN", "usd": "USD", "TND": "TND", "12 TND": "TND", "500円": "JPY",
         "3万円": "JPY", "€5 ($6)": "EUR", "2 for £9": "GBP", "Prices in EUR": "EUR", "2,5 Mio. €": "EUR",
-        "12,- €": "EUR", 
+        "12,- €": "EUR",
         "ALL €5": "EUR", "FOR $5 USD": "USD", "TOP 10": None, "R 199": "ZAR", "49 kr SEK": "SEK", "EUR5": "EUR",
         "$5": None, "49 kr": None, "¥500": None, "12": None, "$5 (€4)": None, "5 kg": None, "Free": None,
     },
