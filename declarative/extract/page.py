@@ -103,7 +103,7 @@ class Page:
 
     def has_list(self, each: Each) -> bool:
         """Whether its JSON has anything where `each` looks, if only an empty list."""
-        selector = self._plans.get(each, lambda each, defaults: Selector(each.selection, every=False))
+        selector = self._plans.get(each, lambda each, defaults: Selector(each.selection, defaults.step, every=False))
         return bool(selector.all(*self._at(None, None)))
 
     def select(self, selection: Selection, node: Any = None, values: Values | None = None) -> list[Any]:
@@ -159,7 +159,7 @@ class _Plans:
 
 
 def _selector(selection: Selection, defaults: Defaults) -> Selector:
-    return Selector(selection, every=True)
+    return Selector(selection, defaults.step, every=True)
 
 
 @lru_cache(maxsize=256)
