@@ -20,9 +20,9 @@ from declarative.navigate.credentials import (
 )
 from declarative.navigate.files import FilesDownloaderMiddleware
 from declarative.navigate.hooks import Hooks, load_hooks
-from declarative.navigate.lookups import MAX_ROWS
 from declarative.navigate.hosts import NamedHosts, fixed_url
 from declarative.navigate.login import LoginDownloaderMiddleware
+from declarative.navigate.lookups import MAX_ROWS
 from declarative.navigate.reader import Reader
 from declarative.navigate.scope import CrawlScope, ScopeDownloaderMiddleware
 from declarative.navigate.session import LoginMarkers
@@ -91,9 +91,9 @@ def _lookup_engine(
     reader = Reader(replace(run.definition, start_urls=(start,), lookups={}), Hooks(run.hooks.functions))
     scope = CrawlScope(reader.definition, named)
     spider = type("LookupSpider", (SiteSpider,), {"reader": reader, "scope": scope, "given": given})
-    own = {"scheduler": "memory", "spider_middlewares": (), "pipeline_middlewares": ()}
-    limits = {"max_depth": None, "max_pages": None, "max_items": MAX_ROWS + 1}
-    return Engine(spider(), **compile_components(reader, scope, offline=offline) | own | limits | last)
+    own: dict[str, Any] = {"scheduler": "memory", "spider_middlewares": (), "pipeline_middlewares": ()}
+    own |= {"max_depth": None, "max_pages": None, "max_items": MAX_ROWS + 1}
+    return Engine(spider(), **compile_components(reader, scope, offline=offline) | own | last)
 
 
 def _engine_options(

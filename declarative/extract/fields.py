@@ -9,7 +9,7 @@ from declarative.definition.model import Field, KeyPath, Selection
 from declarative.definition.template import as_text
 from declarative.extract.document import Document
 from declarative.extract.select.jsontext import json_safe
-from declarative.extract.select.nodes import MachineText, from_json, is_blank, spread
+from declarative.extract.select.nodes import MachineText, is_blank, spread
 from declarative.extract.select.selector import Selector, Step, Values
 from declarative.extract.select.text import text_of
 from declarative.extract.values.conditions import is_met
@@ -20,6 +20,7 @@ from declarative.extract.values.numbers import decimal_mark
 from declarative.extract.values.transforms import Functions, compile_transform
 from rubberneck.web.elements import Element
 from rubberneck.web.regexes import TooSlow
+from rubberneck.web.sheets import NumberCell
 
 Files: TypeAlias = list[tuple[KeyPath, str]]
 _CONTAINERS = (list, dict)
@@ -53,7 +54,7 @@ class Defaults:
 
         def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
             value = reader.read(document, node, values)[0]
-            return [from_json(one) for one in (value if field.many else [value]) or () if one is not None]
+            return [one for one in (value if field.many else [value]) or () if one is not None]
 
         return step
 
@@ -71,6 +72,7 @@ class FieldReader:
         self.field = field
         self._every = field.many or field.join is not None
         self._exists = field.type == "exists"
+        self._joins_moments = field.join is not None and field.type in ("date", "datetime")
         self._selector = Selector(field.selection, defaults.step, every=self._every)
         self._type = TYPES[None if self._exists else field.type]
         self._changes = [compile_transform(transform, defaults.functions) for transform in field.transforms]
@@ -143,6 +145,9 @@ class FieldReader:
         found: list[Any] = []
         for option in self._selector.options(document):
             read = [value for match in option(document, node, values) for value in self._read(document, match, values)]
+            if self._joins_moments:
+                texts = self._options.calendar.whole_moments(read, self.field.join or "", document.fetched_at)
+                read = [self._converted(document, text, self._options) for text in texts]
             if read.count(None) < len(read):
                 found = read
                 break
@@ -172,6 +177,8 @@ class FieldReader:
 
     def _changed(self, document: Document, value: Any, values: Values) -> list[Any]:
         options = self._machine_options if isinstance(value, MachineText | list) else self._options
+        if type(value) is NumberCell:
+            options = Options(".", options.calendar)
         changed = [value]
         for change in self._changes:
             results = (new for old in changed for new in change(old, document, values))
@@ -187,9 +194,13 @@ class FieldReader:
         """Transforms work on an element's text, unless they can only mean its address or its markup."""
         if self.field.transforms[0].name == "query_param":
             return TYPES["url"].source(element)
-        return (self.field.type != "html" and text_of(element)) or self._type.source(element)
+        return (self.field.type not in ("html", "markdown") and text_of(element)) or self._type.source(element)
 
     def _convert(self, document: Document, value: Any, options: Options) -> Any:
+        # A date may need the next match, which holds its time.
+        return value if self._joins_moments else self._converted(document, value, options)
+
+    def _converted(self, document: Document, value: Any, options: Options) -> Any:
         try:
             return self._type.convert(value, options, document)
         except BadValue as error:

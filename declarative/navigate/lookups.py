@@ -24,7 +24,6 @@ MAX_ROWS = 2_000_000
 FETCHED = "lookups"
 
 
-
 class EngineFor(Protocol):
     """Makes the engine that crawls from one start URL, with these placeholders."""
 

@@ -84,7 +84,7 @@ def sitemap_requests(definition: Definition, response: Response, values: Mapping
 
 def _built(keys: RequestKeys, listed: str, values: Mapping[str, Any]) -> Message | None:
     values = Layers({"value": listed}, values)
-    if (link := keys.url and keys.url.render_url(values)) is None:
+    if (link := keys.url.render_url(values) if keys.url else None) is None:
         return None
     with suppress(urls.BadUrl):
         link = urls.join(listed, link)

@@ -82,7 +82,11 @@ def _checksums(plan: Plan, started_at: datetime) -> dict[str, str]:
         "the release of Rubberneck": VERSION,
         "the rules": plan.rules,
         "the vars": plan.vars,
-        "the names of headers and cookies": [sorted(settings.headers), sorted(settings.cookies), bool(settings.cookie_file)],
+        "the names of headers and cookies": [
+            sorted(settings.headers),
+            sorted(settings.cookies),
+            bool(settings.cookie_file),
+        ],
         **{f"the setting {name}": getattr(settings, name) for name in _AGREED},
     }
     if definition := plan.definition:

@@ -103,7 +103,10 @@ def without(element: Any, unwanted: Iterable[object], spaced: frozenset[str]) ->
         for twin in [twin for one, twin in zip(original.iter(), element.iter(), strict=True) if one in marked]:
             if twin.tag in spaced:
                 twin.tail = " " + (twin.tail or "")
-            twin.tag = _REMOVED
+            if twin.tag == "template" and not is_xml(twin):
+                twin.node.extract()  # turbohtml renames no template
+            else:
+                twin.tag = _REMOVED
         (etree.strip_elements if is_xml(element) else strip_elements)(element, _REMOVED, with_tail=False)
     return element  # type: ignore[no-any-return]
 

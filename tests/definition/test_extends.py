@@ -49,7 +49,11 @@ def test_an_edit_to_the_base_is_an_edit_to_the_rules():
 @pytest.mark.parametrize(
     ("base", "site", "places"),
     [
-        (BASE.replace("price}", "money}"), "settings: {rate: -1}", ["site.yaml:2 bad-value", "base.yaml:6 unknown-choice"]),
+        (
+            BASE.replace("price}", "money}"),
+            "settings: {rate: -1}",
+            ["site.yaml:2 bad-value", "base.yaml:6 unknown-choice"],
+        ),
         (BASE.replace("price}", "money}"), "pages: {main: {fields: {price: b}}}", []),
         (BASE, "pages: {main: {fields: {price: {xpath: //b}}}}", ["site.yaml:2 conflict"]),
         (BASE + "    nxet: a", "", ["base.yaml:8 unknown-key"]),

@@ -8,9 +8,9 @@ import jsonschema
 import pytest
 import yaml
 
-from declarative.definition import Settings, check, diagnostics, schema
+from declarative.definition import Settings, check, diagnostics, ranges, schema
 from declarative.definition.checks import graph, references
-from declarative.definition.keys import starts, value_types
+from declarative.definition.keys import value_types
 from declarative.definition.model import PLAIN_TRANSFORMS, SITE, TRANSFORM_KEYS, TYPES
 from declarative.definition.settings import SETTINGS
 from declarative.definition.yaml import composer
@@ -32,6 +32,8 @@ SECTIONS = {
     "a selection's keys": ["Fields"],
     "a field's keys": ["Fields", "Types"],
     "a transform's keys": ["Transforms"],
+    "the keys of lookup": ["Lookups"],
+    "the keys of watch": ["Watch"],
     "the keys of a follow rule": ["Links", "Fields", "Requests"],
     "the keys of detail": ["Links", "Fields", "Requests"],
     "the keys of next": ["Pagination", "Links", "Fields", "Requests"],
@@ -75,7 +77,7 @@ def test_every_other_name_and_limit_is_in_the_reference():
     ids = re.findall(r'(?:error|warn|unknown|fatal|add)\((?:\s*[\w.*() +-]+,){0,2}\s*"([a-z-]+)",', source)
     assert set(ids) == entries("Messages") & set(ids) and len(set(ids)) > 25
     limits = (composer.MAX_DEPTH, composer.MAX_VALUES, composer.MAX_CHARACTERS, references.MAX_FILLED)
-    for limit in (*limits, graph.MAX_PAGE_TYPES, starts.MAX_PADDED, diagnostics.MAX_DIAGNOSTICS):
+    for limit in (*limits, graph.MAX_PAGE_TYPES, ranges.MAX_SPELLED, diagnostics.MAX_DIAGNOSTICS):
         assert f" {limit:,} " in REFERENCE.split("\n## Limits\n")[1]
 
 

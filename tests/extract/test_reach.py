@@ -29,7 +29,11 @@ def test_expand_of_plain_values(read):
 def test_expand_goes_through_json_in_json_and_loses_no_namesake(read):
     body = {"id": 1, "days": [{"id": 2, "acts": [{"act": "a"}, {"act": "b"}]}, {"id": 3, "acts": []}]}
     result = read(body, "format: json\nfields: {id: id, days: {json: days, many: true}}\nexpand: [days, acts]")
-    assert result.items == [{"id": 1, "days_id": 2, "act": "a"}, {"id": 1, "days_id": 2, "act": "b"}, {"id": 1, "days_id": 3}]
+    assert result.items == [
+        {"id": 1, "days_id": 2, "act": "a"},
+        {"id": 1, "days_id": 2, "act": "b"},
+        {"id": 1, "days_id": 3},
+    ]
 
 
 def test_each_expanded_item_waits_for_its_own_file(read):
@@ -41,7 +45,10 @@ def test_each_expanded_item_waits_for_its_own_file(read):
 @pytest.mark.parametrize(
     ("body", "lines"),
     [
-        ("1 <b>Quay</b>\n Road<br><br> Port <p>North</p>Shore<script>x</script>", ["1 Quay Road", "Port", "North", "Shore"]),
+        (
+            "1 <b>Quay</b>\n Road<br><br> Port <p>North</p>Shore<script>x</script>",
+            ["1 Quay Road", "Port", "North", "Shore"],
+        ),
         ("<pre>a  b\n<b>c</b></pre>", ["a b", "c"]),
         ("<br>", []),
     ],
@@ -103,11 +110,20 @@ def test_calc(read, calc, result):
 
 
 def test_article(read):
-    story = "".join(f"<p>On day {n} the pickers climb, before dawn, and <b>leaves</b> go down to the sheds.</p>" for n in range(9))
-    stated = {"@type": "NewsArticle", "headline": "Harvest", "author": [{"name": "Desk"}], "datePublished": "2024-03-13"}
-    body = f"""<meta name=author content=Garden><nav><h1>Tea News</h1><time datetime=2020-01-01></time><a href=/a>Basket</a>
-        </nav><article>{story}</article><footer>All rights reserved</footer>"""
-    rules = "fields:" + "".join(f"\n  {one}: {{article: {one}}}" for one in ("text", "markdown", "title", "author", "date"))
+    story = "".join(
+        f"<p>On day {n} the pickers climb, before dawn, and <b>leaves</b> go down to the sheds.</p>" for n in range(9)
+    )
+    stated = {
+        "@type": "NewsArticle",
+        "headline": "Harvest",
+        "author": [{"name": "Desk"}],
+        "datePublished": "2024-03-13",
+    }
+    body = f"""<meta name=author content=Garden><nav><h1>Tea News</h1><time datetime=2020-01-01></time>
+        <a href=/a>Basket</a></nav><article>{story}</article><footer>All rights reserved</footer>"""
+    rules = "fields:" + "".join(
+        f"\n  {one}: {{article: {one}}}" for one in ("text", "markdown", "title", "author", "date")
+    )
     (item,) = read(f"<script type=application/ld+json>{json.dumps(stated)}</script>{body}", rules).items
     assert (item["title"], item["author"], item["date"]) == ("Harvest", "Desk", "2024-03-13")
     assert len(item["text"].split("\n\n")) == item["markdown"].count("**leaves**") == 9 and "Basket" not in item["text"]
@@ -140,7 +156,8 @@ def test_text_transforms(value, field, found):
 )
 def test_lookup_in_a_field_or_a_var(read, lookup, found):
     body = {"acts": [{"id": "7", "name": "Trio"}], "gigs": [{"n": 7}]}
-    rules = f"format: json\npage_fields: {{_acts: acts}}\neach: gigs\nfields: {{n: n, v: {{json: n, transform: [{{lookup: {{{lookup}}}}}]}}}}"
+    field = f"{{json: n, transform: [{{lookup: {{{lookup}}}}}]}}"
+    rules = f"format: json\npage_fields: {{_acts: acts}}\neach: gigs\nfields: {{n: n, v: {field}}}"
     result = read(body, rules, top="vars: {days: {7: Friday}, halls: {7: {town: Lund}}}")
     assert result.items[0]["v"] == found and len(result.notes("unmatched")) == (found is None)
 
@@ -163,5 +180,7 @@ def test_lookup_in_a_field_or_a_var(read, lookup, found):
 )
 def test_dates_in_placeholders(read, written, found):
     body = {"day": "2028-01-31", "at": "2028-01-31T10:00:00+01:00", "shop": {"opened": "2020-01-01"}}
-    fields = f"{{day: day, at: at, shop: shop, print: {{value: a}}, print-3d: {{value: own}}, v: {{value: '${{{written}}}'}}}}"
+    fields = (
+        "{day: day, at: at, shop: shop, print: {value: a}, print-3d: {value: own}, v: {value: '${" + written + "}'}}"
+    )
     assert read(body, f"format: json\nfields: {fields}", top="vars: {month: 2026-11}").items[0]["v"] == found

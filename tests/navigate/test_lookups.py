@@ -57,7 +57,9 @@ def test_a_lookup_is_fetched_behind_the_login(site, web):
 
 def test_a_lookup_may_use_one_above_it_only(site, web):
     Path("names.csv").write_text("en,own\nGraz,Gradec\n")
-    using = SHOPS.replace("name: name}, next", "name: {json: name, transform: [{lookup: {in: names, by: en, get: own}}]}}, next")
+    using = SHOPS.replace(
+        "name: name}, next", "name: {json: name, transform: [{lookup: {in: names, by: en, get: own}}]}}, next"
+    )
     entry = "  names: {from_file: names.csv}\n"
     assert site.crawl(using.replace("lookups:\n", f"lookups:\n{entry}"))[1]["city"] == "Gradec"
     site.crawl(using.replace("start_urls", f"{entry}start_urls"))
@@ -66,14 +68,19 @@ def test_a_lookup_may_use_one_above_it_only(site, web):
 
 @pytest.mark.parametrize(
     ("name", "content"),
-    [("a.csv", "Cities\n\nID;Name\n7;Graz\n8;Lund\n"), ("a.json", '[{"id": 7, "name": "Graz"}, {"id": "8", "name": "Lund"}]')],
+    [
+        ("a.csv", "Cities\n\nID;Name\n7;Graz\n8;Lund\n"),
+        ("a.json", '[{"id": 7, "name": "Graz"}, {"id": "8", "name": "Lund"}]'),
+    ],
 )
 def test_a_lookup_in_a_file(site, name, content):
     Path(name).write_text(content)
     assert site.crawl(IN_A_FILE.replace("NAME", name)) == FOUND
 
 
-@pytest.mark.parametrize(("content", "words"), [("code,name\n7,a\n", "no column 'id'"), ("id,name\n" + "1,a\n" * 4, "limit of 3")])
+@pytest.mark.parametrize(
+    ("content", "words"), [("code,name\n7,a\n", "no column 'id'"), ("id,name\n" + "1,a\n" * 4, "limit of 3")]
+)
 def test_a_file_that_will_not_do(site, monkeypatch, content, words):
     monkeypatch.setattr("declarative.navigate.lookups.MAX_ROWS", 3)
     Path("a.csv").write_text(content)

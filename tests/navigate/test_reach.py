@@ -75,6 +75,8 @@ def test_a_seed_files_date_takes_a_shift_unless_a_column_has_that_name(site):
 
 
 def test_a_sitemaps_addresses_are_built_into_requests(site, web):
-    web["/map"] = "<urlset>" + "".join(f"<url><loc>{web.url}/{one}</loc></url>" for one in ("tea/a", "about")) + "</urlset>"
+    web["/map"] = (
+        "<urlset>" + "".join(f"<url><loc>{web.url}/{one}</loc></url>" for one in ("tea/a", "about")) + "</urlset>"
+    )
     found = site.headings("{sitemap: SITE/map, match: /tea/, url: '${value}.json', query: {all: 1}}")
     assert found == ["/tea/a.json?all=1"] and web.targets()[0] == "/map"

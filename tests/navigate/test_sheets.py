@@ -57,6 +57,8 @@ def test_a_downloaded_workbook(site):
         {"Name": "Mug", "Cost": "0.3", "Day": "2026-03-01", "Zip": "00501"},
         {"Name": "Pot", "Cost": "9", "Day": None, "Zip": None},
     ]
+    site.web["/"] = Reply(workbook(["Cost"], [1.659], ["1.2345E+03"]), type=XLSX)
+    assert site.page("format: xlsx\nfields: {a: {column: 1, type: price, locale: de}}") == [{"a": 1.659}, {"a": 1234.5}]
     site.web["/"] = "<h1>Log in</h1>"
     assert site.page("format: xlsx") == [] and "not an .xlsx workbook" in site.said
 

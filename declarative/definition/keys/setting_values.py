@@ -51,7 +51,9 @@ def read_site_settings(
         filled = _filled(name, entry, scope if name == "headers" else without_login, {**values, **kept})
         if not is_broken_anywhere(value := _convert(name, entry.holding(filled), entry)):
             found[name] = value
-    settings = _settings(found, Path(node.document.report.file).parent if "cookies" in overrides else node["cookies"].folder)
+    settings = _settings(
+        found, Path(node.document.report.file).parent if "cookies" in overrides else node["cookies"].folder
+    )
     # No error, since only a command that downloads needs it, and it is kept out of version control.
     if settings.cookie_file and "cookies" not in overrides and not os.path.isfile(settings.cookie_file):  # noqa: PTH113
         node["cookies"].warn(

@@ -24,6 +24,7 @@ from declarative.extract.select.nodes import (
     attribute,
     from_json,
     is_blank,
+    link_in,
     spread,
 )
 from declarative.extract.select.tables import Row
@@ -299,7 +300,7 @@ def _attr(name: str) -> Step:
     def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
         element = document.own(node)
         value = attribute(element, name) if isinstance(element, Element) else None
-        return () if value is None else (MachineText(value.strip()),)
+        return () if value is None else (link_in(element, MachineText(value.strip())),)
 
     return step
 

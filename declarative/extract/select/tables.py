@@ -7,7 +7,6 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from declarative.extract.select.nodes import MachineText
 from declarative.extract.select.text import name_key, text_of
 from rubberneck.errors import RequestError
 from rubberneck.model import Response
@@ -84,7 +83,7 @@ def sheet_rows(response: Response, format: str, wanted: Collection[str]) -> list
             found = sheets.workbook_rows(io.BytesIO(response.body), wanted)
         else:
             found = csv.rows(io.StringIO(response.text, newline=""), wanted)
-        lines = [[MachineText(one) if type(one) is sheets.NumberCell else one.strip() for one in row] for row in found]
+        lines = [[one if type(one) is sheets.NumberCell else one.strip() for one in row] for row in found]
     except sheets.BadSheet as error:
         raise RequestError(f"the page is not readable as {format.upper()}", str(error)) from error
     header = Header(lines[:1], max(map(len, lines), default=0))

@@ -14,7 +14,7 @@ _AFTER = re.compile(rf"(?:[.,]--?)? ?(?:{SIGN}(?!\d)|{NAME})")
 _CENTS = re.compile(rf"(?:[.,] | ?€ ?(?!\d\d ?€))(\d\d)(?= ?(?:\Z|\*|{SIGN}(?!\d)|{NAME}))")
 # A currency midway between a count and an amount, as in `Pack of 2 € 9,50`.
 _LEADS_NEXT = re.compile(rf" (?:[$£] \d[\d.,]*+|(?:{SIGN}|{NAME}) \d[\d.,]*[.,]\d\d(?!\d))(?! ?(?:%|{SIGN}|{NAME}))")
-_PLAIN = re.compile(rf"{SIGN}?([0-9]{{1,15}}(?:\.[0-9]{{1,2}})?)")
+_PLAIN = re.compile(rf"{SIGN}?([0-9]{{1,15}}(?:\.[0-9]{{1,2}})?|[0-9]\.[0-9]++[eE][+-][0-9]{{2}})")
 _PERCENT = re.compile(" ?%")
 _AFTER_SCALE = re.compile(rf"{_AFTER.pattern}(?!\.? ?\d)")  # not `Cable 5m € 9`
 _LIKE_A_PRICE = re.compile(r"\A\W*+\d[\d ,.']*+\W*+\Z|\d[.,]\d\d(?!\d| ?%)")

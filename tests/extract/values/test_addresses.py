@@ -75,3 +75,12 @@ def test_markdown(value, markup, markdown):
 def test_markdown_of_html_in_json_or_a_feed(value):
     assert value({"a": "<p>Hot <i>tea</i></p>"}, "{json: a, type: markdown}") == "Hot *tea*"
     assert value("<r><a>&lt;b>Tea&lt;/b></a></r>", "{css: a, type: markdown}", type="text/xml") == "**Tea**"
+
+
+def test_an_attribute_obeys_its_elements_xml_base(value):
+    found = value(FEED, "{css: link, attr: href, type: url, many: true}", type="application/xml")
+    assert found == ["http://shop.test/news/x", "http://shop.test/news/old/x"]
+
+
+def test_a_transform_before_markdown_works_on_the_markup(value):
+    assert value("<p><b>a</b></p>", "{css: p, transform: [{replace: {a: c}}], type: markdown}") == "**c**"

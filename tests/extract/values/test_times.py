@@ -88,3 +88,9 @@ def test_texts(converts, options):
 )
 def test_the_parts_of_a_moment_are_put_together(calendar, texts, wholes):
     assert calendar.whole_moments(texts, ", ", datetime(2026, 6, 15, tzinfo=UTC)) == wholes
+
+
+def test_a_date_and_a_time_under_join_are_one_value(value):
+    field = "{css: b, join: ', ', type: datetime}"
+    assert value("<b>1 May</b><b>8pm</b><b>2 May</b>", field) == "2026-05-01T20:00:00, 2026-05-02T00:00:00"
+    assert value("<b>1 May</b><b>27u75</b>", field) is None
