@@ -20,9 +20,36 @@ _EVENTS = {f"/events/{book.number}.html": book for book in BOOKS[:8]}
 def _api(visit: Visit) -> Answer:
     books = [
         {"title": b.title, "price": {"amount": b.price, "currency": "GBP"}, "stock": b.stock, "path": b.path}
+        | {"subject": list(CATEGORIES).index(b.category), "editions": _editions(b)}
         for b in _PAGES.get(visit.query.get("page", "1"), ())
     ]
     return Answer(json.dumps({"total": len(BOOKS), "books": books}, indent=2), "application/json")
+
+
+def _editions(book: Book) -> list[dict[str, object]]:
+    return [{"binding": "paperback", "extra": 0}, {"binding": "hardback", "extra": 8}][: 1 + book.number % 2]
+
+
+def _subjects(visit: Visit) -> Answer:
+    return Answer(json.dumps([{"id": id, "name": name} for id, name in enumerate(CATEGORIES)]), "application/json")
+
+
+def _calendar(visit: Visit) -> Answer:
+    days = [(_day(book), link(path, book.title)) for path, book in _EVENTS.items()]
+    month = visit.query.get("month")
+    entries = "".join(f"<li><time>{day}</time> {title}</li>\n" for day, title in days if f"{day:%m.%Y}" == month)
+    return page("Calendar", f'<ul id="days">\n{entries}</ul>' if entries else '<p class="none">No events</p>')
+
+
+def _day(book: Book) -> date:
+    return date(2030, 3, 1) + timedelta(weeks=book.number)
+
+
+def _review(book: Book, visit: Visit) -> Answer:
+    content = f"""<article><h1>On reading {escape(book.title)}</h1><p><time>{_day(book)}</time></p>
+<p>We read {link(book.path, "this book")} in <em>one sitting</em>, and talked about it until the shop closed.</p>
+<p>{escape(book.description)}</p></article>"""
+    return page("Review", content)
 
 
 def _robots(visit: Visit) -> Answer:
@@ -42,7 +69,7 @@ def _events(visit: Visit) -> Answer:
 
 
 def _event(book: Book, visit: Visit) -> Answer:
-    name, day = f"Reading circle: {book.title}", date(2030, 3, 1) + timedelta(weeks=book.number)
+    name, day = f"Reading circle: {book.title}", _day(book)
     data = {
         "@context": "https://schema.org",
         "@type": "Event",
@@ -156,6 +183,9 @@ def _redirect(path: str, cookie: str = "") -> Answer:
 
 ROUTES: dict[str, Callable[[Visit], Answer]] = {
     "/api/books": _api,
+    "/api/subjects": _subjects,
+    "/calendar": _calendar,
+    **{f"/reviews/{number}.html": partial(_review, book) for number, book in enumerate(BOOKS[:3], 1)},
     "/robots.txt": _robots,
     "/sitemap.xml": _sitemap,
     "/events.html": _events,

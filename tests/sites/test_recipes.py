@@ -17,6 +17,11 @@ EXPECTED = {
     "A table": ("subject", sorted([*{book.category for book in BOOKS}] * 3)),
     "A login": ("paid", [book.price for book in BOOKS[:5]]),
     "A postback": ("copies", [book.stock for book in BOOKS]),
+    "A lookup": ("subject", [book.category for book in BOOKS[:20]]),
+    "A calendar by month": ("book", [book.title for book in BOOKS[:8]]),
+    "Variants as rows": ("title", [book.title for book in BOOKS[:20] for _ in range(1 + book.number % 2)]),
+    "Articles as Markdown": ("day", ["2030-03-08", "2030-03-15", "2030-03-22"]),
+    "A family of sites": ("price", [book.price for book in BOOKS[:20]]),
     "A Python hook": ("voucher", [f"HERON-{book.upc[:4].upper()}" for book in BOOKS[:10]]),
 }
 
@@ -29,18 +34,19 @@ def doc(name):
     return (PROJECT / "docs" / name).read_text(encoding="utf-8")
 
 
-RECIPES = {section.partition("\n")[0]: dict(blocks(section)) for section in doc("recipes.md").split("\n## ")[1:]}
+RECIPES = {section.partition("\n")[0]: blocks(section) for section in doc("recipes.md").split("\n## ")[1:]}
 
 
 @pytest.mark.parametrize("title", RECIPES)
 def test_recipe(cli, shop, monkeypatch, title):
     monkeypatch.setenv("SHOP_PASSWORD", "bookworm")
-    recipe, (field, values) = RECIPES[title], EXPECTED[title]
+    recipe, (field, values) = dict(RECIPES[title]), EXPECTED[title]
+    cli.write(RECIPES[title][0][1], "base.yaml")
     cli.write(recipe["yaml"], "recipe.yaml")
     cli.write(recipe.get("python", ""), "hooks.py")
     cli("run", "recipe.yaml", "--var", f"site={shop.url}")
     items = read_items("recipe.jsonl")
-    assert items[0] == json.loads(recipe["json"])
+    assert json.dumps(items[0]).replace(shop.url, "http://127.0.0.1:8000") == json.dumps(json.loads(recipe["json"]))
     assert [item[field] for item in items] == values
 
 

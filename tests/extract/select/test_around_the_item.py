@@ -80,7 +80,8 @@ def test_a_prefix_that_a_feed_lacks_stands_for_its_default_namespace(value):
     ],
 )
 def test_visible(value, field, found):
-    body = '<p id=1 hidden>a<p id=2>b <i style="color: red; DISPLAY:none">c </i><template hidden>t</template>d<div hidden><p>x</div><p>e'
+    body = '<p id=1 hidden>a<p id=2>b <i style="color: red; DISPLAY:none">c </i><template hidden>t</template>d'
+    body += "<div hidden><p>x</div><p>e"
     assert value(body, field) == found
 
 
