@@ -6,11 +6,12 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from declarative.definition import Definition, walk
-from declarative.definition.model import Field, PageType, Transform
-from declarative.definition.template import Template, placeholders
+from declarative.definition.checks.references import RUN
+from declarative.definition.model import Condition, Field, PageType, Transform
+from declarative.definition.template import Template, placeholders, with_dates_unchanged
 from declarative.navigate.columns import Columns, gives_items
 
-_CLOCK = {"run.date", "run.started_at", "page.fetched_at"}
+_CLOCK = {*RUN, "page.fetched_at"}
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class WatchedType:
         self.name, self.columns, self.watch, self._definition = name, columns, definition.watch, definition
         self._declared = Columns(definition).tables.get(name, [])
         pages = definition.pages.values()
-        makers = [page for page in pages if page.item_type == name and gives_items(page)]
+        makers = [page for page in pages if page.item_type == name and gives_items(page) and not page.is_for_lookups]
         self._pages = [one for page in makers for one in with_details(definition, page)]
         carried = [field for page in pages for rule in page.follow for field in rule.carry]
         self._fields = carried + fields_of(self._pages)
@@ -83,13 +84,21 @@ def with_details(definition: Definition, page: PageType) -> list[PageType]:
 
 
 def fields_of(pages: Iterable[PageType]) -> list[Field]:
-    return [field for page in pages for field in (*page.page_fields, *page.fields)]
+    """With those that `expand` makes columns of."""
+    fields: list[Field] = []
+    for page in pages:
+        fields += (*page.page_fields, *page.fields)
+        for name in page.expand:
+            fields += [inner for field in fields if field.name == name for inner in field.fields]
+    return fields
 
 
-def _uses(fields: Iterable[Field], vars: Mapping[str, object]) -> dict[str, set[str]]:
+def _uses(fields: Collection[Field], vars: Mapping[str, object]) -> dict[str, set[str]]:
     texts = [(field.name, template.text) for field in fields for template in walk(field, Template)]
-    uses = defaultdict(set)
+    uses: defaultdict[str, set[str]] = defaultdict(set)
+    for field in fields:
+        uses[field.name] |= {condition.field for condition in walk(field, Condition)}
     for name, text in texts + [(name, str(value)) for name, value in vars.items()]:
-        for used in placeholders(text):
+        for used in with_dates_unchanged(placeholders(text)):
             uses[name].add(used if used.startswith(("run.", "page.")) else used.partition(".")[0])
     return uses

@@ -130,7 +130,7 @@ def test_an_older_run_that_is_reopened_is_not_compared(shop):
 
 
 def test_fields_that_follow_the_clock_or_an_ignored_var_do_not_count(shop):
-    made = "_at: {value: '${run.started_at}'}, note: {value: 'at ${_at}'}, label: {value: '${label}'}, name: b"
+    made = "_at: {value: '${run.started_at:%H.%M}'}, note: {value: 'at ${_at}'}, label: {value: '${label}'}, name: b"
     head = "vars: {day: 1, label: 'day ${day}'}\nexpect: {ignore_vars: [day]}"
     shop.begin(definition=head + LIST.replace("name: b", made))
     shop.stock(n1=5)
@@ -214,6 +214,27 @@ def test_each_item_type_has_its_own_key_and_table(shop):
     shop.stock(mug=1)
     assert shop.run() == [("new", "mug"), ("new", "/p/mug")]
     assert "/p/mug" in (shop.cli.folder / "changes.product.csv").read_text(encoding="utf-8")
+
+
+def test_expanded_fields_are_watched_and_edited_one_by_one(shop):
+    definition = """
+start_urls: [SITE/]
+pages:
+  main:
+    fields: {rows: {css: li, many: true, fields: {name: b, price: {css: i, type: int}, text: a}}}
+    expand: rows
+"""
+    shop.begin(definition=definition)
+    shop.define(definition=definition.replace("text: a", "text: b"))
+    shop.stock(n1=5, mug=1)
+    assert shop.run() == [("changed", "n1", {"price": 101}), ("new", "mug")]
+
+
+def test_an_edit_reaches_through_calc_and_when(shop):
+    made = "_n: {css: i, type: int}, twice: {calc: _n * 2}, dear: {css: b, when: {_n: {min: 50}}}, name: b"
+    shop.begin(definition=LIST.replace("name: b", made))
+    shop.define(definition=LIST.replace("name: b", made.replace("css: i", "css: b, regex: '[0-9]+'")))
+    assert shop.run("--accept") == [] and "edited: twice, dear" in shop.said
 
 
 def test_a_table_is_watched_by_its_own_columns(shop):

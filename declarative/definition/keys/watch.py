@@ -35,7 +35,7 @@ def read_watch(
         if entry["append"].value:
             message, hint = "an output of watch always holds the whole history", "remove 'append'"
             entry["append"].error("bad-output", message, hint, on_key=True)
-    rules = {name: rule for page in graph.pages.values() for name, rule in page["fields"].items()}
+    rules = {name: rule for page in graph.pages for name, rule in graph.fields_of(page).items()}
     return build(
         Watch,
         node,
@@ -48,12 +48,11 @@ def read_watch(
 def _check_key(node: Located, pages: Mapping[str, PageType], graph: Graph) -> None:
     if node["key"].raw is not None or node.is_unsure or any(page.is_unsure for page in graph.pages.values()):
         return
-    makers = [
-        name for name, page in pages.items() if (page.has_items or page.detail) and not graph.details_before(name)
-    ]
-    keyless = [
-        name for name in makers if not any("unique" in graph.pages[one] for one in (name, *graph.details_after(name)))
-    ]
+    keyless = []
+    for name, page in pages.items():
+        gives_items = (page.has_items or page.detail) and not (page.is_for_lookups or graph.details_before(name))
+        if gives_items and not any(pages[one].unique for one in (name, *graph.details_after(name))):
+            keyless.append(name)
     hint = "add key: [FIELD] here, such as key: [url], or unique: [FIELD] to the page type; for a single item, key: []"
     if not any("unique" in page for page in graph.pages.values()):
         node.error("missing-key", "'watch' cannot tell one item from another", hint, on_key=True)
