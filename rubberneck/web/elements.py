@@ -51,7 +51,9 @@ def content(element: Any) -> list[Any]:
 
 def leading_text(element: Any) -> str:
     """The text before its first child."""
-    return element.text or "" if is_xml(element) else _text(_up_to_element(element.node))
+    if is_xml(element):
+        return element.text or ""
+    return _text(_up_to_element(element.node)) if len(element) else str(element.node.text)
 
 
 def tail_text(element: Any) -> str:

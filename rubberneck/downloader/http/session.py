@@ -3,15 +3,18 @@
 import io
 from collections.abc import Callable
 from functools import partial
+from http.client import HTTPException
 from http.cookiejar import DefaultCookiePolicy
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, cast
 
 import requests
 import urllib3
-from requests.adapters import HTTPAdapter
+from requests.adapters import BaseAdapter, HTTPAdapter
+from requests.cookies import MockRequest, MockResponse
 
-from rubberneck.downloader.http import headers, sockets
-from rubberneck.downloader.http.connection import CURRENT, Connection
+from rubberneck.downloader.http import headers
+from rubberneck.downloader.http.connection import CURRENT, Answer, Connection
 from rubberneck.downloader.http.exchange import REPEATABLE, Exchange
 from rubberneck.downloader.http.idle import Idle
 from rubberneck.errors import UsageError
@@ -21,43 +24,42 @@ from rubberneck.web import addresses, urls
 _DEFAULT_HEADERS = requests.utils.default_headers()
 
 
-class _Connection(Connection, urllib3.connection.HTTPConnection):
-    pass
-
-
-class _Pool(urllib3.HTTPConnectionPool):
-    """Holds one connection. `Idle` holds the pools, as urllib3 has no bound over all hosts."""
-
-    ConnectionCls = _Connection
-
-
 class _NoNewCookies(DefaultCookiePolicy):
     def set_ok(self, cookie: object, request: object) -> bool:
         return False
 
 
-class _Adapter(HTTPAdapter):
-    """Sends the current exchange over `pool`."""
+class _Adapter(BaseAdapter):
+    """Sends the current exchange over `connection`. `Idle` does the job of urllib3's pools, at less cost."""
 
-    pool: _Pool
+    connection: Connection
 
-    def send(self, request: requests.PreparedRequest, *args: Any, **options: Any) -> requests.Response:
+    def send(self, request: Any, *args: Any, **options: Any) -> requests.Response:
         exchange = CURRENT.get()
         url = exchange.url if request.url == exchange.url.href else urls.split(str(request.url))
         if url.origin != exchange.url.origin:  # the user's `auth` or hook asks for a token
             return HTTPAdapter().send(request, **{**options, "timeout": exchange.deadline.left()})
         exchange.aim(url)
-        return super().send(request, stream=True, timeout=sockets.socket_timeout(exchange.deadline))
+        body = request.body.encode() if isinstance(request.body, str) else request.body
+        try:
+            answer = self.connection.ask(request.method, request.headers.items(), body)
+        except (OSError, HTTPException) as error:
+            self.connection.close()
+            raise requests.ConnectionError(error) from error
+        return self._response(request, answer)
 
-    def get_connection_with_tls_context(self, *args: Any, **options: Any) -> _Pool:
-        return self.pool
+    def close(self) -> None:
+        """The connections are `Idle`'s."""
 
-    def cert_verify(self, *args: Any) -> None:
-        """`sockets.connect` does."""
-
-    def request_url(self, *args: Any) -> str:
-        """`Connection` sends the exchange's own."""
-        return "/"
+    def _response(self, request: Any, answer: Answer) -> requests.Response:
+        response: Any = requests.Response()
+        response.raw, response.status_code, response.headers = answer, answer.status, answer.head.headers
+        response.url, response.request, response.connection = request.url, request, self
+        if request.hooks["response"]:  # which alone can see these
+            response.encoding = requests.utils.get_encoding_from_headers(response.headers)
+            message = SimpleNamespace(get_all=lambda name, default: response.headers.get_all(name))
+            response.cookies.extract_cookies(MockResponse(message), MockRequest(request))
+        return cast(requests.Response, response)
 
 
 class Session:
@@ -84,20 +86,22 @@ class Session:
     def close(self) -> None:
         self._session.close()
 
-    def transfer(self, exchange: Exchange, idle: Idle[_Pool]) -> None:
+    def transfer(self, exchange: Exchange, idle: Idle[Connection]) -> None:
         CURRENT.set(exchange)
-        self._adapter.pool = pool = idle.take(exchange.route) or _Pool(exchange.url.hostname, exchange.url.port)
+        self._adapter.connection = connection = idle.take(exchange.route) or Connection("")
         try:
             with self._send(exchange) as response:
                 _receive(response, exchange)
-        except (OSError, urllib3.exceptions.HTTPError) as error:
-            pool.close()
-            raise exchange.broken(error) from error
+        except BaseException as error:
+            connection.close()
+            if isinstance(error, OSError | HTTPException | urllib3.exceptions.HTTPError):
+                raise exchange.broken(error) from error
+            raise
         exchange.deadline.release()
-        if exchange.deadline.passed:
-            pool.close()
+        if exchange.deadline.passed or not connection.is_ready:
+            connection.close()
         else:
-            idle.give(exchange.route, pool)
+            idle.give(exchange.route, connection)
 
     def _send(self, exchange: Exchange) -> requests.Response:
         session, options = self._session, exchange.options
@@ -141,7 +145,9 @@ def _is_default(adapter: Any) -> bool:
 
 def _receive(response: requests.Response, exchange: Exchange) -> None:
     raw = response.raw
-    if isinstance(raw, urllib3.HTTPResponse) and not raw.tell():
+    if isinstance(raw, Answer) and not raw.is_streamed:
+        exchange.receive(raw.head, raw.read1, raw.length)
+    elif isinstance(raw, urllib3.HTTPResponse) and not raw.tell():  # from the user's adapter
         head = headers.Head("", response.status_code, Headers(raw.headers.iteritems()))
         exchange.receive(head, partial(raw.read1, decode_content=False), raw.length_remaining)
     else:  # the user's hook or adapter has read and decoded it
