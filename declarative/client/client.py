@@ -18,6 +18,7 @@ from declarative.client.state import MemoryState
 from declarative.compiler import Compiled, compile_definition, spider_components
 from declarative.definition import Definition, Settings, load
 from declarative.folders import first_folder
+from declarative.navigate.credentials import setting_secrets
 from declarative.navigate.layers import Layers
 from declarative.navigate.requests import Message
 from declarative.navigate.route import Route
@@ -55,7 +56,7 @@ class Client:
         self._stack = ExitStack()
         self.close = finalize(self, self._stack.close)
         self.state = MemoryState({RUN: fresh_run_values()})
-        hidden = [*(definition.environment.values() if definition else ()), *(self._settings.auth or ())[1:]]
+        hidden = [*(definition.environment.values() if definition else ()), *setting_secrets(self._settings)]
         self.secrets = Secrets(hidden)
 
     def __enter__(self) -> Self:
@@ -200,6 +201,6 @@ class Client:
 def _checked(response: Response) -> Response | RequestError:
     if not response.ok:
         return refusal(response)
-    if response.request.role != "index" and response.kind == "binary":
+    if response.request.text_only and response.kind == "binary":
         return RequestError("not a page", response.content_type)
     return response

@@ -11,7 +11,9 @@ from rubberneck.web import encoding, media, urls
 
 # The address of a file that names none, when no start URL stands in. No such host can exist.
 NOWHERE = "https://saved.invalid/"
+_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _TYPES = {
+    ".xlsx": _WORKBOOK,
     ".json": "application/json",
     ".csv": "text/csv",
     ".tsv": "text/csv",
@@ -32,8 +34,8 @@ def read_saved(path: Path, fallback_url: str, *, max_bytes: int, forced_encoding
     body, content_type, url = _read(path, max_bytes), _TYPES.get(path.suffix.lower()), None
     if _MHTML.match(body[:_HEAD]):
         body, content_type, url = _unpacked(body)
-    if media.kind("", body) == "binary":
-        raise UsageError(f"{path} is not a page; save it as HTML, JSON, XML or CSV")
+    if media.kind("", body) == "binary" and content_type != _WORKBOOK:
+        raise UsageError(f"{path} is not a page; save it as HTML, JSON, XML, CSV or XLSX")
     content_type = content_type or _sniffed_type(encoding.decode(body[:_HEAD]).text)
     response = Response(fallback_url, 200, body, {"Content-Type": content_type}, forced_encoding=forced_encoding)
     for address in filter(None, [url, *(_addresses(response) if content_type == "text/html" else ())]):

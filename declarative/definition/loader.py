@@ -117,7 +117,9 @@ def _build(
         components=read_components(top["components"], scope, values),
         outputs=read_outputs(top["output"], name, scope, values),
         expect=read_expect(top["expect"], graph, constants, has_middlewares=bool(middlewares)),
-        watch=read_watch(top["watch"], pages, graph, scope, values) if "watch" in top else None,
+        watch=read_watch(top["watch"], pages, graph, scope, values, has_middlewares=bool(middlewares))
+        if "watch" in top
+        else None,
         python=_python(top["python"]),
         written={key: top[key].value for key in (*_RULES, "lookups")}
         | {"settings": {name: entry.value for name, entry in top["settings"].items()} | dict(overrides)},

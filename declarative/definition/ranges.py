@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from declarative.definition import dates
@@ -20,7 +20,16 @@ class BadRange(ValueError):
 class SpelledRange(tuple[str, ...]):
     """Of days, of months, or of numbers with zeros in front."""
 
-    __slots__ = ()
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {value: place for place, value in enumerate(self)}
+
+    def __contains__(self, value: object) -> bool:
+        return value in self._places
+
+    def index(self, value: str, *bounds: object) -> int:
+        """As quick as a range's."""
+        return self._places[value]
 
 
 def choices(loop: Any, values: Mapping[str, Any]) -> Sequence[Any]:

@@ -18,6 +18,7 @@ from declarative.runs.options import RunOptions
 from declarative.runs.plan import Plan
 from declarative.runs.summary import Summary
 from declarative.runs.wording import counted
+from rubberneck.downloader import read_cookie_file
 from rubberneck.errors import StoreError, UsageError
 from rubberneck.spider import Spider
 
@@ -39,6 +40,9 @@ def check_ready(plan: Plan, options: RunOptions) -> None:
     if plan.definition:
         inputs.check_inputs(plan.definition, values)
         reads += inputs.files_read(plan.definition, values)
+    if cookie_file := plan.settings.cookie_file:
+        read_cookie_file(cookie_file)
+        reads.append(cookie_file)
     extras = [str(path) for path in (options.stats, options.report, options.log) if path]
     if "-" in extras:
         raise UsageError("--stats, --report and --log need the name of a file: only items go to standard output")

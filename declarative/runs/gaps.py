@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from declarative.definition.model import Definition, PageType
+from declarative.definition.model import Definition, Field, PageType
+from declarative.definition.ranges import SpelledRange
 from declarative.navigate import paging
 from declarative.navigate.route import Route
 from declarative.navigate.tally import Tally, address_checksum
@@ -15,6 +16,7 @@ from rubberneck.store import Outcome, Outcomes
 
 # A page has another layout if it has under this share of the tags and classes of one that has enough to go by.
 _ALIKE, _ENOUGH_TO_GO_BY = 1 / 3, 5
+_VALUES = {range: int, SpelledRange: str}
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,9 +75,12 @@ class GapFinder:
             return f"HTTP {now.dead}"
         if was.items and not now.items:
             return f"no items, where there were {was.items:,}" + _titled(now)
-        if was.links and not now.links:
+        # Where a rule has `when`, a page that looks as it did may rightly give no link.
+        page, has_changed = self._page_type(outcome.request), not (now.layout and _has_kept(now.layout, was.layout))
+        if was.links and not now.links and (has_changed or not all(rule.when for rule in page.follow)):
             return f"no links, where there were {was.links:,}" + _titled(now)
-        if was.details >= was.items > 0 and not now.details and self._now.item_count(outcome):
+        is_wanted = page.detail and not page.detail.when
+        if is_wanted and was.details >= was.items > 0 and not now.details and self._now.item_count(outcome):
             return f"no links to detail pages, where there were {was.details:,}"
         return None
 
@@ -87,7 +92,7 @@ class GapFinder:
 
     def _lost_next(self, request: Request, now: Tally, was: Tally) -> str | None:
         rule = self._page_type(request).next
-        if not rule or rule.condition or not isinstance(rule.max_pages, int | None) or now.items < was.items:
+        if not rule or rule.condition or rule.rule.when or isinstance(rule.max_pages, Field) or now.items < was.items:
             return None
         if (following := self._giving(was.next)) and address_checksum(following.request.url) in now.addresses:
             return f"next found nothing, though the page still links to {following.request.url}"
@@ -136,7 +141,7 @@ class GapFinder:
         loops = Route.of(request.meta).loops if request.referer is None and request.role == "page" else {}
         for index, start in enumerate(self._definition.start_urls):
             for name, choices in start.loops.items() if start.to == request.meta.get("page") else ():
-                if isinstance(choices, range) and isinstance(value := loops.get(name), int) and value in choices:
+                if type(value := loops.get(name)) is _VALUES.get(type(choices)) and value in choices:
                     yield digest([index, name, {**loops, name: None}]), choices.index(value)
 
     def _earlier(self, fingerprint: str | None) -> Outcome | None:

@@ -12,6 +12,9 @@ from declarative.navigate.hosts import NamedHosts
 from declarative.navigate.reader import Reader
 from declarative.navigate.scope import CrawlScope
 from declarative.navigate.session import fresh_run_values
+from declarative.runs.targets import watch_paths
+from declarative.watch.notify import addresses_of
+from declarative.watch.rules import WatchedType
 from rubberneck.engine import DEFAULT_MIDDLEWARES, merge_middlewares
 from rubberneck.export import shown
 from rubberneck.logger import printable
@@ -39,9 +42,18 @@ def outline(definition: Definition) -> list[str]:
     lines += ["", "Items"]
     lines += [f"  {name}: {', '.join(columns)}" for name, columns in Columns(definition).tables.items()]
     lines += [f"  written to {shown(output.path.render_text(values) or '')}" for output in definition.outputs]
+    lines += ["", "Watched", *(f"  {line}" for line in _watched(definition, values))] if definition.watch else []
     lines += ["", "Components", *(f"  {line}" for line in _components(components))]
     secrets = Secrets(components["secrets"])
     return [printable(secrets.mask(line)) for line in lines]
+
+
+def _watched(definition: Definition, values: Mapping[str, str]) -> Iterator[str]:
+    for name, columns in Columns(definition).tables.items():
+        if (watched := WatchedType(definition, name, columns)).key is not None:
+            yield f"{name}, by the key [{', '.join(watched.key)}]: {', '.join(watched.watched)}"
+    yield from (f"written to {shown(path)}" for path in watch_paths(definition, values))
+    yield from (f"sent to {address.label}" for address in addresses_of(definition, values))
 
 
 def _start(start: Start, values: Mapping[str, Any]) -> str:

@@ -85,3 +85,14 @@ def test_urls_under_a_heading():
     Path("a.xlsx").write_bytes(workbook(["Name", "Address"], ["one", urls[0]], [], [None, urls[1]]))
     Path("a.txt").write_text("\n".join(["My links", "URL", *urls]))
     assert [list(seeds.listed_urls(Path(name))) for name in ("a.xlsx", "a.txt")] == [urls, urls]
+
+
+def test_a_workbook_can_be_tried_and_recorded(cli, web):
+    Path("tea.xlsx").write_bytes(body := workbook(["Name", "Cost"], ["Mug", 4]))
+    web["/"] = Reply(body, type=XLSX)
+    Path("site.yaml").write_text(f"start_urls: ['{web.url}/']\npages: {{sheet: {{format: xlsx}}}}\n")
+    for arguments in (["try", "site.yaml"], ["try", "site.yaml", "tea.xlsx"]):
+        cli(*arguments)
+        assert "Mug" in cli.out
+    cli("record", "site.yaml")
+    cli("test", "site.yaml")

@@ -76,6 +76,18 @@ def test_a_range_may_lose_its_last_values_but_not_all(quick, pages):
     assert len(gaps_after(quick, pages, RANGE, dict.fromkeys(["/1", "/2", "/3"], HEAD))) == 3
 
 
+def test_so_may_a_range_of_dates(quick, pages):
+    pages.routes.update({f"/2026-0{month}": listing(month) for month in range(1, 5)})
+    changes = {"/2026-02": HEAD, "/2026-04": HEAD}
+    assert list(gaps_after(quick, pages, RANGE.replace("1..8", "2026-01..2026-04"), changes)) == ["/2026-02"]
+
+
+def test_a_page_may_have_no_link_that_passes_when(quick, pages):
+    rule = "detail: {css: a, to: item, when: {name: {match: '.*-.*'}}}"
+    definition = CHAIN.replace("next: a.next}", f"next: a.next, {rule}}}, item: {{fields: {{title: h1}}}}")
+    assert gaps_after(quick, pages, definition, {"/2": listing(2).replace("<b>2-", "<b>2/")}) == {}
+
+
 def test_a_list_of_values_has_no_end_to_shrink_from(quick, pages):
     assert gaps_after(quick, pages, RANGE.replace("1..8", "[1, 2, 3]"), {"/3": None}) == {"/3": "HTTP 404"}
 

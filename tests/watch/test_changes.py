@@ -265,3 +265,10 @@ def test_a_table_is_watched_by_its_own_columns(shop):
 def test_a_mistake_is_named(watch, id, words):
     (found,) = check("site.yaml", text=f"{LIST.replace('SITE', 'http://a')}watch: {watch}")
     assert found.id == id and words in str(found)
+
+
+def test_explain_says_what_is_watched_and_hides_the_address(shop):
+    shop.define("ignore: [url], output: changes.csv, notify: 'https://127.0.0.1/hooks/s3cret-token'")
+    shop.cli("explain", "site.yaml")
+    assert "by the key [name]: price\n  written to changes.csv\n  sent to " in shop.cli.out
+    assert "s3cret" not in shop.cli.out

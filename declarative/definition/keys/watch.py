@@ -24,7 +24,7 @@ def read_watch(
     scope: Scope,
     values: Mapping[str, str],
     *,
-    has_middlewares: bool = False,
+    has_middlewares: bool,
 ) -> Watch:
     """`values` are the run's."""
     node.only_one_of("fields", "ignore")
