@@ -16,7 +16,7 @@ from rubberneck.store import Outcome, Outcomes
 
 # A page has another layout if it has under this share of the tags and classes of one that has enough to go by.
 _ALIKE, _ENOUGH_TO_GO_BY = 1 / 3, 5
-_VALUES = {range: int, SpelledRange: str}
+_VALUES: dict[type, type] = {range: int, SpelledRange: str}
 
 
 @dataclass(frozen=True, slots=True)
