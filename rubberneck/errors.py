@@ -4,6 +4,8 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
+from rubberneck.system import install_command
+
 
 class RubberneckError(Exception):
     """Shown without a traceback."""
@@ -43,7 +45,7 @@ def import_extra(module: str, extra: str) -> ModuleType:
     except ImportError as error:
         raise RubberneckError(
             f"this needs {module.partition('.')[0]}, which comes with the extra '{extra}'. "
-            f"In Rubberneck's folder, run: pip install '.[{extra}]'"
+            f"To add it, run: {install_command(extra)}"
         ) from error
 
 

@@ -29,10 +29,15 @@ _COMMANDS = {
     "repair": "repair",
     "worker": "worker",
     "schema": "validate",
+    "doctor": "doctor",
 }
 
 
 class _Commands(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        # Or click would expand %NAME%, $NAME, ~ and * in every argument, even a quoted one.
+        return super().main(*args, windows_expand_args=False, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 

@@ -1,5 +1,9 @@
 """Options that several commands share."""
 
+import os
+from glob import glob
+from pathlib import Path
+
 import click
 
 from rubberneck.errors import UsageError
@@ -29,11 +33,20 @@ def seconds(ctx: click.Context, option: click.Parameter, given: str | None) -> f
         raise click.BadParameter(f"'{given}' should be a time above 0, such as 30s, 10m, 2h or 7d") from None
 
 
+def _expand(ctx: click.Context, argument: click.Parameter, given: tuple[str, ...]) -> list[Path]:
+    """Windows' shells leave patterns to the program. One that matches nothing stays, to be named as missing."""
+    names = []
+    for word in map(os.path.expanduser, given):
+        names += [word] if os.path.lexists(word) else sorted(glob(word)) or [word]  # noqa: PTH207 (may be absolute)
+    return [Path(name) for name in names]
+
+
 def _note_verbose(ctx: click.Context, option: click.Parameter, verbose: bool) -> bool:
     ctx.meta[VERBOSE] = verbose
     return verbose
 
 
+sites_argument = click.argument("sites", metavar="SITE...", nargs=-1, required=True, callback=_expand)
 var_option = click.option(
     "--var", "vars", multiple=True, metavar="NAME=VALUE", callback=pairs, help="Override an entry of vars."
 )

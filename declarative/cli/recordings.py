@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from shlex import quote
 
 import click
 
@@ -11,11 +10,12 @@ from declarative.authoring.recording.folder import Recording, folder_of, read_fo
 from declarative.authoring.recording.record import record as record_site
 from declarative.authoring.recording.replay import replay
 from declarative.cli import report_error
-from declarative.cli.options import set_option, var_option, verbose_option
+from declarative.cli.options import set_option, sites_argument, var_option, verbose_option
 from declarative.definition import load
 from declarative.runs.wording import counted
 from rubberneck.errors import RubberneckError
 from rubberneck.logger import printable
+from rubberneck.system import shell_word
 
 
 @click.command()
@@ -32,14 +32,14 @@ def record(site: Path, pages: int, vars: dict[str, str], overrides: dict[str, st
     for warning in recorded.warnings:
         _say(warning)
     _say(f"Recorded {counted(len(recorded.recordings), 'page')} in {recorded.folder}.")
-    _say(f"To check the definition against them: rubberneck-yaml test {quote(str(site))}")
+    _say(f"To check the definition against them: rubberneck-yaml test {shell_word(site)}")
 
 
 @click.command()
-@click.argument("sites", metavar="SITE...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@sites_argument
 @verbose_option
 @click.pass_context
-def test(ctx: click.Context, sites: tuple[Path, ...], verbose: bool) -> None:
+def test(ctx: click.Context, sites: list[Path], verbose: bool) -> None:
     """Check each SITE against its recordings, without the network."""
     worst = 0
     for site in sites:
@@ -55,7 +55,7 @@ def _test(site: Path, verbose: bool) -> int:
     definition, folder = load(site), folder_of(site)
     found = read_folder(folder)
     if found is None or not found[1]:
-        raise RubberneckError(f"{site} has no recordings; make some with: rubberneck-yaml record {quote(str(site))}")
+        raise RubberneckError(f"{site} has no recordings; make some with: rubberneck-yaml record {shell_word(site)}")
     run, pages = found
     failed = 0
     for recording, outcome in zip(pages, replay(site, run, pages), strict=True):

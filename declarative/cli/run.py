@@ -14,7 +14,7 @@ from typing import NamedTuple
 import click
 
 from declarative.cli import report_error
-from declarative.cli.options import seconds, set_option, var_option, verbose_option
+from declarative.cli.options import seconds, set_option, sites_argument, var_option, verbose_option
 from declarative.cli.watchdog import watchdog
 from declarative.definition import DefinitionError, load
 from declarative.navigate.session import fresh_run_values
@@ -36,7 +36,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command()
-@click.argument("sites", metavar="SITE...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@sites_argument
 @click.option("-o", "--output", "outputs", multiple=True, metavar="PATH", help="Write here instead; - streams items.")
 @var_option
 @set_option
@@ -56,7 +56,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.pass_context
 def run(
     ctx: click.Context,
-    sites: tuple[Path, ...],
+    sites: list[Path],
     outputs: tuple[str, ...],
     vars: dict[str, str],
     overrides: dict[str, str],

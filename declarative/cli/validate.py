@@ -2,15 +2,16 @@
 
 import json
 from dataclasses import asdict
+from pathlib import Path
 
 import click
 
 from declarative import definition
-from declarative.cli.options import set_option, var_option
+from declarative.cli.options import set_option, sites_argument, var_option
 
 
 @click.command()
-@click.argument("sites", metavar="SITE...", nargs=-1, required=True)
+@sites_argument
 @click.option(
     "--format", type=click.Choice(["text", "json"]), default="text", help="json prints one array of problems."
 )
@@ -18,7 +19,7 @@ from declarative.cli.options import set_option, var_option
 @set_option
 @click.pass_context
 def validate(
-    ctx: click.Context, sites: tuple[str, ...], format: str, vars: dict[str, str], overrides: dict[str, str]
+    ctx: click.Context, sites: list[Path], format: str, vars: dict[str, str], overrides: dict[str, str]
 ) -> None:
     """Check definitions, without the network."""
     everything = []

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from declarative.definition import Definition
+from declarative.definition.template import run_values
 from declarative.runs import health, targets
 from declarative.runs.baseline import RECENT, Baseline, find_baseline
 from declarative.runs.crawl import Crawled
@@ -81,7 +82,7 @@ class Conclusion:
 
     def _leave(self, ending: str | None, *, has_failed: bool = False) -> Summary:
         """Those who watch must hear that it `has_failed`, or a refused login would pass for a site with no news."""
-        if not (self.options.stats or self.options.report or (has_failed and self._watched)):
+        if not (self.options.accounts or (has_failed and self._watched)):
             return self._glance(ending)
         with reading(self.run.path) as reader:
             summary, dataset, _ = self._measure(reader, ending)
@@ -143,6 +144,8 @@ class Conclusion:
         return inspection
 
     def _write_outputs(self, summary: Summary, dataset: Dataset, baseline: Baseline | None) -> None:
+        of_watch = targets.watch_paths(self.plan.definition, run_values(self.run.started_at))
+        targets.check_closed([one.path for one in self.files] + of_watch + self.options.accounts, dataset.tables)
         ledger = Ledger(self.folder)
         spared = self._spared(summary, ledger, baseline) if summary.healthy else self.files
         with self._masking(summary):

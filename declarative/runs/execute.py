@@ -43,11 +43,12 @@ def check_ready(plan: Plan, options: RunOptions) -> None:
     if cookie_file := plan.settings.cookie_file:
         read_cookie_file(cookie_file)
         reads.append(cookie_file)
-    extras = [str(path) for path in (options.stats, options.report, options.log) if path]
+    extras = options.accounts + ([str(options.log)] if options.log else [])
     if "-" in extras:
         raise UsageError("--stats, --report and --log need the name of a file: only items go to standard output")
     folder, of_watch = site_folder(plan.name, plan.settings, plan.path), targets.watch_paths(plan.definition, values)
     targets.refuse_clashes(reads, [target.path for target in wanted] + of_watch + extras, folder)
+    targets.check_closed([target.path for target in wanted] + of_watch + options.accounts, plan.tables or ())
     targets.prepare(wanted, plan.tables or {plan.name: []}, options)
     if plan.definition and plan.definition.watch:
         from declarative.runs import watching

@@ -80,6 +80,7 @@ class History:
             reader.check()
             dataset = read_dataset(run, reader)
             summary = self._summary(run, reader, measure(dataset))
+            targets.check_closed([target.path for target in wanted], dataset.tables)
             targets.write_outputs(wanted, dataset, summary)
         # Whoever may read the runs may export them.
         with suppress(OutputError):

@@ -34,3 +34,8 @@ class RunOptions:
     cluster: ClusterOptions | None = None
     logger: Logger | None = None
     say: Say = lambda text: None
+
+    @property
+    def accounts(self) -> list[str]:
+        """The files that describe the run when it has ended."""
+        return [str(path) for path in (self.stats, self.report) if path]

@@ -12,7 +12,7 @@ from declarative.navigate.hosts import NamedHosts
 from declarative.navigate.reader import Reader
 from declarative.navigate.scope import CrawlScope
 from declarative.navigate.session import fresh_run_values
-from declarative.runs.targets import watch_paths
+from declarative.runs.targets import targets_of, watch_paths
 from declarative.watch.notify import addresses_of
 from declarative.watch.rules import WatchedType
 from rubberneck.engine import DEFAULT_MIDDLEWARES, merge_middlewares
@@ -41,7 +41,7 @@ def outline(definition: Definition) -> list[str]:
         lines += ["", f"Page type {page_type.name}", *(f"  {line}" for line in _page(page_type))]
     lines += ["", "Items"]
     lines += [f"  {name}: {', '.join(columns)}" for name, columns in Columns(definition).tables.items()]
-    lines += [f"  written to {shown(output.path.render_text(values) or '')}" for output in definition.outputs]
+    lines += [f"  written to {shown(target.path)}" for target in targets_of(definition.outputs, (), values)]
     lines += ["", "Watched", *(f"  {line}" for line in _watched(definition, values))] if definition.watch else []
     lines += ["", "Components", *(f"  {line}" for line in _components(components))]
     secrets = Secrets(components["secrets"])

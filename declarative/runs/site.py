@@ -5,7 +5,6 @@ from dataclasses import replace
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
-from shlex import quote
 from typing import Any
 
 from declarative.definition import load, read_settings
@@ -15,6 +14,7 @@ from declarative.runs.options import RunOptions
 from declarative.runs.plan import Plan, plan_definition, plan_spider, refuse_vars
 from declarative.runs.summary import Summary
 from rubberneck.spider import Spider
+from rubberneck.system import shell_word
 
 
 class Site:
@@ -33,7 +33,7 @@ class Site:
     @property
     def arguments(self) -> str:
         """The words that name it to another command. A var's value is left out, since it may be a secret."""
-        return " ".join([quote(str(self.plan.path)), *(f"--var {name}=..." for name in self._vars)])
+        return " ".join([shell_word(self.plan.path), *(f"--var {name}=..." for name in self._vars)])
 
     def run(
         self,

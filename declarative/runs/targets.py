@@ -1,7 +1,7 @@
 """The files and databases that a run writes."""
 
 import json
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +9,8 @@ from declarative.definition.model import Definition, Output
 from declarative.runs.options import RunOptions
 from declarative.runs.summary import Summary
 from rubberneck.errors import OutputError, UsageError
-from rubberneck.export import Dataset, files, formats
+from rubberneck.export import Dataset, Notes, files, formats
+from rubberneck.system import legal_path
 
 
 @dataclass(frozen=True)
@@ -24,9 +25,13 @@ class Target:
 
 def targets_of(outputs: Sequence[Output], given: Sequence[str], values: Mapping[str, str]) -> list[Target]:
     """A path that the definition appends to is appended to under `-o` too, or its history would be replaced."""
-    own = [Target(output.path.render_text(values) or "", output.append) for output in outputs]
+    own = [Target(_legal(output.path.render_text(values) or ""), output.append) for output in outputs]
     appended = {files.real_path(target.path) for target in own if target.append}
-    return list(dict.fromkeys([Target(path, files.real_path(path) in appended) for path in given] or own))
+    return list(dict.fromkeys([Target(path, files.real_path(path) in appended) for path in map(_legal, given)] or own))
+
+
+def _legal(target: str) -> str:
+    return target if formats.is_server(target) else legal_path(target)
 
 
 def watch_paths(definition: Definition | None, values: Mapping[str, str]) -> list[str]:
@@ -37,9 +42,16 @@ def watch_paths(definition: Definition | None, values: Mapping[str, str]) -> lis
 def prepare(targets: Sequence[Target], tables: Mapping[str, Sequence[str]], options: RunOptions) -> None:
     for target in targets:
         formats.prepare(target.path, tables, target.append)
-    for path in filter(None, (options.stats, options.report)):
+    for path in options.accounts:
         with formats.naming_errors(f"write {path}"):
-            files.check_writable([str(path)])
+            files.check_writable([path])
+
+
+def check_closed(paths: Iterable[str], tables: Collection[str]) -> None:
+    """Before any is replaced. A database is written in place, so it may stay open."""
+    for path in paths:
+        for one in () if formats.is_database(path) else filter(None, (path, formats.partial_target(path))):
+            files.check_closed({one, *files.paths_by_type(one, tables, Notes()).values()})
 
 
 def refuse_clashes(reads: Sequence[Path], writes: Sequence[str], runs: Path) -> None:

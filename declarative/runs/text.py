@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Iterator, Mapping
-from shlex import quote
 from typing import Any
 
 from declarative.runs.health import fill
@@ -11,6 +10,7 @@ from declarative.runs.wording import counted, percent, span
 from rubberneck.downloader import errors
 from rubberneck.logger import printable
 from rubberneck.pipeline import READER_LEFT
+from rubberneck.system import shell_word
 
 HEADINGS = {
     "dead": "Dead links",
@@ -56,7 +56,7 @@ def advice(summary: Summary, site: str) -> list[str]:
     """What was written, and what to do next."""
     lines = written(summary)
     for path, number, items in summary.replaced:
-        command = f"rubberneck-yaml export {site} --run {number} -o {quote(path)}"
+        command = f"rubberneck-yaml export {site} --run {number} -o {shell_word(path)}"
         lines.append(f"{path} had the {items:,} items of run {number}. To bring them back: {command}")
     if _is_unreachable(summary):
         lines.append("The site could not be reached. Check its address and your network connection.")

@@ -16,6 +16,7 @@ from declarative.runs.inputs import file_mark
 from declarative.runs.inspection import Inspection
 from declarative.runs.items import default_type
 from declarative.runs.summary import LIMITS, Summary
+from declarative.runs.targets import targets_of
 from declarative.runs.wording import counted
 from declarative.watch import outputs, store
 from declarative.watch.charts import Chart, charts_of
@@ -125,8 +126,8 @@ class Watching:
             named = {name.partition(".")[0] for name in placeholders(output.path.text)}
             series_ids = kept.series_ids({name: value for name, value in self._vars.items() if name in named})
             try:
-                path = output.path.render_text(values) or ""
-                written = outputs.write(path, self.definition, partial(kept.changes, series_ids))
+                (target,) = targets_of([output], (), values)
+                written = outputs.write(target.path, self.definition, partial(kept.changes, series_ids))
             except OutputError as error:
                 errors.append(str(error))
             else:

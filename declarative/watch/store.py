@@ -125,7 +125,7 @@ def _opened(path: Path, *, creates: bool) -> Iterator[WatchStore]:
             path.touch(mode=0o600)
         is_new = not path.exists() or _is_empty(path)
         address = ":memory:" if is_new and not creates else path
-        with closing(sqlite3.connect(address, 60, isolation_level=None)) as connection:
+        with closing(sqlite3.connect(address, timeout=60, isolation_level=None)) as connection:
             if is_new:
                 connection.executescript(f"PRAGMA journal_mode = WAL; BEGIN; {_TABLES} COMMIT;")
             connection.execute("PRAGMA foreign_keys = ON")
@@ -138,7 +138,7 @@ def _opened(path: Path, *, creates: bool) -> Iterator[WatchStore]:
 
 def _is_empty(path: Path) -> bool:
     """Raises unless it is that, or a file that this release reads."""
-    with closing(sqlite3.connect(path, 60)) as connection:
+    with closing(sqlite3.connect(path, timeout=60)) as connection:
         application, version, tables = connection.execute(
             "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
         ).fetchone()

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from rubberneck import system
 from rubberneck.errors import OutputError
 from rubberneck.export.names import FILE_NAMES
 from rubberneck.export.notes import Notes
@@ -51,6 +52,16 @@ def check_writable(paths: Iterable[str]) -> None:
         real = place(path)
         with _workspace(real.parent) as folder:
             (folder / real.name).write_bytes(b"\n")
+
+
+def check_closed(paths: Iterable[str]) -> None:
+    """Windows can't replace a file that a program has open, nor rename it, even to its own name."""
+    for path in paths if system.IS_WINDOWS else ():
+        if (real := real_path(path)).is_file():
+            try:
+                real.rename(real)
+            except PermissionError as error:
+                raise OutputError(f"cannot write {path}: another program has it open; close it there") from error
 
 
 @contextmanager

@@ -74,7 +74,7 @@ class Sqlite(Database):
     column_names = Naming("column", fold=_ascii_lower, reserved=(RUN,))
 
     def __init__(self, path: Path | str) -> None:
-        self._connection = sqlite3.connect(path, BUSY_TIMEOUT, isolation_level=None, check_same_thread=False)
+        self._connection = sqlite3.connect(path, timeout=BUSY_TIMEOUT, isolation_level=None, check_same_thread=False)
 
     def close(self) -> None:
         self._connection.close()

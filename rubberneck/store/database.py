@@ -9,6 +9,7 @@ from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from rubberneck.errors import StoreError
 from rubberneck.store import codec
@@ -171,4 +172,6 @@ def _address(path: Path, read_only: bool) -> str:
     if read_only and not path.stat().st_size:
         raise damaged(path, "it is empty")
     # The last `rw` connection moves the log into the file, even a damaged one. But `ro` would leave a new log behind.
-    return f"{path.resolve().as_uri()}?mode={'ro' if read_only and has_log else 'rw'}"
+    mode = "ro" if read_only and has_log else "rw"
+    # Not `as_uri`, which makes a host of a network share's server. SQLite refuses that.
+    return f"file:{quote(bytes(path.resolve()))}?mode={mode}"

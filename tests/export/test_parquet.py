@@ -29,5 +29,5 @@ def test_a_column_has_the_type_that_holds_all_its_values(values, kind, stored):
 def test_without_pyarrow_the_extra_is_named(monkeypatch):
     monkeypatch.delitem(sys.modules, "rubberneck.export.parquet", raising=False)
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(RubberneckError, match=r"pip install .*\[parquet\]"):
+    with pytest.raises(RubberneckError, match=r"extra 'parquet'.* -m pip install .pyarrow>="):
         prepare("out.parquet", {})

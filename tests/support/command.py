@@ -8,6 +8,8 @@ from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parents[2]
 COMMAND = str(Path(sys.executable).with_name("rubberneck-yaml"))
+# The installation under Wine has no scripts.
+_START = [sys.executable, "-m", "declarative"] if sys.platform == "win32" else [COMMAND]
 
 
 def read_items(path):
@@ -26,7 +28,7 @@ class Cli:
 
     def __call__(self, *args, code=0):
         done = subprocess.run(
-            [COMMAND, *map(str, args)], cwd=self.folder, capture_output=True, encoding="utf-8", timeout=150
+            [*_START, *map(str, args)], cwd=self.folder, capture_output=True, encoding="utf-8", timeout=150
         )
         self.out, self.said = done.stdout, done.stdout + done.stderr
         assert "Traceback" not in self.said or "-v" in args, self.said
@@ -37,7 +39,7 @@ class Cli:
         """Start the command without waiting; what it says goes to the file `process.said`."""
         said = self.folder / f"said-{len(self.started)}.txt"
         with said.open("wb") as file:
-            process = subprocess.Popen([COMMAND, *map(str, args)], cwd=self.folder, stdout=file, stderr=file)
+            process = subprocess.Popen([*_START, *map(str, args)], cwd=self.folder, stdout=file, stderr=file)
         process.said = said
         self.started.append(process)
         return process

@@ -36,6 +36,7 @@ from rubberneck.downloader import first_hop
 from rubberneck.errors import RubberneckError, StoreError
 from rubberneck.model import Response
 from rubberneck.store import codec
+from rubberneck.system import shell_word
 from rubberneck.web import encoding, urls
 
 # These tell of the transfer, which is over.
@@ -104,7 +105,7 @@ def _problem(definition: Definition, found: list[Parsed], misses: list[Miss], ea
     for miss in misses:
         if miss.page_type not in seen:
             return f"No page of the type '{miss.page_type}' could be read: {explained(miss.url, miss.error)}"
-    advice = f"To see why: rubberneck-yaml try {definition.path}"
+    advice = f"To see why: rubberneck-yaml try {shell_word(definition.path)}"
     for name, page_type in definition.pages.items():
         before = [item for old in earlier if old.page_type == name for item in old.items]
         now = [row for parsed in found if parsed.page_type is page_type for row in parsed.rows()]

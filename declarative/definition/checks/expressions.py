@@ -167,7 +167,8 @@ def check_replacement(node: Located) -> None:
 def check_date_format(node: Located) -> str:
     format: str = node.value
     try:
-        datetime.strptime("", format)
+        # Newer Pythons refuse a day without a year, which is added when dates are read, too.
+        datetime.strptime("", format if {*re.findall("%(.)", format)} & {*"YyGcx"} else f"{format}|%Y")
     except (ValueError, re.error) as error:
         if "%" not in format or "does not match" not in str(error):
             hint = "write %d for the day, %m the month, %Y the year, %H:%M the time, each once: '%d/%m/%Y'"

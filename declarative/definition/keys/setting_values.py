@@ -24,6 +24,7 @@ from declarative.definition.template import as_text, placeholders, plain
 from declarative.definition.yaml.command_line import raise_first_error, read_typed
 from declarative.definition.yaml.located import BROKEN, Document, Located
 from rubberneck.errors import UsageError
+from rubberneck.system import legal_path
 from rubberneck.web import encoding
 
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400, "b": 1, "kb": 2**10, "mb": 2**20, "gb": 2**30}
@@ -194,9 +195,10 @@ def _url(example: str, *schemes: str) -> Callable[[Located, str], Any]:
     return _checked_by(check)
 
 
-def _not_empty(node: Located, _: str) -> None:
+def _folder(node: Located, _: str) -> str:
     if node.value == "":
         node.error("empty-value", f"{node.subject} is empty", "give it a value, or remove it")
+    return legal_path(node.value)
 
 
 def _ca_file(node: Located, written: str) -> None:
@@ -225,8 +227,8 @@ _CONVERTERS: dict[str, Callable[[Located, str], Any]] = {
     "encoding": _encoding,
     "locale": _checked_by(expressions.check_locale),
     "timezone": _checked_by(expressions.check_timezone),
-    "files_dir": _checked_by(_not_empty),
-    "state_dir": _checked_by(_not_empty),
+    "files_dir": _folder,
+    "state_dir": _folder,
     "amqp_url": _url("amqp://127.0.0.1:5672/%2F", "amqp", "amqps"),
     "redis_url": _url("redis://127.0.0.1:6379/0", "redis", "rediss", "unix"),
 }

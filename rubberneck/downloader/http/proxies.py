@@ -1,11 +1,12 @@
 """Which proxy a URL goes through. No message here or elsewhere quotes a proxy's URL, which may hold a password."""
 
 import ipaddress
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from urllib.parse import unquote, urlsplit
-from urllib.request import getproxies_environment
+from urllib.request import getproxies, getproxies_environment, proxy_bypass
 
 from rubberneck.downloader.http import errors, headers
 from rubberneck.errors import UsageError
@@ -33,24 +34,29 @@ class Proxy:
 
 
 class Proxies:
-    """`given` serves every URL, and an empty one means no proxy. None reads the environment, once."""
+    """`given` serves every URL, and an empty one means no proxy. None reads the environment, or else the system's."""
 
     def __init__(self, given: str | None) -> None:
         self._by_scheme: dict[str, Proxy | None] = {}  # None: set, but unusable
         self._names: list[str] = []
         self._networks: list[ipaddress.IPv4Network | ipaddress.IPv6Network] = []
+        self._is_exempt: Callable[[str], object] = lambda hostname: False
         if given is None:
-            self.adopt(getproxies_environment())
+            self.adopt(getproxies())
+            if self._by_scheme and not getproxies_environment():
+                # The settings of Windows or macOS, where browsers never send loopback to the proxy.
+                self.adopt({"no": "localhost 127.0.0.0/8 ::1"})
+                self._is_exempt = lru_cache(1024)(proxy_bypass)
         elif given:
             if (proxy := _parse(given)) is None:
                 raise UsageError(f"proxy {_FORM}")
             self._by_scheme = {"http": proxy, "https": proxy}
 
     def choose(self, scheme: str, hostname: str, port: int) -> Proxy | None:
-        if scheme not in self._by_scheme or self._bypasses(hostname, port):
+        if scheme not in self._by_scheme or self._bypasses(hostname, port) or self._is_exempt(hostname):
             return None
         if (proxy := self._by_scheme[scheme]) is None:
-            raise errors.error_for(errors.PROXY, f"the environment's proxy for {scheme} {_FORM}", transient=False)
+            raise errors.error_for(errors.PROXY, f"this machine's proxy for {scheme} {_FORM}", transient=False)
         return proxy
 
     def adopt(self, urls: Mapping[str, str]) -> None:

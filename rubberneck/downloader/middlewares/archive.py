@@ -10,6 +10,7 @@ from rubberneck.downloader.http import errors
 from rubberneck.errors import UsageError
 from rubberneck.model import Request, Response
 from rubberneck.model.component import Stream
+from rubberneck.system import legal_path
 from rubberneck.web import filenames, media, urls
 
 
@@ -24,7 +25,7 @@ class ArchiveDownloaderMiddleware(DownloaderMiddleware):
         path: str | Path = "pages",
         rejects: Callable[[Request, Response], bool] = lambda request, response: False,
     ) -> None:
-        self._folder = Path(path)
+        self._folder = Path(legal_path(str(path)))
         self._rejects = rejects
 
     def open(self) -> None:
