@@ -1,6 +1,7 @@
 """Downloaders make one exchange; their middlewares add redirects, retries, cookies and the rest."""
 
 from rubberneck.downloader.base import Downloader, DownloaderMiddleware
+from rubberneck.downloader.chromium_path import find_chromium
 from rubberneck.downloader.http import errors
 from rubberneck.downloader.http.session_pool import SessionPoolDownloader
 from rubberneck.downloader.http.urllib import UrllibDownloader
@@ -23,6 +24,7 @@ __all__ = [
     "UrllibDownloader",
     "errors",
     "expire",
+    "find_chromium",
     "first_hop",
     "is_passing",
     "read_cookie_file",

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import shutil
 import threading
 from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import CancelledError
@@ -10,7 +9,6 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from rubberneck.downloader.http import errors
-from rubberneck.errors import RubberneckError
 
 Result = TypeVar("Result")
 
@@ -18,7 +16,6 @@ START_SECONDS = 60
 # A browser that takes longer to open or close a tab is given up.
 ANSWER_SECONDS = 20
 
-_PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _FLAGS = [
     # Chromium itself reaches no host, not even by address. So what is not intercepted, such as a WebSocket, fails.
     "--host-resolver-rules=MAP * ~NOTFOUND",
@@ -31,17 +28,6 @@ _FLAGS = [
     "--disable-sync",
     "--disable-gpu",
 ]
-
-
-def find_chromium(given: str | None) -> str:
-    for name in [given] if given else _PROGRAMS:
-        if found := shutil.which(os.path.expanduser(name)):  # noqa: PTH111 (Path would drop a leading ./)
-            return found
-    problem = f"there is no program '{given}'" if given else "none was found on PATH"
-    raise RubberneckError(
-        f"rendering needs Chromium or Chrome, and {problem}. Install one (on Debian: apt install chromium), "
-        "or give its path in the setting `chromium`."
-    )
 
 
 class Chromium:

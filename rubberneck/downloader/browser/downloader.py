@@ -7,9 +7,10 @@ from time import monotonic
 from typing import Any
 
 from rubberneck.downloader.base import Downloader
-from rubberneck.downloader.browser.chromium import Chromium, find_chromium
+from rubberneck.downloader.browser.chromium import Chromium
 from rubberneck.downloader.browser.network import Network
 from rubberneck.downloader.browser.tab import Tab
+from rubberneck.downloader.chromium_path import find_chromium
 from rubberneck.downloader.http.base import MAX_BYTES, TIMEOUT, check_positive
 from rubberneck.errors import import_extra
 from rubberneck.model import Render, Request, Response
