@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+NEWEST := .venv/newest
 
-.PHONY: demo test lint bench schema
+.PHONY: demo test test-newest test-windows test-image lint bench schema
 
 demo: .venv/core
 	$(BIN)/rubberneck-yaml demo
@@ -10,6 +11,19 @@ demo: .venv/core
 test: lint
 	$(BIN)/python -m compileall -q rubberneck declarative
 	$(BIN)/pytest -q -n 3 --dist loadfile
+
+# The tests that need no server, on the newest Python, from conda-forge.
+test-newest: $(NEWEST)/dev
+	$(NEWEST)/bin/python -m compileall -q rubberneck declarative
+	PYTHONWARNINGS=error::DeprecationWarning $(NEWEST)/bin/pytest -q -n 3 --dist loadfile -W error::DeprecationWarning \
+		--ignore tests/cluster -k 'not postgres'
+
+test-windows:
+	scripts/wine-python -m pytest -q -p no:cacheprovider tests/windows tests/test_system.py tests/runs/test_resume.py \
+		tests/export/test_text.py tests/export/test_excel.py tests/watch/test_history.py
+
+test-image:
+	scripts/test-image
 
 lint: .venv/dev
 	$(BIN)/ruff check .
@@ -34,6 +48,11 @@ $(BIN)/python:
 .venv/dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -e '.[dev]'
 	touch $@ .venv/core
+
+$(NEWEST)/dev: pyproject.toml | $(BIN)/python
+	micromamba create -q -y -p $(CURDIR)/$(NEWEST) -c conda-forge python=3.15 pip
+	$(NEWEST)/bin/python -m pip install --quiet -e '.[dev]'
+	touch $@
 
 .venv/bench: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -e '.[fast]' scrapy 'scrapling[fetchers]'
