@@ -141,3 +141,9 @@ def test_every_link_leads_to_a_file_and_to_one_heading(page):
 def test_the_readme_lists_every_page():
     readme, *manual = PAGES
     assert [page.name for page in manual if f"(docs/{page.name})" not in prose(readme)] == []
+
+
+def test_the_commands_of_installing(cli):
+    type_in(blocks(doc("install.md"), "sh")[0], cli)
+    assert all(f"`{extra}`" in doc("install.md") for extra in re.findall(r"Extra (\w+)", cli.out))
+    assert "Extra browser" in cli.out
