@@ -33,7 +33,7 @@ lint: .venv/dev
 
 bench: .venv/bench
 	$(BIN)/python -m compileall -q rubberneck declarative
-	for name in compare steps scaling latency startup kills faults cluster; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in heavy compare steps scaling latency startup kills faults cluster; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 schema: .venv/core
 	$(BIN)/rubberneck-yaml schema > schemas/site.schema.json

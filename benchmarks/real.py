@@ -15,8 +15,8 @@ from benchmarks.measure import scratch
 _PER_INDEX = 100
 
 
-def _write_site(saved: Path, site: Path, count: int) -> None:
-    pages = [path.read_bytes() for path in sorted(saved.rglob("*.htm*"))] or sys.exit(f"{saved} has no pages")
+def write_site(pages: list[bytes], site: Path, count: int) -> None:
+    site.mkdir()
     names = [f"page-{number}.html" for number in range(count)]
     for name, page in zip(names, cycle(pages)):
         (site / name).write_bytes(page)
@@ -28,8 +28,8 @@ def _write_site(saved: Path, site: Path, count: int) -> None:
 
 def main(saved: str, pages: str = "2000", rounds: str = "3", *contenders: str) -> None:
     with scratch() as folder:
-        (folder / "site").mkdir()
-        _write_site(Path(saved), folder / "site", int(pages))
+        found = [path.read_bytes() for path in sorted(Path(saved).rglob("*.htm*"))]
+        write_site(found or sys.exit(f"{saved} has no pages"), folder / "site", int(pages))
         show(contest("real", folder, int(rounds), contenders or EVERYONE))
 
 

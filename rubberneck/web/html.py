@@ -17,6 +17,7 @@ from rubberneck.web.elements import FRAGMENT, Element
 
 # A page that waits longer than this is meant to be read.
 _PROMPT_SECONDS = 10
+_UNSETTLED = ("noscript", "template", "svg", "math")
 _MENTIONS_REFRESH = re.compile(r"""-(?i:equiv\s*+=[\s"']*+refresh)""")
 _DOCUMENT = re.compile(r"\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!doctype|html|head|body)[\s>]", re.IGNORECASE)
 _SELF_CLOSED = re.compile(
@@ -39,13 +40,15 @@ def parse(text: str, *, xhtml: bool = False) -> Page:
         text = _SELF_CLOSED.sub(lambda tag: f"<{tag[1]}{tag[2]}></{tag[1]}>" if tag[1] else tag[0], text)
     # With scripting on, as in an inspector, an image in `noscript` does not end the head.
     document = turbohtml.parse(text, positions=False, scripting=True, allow_declarative_shadow_roots=False)
-    base, root = document.base_url(), document.root
+    base, root = document.base_url() if document.select_one("base") else "", document.root
     assert root is not None
     if deep.is_cut(root):
         root = deep.parse(text)
     if root.find("body", axis=turbohtml.Axis.CHILDREN) is None:
         root.append(turbohtml.Element("body"))
-    return Page(_settled(root, scripting=True), base)
+    # The document's index knows at once that there is nothing to settle, as on most pages.
+    is_settled = root is document.root and not any(map(document.select_one, _UNSETTLED))
+    return Page(cast(Element, ElementView(root)) if is_settled else _settled(root, scripting=True), base)
 
 
 def refresh(text: str) -> str:
@@ -75,7 +78,7 @@ def _snippet(text: str) -> turbohtml.Element:
 
 
 def _settled(root: turbohtml.Element, *, scripting: bool) -> Element:
-    for element in list(root.iter_elements(("noscript", "template", "svg", "math"))):
+    for element in list(root.iter_elements(_UNSETTLED)):
         if element.tag == "template":
             for content in element.children:
                 if isinstance(content, turbohtml.DocumentFragment):

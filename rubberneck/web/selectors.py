@@ -42,13 +42,28 @@ class Query:
         """The elements and texts that match; or the one text, number or truth that the XPath works out."""
         try:
             if self._on_html is not None:
-                found: Any = self._on_html(element.node, **{name: one.node for name, one in variables.items()})
+                found: Any = self._on_html(element.node, **variables)
                 return [_as_match(one) for one in found] if type(found) is list else [found]
             assert self._on_xml is not None
             found = self._on_xml(element, **variables)
         except _XPATH_ERRORS as error:
             raise BadSelector(f"the XPath {self.xpath} cannot be worked out: {error}") from error
         return found if type(found) is list else [found]
+
+
+class _HtmlQuery(Query):
+    def __init__(self, xpath: str) -> None:
+        super().__init__(xpath, xml=False)
+        indexed, self._starts = xpaths.by_index(xpath)
+        self._indexed = Query(indexed, xml=False)
+
+    def __call__(self, element: Any, **variables: Any) -> list[Any]:
+        variables = {name: one.node for name, one in variables.items()}
+        if self._starts and type(document := element.node.parent) is turbohtml.Document:
+            return self._indexed(
+                element, **variables, **{name: document.select(css) for name, css in self._starts.items()}
+            )
+        return super().__call__(element, **variables)
 
 
 class _XmlQuery(Query):
@@ -106,7 +121,7 @@ def compile_xpath(xpath: str, *, xml: bool = False, rooted: bool = False) -> Que
     try:
         etree.XPath(xpath)
         fitted = xpaths.fit(xpath, xml=xml, root="$page/.." if rooted else "")
-        query = _XmlQuery(fitted, xpaths.fit(xpath, xml=True, by_prefix=True)) if xml else Query(fitted, xml=False)
+        query = _XmlQuery(fitted, xpaths.fit(xpath, xml=True, by_prefix=True)) if xml else _HtmlQuery(fitted)
     except etree.XPathSyntaxError as error:
         place = error.error_log[-1].column if len(error.error_log) else 0
         where = f"at {xpath[place : place + 20]!r}" if xpath[place:].strip() else "at its end"

@@ -14,6 +14,12 @@ _OPERATORS = {"|", "+", "-", "=", "!=", "<", "<=", ">", ">=", ","}
 _ATTRIBUTE_AXIS = ["attribute", "::"]
 _MANY = 1000
 _MAX_LENGTH = 100_000
+# In a fitted XPath: a text, a bracket, or a first step that goes by a name, an id or a class.
+_FIRST_STEP = re.compile(
+    r""""[^"]*+"|'[^']*+'|[][]|(?:^|(?<=\| ))descendant-or-self::(?:(?P<name>[a-z][a-z0-9]*+)(?= |$)"""
+    r"|\*(?= \[ (?:@id = '(?P<id>[\w-]++)'|@class and (?:contains\( @class , '[\w-]++' \) and )?"
+    r"contains\( concat\( ' ' , normalize-space\( @class \) , ' ' \) , ' (?P<class>[\w-]++) ' \)) \]))"
+)
 # The least and the most arguments of each function.
 _FUNCTIONS = {
     name: counts
@@ -98,6 +104,26 @@ def fit(xpath: str, *, xml: bool, root: str = "", by_prefix: bool = False) -> st
     if len(levels) > 1:
         raise ValueError("a bracket is not closed")
     return re.sub(r"\0(?=[(:])|(?<=[:@])\0", "", "\0".join(out)).replace("\0", " ")
+
+
+def by_index(fitted: str) -> tuple[str, dict[str, str]]:
+    """The same XPath for a page's root, with first steps that start from variables; and the CSS that fills each.
+
+    The XPath engine walks the whole tree for such a step, but the document looks its elements up.
+    """
+    starts: dict[str, str] = {}
+    depth = 0
+
+    def replaced(step: re.Match[str]) -> str:
+        nonlocal depth
+        depth += (step[0] == "[") - (step[0] == "]")
+        if depth or not step.lastgroup:
+            return step[0]
+        variable = f"start{len(starts)}"
+        starts[variable] = step["name"] or f'[{step.lastgroup}~="{step[step.lastgroup]}"]'
+        return f"${variable}"
+
+    return _FIRST_STEP.sub(replaced, fitted), starts
 
 
 def _node_name(name: str, *, xml: bool) -> str:

@@ -1,9 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from rubberneck.web import xml
-from rubberneck.web.selectors import BadSelector, compile_css, compile_xpath, is_xpath
+from rubberneck.web import html, xml
+from rubberneck.web.selectors import BadSelector, Query, compile_css, compile_xpath, is_xpath
+from rubberneck.web.xpaths import by_index
 from tests.support.pages import tree
 
 ROWS = "<tr><td class='a\tb'>1</td></tr><tr><td class=ab>2</td></tr>"
@@ -138,3 +141,45 @@ def test_regexes_in_xml():
         "string(re:match(/a, '[0-9]+'))",
     ]
     assert [compile_xpath(path, xml=True)(root) for path in paths] == [[1], ["x##"], ["12"]]
+
+
+_TAGS = st.sampled_from(
+    [
+        "<p>",
+        "<p class='a b'>",
+        "<li class=A id=a>",
+        "<b id='a b' class=a-b>",
+        "</p>",
+        "</b>",
+        "x",
+        "<table><tr id=a>",
+        "<noscript><p class=a>",
+        "</noscript>",
+        "<template><li>",
+        "</template>",
+        "<svg class=a><linearGradient id=a>",
+    ]
+)
+_STEPS = st.sampled_from(
+    ["p", "li", "html", "tr", "lineargradient", ".a", "#a", "p.b", ".a.b", "li:scope", "b:has(p, li)"]
+)
+_RESTS = st.sampled_from(
+    ["", " p", " > tr", " + *", ":nth-child(2)", "::text", "::attr(id)", "[id='| descendant-or-self::p ']"]
+)
+
+
+@given(st.lists(_TAGS), st.lists(st.tuples(_STEPS, _RESTS), min_size=1, max_size=3))
+def test_the_index_changes_no_result(tags, parts):
+    root = html.parse("".join(tags)).root
+    query = compile_css(", ".join(map("".join, parts)))
+    for _ in range(2):
+        assert query(root) == Query(query.xpath, xml=False)(root)
+        root[-1].append(html.parse_fragment("<p id=a class=a>more")[0])
+
+
+def test_a_first_step_is_looked_up_by_its_name_id_or_class():
+    assert list(by_index(compile_css("h1 a, #top b, .menu i, [lang]").xpath)[1].values()) == [
+        "h1",
+        '[id~="top"]',
+        '[class~="menu"]',
+    ]
