@@ -1,6 +1,7 @@
 """CSS and XPath, checked and compiled once. They run on turbohtml for HTML, and on lxml for XML."""
 
 import re
+from abc import ABC, abstractmethod
 from functools import lru_cache
 from typing import Any
 
@@ -15,6 +16,7 @@ from rubberneck.web.xml import has_prefixes
 
 _NAMESPACES = {"set": "http://exslt.org/sets"}
 _REGEX_CALL = re.compile(r"""("[^"]*+"|'[^']*+')|\bre:(?=\w++\()""")
+_COMMENTS = (turbohtml.Comment, turbohtml.ProcessingInstruction)
 _XPATH_ERRORS = (etree.XPathError, re.error, ValueError, TypeError)
 
 
@@ -22,18 +24,10 @@ class BadSelector(ValueError):
     """The selector cannot be used; the message says why."""
 
 
-class Query:
+class Query(ABC):
     """A compiled selector. Any thread may call it."""
 
-    def __init__(self, xpath: str, *, xml: bool) -> None:
-        self.xpath = xpath
-        self._on_xml = self._on_html = None
-        own_regexes = _REGEX_CALL.sub(lambda found: found[1] or "re-", xpath)
-        if xml:
-            functions = xpath_functions.FOR_LXML
-            self._on_xml = etree.XPath(own_regexes, namespaces=_NAMESPACES, extensions=functions, smart_strings=False)
-        else:
-            self._on_html = turbohtml.XPath(own_regexes, extensions=xpath_functions.for_turbohtml(own_regexes))
+    xpath: str
 
     def __repr__(self) -> str:
         return f"<Query {self.xpath}>"
@@ -41,51 +35,65 @@ class Query:
     def __call__(self, element: Any, **variables: Any) -> list[Any]:
         """The elements and texts that match; or the one text, number or truth that the XPath works out."""
         try:
-            if self._on_html is not None:
-                found: Any = self._on_html(element.node, **variables)
-                return [_as_match(one) for one in found] if type(found) is list else [found]
-            assert self._on_xml is not None
-            found = self._on_xml(element, **variables)
+            found = self._evaluate(element, variables)
         except _XPATH_ERRORS as error:
             raise BadSelector(f"the XPath {self.xpath} cannot be worked out: {error}") from error
         return found if type(found) is list else [found]
 
+    @abstractmethod
+    def _evaluate(self, element: Any, variables: dict[str, Any]) -> Any: ...
+
 
 class _HtmlQuery(Query):
     def __init__(self, xpath: str) -> None:
-        super().__init__(xpath, xml=False)
+        self.xpath = xpath
         indexed, self._starts = xpaths.by_index(xpath)
-        self._indexed = Query(indexed, xml=False)
+        self._plain, self._indexed = (
+            turbohtml.XPath(one, extensions=xpath_functions.for_turbohtml(one))
+            for one in map(_with_own_regexes, (xpath, indexed))
+        )
 
-    def __call__(self, element: Any, **variables: Any) -> list[Any]:
-        variables = {name: one.node for name, one in variables.items()}
-        if self._starts and type(document := element.node.parent) is turbohtml.Document:
-            return self._indexed(
-                element, **variables, **{name: document.select(css) for name, css in self._starts.items()}
-            )
-        return super().__call__(element, **variables)
+    def _evaluate(self, element: Any, variables: dict[str, Any]) -> Any:
+        node, run = element.node, self._plain
+        for name, one in variables.items():
+            variables[name] = one.node
+        if self._starts and type(document := node.parent) is turbohtml.Document:
+            run = self._indexed
+            for name, start in self._starts.items():
+                variables[name] = document.select(start)
+        found = run(node, **variables)
+        return list(map(_as_match, found)) if type(found) is list else found
 
 
 class _XmlQuery(Query):
     """Names are told apart by their prefixes only where the selector or the document has any, since that is slow."""
 
     def __init__(self, xpath: str, by_prefix: str) -> None:
-        super().__init__(xpath, xml=True)
-        self._by_prefix = Query(by_prefix, xml=True)
+        self.xpath = xpath
+        self._plain, self._by_prefix = (
+            etree.XPath(one, namespaces=_NAMESPACES, extensions=xpath_functions.FOR_LXML, smart_strings=False)
+            for one in map(_with_own_regexes, (xpath, by_prefix))
+        )
         self._names_prefixes = by_prefix.count("has-prefix(") > by_prefix.count("has-prefix(''")
 
-    def __call__(self, element: Any, **variables: Any) -> list[Any]:
+    def _evaluate(self, element: Any, variables: dict[str, Any]) -> Any:
         if self._names_prefixes or has_prefixes(element):
             found = self._by_prefix(element, start=element, **variables)
-            if self._names_prefixes or found not in ([], [""]):
+            if self._names_prefixes or found not in ([], [""], ""):
                 return found
-        return super().__call__(element, **variables)
+        return self._plain(element, **variables)
+
+
+def _with_own_regexes(xpath: str) -> str:
+    return _REGEX_CALL.sub(lambda found: found[1] or "re-", xpath)
 
 
 def _as_match(node: Any) -> Any:
-    if isinstance(node, turbohtml.Comment | turbohtml.ProcessingInstruction):
-        node = turbohtml.Element(COMMENT, children=[turbohtml.Text(node.data)])
-    return ElementView(node) if type(node) is turbohtml.Element else node
+    if type(node) is turbohtml.Element:
+        return ElementView(node)
+    if isinstance(node, _COMMENTS):
+        return ElementView(turbohtml.Element(COMMENT, children=[turbohtml.Text(node.data)]))
+    return node
 
 
 def is_xpath(bare: str) -> bool:

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rubberneck.web import html, xml
-from rubberneck.web.selectors import BadSelector, Query, compile_css, compile_xpath, is_xpath
+from rubberneck.web.selectors import BadSelector, compile_css, compile_xpath, is_xpath, translate
 from rubberneck.web.xpaths import by_index
 from tests.support.pages import tree
 
@@ -171,9 +171,10 @@ _RESTS = st.sampled_from(
 @given(st.lists(_TAGS), st.lists(st.tuples(_STEPS, _RESTS), min_size=1, max_size=3))
 def test_the_index_changes_no_result(tags, parts):
     root = html.parse("".join(tags)).root
-    query = compile_css(", ".join(map("".join, parts)))
+    selectors = list(map("".join, parts))
+    query = compile_css(", ".join(selectors))
     for _ in range(2):
-        assert query(root) == Query(query.xpath, xml=False)(root)
+        assert query(root) == compile_xpath(" | ".join(f"self::node()/{translate(one)}" for one in selectors))(root)
         root[-1].append(html.parse_fragment("<p id=a class=a>more")[0])
 
 
