@@ -49,7 +49,7 @@ def follow(text, cli, address):
                 assert Path("shop.csv").read_text(encoding="utf-8-sig").startswith(block)
             elif "demo --serve" in block:
                 shop.redesigned, shop.day = "--redesigned" in block, int(block.partition("--day")[2] or 0)
-            else:
+            elif kind == "sh":
                 type_in(block, cli)
     assert len(Path("shop.csv").read_text(encoding="utf-8").splitlines()) == len(books_on(shop.day)) + 1
 

@@ -189,7 +189,7 @@ def test_the_nearest_selector(on_file, selector, hint):
         ('{"name": 1}', "{fields: {it: name}}", "format: json"),
         ("<p>no", "{format: json, fields: {it: name}}", "the page is not JSON"),
         ("<p>a", "{fields: {it: 'blink::text'}}", "Nothing here is close"),
-        ("Prices for May\nname,n\nMug,1\n", "{format: csv, fields: {it: name}}", "There are: Prices for May"),
+        ("title,n\nMug,1\n", "{format: csv, fields: {it: name}}", "There are: title, n"),
         ("name,n\n", "{format: csv, fields: {it: name}}", "no rows under its header"),
         ("", "{fields: {it: h1}}", "The page is empty"),
     ],
