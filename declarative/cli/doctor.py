@@ -1,6 +1,5 @@
 """The command `doctor`."""
 
-import platform
 import re
 import sys
 from importlib.metadata import PackageNotFoundError, version
@@ -17,7 +16,7 @@ _BROWSERS = {"win32": "winget install Google.Chrome", "darwin": "brew install --
 @click.command()
 def doctor() -> None:
     """Show what is installed, and how to add what is missing."""
-    rows = {"Rubberneck": VERSION, "Python": f"{platform.python_version()} on {platform.system()}, {sys.executable}"}
+    rows = {"Rubberneck": VERSION, "Python": f"{sys.version.split()[0]} on {sys.platform}, {sys.executable}"}
     rows |= {f"Extra {name}": _extra(name, requirements) for name, requirements in extras().items()}
     rows["Browser"] = _browser()
     click.echo("\n".join(f"{label:<16}{text}" for label, text in rows.items()))
