@@ -24,6 +24,7 @@ from declarative.navigate.hosts import NamedHosts, fixed_url
 from declarative.navigate.login import LoginDownloaderMiddleware
 from declarative.navigate.lookups import MAX_ROWS
 from declarative.navigate.reader import Reader
+from declarative.navigate.rendering import RenderDownloaderMiddleware, typed_passwords
 from declarative.navigate.scope import CrawlScope, ScopeDownloaderMiddleware
 from declarative.navigate.session import LoginMarkers
 from declarative.navigate.spider import SiteSpider
@@ -58,19 +59,21 @@ def compile_components(reader: Reader, scope: CrawlScope, *, offline: bool = Fal
     if has_credentials(definition.settings, definition.start_urls):
         own.append(CredentialsDownloaderMiddleware(definition.settings, definition.start_urls, named))
     if definition.login and not offline:
-        own.append(LoginDownloaderMiddleware(definition.login, reader.extractor))
+        own.append(LoginDownloaderMiddleware(definition.login, reader.extractor, definition.environment.values()))
         own.append(TokensDownloaderMiddleware(LoginMarkers(definition.rules_digest)))
         if definition.settings.robots and (url := fixed_url(definition.login.request.url)):
             own.append(ComponentSpec("robots", {"exempt": [url.href]}))
     if any(field.type in ("file", "image") for field in walk(definition.pages, Field)):
         own.append(FilesDownloaderMiddleware())
-    renders = any(page_type.render for page_type in definition.pages.values())
+    if renders := any(page_type.render for page_type in definition.pages.values()):
+        own.append(RenderDownloaderMiddleware(definition))
+    renders |= bool(definition.login and definition.login.render and not offline)
     folder = site_folder(definition.name, definition.settings, definition.path)
     components = _engine_options(folder, definition.settings, definition.components, definition.pages, own, offline)
     if any(page_type.blocked for page_type in definition.pages.values()):
         components["downloader_middlewares"] = _with_blocked(components["downloader_middlewares"], reader)
     components["downloader"] = _downloader(definition.settings, definition.components.downloader, named, renders)
-    components["secrets"] += filter(None, definition.environment.values())
+    components["secrets"] += [*filter(None, definition.environment.values()), *typed_passwords(definition)]
     return components
 
 

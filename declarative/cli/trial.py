@@ -11,10 +11,11 @@ from declarative.authoring.trial.display import Display
 from declarative.authoring.trial.trial import try_page
 from declarative.cli import report_error
 from declarative.cli.options import set_option, var_option, verbose_option
-from declarative.client.client import Client, explained
-from declarative.definition import load
-from rubberneck.errors import RubberneckError
+from declarative.client.client import Client, explained, is_url
+from declarative.definition import Definition, load, walk
+from rubberneck.errors import OutputError, RubberneckError, UsageError
 from rubberneck.logger import printable
+from rubberneck.model import Preview, Render
 
 # JSON lets these stand as they are, but a terminal would act on them, and UTF-8 has no form for half a pair.
 _UNSAFE = re.compile(r"[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -25,6 +26,12 @@ _UNSAFE = re.compile(r"[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\u
 @click.argument("url_or_file", required=False)
 @click.option("--page", metavar="TYPE", help="Read it as this page type; without a URL, find such a page.")
 @click.option("--json", "as_json", is_flag=True, help="Print only the items, as one JSON array.")
+@click.option(
+    "--screenshot",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE.png",
+    help="Save a picture of a rendered page, as it was read or as it failed.",
+)
 @var_option
 @set_option
 @verbose_option
@@ -35,6 +42,7 @@ def try_(
     url_or_file: str | None,
     page: str | None,
     as_json: bool,
+    screenshot: Path | None,
     vars: dict[str, str],
     overrides: dict[str, str],
     verbose: bool,
@@ -46,15 +54,21 @@ def try_(
     definition = load(site, vars=vars, overrides=overrides)
     for warning in definition.warnings:
         click.echo(warning, err=True)
-    with Client(definition) as client:
+    if screenshot:
+        _check_screenshot(screenshot, definition, url_or_file)
+    preview = Preview(wants_screenshot=screenshot is not None)
+    with Client(definition, preview=preview) as client:
 
         def safe(message: str) -> str:
             return "\n".join(map(printable, client.secrets.mask(message).split("\n")))
 
         try:
-            trial = try_page(client, definition, url_or_file, page)
+            trial = try_page(client, definition, url_or_file, page, preview)
         except RubberneckError as error:
-            ctx.exit(report_error(error, verbose=verbose, mask=safe))
+            status = report_error(error, verbose=verbose, mask=safe)
+            _save(screenshot, preview)
+            ctx.exit(status)
+    _save(screenshot, preview)
     display = Display(client.secrets.mask, stderr=as_json)
     if as_json:
         click.echo(_array(trial.parsed.rows()).encode())
@@ -66,6 +80,27 @@ def try_(
     elif not trial.succeeded:
         click.echo("error: the page gives neither items nor links", err=True)
     ctx.exit(0 if trial.succeeded else 1)
+
+
+def _check_screenshot(path: Path, definition: Definition, url_or_file: str | None) -> None:
+    if path.suffix.lower() != ".png":
+        raise UsageError(f"--screenshot saves a PNG picture, so end its name in .png, not as in {path}")
+    downloader = definition.components.downloader
+    if url_or_file and not is_url(url_or_file):
+        raise UsageError("--screenshot needs a browser, and a saved file is read without one; give a URL")
+    if not (any(walk(definition, Render)) or (downloader and downloader.name == "browser")):
+        raise UsageError("--screenshot needs a browser; add render: true to the page type")
+
+
+def _save(path: Path | None, preview: Preview) -> None:
+    if path and preview.screenshot:
+        try:
+            path.write_bytes(preview.screenshot)
+        except OSError as error:
+            raise OutputError(f"cannot write {path}: {error.strerror}") from error
+        click.echo(f"Saved the screenshot as {path}", err=True)
+    elif path:
+        click.echo("There is no screenshot, as no browser showed the page.", err=True)
 
 
 def _array(rows: list[dict[str, Any]]) -> str:

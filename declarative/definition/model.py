@@ -46,7 +46,7 @@ from declarative.definition.keys.value_types import (
 from declarative.definition.settings import SETTINGS, Settings
 from declarative.definition.template import Template
 from rubberneck.errors import UsageError
-from rubberneck.model import Render
+from rubberneck.model import Render, Step
 from rubberneck.registry import ComponentSpec
 
 # The keys and list positions that lead to a value in the YAML text.
@@ -101,11 +101,22 @@ TRANSFORM_KEYS = {
     "python": described(TEXT, "Call this function of the Python file with the value."),
 }
 _TRANSFORM = either(choice(*PLAIN_TRANSFORMS), keys("a transform's keys", TRANSFORM_KEYS) | {"minProperties": 1})
+STEP_KEYS = {
+    "fill": described(names_to(TEXT, "{'#search': green tea}", 1), "Replace the text in each of these boxes."),
+    "select": described(names_to(TEXT, "{'#size': Large}", 1), "Choose the option with this label or value."),
+    "click": described(SELECTOR, "Click what this CSS matches, once."),
+    "press": described(TEXT, "Press this key, such as Enter."),
+    "wait_for": described(SELECTOR, "Wait until this CSS matches."),
+}
+_OPTIONAL = {"optional": described(SWITCH, "Skip the step if nothing matches soon.")}
 _RENDER_KEYS = {
+    "steps": described(list_of(keys("a step's keys", STEP_KEYS | _OPTIONAL)), "What to do first, in order."),
     "wait_for": described(SELECTOR, "Wait until this CSS matches."),
     "click": described(SELECTORS, "Click what this CSS matches, for as long as that adds content."),
     "scroll": described(whole(0), "Scroll to the bottom this many times."),
+    "capture": described(REGEX, "Read the JSON answers to the page's own requests whose URL has this regex."),
 }
+_RENDER = named("render", either(SWITCH, keys("the keys of render", _RENDER_KEYS)))
 _FIELD = ref("field")
 _TRANSFORMS = list_of(_TRANSFORM)
 _CONDITIONS = ref("conditions")
@@ -264,12 +275,21 @@ class Next:
     within: Literal["query", "form", "body"] = key(
         "query", choice("query", "form", "body"), "Where param is. Default: query.", name="in"
     )
+    click: str | None = key(None, SELECTOR, "With render: CSS of the button that shows the next page.")
     start: int = key(1, whole(), "What param counts as when the request doesn't have it. Default: 1.")
     step: int = key(1, whole(), "What is added to param for each page. Default: 1.")
     condition: Field | None = key(None, _FIELD, "Go on only while this finds something not false.", name="while")
     max_pages: int | Field | None = key(
         None, either(whole(1), _FIELD), "Stop after this many pages: a number, or a field that reads one."
     )
+
+
+@dataclass(frozen=True, slots=True)
+class StepRule:
+    """A step of `render`, whose `value` is filled in for each request."""
+
+    step: Step
+    value: Template
 
 
 _EACH = _selector_or("the keys of each", Each)
@@ -300,7 +320,8 @@ class PageType:
     format: Format | None = key(
         None, choice("html", "xml", "json", *SHEETS), "How to read the page. Default: XML if served so, else HTML."
     )
-    render: Render | None = key(None, either(SWITCH, keys("the keys of render", _RENDER_KEYS)), "Read it in a browser.")
+    render: Render | None = key(None, _RENDER, "Read it in a browser.")
+    steps: tuple[StepRule, ...] = ()
     cache: float | Literal["off"] | None = key(
         None, declared(Settings)["cache"], "The setting cache, for the pages of this type."
     )
@@ -348,6 +369,8 @@ class Start(Filter):
 class Login:
     request: RequestKeys
     submit: str | None = key(None, SELECTOR, _SUBMIT)
+    render: Render | None = key(None, _RENDER, "Log in with a browser, by its steps.")
+    steps: tuple[StepRule, ...] = ()
     success: Field | None = key(None, _FIELD, "Must match the answer to the login, or the run stops.")
     expired: Field | None = key(None, _FIELD, "A page that matches this is fetched again after a new login.")
     fields: tuple[Field, ...] = key((), _FIELDS, "Read from the answer, for use as ${login.NAME}.")

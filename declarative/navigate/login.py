@@ -1,5 +1,6 @@
 """Logs in before the first request, and again when the login has expired."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from declarative.definition.model import Login
@@ -37,7 +38,8 @@ class LoginDownloaderMiddleware(ChallengeDownloaderMiddleware):
     position = 350
     max_attempts = 20
 
-    def __init__(self, login: Login, extractor: Extractor) -> None:
+    def __init__(self, login: Login, extractor: Extractor, secrets: Collection[str | None]) -> None:
+        self._secrets = secrets
         self._login = login
         self._extractor = extractor
 
@@ -51,7 +53,7 @@ class LoginDownloaderMiddleware(ChallengeDownloaderMiddleware):
 
     @property
     def _pages(self) -> LoginPages:
-        return LoginPages(self._login, self._extractor, self._state.read(RUN))
+        return LoginPages(self._login, self._extractor, self._state.read(RUN), self._secrets)
 
     def process_input(self, request: Request) -> Request:
         return request if Hops.of(request) or request.is_prerequisite else request.with_trail(SentUnder(self._number))

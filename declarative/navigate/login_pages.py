@@ -1,12 +1,13 @@
 """What a `login` sends, and what it makes of the site's answers."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from declarative.definition.model import Field, Login
 from declarative.extract import Extractor, Page, describe
+from declarative.navigate.rendering import filled
 from declarative.navigate.requests import Message, parameters
 from rubberneck.downloader import first_hop
 from rubberneck.errors import RequestError
@@ -19,11 +20,12 @@ _LARGEST_PAGE = 4 * 2**20
 
 @dataclass(frozen=True, slots=True)
 class LoginPages:
-    """`values` are the run's placeholders."""
+    """`values` are the run's placeholders. `secrets` are those of the environment."""
 
     login: Login
     extractor: Extractor
     values: Mapping[str, Any]
+    secrets: Collection[str | None] = ()
 
     @property
     def url(self) -> str:
@@ -35,7 +37,9 @@ class LoginPages:
         if self.login.submit:
             keys = replace(keys, method=None, form=None, body=None)
         message = Message(self.url).with_keys(keys, self.values)
-        return Request(message.url, message.method, message.headers, message.body)
+        render = self.login.render
+        render = render and replace(render, steps=tuple(filled(self.login.steps, self.values, self.secrets)))
+        return Request(message.url, message.method, message.headers, message.body, render=render)
 
     def filled_form(self, response: Response) -> Request | None:
         """None if there is none to send, as when the last login still holds."""

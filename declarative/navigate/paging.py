@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from hashlib import blake2b
 from typing import Any
 
@@ -11,17 +12,19 @@ from declarative.extract import Found, passes
 from declarative.navigate import links, parameter
 from declarative.navigate.requests import Message
 from declarative.navigate.visit import Visit
-from rubberneck.model import Item, Request
+from rubberneck.model import FOLLOWS, Item, Render, Request
 from rubberneck.web import urls
 
 # In a later page's `meta`: its number, the page limit so far, the first page's fingerprint, and digests of the
-# first page and the one before.
+# first page and the one before. `led` says that the first page's steps led away from its address.
 PAGING = "_paging"
+# A tab is open and waiting for it, so it goes before all else.
+_IN_THE_SAME_TAB = 3
 
 
 def is_blind(paging: Next) -> bool:
     """Whether it asks for a page without a link to it, and so can run past the last one."""
-    return bool(paging.param or paging.rule.submit)
+    return bool(paging.param or paging.rule.submit or paging.click)
 
 
 def content(visit: Visit, found: Found, from_hook: Sequence[Item], requests: Sequence[Request]) -> str | None:
@@ -64,7 +67,9 @@ def next_request(visit: Visit, paging: Next, values: Mapping[str, Any], content:
     limit = earlier.get("limit") if limit is None else limit
     if paging.condition and not visit.page.holds(paging.condition, None, values):
         return None
-    if paging.param:
+    if paging.click:
+        message = _by_button(visit, paging.click, is_first=number == 1)
+    elif paging.param:
         message = parameter.advanced(visit, paging, values, number)
     else:
         message = _by_link(visit, paging, values, is_first=number == 1)
@@ -76,12 +81,47 @@ def next_request(visit: Visit, paging: Next, values: Mapping[str, Any], content:
         return None
     state = {"number": number + 1, "limit": limit, "seen": [*earlier.get("seen", ())[:1], content] if content else []}
     state["first"] = earlier.get("first") or visit.response.request.fingerprint()
-    following = message.to(visit.page_type, visit.route, depth=visit.response.request.depth)
+    if paging.click:
+        following = _in_the_same_tab(visit)
+    else:
+        following = message.to(visit.page_type, visit.route, depth=visit.response.request.depth)
+        was_led = visit.page_type.steps and _address(visit.response.url) != _address(visit.response.request.url)
+        state["led"] = earlier.get("led") or bool(was_led)
     following.meta[PAGING] = {name: value for name, value in state.items() if value}
     if paging.rule.submit and not paging.param and message.method != "GET":
         # A site that counts pages in its session is sent the same form each time.
         following.purpose += f"\npage {number + 1}"
     return following
+
+
+def next_answer(visit: Visit) -> Request | None:
+    """The request for the next of the answers that `capture` got, if this is not the last."""
+    is_captured = visit.page_type.render and visit.page_type.render.capture
+    return _in_the_same_tab(visit) if is_captured and visit.response.headers.get(FOLLOWS) == "answer" else None
+
+
+def is_past_the_steps(request: Request) -> bool:
+    """Steps that led to a list, as a search does, are not for its later pages."""
+    return bool(request.meta.get(PAGING, {}).get("led"))
+
+
+def _in_the_same_tab(visit: Visit) -> Request:
+    request = visit.response.request
+    render = request.render or visit.page_type.render or Render()
+    following = Message.of(request).to(visit.page_type, visit.route, depth=request.depth, priority=_IN_THE_SAME_TAB)
+    return following.replace(render=replace(render, page=render.page + 1), meta=request.meta, purpose=request.purpose)
+
+
+def _by_button(visit: Visit, css: str, *, is_first: bool) -> Message | None:
+    if visit.response.headers.get(FOLLOWS) == "button":
+        return Message.of(visit.response.request)
+    if is_first and (visit.page_type.format == "json" or not visit.page.elements(css)):
+        visit.note("unmatched", f"on a first page, next found no button with '{css}'")
+    return None
+
+
+def _address(url: str) -> str:
+    return urls.canonical(url) + urls.route(url)
 
 
 def _so_far(visit: Visit) -> Mapping[str, Any]:
@@ -116,5 +156,5 @@ def _by_link(visit: Visit, paging: Next, values: Mapping[str, Any], *, is_first:
         return Message(url).with_keys(rule.request, visit.for_request(values)) if wanted else None
     found = links.messages(visit, rule, None, values, name="on a first page, next" if is_first else None)
     # Where there are several, one that only leads back here is not the way on.
-    here = urls.canonical(response.url)
-    return next((one for one in found if one.method != "GET" or urls.canonical(one.url) != here), None)
+    address = _address if visit.page_type.render else urls.canonical
+    return next((one for one in found if one.method != "GET" or address(one.url) != address(response.url)), None)

@@ -11,6 +11,7 @@ from declarative.navigate.columns import Columns, gives_items
 from declarative.navigate.hooks import Hooks
 from declarative.navigate.items import ItemMaker
 from declarative.navigate.layers import Layers
+from declarative.navigate.requests import purpose
 from declarative.navigate.route import Route
 from declarative.navigate.session import LoginMarkers
 from declarative.navigate.tally import Tally
@@ -83,7 +84,9 @@ class Reader:
         found = self._find(reading, values)
         given = self._call_parse(reading, page_type.parse) if page_type.parse else []
         reading.links = [(rule, self._followed(visit, rule, found.values)) for rule in page_type.follow]
-        if page_type.next:
+        if answer := paging.next_answer(visit):
+            reading.links.append((LinkRule(), [answer]))
+        elif page_type.next:
             content = None
             if paging.is_blind(page_type.next):
                 # A page on which a hook failed is not known to be empty. Two in a row end the list, as a repeat.
@@ -141,10 +144,11 @@ class Reader:
             raise RequestError(f"{visit.page_type.parse} gave a request for an unknown page type", str(error)) from None
         if (url := visit.page.absolute(request.url)) is None:
             return None
+        own = purpose(target, visit.route)
         return request.replace(
             url=url,
             meta=visit.route.meta(target.name) | request.meta,
-            purpose=f"{target.name}\n{request.purpose}" if request.purpose else target.name,
+            purpose=f"{own}\n{request.purpose}" if request.purpose else own,
             render=request.render or target.render,
         )
 
@@ -178,7 +182,7 @@ class Reader:
 
 def _tally(reading: Reading, found: Found, from_hook: int) -> None:
     visit, page_type = reading.visit, reading.visit.page_type
-    following = reading.links[-1][1] if page_type.next and reading.links else []
+    following = reading.links[-1][1] if len(reading.links) > len(page_type.follow) else []
     tally = Tally(items=found.seen + from_hook, links=len(reading.requests) - len(following))
     if tally.gave and not page_type.is_list:
         return

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from hashlib import blake2b
 from typing import Any, Self
 
 from declarative.definition import walk
@@ -71,13 +72,22 @@ class Message:
         usual: dict[str, Any] = {
             "meta": route.meta(page_type.name),
             "priority": _PRIORITIES[role],
-            "purpose": page_type.name if role == "page" else f"{page_type.name}\n{role}",
+            "purpose": purpose(page_type, route, role),
             "text_only": role in ("page", "detail") and page_type.format != "xlsx",
             "render": page_type.render if role in ("page", "detail") else None,
         }
         # A page's scripts may choose what to show by the fragment.
         url = self.url if usual["render"] else self.url.partition("#")[0]
         return Request(url, self.method, self.headers, self.body, role=role, **(usual | options))
+
+
+def purpose(page_type: PageType, route: Route, role: Role = "page") -> str:
+    """Requests that differ only in what their steps get from the route are different requests."""
+    lines = [page_type.name] if role == "page" else [page_type.name, role]
+    if page_type.steps and (names := sorted(placeholder_names(page_type.steps))):
+        values = [Template.parse(f"${{{name}}}").render_text(route.values) for name in names]
+        lines.append(blake2b(json.dumps(values).encode(), digest_size=16).hexdigest())
+    return "\n".join(lines)
 
 
 def parameters(given: Mapping[str, Templated], values: Mapping[str, Any]) -> dict[str, str | list[str] | None]:
@@ -96,5 +106,5 @@ def header_values(given: Mapping[str, Templated], values: Mapping[str, Any]) -> 
     return {name: ", ".join(value) if isinstance(value, list) else value for name, value in found if value is not None}
 
 
-def placeholder_names(keys: RequestKeys) -> set[str]:
-    return {name for template in walk(keys, Template) for name in template.names}
+def placeholder_names(part: object) -> set[str]:
+    return {name for template in walk(part, Template) for name in template.names}

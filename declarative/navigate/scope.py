@@ -58,6 +58,7 @@ class ScopeDownloaderMiddleware(DownloaderMiddleware):
     """
 
     position = 100
+    is_guard = True
 
     def __init__(self, scope: CrawlScope) -> None:
         self._scope = scope

@@ -8,7 +8,7 @@ from typing import Any
 
 from declarative.definition import ranges, walk
 from declarative.definition.dates import DateChange
-from declarative.definition.model import Definition, RequestKeys, Start
+from declarative.definition.model import Definition, PageType, RequestKeys, Start
 from declarative.definition.template import Template, as_text, with_dates_unchanged
 from declarative.extract import passes
 from declarative.navigate import seeds
@@ -45,7 +45,7 @@ def requests_of(definition: Definition, index: int, values: Mapping[str, Any]) -
             yield message.to(page_type, Route(kept_index, loops))
     if is_empty and start.from_file:
         yield Note(kind="unmatched", reason=f"{start.from_file.text} lists nothing", hint="from_file")
-    for name in _idle_loops(start, keys):
+    for name in _idle_loops(start, keys, page_type):
         reason = f"'{name}' is not in a start URL's address or body, so only its first value was requested"
         yield Note(kind="skipped", reason=reason, hint="for")
 
@@ -135,14 +135,14 @@ def _files(start: Start, values: Mapping[str, Any]) -> Iterator[tuple[Path | Non
         yield None if name is None else start.folder / Path(name).expanduser(), loops
 
 
-def _idle_loops(start: Start, keys: RequestKeys) -> list[str]:
+def _idle_loops(start: Start, keys: RequestKeys, page_type: PageType) -> list[str]:
     """Those that leave the request as it is. A request is made once, whatever its headers."""
-    used = _roots(keys) | _roots(start.listed or keys) | _roots(RequestKeys(url=start.from_file))
+    used = _roots([keys, start.listed, start.from_file, page_type.steps])
     return [name for name, choices in start.loops.items() if name not in used and choices[1:]]
 
 
-def _roots(keys: RequestKeys) -> set[str]:
-    return {one for name in placeholder_names(keys) for one in (name, _root(name))}
+def _roots(part: object) -> set[str]:
+    return {one for name in placeholder_names(part) for one in (name, _root(name))}
 
 
 def _root(name: str) -> str:

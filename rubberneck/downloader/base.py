@@ -19,3 +19,6 @@ class Downloader(Component, ABC):
 
 class DownloaderMiddleware(Middleware[Request]):
     """Wraps `fetch`. One that does not read `output` answers without the network."""
+
+    # Whether it decides which pages may be fetched, and so is asked by `Context.admit` too.
+    is_guard = False

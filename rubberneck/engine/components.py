@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias, TypeVar
 
 from rubberneck.downloader.base import Downloader, DownloaderMiddleware
+from rubberneck.engine.chain import Chain
 from rubberneck.errors import UsageError
 from rubberneck.logger.base import Logger
 from rubberneck.model.component import Component, Context
@@ -47,7 +48,10 @@ class Components:
 
 def open_all(components: Iterable[Component], context: Context, stack: ExitStack) -> None:
     """An object with several jobs is opened once."""
-    for component in {id(getattr(one, "adapted", one)): one for one in components}.values():
+    distinct = {id(getattr(one, "adapted", one)): one for one in components}.values()
+    guards = Chain("downloader", [one for one in distinct if isinstance(one, DownloaderMiddleware) and one.is_guard])
+    context = replace(context, admit=lambda request: guards.run(request, lambda admitted: [admitted]))
+    for component in distinct:
         component.bind(context)
         component.open()
         stack.callback(component.close)

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from rubberneck.engine.chain import Chain
+from rubberneck.engine.chain import Chain, stream
 from rubberneck.engine.components import Components
 from rubberneck.errors import RequestError
 from rubberneck.model import EngineAction, EngineEvent, Failure, Item, LogRecord, Note, Request, Response
 from rubberneck.model.component import Stream
-from rubberneck.model.signals import PageFacts
+from rubberneck.model.signals import PageFacts, WaitFor
 
 DOWNLOAD, SPIDER, PIPELINE = "downloader", "spider", "pipeline"
 
@@ -32,7 +32,9 @@ class Stages:
         def fetch(outgoing: Request) -> Stream | None:
             nonlocal fetched
             fetched = True
-            return self._downloader.fetch(outgoing)
+            # If the downloader has to wait, all begins again, without the cookies and credentials of this try.
+            output = stream(self._downloader.fetch(outgoing))
+            return (replace(one, request=request) if isinstance(one, WaitFor) else one for one in output)
 
         values: list[Any] = []
         for value in self._downloads.run(request, fetch):

@@ -5,13 +5,16 @@ from rubberneck.model.events import EngineAction, EngineEvent, Failure, LogRecor
 from rubberneck.model.headers import Headers
 from rubberneck.model.item import Item, Part
 from rubberneck.model.large_pages import parsing
-from rubberneck.model.request import Mark, Render, Request, Role
+from rubberneck.model.render import FOLLOWS, Action, Preview, Render, Step
+from rubberneck.model.request import Mark, Request, Role
 from rubberneck.model.response import Response
 from rubberneck.model.secrets import Secrets
 from rubberneck.model.signals import Saved, WaitFor
 from rubberneck.model.stats import EngineStats
 
 __all__ = [
+    "FOLLOWS",
+    "Action",
     "Component",
     "Context",
     "EngineAction",
@@ -26,6 +29,7 @@ __all__ = [
     "Note",
     "NoteKind",
     "Part",
+    "Preview",
     "Render",
     "Request",
     "Response",
@@ -33,6 +37,7 @@ __all__ = [
     "Saved",
     "Secrets",
     "SharedState",
+    "Step",
     "Stream",
     "WaitFor",
     "parsing",

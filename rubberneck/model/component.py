@@ -1,6 +1,6 @@
 """What all components share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Protocol, TypeAlias, TypeVar
 
@@ -20,10 +20,15 @@ class SharedState(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Context:
-    """What a component may know of the run that it is part of."""
+    """What a component may know of the run that it is part of.
+
+    `admit` is for a downloader that goes on to another page by itself. It puts a request to the guards among the
+    middlewares, such as robots.txt, and gives it back, or else what they give in its place.
+    """
 
     name: str
     state: SharedState
+    admit: Callable[[Any], Stream] = lambda request: [request]
 
 
 class Component:

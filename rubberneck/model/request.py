@@ -7,6 +7,7 @@ from hashlib import blake2b
 from typing import Any, ClassVar, Literal, Self, TypeAlias
 
 from rubberneck.model.headers import Headers, HeaderSource
+from rubberneck.model.render import Render
 from rubberneck.web import urls
 
 # A `detail` or `file` request completes items that wait for it. An `index` only lists pages, as a sitemap does.
@@ -15,15 +16,6 @@ Role: TypeAlias = Literal["page", "detail", "file", "index"]
 _PLAIN = {"depth", "jar", "referer", "home", "public_only", "trail"}
 # What SQLite can hold.
 _LOWEST, _HIGHEST = -(2**63), 2**63 - 1
-
-
-@dataclass(frozen=True, slots=True)
-class Render:
-    """How a browser reads a page before it is parsed."""
-
-    wait_for: str | None = None
-    click: tuple[str, ...] = ()
-    scroll: int = 0
 
 
 @dataclass(frozen=True)
@@ -147,9 +139,14 @@ class Request:
         """Whether items may be waiting for it."""
         return self.role in ("detail", "file")
 
+    @property
+    def variant(self) -> str:
+        """What tells apart the pages that a browser shows for one address, such as a route in the fragment."""
+        return urls.route(self.url) + self.render.variant if self.render else ""
+
     def fingerprint(self) -> str:
-        """Equal for requests with the same method, canonical URL, body and purpose."""
-        head = f"{len(self.purpose)} {self.purpose} {self.method} {urls.canonical(self.url)}\n"
+        """Equal for requests with the same method, canonical URL, body, purpose and `variant`."""
+        head = f"{len(self.purpose)} {self.purpose} {self.method} {urls.canonical(self.url)}{self.variant}\n"
         return blake2b(head.encode("utf-8", "surrogatepass") + self.body, digest_size=16).hexdigest()
 
     def replace(self, **changes: Any) -> Self:
@@ -195,7 +192,7 @@ class Request:
         if "body" in data:
             options["body"] = b64decode(data["body"])
         if render := data.get("render"):
-            options["render"] = Render(render["wait_for"], tuple(render["click"]), render["scroll"])
+            options["render"] = Render.from_json(render)
         if trail := data.get("trail"):
             # Format 1 of the run store allowed any entry here, and none of those means anything to a new try.
             options["trail"] = tuple(Mark.kinds[kind].from_json(trail[kind]) for kind in trail if kind in Mark.kinds)

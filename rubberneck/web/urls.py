@@ -18,6 +18,7 @@ _SPECIAL = ("http:", "https:", "ftp:", "file:")
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}|%")
 _UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
+_ROUTE = re.compile(r"(?:/|!/?+).")
 _LINK = re.compile(r'<([^<>]*+)>((?:[^",<]++|"(?:[^"\\]++|\\.)*+"?)*+)')
 _LINK_PARAMETER = re.compile(r';\s*+([^\s=;]++)\s*+(?:=\s*+(?:"((?:[^"\\]++|\\.)*+)"?|([^;]*+)))?')
 
@@ -96,6 +97,12 @@ def canonical(url: str) -> str:
     if parts.userinfo:
         return f"{parts.scheme}://{':'.join(quote(part, safe='') for part in parts.userinfo)}@{parts.host}{target}"
     return parts.origin + target
+
+
+def route(url: str) -> str:
+    """The fragment with its `#`, if it is one that scripts choose a page by, as `#/shop/2` and `#!shop` are."""
+    fragment = url.partition("#")[2]
+    return f"#{fragment}" if _ROUTE.match(fragment) else ""
 
 
 def location(base: str, header_value: str) -> str:

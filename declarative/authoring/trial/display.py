@@ -95,7 +95,8 @@ class Display:
             for request in (link.request for link in group[:_MOST_LINKS]):
                 method = "" if request.method == "GET" else f"{request.method} "
                 body = self._text(request.body.decode(errors="replace"), "dim", _LONGEST_CELL)
-                yield Text.assemble("  ", self._text(method + request.url), " " if body else "", body)
+                later = f" (its page {request.render.page + 1})" if request.render and request.render.page else ""
+                yield Text.assemble("  ", self._text(method + request.url + later), " " if body else "", body)
             if len(group) > _MOST_LINKS:
                 yield Text(f"  and {len(group) - _MOST_LINKS:,} more")
 

@@ -9,7 +9,7 @@ from declarative.definition.keys.requests import read_request
 from declarative.definition.model import LinkRule, Next, RequestKeys, Selection
 from declarative.definition.yaml.located import Located
 
-_REQUEST_KEYS = ("param", "submit", *declared(RequestKeys))
+_REQUEST_KEYS = ("param", "click", "submit", *declared(RequestKeys))
 
 
 def _selects(node: Located) -> bool:
@@ -42,6 +42,9 @@ def read_next(node: Located, page: str, scope: Scope, with_item: Scope) -> Next:
     else:
         hint = "give it a link's selector, as in css: a.next, or a parameter to count, as in param: page"
         node.error("missing-key", "'next' does not say how to get the next page", hint, on_key=True)
+    for other in node.names() if "click" in node else ():
+        if other not in ("click", "while", "when", "max_pages"):
+            node.only_one_of("click", other, hint="the button alone leads to the next page")
     if node["step"].value == 0:
         node["step"].error(
             "bad-value", "a step of 0 never leaves the page", "write 1, or the number of items on a page"
@@ -54,6 +57,7 @@ def read_next(node: Located, page: str, scope: Scope, with_item: Scope) -> Next:
         Next,
         node,
         rule=read_link(node, page, scope, with_item),
+        click=next(map(expressions.check_css, node["click"].texts()), None),
         condition=read_test(node, "while", scope),
         max_pages=read_field("max_pages", limit, scope) if is_field else limit.value and int(limit.value),
     )

@@ -10,10 +10,10 @@ from declarative.definition.keys.conditions import read_conditions
 from declarative.definition.keys.declaration import build
 from declarative.definition.keys.fields import bare_inside, read_fields, read_selection, read_test
 from declarative.definition.keys.links import read_link, read_next
+from declarative.definition.keys.render import read_render, read_steps
 from declarative.definition.keys.setting_values import read_page_cache
 from declarative.definition.model import SHEETS, Condition, Each, Field, PageType
 from declarative.definition.yaml.located import Located
-from rubberneck.model import Render
 
 _BARE_BY_FORMAT: dict[str, Bare] = {"json": "json", "csv": "row", "xlsx": "row"}
 
@@ -65,17 +65,23 @@ def _page(name: str, item_type: str, graph: Graph, scope: Scope, blocked: Field 
         unique=_unique(name, graph),
         follow=tuple(read_link(rule, graph.target(rule, name), for_links) for rule in node["follow"].entries()),
         next=read_next(node["next"], name, for_links, with_item) if "next" in node else None,
-        blocked=read_test(node, "blocked", arriving) or (blocked if node["format"].get("html") == "html" else None),
+        blocked=read_test(node, "blocked", arriving) or (blocked if _format(node).get("html") == "html" else None),
         empty=read_test(node, "empty", arriving),
         cache=read_page_cache(node["cache"]),
-        render=_render(node["render"]),
+        format=_format(node).value,
+        render=read_render(node["render"], node["next"]["click"].value),
+        steps=read_steps(node["render"], replace(arriving, names=tuple(n for n in arriving.names if n not in PAGE))),
         process=scope.function(node["process"]),
         parse=scope.function(node["parse"]),
     )
 
 
+def _format(page: Located) -> Located:
+    return page["format"].holding("json") if "capture" in page["render"] and "format" not in page else page["format"]
+
+
 def _scope_on(name: str, graph: Graph, scope: Scope) -> Scope:
-    format, arrivals = graph.pages[name]["format"], graph.arrivals[name]
+    format, arrivals = _format(graph.pages[name]), graph.arrivals[name]
     bare = None if format.is_broken else _BARE_BY_FORMAT.get(format.value, "html")
     scope = replace(scope, format=format.value, bare=bare)
     why = "items that share a detail page get it from one fetch, so it cannot use their fields"
@@ -89,11 +95,16 @@ def _check_keys(name: str, graph: Graph) -> None:
         if field in node["page_fields"]:
             message = f"{shown(field)} is in page_fields too"
             node["fields"][field].error("duplicate-key", message, "rename or remove one of them", on_key=True)
-    is_html = node["format"].get("html") == "html" and bare_inside(node["each"], "html") == "html"
+    is_html = _format(node).get("html") == "html" and bare_inside(node["each"], "html") == "html"
     for key in ("each", "next"):
         if key not in node and is_html and isinstance(node["fields"][key].value, str):
             hint = f"if it is the page type's '{key}', move it left, to the column of 'fields'"
             node["fields"][key].warn("indentation", f"here, '{key}' is only the name of a field", hint, on_key=True)
+    if "capture" in node["render"] and node["format"].get("json") != "json":
+        node["format"].error("conflict", "with 'capture', a page is JSON", "remove 'format', or 'capture'")
+    if "click" in node["next"] and not (node["render"].raw or node["render"].raw == {} or node.is_unsure):
+        hint = "add render: true to the page type; or for a link, write css in place of click"
+        node["next"]["click"].error("missing-key", "only a browser can click", hint, on_key=True)
     if not node["item_type"].get("default").strip():
         node["item_type"].error("empty-value", "'item_type' is empty", "give it a name, or remove it")
     has_fields = graph.field_names([name]) or graph.has_unknown_fields(name) or "detail" in node or "process" in node
@@ -181,12 +192,3 @@ def _unique(name: str, graph: Graph) -> tuple[str, ...]:
         if known is not None and (field := entry.value) not in known:
             entry.unknown("unknown-field", field, f"these items have no field {shown(field)}", suggestion(field, known))
     return tuple(entry.value for entry in entries)
-
-
-def _render(node: Located) -> Render | None:
-    if node.value is None or node.value is False:
-        return None
-    for entry in (*node["wait_for"].texts(), *node["click"].texts()):
-        expressions.check_css(entry)
-    clicks = tuple(entry.value for entry in node["click"].texts())
-    return Render(wait_for=node["wait_for"].value, click=clicks, scroll=int(node["scroll"].get(0)))

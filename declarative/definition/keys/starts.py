@@ -10,6 +10,7 @@ from declarative.definition.checks.references import PAGE, RUN, Scope
 from declarative.definition.diagnostics import shown
 from declarative.definition.keys.declaration import walk
 from declarative.definition.keys.fields import read_fields, read_test
+from declarative.definition.keys.render import read_render, read_steps
 from declarative.definition.keys.requests import check_absolute, check_one_line, read_request, uses_value
 from declarative.definition.model import Login, RequestKeys, Start
 from declarative.definition.ranges import BadRange, read_range
@@ -72,10 +73,13 @@ def _loop(node: Located, scope: Scope, values: Mapping[str, str]) -> Any:
 def read_login(node: Located, scope: Scope) -> Login:
     request = read_request(node, scope)
     check_absolute(node["url"], request.url, scope)
+    node.only_one_of("submit", "render", hint="in a browser, fill and send the form with render's steps")
     on_page = scope.knowing(PAGE)
     return Login(
         request=request,
         submit=next(map(expressions.check_css, node["submit"].texts()), None),
+        render=read_render(node["render"]),
+        steps=read_steps(node["render"], scope),
         success=read_test(node, "success", on_page),
         expired=read_test(node, "expired", on_page),
         fields=read_fields(node["fields"], on_page),

@@ -1,147 +1,135 @@
-"""What `Render` asks of a page: waiting, clicking and scrolling."""
+"""What makes a page show more: clicking, scrolling, and its pager."""
 
 import asyncio
 from time import monotonic
 from typing import Any
 
-from rubberneck.downloader.browser.traffic import Traffic
+from rubberneck.downloader.browser.document import (
+    CHANGING_SECONDS,
+    PATIENCE_SECONDS,
+    POLL_SECONDS,
+    QUIET_SECONDS,
+    Document,
+)
 from rubberneck.errors import RequestError
+from rubberneck.model import Render
 
-# A page is ready once it has neither changed nor made a request for this long.
-QUIET_SECONDS = 0.4
-# How much longer a timer may take to add content after a click or a scroll.
-PATIENCE_SECONDS = 1
-# Some pages never go quiet. A page that only changes is waited for this long, and one with requests open the next.
-CHANGING_SECONDS = 3
-LOADING_SECONDS = 10
-
-_POLL_SECONDS = 0.05
 # In characters. A clock or a new label changes the text too, but by less than these.
 _SOME_TEXT, _MUCH_TEXT = 20, 100
-_TEXTS = """() => {
-    const walker = document.createTreeWalker(document, NodeFilter.SHOW_TEXT), texts = new Set();
-    while (walker.nextNode()) texts.add(walker.currentNode.data.trim());
-    return texts;
-}"""
-_LOST = f"""earlier => {{
-    const now = ({_TEXTS})();
-    return [...earlier].reduce((sum, text) => now.has(text) ? sum : sum + text.length, 0);
-}}"""
-_IS_SHOWN = "element => element.checkVisibility()"
-_SIZE = "[document.getElementsByTagName('*').length, document.documentElement?.textContent.length ?? 0]"
-_IS_CSS = "css => { try { document.querySelector(css); return true } catch { return false } }"
-_MATCHES = "css => !!document.querySelector(css)"
-_CLICKABLE = """([css, spent]) => [...document.querySelectorAll(css)].find(element =>
-    !spent.includes(element) && element.checkVisibility({visibilityProperty: true})
-    && !element.matches(':disabled, [aria-disabled=true]'))"""
-# Sent as events, since a banner may lie over the button.
-_CLICK = """element => {
-    element.scrollIntoView({block: 'center', behavior: 'instant'});
-    for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'])
-        element.dispatchEvent(new PointerEvent(type, {bubbles: true, cancelable: true, composed: true, view: window}));
-}"""
-# A list may scroll inside its own box. Going up a little first makes it a scroll even at the bottom.
-_SCROLL = """async () => {
-    const boxes = [document.scrollingElement, ...[...document.querySelectorAll('*')].filter(element =>
-        element.scrollHeight > element.clientHeight && /auto|scroll/.test(getComputedStyle(element).overflowY))];
-    for (const box of boxes) box?.scrollBy({top: -1, behavior: 'instant'});
-    await new Promise(requestAnimationFrame);
-    for (const box of boxes) box?.scrollTo({top: box.scrollHeight, behavior: 'instant'});
-}"""
 
 
 class Actions:
-    """`ends_at` is the page's deadline. The caller enforces it."""
-
-    def __init__(self, page: Any, traffic: Traffic, ends_at: float) -> None:
-        self._page = page
-        self._traffic = traffic
-        self._ends_at = ends_at
-        self._endless: set[asyncio.Task[None]] = set()  # requests that are no longer waited for
-        self._restless = False
-
-    async def check(self, css: str) -> None:
-        if not await self._page.evaluate(_IS_CSS, css):
-            raise RequestError("a selector that the browser cannot read", f"{css!r} is not plain CSS", hint="render")
-
-    async def wait_for(self, css: str) -> None:
-        while not await self._page.evaluate(_MATCHES, css):
-            await asyncio.sleep(_POLL_SECONDS)
-
-    async def settle(self) -> list[int]:
-        """Wait until the page is quiet, and give its size in elements and characters."""
-        traffic, began = self._traffic, monotonic()
-        longest = min(LOADING_SECONDS, (self._ends_at - began) / 2)
-        size, changed_at = await self._size(), began
-        while True:
-            await asyncio.sleep(_POLL_SECONDS)
-            earlier, size, now = size, await self._size(), monotonic()
-            if size != earlier and not self._restless:
-                changed_at = now
-            loading = bool(traffic.pending - self._endless)
-            if not loading and now - max(changed_at, traffic.active_at) > QUIET_SECONDS:
-                return size
-            if not loading and now - max(began, traffic.active_at) > CHANGING_SECONDS:
-                self._restless = True
-                return size
-            if now - began > longest:
-                if loading:
-                    traffic.note("a rendered page was read while it was still loading", hint="wait_for")
-                self._endless |= traffic.pending
-                return size
+    def __init__(self, document: Document, render: Render) -> None:
+        self._document = document
+        self._traffic = document.traffic
+        self._render = render
 
     async def click(self, css: str) -> None:
-        """Click the first match for as long as that adds content. It may come and go while the page loads."""
+        """Click the first match for as long as that adds content."""
+        document, traffic = self._document, self._traffic
         spent: list[Any] = []
-        while not self._traffic.navigation.done() and (element := await self._clickable(css, spent)) is not None:
-            before, texts = await self._size(), await self._page.evaluate_handle(_TEXTS)
-            await element.evaluate(_CLICK)
+        while not traffic.was_held and (element := await document.find_soon("usable", css, spent)) is not None:
+            before = await document.size()
+            await document.ask("remember")
+            await document.act("click", element)
             grew = await self._grows(before)
-            toggled = not grew and _grew(await self._size(), before) and await element.evaluate(_IS_SHOWN)
+            toggled = not grew and _grew(await document.size(), before) and await element.is_visible()
             if toggled:  # it took content away, as "show less" does, and another click puts that back
-                await element.evaluate(_CLICK)
-                await self.settle()
+                await document.act("click", element)
+                await document.settle()
                 spent.append(element)
             # A banner goes away together with its button.
-            if await self._lost(texts) and await self._page.evaluate(_MATCHES, css):
-                self._traffic.note("a click replaced content instead of adding to it", css, "click")
+            if await self._has_lost_text() and await document.find("first", css):
+                traffic.note("a click replaced content instead of adding to it", css, "next: {click: CSS}")
             if not (grew or toggled):
                 return
 
     async def scroll(self, times: int) -> None:
+        document = self._document
+        collects = times and await document.ask("startList", self._render.items)
         for _ in range(times):
-            before, texts = await self._size(), await self._page.evaluate_handle(_TEXTS)
-            await self._page.evaluate(_SCROLL)
+            before = await document.size()
+            await document.ask("remember")
+            rows, bottom = await self._walk_down() if collects else (0, 0)
+            await document.ask("scrollToEnd")
             grew = await self._grows(before)
-            if await self._lost(texts):
-                self._traffic.note("scrolling replaced content instead of adding to it", hint="scroll")
+            if collects:
+                rows_now, bottom_now, top = await document.ask("collect")
+                grew |= rows_now > rows or bottom_now > min(bottom, top) + 1
+            elif await self._has_lost_text():
+                self._traffic.note("scrolling replaced content instead of adding to it", hint="each, with plain CSS")
             if not grew:
                 return
 
-    async def _lost(self, texts: Any) -> bool:
-        characters: int = await texts.evaluate(_LOST)
-        await texts.dispose()
-        return characters > _MUCH_TEXT
+    async def turn(self, css: str) -> bool:
+        """Click a pager's button, and wait for what it brings. Gives whether that is another page."""
+        document, traffic = self._document, self._traffic
+        if (button := await document.find_soon("usable", css, [])) is None:
+            return False
+        # Anything on a page may change, so it is best told by its items.
+        is_exact = bool(self._render.capture or await document.ask("hasItems", self._render.items))
+        selectors = self._render.items if is_exact else ("body",)
+        before, harmless = await self._state(selectors), {url.partition("?")[0] for url in traffic.answers.failures}
+        await document.act("click", button)
+        await self._await_change(before, selectors, is_exact)
+        after = await self._state(selectors)
+        has_turned = after != before
+        # A page that did not load must not pass for the end of the list.
+        failures = [error for url, error in traffic.answers.failures.items() if url.partition("?")[0] not in harmless]
+        if failures and not (is_exact and has_turned and after and await document.find_soon("usable", css, [])):
+            raise failures[0]
+        if has_turned and len(before) > 1 and after[: len(before)] == before:
+            raise RequestError("next's click adds to the list instead of replacing it", css, hint="render's click")
+        return has_turned
 
-    async def _clickable(self, css: str, spent: list[Any]) -> Any:
-        give_up = monotonic() + PATIENCE_SECONDS
-        while (element := (await self._page.evaluate_handle(_CLICKABLE, [css, spent])).as_element()) is None:
-            if monotonic() > give_up:
-                await self.settle()
-                return (await self._page.evaluate_handle(_CLICKABLE, [css, spent])).as_element()
-            await asyncio.sleep(_POLL_SECONDS)
-        return element
+    async def _await_change(self, before: list[str], selectors: tuple[str, ...], is_exact: bool) -> None:
+        document, began, longest = self._document, monotonic(), self._document.longest_wait
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            state, now = await self._state(selectors), monotonic()
+            if document.is_loading:
+                continue
+            if is_exact and state and state != before:
+                break
+            patience = longest if not state else CHANGING_SECONDS if state == before else PATIENCE_SECONDS
+            # A page that keeps making requests is never idle for long.
+            idle = PATIENCE_SECONDS if now - began < longest else QUIET_SECONDS
+            if now - began > patience and now - self._traffic.active_at > idle:
+                break
+        await document.settle()
+
+    async def _state(self, selectors: tuple[str, ...]) -> list[str]:
+        """Empty while the page is not ready."""
+        if self._render.capture:
+            return [str(self._traffic.answers.captured)]
+        if self._render.wait_for and not await self._document.find("first", self._render.wait_for):
+            return []
+        contents: list[str] = await self._document.ask("contents", selectors)
+        return contents
+
+    async def _walk_down(self) -> tuple[int, int]:
+        """To the list's current bottom, a screen at a time. Gives how many rows it had, and where that bottom was."""
+        document, goes_on = self._document, True
+        if not await document.ask("isFilled"):
+            await document.settle()
+        rows, bottom, _ = await document.ask("collect")
+        while goes_on:
+            goes_on = await document.ask("scrollScreen", bottom)
+            if goes_on and (not await document.ask("isFilled") or document.is_loading):
+                await document.settle()
+            rows, _, _ = await document.ask("collect")
+        return rows, bottom
+
+    async def _has_lost_text(self) -> bool:
+        return bool(await self._document.ask("lostText") > _MUCH_TEXT)
 
     async def _grows(self, before: list[int]) -> bool:
-        if _grew(before, await self.settle()):
-            return True
-        await asyncio.sleep(PATIENCE_SECONDS - QUIET_SECONDS)
-        return _grew(before, await self.settle())
-
-    async def _size(self) -> list[int]:
-        size: list[int] = await self._page.evaluate(_SIZE)
-        return size
+        for pause in (0, PATIENCE_SECONDS - QUIET_SECONDS):
+            await asyncio.sleep(pause)
+            if _grew(before, await self._document.settle()):
+                return True
+        return False
 
 
 def _grew(before: list[int], after: list[int]) -> bool:
-    return after[0] > before[0] or after[1] > before[1] + _SOME_TEXT
+    return after[0] > before[0] or after[1] > before[1] + _SOME_TEXT or after[2] > before[2]

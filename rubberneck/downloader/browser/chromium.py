@@ -31,11 +31,12 @@ _FLAGS = [
 
 
 class Chromium:
-    """Starts at the first `run`, and again whenever it has died. `run` and `close` are for any thread."""
+    """Starts at the first `run`, and again whenever it has died. `run`, `call` and `close` are for any thread."""
 
-    def __init__(self, playwright: Any, program: str) -> None:
+    def __init__(self, playwright: Any, program: str, user_agent: str) -> None:
         self._playwright = playwright
         self._program = program
+        self._user_agent = user_agent
         self._lock = threading.Lock()  # guards the next three
         self._loop: asyncio.AbstractEventLoop | None = None
         self._thread: threading.Thread | None = None
@@ -47,8 +48,8 @@ class Chromium:
         self._visits: set[asyncio.Task[Any]] = set()
         self._chores: set[asyncio.Task[None]] = set()
 
-    def run(self, read: Callable[[Any, float], Awaitable[Result]], seconds: float, user_agent: str) -> Result:
-        """Call `read` with a new page that shares nothing with others, and the seconds that it has."""
+    def run(self, read: Callable[[], Awaitable[Result]]) -> Result:
+        """Await `read` in the loop's thread."""
         with self._lock:
             if self._closed:
                 raise errors.error_for(errors.CLOSED)
@@ -56,11 +57,17 @@ class Chromium:
                 self._loop = asyncio.new_event_loop()
                 self._thread = threading.Thread(target=self._loop.run_forever, name="rubberneck-browser", daemon=True)
                 self._thread.start()
-            future = asyncio.run_coroutine_threadsafe(self._visit(read, seconds, user_agent), self._loop)
+            future = asyncio.run_coroutine_threadsafe(self._visit(read), self._loop)
         try:
             return future.result()
         except CancelledError:
             raise errors.error_for(errors.CLOSED) from None
+
+    def call(self, function: Callable[[], None]) -> None:
+        """Have the loop's thread call it, without waiting."""
+        with self._lock:
+            if self._loop:
+                self._loop.call_soon_threadsafe(function)
 
     def close(self) -> None:
         with self._lock:
@@ -71,26 +78,27 @@ class Chromium:
             self._thread.join()
             loop.close()
 
-    async def _visit(self, read: Callable[[Any, float], Awaitable[Result]], seconds: float, user_agent: str) -> Result:
+    async def _visit(self, read: Callable[[], Awaitable[Result]]) -> Result:
         task = asyncio.current_task()
         assert task
         self._visits.add(task)
         task.add_done_callback(self._visits.discard)
-        browser, page = await self._open_tab(user_agent)
         try:
-            return await read(page, seconds)
+            return await read()
         except self._playwright.Error as error:
             raise errors.error_for(errors.CRASHED, _first_line(error)) from error
-        finally:
-            self._in_background(self._discard(browser, page.context))
 
-    async def _open_tab(self, user_agent: str) -> tuple[Any, Any]:
-        options = {"user_agent": user_agent, "service_workers": "block", "accept_downloads": False}
+    def discard(self, page: Any) -> None:
+        self._in_background(self._discard(page.context.browser, page.context))
+
+    async def open_tab(self) -> Any:
+        """A new page that shares nothing with others."""
+        options = {"user_agent": self._user_agent, "service_workers": "block", "accept_downloads": False}
         for _ in range(2):  # a browser that has just died still seems connected
             browser = await self._running()
             try:
                 async with asyncio.timeout(ANSWER_SECONDS):
-                    return browser, await (await browser.new_context(**options)).new_page()
+                    return await (await browser.new_context(**options)).new_page()
             except self._playwright.Error:
                 self._abandon(browser)
             except TimeoutError:

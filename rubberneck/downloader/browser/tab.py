@@ -1,109 +1,213 @@
-"""Renders one page."""
+"""Renders one address: its one page, or its several in turn."""
 
 import asyncio
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from time import monotonic
 from typing import Any
 
 from rubberneck.downloader.browser.actions import Actions
+from rubberneck.downloader.browser.chromium import Chromium
 from rubberneck.downloader.browser.cookies import Cookies
+from rubberneck.downloader.browser.document import POLL_SECONDS, SCRIPT, Document
 from rubberneck.downloader.browser.network import Network
+from rubberneck.downloader.browser.steps import take_steps
 from rubberneck.downloader.browser.traffic import OF_THE_WIRE, Traffic
 from rubberneck.downloader.http import errors
 from rubberneck.errors import RequestError
-from rubberneck.model import Headers, Note, Render, Request, Response
+from rubberneck.model import FOLLOWS, Headers, Preview, Render, Request, Response, Secrets, Stream, WaitFor
 from rubberneck.web import urls
 
+# How long a tab stays open for the request for its next page. After that, the way there is clicked again.
+KEPT_SECONDS = 120
+
 # An unchanged shell says nothing about what its scripts will load, so the cache must not revalidate it.
-_OF_THE_SHELL = OF_THE_WIRE | dict.fromkeys(("etag", "last-modified"))
-# The markup, or null if it is too long. A browser that runs scripts shows nothing of `noscript`, and a script may
-# have moved the address that links are relative to.
-_SNAPSHOT = """([url, most]) => {
-    for (const element of document.querySelectorAll('noscript')) element.remove();
-    if (location.pathname != new URL(url).pathname && !document.querySelector('base[href]'))
-        document.head?.prepend(Object.assign(document.createElement('base'), {href: location.href}));
-    const doctype = document.compatMode == 'CSS1Compat' ? '<!DOCTYPE html>' : '';
-    const markup = doctype + (document.documentElement?.outerHTML ?? '');
-    return markup.length > most ? null : markup;
-}"""
+_OF_THE_SHELL = OF_THE_WIRE | dict.fromkeys(("etag", "last-modified", "set-cookie", FOLLOWS))
+_SCREENSHOT = {"full_page": True, "clip": {"x": 0, "y": 0, "width": 4000, "height": 16_000}, "timeout": 10_000}
+
+
+@dataclass(frozen=True, slots=True)
+class Shared:
+    """What all the tabs of a downloader use."""
+
+    chromium: Chromium
+    network: Network
+    admit: Callable[[Request], Stream]
+    timeout: float
+    max_bytes: int
+    preview: Preview | None
 
 
 class Tab:
-    """Takes the page as the plain downloader got it."""
+    """Takes the page as the plain downloader got it. `number` is that of the page that it gave last."""
 
-    def __init__(self, request: Request, response: Response, render: Render, network: Network, max_bytes: int) -> None:
+    def __init__(self, request: Request, response: Response, render: Render, shared: Shared) -> None:
+        self.number = -1
+        self.is_open = False
         self._request = request
         self._response = response
         self._render = render
-        self._network = network
-        self._max_bytes = max_bytes
+        self._shared = shared
         self._cookies = Cookies(request, response)
-        self._late = errors.error_for(errors.TIMEOUT, "the page was not ready in the browser")
+        self._passwords: list[str] = []
+        self._pages: deque[Response] = deque()
+        self._has_button = False
+        self._expiry: asyncio.TimerHandle | None = None
 
-    async def read(self, page: Any, seconds: float) -> list[Response | Note]:
-        traffic = Traffic(self._request, self._response, self._network, self._cookies)
-        ended: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        for event in ("crash", "close"):
-            page.on(event, lambda _: ended.cancel())
-        work = asyncio.create_task(self._work(page, traffic, monotonic() + seconds))
+    async def read(self, request: Request, seconds: float) -> list[Any]:
+        """The page that this request asks for, and events. Each page on the way to it has its own time."""
+        wanted, stays_open = (request.render or self._render).page, False
+        if self._expiry:
+            self._expiry.cancel()
+        else:
+            await self._open()
         try:
-            await _first_of(work, ended, seconds=seconds)
-            if not work.done():
-                raise errors.error_for(errors.CRASHED, "the tab died") if ended.done() else self._late
-            return [*traffic.notes.values(), work.result()]
+            while isinstance(page := await self._in_time(seconds), Response) and self.number < wanted:
+                if FOLLOWS not in page.headers:
+                    break
+                seconds = self._shared.timeout
+            if isinstance(page, WaitFor):
+                return [page]
+            if self.number < wanted and (page.ok or page.status == 404):
+                detail = f"page {wanted + 1} had to be reached anew, and the list ended before it"
+                raise RequestError("a list in the browser has become shorter", detail, transient=True)
+            values = await self._values(request, page)
+            stays_open = FOLLOWS in page.headers
+            return values
+        except RequestError as error:
+            mask = Secrets(self._passwords).mask
+            raise RequestError(error.reason, mask(error.detail), hint=error.hint, transient=error.transient) from None
+        finally:
+            try:
+                await self._show(self._shared.preview)
+            finally:
+                self._expiry = asyncio.get_running_loop().call_later(KEPT_SECONDS if stays_open else 0, self.close)
+                self.is_open = stays_open
+
+    def close(self) -> None:
+        self.is_open = False
+        if not self._traffic.is_stopped:
+            self._traffic.stop()
+            self._shared.chromium.discard(self._page)
+
+    async def _open(self) -> None:
+        shared, self._page = self._shared, await self._shared.chromium.open_tab()
+        self._traffic = Traffic(
+            self._request, self._response, self._render, shared.network, self._cookies, shared.admit
+        )
+        self._document = Document(self._page, self._traffic)
+        self._actions = Actions(self._document, self._render)
+        self._died: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        for event in ("crash", "close"):
+            self._page.on(event, lambda _: self._died.cancel())
+
+    async def _in_time(self, seconds: float) -> Response | WaitFor:
+        self._document.ends_at, ended = monotonic() + seconds, self._traffic.ended
+        self._late = "the page was not ready in the browser"
+        self.number += 1
+        work = asyncio.create_task(self._next_page())
+        either: list[asyncio.Future[Any]] = [work, ended, self._died]
+        try:
+            await asyncio.wait(either, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
         finally:
             work.cancel()
-            traffic.stop()
+            await asyncio.gather(work, return_exceptions=True)
+        if ended.done():
+            if isinstance(end := ended.result(), RequestError):
+                raise end
+            return end.replace(headers=end.headers.merged(_OF_THE_SHELL)) if isinstance(end, Response) else end
+        if not work.cancelled():
+            return work.result()
+        if self._died.done():
+            raise errors.error_for(errors.CRASHED, "the tab died")
+        raise self._document.missing or errors.error_for(errors.TIMEOUT, self._late)
 
-    async def _work(self, page: Any, traffic: Traffic, ends_at: float) -> Response:
-        render, actions = self._render, Actions(page, traffic, ends_at)
-        for css in filter(None, (render.wait_for, *render.click)):
-            await actions.check(css)
-        await self._cookies.lend(page.context)
-        await traffic.intercept(page)
-        loading = asyncio.create_task(self._load(page, actions))
-        try:
-            await _first_of(loading, traffic.navigation)
-        finally:
-            loading.cancel()
-        if traffic.navigation.done():
-            await asyncio.gather(loading, return_exceptions=True)
-            return await self._redirect(page, traffic.navigation.result())
-        loading.result()
-        self._late = errors.error_for(errors.TIMEOUT, "the page was still being clicked or scrolled")
-        for css in render.click:
-            await actions.click(css)
-        await actions.scroll(render.scroll)
-        if traffic.navigation.done():
-            traffic.note("a click or scroll led to another page, which was not followed", hint="next")
-        return await self._snapshot(page)
+    async def _next_page(self) -> Response:
+        render, traffic = self._render, self._traffic
+        if not self._pages:
+            if not self.number:
+                await self._load()
+            elif not await self._turn():
+                return Response(self._response.url, 404, private=self._response.private)
+            traffic.leaving, self._late = "hold", "the page was still being clicked or scrolled"
+            for css in render.click:
+                await self._actions.click(css)
+            await self._actions.scroll(render.scroll)
+            self._has_button = bool(render.pager and await self._document.find_soon("usable", render.pager, []))
+            self._pages += await self._captured() if render.capture else [await self._snapshot()]
+        page, is_listed = self._pages.popleft(), self._request.role == "page" and not self._request.is_prerequisite
+        if self._pages and not is_listed:
+            traffic.note("capture matched several answers, and only the first was read", page.url, "capture")
+        follows = "answer" if self._pages else "button" if self._has_button else None
+        return page.replace(headers=page.headers.merged(_OF_THE_SHELL | {FOLLOWS: follows if is_listed else None}))
 
-    async def _load(self, page: Any, actions: Actions) -> None:
+    async def _load(self) -> None:
+        render, document = self._render, self._document
+        for css in filter(None, (*(step.css for step in render.steps), render.wait_for, *render.click, render.pager)):
+            await document.check(css)
+        await self._page.add_init_script(SCRIPT)
+        await self._cookies.lend(self._page.context)
+        await self._traffic.intercept(self._page)
         _, mark, fragment = self._request.url.partition("#")
-        await page.goto(self._response.url + mark + fragment, wait_until="domcontentloaded", timeout=0)
-        if css := self._render.wait_for:
-            late, self._late = self._late, RequestError("wait_for matched nothing", css, hint="wait_for")
-            await actions.wait_for(css)
-            self._late = late
-        await actions.settle()
+        await self._page.goto(self._response.url + mark + fragment, wait_until="commit", timeout=0)
+        if render.steps:
+            await document.settle()
+            self._traffic.leaving = "follow"
+            await take_steps(document, render.steps, self._passwords)
+        if render.wait_for:
+            missing = RequestError("wait_for matched nothing", render.wait_for, hint="wait_for")
+            await document.wait_for("first", render.wait_for, missing=missing)
+        await document.settle()
 
-    async def _redirect(self, page: Any, asked: dict[str, Any]) -> Response:
-        """The engine decides whether to go where the script wants to."""
-        if asked["method"] != "GET":
-            raise RequestError("a script submitted a form", f"to {asked['url']}", hint="submit")
-        pairs = [("Location", asked["url"] + asked.get("urlFragment", ""))]
-        pairs += [("Set-Cookie", line) for line in self._response.headers.get_all("set-cookie")]
-        return self._response.replace(status=303, body=b"", headers=pairs + await self._cookies.changes(page.context))
+    async def _turn(self) -> bool:
+        self._traffic.leaving, self._late = "follow", "the next page did not come after the click"
+        self._traffic.was_held = False
+        return await self._actions.turn(self._render.pager or "")
 
-    async def _snapshot(self, page: Any) -> Response:
-        if not urls.is_http(page.url):
-            raise RequestError("a script left the page", f"for {page.url[:200]}")
-        markup = await page.evaluate(_SNAPSHOT, [self._response.url, self._max_bytes])
-        if markup is None or len(body := markup.encode("utf-8", "replace")) > self._max_bytes:
-            raise errors.error_for(errors.TOO_LARGE, f"the rendered page has more than {self._max_bytes:,} bytes")
-        headers = self._response.headers.merged(_OF_THE_SHELL | {"Content-Type": "text/html; charset=utf-8"})
-        headers = Headers([*headers.pairs, *await self._cookies.changes(page.context)])
-        return self._response.replace(body=body, headers=headers, forced_encoding="utf-8")
+    async def _captured(self) -> list[Response]:
+        answers, shown = self._traffic.answers, self._traffic.document
+        self._late = "a request that capture matches was not answered"
+        while answers.is_awaited or not answers.captured:
+            if not answers.is_awaited:
+                answers.raise_if_failed()
+            self._document.missing = None if answers.is_awaited else answers.none_came()
+            await asyncio.sleep(POLL_SECONDS)
+            if answers.captured and self._document.missing:  # the first of several may have come
+                await self._document.settle()
+        self._document.missing = None
+        return [answer.replace(private=answer.private and shown.private) for answer in answers.take()]
 
+    async def _snapshot(self) -> Response:
+        if not urls.is_http(self._page.url):
+            raise RequestError("a script left the page", f"for {self._page.url[:200]}")
+        shown, most = self._traffic.document, self._shared.max_bytes
+        markup = await self._document.ask("snapshot", shown.url, most)
+        if markup is None or len(body := markup.encode("utf-8", "replace")) > most:
+            raise errors.error_for(errors.TOO_LARGE, f"the rendered page has more than {most:,} bytes")
+        return shown.replace(
+            url=shown.url + urls.route(self._page.url if self._render.steps else self._request.url),
+            body=body,
+            headers=shown.headers.merged({"Content-Type": "text/html; charset=utf-8"}),
+            forced_encoding="utf-8",
+            fetched_at=None if self.number else shown.fetched_at,
+        )
 
-async def _first_of(*futures: asyncio.Future[Any], seconds: float | None = None) -> None:
-    await asyncio.wait(futures, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+    async def _values(self, request: Request, page: Response) -> list[Any]:
+        mask, notes = Secrets(self._passwords).mask, self._traffic.take_notes()
+        own, others = await self._cookies.changes(self._page.context, page.url)
+        headers = Headers([*page.headers.pairs, *(("Set-Cookie", line) for line in own)])
+        # A form that is sent by GET puts its password in the address.
+        address, mark, query = page.url.partition("?")
+        url = address + mark + mask(query) if self._passwords else page.url
+        notes = [replace(note, example=mask(note.example)) for note in notes]
+        return [*notes, *others, page.replace(url=url, headers=headers, request=request, facts={})]
+
+    async def _show(self, preview: Preview | None) -> None:
+        from playwright.async_api import Error
+
+        if preview:
+            preview.json_urls = list(map(Secrets(self._passwords).mask, self._traffic.answers.json_urls))
+            with suppress(Error):  # it has hung or died
+                preview.screenshot = await self._page.screenshot(**_SCREENSHOT) if preview.wants_screenshot else None

@@ -5,15 +5,17 @@ This speaks the DevTools protocol itself, since Playwright's routes do not see t
 
 import asyncio
 from base64 import b64decode, b64encode
+from collections.abc import Callable
 from contextlib import suppress
 from time import monotonic
-from typing import Any
+from typing import Any, Literal
 
+from rubberneck.downloader.browser.answers import Answers
 from rubberneck.downloader.browser.cookies import Cookies
 from rubberneck.downloader.browser.network import Network
 from rubberneck.downloader.http import headers
-from rubberneck.errors import as_request_error
-from rubberneck.model import Headers, Note, Request, Response
+from rubberneck.errors import RequestError, as_request_error
+from rubberneck.model import Failure, Headers, Note, Render, Request, Response, Stream, WaitFor
 from rubberneck.web import media, urls
 
 # These describe the bytes as they were sent, or would keep Chromium from showing the page.
@@ -27,21 +29,43 @@ _PER_HOST = 6
 _BLANK = b'<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'
 
 
-class Traffic:
-    """`pending` holds the unanswered requests, and `navigation` is the first attempt to leave the page."""
+def is_document(response: Response) -> bool:
+    if not (response.ok and response.body) or response.kind != "html":
+        return False
+    return media.essence(response.content_type) in ("text/html", "application/xhtml+xml", "")
 
-    def __init__(self, request: Request, response: Response, network: Network, cookies: Cookies) -> None:
+
+class Traffic:
+    """`pending` holds the unanswered requests, and `document` is the response that the tab shows.
+
+    `leaving` says what becomes of an attempt to leave it: a `redirect` for the engine, the tab may `follow` it, or
+    it has to `hold`. `ended` gets what stands in for the page, if the tab cannot go on.
+    """
+
+    def __init__(
+        self,
+        request: Request,
+        response: Response,
+        render: Render,
+        network: Network,
+        cookies: Cookies,
+        admit: Callable[[Request], Stream],
+    ) -> None:
         self.pending: set[asyncio.Task[None]] = set()
         self.active_at = monotonic()
-        self.navigation: asyncio.Future[dict[str, Any]] = asyncio.get_running_loop().create_future()
-        self.notes: dict[str, Note] = {}
+        self.document = response
+        self.answers = Answers(render.capture, request.host)
+        self.leaving: Literal["redirect", "follow", "hold"] = "follow" if request.is_prerequisite else "redirect"
+        self.ended: asyncio.Future[Response | RequestError | WaitFor] = asyncio.get_running_loop().create_future()
+        self.was_held = self.is_navigating = self.is_stopped = False
+        self._notes: dict[str, Note] = {}
+        self._admit = admit
         self._request = request
         self._response = response
         self._network = network
         self._cookies = cookies
         self._origin = urls.split(response.url).origin
         self._served = False
-        self._stopped = False
         self._slots: dict[str, asyncio.Semaphore] = {}
         self._credentials = {
             name: value
@@ -58,17 +82,21 @@ class Traffic:
         await self._session.send("Fetch.enable")
 
     def stop(self) -> None:
-        self._stopped = True
+        self.is_stopped = True
         for task in self.pending:
             task.cancel()
 
     def note(self, reason: str, example: str = "", hint: str = "") -> None:
-        self.notes.setdefault(
+        self._notes.setdefault(
             reason, Note(kind="notice", reason=reason, url=self._response.url, example=example[:200], hint=hint)
         )
 
+    def take_notes(self) -> list[Note]:
+        notes, self._notes = self._notes, {}
+        return list(notes.values())
+
     def _on_request(self, event: dict[str, Any]) -> None:
-        if not self._stopped:
+        if not self.is_stopped:
             self.pending.add(task := asyncio.create_task(self._answer(event)))
             task.add_done_callback(self._on_answered)
 
@@ -96,37 +124,86 @@ class Traffic:
 
     async def _respond(self, event: dict[str, Any]) -> Response | None:
         kind, asked = event["resourceType"], event["request"]
-        url = asked["url"]
+        url, key = asked["url"], event.get("networkId", event["requestId"])
         if kind == "Document" and event["frameId"] == self._frame:
-            return self._navigate(asked)
+            # A 204 leaves the tab where it is.
+            return await self._navigate(asked) or Response(url, 204, headers={"Content-Type": "text/html"})
         if kind == "Image":
             return Response(url, 200, _BLANK, {"Content-Type": "image/svg+xml", "Access-Control-Allow-Origin": "*"})
         if kind not in _ASSETS + _DATA:
             return None
+        request, answer = None, None
+        is_call = kind in ("XHR", "Fetch") and asked["method"] != "OPTIONS"
         try:
             request = self._subrequest(asked)
+            if is_call:
+                self.answers.asked(key, request)
             async with self._slots.setdefault(request.host, asyncio.Semaphore(_PER_HOST)):
                 if kind in _ASSETS:
-                    response = await self._network.fetch_asset(request, self._origin)
+                    answer = await self._network.fetch_asset(request, self._origin)
                 else:
-                    response = await self._network.fetch(request)
+                    answer = await self._network.fetch(request)
         except Exception as exception:
             error = as_request_error(exception)
             self.note(f"a rendered page's own request failed: {error.reason}", url, error.hint)
-            return None
-        if response.status >= 400:
-            self.note(f"a rendered page's own request failed: HTTP {response.status}", url)
-        return response
+        if answer and answer.status >= 400:
+            self.note(f"a rendered page's own request failed: HTTP {answer.status}", url)
+        if request and is_call:
+            self.answers.answered(key, request, answer or error)
+        return answer
 
-    def _navigate(self, asked: dict[str, Any]) -> Response:
-        """The first navigation gets the page. A 204 answers the rest, which leaves it where it is."""
-        if self._served:
-            if not self.navigation.done():
-                self.navigation.set_result(asked)
-            return Response(asked["url"], 204, headers={"Content-Type": "text/html"})
-        self._served, page = True, self._response
-        kind = f"{media.essence(page.content_type) or 'text/html'}; charset={page.decoded.encoding}"
-        return page.replace(status=200, headers=page.headers.merged({"Content-Type": kind}))
+    async def _navigate(self, asked: dict[str, Any]) -> Response | None:
+        """The first navigation gets the page."""
+        if not self._served:
+            self._served = True
+            return _as_shown(self._response)
+        if self.leaving == "hold":
+            self.was_held = True
+            self.note("a click or scroll led to another page, which was not followed", hint="next, or steps")
+        elif self.leaving == "follow":
+            self.is_navigating = True
+            try:
+                return await self._follow(self._subrequest(asked))
+            except Exception as exception:
+                self._end(as_request_error(exception))
+            finally:
+                self.is_navigating = False
+        elif asked["method"] != "GET":
+            self._end(RequestError("a script submitted a form", f"to {asked['url']}", hint="submit"))
+        else:
+            # A redirect that names no fragment keeps the one that it had.
+            fragment = asked.get("urlFragment", "#" if "#" in self._request.url else "")
+            self._end(self._response.replace(status=303, body=b"", headers={"Location": asked["url"] + fragment}))
+        return None
+
+    async def _follow(self, request: Request) -> Response | None:
+        """Each hop of a redirect comes here too. What is no HTML page ends the visit, and is its result."""
+        first = self._request
+        request = request.replace(
+            referer=self.document.url, home=first.home, jar=first.jar, is_prerequisite=first.is_prerequisite
+        )
+        for value in await asyncio.to_thread(list, self._admit(request)):
+            if isinstance(value, Failure):
+                raise value.exception
+            if isinstance(value, Note):
+                raise RequestError(f"a step or click led to a page {value.reason}", request.url, hint=value.hint)
+            if isinstance(value, WaitFor):
+                self._end(value)
+                return None
+            request = value
+        response = await self._network.fetch(request.replace(text_only=first.text_only))
+        if response.status == 204 or (300 <= response.status < 400 and "location" in response.headers):
+            return response
+        if not is_document(response):
+            self._cookies.receive(response)
+            self._end(response)
+            return None
+        self.document = response
+        return _as_shown(response)
+
+    def _end(self, result: Response | RequestError | WaitFor) -> None:
+        if not self.ended.done():
+            self.ended.set_result(result)
 
     def _subrequest(self, asked: dict[str, Any]) -> Request:
         same_origin = urls.split(asked["url"]).origin == self._origin
@@ -142,6 +219,11 @@ class Traffic:
             asked["method"],
             headers.merged(changes),
             b"".join(b64decode(entry.get("bytes", "")) for entry in asked.get("postDataEntries", ())),
-            public_only=self._request.public_only if same_origin else not self._response.private,
+            public_only=self._request.public_only if same_origin else not self.document.private,
             text_only=True,
         )
+
+
+def _as_shown(page: Response) -> Response:
+    kind = f"{media.essence(page.content_type) or 'text/html'}; charset={page.decoded.encoding}"
+    return page.replace(status=200, headers=page.headers.merged({"Content-Type": kind}))

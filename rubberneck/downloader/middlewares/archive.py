@@ -48,10 +48,10 @@ def _is_page(request: Request, response: Response) -> bool:
 
 
 def _identity(request: Request, response: Response) -> str:
-    """The page's URL, made distinct for each form that is sent to it."""
-    if request.method == "GET" and not request.body:
+    """The page's URL, made distinct for each form that is sent to it, and each page that a browser shows there."""
+    if not (sent := request.body + request.variant.encode("utf-8", "replace")) and request.method == "GET":
         return response.url
-    return urls.with_query(response.url, {request.method: blake2b(request.body, digest_size=16).hexdigest()})
+    return urls.with_query(response.url, {request.method: blake2b(sent, digest_size=16).hexdigest()})
 
 
 def _save(path: Path, body: bytes) -> None:

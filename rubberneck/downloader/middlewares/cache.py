@@ -180,7 +180,10 @@ def _chain_of_keys(request: Request) -> list[str]:
 
 def _key(request: Request) -> bytes:
     """A hash, as URLs and bodies may hold secrets. To a page's scripts, the fragment matters too."""
-    render = request.render and (request.render.wait_for, request.render.click, request.render.scroll)
+    render: tuple[object, ...] | None = None
+    if how := request.render:
+        # Left out if they are unset, so that pages cached before these options existed are still found.
+        render = (how.wait_for, how.click, how.scroll, *filter(None, (how.variant, how.capture, how.pager)))
     url = request.url if render else request.url.partition("#")[0]
     # A form that is sent again and again is told apart only by its purpose, as when a site counts pages itself.
     purpose = "" if request.method == "GET" else request.purpose

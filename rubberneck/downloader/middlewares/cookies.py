@@ -10,7 +10,7 @@ from zlib import crc32
 from rubberneck.downloader.base import DownloaderMiddleware
 from rubberneck.downloader.middlewares.cookie_file import read_cookie_file
 from rubberneck.downloader.middlewares.redirect import Hops
-from rubberneck.model import Mark, Note, Request, Response
+from rubberneck.model import EngineEvent, Mark, Note, Request, Response
 from rubberneck.model.component import Context, Stream
 from rubberneck.web import cookies, urls
 
@@ -21,6 +21,14 @@ _FILLED = "cookie file"
 @dataclass(frozen=True)
 class Anonymous(Mark):
     """The request is sent without the jar's cookies. The redirects after it get them."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetCookies(EngineEvent):
+    """Set-Cookie lines that a browser got from another host than its response's."""
+
+    url: str
+    lines: list[str]
 
 
 def with_cookies(request: Request, header: str) -> Request:
@@ -62,6 +70,9 @@ class CookiesDownloaderMiddleware(DownloaderMiddleware):
 
     def process_output(self, request: Request, output: Stream) -> Stream:
         for value in output:
+            if isinstance(value, SetCookies):
+                self._keep(request, Response(value.url, headers=[("Set-Cookie", line) for line in value.lines]))
+                continue
             if isinstance(value, Response) and "set-cookie" in value.headers:
                 self._keep(request, value)
             yield value

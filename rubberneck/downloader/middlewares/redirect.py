@@ -91,6 +91,8 @@ class RedirectDownloaderMiddleware(DownloaderMiddleware):
         destination = urls.split(target)
         if not shares_secrets(urls.split(request.url), destination):
             headers = headers.merged({name: None for name in headers if name.lower() not in _HARMLESS})
+        if request.render and "#" not in target:
+            target += urls.route(request.url)  # as a browser does
         return request.replace(
             url=target if request.render else target.partition("#")[0],
             method=method,

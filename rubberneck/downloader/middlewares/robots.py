@@ -32,6 +32,7 @@ class RobotsDownloaderMiddleware(DownloaderMiddleware):
     """
 
     position = 200
+    is_guard = True
 
     def __init__(self, *, user_agent: str = USER_AGENT, exempt: Iterable[str] = ()) -> None:
         self._exempt = {url.partition("?")[0] for url in ([exempt] if isinstance(exempt, str) else exempt)}

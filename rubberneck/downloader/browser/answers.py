@@ -1,0 +1,84 @@
+"""The answers to a page's own XHR and `fetch` requests."""
+
+import re
+from dataclasses import dataclass
+from hashlib import blake2b
+
+from rubberneck.errors import RequestError
+from rubberneck.model import Request, Response
+from rubberneck.web import regexes
+
+_MOST_LISTED = 30
+_BEGINS_AS_JSON = re.compile(rb"\s*+[\[{]")
+
+
+@dataclass(slots=True)
+class _Wanted:
+    request: Request
+    response: Response | None = None
+    is_open: bool = True
+
+
+class Answers:
+    """`captured` counts those that match `capture`. `failures` has the site's requests that failed, by address."""
+
+    def __init__(self, capture: str | None, host: str) -> None:
+        self.json_urls: dict[str, None] = {}
+        self.failures: dict[str, RequestError] = {}
+        self.captured = 0
+        self._pattern = None if capture is None else re.compile(capture)
+        self._hosts = {host}  # that have answered, unlike a tracker that is always refused
+        self._wanted: dict[str, _Wanted] = {}  # by the browser's id, which a redirect keeps
+        self._seen: set[bytes] = set()
+
+    @property
+    def is_awaited(self) -> bool:
+        return any(one.is_open for one in self._wanted.values())
+
+    def asked(self, key: str, request: Request) -> None:
+        if key in self._wanted or self._matches(request.url):
+            self._wanted[key] = _Wanted(request)
+
+    def answered(self, key: str, request: Request, answer: Response | RequestError) -> None:
+        url, wanted = request.url, self._wanted.get(key)
+        if wanted:
+            wanted.is_open = False
+        if isinstance(answer, Response) and (answer.status < 400 or answer.status in (404, 410)):
+            self._hosts.add(request.host)
+            self.failures.pop(url, None)
+            if answer.ok and ("json" in answer.content_type or _BEGINS_AS_JSON.match(answer.body)) and answer.body:
+                if len(self.json_urls) < _MOST_LISTED:
+                    self.json_urls[url] = None
+                if wanted and self._is_new(request, answer):
+                    wanted.response = answer
+                    self.captured += 1
+        elif wanted or request.host in self._hosts:
+            if isinstance(answer, Response):
+                answer = RequestError(f"HTTP {answer.status}", transient=answer.status >= 500 or answer.status == 429)
+            reason = f"a rendered page's own request failed: {answer.reason}"
+            self.failures[url] = RequestError(reason, url, hint=answer.hint, transient=answer.transient)
+
+    def take(self) -> list[Response]:
+        """Those captured since the last call, in the order asked for. Raises if one of them failed."""
+        self.raise_if_failed()
+        wanted, self._wanted = self._wanted, {}
+        return [one.response for one in wanted.values() if one.response]
+
+    def raise_if_failed(self) -> None:
+        for one in self._wanted.values():
+            if error := self.failures.get(one.request.url):
+                raise error
+
+    def none_came(self) -> RequestError:
+        listed = f"the page's JSON came from {' , '.join(self.json_urls)}" if self.json_urls else "the page got no JSON"
+        return RequestError("capture matched no JSON answer", listed, hint="capture")
+
+    def _matches(self, url: str) -> bool:
+        return bool(self._pattern and regexes.search(self._pattern, url))
+
+    def _is_new(self, request: Request, answer: Response) -> bool:
+        """A page may ask twice for the same thing, which must not double its items."""
+        digest = blake2b(request.fingerprint().encode() + answer.body, digest_size=16).digest()
+        is_new = digest not in self._seen
+        self._seen.add(digest)
+        return is_new
