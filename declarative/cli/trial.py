@@ -56,14 +56,15 @@ def try_(
         click.echo(warning, err=True)
     if screenshot:
         _check_screenshot(screenshot, definition, url_or_file)
-    preview = Preview(wants_screenshot=screenshot is not None)
-    with Client(definition, preview=preview) as client:
+    with Client(definition) as client:
+        preview = client.preview
+        preview.wants_screenshot = screenshot is not None
 
         def safe(message: str) -> str:
             return "\n".join(map(printable, client.secrets.mask(message).split("\n")))
 
         try:
-            trial = try_page(client, definition, url_or_file, page, preview)
+            trial = try_page(client, definition, url_or_file, page)
         except RubberneckError as error:
             status = report_error(error, verbose=verbose, mask=safe)
             _save(screenshot, preview)

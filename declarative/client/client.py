@@ -20,14 +20,15 @@ from declarative.definition import Definition, Settings, load
 from declarative.folders import first_folder
 from declarative.navigate.credentials import setting_secrets
 from declarative.navigate.layers import Layers
+from declarative.navigate.rendering import typed_passwords
 from declarative.navigate.requests import Message
 from declarative.navigate.route import Route
 from declarative.navigate.session import RUN, fresh_run_values
 from declarative.navigate.spider import refusal
 from declarative.navigate.starts import requests_of
 from rubberneck.errors import RequestError, RubberneckError, UsageError
-from rubberneck.model import Context, Request, Response, Secrets
-from rubberneck.registry import suggest
+from rubberneck.model import Context, Preview, Request, Response, Secrets
+from rubberneck.registry import ComponentSpec, suggest
 from rubberneck.web import urls
 
 _HOST_FIRST = re.compile(r"[\w-]+(?:\.[\w-]+)+(?::\d+)?/|www\.")
@@ -57,7 +58,8 @@ class Client:
         self.close = finalize(self, self._stack.close)
         self.state = MemoryState({RUN: fresh_run_values()})
         hidden = [*(definition.environment.values() if definition else ()), *setting_secrets(self._settings)]
-        self.secrets = Secrets(hidden)
+        self.secrets = Secrets([*hidden, *(typed_passwords(definition) if definition else ())])
+        self.preview = Preview()
 
     def __enter__(self) -> Self:
         return self
@@ -135,6 +137,9 @@ class Client:
             if self._definition
             else spider_components(first_folder("page", self._settings), self._settings)
         )
+        if (downloader := components["downloader"]).name == "browser":
+            options = {**downloader.options, "preview": self.preview}
+            components = components | {"downloader": ComponentSpec("browser", options)}
         crawl = BackgroundCrawl(components, self.state)
         self._stack.callback(crawl.close)
         return crawl
@@ -174,7 +179,7 @@ class Client:
             raise UsageError(f"there is no page type '{page_type}'; {suggest(page_type, pages)}")
         near = [start for start in self._known_starts if start.origin == origin]
         for start in near:
-            if start.role == "page" and urls.canonical(start.url) == urls.canonical(url):
+            if start.role == "page" and start.replace(url=url).fingerprint() == start.fingerprint():
                 message, route, page_type = Message.of(start), Route.of(start.meta), page_type or start.meta["page"]
                 break
         else:

@@ -100,7 +100,7 @@ class Settings:
         12 * 3600, _DURATION, "A run that stopped longer ago is not resumed unasked. Default: 12h."
     )
     keep_runs: int | None = key(None, _limit(1), "After a healthy run, keep only so many finished runs. Default: all.")
-    chromium: str | None = key(None, optional(TEXT), "The path of the browser for render. Default: a Chromium on PATH.")
+    chromium: str | None = key(None, optional(TEXT), "The path of the browser for render. Default: an installed one.")
     amqp_url: str = key(
         "amqp://guest:guest@127.0.0.1:5672/%2F", TEXT, "RabbitMQ's URL, for a cluster. Default: loopback."
     )

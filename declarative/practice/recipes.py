@@ -1,4 +1,4 @@
-"""The pages that docs/recipes.md scrapes, each with a difficulty of its own."""
+"""The pages that docs/recipes.md and docs/browser.md scrape, each with a difficulty of its own."""
 
 import json
 from base64 import b64encode
@@ -6,6 +6,7 @@ from collections.abc import Callable
 from datetime import date, timedelta
 from functools import partial
 from html import escape
+from importlib.resources import files
 
 from declarative.practice.books import BOOKS, CATEGORIES, Book
 from declarative.practice.catalogue import in_pages
@@ -160,6 +161,15 @@ def _offers(visit: Visit) -> Answer:
     return page("Offers", f"<h1>Offers</h1>\n<ul>\n{offers}</ul>")
 
 
+def _app(visit: Visit) -> Answer:
+    menu = " ".join(link(f"#/{name}", name.capitalize()) for name in ("search", "shelves", "all", "cards", "sign-in"))
+    return page("App", f'<p>{menu}</p>\n<div id="app" data-token="{_TOKEN}"></div>\n<script src="/app.js"></script>')
+
+
+def _script(visit: Visit) -> Answer:
+    return Answer(files(__package__).joinpath("app.js").read_text("utf-8"), "text/javascript")
+
+
 def _view_state(number: str) -> str:
     return _base64(f"stockroom page {number}")
 
@@ -184,6 +194,8 @@ def _redirect(path: str, cookie: str = "") -> Answer:
 ROUTES: dict[str, Callable[[Visit], Answer]] = {
     "/api/books": _api,
     "/api/subjects": _subjects,
+    "/app": _app,
+    "/app.js": _script,
     "/calendar": _calendar,
     **{f"/reviews/{number}.html": partial(_review, book) for number, book in enumerate(BOOKS[:3], 1)},
     "/robots.txt": _robots,

@@ -29,6 +29,7 @@ SECTIONS = {
     "the keys of each": ["Page types", "Fields"],
     "a condition's keys": ["Page types"],
     "the keys of render": ["Page types"],
+    "a step's keys": ["Page types"],
     "a selection's keys": ["Fields"],
     "a field's keys": ["Fields", "Types"],
     "a transform's keys": ["Transforms"],

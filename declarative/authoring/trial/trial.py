@@ -10,7 +10,7 @@ from declarative.definition import Definition
 from declarative.definition.model import PageType
 from declarative.runs.wording import counted
 from rubberneck.errors import RubberneckError, UsageError
-from rubberneck.model import Preview, Response
+from rubberneck.model import Response
 from rubberneck.registry import suggest
 
 
@@ -28,8 +28,7 @@ class Trial:
         return bool(self.parsed.items or self.parsed.links) and self.parsed.error is None
 
 
-def try_page(client: Client, definition: Definition, url_or_file: str | None, page_type: str | None, preview: Preview) -> Trial:
-    """`preview` is the client's."""
+def try_page(client: Client, definition: Definition, url_or_file: str | None, page_type: str | None) -> Trial:
     if page_type is not None and page_type not in definition.pages:
         raise UsageError(f"--page: there is no page type '{page_type}'; {suggest(page_type, definition.pages)}")
     if url_or_file is not None:
@@ -41,9 +40,9 @@ def try_page(client: Client, definition: Definition, url_or_file: str | None, pa
     else:
         raise RubberneckError(f"the start_urls of {definition.path} give no page; name a URL or a file to try")
     advice = _later(parsed) if parsed.response.text.strip() else ["The page is empty."]
-    if preview.json_urls:
+    if client.preview.json_urls:
         advice.append("The page asked for this JSON. To request it directly, with format: json, needs no browser:")
-        advice += (f"  {url}" for url in preview.json_urls)
+        advice += (f"  {url}" for url in client.preview.json_urls)
     if url_or_file is not None and page_type is None and not parsed.items:
         advice += _other_types(client, definition, parsed)
     source = parsed.response.url if url_or_file is None or is_url(url_or_file) else url_or_file
