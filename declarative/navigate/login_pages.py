@@ -77,7 +77,8 @@ class LoginPages:
     def shows_expiry(self, response: Response) -> bool:
         """A login page that was saved in place of a file is deleted."""
         first = first_hop(response.request)
-        if urls.canonical(first.url) == urls.canonical(self.url):
+        is_elsewhere = first.render and urls.route(first.url) != urls.route(self.url)
+        if urls.canonical(first.url) == urls.canonical(self.url) and not is_elsewhere:
             return False  # a link to the login page itself
         if response.status == 401:
             # A file host may want a login of its own.

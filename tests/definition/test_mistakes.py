@@ -158,6 +158,16 @@ RULES = {
     "fields: {a: b}\n»detail: a": ("missing-key", "'to'"),
     "fields: {a: b}\ndetail: {css: a, to: »main}": ("bad-detail", "main -> main"),
     "render: {wait_for: »'li['}": ("bad-css", "li["),
+    "render: {steps: [{click: a, »press: Enter}]}": ("conflict", "a step of its own"),
+    "render: {steps: [»{optional: true}]}": ("missing-key", "fill, select"),
+    "render: {steps: [{»clik: a}]}": ("unknown-key", "'click'"),
+    "render: {steps: [{fill: {'a[': »b}}]}": ("bad-css", "a["),
+    "render: {steps: [{fill: {a: »'${town}'}}]}": ("unknown-placeholder", "town"),
+    "render: {steps: [{fill: {a: »'${page.url}'}}]}": ("unknown-placeholder", "no page here yet"),
+    "render: {capture: »'api('}": ("bad-regex", "api("),
+    "render: {capture: api}\nformat: »html": ("conflict", "JSON"),
+    "next: {»click: button}": ("missing-key", "render: true"),
+    "render: true\nnext: {click: button, »param: page}": ("conflict", "click"),
     "»fields\n  a: h1": ("syntax", "colon"),
 }
 
@@ -169,6 +179,7 @@ def test_a_mistake_on_a_page_type(text):
 
 
 TOP = {
+    "login: {url: 'http://a/', submit: form, »render: true}": ("conflict", "steps"),
     "»concurrency: 2": ("unknown-key", "settings"),
     "version: »2": ("bad-value", "1"),
     "name: »../shop": ("bad-value", "slashes"),

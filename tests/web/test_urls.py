@@ -92,3 +92,8 @@ def test_link_header():
 def test_is_http():
     assert urls.is_http(" HTTPS://h") and urls.is_http("http://[x")
     assert not urls.is_http("javascript:go('http://h')") and not urls.is_http("httpx://h")
+
+
+def test_only_some_fragments_are_routes():
+    routes, others = ["#/shop/2", "#!/shop/2", "#!shop", "#/?page=2"], ["", "#", "#/", "#!", "#!/", "#reviews"]
+    assert [urls.route(f"http://a/{one}") for one in routes + others] == routes + [""] * len(others)

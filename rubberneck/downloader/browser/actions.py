@@ -110,15 +110,21 @@ class Actions:
     async def _walk_down(self) -> tuple[int, int]:
         """To the list's current bottom, a screen at a time. Gives how many rows it had, and where that bottom was."""
         document, goes_on = self._document, True
-        if not await document.ask("isFilled"):
-            await document.settle()
+        await self._await_rows()
         rows, bottom, _ = await document.ask("collect")
         while goes_on:
             goes_on = await document.ask("scrollScreen", bottom)
-            if goes_on and (not await document.ask("isFilled") or document.is_loading):
-                await document.settle()
+            if goes_on:
+                await self._await_rows()
             rows, _, _ = await document.ask("collect")
         return rows, bottom
+
+    async def _await_rows(self) -> None:
+        """A screen that is still half empty gets longer."""
+        for share, quiet in ((1, QUIET_SECONDS), (0.5, PATIENCE_SECONDS)):
+            if await self._document.ask("isFilled", share) and not self._document.is_loading:
+                return
+            await self._document.settle(quiet)
 
     async def _has_lost_text(self) -> bool:
         return bool(await self._document.ask("lostText") > _MUCH_TEXT)

@@ -103,12 +103,17 @@
       return rows.sort((one, other) => Math.round(one.y - other.y) || one.x - other.x);
     }
 
-    // Whether rows reach to the end of the screen, and none of the new ones looks like a placeholder.
-    isFilled() {
-      const end = this.box.scrollTop + this.box.clientHeight, rows = this.measure();
-      const seen = rows.filter(row => row.height && row.y + row.height > this.box.scrollTop && row.y < end);
-      const distinct = new Set(seen.map(row => row.content).filter(Boolean)).size == seen.length;
-      return distinct && rows.some(row => row.y + row.height >= end - row.height / 4);
+    // Whether rows reach over this share of the screen, and no new one looks like a placeholder. Far past the last
+    // row, there is nothing to wait for.
+    isFilled(share) {
+      const {scrollTop: top, clientHeight: screen} = this.box, rows = this.measure();
+      const known = new Map(this.present.map(row => [row.element, row.content]));
+      const seen = rows.filter(row => row.height && row.y + row.height > top && row.y < top + screen);
+      const fresh = seen.filter(row => !row.content || known.get(row.element) != row.content);
+      const end = rows.reduce((most, row) => Math.max(most, row.y + row.height * 1.25), 0);
+      if (rows.length && end < top - screen && rows.every(row => known.has(row.element))) return true;
+      const areDistinct = new Set(fresh.map(row => row.content).filter(Boolean)).size == fresh.length;
+      return end >= top + screen * share && (share < 1 || areDistinct);
     }
 
     // Elements are reused, places shift and rows repeat. So a row is the nearest earlier one with its content, else
@@ -218,7 +223,7 @@
     },
     // How many rows it has had, where its bottom is, and where it stands.
     collect: () => (list.collect(), [list.count, list.bottom, list.box.scrollTop]),
-    isFilled: () => list.isFilled(),
+    isFilled: share => list.isFilled(share),
     // Screens overlap, so that some row is on both. Gives whether there is a way left to go.
     async scrollScreen(bottom) {
       const from = list.box.scrollTop;
