@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from declarative.authoring.trial.display import Display
-from declarative.authoring.trial.trial import try_page
+from declarative.authoring.trial.trial import json_advice, try_page
 from declarative.cli import report_error
 from declarative.cli.options import set_option, var_option, verbose_option
 from declarative.client.client import Client, explained, is_url
@@ -67,6 +67,8 @@ def try_(
             trial = try_page(client, definition, url_or_file, page)
         except RubberneckError as error:
             status = report_error(error, verbose=verbose, mask=safe)
+            if not all(url in str(error) for url in preview.json_urls):
+                click.echo(safe("\n".join(json_advice(client))), err=True)
             _save(screenshot, preview)
             ctx.exit(status)
     _save(screenshot, preview)

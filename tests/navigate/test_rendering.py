@@ -151,7 +151,8 @@ def test_a_pager_that_breaks_midway_clicks_its_way_back(site, web, watched, faul
         return os.kill(starts()[-1], signal.SIGKILL) if fault == "crash" else Reply(status=500)
 
     web["/"], web["/api"] = PAGER.replace("""$("ul").innerHTML = "";""", ""), api("3")
-    web["/api?page=2"] = lambda hit, answers=in_turn(break_down, api("3")): answers(hit)(hit)
+    answers = in_turn(break_down, api("3"))
+    web["/api?page=2"] = lambda hit: answers(hit)(hit)
     assert names(site.page(PAGING, chromium=program)) == ["1a", "1b", "2a", "2b", "3a", "3b"]
     assert web.targets().count("/") == 2
 
@@ -185,7 +186,7 @@ def test_try_lists_json_and_saves_a_picture_of_a_failure(cli, web):
 
 
 def test_routes_outlast_a_redirect(site, web):
-    web["/"], web["/app"] = redirect("/app"), f"{HEAD}<ul></ul><script>show([location.hash])</script>"
+    web["/"], web["/app"] = redirect("/app"), f"{HEAD}<ul></ul><script>show([location.hash || 'home'])</script>"
     starts = "[SITE/#/a, SITE/#!/a, SITE/app, SITE/app#/, SITE/app#reviews]"
     rules = "{render: true, fields: {name: b, at: {value: '${page.url}'}}}"
     items = site.crawl(f"start_urls: {starts}\npages: {{main: {rules}}}")

@@ -40,13 +40,20 @@ def try_page(client: Client, definition: Definition, url_or_file: str | None, pa
     else:
         raise RubberneckError(f"the start_urls of {definition.path} give no page; name a URL or a file to try")
     advice = _later(parsed) if parsed.response.text.strip() else ["The page is empty."]
-    if client.preview.json_urls:
-        advice.append("The page asked for this JSON. To request it directly, with format: json, needs no browser:")
-        advice += (f"  {url}" for url in client.preview.json_urls)
+    advice += json_advice(client)
     if url_or_file is not None and page_type is None and not parsed.items:
         advice += _other_types(client, definition, parsed)
     source = parsed.response.url if url_or_file is None or is_url(url_or_file) else url_or_file
     return Trial(source, parsed, count_matches(parsed.reading.visit) if parsed.reading else [], advice)
+
+
+def json_advice(client: Client) -> list[str]:
+    """The JSON addresses that the latest page asked for, if it was rendered."""
+    lines = [f"  {url}" for url in client.preview.json_urls]
+    return lines and [
+        "The page asked for this JSON. To request it directly, with format: json, needs no browser:",
+        *lines,
+    ]
 
 
 def _find(client: Client, definition: Definition, page_type: str) -> Parsed:

@@ -48,7 +48,7 @@ class Answers:
             self.failures.pop(url, None)
             if answer.ok and ("json" in answer.content_type or _BEGINS_AS_JSON.match(answer.body)) and answer.body:
                 if len(self.json_urls) < _MOST_LISTED:
-                    self.json_urls[url] = None
+                    self.json_urls[url if request.method == "GET" else f"{request.method} {url}"] = None
                 if wanted and self._is_new(request, answer):
                     wanted.response = answer
                     self.captured += 1

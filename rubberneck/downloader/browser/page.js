@@ -1,5 +1,7 @@
 // Runs in each document before its own scripts, and gives Python the functions at the end.
 (() => {
+  // Taken now, as old scripts use these names for their own things.
+  const {Event, Map, Node, Set, requestAnimationFrame} = window;
   const inert = () => document.implementation.createHTMLDocument("");
   const hasShadows = () => [...document.querySelectorAll("*")].some(element => element.shadowRoot);
   const parentOf = node => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host;

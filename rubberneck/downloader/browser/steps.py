@@ -35,7 +35,7 @@ async def take_steps(document: Document, steps: Sequence[Step], passwords: list[
             except Error as error:
                 if "not attached" in error.message:
                     continue  # a script has drawn the box anew
-                if document.page.is_closed():
+                if "closed" in error.message or "crashed" in error.message:
                     raise
                 if "context was destroyed" not in error.message:
                     cause = error.message.partition("\n")[0].rpartition(": Error: ")[2].removeprefix("Keyboard.press: ")

@@ -206,7 +206,8 @@ def test_what_is_not_rendered_starts_no_browser(make, web, watched):
     every, some = make(chromium=program), make(chromium=program, fallback="curl", user_agent="mine/2")
     assert [get(every, web.url + path).status for path in ("/moved", "/missing")] == [302, 404]
     assert get(every, f"{web.url}/json").json() == {"a": 1}
-    for options in ({"role": "index"}, {"is_prerequisite": True}, {"save_to": "a.html"}):
+    assert items(get(every, web.url, is_prerequisite=True)) == []
+    for options in ({"role": "index"}, {"save_to": "a.html"}):
         assert items(get(every, web.url, render=Render(), **options)) == []
     assert items(get(some, web.url)) == [] and web.hits[-1].headers["User-Agent"] == "mine/2" and starts() == []
     assert items(get(some, web.url, render=Render())) == ["1"]

@@ -15,11 +15,13 @@ LIST = """<!doctype html><div style="{box}"><ul style="position: relative; heigh
     <footer style="height: 2500px"></footer><script>
     const box = document.querySelector("div"), ul = box.firstChild, name = n => {name};
     const range = (first, end) => [...Array(Math.max(0, end - first)).keys()].map(n => first + n);
-    const row = (n, text = name(n)) => `<li style="position: absolute; top: ${{n * 100}}px; height: 100px">${{text}}</li>`;
+    const row = (n, text = name(n)) =>
+      `<li style="position: absolute; top: ${{n * 100}}px; height: 100px">${{text}}</li>`;
     let timer;
     function look() {{
       const top = Math.max(box.getBoundingClientRect().top, 0) - ul.getBoundingClientRect().top;
-      const first = Math.floor(top / 100), end = Math.min(40, first + Math.ceil(Math.min(box.clientHeight, innerHeight) / 100) + 1);
+      const first = Math.floor(top / 100);
+      const end = Math.min(40, first + Math.ceil(Math.min(box.clientHeight, innerHeight) / 100) + 1);
       {draw}
     }}
     addEventListener("scroll", look, true); look();</script>"""
@@ -65,11 +67,12 @@ def test_each_scroll_goes_to_one_bottom(browser, web):  # noqa: F811
 
 def test_shadow_trees_are_read_and_acted_on_as_they_are_shown(browser, web):  # noqa: F811
     web["/"] = """<!doctype html><x-card><i slot=unused>draft</i><b slot=name>Sencha</b></x-card><x-shut>light</x-shut>
-        <template><u>kept</u></template><script>
+        <template><u>kept</u></template><script>function Node() {}
         const card = document.querySelector("x-card").attachShadow({mode: "open"});
         card.innerHTML = "<x-title><slot name=name></slot></x-title><p><slot name=note>No note</slot></p><input>";
         card.firstChild.attachShadow({mode: "open"}).innerHTML = "<h2><slot></slot></h2>";
-        card.lastChild.oninput = event => card.append(Object.assign(document.createElement("li"), {textContent: event.target.value}));
+        card.lastChild.oninput = event =>
+          card.append(Object.assign(document.createElement("li"), {textContent: event.target.value}));
         document.querySelector("x-shut").attachShadow({mode: "closed"}).innerHTML = "dark";</script>"""
     response = get(browser, web.url, render=Render("x-card > li", steps=(Step("fill", "x-card input", "typed"),)))
     assert response.css("x-card ::text").getall() == ["Sencha", "No note", "typed"]
