@@ -9,7 +9,7 @@ from declarative.navigate.login_pages import LoginPages
 from declarative.navigate.session import LOGIN, RUN
 from rubberneck.downloader import Anonymous, ChallengeDownloaderMiddleware, Fresh, Hops, is_passing
 from rubberneck.errors import RequestError
-from rubberneck.model import Context, Mark, Request, Response, Stream, WaitFor, parsing
+from rubberneck.model import Context, Failure, Mark, Request, Response, Stream, WaitFor, parsing
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,12 @@ class LoginDownloaderMiddleware(ChallengeDownloaderMiddleware):
         if (sent := SentUnder.of(request)) and sent.number != number:
             # It may be on its way to the login page, which would now send it on to some other page.
             return [self.repeat(request)]
-        return super().process_output(request, output)
+        return super().process_output(request, map(self._login_page_or_same, output) if request.render else output)
+
+    def _login_page_or_same(self, value: object) -> object:
+        """A browser waits in vain for a page's content if it is shown the login instead."""
+        shown = value.value if isinstance(value, Failure) else None
+        return shown if isinstance(shown, Response) and self.is_challenge(shown) else value
 
     def is_challenge(self, response: Response) -> bool:
         with parsing(response):

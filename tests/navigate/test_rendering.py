@@ -208,3 +208,10 @@ def test_a_login_leaves_its_cookies_for_every_host(site, web, other, monkeypatch
         pages: {{main: {{fields: {{name: b}}}}}}
     """)
     assert names(items) == ["['began=1', 'seat=2']", "['id=7']"] and files_with(PASSWORD) == []
+
+
+def test_a_page_that_waits_in_vain_behind_an_expired_login_is_read_after_a_new_one(site, web):
+    web["/in"] = in_turn(*(Reply("<p>Hello</p>", headers={"Set-Cookie": f"seat={n}"}) for n in (1, 2)))
+    web["/"] = lambda hit: "<li><b>order</b></li>" if hit.headers["Cookie"] == "seat=2" else "<form></form>"
+    top = "login: {url: SITE/in, expired: form}"
+    assert names(site.page(f"render: {{wait_for: li}}\n{TEAS}", top=top, timeout=6)) == ["order"]

@@ -11,13 +11,13 @@ from typing import Any
 from rubberneck.downloader.browser.actions import Actions
 from rubberneck.downloader.browser.chromium import Chromium
 from rubberneck.downloader.browser.cookies import Cookies
-from rubberneck.downloader.browser.document import POLL_SECONDS, SCRIPT, Document
+from rubberneck.downloader.browser.document import CHANGING_SECONDS, POLL_SECONDS, SCRIPT, Document
 from rubberneck.downloader.browser.network import Network
 from rubberneck.downloader.browser.steps import take_steps
 from rubberneck.downloader.browser.traffic import OF_THE_WIRE, Traffic
 from rubberneck.downloader.http import errors
 from rubberneck.errors import RequestError
-from rubberneck.model import FOLLOWS, Headers, Preview, Render, Request, Response, Secrets, Stream, WaitFor
+from rubberneck.model import FOLLOWS, Failure, Headers, Preview, Render, Request, Response, Secrets, Stream, WaitFor
 from rubberneck.web import urls
 
 # How long a tab stays open for the request for its next page. After that, the way there is clicked again.
@@ -78,7 +78,13 @@ class Tab:
             return values
         except RequestError as error:
             mask = Secrets(self._passwords).mask
-            raise RequestError(error.reason, mask(error.detail), hint=error.hint, transient=error.transient) from None
+            masked = RequestError(error.reason, mask(error.detail), hint=error.hint, transient=error.transient)
+            if error is self._document.missing:
+                # What stood there instead may be a login page, which a middleware can get past.
+                with suppress(Exception):
+                    instead = await asyncio.wait_for(self._snapshot(), CHANGING_SECONDS)
+                    return [Failure(instead.replace(url=mask(instead.url), request=request), masked)]
+            raise masked from None
         finally:
             try:
                 await self._show(self._shared.preview)
