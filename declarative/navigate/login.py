@@ -1,5 +1,6 @@
 """Logs in before the first request, and again when the login has expired."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from declarative.definition.model import Login
@@ -8,7 +9,7 @@ from declarative.navigate.login_pages import LoginPages
 from declarative.navigate.session import LOGIN, RUN
 from rubberneck.downloader import Anonymous, ChallengeDownloaderMiddleware, Fresh, Hops, is_passing
 from rubberneck.errors import RequestError
-from rubberneck.model import Context, Mark, Request, Response, Stream, WaitFor, parsing
+from rubberneck.model import Context, Failure, Mark, Request, Response, Stream, WaitFor, parsing
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,8 @@ class LoginDownloaderMiddleware(ChallengeDownloaderMiddleware):
     position = 350
     max_attempts = 20
 
-    def __init__(self, login: Login, extractor: Extractor) -> None:
+    def __init__(self, login: Login, extractor: Extractor, secrets: Collection[str | None]) -> None:
+        self._secrets = secrets
         self._login = login
         self._extractor = extractor
 
@@ -51,7 +53,7 @@ class LoginDownloaderMiddleware(ChallengeDownloaderMiddleware):
 
     @property
     def _pages(self) -> LoginPages:
-        return LoginPages(self._login, self._extractor, self._state.read(RUN))
+        return LoginPages(self._login, self._extractor, self._state.read(RUN), self._secrets)
 
     def process_input(self, request: Request) -> Request:
         return request if Hops.of(request) or request.is_prerequisite else request.with_trail(SentUnder(self._number))
@@ -66,7 +68,12 @@ class LoginDownloaderMiddleware(ChallengeDownloaderMiddleware):
         if (sent := SentUnder.of(request)) and sent.number != number:
             # It may be on its way to the login page, which would now send it on to some other page.
             return [self.repeat(request)]
-        return super().process_output(request, output)
+        return super().process_output(request, map(self._login_page_or_same, output) if request.render else output)
+
+    def _login_page_or_same(self, value: object) -> object:
+        """A browser waits in vain for a page's content if it is shown the login instead."""
+        shown = value.value if isinstance(value, Failure) else None
+        return shown if isinstance(shown, Response) and self.is_challenge(shown) else value
 
     def is_challenge(self, response: Response) -> bool:
         with parsing(response):
