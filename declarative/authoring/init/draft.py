@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from declarative.authoring.infer.next_link import next_link
+from declarative.authoring.infer.examples.example import Example
+from declarative.authoring.infer.examples.fields import choose
+from declarative.authoring.infer.examples.listing import find_listing, sample
+from declarative.authoring.infer.lists.next_link import next_link
 from declarative.authoring.infer.region import Region
-from declarative.authoring.init.examples import Example
-from declarative.authoring.init.fields import choose
+from declarative.authoring.infer.types import typed
 from declarative.authoring.init.layout import definition_text
-from declarative.authoring.init.lists import find_listing, sample
 from declarative.authoring.init.missing import explain
-from declarative.authoring.init.types import typed
 from declarative.definition import Definition, load
 from declarative.definition.model import Field, LinkRule, Next, PageType
 from declarative.extract import Extractor

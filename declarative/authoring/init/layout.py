@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from declarative.authoring.infer.examples.example import Example
 from declarative.authoring.infer.yaml_text import inline, keys_of, shortest
-from declarative.authoring.init.examples import Example
 from declarative.client.saved import NOWHERE
 from declarative.definition.model import Field, PageType
 from rubberneck.downloader import first_hop

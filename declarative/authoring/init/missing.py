@@ -2,9 +2,9 @@
 
 from difflib import get_close_matches
 
+from declarative.authoring.infer.examples.example import Example
 from declarative.authoring.infer.locations import fold
 from declarative.authoring.infer.region import Region
-from declarative.authoring.init.examples import Example
 from declarative.definition.diagnostics import shown
 
 _NEARLY_EMPTY = 200

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from declarative.authoring.infer.candidates import Candidate
+from declarative.authoring.infer.lists.next_link import next_candidates
 from declarative.authoring.infer.locations import Location
-from declarative.authoring.infer.next_link import next_candidates
 from declarative.authoring.infer.paths import named_paths
 from declarative.authoring.infer.region import Region
 from declarative.authoring.repair.known import link_key

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, NamedTuple
 
-from declarative.authoring.infer.containers import each_candidates
+from declarative.authoring.infer.lists.each import each_candidates
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.similarity import structure_of, structure_similarity
 from declarative.authoring.repair.findings import Finding, each_keys

@@ -5,7 +5,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from declarative.authoring.infer.next_link import next_link
+from declarative.authoring.infer.lists.next_link import next_link
 from declarative.authoring.infer.regexes import position, regexes_for
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.steps import steps

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from declarative.authoring.infer.candidates import ambiguity_cost, candidates
 from declarative.authoring.infer.data import data_candidates
+from declarative.authoring.infer.examples.crosscheck import CrossCheck
+from declarative.authoring.infer.examples.example import NUMBER, Example
 from declarative.authoring.infer.locations import Location, fold
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.steps import words
-from declarative.authoring.init.crosscheck import CrossCheck
-from declarative.authoring.init.examples import NUMBER, Example
 from declarative.definition.model import Field, Selection, Transform
 from declarative.definition.template import as_text
 from declarative.extract import describe

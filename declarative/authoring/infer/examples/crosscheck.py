@@ -6,10 +6,10 @@ from itertools import islice
 from statistics import fmean
 from typing import Any
 
+from declarative.authoring.infer.examples.surroundings import fit, surroundings, words_of
 from declarative.authoring.infer.locations import Location, part_locations, whole_locations
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.similarity import value_similarity
-from declarative.authoring.init.surroundings import fit, surroundings, words_of
 from declarative.definition.model import Field
 from declarative.definition.template import as_text
 from rubberneck.web.elements import Element

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from declarative.authoring.infer.examples.example import NUMBER, Example, has_currency
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.steps import words
-from declarative.authoring.init.examples import NUMBER, Example, has_currency
 from declarative.definition.model import Field
 from declarative.definition.template import as_text
 

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from itertools import islice
 from statistics import fmean
 
-from declarative.authoring.infer.containers import common_ancestor, each_candidates, first_sibling
+from declarative.authoring.infer.examples.crosscheck import first_text
+from declarative.authoring.infer.examples.example import Example
+from declarative.authoring.infer.examples.fields import choose
 from declarative.authoring.infer.labels import label_cost
+from declarative.authoring.infer.lists.each import common_ancestor, each_candidates, first_sibling
 from declarative.authoring.infer.locations import Location
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.similarity import (
@@ -18,9 +21,6 @@ from declarative.authoring.infer.similarity import (
     value_similarity,
 )
 from declarative.authoring.infer.steps import classes
-from declarative.authoring.init.crosscheck import first_text
-from declarative.authoring.init.examples import Example
-from declarative.authoring.init.fields import choose
 from declarative.definition.model import Each, Field
 from rubberneck.web.elements import GROUP, Element
 

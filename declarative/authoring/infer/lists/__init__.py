@@ -1,0 +1,1 @@
+"""What repeats on a page: its lists, their columns, and the way to their next page."""
