@@ -13,7 +13,7 @@ import json
 from pathlib import Path
 from statistics import fmean
 
-from declarative.authoring.init import Example, draft
+from declarative.authoring.init import Example, Source, draft
 from declarative.client.client import Client
 from declarative.definition import load
 from rubberneck.errors import RubberneckError
@@ -33,8 +33,8 @@ def score(folder: Path, first: int, verbose: bool) -> list[float]:
     examples = [Example(name, (clean(values[0]),), as_text=True) for name, values in truth[names[0]].items() if values]
     path = Path(f"{folder.name}.yaml")
     try:
-        pages = [Client().get(str(folder / name)) for name in names[:GIVEN]]
-        text = draft(path, pages, examples, {}, saved=True).text
+        with Source([str(folder / name) for name in names[:GIVEN]], {}) as source:
+            text = draft(path, source.read(), source, examples).text
     except RubberneckError as error:
         print(f"{folder.name}, from {names[0]}: {error}")
         return [0.0] * len(examples)

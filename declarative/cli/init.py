@@ -1,22 +1,22 @@
 """The `init` command."""
 
 import json
+import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
 
-from declarative.authoring.init import Draft, Example, draft
+from declarative.authoring.init import Draft, Example, Source, draft
 from declarative.cli.options import set_option, verbose_option
-from declarative.client.client import Client, is_url
 from declarative.client.saved import NOWHERE
-from declarative.definition import read_settings
 from declarative.extract.select.text import collapse
 from declarative.runs.wording import counted
 from rubberneck.errors import OutputError, UsageError
 from rubberneck.export import files
 from rubberneck.logger import printable
+from rubberneck.web import urls
 
 _SHOWN_ITEMS = 3
 _SHOWN_LENGTH = 100
@@ -29,12 +29,24 @@ _SHOWN_LENGTH = 100
     "--example",
     "examples",
     multiple=True,
-    required=True,
     metavar="NAME=VALUE",
     help="A field's name, and its value on the first page. Repeat a name for a list.",
 )
+@click.option("--also", multiple=True, metavar="NAME=VALUE", help="A value of another item, which must be found too.")
 @click.option(
-    "-o", "--output", "site", required=True, type=click.Path(path_type=Path), metavar="SITE", help="The file to write."
+    "--not", "unwanted", multiple=True, metavar="NAME=VALUE", help="A value of an item to leave out, with its like."
+)
+@click.option(
+    "--list", "number", type=click.IntRange(1), metavar="N", help="Without examples, take this one of the page's lists."
+)
+@click.option("--detail", is_flag=True, help="Open up to three items' links, and read what those pages add.")
+@click.option(
+    "-o",
+    "--output",
+    "site",
+    type=click.Path(path_type=Path),
+    metavar="SITE",
+    help="The file to write. Default: the site's name.",
 )
 @click.option("--text", "as_text", is_flag=True, help="Keep every value as text.")
 @click.option("--force", is_flag=True, help="Replace SITE if it exists.")
@@ -43,21 +55,36 @@ _SHOWN_LENGTH = 100
 def init(
     pages: tuple[str, ...],
     examples: tuple[str, ...],
-    site: Path,
+    also: tuple[str, ...],
+    unwanted: tuple[str, ...],
+    number: int | None,
+    detail: bool,
+    site: Path | None,
     as_text: bool,
     force: bool,
     overrides: dict[str, str],
     verbose: bool,
 ) -> None:
-    """Write a definition from example values. More pages of the same kind make its selectors sturdier.
+    """Write a definition for a page. More pages of the same kind make its selectors sturdier.
 
-    For example: init https://books.toscrape.com -e 'title=A Light in the Attic' -e price=51.77 -o books.yaml
+    \b
+    For example: init https://books.toscrape.com
+    To choose the fields: init https://books.toscrape.com -e 'title=A Light in the Attic' -e price=51.77
     """
-    wanted = _examples(examples, as_text)
-    _check_target(site, force)
-    with Client(settings=read_settings(overrides)) as client:
-        responses = [client.get(page) for page in dict.fromkeys(pages)]
-    drafted = draft(site, responses, wanted, overrides, saved=not is_url(pages[0]))
+    wanted = _examples(examples, also, unwanted, as_text)
+    if wanted and number:
+        raise UsageError("the examples say which list is meant, so leave out either --list or -e")
+    if site:
+        _check_target(site, force)
+    with Source(pages, overrides) as source:
+        if detail and source.is_saved:
+            raise UsageError(
+                "--detail opens the items' links, and a saved file makes no request; give the page's address"
+            )
+        read = source.read()
+        site = site or _named_after(read[0].response.url, pages[0])
+        _check_target(site, force)
+        drafted = draft(site, read, source, wanted, number=number, detail=detail, keep_text=as_text)
     _check_target(site, force)
     try:
         with files.replacing([str(site)]) as (path,):
@@ -65,19 +92,43 @@ def init(
     except OSError as error:
         raise OutputError(f"cannot write {site}: {error.strerror}") from error
     click.echo(drafted.text)
-    click.echo("\n".join(map(printable, _findings(drafted, site, len(responses)))), err=True)
+    click.echo("\n".join(map(printable, _findings(drafted, site, len(read)))), err=True)
 
 
-def _examples(words: tuple[str, ...], as_text: bool) -> list[Example]:
-    values: dict[str, list[str]] = {}
+def _examples(words: Sequence[str], also: Sequence[str], unwanted: Sequence[str], as_text: bool) -> list[Example]:
+    values, more, fewer = _by_name("-e", words), _by_name("--also", also), _by_name("--not", unwanted)
+    for name in (more | fewer).keys() - values.keys():
+        raise UsageError(f"--also and --not need an example of the same name; add -e '{printable(name)}=VALUE'")
+    return [
+        Example(name, several, as_text, also=more.get(name, ()), unwanted=fewer.get(name, ()))
+        for name, several in values.items()
+    ]
+
+
+def _by_name(option: str, words: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    values: dict[str, tuple[str, ...]] = {}
     for word in words:
         name, _, value = map(collapse, word.partition("="))
         if not (name and value):
-            raise UsageError(f"-e '{printable(word)}' should be NAME=VALUE, as in -e 'title=A Light in the Attic'")
+            hint = f"as in {option} 'title=A Light in the Attic'"
+            raise UsageError(f"{option} '{printable(word)}' should be NAME=VALUE, {hint}")
         if name.startswith("_"):
             raise UsageError(f"a field whose name begins with _ is not written out; rename '{printable(name)}'")
-        values.setdefault(name, []).append(value)
-    return [Example(name, tuple(several), as_text) for name, several in values.items()]
+        values[name] = (*values.get(name, ()), value)
+    return values
+
+
+def _named_after(url: str, given: str) -> Path:
+    """`www.teashop.example` gives teashop.yaml. A saved page that names no site gives its own name."""
+    host = urls.split(url).hostname.removeprefix("www.")
+    name = (
+        Path(given).stem
+        if url == NOWHERE
+        else "site"
+        if not re.search("[a-z]", host) or ":" in host
+        else host.rpartition(".")[0] or host
+    )
+    return Path(re.sub(r"\W+", "-", name).strip("-") or "site").with_suffix(".yaml")
 
 
 def _check_target(site: Path, force: bool) -> None:
@@ -89,6 +140,10 @@ def _check_target(site: Path, force: bool) -> None:
 
 def _findings(drafted: Draft, site: Path, pages: int) -> Iterator[str]:
     items = drafted.items
+    if drafted.lists:
+        yield "Lists on the page (take one with --list N):"
+        yield from (f"  {number}. {line}" for number, line in enumerate(drafted.lists, 1))
+        yield ""
     yield f"It finds {counted(len(items), 'item')} on {counted(pages, 'page')}:"
     for item in items[:_SHOWN_ITEMS]:
         yield ""
@@ -96,9 +151,7 @@ def _findings(drafted: Draft, site: Path, pages: int) -> Iterator[str]:
             text = json.dumps(value, ensure_ascii=False)
             yield f"  {name}: {text if len(text) <= _SHOWN_LENGTH else text[:_SHOWN_LENGTH] + '...'}"
     yield ""
-    for name in items[0] if items else ():
-        if empty := sum(item[name] in (None, []) for item in items):
-            yield f"'{name}' is empty in {empty} of {counted(len(items), 'item')}."
+    yield from (f"Doubt: {doubt}." for doubt in drafted.doubts)
     if drafted.page_type.each and not drafted.page_type.next:
         yield "No link to a next page was found."
     if NOWHERE in drafted.text:

@@ -74,6 +74,11 @@ class Client:
             raise UsageError(str(error)) from error
         return self.get_request(self._request_for(url, page_type))
 
+    def follow(self, response: Response, url: str) -> Response | RequestError:
+        """A link on a page, within the scope and the address guard that a run would keep it to."""
+        came = response.request
+        return self.fetch([came.replace(url=url, depth=1, referer=response.url, home=came.home, public_only=True)])[0]
+
     def get_request(self, request: Request) -> Response:
         """As `fetch`, for one request that has to succeed."""
         (answer,) = self.fetch([request])

@@ -55,7 +55,8 @@ def label_candidates(region: Region, location: Location) -> Iterator[Way]:
     for distance, text in enumerate(texts_before(region, location)):
         if len(text.text) > _MAX_LENGTH or text.holder.tag in ("title", "option"):
             continue
-        cost = label_cost(region, text) + (0.7 + 0.3 * distance if distance else 0)
+        # Within an item, words that do not look like a label are more likely another of its values.
+        cost = label_cost(region, text) * (1 if region.node is None else 3) + (0.7 + 0.3 * distance if distance else 0)
         for label in dict.fromkeys([text.text, region.text(text.holder)]):
             if len(label) <= _MAX_LENGTH and "${" not in label:
                 # A separator before a label is not there when that label comes first.

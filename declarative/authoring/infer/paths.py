@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from declarative.authoring.infer.region import Region
-from declarative.authoring.infer.steps import Step, bare_step, counted_step, steps, tag_of
+from declarative.authoring.infer.steps import Step, bare_step, counted_step, generated_steps, steps, tag_of
 from rubberneck.web.elements import GROUP, Element
 
 _ANCHORS = 5
@@ -19,6 +19,7 @@ def named_paths(region: Region, element: Element) -> list[Step]:
     # The first of a tag is something else as soon as the site adds a banner or a badge.
     risk = 0.0 if element.tag in ("h1", "title") else 0.7 if region.node is None else 0.4
     found = [step._replace(cost=step.cost + risk) if step.css == element.tag else step for step in found]
+    found += generated_steps(element)
     between: list[str] = []
     anchors = 0
     for ancestor in _ancestors(region, element):
@@ -34,6 +35,9 @@ def named_paths(region: Region, element: Element) -> list[Step]:
                     found.append(Step(path, cost + 0.15 + 0.2 * len(between)))
                 if between:
                     found.append(Step(f"{anchor.css} {between[-1]} > {step.css}", cost + 0.4))
+        if len(between) < 3:
+            below = [*between, tag_of(element)]
+            found += [Step(" > ".join([css, *below]), cost + len(below) / 4) for css, cost in generated_steps(ancestor)]
         between.insert(0, tag_of(ancestor))
         anchors += bool(names)
         if anchors == _ANCHORS:

@@ -36,7 +36,7 @@ def regexes_for(text: str, start: int, end: int) -> list[tuple[str, float]]:
     return sorted(found, key=lambda cut: cut[1])[:6]
 
 
-def _literal(text: str) -> str:
+def literal(text: str) -> str:
     return re.sub(
         r"\s", lambda space: " " if space[0] == " " else r"\s", re.sub(r"[.^$*+?{}\[\]\\|()]", r"\\\g<0>", text)
     )
@@ -49,10 +49,10 @@ def _lefts(before: str) -> Iterator[tuple[str, float]]:
     yield "", 0.5
     if word := _WORD_BEFORE.search(before[-_NEAR:]):
         # A word that is all there is, or has a colon, is more likely a label than another value.
-        yield _literal(word[0]), 0.1 if word[0] == before or ":" in word[0] else 0.7
+        yield literal(word[0]), 0.1 if word[0] == before or ":" in word[0] else 0.7
     if marks := _MARKS_BEFORE.search(before[-_NEAR:]):
-        yield _literal(marks[0]), 0.3
-        yield ".*" + _literal(marks[0]), 0.6
+        yield literal(marks[0]), 0.3
+        yield ".*" + literal(marks[0]), 0.6
     if before[-1] == " ":
         yield ".* ", 1.2
         yield rf"^(?:\S+ ){{{before.count(' ')}}}" if before.count(" ") > 1 else r"^\S+ ", 1.3
@@ -64,9 +64,9 @@ def _rights(after: str) -> Iterator[tuple[str, float]]:
         return
     yield "", 0.4
     if word := _WORD_AFTER.match(after):
-        yield _literal(word[0]), 0.2 if word[0] == after else 0.5
+        yield literal(word[0]), 0.2 if word[0] == after else 0.5
     if marks := _MARKS_AFTER.match(after):
-        yield _literal(marks[0]) + ("$" if marks[0] == after else ""), 0.3
+        yield literal(marks[0]) + ("$" if marks[0] == after else ""), 0.3
     if after[0] == " ":
         yield r" \S+$", 1.2
 
@@ -75,7 +75,7 @@ def _bodies(value: str, *, is_closed: bool, is_opened: bool) -> Iterator[tuple[s
     if _NUMBER.fullmatch(value):
         yield r"\d[\d.,]*\d|\d" if not is_closed else r"[\d.,]+", 0.0
     elif re.fullmatch(r"[\d\W]+", value):
-        yield re.sub(r"\d+", r"\\d+", _literal(value)), 0.2
+        yield re.sub(r"\d+", r"\\d+", literal(value)), 0.2
     if is_opened and is_closed:
         yield ".+?", 0.1
     if is_opened:

@@ -91,20 +91,27 @@ class Region:
         """Each element outside scripts and styles, in page order, with the number of `texts` before it."""
         return self._walked[1]
 
+    def span(self, element: Element) -> range:
+        """The indexes of the `texts` that are inside it."""
+        return range(self.starts.get(element, 0), self._walked[2].get(element, 0))
+
     @cached_property
-    def _walked(self) -> tuple[list[Text], dict[Element, int]]:
+    def _walked(self) -> tuple[list[Text], dict[Element, int], dict[Element, int]]:
         texts: list[Text] = []
         starts: dict[Element, int] = {}
+        ends: dict[Element, int] = {}
         counts: Counter[Element] = Counter()
-        waiting: list[tuple[Element, str | Element]] = [(self.root, self.root)]
+        waiting: list[tuple[Element, str | Element | None]] = [(self.root, self.root)]
         while waiting:
             holder, node = waiting.pop()
-            if not isinstance(node, str):
+            if node is None:
+                ends[holder] = len(texts)
+            elif not isinstance(node, str):
                 if node.tag not in UNSEEN:
                     starts[node] = len(texts)
-                    waiting += [(node, inner) for inner in reversed(content(node))]
+                    waiting += [(node, inner) for inner in (None, *reversed(content(node)))]
             elif node.strip(XPATH_SPACE):
                 counts[holder] += 1
                 if text := collapse(node):
                     texts.append(Text(holder, counts[holder], node, text))
-        return texts, starts
+        return texts, starts, ends

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from rubberneck.web.elements import Element
 
+GENERATED_COST = 7.0
 _IDENTIFIER = re.compile(r"-?[^\W\d][\w-]*")
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+")
 # What build tools make up: css-1x2y3z, sc-bdVaJa, a3f9c2, kXhTqP.
@@ -14,8 +16,14 @@ _GENERATED = re.compile(
     r"|(?:^|[-_])(?=[a-zA-Z]*\d+[a-zA-Z]{2})[a-zA-Z\d]{5,8}$|[a-z][A-Z]{1,2}[a-z][A-Z]{1,2}[a-z]?(?![a-z])"
     r"|^[a-z]{1,2}[A-Z]{2}[a-z][a-zA-Z]{1,2}$"
 )
+# Five to eight letters and digits that spell nothing: gqyKpz, hUvrxw, wrapper-s5NDOZ.
+_RANDOM = re.compile(
+    r"(?:^|[-_])(?=[a-zA-Z\d]{5,8}$)(?=.*[a-z])(?:[a-z][A-Z]|.*[A-Z][b-df-hj-np-tv-xz]{2,}(?![a-z])|.*\d[A-Z]|.*[A-Z]\d.)"
+    r"|[a-z]-(?=\w{6}$)(?:.+[A-Z]|.*[a-zA-Z]\d[a-z])"
+)
 _NUMBERED = re.compile(r"\d\d|[-_]\d+$")
-_MODULE_CLASS = re.compile(r"([A-Za-z][A-Za-z-]+_+[A-Za-z-]{3,}__)(?=[a-z]*[A-Z\d])[\w-]{5,8}")
+_MODULE_CLASS = re.compile(r"([A-Za-z][A-Za-z-]+_+[A-Za-z-]{2,}__)(?=[a-z_-]*[A-Z\d])[\w-]{5,8}")
+_HASHED = re.compile(r"([A-Za-z]{4,}-)(?=.*[A-Z])\w{6}")
 _STEM = re.compile(r"([A-Za-z][A-Za-z_-]{3,})\d[\da-f_-]*")
 _ENDING = re.compile(r".*\d.*?_([A-Za-z][A-Za-z_]{4,})")
 # These say how an element looks or what state it is in, and not what it is.
@@ -68,9 +76,10 @@ class Step(NamedTuple):
     cost: float
 
 
-def words(name: str) -> set[str]:
+@lru_cache(maxsize=4096)
+def words(name: str) -> frozenset[str]:
     """Those of `product_title`, `productTitle` or any selector, in lower case."""
-    return {word.lower() for word in _WORDS.findall(name)}
+    return frozenset(word.lower() for word in _WORDS.findall(name))
 
 
 def tag_of(element: Element) -> str:
@@ -80,7 +89,21 @@ def tag_of(element: Element) -> str:
 
 def classes(element: Element) -> list[str]:
     """Those that a person chose."""
-    return [name for name in element.get("class", "").split() if _is_chosen(name)]
+    names = element.get("class", "").split()
+    # Beside its sc- class, styled-components puts one of random letters.
+    is_styled = any(name.startswith("sc-") for name in names)
+    return [name for name in names if _is_chosen(name) and not (is_styled and name.isalpha() and not name.islower())]
+
+
+def telling_classes(element: Element) -> list[str]:
+    """Those that say what it is, and not how it looks."""
+    return [name for name in classes(element) if not _LAYOUT.fullmatch(name)]
+
+
+def generated_steps(element: Element) -> list[Step]:
+    """By names that may change with the site's next build. These are the last resort."""
+    names = [name for name in element.get("class", "").split() if name not in classes(element)]
+    return [Step(f"{tag_of(element)}.{name}", GENERATED_COST) for name in names if _IDENTIFIER.fullmatch(name)][:3]
 
 
 def css_string(text: str) -> str:
@@ -106,10 +129,11 @@ def counted_step(element: Element) -> Step:
     return Step(f"{tag}:nth-of-type({before + 1})", 1.6 + min(before, 10) * 0.15)
 
 
+@lru_cache(maxsize=4096)
 def _is_chosen(name: str) -> bool:
-    if not _IDENTIFIER.fullmatch(name) or _GENERATED.search(name) or _MODULE_CLASS.fullmatch(name):
+    if not _IDENTIFIER.fullmatch(name) or _MODULE_CLASS.fullmatch(name):
         return False
-    return not _NUMBERED.search(name)
+    return not (_GENERATED.search(name) or _RANDOM.search(name) or _NUMBERED.search(name))
 
 
 def _name_cost(name: str) -> float:
@@ -133,6 +157,8 @@ def _by_name(element: Element) -> Iterator[Step]:
     for name in element.get("class", "").split():
         if module := _MODULE_CLASS.fullmatch(name):
             yield Step(f'{tag}[class*="{module[1]}"]', 1.3)
+        elif (stem := _HASHED.fullmatch(name)) and _is_chosen(stem[1]) and not _is_chosen(name):
+            yield Step(f'{tag}[class*="{stem[1]}"]', _name_cost(stem[1][:-1]) + 0.6)
 
 
 def _by_attribute(element: Element) -> Iterator[Step]:

@@ -1,40 +1,66 @@
-"""A field's type, from its example and from what else it finds."""
+"""What kind of value a text is, and a field's type from the values that it finds."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from declarative.authoring.infer.examples.example import NUMBER, Example, has_currency
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.steps import words
 from declarative.definition.model import Field
 from declarative.definition.template import as_text
 
+NUMBER = re.compile(r"-?(?:0|[1-9][\d,]{0,14})(?:\.\d{1,9})?")
+_CURRENCY_NAME = re.compile(r"(?<![^\W\d])(?:USD|EUR|GBP|CHF|[CA][AU]D|JPY|INR|[SND][EOK]K|PLN|kr|zł|Kč|Rs)(?![^\W\d])")
 # These are written in digits, but nobody adds them up, and as numbers they would lose their zeros.
 _CODES = {"id", "isbn", "ean", "upc", "gtin", "sku", "code", "zip", "postcode", "phone", "tel", "fax", "ref", "version"}
+_LONG = re.compile(r"\d{10}|\d{4}\.\d{4}")
 _WORDED = {"title", "name", "model", "description", "text"}
-_MONEY = re.compile(r"\D{0,4}\d[\d.,’\s]*\D{0,4}")
-_DAY = re.compile(r"(?=.*(?<!\d)(?:1[6-9]|20)\d\d(?!\d))(?=.*(?<!\d)\d\d?(?!\d))[\w\s,./-]{6,32}")
+_MONEY = re.compile(r"\D{0,14}\d[\d.,’'\s]*(?:€\s?\d\d)?\D{0,10}")
+_MONTH = r"(?:jan|f[eé][bv]|m[aä]r|a[pvb]r|ma[yi]|ju[nli]|a[uo][gû]|ago|se[pt]|o[ckut]t|nov|d[eéi][cz]|ene)[^\W\d]{0,7}"
+_DATE = re.compile(
+    rf"\d{{4}} ?[-/.年] ?\d\d? ?[-/.月] ?\d|\d\d?([-/.]) ?\d\d?\1 ?(?:19|20)?\d\d(?!\d)|\d\d?月\d\d?日"
+    rf"|(?<!\d)\d\d?(?!\d)[^\d,]{{0,6}}\b{_MONTH}\b|\b{_MONTH}\b\.? ?\d\d?(?!\d)|\d+ ?[a-z]+ ago\b",
+    re.IGNORECASE,
+)
+_IN_FIGURES = re.compile(r"(?<![\d/.-])\d\d?[-/.] ?\d\d?[-/.]")
+_DAY = re.compile(r"(?=.*(?<!\d)(?:1[6-9]|20)\d\d(?!\d))(?=.*(?<!\d)\d\d?(?!\d))[\w\s,.:/-]{6,40}")
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d\S*")
 _MOST_LOST = 0.2
 
 
-def typed(field: Field, example: Example, regions: Sequence[Region]) -> Field:
-    """The first type that suits the example and reads the other values too. `regions` begins with the example's."""
-    before = _values(field, regions)
-    for candidate in _options(field, example):
+def has_currency(text: str) -> bool:
+    signs = (unicodedata.category(one) == "Sc" or one in "円元원" for one in text)
+    return any(signs) or bool(_CURRENCY_NAME.search(text))
+
+
+def is_price(text: str) -> bool:
+    """Whether it is one amount of money, with at most a word or two."""
+    return bool(_MONEY.fullmatch(text)) and has_currency(text)
+
+
+def is_date(text: str) -> bool:
+    """Whether it is mostly a day, with or without its year."""
+    return len(text) < 60 and bool(found := _DATE.search(text)) and sum(map(str.isalpha, text)) < len(found[0]) + 16
+
+
+def typed(field: Field, regions: Sequence[Region], example: str | None = None) -> Field:
+    """The first type that suits the example, by default the first value, and reads the other values too."""
+    if not (before := _values(field, regions)):
+        return field
+    for candidate in _options(field, example or as_text(before[0]), regions):
         after = _values(candidate, regions)
         if field.type is not None:
             if after == before:
                 return candidate
-        elif _values(candidate, regions[:1]) and _loses_nothing(candidate.type, before, after):
+        elif (not example or _values(candidate, regions[:1])) and _loses_nothing(candidate.type, before, after):
             return candidate
     return field
 
 
-def _options(field: Field, example: Example) -> Iterator[Field]:
-    value, names, selection = example.values[0], words(example.name), field.selection
+def _options(field: Field, value: str, regions: Sequence[Region]) -> Iterator[Field]:
+    names, selection = words(field.name), field.selection
     if selection.attr in ("href", "src") and not selection.regex and not value.startswith(("mailto:", "tel:")):
         yield replace(field, selection=replace(selection, attr=None), type="url")
     if field.type == "float" and "." not in value and "price" not in names:
@@ -43,15 +69,28 @@ def _options(field: Field, example: Example) -> Iterator[Field]:
         return
     if selection.attr and ("src" in selection.attr or "href" in selection.attr) and not selection.regex:
         yield replace(field, type="url")
-    elif NUMBER.fullmatch(value) and len(value.partition(".")[0].replace(",", "")) < 10:
+    elif NUMBER.fullmatch(value) and not _LONG.search(value.replace(",", "")):
         kinds = ["price"] if "price" in names else ["float"] if "." in value else ["int", "float"]
         yield from (replace(field, type=kind) for kind in kinds)
-    elif _MONEY.fullmatch(value) and has_currency(value):
+    elif is_price(value):
         yield replace(field, type="price")
     elif _MOMENT.fullmatch(value):
         yield replace(field, type="datetime")
-    elif _DAY.fullmatch(value):
-        yield replace(field, type="date")
+    elif _DAY.fullmatch(value) and ":" not in value:
+        yield from _dates(replace(field, type="date"), value, regions)
+
+
+def _dates(field: Field, value: str, regions: Sequence[Region]) -> Iterator[Field]:
+    if not _IN_FIGURES.search(value):
+        yield field
+        return
+    # Later pages will have days such as 03/04, so the order that these values show is written down.
+    orders = [replace(field, locale=locale) for locale in ("en-GB", "en-US")]
+    counts = [len(_values(one, regions)) for one in orders]
+    if counts[0] != counts[1]:
+        yield orders[counts[1] > counts[0]]
+    elif len(_values(field, regions)) == counts[0]:
+        yield field
 
 
 def _values(field: Field, regions: Sequence[Region]) -> list[Any]:

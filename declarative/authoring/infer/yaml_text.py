@@ -22,6 +22,7 @@ def keys_of(selection: Selection) -> dict[str, Any]:
         "from": selection.source and shortest(keys_of(selection.source)),
         "label": selection.label,
         "column": selection.column,
+        "response_header": selection.response_header,
         "structured": one_or_all(selection.structured),
         "css": one_or_all(selection.css),
         "xpath": one_or_all(selection.xpath),

@@ -1,6 +1,7 @@
-"""Writes a definition from example values."""
+"""Writes a definition from a page, with or without example values."""
 
 from declarative.authoring.infer.examples.example import Example
 from declarative.authoring.init.draft import Draft, draft
+from declarative.authoring.init.source import Source, outline
 
-__all__ = ["Draft", "Example", "draft"]
+__all__ = ["Draft", "Example", "Source", "draft", "outline"]

@@ -1,80 +1,143 @@
-"""From examples and pages to a checked definition."""
+"""From pages, and any examples, to a checked definition."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from declarative.authoring.infer.details import with_details
+from declarative.authoring.infer.doubts import doubts
 from declarative.authoring.infer.examples.example import Example
-from declarative.authoring.infer.examples.fields import choose
-from declarative.authoring.infer.examples.listing import find_listing, sample
-from declarative.authoring.infer.lists.next_link import next_link
-from declarative.authoring.infer.region import Region
-from declarative.authoring.infer.types import typed
+from declarative.authoring.infer.examples.page_types import NotFound, from_examples
+from declarative.authoring.infer.lists.outline import Outline
+from declarative.authoring.infer.suggest import Survey, first_item, list_type, survey, thing_type
 from declarative.authoring.init.layout import definition_text
 from declarative.authoring.init.missing import explain
+from declarative.authoring.init.source import Source
 from declarative.definition import Definition, load
-from declarative.definition.model import Field, LinkRule, Next, PageType
+from declarative.definition.diagnostics import shown
+from declarative.definition.model import Field, PageType
+from declarative.definition.template import as_text
 from declarative.extract import Extractor
-from rubberneck.errors import RubberneckError
+from declarative.runs.wording import counted
+from rubberneck.downloader import first_hop
+from rubberneck.errors import RubberneckError, UsageError
 from rubberneck.logger import printable
-from rubberneck.model import Response
-from rubberneck.web import media
 
 
 @dataclass(frozen=True)
 class Draft:
-    """`items` are what the definition, loaded from `text`, finds on the pages given."""
+    """`items` are what the definition, loaded from `text`, finds on the pages given. `lists` describe the first's."""
 
     text: str
     page_type: PageType
     items: list[dict[str, Any]]
+    doubts: list[str]
+    lists: list[str]
 
 
 def draft(
-    path: Path, responses: Sequence[Response], examples: Sequence[Example], overrides: Mapping[str, str], *, saved: bool
+    path: Path,
+    pages: Sequence[Outline],
+    source: Source,
+    examples: Sequence[Example] = (),
+    *,
+    number: int | None = None,
+    detail: bool = False,
+    keep_text: bool = False,
 ) -> Draft:
-    """The examples are on the first page. `overrides` become its settings, and `saved` says that pages were files."""
-    for name in ("json", "csv"):
-        if media.essence(responses[0].content_type).endswith(name):
-            raise RubberneckError(f"init reads HTML and XML; for this page, write a page type with format: {name}")
-    extractor = Extractor(locale=overrides.get("locale"))
-    pages = [Region(response, extractor.page(response, "page", None, {})) for response in responses]
-    text = definition_text(path, _page_type(examples, pages), examples, responses, overrides, saved=saved)
+    """The examples are on the first page. Without any, `number` picks one of its lists, from 1."""
+    lists = []
+    if examples:
+        pages, page_types = _from_examples(examples, pages, source)
+    else:
+        pages, found = _surveyed(pages, source)
+        lists = [
+            f"{counted(len(one.items), 'item')}, such as {shown(first_item(pages[0], one))}" for one in found.lists
+        ]
+        page_types = [_suggested(pages, found, number, source)]
+    if detail and len(page_types) == 1:
+        more = with_details(page_types[0], pages[0], partial(source.open_link, pages[0]))
+        source.problems += [] if more else ["there is no detail page type, as no item's link led to more values"]
+        page_types = more or page_types
+    if keep_text and not examples:
+        page_types = [replace(one, fields=tuple(map(_as_text, one.fields))) for one in page_types]
+    main = page_types[0]
+    unsure = [*doubts(main, pages), *source.problems]
+    first = pages[0].items(main.each) if main.each else pages[:1]
+    values = {one.name: next((as_text(got) for item in first if (got := item.read(one))), "") for one in main.fields}
+    values |= {one.name: ", ".join(one.values) for one in examples}
+    # The other pages of a list are reached by its next link.
+    responses = [page.response for page in (pages[:1] if main.next else pages)]
+    starts = [one.url if source.is_saved else first_hop(one.request).url for one in responses]
+    text = definition_text(path, page_types, values, unsure, starts, source.overrides)
     definition = load(path, text=text)
-    return Draft(text, next(iter(definition.pages.values())), _items(definition, responses))
+    items = _items(definition, pages)
+    if unmet := list(_unmet(examples, main, pages)):
+        raise RubberneckError("\n  ".join(["nothing was written, as not every value could be kept to", *unmet]))
+    return Draft(text, definition.pages[main.name], items, unsure, lists)
 
 
-def _page_type(examples: Sequence[Example], pages: Sequence[Region]) -> PageType:
-    listing = find_listing(examples, pages)
-    listed = listing.fields if listing else {}
-    whole = {one.name: choose(one, pages[0], pages[1:], examples) for one in examples if one.name not in listed}
-    if absent := [one for one in examples if one.name in whole and whole[one.name] is None]:
-        lines = [f"  {printable(explain(one, pages[0]))}" for one in absent]
-        raise RubberneckError("\n".join(["nothing was written, as not every example was found", *lines]))
+def _as_text(field: Field) -> Field:
+    return field if field.type == "url" else replace(field, type=None, locale=None)
 
-    def finished(fields: Mapping[str, Field | None], regions: Sequence[Region]) -> tuple[Field, ...]:
-        chosen = ((field, one) for one in examples if (field := fields.get(one.name)))
-        return tuple(field if one.as_text else typed(field, one, regions) for field, one in chosen)
 
-    if listing is None:
-        return PageType(name="page", item_type="", fields=finished(whole, pages))
-    items = listing.items + sample([item for page in pages[1:] for item in page.items(listing.each)])
-    page_type = PageType(
-        name="listing",
-        item_type="",
-        each=listing.each,
-        fields=finished(listed, items),
-        page_fields=finished(whole, pages),
-    )
-    for page in pages:
-        if onward := next_link(page, set(page.select(listing.each.selection))):
-            return replace(page_type, next=Next(rule=LinkRule(to="listing", selection=onward)))
+def _surveyed(pages: Sequence[Outline], source: Source) -> tuple[Sequence[Outline], Survey]:
+    found = survey(pages[0])
+    if found.is_bare and (rendered := source.rendered(pages[0])):
+        again, before, after = survey(rendered[0]), pages[0], rendered[0]
+        if not again.is_bare or after.length(after.root) > 1.5 * before.length(before.root):
+            return rendered, again
+    return pages, found
+
+
+def _suggested(pages: Sequence[Outline], found: Survey, number: int | None, source: Source) -> PageType:
+    if number is not None and number > len(found.lists):
+        raise UsageError(f"there is no list {number}: the page has {counted(len(found.lists), 'list')}")
+    page_type = list_type(found.lists[(number or 1) - 1], pages) if number or found.is_list else thing_type(pages)
+    if page_type is None and not number and found.lists:
+        page_type = thing_type(pages) if found.is_list else list_type(found.lists[0], pages)
+    if page_type is None:
+        cause = (
+            f"list {number} has no values that differ" if number else "the page has no list, heading or labelled value"
+        )
+        advice = "name a value that you want, as in -e 'title=A Light in the Attic'"
+        raise RubberneckError("\n  ".join([f"nothing was written, as {cause}; {advice}", *source.problems]))
+    if found.is_bare and not (number or found.is_list):
+        source.problems.append("the page has no clear list and says little of one thing; -e names the values to read")
     return page_type
 
 
-def _items(definition: Definition, responses: Sequence[Response]) -> list[dict[str, Any]]:
-    (page_type,) = definition.pages.values()
+def _from_examples(
+    examples: Sequence[Example], pages: Sequence[Outline], source: Source
+) -> tuple[Sequence[Outline], list[PageType]]:
+    try:
+        return pages, from_examples(examples, pages, None if source.is_saved else partial(source.open_link, pages[0]))
+    except NotFound as error:
+        if not pages[0].response.request.render and (rendered := source.rendered(pages[0])):
+            return _from_examples(examples, rendered, source)
+        lines = [explain(one, pages[0]) for one in error.examples]
+        lines += ["the page behind the item's link was tried too"] * error.behind + source.problems
+        message = "\n  ".join(["nothing was written, as not every example was found", *map(printable, lines)])
+        raise RubberneckError(message) from None
+
+
+def _unmet(examples: Sequence[Example], page_type: PageType, pages: Sequence[Outline]) -> Iterator[str]:
+    items = [item for page in pages for item in page.items(page_type.each)] if page_type.each else pages
+    for example in examples:
+        fields = [one for one in page_type.fields if one.name == example.name]
+        for value in (*example.also, *example.unwanted) if fields else ():
+            other, is_wanted = example.of_another(value), value in example.also
+            if any(other.is_given(fields[0], item) for item in items) != is_wanted:
+                kept = f"{example.name}: no selector leaves out the item with {shown(other.values[0])}"
+                yield printable(explain(other, pages[0]) if is_wanted else kept)
+        if (example.also or example.unwanted) and not fields:
+            yield printable(f"{example.name}: --also and --not are for a value in the list's items, and this is not")
+
+
+def _items(definition: Definition, pages: Sequence[Outline]) -> list[dict[str, Any]]:
+    page_type = next(iter(definition.pages.values()))
     extractor = Extractor(locale=definition.settings.locale, timezone=definition.settings.timezone)
-    pages = (extractor.page(response, page_type.name, page_type.format, {}) for response in responses)
-    return [record.values for page in pages for record in page.items(page_type).records]
+    read = (extractor.page(page.response, page_type.name, page_type.format, {}) for page in pages)
+    return [record.values for page in read for record in page.items(page_type).records]

@@ -8,10 +8,12 @@ from declarative.authoring.infer.region import Region
 from declarative.definition.diagnostics import shown
 
 _NEARLY_EMPTY = 200
-_RENDER = "save the page from a browser once it has loaded, give init that file, and add render: true to the page type"
+_RENDER = "give init the page's address, with Chromium and the extra 'browser' installed"
 
 
 def explain(example: Example, page: Region) -> str:
+    if not page.is_markup:
+        return f"{example.name}: {shown(example.values[0])} is not a whole value in the JSON; copy one from there"
     absent = [value for value in example.values if not example.locations(page, value)]
     if not absent:
         which = " and ".join(map(shown, example.values))

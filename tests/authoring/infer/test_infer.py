@@ -7,17 +7,16 @@ from hypothesis import strategies as st
 
 from declarative.authoring.infer.lists.next_link import next_link
 from declarative.authoring.infer.regexes import position, regexes_for
-from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.steps import steps
 from declarative.authoring.infer.yaml_text import inline
+from declarative.authoring.init import outline
 from declarative.definition import load
-from declarative.extract import Extractor, describe
+from declarative.extract import describe
 from rubberneck.model import Response
 
 
 def region(html):
-    response = Response("https://shop.example/list", body=html)
-    return Region(response, Extractor().page(response, "page", None, {}))
+    return outline(Response("https://shop.example/list", body=html))
 
 
 def best_step(attributes):

@@ -6,7 +6,7 @@ from textwrap import shorten
 
 import pytest
 
-from declarative.authoring.init import Example, draft
+from declarative.authoring.init import Example, Source, draft, outline
 from declarative.definition import load
 from declarative.extract import Extractor
 from rubberneck.errors import RubberneckError
@@ -24,7 +24,7 @@ class Learned:
     def __init__(self, pages, as_text=False, **examples):
         wanted = [Example(name, tuple(v) if isinstance(v, list) else (v,), as_text) for name, v in examples.items()]
         responses = [response(page, n) for n, page in enumerate([pages] if isinstance(pages, str) else pages)]
-        drafted = draft(Path("site.yaml"), responses, wanted, {}, saved=False)
+        drafted = draft(Path("site.yaml"), list(map(outline, responses)), Source(["page.html"], {}), wanted)
         self.text, self.items = drafted.text, drafted.items
         assert load("site.yaml", text=self.text).warnings == ()
         self.page_type = drafted.page_type

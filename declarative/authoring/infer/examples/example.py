@@ -1,7 +1,6 @@
 """An example value, and the locations on a page that it may stand for."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -16,14 +15,15 @@ from declarative.authoring.infer.locations import (
     whole_locations,
 )
 from declarative.authoring.infer.region import Region
+from declarative.authoring.infer.types import NUMBER, has_currency
 from declarative.definition.model import Field, Selection
 from declarative.definition.template import as_text
+from declarative.extract import text_of
 from declarative.extract.values.errors import BadValue
 from declarative.extract.values.numbers import read_float
+from rubberneck.web.elements import GROUP, Element
 
-NUMBER = re.compile(r"-?(?:0|[1-9][\d,]{0,14})(?:\.\d{1,9})?")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_CURRENCY_NAME = re.compile(r"(?<![^\W\d])(?:USD|EUR|GBP|CHF|[CA][AU]D|JPY|INR|[SND][EOK]K|PLN|kr|zł|Kč|Rs)(?![^\W\d])")
 _MAX_TYPED_LENGTH = 80
 _MAX_PARTS = 60
 _AS = {kind: Field(name="", selection=Selection(), type=kind) for kind in ("price", "float", "int", "date", "url")}
@@ -31,11 +31,24 @@ _AS = {kind: Field(name="", selection=Selection(), type=kind) for kind in ("pric
 
 @dataclass(frozen=True)
 class Example:
-    """Several values make a field with `many`. Unless `as_text`, `51.77` also stands for `£51.77`."""
+    """Several values make a field with `many`. Unless `as_text`, `51.77` also stands for `£51.77`.
+
+    One that is `pinned` stands for that element alone. `also` are values of other items that the field has to find,
+    and `unwanted` are values of items to leave out; each is a text, or an element that is pinned in the same way.
+    """
 
     name: str
     values: tuple[str, ...]
     as_text: bool = False
+    pinned: Element | None = None
+    also: tuple[str | Element, ...] = ()
+    unwanted: tuple[str | Element, ...] = ()
+
+    def of_another(self, value: str | Element) -> "Example":
+        """The same field's example in another item."""
+        if isinstance(value, str):
+            return Example(self.name, (value,), self.as_text)
+        return Example(self.name, (text_of(value) or value.get("href") or value.get("src", ""),), self.as_text, value)
 
     @property
     def many(self) -> bool:
@@ -46,17 +59,26 @@ class Example:
         several = found if isinstance(found, list) else [found]
         return all(any(_equal(value, one) for one in several) for value in self.values)
 
+    def is_given(self, field: Field, region: Region) -> bool:
+        """Whether the field gives it there, before or after converting it."""
+        written = [field, replace(field, type=None)]
+        written += [replace(field, type=None, selection=replace(field.selection, attr="href"))] * (field.type == "url")
+        written += [replace(field, type="price")] * (
+            not self.as_text and has_currency(as_text(region.read(written[1])))
+        )
+        return any(self.is_in(region.read(one)) for one in written)
+
     def locations(self, region: Region, value: str | None = None) -> list[Location]:
         """Of one value, by default the first. The likeliest come first."""
         value = value or self.values[0]
+        if not region.is_markup:
+            return []
         found = [*whole_locations(region, value), *(() if self.as_text else _typed_locations(region, value))]
-        return sorted([*found, *islice(part_locations(region, value), _MAX_PARTS)], key=lambda location: location.cost)
-
-
-def has_currency(text: str) -> bool:
-    return any(unicodedata.category(one) == "Sc" or one in "円元원" for one in text) or bool(
-        _CURRENCY_NAME.search(text)
-    )
+        found += islice(part_locations(region, value), _MAX_PARTS)
+        # A run of siblings is made of copies, in which the value alone has to do.
+        if self.pinned is not None and region.root.tag != GROUP:
+            found = [location for location in found if self.pinned in region.ancestry(location.element)]
+        return sorted(found, key=lambda location: location.cost)
 
 
 def _equal(value: str, found: Any) -> bool:

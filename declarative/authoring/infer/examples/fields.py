@@ -10,10 +10,13 @@ from typing import NamedTuple
 from declarative.authoring.infer.candidates import ambiguity_cost, candidates
 from declarative.authoring.infer.data import data_candidates
 from declarative.authoring.infer.examples.crosscheck import CrossCheck
-from declarative.authoring.infer.examples.example import NUMBER, Example
+from declarative.authoring.infer.examples.example import Example
+from declarative.authoring.infer.lists.outline import HEADINGS
 from declarative.authoring.infer.locations import Location, fold
+from declarative.authoring.infer.prices import is_struck
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.steps import words
+from declarative.authoring.infer.types import NUMBER
 from declarative.definition.model import Field, Selection, Transform
 from declarative.definition.template import as_text
 from declarative.extract import describe
@@ -33,6 +36,8 @@ class _Proposal(NamedTuple):
 def choose(example: Example, region: Region, others: Sequence[Region], examples: Sequence[Example]) -> Field | None:
     """One that gives the example in `region`, and its like in `others`. `examples` are all that were given."""
     locations = _best_locations(example, region)
+    if not region.is_markup:
+        return min(_from_data(example, region), key=lambda proposal: proposal.cost, default=(None,))[0]
     check = CrossCheck(region, locations, others, [one.values[0] for one in examples])
     judged: Counter[object] = Counter()
     best, lowest = None, math.inf
@@ -62,6 +67,10 @@ def _best_locations(example: Example, region: Region) -> list[Location]:
             for location in locations
             if not (location.reading.regex or (location.type and location.cost > 0.9))
         ]
+        if region.node is not None and any(not (one.reading.attr or one.element.tag == "meta") for one in locations):
+            # What is written for screen readers may say more than the text does in other items.
+            locations = [one for one in locations if one.reading.attr not in ("aria-label", "alt")]
+            locations = [replace(one, cost=one.cost + 3.0 * bool(one.reading.attr)) for one in locations]
     elif example.many:
         # The values may share one text, with a separator.
         shared = [Location(location.element, location.text) for location in locations if not location.reading.attr]
@@ -77,6 +86,8 @@ def _position_cost(example: Example, region: Region, location: Location) -> floa
     ancestry = list(region.ancestry(location.element))
     names = words(" ".join(f"{one.tag!s} {one.get('class', '')} {one.get('id', '')}" for one in ancestry[:5]))
     cost = 0.7 if names & _ASIDES else 0
+    if region.node is not None and not location.reading.attr:
+        cost += 3.0 * is_struck(region, location.element) - 0.8 * any(one.tag in HEADINGS for one in ancestry)
     if location.element.tag == "title" and region.node is None:
         cost += 0.8
     if location.text is None and not (location.reading.attr or location.reading.regex or location.type):
@@ -90,7 +101,8 @@ def _proposals(example: Example, region: Region, locations: Sequence[Location]) 
             yield _Proposal(
                 Field(name=example.name, selection=selection, type=location.type, many=example.many), cost, location
             )
-    yield from _from_data(example, region)
+    if example.pinned is None:
+        yield from _from_data(example, region)
 
 
 def _verified(example: Example, region: Region, field: Field) -> Field | None:

@@ -10,23 +10,22 @@ from declarative.authoring.infer.examples.crosscheck import first_text
 from declarative.authoring.infer.examples.example import Example
 from declarative.authoring.infer.examples.fields import choose
 from declarative.authoring.infer.labels import label_cost
-from declarative.authoring.infer.lists.each import common_ancestor, each_candidates, first_sibling
+from declarative.authoring.infer.lists.each import common_ancestor, each_for, first_sibling
+from declarative.authoring.infer.lists.finder import Repeat, ranked, scored
+from declarative.authoring.infer.lists.outline import Outline
 from declarative.authoring.infer.locations import Location
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.similarity import (
-    is_header_row,
     kind_of,
-    structure_of,
-    structure_similarity,
     value_similarity,
 )
 from declarative.authoring.infer.steps import classes
 from declarative.definition.model import Each, Field
 from rubberneck.web.elements import GROUP, Element
 
-_LEVELS = 5
+_LEVELS = 7
 _CLUSTERS = 6
-_SAMPLE = 24
+_SAMPLE = 30
 _PART_TAGS = ("td", "th", "dd", "dt", "b", "i", "em", "strong", "span", "font")
 _TITLE_TAGS = ("a", "h2", "h3")
 _ITEM_TAGS = ("article", "li", "tr")
@@ -42,7 +41,7 @@ class Listing:
     is_regular: bool  # it has several items, and nearly all have values like the examples
 
 
-def find_listing(examples: Sequence[Example], pages: Sequence[Region]) -> Listing | None:
+def find_listing(examples: Sequence[Example], pages: Sequence[Outline]) -> Listing | None:
     """None for a page about one thing, whatever lists it has besides."""
     page = pages[0]
     locations = {example.name: example.locations(page) for example in examples}
@@ -56,9 +55,9 @@ def find_listing(examples: Sequence[Example], pages: Sequence[Region]) -> Listin
     return None
 
 
-def sample(items: Sequence[Region]) -> list[Region]:
+def sample(items: Sequence[Region], size: int = _SAMPLE) -> list[Region]:
     """Enough to judge by, from all along the list."""
-    return list(items[:: len(items) // _SAMPLE + 1])
+    return list(items[:: len(items) // size + 1])
 
 
 def _groups(examples: Sequence[Example], locations: Mapping[str, list[Location]]) -> Iterator[list[Example]]:
@@ -86,7 +85,7 @@ def _clusters(page: Region, locations: Sequence[list[Location]]) -> list[list[El
     return [elements for _, elements in sorted(clusters.values(), key=lambda cluster: cluster[0])[:_CLUSTERS]]
 
 
-def _listing(examples: Sequence[Example], pages: Sequence[Region], cluster: list[Element]) -> Listing | None:
+def _listing(examples: Sequence[Example], pages: Sequence[Outline], cluster: list[Element]) -> Listing | None:
     page = pages[0]
     for each in _eaches(page, cluster):
         items = page.items(each)
@@ -111,62 +110,30 @@ def _has_all(item: Region, examples: Sequence[Example], cluster: list[Element]) 
     return all(example.locations(item) for example in examples)
 
 
-def _eaches(page: Region, cluster: list[Element]) -> Iterator[Each]:
-    """The best for a container, then the best for a run of siblings."""
+def lists_around(page: Outline, element: Element) -> list[Repeat]:
+    """Those of which it, or something near around it, is an item. The likeliest come first."""
+    containers = [
+        one
+        for one in islice(page.ancestry(element), _LEVELS)
+        if not (one.tag in _PART_TAGS and not classes(one) and len(one) < 2)
+    ]
+    return ranked(scored(page, peers, one) for one in containers if len(peers := page.peers(one)) > 1)
+
+
+def _eaches(page: Outline, cluster: list[Element]) -> Iterator[Each]:
+    """For the likeliest container, for the one with the most items, and for a run of siblings."""
     shared = common_ancestor(page, cluster)
-    options = []
-    for height, container in enumerate(islice(page.ancestry(shared), _LEVELS)):
-        is_only_a_part = container.tag in _PART_TAGS and not classes(container) and len(container) < 2
-        if not is_only_a_part and len(peers := _peers(page, container)) > 1:
-            # An item is the whole card, and not just the part of it that has the examples.
-            part = 0.0 if container.tag in _ITEM_TAGS else 0.3 if len(container) > 1 else 1.0
-            options += [
-                (len(peers), cost + part + 0.1 * height, each) for each, cost in _fitting(page, container, peers)
-            ]
-    if options:
-        most = max(count for count, _, _ in options)
-        yield min((one for one in options if one[0] >= most * 0.9), key=lambda one: one[1])[2]
+    found = lists_around(page, shared)
+    options = [(one.typical, one.items, False) for one in found[:1]]
+    options += [(one.typical, one.items, False) for one in found[1:] if len(one.items) > len(found[0].items)]
     if (head := first_sibling(page, shared, cluster)) is not None and len(set(cluster)) > 1:
-        peers = {one for one in shared.iterchildren("*") if kind_of(one) == kind_of(head)}
-        if len(peers) > 2 and (ways := list(_fitting(page, head, peers, siblings=True))):
-            yield min(ways, key=lambda way: way[1])[0]
-
-
-def _peers(page: Region, item: Element) -> set[Element]:
-    """The elements of its kind: those at a location like its own, and built like it."""
-
-    def path(element: Element) -> list[object]:
-        return [one.tag for one in islice(element.iterancestors(), 12)]
-
-    def names(element: Element | None) -> set[str]:
-        return set() if element is None else set(element.get("class", "").split())
-
-    own_path, own_structure = path(item), structure_of(item)
-    peers = set()
-    for one in page.root.iter(str(item.tag)):
-        is_named_alike = kind_of(one) == kind_of(item) != item.tag
-        if path(one) == own_path and not is_header_row(one):
-            parents = names(one.getparent()), names(item.getparent())
-            is_near = parents[0] == parents[1] or bool(parents[0] & parents[1]) or is_named_alike
-            if is_near and structure_similarity(own_structure, structure_of(one)) >= (0.25 if is_named_alike else 0.5):
-                peers.add(one)
-    return peers
-
-
-def _fitting(
-    page: Region, item: Element, peers: set[Element], *, siblings: bool = False
-) -> Iterator[tuple[Each, float]]:
-    for each, cost in each_candidates(page, item, siblings=siblings):
-        matches = set(page.select(each.selection))
-        if item in matches and not any(one in matches for one in item.iterancestors()):
-            extra = sum(0.1 if _is_sparse_peer(one, item) else 1 for one in matches - peers)
-            lost = len(peers - matches)
-            yield each, cost + 1.5 * (extra >= 1) + 3.0 * bool(lost) + 6 * (extra + lost) / len(peers)
-
-
-def _is_sparse_peer(one: Element, item: Element) -> bool:
-    """A sibling of the same name that lacks some parts is likely an item too."""
-    return one.getparent() is item.getparent() and kind_of(one) == kind_of(item) and not is_header_row(one)
+        heads = [one for one in page.peers(head) if kind_of(one) == kind_of(head)]
+        # Inside a real item, the examples' elements have no like siblings.
+        if (count := sum(one.getparent() is shared for one in heads)) > 2:
+            options.insert(0 if not found or count > len(found[0].items) else len(options), (head, heads, True))
+    for item, peers, siblings in options:
+        if best := each_for(page, [item, *peers], siblings=siblings):
+            yield best[0]
 
 
 def _similarity(own: Region, others: Sequence[Region], fields: Sequence[Field]) -> float:

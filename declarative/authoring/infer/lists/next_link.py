@@ -1,42 +1,59 @@
 """The link to a list's next page."""
 
 import re
-from collections.abc import Collection, Iterator
-from itertools import islice
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice, product, takewhile
 
 from declarative.authoring.infer.candidates import Candidate
 from declarative.authoring.infer.labels import xpath_string
+from declarative.authoring.infer.lists.each import marks
+from declarative.authoring.infer.lists.finder import Repeat
+from declarative.authoring.infer.lists.outline import Outline
 from declarative.authoring.infer.paths import named_paths
 from declarative.authoring.infer.region import Region
-from declarative.authoring.infer.steps import css_string, steps, tag_of, words
+from declarative.authoring.infer.steps import css_string, tag_of, words
 from declarative.definition.model import Selection
 from rubberneck.web import urls
 from rubberneck.web.elements import Element
 
 _NEXT_NAMES = {"next", "nextpage", "forward", "fwd", "older"}
 _NEXT = re.compile(
-    r"\W*(?:(?:go to (?:the )?)?next|older|weiter|nächste|suivante?|page suivante|(?:página )?siguiente|próxim[ao]"
-    r"|seguinte|successiv[ao]|avanti|volgende|nästa|neste|næste|następna|dalej|další|далее|следующая|впер[её]д"
-    r"|次へ|次のページ|下一页|下一頁|다음)(?: \w+){0,2}\W*",
+    r"\W*(?:(?:go to (?:the )?)?next|older|weiter|nächste|vorwärts|(?:page )?suivante?s?|(?:p[áa]gina )?siguientes?"
+    r"|próxim[ao]|seguinte|(?:pagina )?successiv[ao]|avanti|volgende|nästa|neste|næste|seuraava|następna|dalej|další"
+    r"|následující|következő|sonraki|далее|дальше|следующая|впер[её]д|наступна|далі|التالي|次へ|次のページ|下一?[页頁]|다음)"
+    r"(?P<rest>(?: \w+){0,2})\W*",
     re.IGNORECASE,
 )
-_MORE = re.compile(r"\W*(?:(?:load|show|view|see) )?more(?: \w+)?\W*", re.IGNORECASE)
+# After "Next", any other word says that it leads to something else: a month, a story, a step.
+_OF_A_LIST = re.compile(
+    r"(?: (?:\d+|pages?|seite|p[áa]gina|sid[ae]|stron\w|str[áa]n\w+|страница|sayfa|페이지|entries|\w+s))*",
+    re.IGNORECASE,
+)
+_MORE = re.compile(r"\W*(?:(?:load|show|view|see) )?(?:more|mehr)(?: \w+){0,2}\W*", re.IGNORECASE)
 _ARROWS = {"›": 2.0, ">": 2.0, "→": 2.0, "❯": 2.0, "▶": 2.0, "»": 1.5, ">>": 1.2}
-_PAGE_NUMBER = re.compile(r"(?:page|pg|\bp|offset|start)\W?\d+|/\d+/?$", re.IGNORECASE)
-_CURRENT = {"current", "active", "selected"}
+_PAGING = re.compile(
+    r"(?:pag(?:e|ina)\w{0,6}|seite|pg|\bp|offset|start|skip|from|index|list)[\W_]?\d+|[?&](?:after|before|cursor)=.",
+    re.IGNORECASE,
+)
+_ARCHIVE = re.compile(r"archiv|/(?:19|20)\d\d\b|month|date", re.IGNORECASE)
+_CURRENT = {"current", "active", "selected", "cur", "on", "now"}
+_PAGE_NUMBER = re.compile(r"\W*(?:page )?(\d{1,5})(?: ?[-–] ?(\d+))?\W*(?:\(?current\)?)?", re.IGNORECASE)
+# The number after one that is no link, in a pager that marks the current page in no other way.
+_AFTER_PLAIN = ".//a[preceding::text()[normalize-space()][1][not(ancestor::a)] + 1 = .]"
 
 
-def next_link(region: Region, items: Collection[Element]) -> Selection | None:
-    """A selection that gives it and no other link. Those inside `items` are the items' own."""
-    links = [one for one in region.starts if one.tag in ("a", "link") and one.get("href")]
-    outside = [link for link in links if not any(one in items for one in region.ancestry(link))]
-    signs = {link: sign for link in outside if (sign := _next_score(region, link))}
-    here = urls.canonical(region.response.url)
+def next_link(page: Outline, items: Collection[Element], others: Sequence[Repeat] = ()) -> Selection | None:
+    """A selection that gives it and no other link. Those inside `items` are their own, and `others` may have pagers."""
+    links = [one for one in page.starts if one.tag in ("a", "link") and one.get("href")]
+    outside = [link for link in links if not any(one in items for one in page.ancestry(link))]
+    following = _following_numbers(page, outside)
+    signs = {link: sign for link in outside if (sign := _next_score(page, link, following))}
+    here = urls.canonical(page.response.url)
     for link in sorted(signs, key=lambda link: -signs[link]):
-        target = region.page.links(Selection(), link)
-        if target and urls.canonical(target[0]) != here:
-            for selection, _ in next_candidates(region, link):
-                if set(region.page.links(selection)) == set(target):
+        target = page.page.links(Selection(), link)
+        if target and urls.canonical(target[0]) != here and not _is_anothers(page, link, items, others):
+            for selection, _ in next_candidates(page, link):
+                if set(page.page.links(selection)) == set(target):
                     return selection
     return None
 
@@ -46,22 +63,76 @@ def next_candidates(region: Region, link: Element) -> list[Candidate]:
     return sorted(_candidates(region, link), key=lambda candidate: candidate.cost)
 
 
-def _next_score(region: Region, link: Element) -> float:
-    """How strongly the link says that it leads on; 0 if it does not."""
-    text = region.text(link)
+def _next_score(page: Outline, link: Element, following: Collection[str]) -> float:
+    """How strongly the link says that it leads on; 0 if it does not. `following` are the next number's addresses."""
+    text, address = page.text(link), link.get("href", "")
+    worded = [found for words in (text, *_descriptions(link).values()) if (found := _NEXT.fullmatch(words))]
+    if any(not _OF_A_LIST.fullmatch(found["rest"]) for found in worded):
+        return 0.0
+    is_numbered = address in following or bool(_PAGING.search(address)) or _counts_on(page, address)
+    is_named = any(_NEXT_NAMES & _names(one) for one in islice(page.ancestry(link), 2))
     says = [
-        4.0 if "next" in link.get("rel", "").lower().split() else 0,
-        3.0 if any(_NEXT.fullmatch(words) for words in (text, *_descriptions(link).values())) else 0,
-        2.5 if any(_NEXT_NAMES & _names(one) for one in islice(region.ancestry(link), 2)) else 0,
-        _ARROWS.get(text, 0),
-        1.8 if _after_current(link) is not None and text.isdecimal() else 0,
+        4.0 if "next" in link.get("rel", "").lower().split() and (is_numbered or len(text) < 20) else 0,
+        3.0 if worded and (is_numbered or not _ARCHIVE.search(address)) else 0,
+        # A class or an arrow may be any link's ornament.
+        2.5 if is_named and (is_numbered or (not any(map(str.isalpha, text)) and re.search(r"\d", address))) else 0,
+        _ARROWS.get(text, 0) if is_numbered else 0,
+        1.8 if address in following else 0,
+        1.0 if is_numbered and _MORE.fullmatch(text) else 0,
     ]
-    is_numbered = bool(_PAGE_NUMBER.search(link.get("href", "")))
-    sign = max(says) or (1.0 if is_numbered and _MORE.fullmatch(text) else 0)
-    return sign and sign + (2.0 if is_numbered else 0) + (0.1 if link.tag == "a" else 0)
+    if following and address not in following and says[0] + says[1] == 0:
+        return 0.0  # it skips some pages, or leads to the last
+    return max(says) and max(says) + 2.0 * is_numbered + 2.0 * (address in following) + 0.1 * (link.tag == "a")
 
 
-def _names(element: Element) -> set[str]:
+def _counts_on(page: Outline, address: str) -> bool:
+    """Whether it is this page's address, but for a number."""
+    here, there = (re.sub(r"[\W_\d]+", "", one or "") for one in (page.response.url, page.page.absolute(address)))
+    return here == there and bool(re.search(r"\d", address))
+
+
+def _following_numbers(page: Outline, links: Iterable[Element]) -> set[str]:
+    """The addresses of the page numbers that come right after the current one."""
+    found = set()
+    for link in links:
+        start = page.starts[link]
+        if (own := _PAGE_NUMBER.fullmatch(page.text(link))) and re.search(
+            r"\d", link.get("href", "").partition("#")[0]
+        ):
+            near = page.texts[max(start - 3, 0) : start]
+            before = next((one for one in reversed(near) if re.search(r"\d", one.text)), None)
+            number = before and _PAGE_NUMBER.fullmatch(before.text)
+            if (
+                before
+                and number
+                and int(number[2] or number[1]) + 1 == int(own[1])
+                and _is_current(page, before.holder)
+            ):
+                found.add(link.get("href", ""))
+    return found
+
+
+def _is_current(page: Outline, holder: Element) -> bool:
+    around = [one for one in islice(page.ancestry(holder), 3) if len(page.span(one)) < 3]
+    is_marked = any(one.get("aria-current") or _CURRENT & _names(one) for one in around)
+    return is_marked or not any(one.get("href", "#").strip("#") for one in around)
+
+
+def _is_anothers(page: Outline, link: Element, items: Collection[Element], others: Sequence[Repeat]) -> bool:
+    """Whether it is nearer to another list than to this one."""
+    own = {outer for one in items for outer in one.iterancestors()}
+    rivals = [one for one in others if not own.intersection(one.items) and not set(items).intersection(one.items)]
+    if link.tag == "link":
+        return bool(others) and others[0] in rivals
+    apart = set(takewhile(lambda one: one not in own, page.ancestry(link)))
+    return any(
+        one.has_links and one.length > 12 * len(one.items) and page.starts[one.items[-1]] < page.starts[link]
+        for one in rivals
+        if apart.intersection(one.typical.iterancestors()) and not apart.intersection(one.items)
+    )
+
+
+def _names(element: Element) -> frozenset[str]:
     return words(f"{element.get('class', '')} {element.get('id', '')}")
 
 
@@ -71,18 +142,24 @@ def _descriptions(link: Element) -> dict[str, str]:
     return found | {f"a:has(img[alt={css_string(text)}])": text for one in link.iter("img") if (text := one.get("alt"))}
 
 
-def _after_current(link: Element) -> str | None:
-    """A selector for a page's number that comes after the current one."""
+def _after_current(region: Region, link: Element) -> Iterator[Candidate]:
+    """For a page's number that comes after the current one."""
     for one, inside in ((link, ""), (link.getparent(), " a")):
-        before = None if one is None else next(one.itersiblings("*", preceding=True), None)
+        before = (
+            None if one is None else next((it for it in one.itersiblings("*", preceding=True) if region.span(it)), None)
+        )
         if one is None or before is None:
             continue
-        if before.get("aria-current"):
-            return f"[aria-current] + {tag_of(one)}{inside}"
-        for step in steps(before):
-            if _CURRENT & words(step.css):
-                return f"{step.css} + {tag_of(one)}{inside}"
-    return None
+        marked = [f"{tag_of(before)}{mark}" for mark in marks(before) if _CURRENT & words(mark)]
+        marked += ["[aria-current]"] if before.get("aria-current") else []
+        marked += [f"{tag_of(before)}:has([aria-current])"] if before.find(".//*[@aria-current]") is not None else []
+        pagers = [path.css for path in named_paths(region, one.getparent())[:6]]
+        for place, (scope, current) in enumerate(product(["", *(f"{css} > " for css in pagers)], marked)):
+            yield Candidate(Selection(css=(f"{scope}{current} + {tag_of(one)}{inside}",)), 2.5 + place / 100)
+        for css in pagers:
+            yield Candidate(Selection(source=Selection(css=(css,)), xpath=(_AFTER_PLAIN,)), 3.2)
+            if before.tag != one.tag:
+                yield Candidate(Selection(css=(f"{css} > {tag_of(before)} + {tag_of(one)}{inside}",)), 3.4)
 
 
 def _candidates(region: Region, link: Element) -> Iterator[Candidate]:
@@ -98,9 +175,9 @@ def _candidates(region: Region, link: Element) -> Iterator[Candidate]:
         if description.isprintable() and not re.search(r"\d", description):
             yield css(selector, 2.0)
     text = region.text(link)
-    if (following := _after_current(link)) and text.isdecimal():
-        yield css(following, 2.5)
-    elif text and not text.isdecimal():
+    if _PAGE_NUMBER.fullmatch(text):
+        yield from _after_current(region, link)
+    elif text:
         if quoted := xpath_string(text):
             yield Candidate(
                 Selection(xpath=(f"//a[normalize-space()={quoted}]",)), 2.2 if not re.search(r"\d", text) else 2.9

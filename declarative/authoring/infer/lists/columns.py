@@ -1,0 +1,247 @@
+"""The useful fields of a list, with their names and types."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from statistics import fmean
+from typing import Any
+
+from declarative.authoring.infer.fit import fitted, value_at
+from declarative.authoring.infer.labels import OWN_LABEL, header_over, label_cost, own_text
+from declarative.authoring.infer.lists.cells import Cells, are_tags, columns_of, elements_of, place_of, run_of, text_in
+from declarative.authoring.infer.lists.outline import HEADINGS
+from declarative.authoring.infer.locations import Location
+from declarative.authoring.infer.naming import plain_name, unused
+from declarative.authoring.infer.prices import is_struck, prices_in
+from declarative.authoring.infer.regexes import literal
+from declarative.authoring.infer.region import Region
+from declarative.authoring.infer.similarity import is_header_row
+from declarative.authoring.infer.steps import telling_classes, words
+from declarative.authoring.infer.types import NUMBER, is_date, is_price, typed
+from declarative.definition.model import Field, Selection
+from declarative.extract.select.text import names
+from rubberneck.web.elements import Element
+
+_MOST_FIELDS = 14
+_LEAST_FILLED = 0.25
+_TYPES = {"url": "url", "image": "url", "price": "price"}
+_TITLES = names("title name headline heading subject")
+_VAGUE = names(
+    "item link text value content info inner wrapper container label body muted meta details js list items name nofollow"
+)
+_PICTURES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "src")
+_WORD = re.compile(r"\w")
+_CUT = ("...", "…")
+
+
+def fields_of(items: Sequence[Region]) -> list[Field]:
+    """`items` are a sample of the list's."""
+    fields: dict[str, Field] = {}
+    for name, cells in islice(_useful(items), 40 if items[0].root.tag == "tr" else _MOST_FIELDS):
+        field = Field(name=unused(name, fields), selection=Selection(), type=_TYPES.get(name))
+        # An item that is built in another way may have its title or price elsewhere.
+        wanted: dict[Region, Any] = {} if name in (*_TYPES, "title") else dict.fromkeys(items)
+        if name not in _TYPES and are_tags([cell.element for cell in cells.values()]) and name != "title":
+            field = replace(field, join=", ")
+            wanted |= {item: ", ".join(filter(None, map(item.text, run_of(at.element)))) for item, at in cells.items()}
+        else:
+            wanted |= {item: value_at(item, cell, field) for item, cell in cells.items()}
+        if found := fitted(field, cells, wanted, is_new=True):
+            fields[field.name] = found if found.join else typed(_as_time(found, cells), items)
+    return list(fields.values())
+
+
+def todays_prices(items: Sequence[Region], column: Cells) -> Cells:
+    """The column, but with the price that is asked today wherever it has none, or one from before a sale."""
+    cells = {}
+    for item in items:
+        prices = prices_in(item)
+        current = [one.location for one in prices if not (one.is_struck or one.is_undercut)]
+        own = column.get(item)
+        inside = [one for one in current if own and own.element in item.ancestry(one.element)]
+        if own and not prices:
+            cells[item] = own
+        elif current:
+            cells[item] = (inside or current)[0]
+    return cells
+
+
+def _useful(items: Sequence[Region]) -> Iterator[tuple[str, Cells]]:
+    """The columns with their names. One that says nothing new is left out."""
+    columns = [_uncut(_without_label(one)) for one in columns_of(items) if len(one) >= len(items) * _LEAST_FILLED]
+    columns = [one for one in columns if (_variety(one) and _is_mostly(_WORD.search, one)) or _is_mostly(is_price, one)]
+    roles = dict(_roles(items, columns))
+    yield from roles.items()
+    shown = [cells for name, cells in roles.items() if name not in ("url", "image", "description")]
+    for cells in columns:
+        if cells is not roles.get("description") and not any(_repeats(cells, other) for other in shown):
+            shown += [cells] if len(_texts(cells)[0]) < 100 else []
+            yield _label(cells) or _name_by_markup(cells), cells
+
+
+def _roles(items: Sequence[Region], columns: Sequence[Cells]) -> Iterator[tuple[str, Cells]]:
+    prices = [one for one in columns if _is_mostly(is_price, one)]
+    dates = [one for one in columns if _is_mostly(is_date, one) or all(at.element.tag == "time" for at in one.values())]
+    worded = [one for one in columns if one not in (*prices, *dates) and not _is_mostly(NUMBER.fullmatch, one)]
+    title = max(worded, key=lambda one: _title_score(one, len(items)), default={})
+    # In a table of plain text, the header says more than `title` would.
+    if title and (_is_inside(title, "a", *HEADINGS) or not _label(title)):
+        yield "title", _with_headings(items, title)
+    if links := links_of(items, title):
+        yield "url", links[0]
+    if pictures := [one for one in map(_pictures, elements_of(items, "img")) if _variety(one) > 0.5]:
+        yield "image", max(pictures, key=lambda one: len(set(_texts(one))))
+    prices = [one for one in prices if not _is_struck(one)]
+    for name, found in (("price", prices), ("date", dates)):
+        if len(found) == 1 or (found and not all(map(_label, found))):
+            cells = max(found, key=lambda one: round(len(one) / len(items), 1))
+            yield name, todays_prices(items, cells) if name == "price" else cells
+    prose = [one for one in worded if _length(one) > 40 and _variety(one) > 0.5 and not _repeats(one, title)]
+    if prose := [one for one in prose if not _label(one) and fmean(len(at.element) for at in one.values()) < 3]:
+        yield "description", max(prose, key=lambda one: _length(one) * len(one))
+
+
+def _title_score(cells: Cells, count: int) -> float:
+    item, cell = next(iter(cells.items()))
+    near = [one for one in islice(item.ancestry(cell.element), 3) if one is not item.root]
+    named = words(" ".join(f"{one.get('class', '')} {one.get('itemprop', '')}" for one in near) + f" {_label(cells)}")
+    score = 4 * len(cells) / count + 3 * _variety(cells) + min(_length(cells), 30) / 15 - (_length(cells) > 120) * 2
+    score += 2.0 * _is_inside(cells, *HEADINGS) + 1.0 * _is_inside(cells, "a") + 1.5 * bool(named & _TITLES)
+    return score - 1.5 * fmean(place_of(*one) for one in cells.items())
+
+
+def _with_headings(items: Sequence[Region], title: Cells) -> Cells:
+    """An item that is built in another way has its title in its heading."""
+    found = {item: next((one for one in item.root.iter(*HEADINGS) if item.text(one)), None) for item in items}
+    others = {item: Location(one) for item, one in found.items() if one is not None and item not in title}
+    return title | others
+
+
+def links_of(items: Sequence[Region], title: Cells) -> list[Cells]:
+    """The columns of links, with the items' own first: the title's, or else the first that differs in each."""
+    own = {
+        item: Location(link)
+        for item, cell in title.items()
+        if (link := next((one for one in item.ancestry(cell.element) if one.tag == "a"), None)) is not None
+    }
+    options = [
+        {item: cell for item, cell in cells.items() if item.page.links(Selection(), cell.element)}
+        for cells in (own, *elements_of(items, "a"))
+    ]
+
+    def score(cells: Cells) -> float:
+        distinct = len({cell.element.get("href") for cell in cells.values()}) / len(items)
+        return min(distinct, 0.8) - 0.1 * fmean(place_of(*one) for one in cells.items()) + 0.3 * (cells is options[0])
+
+    varied = (one for one in options if len({cell.element.get("href") for cell in one.values()}) > 1)
+    return sorted((one for one in varied if len(one) > len(items) / 2), key=score, reverse=True)
+
+
+def _pictures(cells: Cells) -> Cells:
+    """Until a script swaps them, `src` is a placeholder and another attribute has the picture."""
+    found = {}
+    for item, cell in cells.items():
+        if name := next((one for one in _PICTURES if not cell.element.get(one, "data:").startswith("data:")), None):
+            found[item] = replace(cell, reading=Selection(attr=name))
+    return found
+
+
+def _uncut(cells: Cells) -> Cells:
+    """Where a long text is cut short, its `title` may have all of it."""
+    whole = {}
+    for item, cell in cells.items():
+        start = text_in(item, cell).rstrip(".… ")
+        for one in islice(item.ancestry(cell.element), 2):
+            if one.get("title", "").startswith(start):
+                whole[item] = Location(one, reading=Selection(attr="title"))
+    return whole if len(whole) == len(cells) and any(text.endswith(_CUT) for text in _texts(cells)) else cells
+
+
+def _without_label(cells: Cells) -> Cells:
+    """`Replies: 12` is 12, if all the items say `Replies:`."""
+    labels = {found and found[0] for found in map(OWN_LABEL.match, _texts(cells))}
+    if len(labels) > 1 or not (label := labels.pop()) or label in _texts(cells) or label.startswith("http"):
+        return cells
+    reading = Selection(regex=re.compile(rf"{literal(label)}\s*(.+)", re.DOTALL))
+    return {item: replace(cell, reading=reading) for item, cell in cells.items()}
+
+
+def _as_time(field: Field, cells: Cells) -> Field:
+    """A `time` element says exactly which day it means."""
+    written = [cell.element.get("datetime", "") for cell in cells.values()]
+    option = replace(field, type="date" if all(len(one) == 10 for one in written) else "datetime")
+    return (
+        option if not field.type and all(written) and all(value_at(*cell, option) for cell in cells.items()) else field
+    )
+
+
+def _label(cells: Cells) -> str:
+    """Its column's header, or the words that every item has before it."""
+    labels: Counter[str] = Counter()
+    for item, cell in islice(cells.items(), 8):
+        header = header_over(item, cell.element)
+        start = item.starts[cell.element] if cell.text is None else cell.text
+        if own := cell.reading.regex and OWN_LABEL.match(own_text(item, cell)):
+            labels[own[1]] += 1
+        elif header is not None and is_header_row(next(header.iterancestors())):
+            labels[item.text(header)] += 1
+        elif start and len((before := item.texts[start - 1]).text) < 30 and label_cost(item, before) == 0:
+            labels[before.text] += 1
+    return next((plain_name(label) for label, count in labels.items() if count > min(len(cells), 8) * 0.7), "")
+
+
+def _name_by_markup(cells: Cells) -> str:
+    if _is_mostly(is_price, cells):
+        return "old_price" if _is_struck(cells) else "price"
+    item, cell = next(iter(cells.items()))
+    for one in islice(item.ancestry(cell.element), 3):
+        for name in (
+            () if one is item.root else (one.get("itemprop", ""), one.get("rel", ""), *_shared_classes(one, cells))
+        ):
+            own = plain_name(name.rpartition("__")[2]).split("_")
+            if kept := [
+                word for word in own if len(word) > 2 and word not in _VAGUE | words(item.root.get("class", ""))
+            ]:
+                return "_".join(kept[-2:])
+    return "date" if _is_mostly(is_date, cells) else "number" if _is_mostly(NUMBER.fullmatch, cells) else "text"
+
+
+def _shared_classes(element: Element, cells: Cells) -> list[str]:
+    """A class that only some have is a state, and no name."""
+    near = [
+        " ".join(one.get("class", "") for one in islice(item.ancestry(at.element), 3)) for item, at in cells.items()
+    ]
+    return [name for name in telling_classes(element) if all(name in found for found in near)]
+
+
+def _repeats(cells: Cells, other: Cells) -> bool:
+    return fmean(item in other and text_in(item, at) in text_in(item, other[item]) for item, at in cells.items()) > 0.85
+
+
+def _texts(cells: Cells) -> list[str]:
+    return [text_in(*cell) for cell in cells.items()]
+
+
+def _variety(cells: Cells) -> float:
+    """From 0, if all have the same words, to 1."""
+    return (len({" ".join(re.findall(r"\w+", text)) for text in _texts(cells)} - {""} or {""}) - 1) / max(
+        len(cells) - 1, 1
+    )
+
+
+def _length(cells: Cells) -> float:
+    return fmean(map(len, _texts(cells)))
+
+
+def _is_mostly(test: Callable[[str], object], cells: Cells) -> bool:
+    return fmean(bool(test(text)) for text in _texts(cells)) > 0.7
+
+
+def _is_inside(cells: Cells, *tags: str) -> bool:
+    return fmean(any(one.tag in tags for one in item.ancestry(at.element)) for item, at in cells.items()) > 0.5
+
+
+def _is_struck(cells: Cells) -> bool:
+    return all(is_struck(item, cell.element) for item, cell in cells.items())

@@ -1,0 +1,212 @@
+"""A page as a whole: which of its elements are alike, and which stand aside from what it is about."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache, cached_property
+from itertools import accumulate, islice
+from statistics import fmean, median
+from typing import Any, NamedTuple
+
+from declarative.authoring.infer.region import Region
+from declarative.authoring.infer.similarity import is_header_row
+from declarative.authoring.infer.steps import telling_classes, words
+from declarative.extract.select.text import names
+from rubberneck.web.elements import Element
+
+HEADINGS = names("h1 h2 h3 h4 h5 h6")
+_ASIDE_TAGS = names("nav header footer select dialog head")
+_ASIDE_NAMES = names(
+    "nav navbar navigation menu megamenu submenu dropdown footer contentinfo sidebar complementary aside breadcrumb "
+    "breadcrumbs filter filters facet facets refinements related similar recommended recommendations upsell trending "
+    "popular carousel slider swiper slick pagination pager cookie cookies consent modal comments"
+)
+_ASIDE_HEADING = re.compile(
+    r"\b(?:related|similar|recommended|recently viewed|also (?:like|bought|viewed)|most (?:read|popular)|trending)\b",
+    re.IGNORECASE,
+)
+_RECORD_NUMBER = re.compile(r"[-_]\d+$")
+_MOST_TEXTS = 60
+
+
+class Part(NamedTuple):
+    """A kind of text in an element, by what holds it. `turn` counts the first few holders that are alike."""
+
+    outer_tag: object
+    tag: object
+    name: str
+    is_figures: bool
+    turn: int = 0
+
+
+class Outline(Region):
+    def length(self, element: Element) -> int:
+        """How many characters of text it has."""
+        span = self.span(element)
+        return self._lengths[span.stop] - self._lengths[span.start]
+
+    def aside(self, element: Element) -> Element | None:
+        """The menu, filter, footer or box of related things that it is in."""
+        unknown = []
+        for one in self.ancestry(element):
+            if one in self._asides:
+                break
+            unknown.append(one)
+        for one in reversed(unknown):
+            outer = None if one is self.root else self._asides[one.getparent()]
+            self._asides[one] = one if outer is None and self._is_aside(one) else outer
+        return self._asides[element]
+
+    def parts(self, element: Element) -> dict[Part, str]:
+        """What it is made of, each part with its text."""
+        if element not in self._parts:
+            found: dict[Part, str] = defaultdict(str)
+            holders: dict[Part, dict[Element, int]] = defaultdict(dict)
+            for index in self.span(element)[:_MOST_TEXTS]:
+                holder, part = self.texts[index].holder, self._text_parts[index]
+                # Its own tag and name may be all that sets a featured item apart.
+                if holder is element:
+                    part = Part("", "", "", part.is_figures)
+                elif holder.getparent() is element:
+                    part = Part("", *part[1:])
+                turn = holders[part].setdefault(holder, min(len(holders[part]), 2))
+                found[Part(*part[:4], turn) if turn else part] += self.texts[index].text
+            self._parts[element] = dict(found)
+        return self._parts[element]
+
+    def data_parts(self, items: Sequence[Element]) -> dict[Part, list[str]]:
+        """The parts that most of them have, each with another text."""
+        sample = items[:: len(items) // 40 + 1]
+        texts: dict[Part, list[str]] = defaultdict(list)
+        for item in sample:
+            for part, text in self.parts(item).items():
+                texts[part].append(text)
+        return {part: found for part, found in texts.items() if len(found) > len(sample) / 2 and len(set(found)) > 1}
+
+    def peers(self, item: Element) -> list[Element]:
+        """The items of its list, in page order: those with the same kinds of data, in a place like its own."""
+        parent, own = item.getparent(), self.parts(item).keys()
+        if parent is None or item is self.root or not own:
+            return [item]
+        name, is_named = name_of(item), bool(telling_classes(item))
+        namesakes = self._by_name[item.tag, name] if is_named else []
+        is_near = cache(lambda outer, is_namesake: self._is_near(outer, parent, is_namesake))
+        level = self._by_path[self._paths[item]]
+        near = [one for one in level if is_near(one.getparent(), is_named and name_of(one) == name)]
+        alike = [one for one in near if len(own & self.parts(one).keys()) >= len(own | self.parts(one).keys()) * 0.4]
+        data = self.data_parts(alike).keys() or own
+        most = 3 * median(len(self.span(one)) for one in alike) + 5
+        kinds = Counter(map(name_of, alike))
+        usual = {one for one in near if kinds[name_of(one)] > 1}
+        found = {item}
+        for one in {*near, *((*parent.iterchildren("*"), *namesakes) if len(data) > 1 else ())}:
+            share = _share(data, self.parts(one).keys())
+            if one in usual:
+                is_peer = share >= (0.3 if name_of(one) else 0.5)
+            else:
+                is_in_place = self.aside(one.getparent()) is self.aside(parent)
+                is_peer = share >= 0.7 and len(self.span(one)) <= most and is_in_place
+            if is_peer and not is_header_row(one):
+                found.add(one)
+        return self._distinct(item, found)
+
+    def _distinct(self, item: Element, found: set[Element]) -> list[Element]:
+        """Without those around or inside another, and without a second copy of the list, as for small screens."""
+        texts = {self.text(one) for one in found if one.getparent() is item.getparent()}
+        around = {outer for one in found for outer in one.iterancestors()} - {item}
+        found = {one for one in found - around if item not in one.iterancestors()}
+        new = {one.getparent() for one in found if self.text(one) not in texts} | {item.getparent()}
+        return sorted((one for one in found if one.getparent() in new), key=self.starts.__getitem__)
+
+    def _is_near(self, first: Element, second: Element, is_named_alike: bool) -> bool:
+        """Whether two containers are named alike all the way up, or as far as a name that says what they are."""
+        if self.aside(first) is not self.aside(second):
+            return False
+        for mine, theirs in zip(self.ancestry(first), self.ancestry(second), strict=True):
+            if is_named_alike or mine is theirs:
+                break
+            own, other = (set(one.get("class", "").split()) for one in (mine, theirs))
+            if (own or other) and not own & other:
+                return False
+            is_named_alike = name_of(mine) == name_of(theirs) and bool(telling_classes(mine))
+        return True
+
+    def _is_aside(self, element: Element) -> bool:
+        # A wrapper of the whole page may be called `with-sidebar`.
+        if element in self._around_the_subject or element.tag in ("html", "body"):
+            return False
+        if element.tag in _ASIDE_TAGS:
+            return True
+        named = " ".join([str(element.tag), *telling_classes(element), element.get("id", ""), element.get("role", "")])
+        if words(named) & _ASIDE_NAMES and self.length(element) < self.length(self.root) * 0.5:
+            return True
+        before = next(element.itersiblings("*", preceding=True), None)
+        return before is not None and self._announces_an_aside(before)
+
+    def _announces_an_aside(self, element: Element) -> bool:
+        span = self.span(element)
+        text = self.texts[span.start] if len(span) == 1 else None
+        return bool(text and text.holder.tag in HEADINGS - {"h1"} and _ASIDE_HEADING.search(text.text[:40]))
+
+    @cached_property
+    def _around_the_subject(self) -> set[Element]:
+        marked = [*self.root.iter("main"), *(one for one in self.root.iter("h1") if one.find(".//a") is None)]
+        return {outer for one in marked for outer in self.ancestry(one) if outer.tag != "header"}
+
+    @cached_property
+    def _paths(self) -> dict[Element | None, int]:
+        """A number for each element, the same for all that have the same tags above them."""
+        paths: dict[Element | None, int] = {}
+        for element in self.starts:
+            paths[element] = hash((paths.get(element.getparent()), element.tag))
+        return paths
+
+    @cached_property
+    def _by_path(self) -> dict[Any, list[Element]]:
+        return self._index(self._paths.get)
+
+    @cached_property
+    def _by_name(self) -> dict[Any, list[Element]]:
+        return self._index(lambda one: (one.tag, name_of(one)))
+
+    def _index(self, key: Callable[[Element], object]) -> dict[Any, list[Element]]:
+        found = defaultdict(list)
+        for element in filter(self.span, islice(self.starts, 1, None)):
+            found[key(element)].append(element)
+        return found
+
+    @cached_property
+    def _text_parts(self) -> list[Part]:
+        def parts() -> Iterator[Part]:
+            for text in self.texts:
+                holder, outer = text.holder, text.holder.getparent()
+                is_figures = len(text.text) < 25 and sum(map(str.isdecimal, text.text)) * 4 > len(text.text)
+                yield Part("" if outer is None else outer.tag, holder.tag, name_of(holder), is_figures)
+
+        return list(parts())
+
+    @cached_property
+    def _lengths(self) -> list[int]:
+        return [0, *accumulate(len(text.text) for text in self.texts)]
+
+    @cached_property
+    def _asides(self) -> dict[Element | None, Element | None]:
+        return {}
+
+    @cached_property
+    def _parts(self) -> dict[Element, dict[Part, str]]:
+        return {}
+
+
+def name_of(element: Element) -> str:
+    """Its first class, without a record's number. Within one page, a generated name does as well as any."""
+    return _RECORD_NUMBER.sub("", next(iter(element.get("class", "").split()), ""))
+
+
+def _share(data: Collection[Part], parts: Collection[Part]) -> float:
+    """How many of a list's parts an element has. One in another wrapper, or under another name, counts for less."""
+    named = {part[1:] for part in parts}
+    tagged = {(part.tag, part.is_figures) for part in parts}
+    return fmean(
+        1 if one in parts else 0.8 if one[1:] in named else 0.4 * ((one.tag, one.is_figures) in tagged) for one in data
+    )

@@ -1,0 +1,112 @@
+"""The fields of a page that is about one thing."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from declarative.authoring.infer.data import leaves
+from declarative.authoring.infer.examples.example import Example
+from declarative.authoring.infer.examples.fields import choose
+from declarative.authoring.infer.labels import OWN_LABEL, label_cost
+from declarative.authoring.infer.lists.arrays import json_field, name_for
+from declarative.authoring.infer.lists.outline import Outline
+from declarative.authoring.infer.locations import fold
+from declarative.authoring.infer.naming import plain_name, unused
+from declarative.authoring.infer.prices import prices_in, text_at
+from declarative.authoring.infer.types import typed
+from declarative.definition.model import Field, Selection
+from declarative.definition.template import as_text
+from rubberneck.web.elements import Element
+
+# These describe the site or the page, on every page of it.
+_NO_THING = re.compile(
+    r"OpenGraph|Web\w+|\w*Page|\w*List|ListItem|SiteNavigationElement|ImageObject|\w*Action|WP\w+|Blog"
+)
+_PLAIN_NAMES = {"name": "title", "headline": "title", "date_published": "date", "image_url": "image"}
+_NO_DATA = re.compile(r"review\b|publisher|isPartOf|mainEntityOfPage|potentialAction|width|height|\[\d|\[\].*\[\]")
+_MOST_FIELDS = 30
+_MOST_LABELS = 40
+_TEXT = Field(name="", selection=Selection())
+
+
+def thing_fields(pages: Sequence[Outline]) -> list[Field]:
+    """Its structured data, and then what that lacks of its heading, price and labelled values."""
+    fields: dict[str, Field] = {}
+    seen: set[str] = set()
+    for field in (*_from_data(pages), *_from_text(pages)):
+        value = fold(as_text(pages[0].read(field)))
+        if field.name not in fields or not (value in seen or field.name in ("title", "price", "description", "image")):
+            name = unused(field.name, fields)
+            fields[name] = replace(field, name=name)
+            seen.add(value)
+    first = [fields.pop("title")] if "title" in fields else []
+    return [*first, *fields.values()][:_MOST_FIELDS]
+
+
+def subject(page: Outline) -> tuple[Selection, dict[str, Any]] | None:
+    """The object of its structured data that its heading or title names, if there is just one of that type."""
+    named = fold(" ".join(page.text(one) for one in page.root.iter("h1", "title")))
+    for found in page.select(Selection(structured=("all",))):
+        kind = found.get("@type")
+        kind = re.split("[/#:]", as_text((kind[0] if isinstance(kind, list) and kind else kind) or ""))[-1]
+        name = fold(as_text(found.get("name") or found.get("headline") or found.get("title") or ""))
+        is_the_site = kind.endswith("Organization") and name != fold(page.text(heading(page) or page.root))
+        if kind and not _NO_THING.fullmatch(kind) and name and name[:30] in named and not is_the_site:
+            if sum(one.get("@type") == found["@type"] for one in page.select(Selection(structured=("all",)))) < 3:
+                return Selection(structured=(kind,)), found
+    return None
+
+
+def heading(page: Outline) -> Element | None:
+    """A site's name may be an `h1` too, in its header."""
+    found = [one for one in page.root.iter("h1") if page.span(one)]
+    return min(found, key=lambda one: page.aside(one) is not None or one.find(".//a") is not None, default=None)
+
+
+def labels(page: Outline) -> dict[str, Element]:
+    """Those that stand once in its main part, each with its element. A form's labels are for what is typed in."""
+    found: dict[str, list[Element]] = {}
+    for text in page.texts:
+        own = OWN_LABEL.match(text.text)
+        is_a_label = len(text.text) < 40 and label_cost(page, text) == 0
+        if (is_a_label or (own and len(text.text) < 100)) and page.aside(text.holder) is None:
+            line = list(page.ancestry(text.holder))[:3]
+            if not any(one.tag in ("label", "a", "thead", "h1") for one in line):
+                found.setdefault((own[1] if own else text.text).strip(":： "), []).append(text.holder)
+    return {label: holders[0] for label, holders in found.items() if len(holders) == 1 and "${" not in label}
+
+
+def _from_data(pages: Sequence[Outline]) -> Iterator[Field]:
+    outer, data = subject(pages[0]) or (Selection(), {})
+    for path, value in dict(leaves(data)).items():
+        if value != "" and not _NO_DATA.search(path) and path.count(".") < 3:
+            name = name_for(path.removesuffix(".name"))
+            # Of several offers or pictures, the first is the one that the page shows.
+            is_single = isinstance(value, list) and path.startswith(("offers", "image"))
+            selection = replace(outer, json=path.replace("[]", "[0]") if is_single else path)
+            yield json_field(_PLAIN_NAMES.get(name, name), selection, value[0] if is_single else value, pages)
+
+
+def _from_text(pages: Sequence[Outline]) -> Iterator[Field]:
+    page, start = pages[0], 0
+    pinned = []
+    if (title := heading(page)) is not None:
+        pinned.append(Example("title", (page.text(title),), pinned=title))
+        start = page.starts[title]
+    for location, _, is_struck, is_undercut in prices_in(page):
+        is_near = 0 <= page.starts[location.element] - start < 15 and page.aside(location.element) is None
+        if is_near and not (is_struck or is_undercut):
+            pinned.append(
+                Example("price", (as_text(page.at(text_at(page, location)).read(_TEXT)),), pinned=location.element)
+            )
+            break
+    yield from (typed(field, pages) for one in pinned if (field := choose(one, page, pages[1:], pinned)))
+    for label in list(labels(page))[:_MOST_LABELS]:
+        field = Field(name=plain_name(label), selection=Selection(label=label))
+        if field.name and 0 < len(page.read(field) or "") < 500:
+            yield typed(field, pages)
+    for name in ("description", "image"):
+        options = [Selection(structured=("OpenGraph",), json=name), Selection(css=(f'meta[name="{name}"]',))]
+        fields = (Field(name=name, selection=one, type="url" if name == "image" else None) for one in options)
+        yield from (field for field in fields if page.read(field))
