@@ -35,7 +35,8 @@ def read_saved(path: Path, fallback_url: str, *, max_bytes: int, forced_encoding
     if media.kind("", body) == "binary":
         raise UsageError(f"{path} is not a page; save it as HTML, JSON, XML or CSV")
     content_type = content_type or _sniffed_type(encoding.decode(body[:_HEAD]).text)
-    response = Response(fallback_url, 200, body, {"Content-Type": content_type}, forced_encoding=forced_encoding)
+    headers = {"Content-Type": content_type + ("; charset=utf-8" if _is_utf8(body) else "")}
+    response = Response(fallback_url, 200, body, headers, forced_encoding=forced_encoding)
     for address in filter(None, [url, *(_addresses(response) if content_type == "text/html" else ())]):
         with suppress(urls.BadUrl):
             if urls.is_http(found := urls.join(fallback_url, address)):
@@ -52,6 +53,11 @@ def _read(path: Path, max_bytes: int) -> bytes:
     if len(body) > max_bytes:
         raise UsageError(f"{path} is larger than the limit of {max_bytes:,} bytes; see the setting max_bytes")
     return body
+
+
+def _is_utf8(body: bytes) -> bool:
+    """A page that a program has saved as UTF-8 still names its old encoding. Other bytes are seldom valid UTF-8."""
+    return not body.isascii() and body.decode(errors="ignore").encode() == body
 
 
 def _unpacked(archive: bytes) -> tuple[bytes, str, str | None]:

@@ -45,6 +45,7 @@ class Region:
         self.values = values
         element = node.element if isinstance(node, Row) else node
         self.is_markup = is_markup if node is None else isinstance(element, Element)
+        self.memo: dict[object, Any] = {}  # what has been worked out from it, by a key of the caller's
         self._element_texts: dict[Element, str] = {}
 
     @cached_property

@@ -34,6 +34,7 @@ def structure_similarity(one: frozenset[str], other: frozenset[str]) -> float:
     return len(one & other) / len(one | other)
 
 
+@lru_cache(maxsize=16)
 def is_header_row(element: Element) -> bool:
     """Whether it is a table's first row, and is marked as a header or has only words above rows with numbers."""
     table = next(element.iterancestors("table"), None) if element.tag == "tr" else None

@@ -70,9 +70,12 @@ class Example:
 
     def locations(self, region: Region, value: str | None = None) -> list[Location]:
         """Of one value, by default the first. The likeliest come first."""
-        value = value or self.values[0]
-        if not region.is_markup:
-            return []
+        key = (self, value or self.values[0])
+        if key not in region.memo:
+            region.memo[key] = self._locations(region, key[1]) if region.is_markup else []
+        return list(region.memo[key])
+
+    def _locations(self, region: Region, value: str) -> list[Location]:
         found = [*whole_locations(region, value), *(() if self.as_text else _typed_locations(region, value))]
         found += islice(part_locations(region, value), _MAX_PARTS)
         # A run of siblings is made of copies, in which the value alone has to do.

@@ -29,7 +29,7 @@ _LEAST_FILLED = 0.25
 _TYPES = {"url": "url", "image": "url", "price": "price"}
 _TITLES = names("title name headline heading subject")
 _VAGUE = names(
-    "item link text value content info inner wrapper container label body muted meta details js list items name nofollow"
+    "item link text value content info inner wrapper container label body muted meta details js list items name url nofollow"
 )
 _PICTURES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "src")
 _WORD = re.compile(r"\w")
@@ -39,11 +39,11 @@ _CUT = ("...", "…")
 def fields_of(items: Sequence[Region]) -> list[Field]:
     """`items` are a sample of the list's."""
     fields: dict[str, Field] = {}
-    for name, cells in islice(_useful(items), 40 if items[0].root.tag == "tr" else _MOST_FIELDS):
-        field = Field(name=unused(name, fields), selection=Selection(), type=_TYPES.get(name))
+    for name, cells, kind in islice(_useful(items), 40 if items[0].root.tag == "tr" else _MOST_FIELDS):
+        field = Field(name=unused(name, fields), selection=Selection(), type=kind)
         # An item that is built in another way may have its title or price elsewhere.
-        wanted: dict[Region, Any] = {} if name in (*_TYPES, "title") else dict.fromkeys(items)
-        if name not in _TYPES and are_tags([cell.element for cell in cells.values()]) and name != "title":
+        wanted: dict[Region, Any] = {} if kind or field.name == "title" else dict.fromkeys(items)
+        if wanted and are_tags([cell.element for cell in cells.values()]):
             field = replace(field, join=", ")
             wanted |= {item: ", ".join(filter(None, map(item.text, run_of(at.element)))) for item, at in cells.items()}
         else:
@@ -68,17 +68,17 @@ def todays_prices(items: Sequence[Region], column: Cells) -> Cells:
     return cells
 
 
-def _useful(items: Sequence[Region]) -> Iterator[tuple[str, Cells]]:
-    """The columns with their names. One that says nothing new is left out."""
+def _useful(items: Sequence[Region]) -> Iterator[tuple[str, Cells, str | None]]:
+    """The columns with their names, and any type that these imply. One that says nothing new is left out."""
     columns = [_uncut(_without_label(one)) for one in columns_of(items) if len(one) >= len(items) * _LEAST_FILLED]
     columns = [one for one in columns if (_variety(one) and _is_mostly(_WORD.search, one)) or _is_mostly(is_price, one)]
     roles = dict(_roles(items, columns))
-    yield from roles.items()
+    yield from ((name, cells, _TYPES.get(name)) for name, cells in roles.items())
     shown = [cells for name, cells in roles.items() if name not in ("url", "image", "description")]
     for cells in columns:
         if cells is not roles.get("description") and not any(_repeats(cells, other) for other in shown):
             shown += [cells] if len(_texts(cells)[0]) < 100 else []
-            yield _label(cells) or _name_by_markup(cells), cells
+            yield _label(cells) or _name_by_markup(cells), cells, None
 
 
 def _roles(items: Sequence[Region], columns: Sequence[Cells]) -> Iterator[tuple[str, Cells]]:

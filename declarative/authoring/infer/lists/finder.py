@@ -33,11 +33,11 @@ class Repeat:
 
 def repeats(page: Outline) -> list[Repeat]:
     """The likeliest to be what the page is for come first."""
-    kept: list[Repeat] = []
-    for one in ranked(_with_runs(page, list(_groups(page)))):
-        if not any(_share_inside(one, other) > 0.5 for other in kept):
-            kept.append(one)
-    return kept[:_MOST_LISTS]
+    if Repeat not in page.memo:
+        found = page.memo[Repeat] = []
+        for one in ranked(_with_runs(page, list(_groups(page)))):
+            found += [] if any(_share_inside(one, other) > 0.5 for other in found) else [one]
+    return list(page.memo[Repeat][:_MOST_LISTS])
 
 
 def ranked(found: Iterable[Repeat]) -> list[Repeat]:

@@ -38,6 +38,7 @@ _PAGING = re.compile(
 _ARCHIVE = re.compile(r"archiv|/(?:19|20)\d\d\b|month|date", re.IGNORECASE)
 _CURRENT = {"current", "active", "selected", "cur", "on", "now"}
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?(\d{1,5})(?: ?[-–] ?(\d+))?\W*(?:\(?current\)?)?", re.IGNORECASE)
+_NO_GAP = ':not(:contains("...")):not(:contains("…"))'
 # The number after one that is no link, in a pager that marks the current page in no other way.
 _AFTER_PLAIN = ".//a[preceding::text()[normalize-space()][1][not(ancestor::a)] + 1 = .]"
 
@@ -156,10 +157,12 @@ def _after_current(region: Region, link: Element) -> Iterator[Candidate]:
         pagers = [path.css for path in named_paths(region, one.getparent())[:6]]
         for place, (scope, current) in enumerate(product(["", *(f"{css} > " for css in pagers)], marked)):
             yield Candidate(Selection(css=(f"{scope}{current} + {tag_of(one)}{inside}",)), 2.5 + place / 100)
-        for css in pagers:
-            yield Candidate(Selection(source=Selection(css=(css,)), xpath=(_AFTER_PLAIN,)), 3.2)
-            if before.tag != one.tag:
-                yield Candidate(Selection(css=(f"{css} > {tag_of(before)} + {tag_of(one)}{inside}",)), 3.4)
+        for css in pagers[:3]:
+            if region.text(link).isdecimal():
+                yield Candidate(Selection(source=Selection(css=(css,)), xpath=(_AFTER_PLAIN,)), 3.2)
+            unlinked = f"{tag_of(before)}{':not(:has(a))' if inside else ''}{_NO_GAP}"
+            if before.tag != "a":
+                yield Candidate(Selection(css=(f"{css} > {unlinked} + {tag_of(one)}{inside}",)), 3.4)
 
 
 def _candidates(region: Region, link: Element) -> Iterator[Candidate]:

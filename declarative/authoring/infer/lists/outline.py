@@ -40,6 +40,11 @@ class Part(NamedTuple):
 
 
 class Outline(Region):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._asides: dict[Element | None, Element | None] = {}
+        self._parts: dict[Element, dict[Part, str]] = {}
+
     def length(self, element: Element) -> int:
         """How many characters of text it has."""
         span = self.span(element)
@@ -189,13 +194,6 @@ class Outline(Region):
     def _lengths(self) -> list[int]:
         return [0, *accumulate(len(text.text) for text in self.texts)]
 
-    @cached_property
-    def _asides(self) -> dict[Element | None, Element | None]:
-        return {}
-
-    @cached_property
-    def _parts(self) -> dict[Element, dict[Part, str]]:
-        return {}
 
 
 def name_of(element: Element) -> str:
