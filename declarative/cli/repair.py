@@ -14,15 +14,22 @@ from rubberneck.logger import printable
 @click.command()
 @click.argument("site", type=click.Path(path_type=Path))
 @click.option("--write", is_flag=True, help="Put the new selectors into SITE.")
+@click.option("--guess", is_flag=True, help="Accept new selectors that rest only on how the values look.")
 @var_option
 @set_option
 @verbose_option
 @click.pass_context
 def repair(
-    ctx: click.Context, site: Path, write: bool, vars: dict[str, str], overrides: dict[str, str], verbose: bool
+    ctx: click.Context,
+    site: Path,
+    write: bool,
+    guess: bool,
+    vars: dict[str, str],
+    overrides: dict[str, str],
+    verbose: bool,
 ) -> None:
     """After a redesign, look for known values on today's pages, and print new selectors as a diff."""
-    proposal = propose(site, vars, overrides)
+    proposal = propose(site, vars, overrides, guess=guess)
 
     def say(lines: Iterable[object], *, err: bool = True) -> None:
         for line in lines:

@@ -1,10 +1,10 @@
 """What repair has to say about one selector."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from declarative.authoring.infer.yaml_text import inline, keys_of, shortest
-from declarative.definition.model import Each, KeyPath
+from declarative.definition.model import Each, KeyPath, Selection
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,6 +18,8 @@ class Finding:
     old: dict[str, Any]
     message: str
     new: dict[str, Any] = field(default_factory=dict)
+    selection: Selection | None = None  # what `new` says, for a field or a link
+    is_guess: bool = False
     is_harmless: bool = False
     needs: KeyPath | None = None
 
@@ -25,6 +27,10 @@ class Finding:
     def name(self) -> str:
         steps = (step + 1 if isinstance(step, int) else step for step in self.at[1:] if step != "fields")
         return ".".join(map(str, steps))
+
+    def withdrawn(self, why: str) -> "Finding":
+        """A repair that is only told of, and not made."""
+        return replace(self, new={}, message=f"{inline(shortest(self.new))} {self.message}, {why}")
 
     def __str__(self) -> str:
         if self.new:

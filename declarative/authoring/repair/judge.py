@@ -1,7 +1,7 @@
 """Whether a selector still works, and whether another is surely better."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -45,14 +45,21 @@ class _Option(NamedTuple):
 def judge(target: Target, samples: Sequence[Sample], unknown: Sequence[Region] = ()) -> Finding | None:
     """None if it works. `unknown` are today's items that were not there before."""
     old = _score(target, target.selection, samples)
-    if not old.known or (not old.missing and old.hits * 2 > old.known):
+    if not old.missing and (not old.known or old.hits * 2 > old.known):
         return None
     finding = Finding(at=target.selection.at, old=keys_of(target.selection), message="")
-    options = sorted(_options(target, samples, old), key=lambda option: option.rank)
+    if not old.known:
+        return replace(finding, message="the known values are now shown as the prices before a sale")
+    options = _ranked(target, samples, unknown, _options(target, samples, old))
+    if options and options[0].score.wrong and (selection := target.fitted(dict(samples))):
+        option = _Option(selection, _score(target, selection, samples), 0.0, -1, None)
+        options = sorted([*options, *_ranked(target, samples, unknown, [option])], key=lambda option: option.rank)
     best = options[0] if options else None
     if best and best.score.hits > old.hits:
         if not (doubt := _doubt(target, samples, best) or _rival(target, samples, unknown, options)):
-            return replace(finding, new=keys_of(best.selection), message=_finds(target, best.score))
+            return replace(
+                finding, new=keys_of(best.selection), selection=best.selection, message=_finds(target, best.score)
+            )
         if old.hits * 2 <= old.known and (old.missing or best.score.hits * 2 >= old.known):
             return replace(finding, message=f"it {_finds(target, old)}, and {doubt}")
     if old.hits * 2 > old.known:
@@ -60,6 +67,19 @@ def judge(target: Target, samples: Sequence[Sample], unknown: Sequence[Region] =
     if _gives_the_like(target, samples):
         return replace(finding, message=f"its {target.noun}s have changed, but it seems to work", is_harmless=True)
     return replace(finding, message=f"it {_finds(target, old)}, and no selector finds more on today's pages")
+
+
+def _ranked(
+    target: Target, samples: Sequence[Sample], unknown: Sequence[Region], options: Iterable[_Option]
+) -> list[_Option]:
+    """The best first. What one gives in a new item has to be like the known values."""
+    known = [sample.known for sample in samples]
+
+    def checked(option: _Option) -> _Option:
+        odd = sum(target.is_odd(region, target.read(region, option.selection), known) for region in unknown)
+        return option._replace(cost=option.cost + 10 * odd)
+
+    return sorted(map(checked, options), key=lambda option: option.rank)
 
 
 def _finds(target: Target, score: Score) -> str:
@@ -116,7 +136,10 @@ def _doubt(target: Target, samples: Sequence[Sample], best: _Option) -> str | No
     the_best = f"the best selector, {_shown(best.selection)}, {_finds(target, score)}"
     if score.hits < score.known * min(0.9, 0.3 + 0.7 * chance):
         return f"{the_best}, which is too few to be sure"
-    if score.stray > 1 + 0.3 * (score.known if target.is_link else blanks):
+    if score.wrong:
+        return f"{the_best}, but in {counted(score.wrong, 'item')} it misses the right value, or gives an old price"
+    # Blanks may have been filled in since, but only where other values have changed too.
+    if score.stray > (1 + 0.3 * score.known if target.is_link else min(score.known - score.hits, 1 + 0.3 * blanks)):
         return f"{the_best}, but also much else"
     is_telling = score.hits >= 3 or min(map(len, values)) >= 4
     if not is_telling or (set(values) == {"true"} and not blanks):

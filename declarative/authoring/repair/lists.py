@@ -6,11 +6,14 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, NamedTuple
 
-from declarative.authoring.infer.lists.each import each_candidates
+from declarative.authoring.infer.lists.each import each_candidates, each_for
+from declarative.authoring.infer.lists.outline import Outline, name_of
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.similarity import structure_of, structure_similarity
+from declarative.authoring.infer.steps import GENERATED_COST
+from declarative.authoring.infer.yaml_text import inline, shortest
 from declarative.authoring.repair.findings import Finding, each_keys
-from declarative.authoring.repair.targets import Target, key_of
+from declarative.authoring.repair.targets import FieldTarget, Target, key_of
 from declarative.definition.model import Each
 from declarative.runs.wording import counted
 from rubberneck.web.elements import Element
@@ -35,7 +38,13 @@ class Pairing:
 
     pairs: list[tuple[Region, Values]] = field(default_factory=list)
     unknown: list[Region] = field(default_factory=list)
+    junk: list[Region] = field(default_factory=list)  # those of the unknown that are no items of this list
+    heads: dict[Region, Element] = field(default_factory=dict)  # what `each` matched for each
     score: float = 0.0
+    has_turned_over: bool = False  # no selector finds more than a few of the known items
+
+
+_Option = tuple[Pairing, float, Each]
 
 
 class ItemMatcher:
@@ -54,25 +63,71 @@ class ItemMatcher:
                 self._owners[mark].append(number)
         self._wholes = [sum(map(self._weight, self._marks(item))) for item in self._pool]
         self._marked = {sample.region: self._marks_on(sample.region) for sample in samples}
+        self._outlines = {one: Outline(one.response, one.page, one.node, is_markup=one.is_markup) for one, _ in samples}
+        self._always = [
+            target
+            for name, target in targets.items()
+            if isinstance(target, FieldTarget) and all(target.expected(item.get(name)) is not None for item in pool)
+        ]
+        self._is_choosy = False
 
     def repaired(self, each: Each) -> tuple[Finding | None, Pairing]:
         """What there is to say about `each`, and the items that it or its replacement gives."""
+        self._is_choosy = ":not(" in "".join(each.selection.css)
         old = self._pairing(each, read_fields=True)
         known = sum(len(sample.items) for sample in self._samples)
         options = [(self._pairing(way), cost, way) for way, cost in self._candidates(each).items()]
-        best, _, way = min(options, key=lambda one: (-round(one[0].score, 1), one[1]), default=(old, 0, each))
+        best, _, way = min(options, key=_rank, default=(old, 0, each))
+        is_better = best.score > max(old.score, 0) * 1.15
+        if is_better and (best.junk or self._lost(best)):
+            options += [(self._pairing(one), cost, one) for one, cost in self._narrowed(way, options)]
+            best, _, way = min(options, key=_rank)
         finding = Finding(at=each.selection.at, old=each_keys(each), message="")
         count = min(len(best.pairs), known)
         finds = f"finds {count:,} of {counted(known, 'known item')}"
-        if best.score > max(old.score, 0) * 1.15 and count >= min(3, known / 2) and count >= known * 0.2:
-            return replace(finding, new=each_keys(way), message=finds), best
+        if is_better and count >= min(3, known / 2) and count >= known * 0.2:
+            if not (best.junk or self._lost(best)):
+                return replace(finding, new=each_keys(way), message=finds), best
+            fault = "also rows of another kind" if best.junk else "misses others that are on the page"
+            return replace(
+                finding, message=f"the best selector, {inline(shortest(each_keys(way)))}, {finds}, but {fault}"
+            ), old
         if old.pairs or not known:
             return None, old
+        old.has_turned_over = True
         if any(self._gives_values(item) for item in old.unknown):
             message = "none of the known items is on today's pages, so its fields could not be checked"
             return replace(finding, message=message, is_harmless=True), old
         better = f"the best selector {finds}, which is too few to be sure" if count else "none is on today's pages"
         return replace(finding, message=f"it finds none of {counted(known, 'known item')}, and {better}"), old
+
+    def _lost(self, pairing: Pairing) -> bool:
+        """Whether a page's known item is still there in full, and is not among the pairs."""
+        paired = {key_of([*self._marks(item)]) for _, item in pairing.pairs}
+        for region, items in self._samples:
+            page, marked = self._outlines[region], self._marked[region]
+            shown = {mark for one, marks in marked.items() if page.aside(one) is None for mark in marks}
+            for marks in map(self._marks, items):
+                if marks.keys() <= shown and key_of([*marks]) not in paired and 1.0 in map(self._weight, marks):
+                    return True
+        return False
+
+    def _narrowed(self, each: Each, options: Sequence[_Option]) -> Iterator[tuple[Each, float]]:
+        """For just the items that the best few give, without those that are of another kind."""
+        for region, _ in self._samples[:2] if not each.table else ():
+            wanted: dict[Element, None] = {}
+            held: set[int] = set()
+            for pairing, _, way in sorted(options, key=_rank):
+                heads = {item: head for item, head in pairing.heads.items() if item.response is region.response}
+                new = {item: known for item, known in pairing.pairs if item in heads and id(known) not in held}
+                if new and way.siblings == each.siblings and not way.table:
+                    like = (
+                        [] if held else [item for item in pairing.unknown if item in heads and item not in pairing.junk]
+                    )
+                    wanted |= dict.fromkeys(heads[item] for item in (*new, *like) if heads[item] in region.starts)
+                    held |= set(map(id, new.values()))
+            if wanted and (found := each_for(region, list(wanted), siblings=each.siblings)):
+                yield found
 
     def _gives_values(self, item: Region) -> bool:
         return all(target.read(item, target.selection) is not None for target in self._targets.values())
@@ -114,7 +169,8 @@ class ItemMatcher:
     def _candidates_for(self, region: Region, element: Element, old: Each) -> Iterator[tuple[Each, float]]:
         # An item is the whole card, and not just the part of it that has the values.
         part = 0.0 if element.tag in ("article", "li", "tr") else 0.3 if len(element) > 1 else 1.0
-        for way, cost in islice(each_candidates(region, element), _CANDIDATES):
+        ways = list(each_candidates(region, element))
+        for way, cost in ways[:_CANDIDATES] + [one for one in ways[_CANDIDATES:] if one[1] >= GENERATED_COST][:3]:
             yield way, cost + part
             if old.table and element.tag == "table":
                 yield replace(way, table=True, header_row=old.header_row), cost - 3
@@ -125,7 +181,9 @@ class ItemMatcher:
         pairing = Pairing()
         for region, _ in self._samples:
             items = region.items(each)
-            held = [self._held(region, members) for members in _members(region, each, items)]
+            members = _members(region, each, items)
+            held = [self._held(region, one) for one in members]
+            pairing.heads |= {item: one[0] for item, one in zip(items, members, strict=True) if one}
             for item, marks in zip(items, held, strict=True) if read_fields else ():
                 marks.update(self._marks({name: one.read(item, one.selection) for name, one in self._targets.items()}))
             paired: dict[int, int] = {}
@@ -139,8 +197,37 @@ class ItemMatcher:
             unknown = [item for index, item in enumerate(items) if index not in paired]
             pairing.unknown += unknown
             if paired and region.is_markup and not read_fields:
-                pairing.score -= _outlier_cost([items[index] for index in paired], unknown)
+                junk = self._junk(region, [items[index] for index in paired], unknown, pairing.heads)
+                pairing.junk += junk
+                pairing.score -= len(junk)
         return pairing
+
+    def _junk(
+        self, region: Region, paired: Sequence[Region], unknown: Sequence[Region], heads: Mapping[Region, Element]
+    ) -> list[Region]:
+        """A new item is built and marked like the known ones, stands among them, and has the values that all have."""
+        unknown = [item for item in unknown if item in heads and (item.texts or item.root.find(".//a") is not None)]
+        if not unknown:
+            return []
+        page, known = self._outlines[region], [heads[item] for item in paired]
+        builds = {structure_of(item.root) for item in paired[:20]}
+        among = {one for head in known[:: len(known) // 2 + 1] for one in page.peers(head)}
+        places = {_place(one) for one in known}
+        classes = [set(one.get("class", "").split()) for one in known]
+        shared, usual = set.intersection(*classes), set.union(*classes)
+        # With many known items, a class that they all have is the list's; with few, it may be `odd`.
+        shared = shared if len(known) > 2 else set()
+
+        def is_junk(item: Region) -> bool:
+            head = heads[item]
+            own = set(head.get("class", "").split())
+            if head not in among or _place(head) not in places or not shared <= own:
+                return True
+            if (self._is_choosy and not own <= usual) or not all(one.can_be_in(item) for one in self._always):
+                return True
+            return not any(structure_similarity(structure_of(item.root), one) >= 0.5 for one in builds)
+
+        return list(filter(is_junk, unknown))
 
     def _held(self, region: Region, members: list[Element]) -> set[FieldValue]:
         marked = self._marked[region]
@@ -168,13 +255,9 @@ def _members(region: Region, each: Each, items: Sequence[Region]) -> list[list[E
     return [[head, *islice(head.itersiblings(), len(item.root) - 1)] for head, item in zip(heads, items, strict=True)]
 
 
-def _outlier_cost(paired: Sequence[Region], unknown: Sequence[Region]) -> float:
-    """A new item is built like the known ones and stands among them."""
-    builds = {structure_of(item.root) for item in paired[:20]}
-    parents = {item.root.getparent() for item in paired}
-    cost = 0.0
-    for item in unknown:
-        build = structure_of(item.root)
-        is_alike = any(structure_similarity(build, one) >= 0.5 for one in builds)
-        cost += 1.0 if not is_alike else 0.0 if item.root.getparent() in parents else 0.2
-    return cost
+def _place(element: Element) -> tuple[tuple[object, str], ...]:
+    return tuple((one.tag, name_of(one)) for one in islice(element.iterancestors(), 3))
+
+
+def _rank(option: _Option) -> tuple[float, float]:
+    return -round(option[0].score, 1), option[1]

@@ -7,11 +7,13 @@ from typing import NamedTuple
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.yaml_text import keys_of
 from declarative.authoring.repair.findings import Finding
+from declarative.authoring.repair.guess import guessed
 from declarative.authoring.repair.judge import Sample, judge
 from declarative.authoring.repair.known import DETAIL, KnownLink, KnownPage
 from declarative.authoring.repair.links import DetailTarget, FollowTarget, NextTarget
 from declarative.authoring.repair.lists import ItemMatcher, ListSample, Values
 from declarative.authoring.repair.targets import FieldTarget, Target
+from declarative.definition.diagnostics import shown
 from declarative.definition.model import Each, Field, KeyPath, LinkRule, Next, PageType, Selection
 from declarative.extract import passes
 from declarative.navigate.visit import Visit
@@ -67,11 +69,18 @@ class PageTypeCheck:
         finding, pairing = ItemMatcher(samples, targets, pool).repaired(each)
         if finding and finding.new and not (fields or detail or "table" in finding.new):
             finding = replace(finding, new={}, message="the items are no longer in a table, so they need fields")
-        if finding:
-            yield finding
-        pairs = pairing.pairs[:: len(pairing.pairs) // _MOST_ITEMS + 1]
-        for inner in self._fields(fields, pairs, pairing.unknown[:_MOST_ITEMS], detail):
-            yield replace(inner, needs=inner.needs or finding.at) if finding and finding.new else inner
+        pairs, unknown = pairing.pairs[:: len(pairing.pairs) // _MOST_ITEMS + 1], pairing.unknown[:_MOST_ITEMS]
+        is_lost = pairing.has_turned_over and finding and not finding.is_harmless
+        if is_lost and (guesses := guessed(each, targets, samples[0].region, pool)):
+            yield from guesses
+            return
+        found = [finding] if finding else []
+        for inner in self._fields(fields, pairs, unknown, detail):
+            found.append(replace(inner, needs=inner.needs or finding.at) if finding and finding.new else inner)
+        if any(one.new for one in found) and (row := _odd_row(targets, found, unknown, pool)):
+            doubt = f"but then the list would have a row that is unlike the known ones: {shown(row)}"
+            found = [one.withdrawn(doubt) if one.new else one for one in found]
+        yield from found
 
     def _fields(
         self, fields: Sequence[Field], pairs: Pairs, unknown: Sequence[Region] = (), detail: LinkRule | None = None
@@ -146,6 +155,24 @@ class PageTypeCheck:
     def _finds_nothing(self, rule: LinkRule, regions: Sequence[Region]) -> bool:
         selections = [one for one in (rule.selection, rule.submit and Selection(css=(rule.submit,))) if one]
         return bool(regions) and any(not any(region.select(one) for region in regions) for one in selections)
+
+
+def _odd_row(
+    targets: Mapping[str, Target], findings: Sequence[Finding], unknown: Sequence[Region], pool: Sequence[Values]
+) -> str | None:
+    """The text of a new item whose values, once these repairs are made, would be unlike the known ones."""
+    changed = {one.at: one for one in findings if not one.is_harmless}
+    checks = []
+    for name, target in targets.items():
+        finding = changed.get(target.selection.at)
+        known = [target.expected(item.get(name)) for item in pool]
+        if (selection := finding.selection if finding else target.selection) and any(one is not None for one in known):
+            checks.append((target, selection, known))
+    for item in (one for one in unknown if one.is_markup):
+        row = [(target, target.read(item, selection), known) for target, selection, known in checks]
+        if any(value is not None for _, value, _ in row) and any(target.is_odd(item, *rest) for target, *rest in row):
+            return item.text(item.root)
+    return None
 
 
 def _left(at: KeyPath, message: str) -> Finding:

@@ -51,8 +51,8 @@ class Proposal:
             raise OutputError(f"cannot write {self.path}: {error.strerror}") from error
 
 
-def propose(path: Path, vars: Mapping[str, str], overrides: Mapping[str, str]) -> Proposal:
-    """Fetches a few known pages of each page type, and writes nothing."""
+def propose(path: Path, vars: Mapping[str, str], overrides: Mapping[str, str], *, guess: bool = False) -> Proposal:
+    """Fetches a few known pages of each page type, and writes nothing. Guesses are repairs only with `guess`."""
     definition = load(path, vars=vars, overrides=overrides)
     data = path.read_bytes()
     known = read_known(definition)
@@ -68,6 +68,7 @@ def propose(path: Path, vars: Mapping[str, str], overrides: Mapping[str, str]) -
                 count += len(pages)
             elif answers:
                 gaps.append(f"{name}: none of its known pages can be read today; {answers[0]}")
+    findings = [one.withdrawn("but it needs --guess") if one.is_guess and not guess else one for one in findings]
     text, findings = applied(
         _decoded(data), findings, lambda text: load(path, vars=vars, overrides=overrides, text=text)
     )

@@ -1,43 +1,49 @@
 """A rule whose selection may have to be found again, and the kind that is a field."""
 
 import json
-import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
 from declarative.authoring.infer.candidates import Candidate, ambiguity_cost, candidates
 from declarative.authoring.infer.data import data_candidates
+from declarative.authoring.infer.fit import fitted, value_at
+from declarative.authoring.infer.lists.columns import todays_prices
 from declarative.authoring.infer.locations import Location, attributes, in_attribute, part_locations
+from declarative.authoring.infer.prices import FORMER, prices_in, text_at
 from declarative.authoring.infer.region import Region
+from declarative.authoring.infer.similarity import value_similarity
 from declarative.authoring.infer.steps import classes, words
 from declarative.definition.model import Field, Selection
 from declarative.extract import describe
 from declarative.extract.fields import Record
 
-_FORMER = {"del", "s", "strike", "was", "old", "former", "previous", "original"}
 _SHORT_TYPES = ("int", "float", "price", "date", "datetime", "duration", "bool")
 _SHORT = 100
 
 
 @dataclass
 class Score:
-    """Of the `known` values, `hits` were found and `missing` gave nothing. `stray` finds were not expected at all."""
+    """Of the `known` values, `hits` were found and `missing` gave nothing. `stray` finds were not expected at all.
+
+    A `wrong` one is a price from before a sale, or is not the known value though the item still has that.
+    """
 
     known: int = 0
     hits: int = 0
     missing: int = 0
     stray: int = 0
+    wrong: int = 0
 
     def __add__(self, other: "Score") -> "Score":
         return Score(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
 
     @property
     def total(self) -> float:
-        return self.hits - 0.5 * self.stray - 0.1 * self.missing
+        return self.hits - 0.5 * self.stray - 0.1 * self.missing - 2 * self.wrong
 
 
 def key_of(value: Any) -> str:
@@ -67,6 +73,10 @@ class Target(ABC):
     @abstractmethod
     def _readings(self, region: Region) -> Iterator[tuple[Location, Any]]:
         """Every location from which the rule could read anything, with what it would read."""
+
+    def expected(self, value: Any) -> Any:
+        """A known value, or None for what stands for no match."""
+        return value
 
     def pieces(self, known: Any) -> list[Any]:
         """The parts of a value that each stand at one location."""
@@ -101,6 +111,19 @@ class Target(ABC):
     def risk(self, region: Region, selection: Selection) -> float:
         return 0.0
 
+    def fitted(self, known: Mapping[Region, Any]) -> Selection | None:
+        """One for all these values, which may need a fallback."""
+        return None
+
+    def likeness(self, found: Any, known: Sequence[Any]) -> float:
+        """To the nearest of some known values, from 0 to 1."""
+        pieces = [key_of(piece) for value in known[:: len(known) // 20 + 1] for piece in self.pieces(value)[:1]]
+        return max((value_similarity(key_of(own), one) for own in self.pieces(found)[:1] for one in pieces), default=1)
+
+    def is_odd(self, region: Region, found: Any, known: Sequence[Any]) -> bool:
+        """Whether what a new item gives is unlike all the `known` values, which have None where there was none."""
+        return found is None and None not in known
+
     def score(self, region: Region, found: Any, known: Any) -> Score:
         if known is None:
             return Score(stray=found is not None)
@@ -114,11 +137,10 @@ class FieldTarget(Target):
         self._default = field.default
         self._fields: dict[Selection, Field] = {}
         self._probes: dict[Selection, Field] = {}
-        self._is_about_the_past = bool(_FORMER & words(f"{field.name} {describe(field.selection)}"))
+        self._is_about_the_past = bool(FORMER & words(f"{field.name} {describe(field.selection)}"))
         self._former: dict[Region, list[Any]] = {}
 
     def expected(self, value: Any) -> Any:
-        """None for what stands for no match."""
         is_nothing = value is False if self.field.type == "exists" else value == [] or value == self._default
         return None if is_nothing else value
 
@@ -150,18 +172,46 @@ class FieldTarget(Target):
     def risk(self, region: Region, selection: Selection) -> float:
         return ambiguity_cost(region, selection, self.field.many or self.field.join is not None)
 
-    def score(self, region: Region, found: Any, known: Any) -> Score:
-        if known is not None and known in self._struck_out(region):
-            return Score(stray=found == known)  # the page shows it as what the value used to be
-        return super().score(region, found, known)
+    def fitted(self, known: Mapping[Region, Any]) -> Selection | None:
+        if self.field.many or self.field.join is not None or self.field.type in ("exists", "file", "image"):
+            return None
+        cells = {one: at for one, value in known.items() if value is not None for at in self.locations(one, value)[:1]}
+        cells |= todays_prices([one for one in cells if known[one] in self._former_prices(one)], {})
+        wanted = {one: value_at(one, cell, self.field) for one, cell in cells.items()}
+        found = fitted(self.field, cells, wanted, is_new=True)
+        return found.selection if found else None
 
-    def _struck_out(self, region: Region) -> list[Any]:
-        if self._is_about_the_past or self.field.type == "exists" or not region.is_markup:
+    def is_odd(self, region: Region, found: Any, known: Sequence[Any]) -> bool:
+        if found is None or found in self._former_prices(region):
+            return found is not None or None not in known
+        return self.field.type in (None, "text") and self.likeness(found, known) < 0.45
+
+    def can_be_in(self, region: Region) -> bool:
+        """Whether anything there can be read as its type."""
+        return self.field.type not in (*_SHORT_TYPES, "url") or bool(self.index(region))
+
+    def score(self, region: Region, found: Any, known: Any) -> Score:
+        former = self._former_prices(region)
+        if known is not None and known in former:
+            return Score(missing=found is None, wrong=found in former)
+        score = super().score(region, found, known)
+        is_telling = region.node is not None and len(key_of(known)) > 3 and not isinstance(known, list | bool)
+        is_passed_over = score.known > score.hits and is_telling and key_of(known) in self.index(region)
+        return replace(score, wrong=is_passed_over or (found is not None and found in former))
+
+    def _former_prices(self, region: Region) -> list[Any]:
+        """What the field would give for each price that is shown as the one before a sale."""
+        if self._is_about_the_past or self.field.type not in (None, "text", "price", "float", "int"):
             return []
         if region not in self._former:
-            struck = (one for one in region.starts if _FORMER & {one.tag, *words(" ".join(classes(one))) - {"s"}})
-            short = (one for one in struck if re.search(r"\d", region.text(one)) and len(region.text(one)) < 30)
-            self._former[region] = [value for one in short for value in self._probe(region, one, Selection())]
+            prices = prices_in(region) if region.is_markup else []
+            values = {one: self._probe(region, text_at(region, one.location), Selection()) for one in prices}
+            current = [value for one in prices if not (one.is_struck or one.is_undercut) for value in values[one]]
+            # If the lower of two prices is another field's known value, they were side by side all along.
+            others = [value for name, value in (region.values or {}).items() if name != self.name]
+            is_a_pair = any(value in others for value in current)
+            former = (one for one in prices if one.is_struck or (one.is_undercut and not is_a_pair))
+            self._former[region] = [value for one in former for value in values[one] if value not in current]
         return self._former[region]
 
     def _readings(self, region: Region) -> Iterator[tuple[Location, Any]]:

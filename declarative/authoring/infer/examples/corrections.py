@@ -7,7 +7,7 @@ from dataclasses import replace
 from declarative.authoring.infer.examples.example import Example
 from declarative.authoring.infer.examples.listing import Listing, lists_around, sample
 from declarative.authoring.infer.fit import fitted, value_at
-from declarative.authoring.infer.lists.cells import Cells
+from declarative.authoring.infer.lists.cells import Cells, columns_of
 from declarative.authoring.infer.lists.columns import todays_prices
 from declarative.authoring.infer.lists.each import each_for, marks
 from declarative.authoring.infer.lists.outline import HEADINGS, Outline, name_of
@@ -75,6 +75,10 @@ def _completed(listing: Listing, example: Example) -> Field:
     elif source := next(iter(example.locations(own)), None):
         odd = [item for item in items if wanted[item] is None and name_of(item.root) != name_of(own.root)]
         cells = {item: cell for item in odd if (cell := _counterpart(source, own, item))}
+        if example.name.endswith("s") and not (field.many or source.reading.attr):
+            # The example of `authors` may be from an item that has only one.
+            whole = (one for one in columns_of(items) if own in one and value_at(own, one[own], field) == wanted[own])
+            cells |= next((one for one in whole if one[own].element in source.element.iterancestors()), {})
     for other in map(example.of_another, example.also):
         if not any(other.is_given(field, item) for item in listing.items):
             cells |= next(({item: found[0]} for item in listing.items if (found := other.locations(item))), {})

@@ -124,8 +124,10 @@ def _eaches(page: Outline, cluster: list[Element]) -> Iterator[Each]:
     """For the likeliest container, for the one with the most items, and for a run of siblings."""
     shared = common_ancestor(page, cluster)
     found = lists_around(page, shared)
-    options = [(one.typical, one.items, False) for one in found[:1]]
-    options += [(one.typical, one.items, False) for one in found[1:] if len(one.items) > len(found[0].items)]
+    # An item is the whole card, and not just the part of it that has the examples.
+    cards = [one for one in found if len(one.items) == len(found[0].items) and one.typical.tag in _ITEM_TAGS]
+    longer = [one for one in found if len(one.items) > len(found[0].items)]
+    options = [(one.typical, one.items, False) for one in (*(cards or found)[:1], *longer)]
     if (head := first_sibling(page, shared, cluster)) is not None and len(set(cluster)) > 1:
         heads = [one for one in page.peers(head) if kind_of(one) == kind_of(head)]
         # Inside a real item, the examples' elements have no like siblings.

@@ -99,8 +99,10 @@ def _nearest(region: Region, left: list[Element], items: set[Element]) -> tuple[
         cost += 2.5 * bool(lost) + 6 * lost / len(left)
         if left[0] not in matches or cost >= lowest:
             continue
-        # An element without text gives no item.
-        extra = frozenset(one for one in matches - items if region.span(one))
+        # An element with nothing in it gives no item.
+        extra = frozenset(
+            one for one in matches - items if region.span(one) or next(one.iter("a", "img"), None) is not None
+        )
         if extra and len(extra) <= 2 * len(items) and extra not in narrowed and len(narrowed) < _NARROWED:
             narrowed.add(extra)
             if tests := _tests(matches & items, extra):

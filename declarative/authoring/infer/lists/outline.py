@@ -195,7 +195,6 @@ class Outline(Region):
         return [0, *accumulate(len(text.text) for text in self.texts)]
 
 
-
 def name_of(element: Element) -> str:
     """Its first class, without a record's number. Within one page, a generated name does as well as any."""
     return _RECORD_NUMBER.sub("", next(iter(element.get("class", "").split()), ""))
