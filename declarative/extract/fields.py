@@ -10,8 +10,9 @@ from declarative.definition.template import as_text
 from declarative.extract.document import Document
 from declarative.extract.select.jsontext import json_safe
 from declarative.extract.select.nodes import MachineText, is_blank, spread
-from declarative.extract.select.selector import Selector, Values
+from declarative.extract.select.selector import Selector, Step, Values
 from declarative.extract.select.text import text_of
+from declarative.extract.values.conditions import is_met
 from declarative.extract.values.converters import TRUTHS, TYPES, Download, Options
 from declarative.extract.values.dates import Calendar
 from declarative.extract.values.errors import BadValue
@@ -19,6 +20,7 @@ from declarative.extract.values.numbers import decimal_mark
 from declarative.extract.values.transforms import Functions, compile_transform
 from rubberneck.web.elements import Element
 from rubberneck.web.regexes import TooSlow
+from rubberneck.web.sheets import NumberCell
 
 Files: TypeAlias = list[tuple[KeyPath, str]]
 _CONTAINERS = (list, dict)
@@ -33,6 +35,10 @@ class Record:
     files: Files
     empty: bool
 
+    def for_conditions(self) -> dict[str, Any]:
+        """A file is not saved yet, so its URL stands in."""
+        return self.values | {str(place[0]): url for place, url in self.files if len(place) == 1}
+
 
 @dataclass(frozen=True, slots=True)
 class Defaults:
@@ -41,6 +47,16 @@ class Defaults:
     locale: str | None
     timezone: str | None
     functions: Functions
+
+    def step(self, field: Field) -> Step:
+        """For a field inside a selection. It gives the field's value, or each of its values."""
+        reader = FieldReader(field, self)
+
+        def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
+            value = reader.read(document, node, values)[0]
+            return [one for one in (value if field.many else [value]) or () if one is not None]
+
+        return step
 
 
 class _Nested(dict[str, Any]):
@@ -56,7 +72,8 @@ class FieldReader:
         self.field = field
         self._every = field.many or field.join is not None
         self._exists = field.type == "exists"
-        self._selector = Selector(field.selection, every=self._every)
+        self._joins_moments = field.join is not None and field.type in ("date", "datetime")
+        self._selector = Selector(field.selection, defaults.step, every=self._every)
         self._type = TYPES[None if self._exists else field.type]
         self._changes = [compile_transform(transform, defaults.functions) for transform in field.transforms]
         self._source = self._text_to_change if self._changes else self._type.source
@@ -74,10 +91,13 @@ class FieldReader:
     def read(self, document: Document, node: Any, values: Values) -> tuple[Any, bool]:
         """The value, and whether anything was found: a default was not."""
         try:
-            if self._exists:
+            if self.field.when and not is_met(self.field.when, document, values):
+                value: Any = [] if self.field.many else None
+            elif self._exists:
                 found = self._any_match(document, node, values)
                 return found, found
-            value = self._all(document, node, values) if self._every else self._first(document, node, values)
+            else:
+                value = self._all(document, node, values) if self._every else self._first(document, node, values)
         except TooSlow as error:
             raise error.of(self.field.name) from None
         if value or not (value is None or isinstance(value, _CONTAINERS)):
@@ -89,7 +109,7 @@ class FieldReader:
     def holds(self, document: Document, node: Any, values: Values, counts: Callable[[Any], bool]) -> bool:
         """Whether it matches an element, or gives a value that `counts`."""
         field = self.field
-        if field.type is None and not field.transforms and not field.fields:
+        if field.type is None and not (field.transforms or field.fields or field.when):
             matches = (match for option in self._selector.options(document) for match in option(document, node, values))
             return any(isinstance(match, Element) or counts(document.plain(match)) for match in matches)
         return counts(self.read(document, node, values)[0])
@@ -125,6 +145,9 @@ class FieldReader:
         found: list[Any] = []
         for option in self._selector.options(document):
             read = [value for match in option(document, node, values) for value in self._read(document, match, values)]
+            if self._joins_moments:
+                texts = self._options.calendar.whole_moments(read, self.field.join or "", document.fetched_at)
+                read = [self._converted(document, text, self._options) for text in texts]
             if read.count(None) < len(read):
                 found = read
                 break
@@ -154,9 +177,11 @@ class FieldReader:
 
     def _changed(self, document: Document, value: Any, values: Values) -> list[Any]:
         options = self._machine_options if isinstance(value, MachineText | list) else self._options
+        if type(value) is NumberCell:
+            options = Options(".", options.calendar)
         changed = [value]
         for change in self._changes:
-            results = (new for old in changed for new in change(old, lambda: document.placeholders(values)))
+            results = (new for old in changed for new in change(old, document, values))
             changed = [new for new in results if not is_blank(new)]
         if self._nested is not None:
             return self._objects(self._nested, document, changed, values)
@@ -169,9 +194,13 @@ class FieldReader:
         """Transforms work on an element's text, unless they can only mean its address or its markup."""
         if self.field.transforms[0].name == "query_param":
             return TYPES["url"].source(element)
-        return (self.field.type != "html" and text_of(element)) or self._type.source(element)
+        return (self.field.type not in ("html", "markdown") and text_of(element)) or self._type.source(element)
 
     def _convert(self, document: Document, value: Any, options: Options) -> Any:
+        # A date may need the next match, which holds its time.
+        return value if self._joins_moments else self._converted(document, value, options)
+
+    def _converted(self, document: Document, value: Any, options: Options) -> Any:
         try:
             return self._type.convert(value, options, document)
         except BadValue as error:
@@ -244,7 +273,13 @@ def set_files_aside(value: Any, place: KeyPath, files: Files) -> Any:
 
 
 def _is_constant(selection: Selection) -> bool:
-    return selection.has_value or (selection.source is not None and _is_constant(selection.source))
+    if selection.first:
+        return all(_is_constant(field.selection) for field in selection.first)
+    return (
+        selection.has_value
+        or selection.calc is not None
+        or (selection.source is not None and _is_constant(selection.source))
+    )
 
 
 def is_something(value: Any) -> bool:

@@ -7,12 +7,12 @@ from typing import Any
 
 from declarative.definition import walk
 from declarative.definition.model import Definition, Field, LinkRule
-from declarative.definition.template import as_text
-from declarative.extract import Record, accepts
+from declarative.extract import Record, first_unmet
 from declarative.navigate import links
 from declarative.navigate.columns import Columns, has_own_columns, is_hidden
 from declarative.navigate.files import IMAGE
 from declarative.navigate.hooks import Hooks
+from declarative.navigate.layers import Layers
 from declarative.navigate.masking import AddressMask
 from declarative.navigate.requests import Message
 from declarative.navigate.route import File, Route
@@ -38,11 +38,14 @@ class ItemMaker:
             return None
         # A column's name is the page's own, whatever it begins with.
         columns = (
-            record.values.keys() - {one.name for one in page_type.page_fields} if has_own_columns(page_type) else ()
+            record.values.keys() - {one.name for one in (*page_type.page_fields, *page_type.fields)}
+            if has_own_columns(page_type)
+            else ()
         )
         item = self._item(visit, data, record.files + _carried_files(visit, record.values), shown=columns)
         if page_type.detail:
-            item.parts = [*item.parts, *self._detail(visit, page_type.detail, record.node, data)]
+            if links.applies(visit, page_type.detail, data):
+                item.parts = [*item.parts, *self._detail(visit, page_type.detail, record.node, data)]
             for name in self._columns.later[page_type.name]:
                 item.setdefault(name, None)
         return item
@@ -71,13 +74,11 @@ class ItemMaker:
             if not isinstance(processed, Mapping):
                 raise RequestError(f"{page_type.process} must return the item or None", f"it gave {processed!r:.80}")
             data = dict(processed)
-        for condition in page_type.where:
-            name = condition.field
-            if name not in judged and not accepts([condition], known := before | data):
-                why = (
-                    f"'{name}' does not pass where" if name in known else f"where names '{name}', which the item lacks"
-                )
-                visit.note("dropped", why, "" if known.get(name) is None else as_text(known[name]))
+        if conditions := [condition for condition in page_type.where if condition.field not in judged]:
+            known = before | data
+            if unmet := first_unmet(conditions, Layers(known, visit.page.values)):
+                lacks = f"where names '{unmet.field}', which the item lacks", ""
+                visit.note("dropped", *(unmet.as_note("where") if unmet.field in known else lacks))
                 return None
         return data
 

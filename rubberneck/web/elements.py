@@ -6,6 +6,7 @@ here read and copy all of the text.
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any, Final, TypeAlias
@@ -78,6 +79,23 @@ def group(beside: Any, members: Iterable[Any], text: str = "", *, last_tail: boo
     return holder  # type: ignore[no-any-return]
 
 
+@contextmanager
+def placed_before(head: Any, holder: Any) -> Iterator[None]:
+    """For a moment, put a group into the page, so that an XPath can see what is around it."""
+    parent = head.getparent()
+    if parent is None:
+        yield
+        return
+    if is_xml(head):
+        head.addprevious(holder)
+    else:
+        head.node.insert_before(holder.node)
+    try:
+        yield
+    finally:
+        parent.remove(holder)
+
+
 def without(element: Any, unwanted: Iterable[object], spaced: frozenset[str]) -> Element:
     """The element less these descendants: a copy, if it has any. One with a tag in `spaced` leaves a space."""
     if marked := {found for found in unwanted if isinstance(found, Element) and found is not element}:
@@ -85,7 +103,10 @@ def without(element: Any, unwanted: Iterable[object], spaced: frozenset[str]) ->
         for twin in [twin for one, twin in zip(original.iter(), element.iter(), strict=True) if one in marked]:
             if twin.tag in spaced:
                 twin.tail = " " + (twin.tail or "")
-            twin.tag = _REMOVED
+            if twin.tag == "template" and not is_xml(twin):
+                twin.node.extract()  # turbohtml renames no template
+            else:
+                twin.tag = _REMOVED
         (etree.strip_elements if is_xml(element) else strip_elements)(element, _REMOVED, with_tail=False)
     return element  # type: ignore[no-any-return]
 

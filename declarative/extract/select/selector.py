@@ -1,16 +1,22 @@
 """Steps 1 to 6: from a node to matches."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 from re import Match, Pattern
 from typing import Any, TypeAlias
 
-from declarative.definition.model import Selection
+from declarative.definition.model import SHEETS, Calc, Field, Selection
 from declarative.definition.template import as_text, plain, render
 from declarative.extract.document import Document
 from declarative.extract.select import jsontext, queries, structured, tables
+from declarative.extract.select.arithmetic import calculate
+from declarative.extract.select.article import article_part
 from declarative.extract.select.describe import describe
 from declarative.extract.select.jsonpaths import compile_path
 from declarative.extract.select.labels import Label
+from declarative.extract.select.lines import lines_of
 from declarative.extract.select.nodes import (
     WHOLE,
     JsonText,
@@ -18,28 +24,35 @@ from declarative.extract.select.nodes import (
     attribute,
     from_json,
     is_blank,
+    link_in,
     spread,
 )
 from declarative.extract.select.tables import Row
 from declarative.extract.select.text import BLOCKS, source_of
+from declarative.extract.select.visibility import is_hidden
 from declarative.extract.values.errors import BadValue
 from rubberneck.web import regexes
-from rubberneck.web.elements import Element, is_comment, is_xml, without
+from rubberneck.web.elements import Element, is_comment, is_xml, placed_before, without
 
 Values: TypeAlias = Mapping[str, Any]
 # Gives the matches that come of one match of the step before.
 Step: TypeAlias = Callable[[Document, Any, Values], Iterable[Any]]
+# Compiles a field that stands inside a selection.
+StepOf: TypeAlias = Callable[[Field], Step]
+_LOOKS_AROUND = re.compile(r"\b(?:preceding|ancestor|parent)[\w-]*+\s*+::|\.\.")
 
 
 class Selector:
     """A compiled selection. With `every`, a regex gives all its matches and an array its elements."""
 
-    def __init__(self, selection: Selection, *, every: bool) -> None:
-        first, last = _first_steps(selection), _last_steps(selection, every)
+    def __init__(self, selection: Selection, step_of: StepOf, *, every: bool) -> None:
+        first, last = _first_steps(selection, step_of), _last_steps(selection, every)
         verbatim = selection.json is not None
-        middles = [[_query(css, css=True, verbatim=verbatim)] for css in selection.css]
-        middles += [[_query(xpath, css=False, verbatim=verbatim)] for xpath in selection.xpath]
-        self._options = [_chain([*first, *middle, *last]) for middle in middles or [[]]]
+        alternatives = [[step] for field in selection.first for step in _alternative(field, step_of, every)]
+        finds = [[_query(css, css=True, verbatim=verbatim)] for css in selection.css]
+        finds += [[_query(xpath, css=False, verbatim=verbatim)] for xpath in selection.xpath]
+        middles = [[*alternative, *query] for alternative in alternatives or [[]] for query in finds or [[]]]
+        self._options = [_chain([*first, *middle, *last]) for middle in middles]
         self._counted = [_counted(selection, option) for option in self._options]
 
     def options(self, document: Document) -> list[Step]:
@@ -55,10 +68,10 @@ class Selector:
         return []
 
 
-def _first_steps(selection: Selection) -> list[Step]:
+def _first_steps(selection: Selection, step_of: StepOf) -> list[Step]:
     steps: list[Step] = []
     if selection.source is not None:
-        steps.append(_source(selection.source, selection))
+        steps.append(_source(selection.source, selection, step_of))
     if selection.label is not None:
         steps.append(_label(selection.label))
     if selection.column is not None:
@@ -69,18 +82,28 @@ def _first_steps(selection: Selection) -> list[Step]:
         steps.append(_response_header(selection.response_header))
     if selection.has_value:
         steps.append(_value(selection.value))
+    if selection.calc is not None:
+        steps.append(_calc(selection.calc))
+    if selection.article is not None:
+        steps.append(_article(selection.article))
     return steps
 
 
 def _last_steps(selection: Selection, every: bool) -> list[Step]:
     steps: list[Step] = []
+    if selection.visible:
+        steps.append(_visible)
     if selection.remove is not None:
         steps.append(_remove(selection.remove))
     if selection.attr is not None:
         steps.append(_attr(selection.attr))
-    if selection.regex is not None:
-        steps.append(_regex(selection.regex, every, verbatim=selection.json is not None))
-    if selection.json is not None:
+    if selection.lines:
+        steps.append(_lines)
+    if selection.regex is not None and selection.json is not None:
+        steps.append(_regex_and_json(selection.regex, _json(selection.json, selection), selection, every))
+    elif selection.regex is not None:
+        steps.append(_regex(selection.regex, every, verbatim=False))
+    elif selection.json is not None:
         steps.append(_json(selection.json, selection))
     selects_markup = selection.css or selection.xpath or selection.label is not None
     if every and (selection.json is not None or not selects_markup):
@@ -111,11 +134,25 @@ def _counted(selection: Selection, step: Step) -> Step:
     return counted
 
 
-def _source(source: Selection, selection: Selection) -> Step:
+def _alternative(field: Field, step_of: StepOf, every: bool) -> list[Step]:
+    """One that only selects gives its elements, so that the outer field can read their addresses or markup."""
+    if field != Field(name=field.name, selection=field.selection):
+        return [step_of(replace(field, many=True) if every and field.join is None else field)]
+    selector = Selector(field.selection, step_of, every=every)
+    return [partial(_option, selector, index) for index in range(len(selector._options))]
+
+
+def _option(selector: Selector, index: int, document: Document, node: Any, values: Values) -> Iterable[Any]:
+    return selector.options(document)[index](document, node, values)
+
+
+def _source(source: Selection, selection: Selection, step_of: StepOf) -> Step:
+    if selection.source_transforms:
+        return step_of(Field(name="from", selection=source, transforms=selection.source_transforms, many=True))
     wants_markup = bool(selection.css or selection.xpath or selection.label is not None)
     # JMESPath can take an array whole; every other step takes its elements.
     wants_arrays = selection.json is not None and not wants_markup and selection.regex is None
-    selector = Selector(source, every=not wants_arrays or source.json is None)
+    selector = Selector(source, step_of, every=not wants_arrays or source.json is None)
 
     def step(document: Document, node: Any, values: Values) -> Iterator[Any]:
         for match in selector.all(document, node, values):
@@ -153,7 +190,7 @@ def _rows_at(document: Document, node: Any, *, needs_header: bool) -> list[Row]:
     """The row that the node is or is in; else those of the tables inside it."""
     if type(node) is Row:
         return [node]
-    if node is WHOLE and document.format == "csv":
+    if node is WHOLE and document.format in SHEETS:
         return document.rows()
 
     def rows_of(table: Element) -> dict[Element | None, Row]:
@@ -195,8 +232,37 @@ def _value(templated: Any) -> Step:
     return step
 
 
+def _calc(calc: Calc) -> Step:
+    def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
+        try:
+            result = calculate(calc, document.placeholders(values))
+        except BadValue as error:
+            document.note("unreadable", f"'{calc.text}' has a value that is not a number", error.args[0])
+            return ()
+        return () if result is None else (result,)
+
+    return step
+
+
+def _article(part: str) -> Step:
+    def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
+        element = document.element(node)
+        return () if element is None else article_part(document, element, part)
+
+    return step
+
+
+def _lines(document: Document, node: Any, values: Values) -> Iterable[Any]:
+    return (
+        line
+        for one in spread([document.own(node)])
+        for line in lines_of(one if isinstance(one, Element) else as_text(one))
+    )
+
+
 def _query(selector: str, *, css: bool, verbatim: bool = False) -> Step:
     finders: dict[bool, queries.Finder] = {}
+    looks_around = not css and _LOOKS_AROUND.search(selector)
 
     def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
         element = document.tree() if node is WHOLE else document.element(node)
@@ -204,9 +270,20 @@ def _query(selector: str, *, css: bool, verbatim: bool = False) -> Step:
             return ()
         if (xml := is_xml(element)) not in finders:
             finders[xml] = queries.finder(selector, css=css, xml=xml, verbatim=verbatim)
+        if looks_around and (head := document.heads.get(root := [element, *element.iterancestors()][-1])) is not None:
+            with placed_before(head, root):
+                return list(finders[xml](element, document.tree))
         return finders[xml](element, document.tree)
 
     return step
+
+
+def _visible(document: Document, node: Any, values: Values) -> Iterable[Any]:
+    if not isinstance(element := document.own(node), Element):
+        return (node,)
+    if any(map(is_hidden, (element, *element.iterancestors()))):
+        return ()
+    return (without(element, [one for one in element.iter("*") if is_hidden(one)], BLOCKS),)
 
 
 def _remove(css: str) -> Step:
@@ -223,7 +300,7 @@ def _attr(name: str) -> Step:
     def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
         element = document.own(node)
         value = attribute(element, name) if isinstance(element, Element) else None
-        return () if value is None else (MachineText(value.strip()),)
+        return () if value is None else (link_in(element, MachineText(value.strip())),)
 
     return step
 
@@ -238,6 +315,18 @@ def _regex(pattern: Pattern[str], every: bool, *, verbatim: bool) -> Step:
             kind = MachineText if isinstance(value, MachineText) or not isinstance(value, str) else str
             for match in regexes.matches(pattern, as_text(value), until=lambda one: not every and _kept(one)):
                 yield kind(_kept(match).strip())
+
+    return step
+
+
+def _regex_and_json(pattern: Pattern[str], json: Step, selection: Selection, every: bool) -> Step:
+    """In JSON, the regex reads what `json` finds. In any other text, it cuts out the JSON."""
+    cutting = _chain([_regex(pattern, every, verbatim=True), json])
+    reading = _chain([json, _regex(pattern, every, verbatim=False)])
+
+    def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
+        is_json = selection.source is None and (document.is_json() if node is WHOLE else isinstance(node, dict | list))
+        return (reading if is_json else cutting)(document, node, values)
 
     return step
 
