@@ -120,15 +120,9 @@ def _by_name(option: str, words: Sequence[str]) -> dict[str, tuple[str, ...]]:
 
 def _named_after(url: str, given: str) -> Path:
     """`www.teashop.example` gives teashop.yaml. A saved page that names no site gives its own name."""
-    host = urls.split(url).hostname.removeprefix("www.")
-    name = (
-        Path(given).stem
-        if url == NOWHERE
-        else "site"
-        if not re.search("[a-z]", host) or ":" in host
-        else host.rpartition(".")[0] or host
-    )
-    return Path(re.sub(r"\W+", "-", name).strip("-") or "site").with_suffix(".yaml")
+    host = urls.split(url).hostname
+    name = re.sub(r"^www\.|(?:\.com?|\.org|\.ac|\.gov)?\.[^.]+$", "", host) if re.fullmatch("[^:]*[a-z]", host) else ""
+    return Path((re.sub(r"\W+", "-", Path(given).stem if url == NOWHERE else name).strip("-") or "site") + ".yaml")
 
 
 def _check_target(site: Path, force: bool) -> None:

@@ -22,14 +22,20 @@ def data_candidates(region: Region) -> Iterator[tuple[Selection, float, Any]]:
     if not region.is_markup:
         yield from _candidates(Selection(), json_of(region), 0.0)
         return
+    for name, found in structured(region):
+        # OpenGraph's texts are written for previews, and are often cut short.
+        yield from _candidates(Selection(structured=(name,)), found, 1.8 if name == "OpenGraph" else 0.9)
+    for outer, found in scripts_json(region):
+        yield from _candidates(outer, found, 3.0)
+
+
+def structured(region: Region) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each object of its structured data, with the name of its type."""
     for found in region.select(Selection(structured=("all",))):
         kind = found.get("@type")
         kind = kind[0] if isinstance(kind, list) and kind else kind
         if isinstance(kind, str) and (name := re.split("[/#:]", kind)[-1]):
-            # OpenGraph's texts are written for previews, and are often cut short.
-            yield from _candidates(Selection(structured=(name,)), found, 1.8 if name == "OpenGraph" else 0.9)
-    for outer, found in scripts_json(region):
-        yield from _candidates(outer, found, 3.0)
+            yield name, found
 
 
 def json_of(region: Region) -> Any:

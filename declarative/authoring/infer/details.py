@@ -1,11 +1,12 @@
 """The pages that a list's items link to."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from declarative.authoring.infer.examples.listing import sample
 from declarative.authoring.infer.fit import fitted, value_at
-from declarative.authoring.infer.lists.columns import links_of
+from declarative.authoring.infer.lists.columns import link_of
 from declarative.authoring.infer.lists.outline import Outline
 from declarative.authoring.infer.locations import fold, whole_locations
 from declarative.authoring.infer.naming import unused
@@ -21,51 +22,45 @@ _OPENED = 3
 _LINK = Field(name="url", selection=Selection(), type="url")
 
 
-def detail_rules(items: Sequence[Region], fields: Sequence[Field]) -> list[LinkRule]:
-    """One for each link that the items have, with the likeliest to be their own first."""
-    items = [items[0], *sample(items[1:])]
-    found = [field.selection for field in fields if field.type == "url" and "image" not in field.name]
-    if items[0].is_markup:
+def detail_rule(items: Sequence[Region], fields: Sequence[Field]) -> LinkRule | None:
+    """For the items' own links. The first of `fields` is taken for their title."""
+    found = next((one for one in fields if one.name in ("url", "link", "href")), None)
+    if found is None and not items[0].is_markup:
+        found = next((one for one in fields if one.type == "url" and "image" not in one.name), None)
+    elif found is None:
+        items = sample(items)
         texts = ((item, as_text(item.read(fields[0]) or "")) for item in items)
-        title = {item: at for item, text in texts if text for at in whole_locations(item, text)[:1]}
-        for cells in links_of(items, title)[:_OPENED]:
-            wanted = {item: value_at(item, cell, _LINK) for item, cell in cells.items()}
-            found += [one.selection for one in [fitted(_LINK, cells, wanted, is_new=True)] if one]
-    else:
-        found += [one.selection for one in fields if one.name in ("url", "link", "href")]
-    by_link = {tuple(items[0].page.links(one, items[0].node)[:1]): one for one in reversed(found)}
-    return [LinkRule(selection=one, to="detail") for one in found if one in by_link.values()]
+        cells = link_of(items, {item: at for item, text in texts if text for at in whole_locations(item, text)[:1]})
+        found = fitted(_LINK, cells, {item: value_at(item, cell, _LINK) for item, cell in cells.items()}, is_new=True)
+    return found and LinkRule(selection=found.selection, to="detail")
 
 
-def opened(rule: LinkRule, items: Sequence[Region], open_link: Opener, most: int = _OPENED) -> list[Outline]:
-    return [page for link in _links(rule, items)[:most] if (page := open_link(link))]
-
-
-def with_detail(page_type: PageType, rule: LinkRule, fields: Sequence[Field]) -> list[PageType]:
-    return [replace(page_type, detail=rule), PageType(name=rule.to, fields=tuple(fields), render=page_type.render)]
-
-
-def with_details(page_type: PageType, page: Outline, open_link: Opener) -> list[PageType] | None:
-    """The list's type and its items', with what their pages add. None if they have no link, or add nothing."""
-    items = page.items(page_type.each) if page_type.each else []
-    for rule in detail_rules(items, page_type.fields)[:1] if items else ():
-        owners = {link: item for item in reversed(items) for link in _links(rule, [item])}
-        details = {found: owners[link] for link in _links(rule, items)[:_OPENED] if (found := open_link(link))}
-        names = [field.name for field in (*page_type.page_fields, *page_type.fields)]
-        fields = []
-        for field in thing.fields if details and (thing := thing_type(list(details))) else ():
-            if not _is_known(field, details, page_type.fields):
-                names.append(name := unused(field.name, names))
-                fields.append(replace(field, name=name))
-        if fields and thing:
-            listing, detail = with_detail(page_type, rule, fields)
-            return [listing, replace(detail, format=thing.format)]
-    return None
-
-
-def _links(rule: LinkRule, items: Sequence[Region]) -> list[str]:
+def opened(rule: LinkRule, items: Sequence[Region], open_link: Opener) -> Iterator[tuple[Outline, Region]]:
+    """The first few items' pages, each with its item. A page is fetched only when it is asked for."""
     assert rule.selection
-    return list(dict.fromkeys(link for item in items for link in item.page.links(rule.selection, item.node)[:1]))
+    owners: dict[str, Region] = {}
+    for item in items:
+        for link in item.page.links(rule.selection, item.node)[:1]:
+            owners.setdefault(link, item)
+    return ((page, item) for link, item in islice(owners.items(), _OPENED) if (page := open_link(link)))
+
+
+def with_detail(listing: PageType, rule: LinkRule, detail: PageType) -> list[PageType]:
+    return [replace(listing, detail=rule), replace(detail, name=rule.to)]
+
+
+def with_details(listing: PageType, page: Outline, open_link: Opener) -> list[PageType] | None:
+    """The list's type and its items', with what their pages add. None if they have no link, or add nothing."""
+    items = page.items(listing.each) if listing.each else []
+    rule = detail_rule(items, listing.fields) if items else None
+    if not (rule and (details := dict(opened(rule, items, open_link))) and (thing := thing_type(list(details)))):
+        return None
+    names = [field.name for field in (*listing.page_fields, *listing.fields)]
+    fields = []
+    for field in (one for one in thing.fields if not _is_known(one, details, listing.fields)):
+        names.append(name := unused(field.name, names))
+        fields.append(replace(field, name=name))
+    return with_detail(listing, rule, replace(thing, fields=tuple(fields))) if fields else None
 
 
 def _is_known(field: Field, details: dict[Outline, Region], listed: Sequence[Field]) -> bool:

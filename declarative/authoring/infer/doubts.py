@@ -10,7 +10,7 @@ from declarative.extract import describe
 from declarative.runs.wording import counted
 from rubberneck.web import urls
 
-_POSITION = re.compile(r":(?:nth|first|last)-|\]\[\d+\]|\)\[\d+\]")
+_POSITION = re.compile(r":(?:nth|first|last)-|[])]\[\d+\]|(?<![^ '])\w+ \+ ")
 _FEW = 0.5
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from declarative.authoring.infer.locations import Location
 from declarative.authoring.infer.region import XPATH_SPACE, Region, Text
@@ -40,8 +41,8 @@ def texts_before(region: Region, location: Location) -> list[Text]:
 
 def label_cost(region: Region, text: Text) -> float:
     """How far this text is from looking like a label, which is the same on every page."""
-    around = [one for one in list(region.ancestry(text.holder))[:3] if region.text(one).rstrip(": ") == text.text]
-    holders = [text.holder, *around]
+    around = [one for one in islice(region.ancestry(text.holder), 3) if len(region.span(one)) < 4]
+    holders = [text.holder, *(one for one in around if region.text(one).rstrip(": ") == text.text)]
     named = " ".join(one.get("class", "") for one in holders).lower()
     if text.text.endswith((":", "：")) or any(one.tag in _LABEL_TAGS for one in holders) or "label" in named:
         return 0.0

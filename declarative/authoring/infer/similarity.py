@@ -1,4 +1,4 @@
-"""How alike two values are, or two elements. Each measure runs from 0 to 1."""
+"""How alike two values are, and what kind an element is."""
 
 import re
 from difflib import SequenceMatcher
@@ -14,7 +14,7 @@ _TOKEN = re.compile(r"(\d+(?:[.,]\d+)*)|([^\W\d]+(?:[\s'’.&-]+[^\W\d]+)*)|\S")
 
 @lru_cache(maxsize=4096)
 def value_similarity(one: str, other: str) -> float:
-    """By their run of numbers, words and signs, and by their length."""
+    """From 0 to 1, by their run of numbers, words and signs, and by their length."""
     shapes = SequenceMatcher(None, _shape(one), _shape(other), autojunk=False).ratio()
     lengths = (min(len(one), len(other)) + 4) / (max(len(one), len(other)) + 4)
     return 0.7 * shapes + 0.3 * min(1.0, lengths * 1.6)
@@ -22,16 +22,6 @@ def value_similarity(one: str, other: str) -> float:
 
 def kind_of(element: Element) -> str:
     return ".".join([str(element.tag), *classes(element)[:1]])
-
-
-def structure_of(element: Element) -> frozenset[str]:
-    """The kinds of element that it is made of."""
-    inner = list(islice(element.iterdescendants("*"), 200))
-    return frozenset([kind_of(element), *(str(one.tag) for one in inner), *map(kind_of, inner)])
-
-
-def structure_similarity(one: frozenset[str], other: frozenset[str]) -> float:
-    return len(one & other) / len(one | other)
 
 
 @lru_cache(maxsize=16)

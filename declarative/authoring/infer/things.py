@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from declarative.authoring.infer.data import leaves
+from declarative.authoring.infer.data import leaves, structured
 from declarative.authoring.infer.examples.example import Example
 from declarative.authoring.infer.examples.fields import choose
-from declarative.authoring.infer.labels import OWN_LABEL, label_cost
+from declarative.authoring.infer.labels import OWN_LABEL, label_cost, own_text
 from declarative.authoring.infer.lists.arrays import json_field, name_for
 from declarative.authoring.infer.lists.outline import Outline
 from declarative.authoring.infer.locations import fold
 from declarative.authoring.infer.naming import plain_name, unused
-from declarative.authoring.infer.prices import prices_in, text_at
+from declarative.authoring.infer.prices import prices_in
 from declarative.authoring.infer.types import typed
 from declarative.definition.model import Field, Selection
 from declarative.definition.template import as_text
@@ -27,7 +27,6 @@ _PLAIN_NAMES = {"name": "title", "headline": "title", "date_published": "date", 
 _NO_DATA = re.compile(r"review\b|publisher|isPartOf|mainEntityOfPage|potentialAction|width|height|\[\d|\[\].*\[\]")
 _MOST_FIELDS = 30
 _MOST_LABELS = 40
-_TEXT = Field(name="", selection=Selection())
 
 
 def thing_fields(pages: Sequence[Outline]) -> list[Field]:
@@ -47,14 +46,13 @@ def thing_fields(pages: Sequence[Outline]) -> list[Field]:
 def subject(page: Outline) -> tuple[Selection, dict[str, Any]] | None:
     """The object of its structured data that its heading or title names, if there is just one of that type."""
     named = fold(" ".join(page.text(one) for one in page.root.iter("h1", "title")))
-    for found in page.select(Selection(structured=("all",))):
-        kind = found.get("@type")
-        kind = re.split("[/#:]", as_text((kind[0] if isinstance(kind, list) and kind else kind) or ""))[-1]
+    objects, title = list(structured(page)), heading(page)
+    for kind, found in objects:
         name = fold(as_text(found.get("name") or found.get("headline") or found.get("title") or ""))
-        is_the_site = kind.endswith("Organization") and name != fold(page.text(heading(page) or page.root))
-        if kind and not _NO_THING.fullmatch(kind) and name and name[:30] in named and not is_the_site:
-            if sum(one.get("@type") == found["@type"] for one in page.select(Selection(structured=("all",)))) < 3:
-                return Selection(structured=(kind,)), found
+        is_the_site = kind.endswith("Organization") and (title is None or name != fold(page.text(title)))
+        is_one = sum(other == kind for other, _ in objects) < 3
+        if is_one and name and name[:30] in named and not (is_the_site or _NO_THING.fullmatch(kind)):
+            return Selection(structured=(kind,)), found
     return None
 
 
@@ -97,9 +95,7 @@ def _from_text(pages: Sequence[Outline]) -> Iterator[Field]:
     for location, _, is_struck, is_undercut in prices_in(page):
         is_near = 0 <= page.starts[location.element] - start < 15 and page.aside(location.element) is None
         if is_near and not (is_struck or is_undercut):
-            pinned.append(
-                Example("price", (as_text(page.at(text_at(page, location)).read(_TEXT)),), pinned=location.element)
-            )
+            pinned.append(Example("price", (own_text(page, location),), pinned=location.element))
             break
     yield from (typed(field, pages) for one in pinned if (field := choose(one, page, pages[1:], pinned)))
     for label in list(labels(page))[:_MOST_LABELS]:

@@ -32,9 +32,7 @@ def guessed(each: Each, targets: Mapping[str, Target], region: Region, pool: Seq
     for way in _ways(each, Outline(region.response, region.page)):
         items = [item for item in region.items(way) if item.texts]
         if known and len(items) > 1 and (chosen := _columns(targets, known, sample(items))):
-            message = (
-                f"is a guess: the known items are gone, but it finds {counted(len(items), 'item')} like them"
-            )
+            message = f"is a guess: the known items are gone, but it finds {counted(len(items), 'item')} like them"
             first = Finding(
                 at=each.selection.at, old=each_keys(each), new=each_keys(way), message=message, is_guess=True
             )

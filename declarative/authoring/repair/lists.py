@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from declarative.authoring.infer.lists.each import each_candidates, each_for
 from declarative.authoring.infer.lists.outline import Outline, name_of
 from declarative.authoring.infer.region import Region
-from declarative.authoring.infer.similarity import structure_of, structure_similarity
 from declarative.authoring.infer.steps import GENERATED_COST
 from declarative.authoring.infer.yaml_text import inline, shortest
 from declarative.authoring.repair.findings import Finding, each_keys
@@ -210,7 +209,6 @@ class ItemMatcher:
         if not unknown:
             return []
         page, known = self._outlines[region], [heads[item] for item in paired]
-        builds = {structure_of(item.root) for item in paired[:20]}
         among = {one for head in known[:: len(known) // 2 + 1] for one in page.peers(head)}
         places = {_place(one) for one in known}
         classes = [set(one.get("class", "").split()) for one in known]
@@ -223,9 +221,7 @@ class ItemMatcher:
             own = set(head.get("class", "").split())
             if head not in among or _place(head) not in places or not shared <= own:
                 return True
-            if (self._is_choosy and not own <= usual) or not all(one.can_be_in(item) for one in self._always):
-                return True
-            return not any(structure_similarity(structure_of(item.root), one) >= 0.5 for one in builds)
+            return (self._is_choosy and not own <= usual) or not all(one.can_be_in(item) for one in self._always)
 
         return list(filter(is_junk, unknown))
 

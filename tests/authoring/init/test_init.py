@@ -9,17 +9,22 @@ import pytest
 from declarative.practice import PracticeSite
 from tests.support.command import PROJECT
 
+PRACTICE_ADDRESS = "http://127.0.0.1:8000"
 MUG = "<h1>Blue Mug</h1><p class=price>£4.50</p>"
 
 
-def test_the_example_in_the_manual(cli):
+def test_the_examples_in_the_manual(cli):
+    """A `text` block was said by the command before it, and a `yaml` block is part of what that wrote."""
     manual = (PROJECT / "docs/init.md").read_text(encoding="utf-8")
-    command, shown = (re.search(rf"```{kind}\n(.*?)```", manual, re.DOTALL)[1] for kind in ("sh", "yaml"))
     with PracticeSite() as site:
-        cli(*shlex.split(command.replace("$SITE", site.url))[1:])
-        assert shown in (cli.folder / "shop.yaml").read_text(encoding="utf-8")
-        assert "It finds 20 items" in cli.said
-        assert cli.run(site="shop.yaml") == [{"title": book.title, "price": float(book.price)} for book in site.books]
+        for kind, block in re.findall(r"```(\w+)\n(.*?)```", manual.replace(PRACTICE_ADDRESS, site.url), re.DOTALL):
+            if kind == "sh":
+                cli(*shlex.split(block)[1:])
+            else:
+                assert set(block.splitlines()) <= set((cli.out if kind == "yaml" else cli.said).splitlines()), cli.said
+        assert cli.run("--set", "rate=1000", site="mine.yaml") == [
+            {"name": book.title, "cost": float(book.price), "code": book.upc} for book in site.books
+        ]
 
 
 def test_only_the_pages_given_are_fetched(cli, web):
@@ -63,6 +68,8 @@ def test_a_saved_page(cli, head, start):
         (["-e", "name", "-o", "site.yaml"], 2, "NAME=VALUE"),
         (["-e", "name=Blue Mug", "-o", "books.csv"], 2, ".yaml"),
         (["-e", "name=Blue Mug", "-o", "site.yaml"], 1, "HTTP 404"),
+        (["-e", "name=Blue Mug", "--list", "2"], 2, "either --list or -e"),
+        (["--not", "name=Blue Mug"], 2, "add -e 'name=VALUE'"),
     ],
 )
 def test_mistakes(cli, web, words, code, said):
@@ -70,7 +77,18 @@ def test_mistakes(cli, web, words, code, said):
     assert said in cli.said and not list(cli.folder.iterdir())
 
 
-def test_a_json_page_is_refused_with_advice(cli, web):
-    web["/"] = [{"name": "Blue Mug"}]
-    cli("init", web.url, "-e", "name=Blue Mug", "-o", "site.yaml", code=1)
-    assert "format: json" in cli.said
+@pytest.mark.parametrize(
+    ("host", "name"), [("www.pots.example", "pots"), ("shop.pots.co.uk", "shop-pots"), ("", "mug")]
+)
+def test_the_file_is_named_after_the_site(cli, host, name):
+    cli.write(f"<link rel=canonical href=https://{host}/m>" * bool(host) + MUG, "mug.html")
+    cli("init", "mug.html")
+    assert "title: h1" in (cli.folder / f"{name}.yaml").read_text()
+
+
+def test_a_saved_page_makes_no_request(cli, web):
+    items = "".join(f"<li><a href=/{n}>Mug number {n}</a> <b>£{n}.50</b>" for n in range(5))
+    cli.write(f"<link rel=canonical href=SITE/><script src=/app.js></script><ul>{items}</ul>", "mugs.html")
+    cli("init", "mugs.html", "--detail", code=2)
+    cli("init", "mugs.html", "-e", "name=Mug number 1", "-e", "maker=Ada Potts", code=1)
+    assert web.hits == []

@@ -1,16 +1,19 @@
 """Each case runs a definition, changes the site, and repairs the definition."""
 
 import codecs
+import io
 import json
 from pathlib import Path
 from textwrap import dedent, indent
 
+import openpyxl
 import pytest
 
 from declarative import compile_site
 from declarative.authoring.repair import propose
 from declarative.practice import PracticeSite, books_definition
 from tests.support.command import PROJECT
+from tests.support.server import Reply
 
 NAMES = ["Blue Mug", "Tall Vase", "Oak Tray", "Linen Cloth", "Brass Lamp", "Clay Pot", "Tin Whistle", "Wool Rug"]
 MAKERS = ["Ada Potts", "Ben Okri", "Cy Lund", "Di Marsh", "Eve Stone", "Flo Adler", "Gus Hart", "Hal Ives"]
@@ -51,11 +54,11 @@ class Shop:
         self.define(rules, more)
         return self.run()
 
-    def repair(self, page=None):
+    def repair(self, page=None, guess=False):
         """The names of what was changed, and of what it was not sure."""
         if page is not None:
             self.web["/"] = page
-        self.proposal = propose(SITE, {}, {})
+        self.proposal = propose(SITE, {}, {}, guess=guess)
         self.proposal.write()
         findings = self.proposal.findings
         self.said = "\n".join(map(str, findings))
@@ -156,6 +159,63 @@ def test_two_places_that_do_equally_well(shop):
 def test_a_page_with_nothing_known_on_it(shop):
     shop.before(cards(OLD))
     assert shop.repair("<h1>Back soon</h1>") == ([], ["main.each"])
+
+
+HASHED = "<div class=x1f3a><h2>{name}</h2><i class=x9c2b>{maker}</i><b class=x7d4e>£{price}</b></div>"
+
+
+@pytest.mark.parametrize(
+    "junk",
+    [
+        "<div class=x5e6f><h2>Join our club</h2><i class=x9c2b>Free post</i><b class=x7d4e>£0.00</b></div>",
+        "<div class=x1f3a><h2>Join our club</h2><i class=x9c2b>Free post</i><b class=x7d4e>Sign up</b></div>",
+        "<div class=x1f3a><h2>Kitchen</h2></div>",
+        "<footer><div class=x1f3a><h2>Gift Card</h2><i class=x9c2b>The Shop</i><b class=x7d4e>£5.00</b></div></footer>",
+    ],
+    ids=["another class", "no price", "a heading", "in the footer"],
+)
+def test_rows_of_another_kind_are_not_taken_in(shop, junk):
+    items = shop.before(cards(OLD))
+    changed, unsure = shop.repair(cards(HASHED, range(3)) + junk + cards(HASHED, range(3, 6)))
+    assert (changed and shop.run() == items) or (not changed and "main.each" in unsure), shop.said
+
+
+@pytest.mark.parametrize("former", ["<s>£{price}</s>", "<b class=x2a8c>£{price}</b>", "<b class=x7d4e>£{price}</b>"])
+@pytest.mark.parametrize("reduced", [2, 6])
+def test_the_price_before_a_sale_is_not_taken(shop, former, reduced):
+    shop.before(cards(OLD))
+    on_sale = HASHED.replace("<b class=x7d4e>£{price}", former + " <b class=x7d4e>£9.00")
+    changed, unsure = shop.repair(cards(on_sale, range(reduced)) + cards(HASHED, range(reduced, 6)))
+    if "main.price" in changed:
+        assert [item["price"] for item in shop.run()] == [9.0 if n < reduced else n + 10.5 for n in range(6)]
+    else:
+        assert "main.price" in unsure
+
+
+def test_when_all_items_are_new_a_repair_is_a_guess(cli, web):
+    web["/"] = cards(OLD, range(4))
+    cli.crawl("start_urls: [SITE/]\npages:\n  main:" + RULES.replace("      maker: i.by\n", ""))
+    web["/"], text = f"<ul>{cards(NEW, range(4, 8))}</ul>", SITE.read_text()
+    cli("repair", "site.yaml", "--write", code=1)
+    assert "li.tile is a guess" in cli.said and "--guess" in cli.said and SITE.read_text() == text
+    cli("repair", "site.yaml", "--write", "--guess")
+    assert cli.run() == [{"name": NAMES[n], "price": n + 10.5} for n in range(4, 8)]
+
+
+def test_there_is_no_guess_without_a_column_for_every_field(shop):
+    shop.before(cards(OLD, range(4)))
+    page = cards("<li class=tile><h3>{name}</h3><cite>{maker}</cite>", range(4, 8))
+    assert shop.repair(page, guess=True) == ([], ["main.each"])
+
+
+def test_a_workbook_is_left_alone(shop):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in [("Name", "Maker"), *zip(NAMES, MAKERS, strict=True)]:
+        book.active.append(row)
+    book.save(file)
+    kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+    assert len(shop.before(Reply(file.getvalue(), type=kind), "format: xlsx\nfields: {name: {column: Name}}")) == 8
+    assert shop.repair() == ([], [])
 
 
 def test_every_kind_of_field(shop):

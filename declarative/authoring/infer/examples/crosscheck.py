@@ -65,9 +65,8 @@ class CrossCheck:
         if (other, value) not in self._context_costs:
             locations = whole_locations(other, value)[:20] + list(islice(part_locations(other, value), 20))
             found = {surroundings(other, location) for location in locations}
-            fits = [max((fit(own, one, self._known) for one in found), default=0.7) for own in self._surroundings] or [
-                1
-            ]
+            fits = [max((fit(own, one, self._known) for one in found), default=0.7) for own in self._surroundings]
+            fits = fits or [1]
             self._context_costs[other, value] = _MISPLACED * max(0, 0.8 - max(fits)) + _ALONE * (1 - fmean(fits))
         return self._context_costs[other, value]
 

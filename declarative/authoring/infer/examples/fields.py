@@ -11,7 +11,7 @@ from declarative.authoring.infer.candidates import ambiguity_cost, candidates
 from declarative.authoring.infer.data import data_candidates
 from declarative.authoring.infer.examples.crosscheck import CrossCheck
 from declarative.authoring.infer.examples.example import Example
-from declarative.authoring.infer.lists.outline import HEADINGS
+from declarative.authoring.infer.lists.outline import ASIDE_NAMES, HEADINGS
 from declarative.authoring.infer.locations import Location, fold
 from declarative.authoring.infer.prices import is_struck
 from declarative.authoring.infer.region import Region
@@ -23,7 +23,6 @@ from declarative.extract import describe
 
 _LOCATIONS = 10
 _JUDGED = 16
-_ASIDES = {"nav", "menu", "footer", "aside", "sidebar", "option", "related", "breadcrumb", "breadcrumbs"}
 _SEPARATORS = ",;|/·•"
 
 
@@ -85,7 +84,7 @@ def _position_cost(example: Example, region: Region, location: Location) -> floa
     """A cost for where on the page it is: a menu has the same words on every page."""
     ancestry = list(region.ancestry(location.element))
     names = words(" ".join(f"{one.tag!s} {one.get('class', '')} {one.get('id', '')}" for one in ancestry[:5]))
-    cost = 0.7 if names & _ASIDES else 0
+    cost = 0.7 if names & ASIDE_NAMES or "option" in names else 0
     if region.node is not None and not location.reading.attr:
         cost += 3.0 * is_struck(region, location.element) - 0.8 * any(one.tag in HEADINGS for one in ancestry)
     if location.element.tag == "title" and region.node is None:

@@ -15,10 +15,7 @@ from declarative.authoring.infer.lists.finder import Repeat, ranked, scored
 from declarative.authoring.infer.lists.outline import Outline
 from declarative.authoring.infer.locations import Location
 from declarative.authoring.infer.region import Region
-from declarative.authoring.infer.similarity import (
-    kind_of,
-    value_similarity,
-)
+from declarative.authoring.infer.similarity import kind_of, value_similarity
 from declarative.authoring.infer.steps import classes
 from declarative.definition.model import Each, Field
 from rubberneck.web.elements import GROUP, Element

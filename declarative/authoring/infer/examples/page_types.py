@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from declarative.authoring.infer.details import Opener, detail_rules, opened, with_detail
+from declarative.authoring.infer.details import Opener, detail_rule, opened, with_detail
 from declarative.authoring.infer.examples.corrections import corrected
 from declarative.authoring.infer.examples.example import Example
 from declarative.authoring.infer.examples.fields import choose
@@ -14,8 +14,6 @@ from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.suggest import page_type_for, with_next
 from declarative.authoring.infer.types import typed
 from declarative.definition.model import Field, PageType
-
-_MOST_LINKS = 3
 
 
 class NotFound(Exception):
@@ -29,7 +27,7 @@ class NotFound(Exception):
 def from_examples(
     examples: Sequence[Example], pages: Sequence[Outline], open_links: Opener | None = None
 ) -> list[PageType]:
-    """The pages' type, and then that of the items' own pages, if some examples are there. They are on the first page."""
+    """The pages' type, and then that of the items' own pages, if some examples are behind the first page's links."""
     page = pages[0]
     listing = _in_json(examples, page) if not page.is_markup else None
     # A menu or a filter may happen to have the value that is meant to be read behind the link.
@@ -92,11 +90,9 @@ def _in_json(examples: Sequence[Example], page: Outline) -> Listing | None:
 def _behind_links(
     listing: Listing, shown: Sequence[Example], rest: Sequence[Example], pages: Sequence[Outline], open_links: Opener
 ) -> list[PageType] | None:
-    for rule in detail_rules(listing.items, list(listing.fields.values()))[:_MOST_LINKS]:
-        # Two more pages are opened only once the item's own has the examples.
-        own = opened(rule, listing.items[:1], open_links)
-        if own and all(choose(one, own[0], (), rest) for one in rest):
-            details = own + opened(rule, listing.items[1:], open_links, 2)
-            fields = {one.name: choose(one, details[0], details[1:], rest) for one in rest}
-            return with_detail(_page_type(listing, shown, pages), rule, _typed(fields, rest, details))
-    return None
+    rule = detail_rule(listing.items, list(listing.fields.values()))
+    found = (page for page, _ in opened(rule, listing.items, open_links)) if rule else iter(())
+    # Two more pages are opened only once the item's own has the examples.
+    if not (rule and (own := next(found, None)) and all(choose(one, own, (), rest) for one in rest)):
+        return None
+    return with_detail(_page_type(listing, shown, pages), rule, _page_type(None, rest, [own, *found]))

@@ -38,7 +38,8 @@ def elements_of(items: Sequence[Region], tag: str) -> list[Cells]:
     def walk(column: _Elements, depth: int) -> Iterator[Cells]:
         if next(iter(column.values())).tag == tag:
             yield _whole(column)
-        for inner in _children(column) if depth < _DEEPEST else ():
+        has_more = depth < _DEEPEST and any(one.find(f".//{tag}") is not None for one in column.values())
+        for inner in _children(column) if has_more else ():
             yield from walk(inner, depth + 1)
 
     return list(walk({item: item.root for item in items}, 0))

@@ -22,14 +22,14 @@ from declarative.authoring.infer.steps import telling_classes, words
 from declarative.authoring.infer.types import NUMBER, is_date, is_price, typed
 from declarative.definition.model import Field, Selection
 from declarative.extract.select.text import names
-from rubberneck.web.elements import Element
 
 _MOST_FIELDS = 14
 _LEAST_FILLED = 0.25
 _TYPES = {"url": "url", "image": "url", "price": "price"}
 _TITLES = names("title name headline heading subject")
 _VAGUE = names(
-    "item link text value content info inner wrapper container label body muted meta details js list items name url nofollow"
+    "item link text value content info inner wrapper container label body muted meta details js list items name url "
+    "nofollow grey gray light dark primary secondary"
 )
 _PICTURES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "src")
 _WORD = re.compile(r"\w")
@@ -89,8 +89,8 @@ def _roles(items: Sequence[Region], columns: Sequence[Cells]) -> Iterator[tuple[
     # In a table of plain text, the header says more than `title` would.
     if title and (_is_inside(title, "a", *HEADINGS) or not _label(title)):
         yield "title", _with_headings(items, title)
-    if links := links_of(items, title):
-        yield "url", links[0]
+    if links := link_of(items, title):
+        yield "url", links
     if pictures := [one for one in map(_pictures, elements_of(items, "img")) if _variety(one) > 0.5]:
         yield "image", max(pictures, key=lambda one: len(set(_texts(one))))
     prices = [one for one in prices if not _is_struck(one)]
@@ -119,8 +119,8 @@ def _with_headings(items: Sequence[Region], title: Cells) -> Cells:
     return title | others
 
 
-def links_of(items: Sequence[Region], title: Cells) -> list[Cells]:
-    """The columns of links, with the items' own first: the title's, or else the first that differs in each."""
+def link_of(items: Sequence[Region], title: Cells) -> Cells:
+    """The items' own links: the title's, or else the first that differs in each."""
     own = {
         item: Location(link)
         for item, cell in title.items()
@@ -136,7 +136,7 @@ def links_of(items: Sequence[Region], title: Cells) -> list[Cells]:
         return min(distinct, 0.8) - 0.1 * fmean(place_of(*one) for one in cells.items()) + 0.3 * (cells is options[0])
 
     varied = (one for one in options if len({cell.element.get("href") for cell in one.values()}) > 1)
-    return sorted((one for one in varied if len(one) > len(items) / 2), key=score, reverse=True)
+    return max((one for one in varied if len(one) > len(items) / 2), key=score, default={})
 
 
 def _pictures(cells: Cells) -> Cells:
@@ -172,9 +172,8 @@ def _as_time(field: Field, cells: Cells) -> Field:
     """A `time` element says exactly which day it means."""
     written = [cell.element.get("datetime", "") for cell in cells.values()]
     option = replace(field, type="date" if all(len(one) == 10 for one in written) else "datetime")
-    return (
-        option if not field.type and all(written) and all(value_at(*cell, option) for cell in cells.items()) else field
-    )
+    is_exact = not field.type and all(written) and all(value_at(*cell, option) for cell in cells.items())
+    return option if is_exact else field
 
 
 def _label(cells: Cells) -> str:
@@ -196,24 +195,16 @@ def _name_by_markup(cells: Cells) -> str:
     if _is_mostly(is_price, cells):
         return "old_price" if _is_struck(cells) else "price"
     item, cell = next(iter(cells.items()))
-    for one in islice(item.ancestry(cell.element), 3):
-        for name in (
-            () if one is item.root else (one.get("itemprop", ""), one.get("rel", ""), *_shared_classes(one, cells))
-        ):
+    vague = _VAGUE | words(item.root.get("class", ""))
+    near = ([one.get("class", "") for one in islice(it.ancestry(at.element), 3)] for it, at in cells.items())
+    # A class that only some have is a state, and no name.
+    shared = set.intersection(*(set(" ".join(found).split()) for found in near))
+    for one in (one for one in islice(item.ancestry(cell.element), 3) if one is not item.root):
+        for name in (one.get("itemprop", ""), one.get("rel", ""), *filter(shared.__contains__, telling_classes(one))):
             own = plain_name(name.rpartition("__")[2]).split("_")
-            if kept := [
-                word for word in own if len(word) > 2 and word not in _VAGUE | words(item.root.get("class", ""))
-            ]:
+            if kept := [word for word in own if len(word) > 2 and word not in vague]:
                 return "_".join(kept[-2:])
     return "date" if _is_mostly(is_date, cells) else "number" if _is_mostly(NUMBER.fullmatch, cells) else "text"
-
-
-def _shared_classes(element: Element, cells: Cells) -> list[str]:
-    """A class that only some have is a state, and no name."""
-    near = [
-        " ".join(one.get("class", "") for one in islice(item.ancestry(at.element), 3)) for item, at in cells.items()
-    ]
-    return [name for name in telling_classes(element) if all(name in found for found in near)]
 
 
 def _repeats(cells: Cells, other: Cells) -> bool:
@@ -226,9 +217,8 @@ def _texts(cells: Cells) -> list[str]:
 
 def _variety(cells: Cells) -> float:
     """From 0, if all have the same words, to 1."""
-    return (len({" ".join(re.findall(r"\w+", text)) for text in _texts(cells)} - {""} or {""}) - 1) / max(
-        len(cells) - 1, 1
-    )
+    different = {" ".join(re.findall(r"\w+", text)) for text in _texts(cells)} - {""}
+    return max(len(different) - 1, 0) / max(len(cells) - 1, 1)
 
 
 def _length(cells: Cells) -> float:

@@ -96,20 +96,12 @@ def _following_numbers(page: Outline, links: Iterable[Element]) -> set[str]:
     """The addresses of the page numbers that come right after the current one."""
     found = set()
     for link in links:
-        start = page.starts[link]
-        if (own := _PAGE_NUMBER.fullmatch(page.text(link))) and re.search(
-            r"\d", link.get("href", "").partition("#")[0]
-        ):
-            near = page.texts[max(start - 3, 0) : start]
-            before = next((one for one in reversed(near) if re.search(r"\d", one.text)), None)
-            number = before and _PAGE_NUMBER.fullmatch(before.text)
-            if (
-                before
-                and number
-                and int(number[2] or number[1]) + 1 == int(own[1])
-                and _is_current(page, before.holder)
-            ):
-                found.add(link.get("href", ""))
+        own, address, start = _PAGE_NUMBER.fullmatch(page.text(link)), link.get("href", ""), page.starts[link]
+        if own and re.search(r"\d", address.partition("#")[0]):
+            near = [one for one in page.texts[max(start - 3, 0) : start] if re.search(r"\d", one.text)]
+            number = _PAGE_NUMBER.fullmatch(near[-1].text) if near else None
+            if number and int(number[2] or number[1]) + 1 == int(own[1]) and _is_current(page, near[-1].holder):
+                found.add(address)
     return found
 
 
@@ -146,10 +138,8 @@ def _descriptions(link: Element) -> dict[str, str]:
 def _after_current(region: Region, link: Element) -> Iterator[Candidate]:
     """For a page's number that comes after the current one."""
     for one, inside in ((link, ""), (link.getparent(), " a")):
-        before = (
-            None if one is None else next((it for it in one.itersiblings("*", preceding=True) if region.span(it)), None)
-        )
-        if one is None or before is None:
+        earlier = () if one is None else one.itersiblings("*", preceding=True)
+        if one is None or (before := next(filter(region.span, earlier), None)) is None:
             continue
         marked = [f"{tag_of(before)}{mark}" for mark in marks(before) if _CURRENT & words(mark)]
         marked += ["[aria-current]"] if before.get("aria-current") else []
@@ -182,9 +172,8 @@ def _candidates(region: Region, link: Element) -> Iterator[Candidate]:
         yield from _after_current(region, link)
     elif text:
         if quoted := xpath_string(text):
-            yield Candidate(
-                Selection(xpath=(f"//a[normalize-space()={quoted}]",)), 2.2 if not re.search(r"\d", text) else 2.9
-            )
+            cost = 2.9 if re.search(r"\d", text) else 2.2
+            yield Candidate(Selection(xpath=(f"//a[normalize-space()={quoted}]",)), cost)
         if word := re.search(r"[^\W\d]{2,}", text):
             for path in named_paths(region, link)[:10]:
                 yield css(f'{path.css}:contains("{word[0]}")', 2.4 + path.cost / 10)

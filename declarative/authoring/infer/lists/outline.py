@@ -16,7 +16,7 @@ from rubberneck.web.elements import Element
 
 HEADINGS = names("h1 h2 h3 h4 h5 h6")
 _ASIDE_TAGS = names("nav header footer select dialog head")
-_ASIDE_NAMES = names(
+ASIDE_NAMES = names(
     "nav navbar navigation menu megamenu submenu dropdown footer contentinfo sidebar complementary aside breadcrumb "
     "breadcrumbs filter filters facet facets refinements related similar recommended recommendations upsell trending "
     "popular carousel slider swiper slick pagination pager cookie cookies consent modal comments"
@@ -143,7 +143,7 @@ class Outline(Region):
         if element.tag in _ASIDE_TAGS:
             return True
         named = " ".join([str(element.tag), *telling_classes(element), element.get("id", ""), element.get("role", "")])
-        if words(named) & _ASIDE_NAMES and self.length(element) < self.length(self.root) * 0.5:
+        if words(named) & ASIDE_NAMES and self.length(element) < self.length(self.root) * 0.5:
             return True
         before = next(element.itersiblings("*", preceding=True), None)
         return before is not None and self._announces_an_aside(before)
