@@ -17,8 +17,8 @@ from rubberneck.web import media, urls
 
 def outline(response: Response, locale: str | None = None) -> Outline:
     kind = media.essence(response.content_type)
-    if sheet := "csv" if kind.endswith("csv") else "xlsx" if kind.endswith("spreadsheetml.sheet") else None:
-        raise RubberneckError(f"init reads HTML, XML and JSON; for this page, write a page type with format: {sheet}")
+    if kind.endswith("csv"):
+        raise RubberneckError("init reads HTML, XML and JSON; for this page, write a page type with format: csv")
     is_json = kind.endswith("json") or (starts_as_json(response.text) and not response.text.rstrip().endswith(">"))
     page = Extractor(locale=locale).page(response, "page", "json" if is_json else None, {})
     return Outline(response, page, is_markup=not is_json)

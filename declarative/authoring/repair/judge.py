@@ -1,14 +1,14 @@
 """Whether a selector still works, and whether another is surely better."""
 
+import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from declarative.authoring.infer.candidates import Candidate
 from declarative.authoring.infer.region import Region
-from declarative.authoring.infer.similarity import value_similarity
 from declarative.authoring.infer.yaml_text import inline, keys_of, shortest
 from declarative.authoring.repair.findings import Finding
 from declarative.authoring.repair.targets import Score, Target, key_of
@@ -19,6 +19,7 @@ from rubberneck.web.elements import Element
 _SEARCHED_SAMPLES = 3
 _LOCATIONS = 8
 _JUDGED = 50
+_RIVALS = 1.0
 
 
 class Sample(NamedTuple):
@@ -37,10 +38,6 @@ class _Option(NamedTuple):
     turn: int
     origin: Element | None
 
-    @property
-    def rank(self) -> tuple[float, float]:
-        return -self.score.total, self.cost
-
 
 def judge(target: Target, samples: Sequence[Sample], unknown: Sequence[Region] = ()) -> Finding | None:
     """None if it works. `unknown` are today's items that were not there before."""
@@ -50,10 +47,10 @@ def judge(target: Target, samples: Sequence[Sample], unknown: Sequence[Region] =
     finding = Finding(at=target.selection.at, old=keys_of(target.selection), message="")
     if not old.known:
         return replace(finding, message="the known values are now shown as the prices before a sale")
-    options = _ranked(target, samples, unknown, _options(target, samples, old))
+    options = sorted(_options(target, samples, unknown, old), key=_rank)
     if options and options[0].score.wrong and (selection := target.fitted(dict(samples))):
-        option = _Option(selection, _score(target, selection, samples), 0.0, -1, None)
-        options = sorted([*options, *_ranked(target, samples, unknown, [option])], key=lambda option: option.rank)
+        cost = _oddness(target, selection, samples, unknown)
+        options = sorted([*options, _Option(selection, _score(target, selection, samples), cost, -1, None)], key=_rank)
     best = options[0] if options else None
     if best and best.score.hits > old.hits:
         if not (doubt := _doubt(target, samples, best) or _rival(target, samples, unknown, options)):
@@ -69,17 +66,14 @@ def judge(target: Target, samples: Sequence[Sample], unknown: Sequence[Region] =
     return replace(finding, message=f"it {_finds(target, old)}, and no selector finds more on today's pages")
 
 
-def _ranked(
-    target: Target, samples: Sequence[Sample], unknown: Sequence[Region], options: Iterable[_Option]
-) -> list[_Option]:
-    """The best first. What one gives in a new item has to be like the known values."""
+def _rank(option: _Option) -> tuple[float, float]:
+    return -option.score.total, option.cost
+
+
+def _oddness(target: Target, selection: Selection, samples: Sequence[Sample], unknown: Sequence[Region]) -> float:
+    """A cost for each new item in which it gives something unlike the known values."""
     known = [sample.known for sample in samples]
-
-    def checked(option: _Option) -> _Option:
-        odd = sum(target.is_odd(region, target.read(region, option.selection), known) for region in unknown)
-        return option._replace(cost=option.cost + 10 * odd)
-
-    return sorted(map(checked, options), key=lambda option: option.rank)
+    return 10 * sum(target.is_odd(region, target.read(region, selection), known) for region in unknown)
 
 
 def _finds(target: Target, score: Score) -> str:
@@ -94,9 +88,9 @@ def _score(target: Target, selection: Selection, samples: Sequence[Sample]) -> S
     return sum((target.score(region, target.read(region, selection), known) for region, known in samples), Score())
 
 
-def _options(target: Target, samples: Sequence[Sample], old: Score) -> Iterator[_Option]:
+def _options(target: Target, samples: Sequence[Sample], unknown: Sequence[Region], old: Score) -> Iterator[_Option]:
     tried: set[Selection] = set()
-    turns = 0
+    turns, most = 0, math.inf
     usable = (one for one in samples if one.known is not None and one.region.is_markup)
     # First where the old selector fails.
     for sample in sorted(usable, key=lambda one: _score(target, target.selection, [one]).hits):
@@ -108,14 +102,19 @@ def _options(target: Target, samples: Sequence[Sample], old: Score) -> Iterator[
             judged: Counter[tuple[bool, bool]] = Counter()
             for selection, cost in group:
                 kind = (bool(selection.xpath or selection.label), ":" in "".join(selection.css))
-                if selection in tried or judged[kind] >= _JUDGED or not _score(target, selection, [sample]).hits:
+                is_open = cost <= most and selection not in tried and judged[kind] < _JUDGED
+                if not (is_open and _score(target, selection, [sample]).hits):
                     continue
                 tried.add(selection)
                 judged[kind] += 1
                 is_useful = True
                 cost += target.risk(region, selection)
                 for one in (selection, *_as_fallback(target.selection, selection, old)):
-                    yield _Option(one, _score(target, one, samples), cost + len(one.css[1:]), turns, origin)
+                    score = _score(target, one, samples)
+                    total = cost + len(one.css[1:]) + _oddness(target, one, samples, unknown)
+                    # Once one is without fault, a much dearer one can be neither the best nor its rival.
+                    most = min(most, total + _RIVALS) if score.total == score.known else most
+                    yield _Option(one, score, total, turns, origin)
         turns += is_useful or len(groups) > 1
         if turns == _SEARCHED_SAMPLES:
             return
@@ -158,7 +157,7 @@ def _rival(target: Target, samples: Sequence[Sample], unknown: Sequence[Region],
     is_one_value = not target.is_link and len({key_of(one.known) for one in samples if one.known is not None}) == 1
     seen = {best.origin}
     for option in options:
-        if option.score.total < best.score.total or option.cost > best.cost + 1:
+        if option.score.total < best.score.total or option.cost > best.cost + _RIVALS:
             break
         if option.turn != best.turn or option.origin in seen:
             continue
@@ -172,5 +171,4 @@ def _rival(target: Target, samples: Sequence[Sample], unknown: Sequence[Region],
 
 def _gives_the_like(target: Target, samples: Sequence[Sample]) -> bool:
     pairs = [(known, target.read(region, target.selection)) for region, known in samples if known is not None]
-    firsts = [(target.pieces(known), target.pieces(found)) for known, found in pairs]
-    return fmean(value_similarity(key_of(was[0]), key_of(now[0])) if was and now else 0 for was, now in firsts) > 0.6
+    return fmean(target.likeness(found, [known]) if target.pieces(found) else 0 for known, found in pairs) > 0.6

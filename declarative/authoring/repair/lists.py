@@ -1,7 +1,7 @@
 """Pairs today's items with the known ones, and finds `each` again."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.steps import GENERATED_COST
 from declarative.authoring.infer.yaml_text import inline, shortest
 from declarative.authoring.repair.findings import Finding, each_keys
-from declarative.authoring.repair.targets import FieldTarget, Target, key_of
+from declarative.authoring.repair.targets import Target, key_of
 from declarative.definition.model import Each
 from declarative.runs.wording import counted
 from rubberneck.web.elements import Element
@@ -63,11 +63,6 @@ class ItemMatcher:
         self._wholes = [sum(map(self._weight, self._marks(item))) for item in self._pool]
         self._marked = {sample.region: self._marks_on(sample.region) for sample in samples}
         self._outlines = {one: Outline(one.response, one.page, one.node, is_markup=one.is_markup) for one, _ in samples}
-        self._always = [
-            target
-            for name, target in targets.items()
-            if isinstance(target, FieldTarget) and all(target.expected(item.get(name)) is not None for item in pool)
-        ]
         self._is_choosy = False
 
     def repaired(self, each: Each) -> tuple[Finding | None, Pairing]:
@@ -75,7 +70,7 @@ class ItemMatcher:
         self._is_choosy = ":not(" in "".join(each.selection.css)
         old = self._pairing(each, read_fields=True)
         known = sum(len(sample.items) for sample in self._samples)
-        options = [(self._pairing(way), cost, way) for way, cost in self._candidates(each).items()]
+        options = [(self._pairing(way), cost, way) for way, cost in self._distinct(self._candidates(each))]
         best, _, way = min(options, key=_rank, default=(old, 0, each))
         is_better = best.score > max(old.score, 0) * 1.15
         if is_better and (best.junk or self._lost(best)):
@@ -99,6 +94,14 @@ class ItemMatcher:
             return replace(finding, message=message, is_harmless=True), old
         better = f"the best selector {finds}, which is too few to be sure" if count else "none is on today's pages"
         return replace(finding, message=f"it finds none of {counted(known, 'known item')}, and {better}"), old
+
+    def _distinct(self, ways: Mapping[Each, float]) -> Iterable[tuple[Each, float]]:
+        """Of those that match the same elements, the cheapest."""
+        found: dict[object, tuple[Each, float]] = {}
+        for way, cost in sorted(ways.items(), key=lambda option: option[1]):
+            matches = tuple(one for region, _ in self._samples for one in region.select(way.selection))
+            found.setdefault((matches, way.siblings, way.table), (way, cost))
+        return found.values()
 
     def _lost(self, pairing: Pairing) -> bool:
         """Whether a page's known item is still there in full, and is not among the pairs."""
@@ -169,12 +172,13 @@ class ItemMatcher:
         # An item is the whole card, and not just the part of it that has the values.
         part = 0.0 if element.tag in ("article", "li", "tr") else 0.3 if len(element) > 1 else 1.0
         ways = list(each_candidates(region, element))
-        for way, cost in ways[:_CANDIDATES] + [one for one in ways[_CANDIDATES:] if one[1] >= GENERATED_COST][:3]:
+        ways = ways[:_CANDIDATES] + [one for one in ways[_CANDIDATES:] if one[1] >= GENERATED_COST][:3]
+        for way, cost in ways:
             yield way, cost + part
             if old.table and element.tag == "table":
                 yield replace(way, table=True, header_row=old.header_row), cost - 3
         if region.node is None:
-            yield from ((way, cost + 1) for way, cost in islice(each_candidates(region, element, siblings=True), 3))
+            yield from ((replace(way, siblings=True), cost + 2) for way, cost in ways[: None if old.siblings else 3])
 
     def _pairing(self, each: Each, *, read_fields: bool = False) -> Pairing:
         pairing = Pairing()
@@ -204,7 +208,7 @@ class ItemMatcher:
     def _junk(
         self, region: Region, paired: Sequence[Region], unknown: Sequence[Region], heads: Mapping[Region, Element]
     ) -> list[Region]:
-        """A new item is built and marked like the known ones, stands among them, and has the values that all have."""
+        """A new item is built and marked like the known ones, and stands among them."""
         unknown = [item for item in unknown if item in heads and (item.texts or item.root.find(".//a") is not None)]
         if not unknown:
             return []
@@ -219,9 +223,8 @@ class ItemMatcher:
         def is_junk(item: Region) -> bool:
             head = heads[item]
             own = set(head.get("class", "").split())
-            if head not in among or _place(head) not in places or not shared <= own:
-                return True
-            return (self._is_choosy and not own <= usual) or not all(one.can_be_in(item) for one in self._always)
+            is_marked_alike = shared <= own and (own <= usual or not self._is_choosy)
+            return not (is_marked_alike and head in among and _place(head) in places)
 
         return list(filter(is_junk, unknown))
 

@@ -186,10 +186,6 @@ class FieldTarget(Target):
             return found is not None or None not in known
         return self.field.type in (None, "text") and self.likeness(found, known) < 0.45
 
-    def can_be_in(self, region: Region) -> bool:
-        """Whether anything there can be read as its type."""
-        return self.field.type not in (*_SHORT_TYPES, "url") or bool(self.index(region))
-
     def score(self, region: Region, found: Any, known: Any) -> Score:
         former = self._former_prices(region)
         if known is not None and known in former:

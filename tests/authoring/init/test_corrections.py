@@ -23,7 +23,7 @@ FAULTS = {
     "alt": mixed(*(CARD.replace("<h3>", f'<img alt="{alt}"><h3>') for alt in ("{name}", "A photo"))),
     "aria-label": mixed(*(CARD.replace("<a ", f'<a aria-label="{label}" ') for label in ("{name}", "New: {name}"))),
     "an excerpt": mixed(
-        *(CARD.replace("<h3>", f"<p class=title>{text}</p><h3>") for text in ("{name}", "Made by hand"))
+        *(CARD.replace("</h3>", f"</h3><p class=excerpt>{text}</p>") for text in ("{name}", "Made by hand"))
     ),
     "featured items": mixed(CARD, FEATURED),
     "several containers": f"<ul id=top>{each(CARD, range(3))}</ul><hr><div><ul>{each(CARD, range(3, 8))}</ul></div>",
@@ -72,7 +72,7 @@ def test_not_leaves_out_an_item_and_its_like(advert, left_out):
     [
         (each(CARD.replace("<p", "<i>Rare</i><p"), [0]) + each(CARD, range(1, 8)), {"mark": "Rare"}, "only 1 of 8"),
         (f"<ul>{each(CARD, range(6))}</ul><aside><ul>{each(CARD, [6, 7])}</ul></aside>", {}, "leaves out 2 elements"),
-        (each("<li><p>{name}<p>{maker}<p>£{price}<p>{day} left"), {}, "'price' is found by its position"),
+        (each("<li><p>{name}<p>{maker}<p>£{price}<p>{day} left"), {}, "'title' is found by its position"),
     ],
 )
 def test_doubts_are_in_the_file_too(html, values, doubt):

@@ -26,7 +26,7 @@ def init(url, detail=False, **values):
 
 
 def run():
-    compile_site(SITE, overrides=FAST).run(output="out.json")
+    compile_site(SITE, settings={"rate": 1000}).run(output="out.json")
     return json.loads(Path("out.json").read_bytes())
 
 
@@ -65,13 +65,9 @@ def test_examples_work_on_json(web):
     assert run() == [{"pot": title, "cost": price} for title, price in ROWS]
 
 
-@pytest.mark.parametrize(
-    ("kind", "name"),
-    [("text/csv", "csv"), ("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "xlsx")],
-)
-def test_a_sheet_is_refused_with_advice(web, kind, name):
-    web["/"] = Reply("name,price", type=kind)
-    with pytest.raises(RubberneckError, match=f"format: {name}"):
+def test_a_sheet_is_refused_with_advice(web):
+    web["/"] = Reply("name,price", type="text/csv")
+    with pytest.raises(RubberneckError, match="format: csv"):
         init(web.url)
 
 

@@ -1,13 +1,13 @@
 """Makes a list's rules hold for all its items, and for the items that a person wants in or out."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from declarative.authoring.infer.examples.example import Example
 from declarative.authoring.infer.examples.listing import Listing, lists_around, sample
 from declarative.authoring.infer.fit import fitted, value_at
-from declarative.authoring.infer.lists.cells import Cells, columns_of
+from declarative.authoring.infer.lists.cells import Cells, columns_of, firsts
 from declarative.authoring.infer.lists.columns import todays_prices
 from declarative.authoring.infer.lists.each import each_for, marks
 from declarative.authoring.infer.lists.outline import HEADINGS, Outline, name_of
@@ -74,7 +74,7 @@ def _completed(listing: Listing, example: Example) -> Field:
         cells = todays_prices(items, {})
     elif source := next(iter(example.locations(own)), None):
         odd = [item for item in items if wanted[item] is None and name_of(item.root) != name_of(own.root)]
-        cells = {item: cell for item in odd if (cell := _counterpart(source, own, item))}
+        cells = _counterparts(source, own, odd)
         if example.name.endswith("s") and not (field.many or source.reading.attr):
             # The example of `authors` may be from an item that has only one.
             whole = (one for one in columns_of(items) if own in one and value_at(own, one[own], field) == wanted[own])
@@ -86,16 +86,12 @@ def _completed(listing: Listing, example: Example) -> Field:
     return fitted(field, cells, wanted, is_new=False) or field
 
 
-def _counterpart(source: Location, own: Region, item: Region) -> Location | None:
-    """Where an item of another build has its title, or its link, if `source` is that in the examples' item."""
-    element = source.element
-    if element.tag == "a" and (source.type == "url" or source.reading.attr == "href"):
-        tags: Collection[str] = ("a",)
-    elif source.reading == Selection() and any(one.tag in HEADINGS for one in own.ancestry(element)):
-        tags = HEADINGS
-    else:
-        return None
-    return next((replace(source, element=one, text=None) for one in item.root.iter(*tags) if item.span(one)), None)
+def _counterparts(source: Location, own: Region, items: Sequence[Region]) -> Cells:
+    """Where items of another build have their titles, or their links, if `source` is that in the examples' item."""
+    if source.element.tag == "a" and (source.type == "url" or source.reading.attr == "href"):
+        return {item: replace(source, element=cell.element) for item, cell in firsts(items, "a").items()}
+    is_a_title = source.reading == Selection() and any(one.tag in HEADINGS for one in own.ancestry(source.element))
+    return firsts(items, *HEADINGS) if is_a_title else {}
 
 
 def _without(listing: Listing, example: Example, page: Outline, own: Element) -> Listing:

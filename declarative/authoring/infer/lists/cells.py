@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from statistics import fmean
 
 from declarative.authoring.infer.labels import own_text
@@ -43,6 +44,11 @@ def elements_of(items: Sequence[Region], tag: str) -> list[Cells]:
             yield from walk(inner, depth + 1)
 
     return list(walk({item: item.root for item in items}, 0))
+
+
+def firsts(items: Sequence[Region], *tags: str) -> Cells:
+    """In each item, the first element of these tags that has text."""
+    return {item: Location(one) for item in items for one in islice(filter(item.span, item.root.iter(*tags)), 1)}
 
 
 def text_in(item: Region, cell: Location) -> str:
@@ -90,9 +96,9 @@ def run_of(element: Element) -> list[Element]:
     ]
 
 
-def are_tags(firsts: Collection[Element]) -> bool:
+def are_tags(heads: Collection[Element]) -> bool:
     """Whether each begins a run of short values that mean the same, such as tags or authors."""
-    runs = [run_of(one) for one in firsts]
+    runs = [run_of(one) for one in heads]
     element, counts = runs[0][0], set(map(len, runs))
     named = words(" ".join(f"{one.get('class', '')} {one.get('rel', '')}" for one in (element, element.getparent())))
     is_short = all(len(one) < 3 and one.tag != "td" and len(text_of(one)) < 50 for run in runs for one in run)
@@ -105,12 +111,12 @@ def _is_one_value(column: _Elements, own: Mapping[Region, list[int]], inner: Seq
     parts = [[item.text(one) for item, one in part.items()] for part in inner]
     if any(_is_a_wrapper(column, one) for one in inner):
         return False
-    if _mostly(is_price(item.text(one)) for item, one in column.items()):
+    wholes = [item.text(one) for item, one in column.items()]
+    # A price has the same few words in every item. Other words are a short title that stands beside it.
+    if _mostly(map(is_price, wholes)) and len({re.sub(r"[\W\d]", "", one) for one in wholes}) <= len(wholes) / 2 + 0.5:
         return True
-    has_a_date = _mostly(any(map(is_date, found)) for found in texts) or any(
-        _mostly(map(is_date, one)) for one in parts
-    )
-    if not has_a_date and _mostly(is_date(item.text(one)) for item, one in column.items()):
+    has_a_date = _mostly(any(map(is_date, one)) for one in texts) or any(_mostly(map(is_date, one)) for one in parts)
+    if not has_a_date and _mostly(map(is_date, wholes)):
         return True
     if not _mostly(map(bool, texts)) or _mostly(one.find("br") is not None for one in column.values()):
         return not inner and all(len(item.span(one)) == 1 for item, one in column.items())

@@ -10,7 +10,16 @@ from typing import Any
 
 from declarative.authoring.infer.fit import fitted, value_at
 from declarative.authoring.infer.labels import OWN_LABEL, header_over, label_cost, own_text
-from declarative.authoring.infer.lists.cells import Cells, are_tags, columns_of, elements_of, place_of, run_of, text_in
+from declarative.authoring.infer.lists.cells import (
+    Cells,
+    are_tags,
+    columns_of,
+    elements_of,
+    firsts,
+    place_of,
+    run_of,
+    text_in,
+)
 from declarative.authoring.infer.lists.outline import HEADINGS
 from declarative.authoring.infer.locations import Location
 from declarative.authoring.infer.naming import plain_name, unused
@@ -71,7 +80,9 @@ def todays_prices(items: Sequence[Region], column: Cells) -> Cells:
 def _useful(items: Sequence[Region]) -> Iterator[tuple[str, Cells, str | None]]:
     """The columns with their names, and any type that these imply. One that says nothing new is left out."""
     columns = [_uncut(_without_label(one)) for one in columns_of(items) if len(one) >= len(items) * _LEAST_FILLED]
-    columns = [one for one in columns if (_variety(one) and _is_mostly(_WORD.search, one)) or _is_mostly(is_price, one)]
+    # On one page, all may have the same price or the same day.
+    columns = [one for one in columns if _variety(one) or _is_mostly(is_price, one) or _are_dates(one)]
+    columns = [one for one in columns if _is_mostly(_WORD.search, one)]
     roles = dict(_roles(items, columns))
     yield from ((name, cells, _TYPES.get(name)) for name, cells in roles.items())
     shown = [cells for name, cells in roles.items() if name not in ("url", "image", "description")]
@@ -83,12 +94,13 @@ def _useful(items: Sequence[Region]) -> Iterator[tuple[str, Cells, str | None]]:
 
 def _roles(items: Sequence[Region], columns: Sequence[Cells]) -> Iterator[tuple[str, Cells]]:
     prices = [one for one in columns if _is_mostly(is_price, one)]
-    dates = [one for one in columns if _is_mostly(is_date, one) or all(at.element.tag == "time" for at in one.values())]
+    dates = list(filter(_are_dates, columns))
     worded = [one for one in columns if one not in (*prices, *dates) and not _is_mostly(NUMBER.fullmatch, one)]
     title = max(worded, key=lambda one: _title_score(one, len(items)), default={})
     # In a table of plain text, the header says more than `title` would.
     if title and (_is_inside(title, "a", *HEADINGS) or not _label(title)):
-        yield "title", _with_headings(items, title)
+        # An item that is built in another way has its title in its heading.
+        yield "title", title | firsts([item for item in items if item not in title], *HEADINGS)
     if links := link_of(items, title):
         yield "url", links
     if pictures := [one for one in map(_pictures, elements_of(items, "img")) if _variety(one) > 0.5]:
@@ -110,13 +122,6 @@ def _title_score(cells: Cells, count: int) -> float:
     score = 4 * len(cells) / count + 3 * _variety(cells) + min(_length(cells), 30) / 15 - (_length(cells) > 120) * 2
     score += 2.0 * _is_inside(cells, *HEADINGS) + 1.0 * _is_inside(cells, "a") + 1.5 * bool(named & _TITLES)
     return score - 1.5 * fmean(place_of(*one) for one in cells.items())
-
-
-def _with_headings(items: Sequence[Region], title: Cells) -> Cells:
-    """An item that is built in another way has its title in its heading."""
-    found = {item: next((one for one in item.root.iter(*HEADINGS) if item.text(one)), None) for item in items}
-    others = {item: Location(one) for item, one in found.items() if one is not None and item not in title}
-    return title | others
 
 
 def link_of(items: Sequence[Region], title: Cells) -> Cells:
@@ -227,6 +232,10 @@ def _length(cells: Cells) -> float:
 
 def _is_mostly(test: Callable[[str], object], cells: Cells) -> bool:
     return fmean(bool(test(text)) for text in _texts(cells)) > 0.7
+
+
+def _are_dates(cells: Cells) -> bool:
+    return _is_mostly(is_date, cells) or all(at.element.tag == "time" for at in cells.values())
 
 
 def _is_inside(cells: Cells, *tags: str) -> bool:

@@ -23,8 +23,8 @@ def common_ancestor(region: Region, elements: Sequence[Element]) -> Element:
     return next(one for one in region.ancestry(elements[0]) if all(one in line for line in lines))
 
 
-def each_candidates(region: Region, item: Element, *, siblings: bool = False) -> Iterator[tuple[Each, float]]:
-    """For the element and those like it. With `siblings`, each of them only begins an item."""
+def each_candidates(region: Region, item: Element) -> Iterator[tuple[Each, float]]:
+    """For the element and those like it."""
     if item.tag in _NOT_ITEMS or item is region.root:
         return
     paths = named_paths(region, item)
@@ -34,7 +34,7 @@ def each_candidates(region: Region, item: Element, *, siblings: bool = False) ->
         counted = [path for path in all_paths(region, parent) if ":" in path.css or "+" in path.css][:5]
         paths += [path._replace(css=f"{path.css} > {tag_of(item)}", cost=path.cost + 0.5) for path in counted]
     for path in paths:
-        yield Each(selection=Selection(css=(path.css,)), siblings=siblings), path.cost + (1.0 if siblings else 0)
+        yield Each(selection=Selection(css=(path.css,))), path.cost
 
 
 def first_sibling(region: Region, parent: Element, elements: Sequence[Element]) -> Element | None:
