@@ -33,7 +33,8 @@ def test_the_main_list(layout):
 
 def test_fields_have_plain_names_and_types_and_say_something_of_the_item():
     card = """<article><img src="data:," data-src="/i/{n}.jpg"><h2><a href="/p/{n}">{name}</a></h2>
-        <time datetime="2025-03-{day}">Last week</time><p>{name}, made by hand and sent to you in a box within a week.</p>
+        <time datetime="2025-03-{day}">Last week</time>
+        <p>{name}, made by hand and sent to you in a box within a week.</p>
         <div>£{price}</div><div>Maker: {maker}</div><div><b>Sold:</b> <span>{day}</span></div>
         <div class="note">Free returns</div><button>Add to basket</button></article>"""
     assert drafted(page(each(card))).items[0] == {
