@@ -1,5 +1,6 @@
 """Whether a selector still works, and whether another is surely better."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,7 +9,6 @@ from typing import Any, NamedTuple
 
 from declarative.authoring.infer.candidates import Candidate
 from declarative.authoring.infer.region import Region
-from declarative.authoring.infer.similarity import value_similarity
 from declarative.authoring.infer.yaml_text import inline, keys_of, shortest
 from declarative.authoring.repair.findings import Finding
 from declarative.authoring.repair.targets import Score, Target, key_of
@@ -19,6 +19,7 @@ from rubberneck.web.elements import Element
 _SEARCHED_SAMPLES = 3
 _LOCATIONS = 8
 _JUDGED = 50
+_RIVALS = 1.0
 
 
 class Sample(NamedTuple):
@@ -37,22 +38,25 @@ class _Option(NamedTuple):
     turn: int
     origin: Element | None
 
-    @property
-    def rank(self) -> tuple[float, float]:
-        return -self.score.total, self.cost
-
 
 def judge(target: Target, samples: Sequence[Sample], unknown: Sequence[Region] = ()) -> Finding | None:
     """None if it works. `unknown` are today's items that were not there before."""
     old = _score(target, target.selection, samples)
-    if not old.known or (not old.missing and old.hits * 2 > old.known):
+    if not old.missing and (not old.known or old.hits * 2 > old.known):
         return None
     finding = Finding(at=target.selection.at, old=keys_of(target.selection), message="")
-    options = sorted(_options(target, samples, old), key=lambda option: option.rank)
+    if not old.known:
+        return replace(finding, message="the known values are now shown as the prices before a sale")
+    options = sorted(_options(target, samples, unknown, old), key=_rank)
+    if options and options[0].score.wrong and (selection := target.fitted(dict(samples))):
+        cost = _oddness(target, selection, samples, unknown)
+        options = sorted([*options, _Option(selection, _score(target, selection, samples), cost, -1, None)], key=_rank)
     best = options[0] if options else None
     if best and best.score.hits > old.hits:
         if not (doubt := _doubt(target, samples, best) or _rival(target, samples, unknown, options)):
-            return replace(finding, new=keys_of(best.selection), message=_finds(target, best.score))
+            return replace(
+                finding, new=keys_of(best.selection), selection=best.selection, message=_finds(target, best.score)
+            )
         if old.hits * 2 <= old.known and (old.missing or best.score.hits * 2 >= old.known):
             return replace(finding, message=f"it {_finds(target, old)}, and {doubt}")
     if old.hits * 2 > old.known:
@@ -60,6 +64,16 @@ def judge(target: Target, samples: Sequence[Sample], unknown: Sequence[Region] =
     if _gives_the_like(target, samples):
         return replace(finding, message=f"its {target.noun}s have changed, but it seems to work", is_harmless=True)
     return replace(finding, message=f"it {_finds(target, old)}, and no selector finds more on today's pages")
+
+
+def _rank(option: _Option) -> tuple[float, float]:
+    return -option.score.total, option.cost
+
+
+def _oddness(target: Target, selection: Selection, samples: Sequence[Sample], unknown: Sequence[Region]) -> float:
+    """A cost for each new item in which it gives something unlike the known values."""
+    known = [sample.known for sample in samples]
+    return 10 * sum(target.is_odd(region, target.read(region, selection), known) for region in unknown)
 
 
 def _finds(target: Target, score: Score) -> str:
@@ -74,9 +88,9 @@ def _score(target: Target, selection: Selection, samples: Sequence[Sample]) -> S
     return sum((target.score(region, target.read(region, selection), known) for region, known in samples), Score())
 
 
-def _options(target: Target, samples: Sequence[Sample], old: Score) -> Iterator[_Option]:
+def _options(target: Target, samples: Sequence[Sample], unknown: Sequence[Region], old: Score) -> Iterator[_Option]:
     tried: set[Selection] = set()
-    turns = 0
+    turns, most = 0, math.inf
     usable = (one for one in samples if one.known is not None and one.region.is_markup)
     # First where the old selector fails.
     for sample in sorted(usable, key=lambda one: _score(target, target.selection, [one]).hits):
@@ -88,14 +102,19 @@ def _options(target: Target, samples: Sequence[Sample], old: Score) -> Iterator[
             judged: Counter[tuple[bool, bool]] = Counter()
             for selection, cost in group:
                 kind = (bool(selection.xpath or selection.label), ":" in "".join(selection.css))
-                if selection in tried or judged[kind] >= _JUDGED or not _score(target, selection, [sample]).hits:
+                is_open = cost <= most and selection not in tried and judged[kind] < _JUDGED
+                if not (is_open and _score(target, selection, [sample]).hits):
                     continue
                 tried.add(selection)
                 judged[kind] += 1
                 is_useful = True
                 cost += target.risk(region, selection)
                 for one in (selection, *_as_fallback(target.selection, selection, old)):
-                    yield _Option(one, _score(target, one, samples), cost + len(one.css[1:]), turns, origin)
+                    score = _score(target, one, samples)
+                    total = cost + len(one.css[1:]) + _oddness(target, one, samples, unknown)
+                    # Once one is without fault, a much dearer one can be neither the best nor its rival.
+                    most = min(most, total + _RIVALS) if score.total == score.known else most
+                    yield _Option(one, score, total, turns, origin)
         turns += is_useful or len(groups) > 1
         if turns == _SEARCHED_SAMPLES:
             return
@@ -116,7 +135,10 @@ def _doubt(target: Target, samples: Sequence[Sample], best: _Option) -> str | No
     the_best = f"the best selector, {_shown(best.selection)}, {_finds(target, score)}"
     if score.hits < score.known * min(0.9, 0.3 + 0.7 * chance):
         return f"{the_best}, which is too few to be sure"
-    if score.stray > 1 + 0.3 * (score.known if target.is_link else blanks):
+    if score.wrong:
+        return f"{the_best}, but in {counted(score.wrong, 'item')} it misses the right value, or gives an old price"
+    # Blanks may have been filled in since, but only where other values have changed too.
+    if score.stray > (1 + 0.3 * score.known if target.is_link else min(score.known - score.hits, 1 + 0.3 * blanks)):
         return f"{the_best}, but also much else"
     is_telling = score.hits >= 3 or min(map(len, values)) >= 4
     if not is_telling or (set(values) == {"true"} and not blanks):
@@ -135,7 +157,7 @@ def _rival(target: Target, samples: Sequence[Sample], unknown: Sequence[Region],
     is_one_value = not target.is_link and len({key_of(one.known) for one in samples if one.known is not None}) == 1
     seen = {best.origin}
     for option in options:
-        if option.score.total < best.score.total or option.cost > best.cost + 1:
+        if option.score.total < best.score.total or option.cost > best.cost + _RIVALS:
             break
         if option.turn != best.turn or option.origin in seen:
             continue
@@ -149,5 +171,4 @@ def _rival(target: Target, samples: Sequence[Sample], unknown: Sequence[Region],
 
 def _gives_the_like(target: Target, samples: Sequence[Sample]) -> bool:
     pairs = [(known, target.read(region, target.selection)) for region, known in samples if known is not None]
-    firsts = [(target.pieces(known), target.pieces(found)) for known, found in pairs]
-    return fmean(value_similarity(key_of(was[0]), key_of(now[0])) if was and now else 0 for was, now in firsts) > 0.6
+    return fmean(target.likeness(found, [known]) if target.pieces(found) else 0 for known, found in pairs) > 0.6

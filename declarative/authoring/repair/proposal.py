@@ -14,6 +14,7 @@ from declarative.authoring.repair.known import KnownPage, at_todays_address, lin
 from declarative.authoring.repair.pages import FetchedPage, PageTypeCheck
 from declarative.client.client import Client, explained
 from declarative.definition import load
+from declarative.definition.model import SHEETS
 from rubberneck.errors import OutputError, RequestError
 from rubberneck.export import files
 from rubberneck.model import Request, Secrets
@@ -51,8 +52,8 @@ class Proposal:
             raise OutputError(f"cannot write {self.path}: {error.strerror}") from error
 
 
-def propose(path: Path, vars: Mapping[str, str], overrides: Mapping[str, str]) -> Proposal:
-    """Fetches a few known pages of each page type, and writes nothing."""
+def propose(path: Path, vars: Mapping[str, str], overrides: Mapping[str, str], *, guess: bool = False) -> Proposal:
+    """Fetches a few known pages of each page type, and writes nothing. Guesses are repairs only with `guess`."""
     definition = load(path, vars=vars, overrides=overrides)
     data = path.read_bytes()
     known = read_known(definition)
@@ -68,6 +69,7 @@ def propose(path: Path, vars: Mapping[str, str], overrides: Mapping[str, str]) -
                 count += len(pages)
             elif answers:
                 gaps.append(f"{name}: none of its known pages can be read today; {answers[0]}")
+    findings = [one.withdrawn("but it needs --guess") if one.is_guess and not guess else one for one in findings]
     text, findings = applied(
         _decoded(data), findings, lambda text: load(path, vars=vars, overrides=overrides, text=text)
     )
@@ -93,9 +95,8 @@ def _fetch(client: Client, pages: Sequence[KnownPage], starts: Sequence[Request]
             yield explained(request.url, parsed.error or RequestError("not a page"))
         else:
             visit = parsed.reading.visit
-            yield FetchedPage(
-                page, visit, Region(answer, visit.page, is_markup=visit.page_type.format not in ("json", "csv"))
-            )
+            is_markup = visit.page_type.format not in ("json", *SHEETS)
+            yield FetchedPage(page, visit, Region(answer, visit.page, is_markup=is_markup))
 
 
 def _todays_request(known: Request, starts: Sequence[Request]) -> Request:

@@ -6,10 +6,10 @@ from itertools import islice
 from statistics import fmean
 from typing import Any
 
+from declarative.authoring.infer.examples.surroundings import fit, surroundings, words_of
 from declarative.authoring.infer.locations import Location, part_locations, whole_locations
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.similarity import value_similarity
-from declarative.authoring.init.surroundings import fit, surroundings, words_of
 from declarative.definition.model import Field
 from declarative.definition.template import as_text
 from rubberneck.web.elements import Element
@@ -65,9 +65,8 @@ class CrossCheck:
         if (other, value) not in self._context_costs:
             locations = whole_locations(other, value)[:20] + list(islice(part_locations(other, value), 20))
             found = {surroundings(other, location) for location in locations}
-            fits = [max((fit(own, one, self._known) for one in found), default=0.7) for own in self._surroundings] or [
-                1
-            ]
+            fits = [max((fit(own, one, self._known) for one in found), default=0.7) for own in self._surroundings]
+            fits = fits or [1]
             self._context_costs[other, value] = _MISPLACED * max(0, 0.8 - max(fits)) + _ALONE * (1 - fmean(fits))
         return self._context_costs[other, value]
 

@@ -1,0 +1,71 @@
+"""The pages that a list's items link to."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from declarative.authoring.infer.examples.listing import sample
+from declarative.authoring.infer.fit import fitted, value_at
+from declarative.authoring.infer.lists.columns import link_of
+from declarative.authoring.infer.lists.outline import Outline
+from declarative.authoring.infer.locations import fold, whole_locations
+from declarative.authoring.infer.naming import unused
+from declarative.authoring.infer.region import Region
+from declarative.authoring.infer.suggest import thing_type
+from declarative.definition.model import Field, LinkRule, PageType, Selection
+from declarative.definition.template import as_text
+
+# Fetches the page at an address, and gives None if it cannot be had. Inference itself makes no request.
+Opener = Callable[[str], Outline | None]
+
+_OPENED = 3
+_LINK = Field(name="url", selection=Selection(), type="url")
+
+
+def detail_rule(items: Sequence[Region], fields: Sequence[Field]) -> LinkRule | None:
+    """For the items' own links. The first of `fields` is taken for their title."""
+    found = next((one for one in fields if one.name in ("url", "link", "href")), None)
+    if found is None and not items[0].is_markup:
+        found = next((one for one in fields if one.type == "url" and "image" not in one.name), None)
+    elif found is None:
+        items = sample(items)
+        texts = ((item, as_text(item.read(fields[0]) or "")) for item in items)
+        cells = link_of(items, {item: at for item, text in texts if text for at in whole_locations(item, text)[:1]})
+        found = fitted(_LINK, cells, {item: value_at(item, cell, _LINK) for item, cell in cells.items()}, is_new=True)
+    return found and LinkRule(selection=found.selection, to="detail")
+
+
+def opened(rule: LinkRule, items: Sequence[Region], open_link: Opener) -> Iterator[tuple[Outline, Region]]:
+    """The first few items' pages, each with its item. A page is fetched only when it is asked for."""
+    assert rule.selection
+    owners: dict[str, Region] = {}
+    for item in items:
+        for link in item.page.links(rule.selection, item.node)[:1]:
+            owners.setdefault(link, item)
+    return ((page, item) for link, item in islice(owners.items(), _OPENED) if (page := open_link(link)))
+
+
+def with_detail(listing: PageType, rule: LinkRule, detail: PageType) -> list[PageType]:
+    return [replace(listing, detail=rule), replace(detail, name=rule.to)]
+
+
+def with_details(listing: PageType, page: Outline, open_link: Opener) -> list[PageType] | None:
+    """The list's type and its items', with what their pages add. None if they have no link, or add nothing."""
+    items = page.items(listing.each) if listing.each else []
+    rule = detail_rule(items, listing.fields) if items else None
+    if not (rule and (details := dict(opened(rule, items, open_link))) and (thing := thing_type(list(details)))):
+        return None
+    names = [field.name for field in (*listing.page_fields, *listing.fields)]
+    fields = []
+    for field in (one for one in thing.fields if not _is_known(one, details, listing.fields)):
+        names.append(name := unused(field.name, names))
+        fields.append(replace(field, name=name))
+    return with_detail(listing, rule, replace(thing, fields=tuple(fields))) if fields else None
+
+
+def _is_known(field: Field, details: dict[Outline, Region], listed: Sequence[Field]) -> bool:
+    """Whether the list says the same of each item, or it is only the site's description or picture."""
+    values = [fold(as_text(page.read(field))) for page in details]
+    if field.name in ("description", "image") and len(values) > 1 and len(set(values)) == 1:
+        return True
+    return any(values == [fold(as_text(item.read(one))) for item in details.values()] for one in listed)
