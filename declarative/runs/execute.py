@@ -42,10 +42,13 @@ def check_ready(plan: Plan, options: RunOptions) -> None:
     extras = [str(path) for path in (options.stats, options.report, options.log) if path]
     if "-" in extras:
         raise UsageError("--stats, --report and --log need the name of a file: only items go to standard output")
-    targets.refuse_clashes(
-        reads, [target.path for target in wanted] + extras, site_folder(plan.name, plan.settings, plan.path)
-    )
+    folder, of_watch = site_folder(plan.name, plan.settings, plan.path), targets.watch_paths(plan.definition, values)
+    targets.refuse_clashes(reads, [target.path for target in wanted] + of_watch + extras, folder)
     targets.prepare(wanted, plan.tables or {plan.name: []}, options)
+    if plan.definition and plan.definition.watch:
+        from declarative.runs import watching
+
+        watching.check_ready(plan.definition, folder, of_watch, values)
 
 
 def execute(plan: Plan, replan: Callable[[datetime], Plan], spider: Spider | None, options: RunOptions) -> Outcome:
@@ -63,7 +66,7 @@ def execute(plan: Plan, replan: Callable[[datetime], Plan], spider: Spider | Non
                 reopen_suspects(run)
         else:
             now = datetime.now(UTC)
-            run, found_before = folder.create(now, **_facts(plan, now)), 0
+            run, found_before = folder.create(now, **_facts(plan, now), **_first_rules(plan)), 0
         wanted = targets.targets_of(plan.outputs, options.outputs, run_values(run.started_at))
         files = [target for target in wanted if not target.is_stream]
         if found_before and files != wanted:
@@ -78,6 +81,14 @@ def execute(plan: Plan, replan: Callable[[datetime], Plan], spider: Spider | Non
 def _facts(plan: Plan, started_at: datetime) -> dict[str, Any]:
     facts = {name: getattr(plan, name) for name in ("name", "marks", "digests", "tables", "queue")}
     return facts | {"inputs": inputs.input_marks(plan, run_values(started_at))}
+
+
+def _first_rules(plan: Plan) -> dict[str, Any]:
+    if not (plan.definition and plan.definition.watch):
+        return {}
+    from declarative.runs.watching import rule_marks
+
+    return {"first_rules": rule_marks(plan.definition)}
 
 
 def _checked_count(run: Run) -> int:
