@@ -1,0 +1,87 @@
+"""The definitions in the working folder. The studio touches nothing outside it."""
+
+import re
+from hashlib import sha256
+from pathlib import Path
+
+from declarative.authoring.edit import encoding_of
+from declarative.definition import Definition, DefinitionError, load
+from declarative.definition.diagnostics import Report, StopChecking
+from declarative.definition.yaml.source import read_text
+from declarative.navigate.credentials import setting_secrets
+from declarative.navigate.session import fresh_run_values
+from declarative.runs import inputs, targets
+from rubberneck.errors import UsageError
+from rubberneck.export import files, naming_errors
+from rubberneck.model import Secrets
+
+_RULES = re.compile(rb"\b(?:start_urls|extends)\W?\s*:")
+
+
+class Question(UsageError):
+    """The user has to agree first. Its arguments are the question, and the key that says yes in the next request."""
+
+
+def inside(path: str | Path) -> Path:
+    if not Path(path).expanduser().resolve().is_relative_to(Path.cwd()):
+        raise UsageError(f"{path} is outside the studio's folder; move it there, or use the command line")
+    return Path(path)
+
+
+def definition_path(name: str) -> Path:
+    if Path(name).suffix.lower() not in (".yaml", ".yml"):
+        raise UsageError(f"a definition's name ends in .yaml, and '{name}' does not")
+    return inside(name)
+
+
+def definitions() -> list[Path]:
+    """Those in the folder, and in the folders directly under it."""
+    paths = [path for pattern in ("*.y*ml", "*/*.y*ml") for path in sorted(Path().glob(pattern))]
+    own = (path for path in paths if path.is_file() and path.resolve().is_relative_to(Path.cwd()))
+    return [path for path in own if str(path)[0] != "." and _RULES.search(path.read_bytes().replace(b"\0", b""))]
+
+
+def read(path: Path) -> dict[str, str]:
+    """Its `text` with plain line ends, and a `version` that changes with it. Both are empty for a new file."""
+    if not path.exists():
+        return {"text": "", "version": ""}
+    try:
+        text = re.sub(r"\r\n?", "\n", read_text(path, report := Report(str(path))))
+    except StopChecking:
+        raise DefinitionError(report.diagnostics) from None
+    return {"text": text, "version": sha256(text.encode()).hexdigest()}
+
+
+def write(path: Path, text: str) -> None:
+    """In the encoding, and with the line ends, that the file has."""
+    with naming_errors(f"write {path}"), files.replacing([str(path)]) as (draft,):
+        before = path.read_bytes() if path.exists() else b""
+        old = before.decode(encoding := encoding_of(before))
+        mark, line_end = "\ufeff" * old.startswith("\ufeff"), "\r\n" if "\r\n" in old else "\n"
+        draft.write_text(mark + text, encoding, newline=line_end)
+
+
+def loaded(path: Path, text: str | None = None) -> Definition:
+    """As `load`, for a definition that keeps its bases and its runs in the folder."""
+    try:
+        definition = load(path, text=text)
+    except DefinitionError as error:
+        for found in error.diagnostics:
+            inside(found.file)
+        raise
+    for used in (*inputs.files_read(definition, fresh_run_values()), definition.settings.state_dir):
+        inside(used)
+    return definition
+
+
+def check_outputs(definition: Definition) -> None:
+    values, listed = fresh_run_values(), definition.components
+    specs = filter(None, (listed.scheduler, listed.pipeline, listed.logger, *listed.downloader_middlewares))
+    paths = [target.path for target in targets.targets_of(definition.outputs, (), values)]
+    paths += [str(spec.options["path"]) for spec in specs if "path" in spec.options]
+    for path in (*paths, *targets.watch_paths(definition, values), definition.settings.files_dir):
+        inside(path)
+
+
+def secrets_of(definition: Definition) -> Secrets:
+    return Secrets([*definition.environment.values(), *setting_secrets(definition.settings)])

@@ -1,0 +1,98 @@
+"""The web server: whom it answers, and what a browser may do with its answers."""
+
+import logging
+import socket
+from collections.abc import Callable
+from contextlib import ExitStack
+from secrets import compare_digest, token_urlsafe
+
+import waitress
+from flask import Flask, Response, abort, jsonify, request
+from werkzeug.exceptions import HTTPException
+
+from declarative.studio.api import Api
+from declarative.studio.folder import Question
+from rubberneck.errors import RubberneckError, as_request_error
+from rubberneck.web import media
+
+_APP = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+_PAGE = (
+    "sandbox allow-scripts; default-src 'none'; script-src {origin}/static/picker.js; style-src {own} 'unsafe-inline'; "
+    "img-src {own} data:; font-src {own} data:; base-uri 'none'; form-action 'none'"
+)
+_ASSET = "sandbox; default-src 'none'"
+
+
+def serve(port: int, announce: Callable[[str], None]) -> None:
+    """Until Ctrl-C. `announce` gets the address, with its token, once that answers."""
+    with ExitStack() as stack:
+        try:
+            listener = stack.enter_context(socket.create_server(("127.0.0.1", port)))
+        except OSError as error:
+            raise RubberneckError(f"cannot listen on port {port}: {error.strerror}; choose another --port") from error
+        port, token = listener.getsockname()[1], token_urlsafe(24)
+        logging.getLogger("waitress").setLevel(logging.ERROR)
+        app = create_app(Api(stack), port, token)
+        announce(f"http://127.0.0.1:{port}/?token={token}")
+        waitress.serve(app, sockets=[listener], threads=16, max_request_body_size=4 * 2**20)
+
+
+def create_app(api: Api, port: int, token: str) -> Flask:
+    app = Flask(__name__)
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+
+    @app.before_request
+    def guard() -> None:
+        # A sandboxed frame has no origin. It reaches only a page's own files, by an id that cannot be guessed.
+        origins = (None, f"http://{request.host}", *(["null"] if request.endpoint == "asset" else []))
+        if request.host not in (f"127.0.0.1:{port}", f"localhost:{port}") or request.origin not in origins:
+            abort(403)
+        given = request.headers.get("X-Token") or request.args.get("token", "")
+        if request.endpoint in ("index", "call") and not compare_digest(given.encode(), token.encode()):
+            abort(403, "Open the address that `rubberneck-yaml studio` printed when it last started.")
+
+    @app.after_request
+    def protect(response: Response) -> Response:
+        response.headers.setdefault("Content-Security-Policy", _APP)
+        response.headers.update({"X-Content-Type-Options": "nosniff", "X-DNS-Prefetch-Control": "off"})
+        response.headers["Referrer-Policy"] = "same-origin"
+        return response
+
+    @app.get("/")
+    def index() -> Response:
+        return app.send_static_file("index.html")
+
+    @app.post("/api/<name>")
+    def call(name: str) -> Response:
+        if name.startswith("_") or name not in vars(Api):
+            abort(404)
+        try:
+            answer = getattr(api, name)(**request.get_json())
+        except Question as question:
+            return jsonify(question=question.args[0], key=question.args[1])
+        except HTTPException:
+            raise
+        except Exception as error:
+            known = error if isinstance(error, RubberneckError) else as_request_error(error)
+            return jsonify(error=api.session.secrets.mask(str(known)))
+        return Response(answer, mimetype="application/octet-stream") if type(answer) is bytes else jsonify(value=answer)
+
+    @app.get("/page/<id>/")
+    def page(id: str) -> Response:
+        tab, origin = api.session.tabs.get(id) or abort(404), f"http://{request.host}"
+        policy = _PAGE.format(origin=origin, own=f"{origin}/page/{id}/")
+        html = tab.snapshot.html("/static/picker.js").encode(errors="replace")
+        return Response(html, headers={"Content-Security-Policy": policy})
+
+    @app.get("/page/<id>/<int:number>")
+    def asset(id: str, number: int) -> Response:
+        tab = api.session.tabs.get(id) or abort(404)
+        headers = {"Content-Security-Policy": _ASSET, "Access-Control-Allow-Origin": "*"}
+        if (found := api.session.asset(tab, number) if number < len(tab.snapshot.assets) else None) is None:
+            return Response(b"", 204, headers)
+        kind = media.essence(found.content_type)
+        body = tab.snapshot.css(found.text, found.url) if kind == "text/css" else found.body
+        kind = kind if kind.startswith(("text/css", "image/")) else "application/octet-stream"
+        return Response(body, headers=headers | {"Cache-Control": "private, max-age=3600"}, mimetype=kind)
+
+    return app

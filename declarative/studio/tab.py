@@ -1,0 +1,67 @@
+"""One fetched page, and the way between its elements and the numbers that the browser knows them by."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from secrets import token_urlsafe
+
+from declarative.authoring.infer.lists.outline import Outline
+from declarative.authoring.infer.region import Region
+from declarative.definition import Definition
+from declarative.definition.model import Each, Selection
+from declarative.extract import Extractor
+from declarative.studio.folder import secrets_of
+from declarative.studio.snapshot import Snapshot
+from rubberneck.model import Response
+from rubberneck.web.elements import Element
+
+
+class Tab:
+    """`access` is what it was fetched under. `copies` has the element of the page for each in a run of siblings."""
+
+    def __init__(self, response: Response, definition: Definition, access: str) -> None:
+        self.id, self.response, self.access, self.settings = token_urlsafe(16), response, access, definition.settings
+        self.type: str = response.request.meta["page"]
+        format = definition.pages[self.type].format
+        is_html = (format or response.kind) == "html"
+        page = Extractor(locale=self.settings.locale).page(response, self.type, format, {})
+        self.outline = Outline(response, page, is_markup=is_html)
+        self.elements = list(response.html.iter("*")) if is_html else []
+        self.numbers = {element: number for number, element in enumerate(self.elements)}
+        self.snapshot = Snapshot(response, self.numbers, f"/page/{self.id}/", secrets_of(definition))
+        self.copies: dict[Element, Element] = {}
+        self._items: dict[str, list[Region]] = {}
+        self._marks: dict[str, list[int]] = {}
+
+    def items(self, each: Each | None) -> list[Region]:
+        if each is None:
+            return [self.outline]
+        if (key := repr(each)) not in self._items:
+            self._items[key] = items = self.outline.items(each)
+            for head, item in zip(self.outline.select(each.selection) if each.siblings else (), items, strict=False):
+                members = [head, *islice(head.itersiblings(), len(item.root) - 1)]
+                originals = (inner for member in members for inner in member.iter("*"))
+                self.copies.update(zip(islice(item.root.iter("*"), 1, None), originals, strict=False))
+        return self._items[key]
+
+    def locate(self, each: Each | None, element: Element) -> tuple[Region, Element] | None:
+        """The item that the element is in, and the element as that item has it."""
+        roots = {item.root: item for item in self.items(each) if item.is_markup}
+        options = (element, *(copy for copy, original in self.copies.items() if original is element))
+        return next(((roots[up], one) for one in options for up in (one, *one.iterancestors()) if up in roots), None)
+
+    def marks(self, each: Each | None, selection: Selection, *, many: bool = False) -> list[int]:
+        """The numbers of the elements that it reads in each item."""
+        if (key := repr((each, selection, many))) not in self._marks:
+            whole = replace(selection, attr=None, regex=None, remove=None, json=None, lines=False, visible=False)
+            whole = replace(whole, css=tuple(css.partition("::")[0] or "*" for css in selection.css))
+            whole = whole.source if whole.source and "text()" in "".join(whole.xpath) else whole
+            items = self.items(each) if self.elements and not (whole.has_value or whole.calc) else ()
+            self._marks[key] = [one for item in items for one in islice(self._found(item, whole), None if many else 1)]
+        return self._marks[key]
+
+    def _found(self, item: Region, selection: Selection) -> Iterator[int]:
+        elements = [self.copies.get(one, one) for one in item.select(selection) if isinstance(one, Element)]
+        # A field passes over the matches that are empty.
+        ordered = sorted(elements, key=lambda one: not self.outline.text(one)) if elements[1:] else elements
+        return (self.numbers[one] for one in ordered if one in self.numbers)
