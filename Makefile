@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench schema
+.PHONY: demo studio test lint bench schema
 
 demo: .venv/core
 	$(BIN)/rubberneck-yaml demo
+
+studio: .venv/core
+	$(BIN)/rubberneck-yaml studio --practice
 
 # Compiled first, as the tests start the command many times and Python may be set not to cache bytecode.
 test: lint

@@ -15,6 +15,7 @@ from rubberneck.version import VERSION
 # Each command, in the order of the help, and the module of this package that has it.
 _COMMANDS = {
     "demo": "demo",
+    "studio": "studio",
     "init": "init",
     "try": "trial",
     "validate": "validate",
