@@ -39,17 +39,24 @@ def with_value_at(text: str, at: KeyPath, value: Any) -> str:
     return _with_value(text, at, value)
 
 
+def entry_span(text: str, at: KeyPath) -> tuple[int, int]:
+    """From its key to the end of its value; in a block, to the end of that line."""
+    key, value = _pair(text, at[:-1], str(at[-1]))
+    is_flow, end = getattr(node_at(text, at[:-1]), "flow_style", False), _end(text, value)
+    return key.start_mark.index, end if is_flow else _line_around(text, end)[1]
+
+
 def _with_keys(text: str, at: KeyPath, old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
     gone = [key for key in old if key not in new]
     for key, value in new.items():
         if key in old:
             text = text if old[key] == value else _with_value(text, (*at, key), value)
         elif gone:
-            text = _with_value(_renamed(text, at, gone.pop(0), key), (*at, key), value)
+            text = _with_value(renamed(text, at, gone.pop(0), key), (*at, key), value)
         else:
             text = _with_key_added(text, at, key, value, list(new))
     for key in gone:
-        text = _without_key(text, at, key)
+        text = without_key(text, at, key)
     return text
 
 
@@ -65,7 +72,7 @@ def _with_value(text: str, at: KeyPath, value: Any) -> str:
     return _spliced(text, start, end, written, node)
 
 
-def _renamed(text: str, at: KeyPath, old: str, new: str) -> str:
+def renamed(text: str, at: KeyPath, old: str, new: str) -> str:
     key, _ = _pair(text, at, old)
     return text[: key.start_mark.index] + new + text[key.end_mark.index :]
 
@@ -86,7 +93,7 @@ def _with_key_added(text: str, at: KeyPath, key: str, value: Any, order: list[st
     return text[:offset] + gap + entry + text[offset:]
 
 
-def _without_key(text: str, at: KeyPath, name: str) -> str:
+def without_key(text: str, at: KeyPath, name: str) -> str:
     mapping = node_at(text, at)
     assert isinstance(mapping, yaml.MappingNode)
     key, value = _pair(text, at, name)
