@@ -78,7 +78,11 @@ def _useful(items: Sequence[Region]) -> Iterator[tuple[str, Cells, str | None]]:
     for cells in columns:
         if cells is not roles.get("description") and not any(_repeats(cells, other) for other in shown):
             shown += [cells] if len(_texts(cells)[0]) < 100 else []
-            yield _label(cells) or _name_by_markup(cells), cells, None
+            yield column_name(cells), cells, None
+
+
+def column_name(cells: Cells) -> str:
+    return _label(cells) or _name_by_markup(cells)
 
 
 def _roles(items: Sequence[Region], columns: Sequence[Cells]) -> Iterator[tuple[str, Cells]]:
