@@ -1,181 +1,256 @@
 """What a person does by clicking, each as a change to the definition's text."""
 
-from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
-from declarative.authoring import edit
-from declarative.authoring.infer import pointing
 from declarative.authoring.infer.naming import plain_name, unused
 from declarative.authoring.infer.region import Region
-from declarative.authoring.infer.yaml_text import field_keys, inline, keys_of, shortest
+from declarative.authoring.infer.yaml_text import inline, keys_of, shortest
 from declarative.authoring.init import Source, draft
 from declarative.authoring.init.layout import literal
 from declarative.authoring.repair.apply import applied
+from declarative.authoring.repair.edit import renamed
 from declarative.authoring.repair.findings import Finding, each_keys
 from declarative.definition import load
-from declarative.definition.model import Field, KeyPath, PageType
+from declarative.definition.model import Each, Field, KeyPath
+from declarative.studio import pointing, splice
 from declarative.studio.session import Session, with_scheme
 from declarative.studio.tab import Tab
 from rubberneck.errors import RubberneckError, UsageError
 from rubberneck.web import urls
 from rubberneck.web.elements import Element
 
-ACTIONS = ("add", "include", "exclude", "rename", "retype", "move", "remove", "clear", "next", "detail", "render")
+# The kinds of column that are the address of an element, each with its tag and its type.
+_ADDRESSES = {"link": ("a", "url"), "picture": ("img", "url"), "image": ("img", "image")}
 
 
-def start(address: str, path: Path | None) -> dict[str, str]:
+def start(address: str, path: Path | None, *, is_blank: bool) -> dict[str, str]:
     """A new definition: the one that `init` writes, or an empty one where that finds nothing."""
-    with Source([url := with_scheme(address)], {}) as source:
-        pages = source.read()
-        name = plain_name(urls.split(url).hostname.removeprefix("www.").rpartition(".")[0]) or "site"
-        path = path or Path(unused(name, [one.stem for one in Path().iterdir()]) + ".yaml")
-        text = f"start_urls:\n  - {inline(literal(url))}\n\npages:\n  page: {{}}\n\noutput: {inline(path.stem + '.csv')}\n"
-        with suppress(RubberneckError):
-            text = draft(path, pages, source).text
-    return {"file": str(path), "text": text}
+    host = urls.split(url := with_scheme(address)).hostname
+    name = plain_name(host.removeprefix("www.").rpartition(".")[0]) or "site"
+    path = path or Path(unused(name, [one.stem.lower() for one in Path().iterdir()]) + ".yaml")
+    text = f"start_urls:\n  - {inline(literal(url))}\n\npages:\n  page: {{}}\n\noutput: {inline(path.stem + '.csv')}\n"
+    with Source([url], {}) as source:
+        if pages := [] if is_blank else source.read():
+            with suppress(RubberneckError):
+                text = draft(path, pages, source).text
+    return {"file": path.as_posix(), "text": text}
 
 
 class Editor:
-    """Each of the `ACTIONS` changes `text`, or raises. `node` is the number of the element that was clicked."""
+    """Each public method is an action: it changes `text`, or raises. `node` is the number of the element clicked.
 
-    def __init__(self, session: Session, tab: Tab, text: str) -> None:
-        self.text, self.tab, self._session = text, tab, session
+    `column` is the one that is selected afterwards. Where a click may mean several things, they are left in `choices`.
+    """
+
+    def __init__(self, session: Session, tab: Tab, text: str, column: str) -> None:
+        self.text, self.tab, self.column, self._session = text, tab, column, session
+        self.choices: list[dict[str, Any]] = []
         self._definition = session.definition
         self._type, self._at = self._definition.pages[tab.type], ("pages", tab.type)
+        self._fields = {field.name: field for field in (*self._type.page_fields, *self._type.fields)}
+
+    def click(self, node: int) -> None:
+        element, each = self.tab.elements[node], self._type.each
+        place = self.tab.locate(each, element)
+        lit = [name for name, field in self._fields.items() if self._lit(field, element) is not None]
+        lit = [
+            name
+            for name in lit
+            if name == self.column or self._fields[name].type != "url" or not len(element.text or "")
+        ]
+        self.column = lit[0] if lit and self.column not in lit else self.column
+        field, name = self._fields.get(self.column), f"“{self.column}”"
+        if lit and each and field in self._type.fields:
+            labels = {"exclude_row": "Leave out this row", "exclude": f"Leave this value out of {name}"}
+            labels["add"] = "Make another column of it"
+        elif lit:
+            labels = {"remove": f"Remove {name}", "add": "Make another column of it"}
+        elif place is None:
+            labels = {"include": "Include this missed row"} if self._type.fields else {}
+            labels |= {"add": "Add it to every row, as a column", "relist": "Start again from this value"}
+        elif field in self._type.fields and field and place[0].read(field) in (None, []):
+            labels = {"include": f"Include it in {name}", "add": "Make a new column"}
+        else:
+            return self.add(node)
+        self.choices = [{"label": label, "action": {"name": action}} for action, label in labels.items()]
+        return None
 
     def add(self, node: int) -> None:
-        element, page_type, pages = self.tab.elements[node], self._type, self._definition.pages.values()
-        is_reached = any(rule and rule.to == page_type.name for one in pages for rule in (one.detail, *one.follow))
-        if not (page_type.has_items or is_reached) and (found := pointing.list_at(self.tab.outline, element)):
-            assert found.each
-            self._put((*self._at, "each"), shortest(each_keys(found.each)))
-            page_type = replace(page_type, each=found.each)
-        own = self.tab.locate(page_type.each, element)
-        region, element = own or (self.tab.outline, element)
-        field = self._field_at(page_type if own else replace(page_type, each=None), region, element)
-        name = unused(field.name, [one.name for page in pages for one in (*page.page_fields, *page.fields)])
-        self._put((*self._at, "fields" if own else "page_fields", name), shortest(field_keys(field)))
+        element, each, pages = self.tab.elements[node], self._type.each, self._definition.pages.values()
+        is_detail = any(one.detail and one.detail.to == self.tab.type for one in pages)
+        if not (self._type.has_items or is_detail) and (each := pointing.list_at(self.tab.outline, element)):
+            self._put((*self._at, "each"), shortest(each_keys(each)))
+        place = self.tab.locate(each, element)
+        field = self._field_at(each if place else None, *(place or (self.tab.outline, element)))
+        self.column = unused(field.name, [one.name for page in pages for one in (*page.page_fields, *page.fields)])
+        keys = keys_of(field.selection) | {key: value for key in ("type", "locale") if (value := getattr(field, key))}
+        self._put((*self._at, "fields" if place else "page_fields", self.column), shortest(keys))
 
-    def include(self, column: str, node: int) -> None:
-        self._correct(self._field(column), self.tab.elements[node], is_wanted=True)
+    def relist(self, node: int) -> None:
+        self.clear()
+        self._reload().add(node)
 
-    def exclude(self, column: str, node: int) -> None:
-        self._correct(self._field(column), self.tab.elements[node], is_wanted=False)
+    def include(self, node: int) -> None:
+        element, each, field = self.tab.elements[node], self._type.each, self._fields.get(self.column)
+        if each and not self.tab.locate(each, element) and field not in self._type.page_fields:
+            rows = pointing.with_row(self.tab.outline, each, field or self._type.fields[0], element, self._items)
+            self._reselect(each, rows)
+            if not self.tab.locate(each := rows, element):
+                raise UsageError("that is too unlike the rows of the list to be one; add it as a column instead")
+        if field and each and field in self._type.fields:
+            item, element = self.tab.locate(each, element) or (self.tab.outline, element)
+            if each is self._type.each or item.read(field) in (None, []):
+                self._reselect(field, pointing.with_value(field, item, element, self.tab.items(each)))
+        elif field:
+            self._reselect(field, self._field_at(None, self.tab.outline, element, as_link=field.type == "url"))
 
-    def rename(self, column: str, to: str) -> None:
-        if not (to := to.strip()) or to.startswith("_"):
-            raise UsageError("give the column a name that does not begin with _")
-        self.text = edit.renamed(self.text, self._field(column).selection.at[:-1], column, inline(to, in_flow=True))
+    def exclude(self, node: int) -> None:
+        field = self._fields[self.column]
+        self._reselect(
+            field, pointing.without_value(field, *self._place(self._lit(field, self.tab.elements[node])), self._items)
+        )
 
-    def retype(self, column: str, to: str) -> None:
-        """`link` and `picture` are the address of one that is at, in or around the column's values."""
-        field = self._field(column)
-        at, each = field.selection.at, self._type.each if field in self._type.fields else None
-        if tag := {"link": "a", "picture": "img"}.get(to):
-            places = (self.tab.locate(each, self.tab.elements[one]) for one in self.tab.marks(each, field.selection))
-            near = ((item, one) for item, own in filter(None, places) for one in (*own.iter(tag), *item.ancestry(own)))
+    def exclude_row(self, node: int) -> None:
+        each = self._type.each
+        assert each
+        item, _ = self._place(element := self.tab.elements[node])
+        self._reselect(each, rows := pointing.without_row(self.tab.outline, each, self._type.fields, item, self._items))
+        if self.tab.locate(rows, element):
+            raise UsageError("no rule was found that tells this row from the others; edit the definition instead")
+
+    def rename(self, to: str) -> None:
+        if not (to := to.strip()) or to.startswith("_") or (to in self._fields and to != self.column):
+            raise UsageError("give the column a name that no other has, and that does not begin with _")
+        at = self._fields[self.column].selection.at
+        self.text, self.column = renamed(self.text, at[:-1], self.column, inline(to, in_flow=True)), to
+
+    def retype(self, to: str) -> None:
+        """A link or a picture is one that is at, in or around the column's values."""
+        field = self._fields[self.column]
+        if to in _ADDRESSES:
+            (tag, to), each = _ADDRESSES[to], self._type.each if field in self._type.fields else None
+            places = filter(
+                None, (self.tab.locate(each, self.tab.elements[one]) for one in self.tab.marks(each, field))
+            )
+            near = ((item, one) for item, own in places for one in (*own.iter(tag), *item.ancestry(own)))
             if (place := next(((item, one) for item, one in near if one.tag == tag), None)) is None:
-                raise UsageError(f"the values of '{column}' have no {to}; click one on the page to make it a column")
-            new = self._field_at(replace(self._type, each=each), *place, as_address=True)
-            self._reselect(at, keys_of(field.selection), keys_of(new.selection))
-            self._definition, field, to = load(self._definition.path, text=self.text), new, "url"
-        if isinstance(self._written(at), dict):
-            self._put((*at, "type"), to)
-        else:
-            self._put(at, keys_of(field.selection) | {"type": to})
+                raise UsageError(f"'{field.name}' has no such thing in it; click one on the page to make it a column")
+            self._reselect(field, self._field_at(each, *place, as_link=tag == "a"))
+        unused_keys = () if to.startswith("date") else ("date_format", "timezone", "year")
+        self._reload()._set_keys({"type": to, **dict.fromkeys(unused_keys)})
 
-    def move(self, column: str, by: int) -> None:
-        at = self._field(column).selection.at[:-1]
-        names = list(self._written(at))
-        if 0 <= (place := names.index(column) + by) < len(names):
-            self.text = edit.swapped(self.text, at, column, names[place])
+    def join(self, on: bool) -> None:
+        self._set_keys({"join": ", " if on else None, "many": None})
 
-    def remove(self, column: str) -> None:
-        self.text = edit.without_entry(self.text, self._field(column).selection.at)
+    def move(self, by: int) -> None:
+        at = self._fields[self.column].selection.at
+        names = [name for name in self._written(at[:-1]) if not name.startswith("_")]
+        if 0 <= (place := names.index(self.column) + by) < len(names):
+            self.text = splice.swap(self.text, at, (*at[:-1], names[place]))
+
+    def remove(self, node: int | None = None) -> None:
+        at, self.column = self._fields[self.column].selection.at, ""
+        self._drop(at if len(self._written(at[:-1])) > 1 else at[:-1])
 
     def clear(self) -> None:
         """The next click then chooses the list anew."""
-        for key in ("page_fields", "fields", "each", "detail"):
-            self._drop(key)
-        if self._type.detail:
-            self.text = edit.without_entry(self.text, ("pages", self._type.detail.to))
+        for key in ("page_fields", "fields", "each"):
+            self._drop((*self._at, key))
+        self.detail(None)
 
     def next(self, node: int | None) -> None:
-        self._drop("next")
+        self._drop((*self._at, "next"))
         if node is not None:
-            if (selection := pointing.next_at(self.tab.outline, self._link_at(self.tab.elements[node]))) is None:
-                raise UsageError("that link cannot be told from the others on later pages; try one such as 'Next'")
+            selection = pointing.next_at(self.tab.outline, _link_at(self.tab.elements[node]))
             self._put((*self._at, "next"), shortest(keys_of(selection)))
 
-    def detail(self, node: int) -> None:
-        if (place := self.tab.locate(self._type.each, self._link_at(self.tab.elements[node]))) is None:
-            raise UsageError("that link is in no row of the list; click one that is, such as a title")
-        name, field = unused("detail", self._definition.pages), self._field_at(self._type, *place, as_address=True)
+    def detail(self, node: int | None) -> None:
+        if node is None:
+            for at in ((*self._at, "detail"), ("pages", self._type.detail.to)) if self._type.detail else ():
+                self._drop(at)
+            return
+        item, link = self._place(_link_at(self.tab.elements[node]))
+        name, field = (
+            unused("detail", self._definition.pages),
+            self._field_at(self._type.each, item, link, as_link=True),
+        )
         self._put((*self._at, "detail"), keys_of(field.selection) | {"to": name})
-        self._put(("pages", name), {"render": True} if self._type.render else {})
+        self._put(("pages", name), {})
+        if self._type.render:
+            self._put(("pages", name, "render"), True)
         self._session.use(load(self._definition.path, text=self.text))
-        own = place[0].page.links(field.selection, place[0].node)[:1]
-        links = [one.request for one in self._session.client.parse(self.tab.response).links if one.rule == "detail"]
-        if not (links := sorted(links, key=lambda request: request.url not in own)[:3]):
-            raise UsageError("those links lead to another site; to follow them, list it under allowed_domains")
-        self.tab = self._session.add(self._session.client.get_request(links[0]))
-        # A column's rule is checked against two more pages.
-        for request in links[1:]:
-            with suppress(RubberneckError):
-                self._session.add(self._session.client.get_request(request))
+        self.tab, self.column = self._session.open_details(self.tab, item.page.links(field.selection, item.node)), ""
 
     def render(self, on: bool) -> None:
-        self._put((*self._at, "render"), True) if on else self._drop("render")
+        self._put((*self._at, "render"), True) if on else self._drop((*self._at, "render"))
 
-    def _correct(self, field: Field, element: Element, *, is_wanted: bool) -> None:
-        each, old = self._type.each, keys_of(field.selection)
-        if each is None or field not in self._type.fields:
-            if not is_wanted:
-                raise UsageError("this column has one value; click the right one, or remove the column")
-            new = self._field_at(replace(self._type, each=None), self.tab.outline, element)
-        elif found := pointing.corrected_at(self.tab.outline, each, field, element, is_wanted=is_wanted):
-            self._reselect(each.selection.at, each_keys(each), each_keys(found.each))
-            new = found.fields[field.name]
-        else:
-            what = "gives that value along with the others" if is_wanted else "tells that row from the others"
-            raise UsageError(f"no rule was found that {what}; try another value, or edit the definition")
-        self._reselect(field.selection.at, old, keys_of(new.selection))
+    @property
+    def _items(self) -> list[Region]:
+        return self.tab.items(self._type.each)
 
-    def _field_at(self, page_type: PageType, region: Region, element: Element, *, as_address: bool = False) -> Field:
-        pages: Iterator[Region] = (tab.outline for tab in self._session.tabs_of(self.tab.type))
-        others = [one for one in (self.tab.items(page_type.each) if page_type.each else pages) if one is not region]
-        if (field := pointing.field_at(region, element, others, as_address=as_address)) is None:
-            raise UsageError("there is nothing to read there; click on a text, a link or a picture")
-        return field
+    def _lit(self, field: Field, element: Element) -> Element | None:
+        """The element that the field reads, if it is this one or only wraps it."""
+        marks, text = (
+            set(self.tab.marks(self._type.each if field in self._type.fields else None, field)),
+            self.tab.outline.text,
+        )
+        line = (one for one in (element, *element.iterancestors()) if self.tab.numbers.get(one) in marks)
+        return next(
+            (one for one in line if one is element or field.type == "price" or text(one) == text(element) != ""), None
+        )
 
-    def _link_at(self, element: Element) -> Element:
-        for one in (element, *element.iterancestors(), *element.iter("a")):
-            if one.tag == "a" and one.get("href"):
-                return one
-        raise UsageError("that is not a link; click on one, or press Escape")
+    def _place(self, element: Element | None) -> tuple[Region, Element]:
+        if element is None or (place := self.tab.locate(self._type.each, element)) is None:
+            raise UsageError("that is in no row of the list; click something that is, such as a title")
+        return place
 
-    def _field(self, column: str) -> Field:
-        return {field.name: field for field in (*self._type.page_fields, *self._type.fields)}[column]
+    def _field_at(self, each: Each | None, region: Region, element: Element, *, as_link: bool = False) -> Field:
+        regions = self.tab.items(each) if each else [tab.outline for tab in self._session.tabs_of(self.tab.type)]
+        return pointing.field_at(region, element, regions, as_link=as_link and element.tag != "img")
+
+    def _reload(self) -> "Editor":
+        self._definition = load(self._definition.path, text=self.text)
+        self._type = self._definition.pages[self.tab.type]
+        self._fields = {field.name: field for field in (*self._type.page_fields, *self._type.fields)}
+        return self
 
     def _written(self, at: KeyPath) -> Any:
-        value: Any = self._definition.written
-        for step in at:
-            value = value[step]
-        return value
+        return reduce(getitem, at, dict[Any, Any](self._definition.written))
 
     def _put(self, at: KeyPath, value: Any) -> None:
-        self.text = edit.with_entry(self.text, at, value)
+        self.text = splice.put(self.text, at, value)
 
-    def _drop(self, key: str) -> None:
-        if key in self._written(self._at):
-            self.text = edit.without_entry(self.text, (*self._at, key))
+    def _drop(self, at: KeyPath) -> None:
+        if splice.has(self.text, at):
+            self.text = splice.drop(self.text, at)
+        # Null takes away what a base has.
+        if self._definition.bases and at[-1] in self._written(at[:-1]):
+            self._put(at, None)
 
-    def _reselect(self, at: KeyPath, old: dict[str, Any], new: dict[str, Any]) -> None:
-        if old != new:
-            change = Finding(at=at, old=old, new=new, message="would do")
+    def _set_keys(self, keys: dict[str, Any]) -> None:
+        """Of the selected column. None removes one."""
+        field = self._fields[self.column]
+        if not isinstance(self._written(at := field.selection.at), dict):
+            return self._put(at, keys_of(field.selection) | {key: value for key, value in keys.items() if value})
+        for key, value in keys.items():
+            self._put((*at, key), value) if value else self._drop((*at, key))
+        return None
+
+    def _reselect(self, old: Each | Field, new: Each | Field) -> None:
+        before, after = (each_keys(one) if isinstance(one, Each) else keys_of(one.selection) for one in (old, new))
+        if before != after:
+            change = Finding(at=old.selection.at, old=before, new=after, message="would do")
             self.text, (result,) = applied(self.text, [change], lambda text: load(self._definition.path, text=text))
             if not result.new:
                 raise UsageError(result.message)
+
+
+def _link_at(element: Element) -> Element:
+    for one in (element, *element.iterancestors(), *element.iter("a")):
+        if one.tag == "a" and one.get("href"):
+            return one
+    raise UsageError("that is not a link; click on one, or press Escape")

@@ -1,10 +1,10 @@
 """The definitions in the working folder. The studio touches nothing outside it."""
 
+import json
 import re
 from hashlib import sha256
 from pathlib import Path
 
-from declarative.authoring.edit import encoding_of
 from declarative.definition import Definition, DefinitionError, load
 from declarative.definition.diagnostics import Report, StopChecking
 from declarative.definition.yaml.source import read_text
@@ -23,7 +23,7 @@ class Question(UsageError):
 
 
 def inside(path: str | Path) -> Path:
-    if not Path(path).expanduser().resolve().is_relative_to(Path.cwd()):
+    if not _is_inside(path):
         raise UsageError(f"{path} is outside the studio's folder; move it there, or use the command line")
     return Path(path)
 
@@ -37,7 +37,7 @@ def definition_path(name: str) -> Path:
 def definitions() -> list[Path]:
     """Those in the folder, and in the folders directly under it."""
     paths = [path for pattern in ("*.y*ml", "*/*.y*ml") for path in sorted(Path().glob(pattern))]
-    own = (path for path in paths if path.is_file() and path.resolve().is_relative_to(Path.cwd()))
+    own = (path for path in paths if path.is_file() and _is_inside(path))
     return [path for path in own if str(path)[0] != "." and _RULES.search(path.read_bytes().replace(b"\0", b""))]
 
 
@@ -56,20 +56,20 @@ def write(path: Path, text: str) -> None:
     """In the encoding, and with the line ends, that the file has."""
     with naming_errors(f"write {path}"), files.replacing([str(path)]) as (draft,):
         before = path.read_bytes() if path.exists() else b""
-        old = before.decode(encoding := encoding_of(before))
-        mark, line_end = "\ufeff" * old.startswith("\ufeff"), "\r\n" if "\r\n" in old else "\n"
-        draft.write_text(mark + text, encoding, newline=line_end)
+        encoding = json.detect_encoding(before)
+        draft.write_text(text, encoding, newline="\r\n" if "\r\n" in before.decode(encoding) else "\n")
 
 
 def loaded(path: Path, text: str | None = None) -> Definition:
-    """As `load`, for a definition that keeps its bases and its runs in the folder."""
+    """As `load`, for a definition that reads nothing from outside the folder, and keeps its runs in it."""
     try:
         definition = load(path, text=text)
     except DefinitionError as error:
         for found in error.diagnostics:
             inside(found.file)
         raise
-    for used in (*inputs.files_read(definition, fresh_run_values()), definition.settings.state_dir):
+    settings = definition.settings
+    for used in (*inputs.files_read(definition, fresh_run_values()), settings.state_dir, settings.cookie_file or ""):
         inside(used)
     return definition
 
@@ -85,3 +85,7 @@ def check_outputs(definition: Definition) -> None:
 
 def secrets_of(definition: Definition) -> Secrets:
     return Secrets([*definition.environment.values(), *setting_secrets(definition.settings)])
+
+
+def _is_inside(path: str | Path) -> bool:
+    return files.real_path(str(path)).is_relative_to(files.real_path("."))

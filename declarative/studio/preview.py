@@ -3,43 +3,66 @@
 from collections import Counter
 from typing import Any
 
+from declarative.client.parsing import Parsed
 from declarative.definition.model import Field
+from declarative.definition.template import as_text
 from declarative.studio.session import Session
 from declarative.studio.tab import Tab
 from rubberneck.store import codec
 
+_MOST_ROWS, _MOST_PAGES = 2000, 5
+
+
+def cell(value: Any) -> str:
+    return "" if value in (None, []) else as_text(value)
+
 
 def preview(session: Session, tab: Tab) -> dict[str, Any]:
-    parsed = session.client.parse(tab.response)
-    page_type, rows = parsed.page_type, [codec.plain(item) for item in parsed.items]
-    for row, item in zip(rows, parsed.items, strict=True):
-        row.update((part.place[0], part.request.url) for part in item.parts if len(part.place or ()) == 1)
+    """Where a page is one item, the other open pages of its type give a row each."""
+    pages, parsed = session.definition.pages, session.client.parse(tab.response)
+    page_type = parsed.page_type
+    others = [] if page_type.is_list else [one for one in session.tabs_of(tab.type) if one.url != tab.url]
+    read = [parsed, *(session.client.parse(one.response) for one in others[: _MOST_PAGES - 1])]
+    rows, notes = [row for one in read for row in _rows(one)], [note for one in read for note in one.notes]
     fields = {field.name: field for field in (*page_type.page_fields, *page_type.fields) if not field.hidden}
-    later = {field.name for field in session.definition.pages[page_type.detail.to].fields} if page_type.detail else ()
+    later = {field.name for field in pages[page_type.detail.to].fields} if page_type.detail else ()
     names = dict.fromkeys([*fields, *(name for row in rows for name in row if name not in later)])
-    unreadable = [note for note in parsed.notes if note.kind == "unreadable"]
 
     def column(name: str, field: Field | None) -> dict[str, Any]:
-        each = page_type.each if field in page_type.fields else None
+        marks = tab.marks(page_type.each if field in page_type.fields else None, field) if field else []
+        address = "picture" if marks and tab.elements[marks[0]].tag == "img" else "link"
         return {
             "name": name,
-            "type": field and (field.type or "text"),
-            "filled": sum(row.get(name) not in (None, "", []) for row in rows),
-            "unreadable": [note.example for note in unreadable if f"'{name}' is not" in note.reason],
-            "marks": tab.marks(each, field.selection, many=field.many or field.join is not None) if field else [],
+            "kind": field and (address if field.type == "url" else field.type or "text"),
+            "isJoined": bool(field and (field.many or field.join is not None)),
+            "filled": sum(bool(cell(row.get(name))) for row in rows),
+            "unreadable": [note.example for note in notes if f": '{name}' is not readable" in note.reason],
+            "marks": marks,
         }
 
-    notes = Counter(note.reason.removeprefix(f"{tab.type}: ") for note in parsed.notes if note.kind != "unreadable")
+    said = Counter(note.reason.removeprefix(f"{tab.type}: ") for note in notes if note.kind in ("dropped", "skipped"))
     rule = page_type.next.rule if page_type.next else None
     return {
-        "url": tab.response.url,
+        "url": tab.url,
+        "type": tab.type,
+        "types": list(pages),
         "isHtml": bool(tab.elements),
-        "isList": bool(page_type.each),
+        "isList": page_type.is_list,
+        "isDetail": any(one.detail and one.detail.to == tab.type for one in pages.values()),
+        "isRendered": bool(page_type.render),
         "columns": [column(name, fields.get(name)) for name in names],
-        "rows": rows,
-        "notes": [*([str(parsed.error)] if parsed.error else []), *(f"{one} ({n}×)" for one, n in notes.items())],
-        "hasNext": bool(rule),
-        "leadsOn": any(link.rule == "next" for link in parsed.links),
-        "nextMarks": tab.marks(None, rule.selection) if rule and rule.selection else [],
+        "count": len(rows),
+        "rows": [[cell(row.get(name)) for name in names] for row in rows[:_MOST_ROWS]],
+        "notes": [*([str(parsed.error)] if parsed.error else []), *(f"{n} left out: {one}" for one, n in said.items())],
+        "next": (tab.marks(None, Field(name="", selection=rule.selection)) if rule.selection else []) if rule else None,
         "detail": page_type.detail and page_type.detail.to,
     }
+
+
+def _rows(parsed: Parsed) -> list[dict[str, Any]]:
+    """A file that a run would download is shown by its address."""
+    return [
+        codec.plain(item) | {part.place[0]: part.request.url for part in item.parts if len(part.place or ()) == 1}
+        for item in parsed.items
+        if item
+    ]

@@ -1,5 +1,6 @@
 """Runs, each the real command in a child process, and what is stored of them."""
 
+import re
 import subprocess
 import sys
 from itertools import islice
@@ -13,12 +14,13 @@ from declarative.runs.history import History
 from declarative.runs.items import read_dataset
 from declarative.runs.summary import summarise
 from declarative.studio import folder
+from declarative.studio.preview import cell
 from declarative.watch import store, wording
 from rubberneck.errors import RubberneckError, UsageError
 from rubberneck.export import Dataset, formats
 
-_COMMAND = [sys.executable, "-P", "-c", "from declarative.cli import main; main()", "run"]
-_MODES = {"sample": ["--limit", "20"], "full": [], "retry": ["--retry-failed"]}
+_COMMAND = [sys.executable, "-P", "-Xutf8", "-c", "from declarative.cli import main; main()", "run"]
+_MODES = {"sample": ["--limit", "20"], "full": [], "retry": ["--retry-failed"], "accept": ["--accept"]}
 _ROWS, _CHANGES = 100, 50
 
 
@@ -35,6 +37,7 @@ class Runs:
         self._children[path] = child, said
 
     def stop(self, path: Path) -> None:
+        """Windows kills it outright. A run loses nothing by that."""
         if path not in self._children:
             raise UsageError("this run was started elsewhere; stop it there, with Ctrl-C")
         self._children[path][0].terminate()
@@ -45,12 +48,14 @@ class Runs:
             self.stop(path)
 
     def status(self, path: Path) -> dict[str, Any]:
-        """`last` is None before the first run. `error` is why the child could not do its work."""
-        secrets, history = folder.secrets_of(folder.loaded(path)), History(path, {}, {})
-        found: dict[str, Any] = {"isGoing": self._is_going(path), "last": None, "changes": [], "error": ""}
+        """`last` is None before the first run. `error` and `wrote` are what the child said of its work."""
+        definition, history = folder.loaded(path), History(path, {}, {})
+        found: dict[str, Any] = {"isGoing": self._is_going(path), "last": None, "changes": [], "wrote": []}
+        found["site"] = next((one.request.url.text for one in definition.start_urls if one.request.url), "")
         if path in self._children and not found["isGoing"]:
             (said := self._children[path][1]).seek(0)
-            found["error"] = f"\n{said.read().decode(errors='replace')}".partition("\nerror: ")[2].strip()
+            words = "\n" + "\n".join(said.read().decode(errors="replace").splitlines())
+            found["error"], found["wrote"] = words.partition("\nerror: ")[2], re.findall(r"\n(Wrote .*)", words)
         if run := next(history.folder.runs(), None):
             with reading(run.path) as reader:
                 summary = summarise(run, reader, run.verdict["tables"] if run.verdict else {})
@@ -61,25 +66,25 @@ class Runs:
         with store.reading(history.folder.path) as kept:
             for change in islice(kept.changes(kept.series_ids({}), order="number DESC"), _CHANGES):
                 found["changes"].append({"at": change["at"], "text": wording.headline(change)})
-        return dict(secrets.mask_all(found))
+        return dict(folder.secrets_of(definition).mask_all(found))
+
+    def overview(self, path: Path) -> dict[str, Any]:
+        try:
+            return self.status(path) | {"file": path.as_posix()}
+        except RubberneckError as error:
+            return {"file": path.as_posix(), "mistake": str(error).partition("\n")[0], "last": None}
 
     def _is_going(self, path: Path) -> bool:
         return path in self._children and self._children[path][0].poll() is None
 
 
-def overview(runs: Runs, path: Path) -> dict[str, Any]:
-    try:
-        return {"file": str(path)} | runs.status(path)
-    except RubberneckError as error:
-        return {"file": str(path), "error": str(error).partition("\n")[0], "last": None}
-
-
-def rows(path: Path, table: str, start: int) -> list[Any]:
-    """Some of the last run's items of one type."""
+def rows(path: Path, table: str, start: int) -> list[list[str]]:
+    """Some of the last run's items of one type, after the names of their columns."""
     secrets, run = folder.secrets_of(folder.loaded(path)), History(path, {}, {}).find()
     with reading(run.path) as reader:
         items = (item for name, item in read_dataset(run, reader).rows() if name == table)
-        return list(secrets.mask_all(list(islice(items, start, start + _ROWS))))
+        page = list(islice(items, start, start + _ROWS))
+    return [[secrets.mask(cell(value)) for value in row] for row in (*page[:1], *map(dict.values, page))]
 
 
 def download(path: Path, table: str, extension: str) -> bytes:

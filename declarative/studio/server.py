@@ -1,6 +1,8 @@
 """The web server: whom it answers, and what a browser may do with its answers."""
 
 import logging
+import mimetypes
+import signal
 import socket
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -32,9 +34,13 @@ def serve(port: int, announce: Callable[[str], None]) -> None:
             raise RubberneckError(f"cannot listen on port {port}: {error.strerror}; choose another --port") from error
         port, token = listener.getsockname()[1], token_urlsafe(24)
         logging.getLogger("waitress").setLevel(logging.ERROR)
+        # Windows may have another type for these in its registry, and a browser would then refuse them.
+        for kind, extension in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
+            mimetypes.add_type(kind, extension)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         app = create_app(Api(stack), port, token)
         announce(f"http://127.0.0.1:{port}/?token={token}")
-        waitress.serve(app, sockets=[listener], threads=16, max_request_body_size=4 * 2**20)
+        waitress.serve(app, sockets=[listener], threads=32, max_request_body_size=4 * 2**20)
 
 
 def create_app(api: Api, port: int, token: str) -> Flask:
@@ -55,7 +61,7 @@ def create_app(api: Api, port: int, token: str) -> Flask:
     def protect(response: Response) -> Response:
         response.headers.setdefault("Content-Security-Policy", _APP)
         response.headers.update({"X-Content-Type-Options": "nosniff", "X-DNS-Prefetch-Control": "off"})
-        response.headers["Referrer-Policy"] = "same-origin"
+        response.headers["Referrer-Policy"] = "strict-origin"
         return response
 
     @app.get("/")
@@ -84,11 +90,11 @@ def create_app(api: Api, port: int, token: str) -> Flask:
         html = tab.snapshot.html("/static/picker.js").encode(errors="replace")
         return Response(html, headers={"Content-Security-Policy": policy})
 
-    @app.get("/page/<id>/<int:number>")
-    def asset(id: str, number: int) -> Response:
+    @app.get("/page/<id>/<name>")
+    def asset(id: str, name: str) -> Response:
         tab = api.session.tabs.get(id) or abort(404)
         headers = {"Content-Security-Policy": _ASSET, "Access-Control-Allow-Origin": "*"}
-        if (found := api.session.asset(tab, number) if number < len(tab.snapshot.assets) else None) is None:
+        if (found := api.session.asset(tab, tab.snapshot.assets.get(name) or abort(404))) is None:
             return Response(b"", 204, headers)
         kind = media.essence(found.content_type)
         body = tab.snapshot.css(found.text, found.url) if kind == "text/css" else found.body

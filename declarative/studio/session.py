@@ -2,18 +2,19 @@
 
 import math
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from threading import Lock
 
 from declarative.client.background import BackgroundCrawl
-from declarative.client.client import Client
+from declarative.client.client import Client, explained
 from declarative.client.state import MemoryState
 from declarative.client.walk import Walk
 from declarative.compiler import spider_components
 from declarative.definition import Definition
 from declarative.studio.folder import Question, secrets_of
 from declarative.studio.tab import Tab
-from rubberneck.errors import RequestError, RubberneckError
+from rubberneck.errors import RubberneckError, UsageError
 from rubberneck.model import Request, Response, Secrets
 from rubberneck.web import urls
 
@@ -22,77 +23,115 @@ _LARGEST_ASSET = 8 * 2**20
 
 
 class Session:
-    """`lock` is held for all but `asset` and reading `tabs`. `trusted` are the programs that the user has agreed to."""
+    """`lock` is held for all but `asset` and reading `tabs`."""
 
     def __init__(self) -> None:
         self.lock = Lock()
         self.tabs: dict[str, Tab] = {}
-        self.trusted: set[str] = set()
+        self._trusted: set[str] = set()  # the programs that the user has agreed to
         self.client = Client()
         self.secrets = Secrets()
         self._access = ""
-        self._assets: BackgroundCrawl | None = None
+        self._assets: tuple[str, BackgroundCrawl] | None = None
+        self._assets_lock = Lock()
 
     def check_trust(self, definition: Definition, *, agreed: bool) -> None:
-        programs = {str(one) for one in (definition.python, definition.settings.chromium) if one} - self.trusted
-        if programs and not agreed:
+        downloader = definition.components.downloader
+        named = (definition.python, definition.settings.chromium, downloader and downloader.options.get("chromium"))
+        if (programs := {str(one) for one in named if one} - self._trusted) and not agreed:
             what = " and ".join(sorted(programs))
             raise Question(f"This definition runs {what}, which can do anything that you can. Allow it?", "trust")
-        self.trusted |= programs
+        self._trusted |= programs
 
     def use(self, definition: Definition) -> None:
         """Go by these rules from now on. The login and cookies are kept while only the page types change."""
-        self.check_trust(definition, agreed=False)
         written = [value for key, value in definition.written.items() if key != "pages"]
         access, before = repr([definition.path, written, definition.vars, definition.components]), self.client
-        self.definition, self.client, self.secrets = definition, Client(definition), secrets_of(definition)
-        before.close()
-        if access == self._access:
-            self.client.state = before.state
-            return
-        if self._assets:
-            self._assets.close()
-        # A page's styles and pictures are fetched as a browser fetches them, but with none of the site's credentials.
-        plain = replace(definition.settings, headers={}, cookies={}, cookie_file=None, auth=None, allowed_domains=())
-        brisk = replace(plain, robots=False, rate=math.inf, retries=0, timeout=10, max_bytes=_LARGEST_ASSET)
-        self._access, self._assets = access, BackgroundCrawl(spider_components(Path(), brisk), MemoryState({}))
+        if access != self._access or definition.rules_digest != self.definition.rules_digest:
+            self.client = Client(definition)
+            self.client.state = before.state if access == self._access else self.client.state
+            before.close()
+        self.definition: Definition = definition
+        self.secrets, self._access = secrets_of(definition), access
 
-    def tab(self, id: str, page_type: str = "", url: str = "") -> Tab:
-        """The page at `url`; else the tab with this id, or another of the page type, if it still fits the rules."""
-        pages, known = self.definition.pages, self.tabs.get(id)
-        name = page_type or (known.type if known else "")
-        name = name if name in pages else self.definition.start_urls[0].to
+    def tab(self, id: str = "", type: str = "", url: str = "", another: bool = False) -> Tab:
+        """The page at `url`; else the tab with this id, or one of the page type. `another` leads on from there."""
+        known = self.tabs.get(id)
+        name = type or (known.type if known else "")
+        name = name if name in self.definition.pages else self.definition.start_urls[0].to
         if url:
-            return self.add(self.client.get(with_scheme(url), name))
+            return self._add(self.client.get(with_scheme(url), name))
         fitting = self.tabs_of(name)
-        if fitting and not (known and known.type == name and known not in fitting):
-            return known if known and known in fitting else fitting[0]
+        if known and known in fitting:
+            return self._another(known) if another else known
         if known and (known.type, known.access) == (name, self._access):
-            return self.add(self.client.get(known.response.url, name))
+            return self._add(self.client.get(known.url, name))
+        if fitting:
+            return fitting[0]
         for parsed in (walk := Walk(self.client, self.definition, {name: 1})):
-            return self.add(parsed.response)
-        causes = [f"{miss.url}: {miss.error}" for miss in walk.misses] or ["no link leads to one"]
-        raise RubberneckError(f"cannot open a page of the type '{name}' ({causes[0]}); enter the address of one")
+            return self._add(parsed.response)
+        cause = next((explained(miss.url, miss.error) for miss in walk.misses), f"no link leads to a '{name}' page")
+        raise RubberneckError(f"cannot open {cause}. Check the address and your connection, or enter another above")
 
     def tabs_of(self, name: str) -> list[Tab]:
         wanted = (name, self._access, self.definition.pages[name].render)
         return [tab for tab in self.tabs.values() if (tab.type, tab.access, tab.response.request.render) == wanted]
 
-    def add(self, response: Response) -> Tab:
-        tab = Tab(response, self.definition, self._access)
-        self.tabs = dict([*self.tabs.items(), (tab.id, tab)][-_MOST_TABS:])
-        return tab
+    def fitting_tabs(self) -> list[Tab]:
+        return [tab for name in self.definition.pages for tab in self.tabs_of(name)]
 
-    def asset(self, tab: Tab, number: int) -> Response | None:
-        """Under the address guard, as for a rendered page's own requests."""
-        assert self._assets
-        url, page = tab.snapshot.assets[number], tab.response
-        guarded = page.request.public_only if urls.split(url).origin == urls.split(page.url).origin else not page.private
-        (answer,) = self._assets.download([Request(url, referer=page.url, home=page.request.home, public_only=guarded)])
-        return None if isinstance(answer, RequestError) or not answer.ok else answer
+    def open_details(self, tab: Tab, own: list[str]) -> Tab:
+        """The page at one of the `own` addresses, and two more for its rules to be checked against."""
+        links = [one.request for one in self.client.parse(tab.response).links if one.rule == "detail"]
+        if not (links := sorted(links, key=lambda request: request.url not in own)[:3]):
+            raise UsageError("those links lead to another site; to follow them, list it under settings.allowed_domains")
+        first = self._add(self.client.get_request(links[0]))
+        for answer in self.client.fetch(links[1:]):
+            if isinstance(answer, Response):
+                self._add(answer)
+        return first
+
+    def asset(self, tab: Tab, url: str) -> Response | None:
+        """As a browser fetches it, with the site's cookies, but under the address guard and a limit on its size."""
+        with self._assets_lock:
+            if self._assets is None or self._assets[0] != self._access:
+                if self._assets:
+                    self._assets[1].close()
+                brisk = replace(self.definition.settings, robots=False, rate=math.inf, retries=0, timeout=10)
+                brisk = replace(brisk, allowed_domains=(), max_bytes=min(brisk.max_bytes, _LARGEST_ASSET))
+                state = MemoryState(self.client.state.sections)
+                self._assets = self._access, BackgroundCrawl(spider_components(Path(), brisk), state)
+            crawl, page = self._assets[1], tab.response
+        if tab.access != self._access:
+            return None
+        guarded = (
+            page.request.public_only if urls.split(url).origin == urls.split(page.url).origin else not page.private
+        )
+        (answer,) = crawl.download([Request(url, referer=page.url, home=page.request.home, public_only=guarded)])
+        return answer if isinstance(answer, Response) and answer.ok else None
+
+    def _another(self, tab: Tab) -> Tab:
+        """Its next page, or one that an open page links to and that has not been opened."""
+        links = [one for one in self.client.parse(tab.response).links if one.rule == "next"]
+        seen = {one.response.request.url for one in self.tabs_of(tab.type)}
+        further = (link for one in self.fitting_tabs() for link in self.client.parse(one.response).links)
+        for link in chain(links, (link for link in further if link.to == tab.type and link.request.url not in seen)):
+            return self._add(self.client.get_request(link.request))
+        raise UsageError("no link leads to another page like this; point at the next-page link, or enter an address")
+
+    def _add(self, response: Response) -> Tab:
+        """It takes the place of any tab of that page."""
+        tab = Tab(response, self.definition, self._access)
+        kept = [one for one in self.tabs.values() if (one.url, one.type) != (tab.url, tab.type)]
+        self.tabs = {one.id: one for one in [*kept, tab][-_MOST_TABS:]}
+        return tab
 
 
 def with_scheme(address: str) -> str:
     """As people type it. It never names a file."""
     address = address.strip()
-    return address if urls.is_http(address) else f"https://{address}"
+    scheme = "" if "://" in address else "http://" if address.startswith(("localhost", "127.")) else "https://"
+    try:
+        return urls.split(scheme + address).scheme and scheme + address
+    except urls.BadUrl:
+        raise UsageError(f"'{address}' is not a web address; copy one from your browser's address bar") from None

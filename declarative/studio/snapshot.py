@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from hashlib import blake2b
 from html import escape
+from secrets import token_bytes
 
 from declarative.extract.select.text import names
 from rubberneck.model import Response, Secrets
@@ -16,19 +18,25 @@ _LEFT_OUT = names(
 )
 _RENAMED = {"xmp": "pre", "plaintext": "pre"}
 _VOID = names("area br col hr img input link wbr")
-_NAME = re.compile(r"[a-z][a-z\d:_-]*")
-_ACTIVE = re.compile(r"on.*|.*href|src.*|.*srcset|(?:form)?action|ping|poster|background|autofocus|integrity|data-rn.*")
+_NAME = re.compile(r"[a-zA-Z][a-zA-Z\d:_-]*")
+# A `name` would let an element stand in for a property of the document that the picker uses.
+_ACTIVE = re.compile(r"(?i)on.*|.*href|src.*|.*srcset|.*action|ping|poster|background|autofocus|name|data-rn.*")
 _IN_CSS = re.compile(r"""url\(\s*+(?:"([^"]*+)"|'([^']*+)'|([^()]*+))\s*+\)|(?<=@import)\s*+["']([^"']*+)["']""", re.I)
-_PICTURES = ("data-src", "data-lazy-src", "data-original", "src")
+_PICTURES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "src")
+
+
+def picture_attribute(element: Element) -> str:
+    """Until a script swaps them, `src` may be a placeholder and another attribute has the picture."""
+    return next((name for name in _PICTURES if element.get(name)), "") if element.tag == "img" else ""
 
 
 class Snapshot:
-    """`assets` are the addresses that it refers to. The browser knows each only by its number, under `prefix`."""
+    """`assets` are the addresses that it refers to. The browser knows each only by an id, under `prefix`."""
 
     def __init__(self, response: Response, numbers: dict[Element, int], prefix: str, secrets: Secrets) -> None:
-        self.assets: list[str] = []
+        self.assets: dict[str, str] = {}
         self._response, self._numbers, self._prefix, self._mask = response, numbers, prefix, secrets.mask
-        self._known: dict[str, str] = {}
+        self._key = token_bytes(16)
 
     def html(self, script: str) -> str:
         # Without its doctype an old page is laid out by the old rules, as it expects.
@@ -49,7 +57,7 @@ class Snapshot:
             elif node.tag == "style":
                 css = self.css("".join(one for one in content(node) if isinstance(one, str)), self._response.base_url)
                 yield f'<style media="{escape(node.get("media", "all"))}">{css}</style>'
-            elif node.tag not in _LEFT_OUT and (node.tag != "link" or "stylesheet" in node.get("rel", "").lower()):
+            elif str(node.tag).lower() not in _LEFT_OUT and (node.tag != "link" or "stylesheet" in node.get("rel", "")):
                 tag = _RENAMED.get(name := str(node.tag), name if _NAME.fullmatch(name) else "span")
                 written = "".join(f' {key}="{escape(value)}"' for key, value in self._attributes(node).items())
                 yield f'<{tag} data-rn="{self._numbers[node]}"{written}>'
@@ -66,7 +74,7 @@ class Snapshot:
             rel = "alternate stylesheet" if "alternate" in kept["rel"] else "stylesheet"
             return {"rel": rel, "media": kept.get("media", "all"), "href": self._link(href or "", base)}
         if element.tag == "img":
-            source = next(filter(None, map(element.get, _PICTURES)), None) or element.get("srcset", "").split(" ")[0]
+            source = element.get(picture_attribute(element) or "src") or element.get("srcset", "").split(" ")[0]
             kept |= {"src": self._link(source, base), "loading": "lazy"}
         elif href is not None:
             kept["href"] = self._mask(href) if href.startswith("#") else "#"
@@ -77,8 +85,6 @@ class Snapshot:
             return re.sub(r"""[\s"'()<]""", lambda found: f"%{ord(found[0]):02X}", re.sub(r"\\(\W)", r"\1", link))
         with suppress(urls.BadUrl):
             if link and urls.is_http(url := urls.join(base, link)):
-                if url not in self._known:
-                    self.assets.append(url)
-                    self._known[url] = f"{self._prefix}{self.assets.index(url)}"
-                return self._known[url]
+                self.assets[id := blake2b(url.encode(), digest_size=9, key=self._key).hexdigest()] = url
+                return self._prefix + id
         return "data:,"

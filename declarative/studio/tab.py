@@ -8,7 +8,7 @@ from secrets import token_urlsafe
 from declarative.authoring.infer.lists.outline import Outline
 from declarative.authoring.infer.region import Region
 from declarative.definition import Definition
-from declarative.definition.model import Each, Selection
+from declarative.definition.model import Each, Field, Selection
 from declarative.extract import Extractor
 from declarative.studio.folder import secrets_of
 from declarative.studio.snapshot import Snapshot
@@ -20,11 +20,12 @@ class Tab:
     """`access` is what it was fetched under. `copies` has the element of the page for each in a run of siblings."""
 
     def __init__(self, response: Response, definition: Definition, access: str) -> None:
-        self.id, self.response, self.access, self.settings = token_urlsafe(16), response, access, definition.settings
+        self.id, self.response, self.url, self.access = token_urlsafe(16), response, response.url, access
         self.type: str = response.request.meta["page"]
         format = definition.pages[self.type].format
         is_html = (format or response.kind) == "html"
-        page = Extractor(locale=self.settings.locale).page(response, self.type, format, {})
+        extractor = Extractor(locale=definition.settings.locale, timezone=definition.settings.timezone)
+        page = extractor.page(response, self.type, format, definition.vars)
         self.outline = Outline(response, page, is_markup=is_html)
         self.elements = list(response.html.iter("*")) if is_html else []
         self.numbers = {element: number for number, element in enumerate(self.elements)}
@@ -36,6 +37,7 @@ class Tab:
     def items(self, each: Each | None) -> list[Region]:
         if each is None:
             return [self.outline]
+        each = replace(each, selection=replace(each.selection, at=()))
         if (key := repr(each)) not in self._items:
             self._items[key] = items = self.outline.items(each)
             for head, item in zip(self.outline.select(each.selection) if each.siblings else (), items, strict=False):
@@ -50,9 +52,10 @@ class Tab:
         options = (element, *(copy for copy, original in self.copies.items() if original is element))
         return next(((roots[up], one) for one in options for up in (one, *one.iterancestors()) if up in roots), None)
 
-    def marks(self, each: Each | None, selection: Selection, *, many: bool = False) -> list[int]:
+    def marks(self, each: Each | None, field: Field) -> list[int]:
         """The numbers of the elements that it reads in each item."""
-        if (key := repr((each, selection, many))) not in self._marks:
+        selection, many = field.selection, field.many or field.join is not None
+        if (key := repr((each, replace(selection, at=()), many))) not in self._marks:
             whole = replace(selection, attr=None, regex=None, remove=None, json=None, lines=False, visible=False)
             whole = replace(whole, css=tuple(css.partition("::")[0] or "*" for css in selection.css))
             whole = whole.source if whole.source and "text()" in "".join(whole.xpath) else whole

@@ -1,0 +1,41 @@
+// One definition in the list, with the health of its last run.
+
+import { h } from "../shared/dom.js";
+import { link } from "../shared/header.js";
+import { ago, counted } from "../shared/words.js";
+
+const STATES = {
+  healthy: ["good", "Healthy"],
+  unhealthy: ["bad", "Needs a look"],
+  unfinished: ["unsure", "Unfinished"],
+  running: ["busy", "Running"],
+};
+
+/**
+ * @param {Site} site
+ * @param {boolean} isUnsaved
+ */
+export function siteRow({ file, site, last, mistake, isGoing }, isUnsaved) {
+  const state = isGoing ? "running" : last?.state;
+  const [tone, word] = mistake ? ["bad", "Has a mistake"] : state ? STATES[state] : ["plain", "Not run yet"];
+  const facts = last ? `${counted(last.items, "row")}, ${ago(last.started_at)}` : "";
+  const changes = last?.changed && h("small", {}, `Changes: ${last.changed}`);
+  const name = h("a", { href: link("build", file) }, file);
+  const draft = isUnsaved && h("span", { class: "badge unsure" }, "Unsaved");
+  /** @type {(screen: "build" | "results" | "repair", label: string) => Node} */
+  const way = (screen, label) =>
+    h("a", { class: "button", href: link(screen, file), "aria-label": `${label}: ${file}` }, label);
+  return h(
+    "li",
+    {},
+    h("div", {}, name, draft, h("small", { title: mistake ?? false }, mistake ?? site)),
+    h("span", { class: `badge ${tone}` }, word),
+    h("div", {}, facts, changes),
+    h(
+      "nav",
+      {},
+      state === "unhealthy" && way("repair", "Repair"),
+      state ? way("results", "Results") : way("build", "Open"),
+    ),
+  );
+}

@@ -1,0 +1,54 @@
+// Questions that need an answer, and remarks that do not.
+
+import { button, h } from "./dom.js";
+import { icon } from "./icons.js";
+
+/**
+ * Whether the user said yes. Without a label for that, it can only be closed.
+ * @param {string} title
+ * @param {string | Node} content
+ * @param {string} [yes]
+ * @returns {Promise<boolean>}
+ */
+export function ask(title, content, yes) {
+  const no = button(yes ? "Cancel" : "Close", () => dialog.close());
+  const buttons = h("footer", {}, no, yes && h("button", { class: "button primary", value: "yes" }, yes));
+  const form = h("form", { method: "dialog" }, h("h2", {}, title), h("div", {}, content), buttons);
+  const dialog = h("dialog", { "aria-label": title }, form);
+  document.body.appendChild(dialog).showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      dialog.remove();
+      resolve(dialog.returnValue === "yes");
+    };
+  });
+}
+
+/**
+ * What the user typed, or null.
+ * @param {string} title
+ * @param {string} value
+ * @param {string} yes
+ */
+export async function askForText(title, value, yes) {
+  const input = h("input", { "aria-label": title, value, required: true, spellcheck: "false" });
+  const answer = ask(title, input, yes);
+  input.select();
+  return (await answer) ? input.value : null;
+}
+
+/**
+ * Shows a remark for a while, in place of the last.
+ * @param {string} text
+ * @param {"good" | "bad"} tone
+ */
+export function toast(text, tone = "good") {
+  const remark = h("div", { class: `toast ${tone}`, onclick: () => remark.remove() }, icon(tone), text);
+  document.getElementById("toasts")?.replaceChildren(remark);
+  setTimeout(() => remark.remove(), tone === "bad" ? 10_000 : 2500);
+}
+
+/** @param {Error} error */
+export function showError(error) {
+  toast(error.message, "bad");
+}
