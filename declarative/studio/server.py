@@ -37,7 +37,7 @@ def serve(port: int, announce: Callable[[str], None]) -> None:
         # Windows may have another type for these in its registry, and a browser would then refuse them.
         for kind, extension in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
             mimetypes.add_type(kind, extension)
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        signal.signal(getattr(signal, "SIGBREAK", signal.SIGTERM), signal.default_int_handler)  # as Ctrl-C
         app = create_app(Api(stack), port, token)
         announce(f"http://127.0.0.1:{port}/?token={token}")
         waitress.serve(app, sockets=[listener], threads=32, max_request_body_size=4 * 2**20)
@@ -49,8 +49,8 @@ def create_app(api: Api, port: int, token: str) -> Flask:
 
     @app.before_request
     def guard() -> None:
-        # A sandboxed frame has no origin. It reaches only a page's own files, by an id that cannot be guessed.
-        origins = (None, f"http://{request.host}", *(["null"] if request.endpoint == "asset" else []))
+        # A sandboxed frame has no origin. It reaches the picker, and a page's own files by ids that cannot be guessed.
+        origins = (None, f"http://{request.host}", *(["null"] if request.endpoint in ("asset", "static") else []))
         if request.host not in (f"127.0.0.1:{port}", f"localhost:{port}") or request.origin not in origins:
             abort(403)
         given = request.headers.get("X-Token") or request.args.get("token", "")

@@ -41,7 +41,7 @@ async function show() {
   if (signal.aborted) return;
   document.title = file ? `${file} · Rubberneck studio` : "Rubberneck studio";
   document.getElementById("screen")?.replaceChildren(...parts);
-  /** @type {HTMLElement | null} */ (document.querySelector("[autofocus]"))?.focus();
+  /** @type {HTMLElement | null} */ (document.querySelector(".start input"))?.focus();
 }
 
 addEventListener("hashchange", show);

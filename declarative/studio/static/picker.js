@@ -147,7 +147,11 @@
     if (source !== parent) return;
     isHiding = data.isHiding;
     for (const sheet of document.styleSheets) if (sheet.disabled !== data.isPlain) sheet.disabled = data.isPlain;
+    const isFirst = !lit.size && !scrollY;
     light(data.marks);
+    // The list may be far down the page.
+    const first = byNumber.get(data.marks[0]?.nodes[0] ?? -1)?.getBoundingClientRect();
+    if (isFirst && first && first.bottom > innerHeight * 0.8) scrollTo(0, first.top - innerHeight * 0.6);
   });
 
   // The frame is one stop for the Tab key, and the arrow keys move within it.

@@ -9,7 +9,7 @@ const PARTS = /^([\s-]*)([^\s#'"{[][^:#]*:(?=\s|$))?(.*?)((?:^|(?<=\s))#.*)?$/s;
 
 export class Editor {
   #lines = h("div", { class: "lines", "aria-hidden": "true" });
-  #input = h("textarea", { "aria-label": "Definition", spellcheck: "false", autocapitalize: "off" });
+  #input = h("textarea", { "aria-label": "Definition", spellcheck: "false", autocapitalize: "off", wrap: "off" });
   #list = h("ul", { class: "problems", "aria-label": "Problems", "aria-live": "polite" });
   #verdict = h("span");
   /** @type {Problem[]} */
@@ -38,7 +38,7 @@ export class Editor {
     const caret = text.split("").findIndex((letter, place) => letter !== before[place]);
     this.#input.setSelectionRange(caret < 0 ? text.length : caret, caret < 0 ? text.length : caret);
     this.#draw(before ? new Set(before.split("\n")) : undefined);
-    this.#lines.querySelector(".new")?.scrollIntoView({ block: "nearest" });
+    this.#lines.querySelector(".new")?.scrollIntoView({ block: "nearest", inline: "start" });
   }
 
   /** @param {boolean} isLocked while a click is being turned into new text */

@@ -25,6 +25,7 @@ export function buildScreen(draft, signal) {
   const editor = new Editor((text) => bench.type(text));
   const toolbar = new Toolbar(bench, frame);
   const preview = new Preview(bench);
+  const main = h("main", { class: "build" });
   const line = h("div", { class: "hint", "aria-live": "polite" });
   const veil = h("div", { class: "veil" });
   const state = h("span", { class: "muted" });
@@ -34,6 +35,7 @@ export function buildScreen(draft, signal) {
 
   function draw() {
     const { page, mode, column } = bench;
+    main.setAttribute("aria-busy", String(bench.waiting > 0));
     editor.setText(draft.text);
     editor.setProblems(bench.problems);
     editor.lock(bench.isActing);
@@ -123,8 +125,6 @@ export function buildScreen(draft, signal) {
   const runButton = button("Run", (event) => openMenu(event.currentTarget, runs), { icon: "play", look: "primary" });
   const stage = h("div", { class: "stage" }, frame.element, veil);
   const left = h("div", {}, toolbar.element, line, stage, splitter("height", "Height of the table"), preview.element);
-  return [
-    header(draft.file, "build", state, revert, undo, redo, saveButton, runButton),
-    h("main", { class: "build" }, left, splitter("width", "Width of the definition"), editor.element),
-  ];
+  main.append(left, splitter("width", "Width of the definition"), editor.element);
+  return [header(draft.file, "build", state, revert, undo, redo, saveButton, runButton), main];
 }

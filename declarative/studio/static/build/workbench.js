@@ -16,7 +16,8 @@ export class Workbench {
   mode = "click";
   /** The selected column's name. */
   column = "";
-  /** What is being waited for, if anything. */
+  /** How many requests are not answered yet, and what the first of them is for. */
+  waiting = 0;
   busy = "";
   isActing = false;
   /** Whether the text has changed so that `page` no longer fits it. `error` may say why. */
@@ -84,6 +85,7 @@ export class Workbench {
   #ask(busy, place, action) {
     // A click is on the page that was shown at that moment.
     const clicked = action && this.page ? { id: this.page.id, type: this.page.type } : {};
+    this.waiting += 1;
     const answer = this.#queue.then(async () => {
       Object.assign(this, { busy, isActing: Boolean(action) });
       this.#onChange();
@@ -97,7 +99,7 @@ export class Workbench {
           showError(/** @type {Error} */ (error));
         else Object.assign(this, { isStale: true, problems: [], error: /** @type {Error} */ (error).message });
       } finally {
-        Object.assign(this, { busy: "", isActing: false });
+        Object.assign(this, { busy: "", isActing: false, waiting: this.waiting - 1 });
         this.#onChange();
       }
     });

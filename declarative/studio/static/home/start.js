@@ -18,7 +18,6 @@ export function startForm(file, address, signal) {
     inputmode: "url",
     spellcheck: "false",
     required: true,
-    autofocus: true,
   });
   const fields = h("fieldset", {}, input, h("button", { class: "button primary" }, "Open page"));
   const practice = h("a", { href: "#practice" }, "Try the practice shop");

@@ -43,7 +43,8 @@ export async function askForText(title, value, yes) {
  * @param {"good" | "bad"} tone
  */
 export function toast(text, tone = "good") {
-  const remark = h("div", { class: `toast ${tone}`, onclick: () => remark.remove() }, icon(tone), text);
+  const remark = h("div", { class: `toast ${tone}` }, icon(tone), text);
+  remark.onclick = () => remark.remove();
   document.getElementById("toasts")?.replaceChildren(remark);
   setTimeout(() => remark.remove(), tone === "bad" ? 10_000 : 2500);
 }

@@ -38,8 +38,9 @@ function item({ label, run, isChecked, disabled = false }) {
     closeMenu();
     run();
   };
-  const state = isChecked === undefined ? {} : { role: "menuitemcheckbox", "aria-checked": String(isChecked) };
-  return h("button", { role: "menuitem", onclick, disabled, ...state }, label, isChecked && icon("check"));
+  const isSwitch = isChecked !== undefined;
+  const state = { role: isSwitch ? "menuitemcheckbox" : "menuitem", "aria-checked": isSwitch && String(isChecked) };
+  return h("button", { onclick, disabled, ...state }, label, isChecked && icon("check"));
 }
 
 /** @param {KeyboardEvent & {currentTarget: HTMLElement}} event */

@@ -48,10 +48,18 @@ export class Table {
     if (rows.length < ROWS_AT_ONCE) this.#source = null;
     for (const row of rows) {
       const number = h("th", { scope: "row" }, String(this.#body.rows.length + 1));
-      const texts = row.map((text) => text.slice(0, LONGEST_CELL));
-      this.#body.append(
-        h("tr", {}, number, ...texts.map((text) => h("td", { title: text.length > 30 && text }, text))),
-      );
+
+      this.#body.append(h("tr", {}, number, ...row.map(cell)));
     }
   }
+}
+
+/**
+ * Addresses differ at their ends, so it is the beginning of a long one that is cut off.
+ * @param {string} whole
+ */
+function cell(whole) {
+  const text = whole.slice(0, LONGEST_CELL);
+  const attributes = { title: text.length > 24 && text, class: /^https?:\/\/\S+$/.test(text) && "address" };
+  return h("td", attributes, text && h("bdi", {}, text));
 }
