@@ -124,6 +124,9 @@ def _example(region: Region, element: Element, as_link: bool = False) -> Example
         return Example(name, (value,), pinned=element)
     if not as_link and (link := next((one for one in line if one.tag == "a"), None)) is not None:
         return _example(region, link, as_link=True)
+    # Stars and icons are drawn by a style, and say what they mean in an attribute or their last class.
+    if said := [*filter(None, map(element.get, ("aria-label", "title"))), *element.get("class", "").split()[:0:-1]]:
+        return Example(column_name({region: Location(element)}), (said[0],), pinned=element)
     raise UsageError("there is nothing to read there; click on a text, a link or a picture")
 
 

@@ -39,7 +39,7 @@ class Studio:
     def __exit__(self, *exception):
         self.process.terminate()
         self.process.communicate()
-        assert "Traceback" not in self.errors()
+        assert "Traceback" not in self.errors(), self.errors()
 
     def interrupt(self):
         """Windows sends Ctrl-C only to a whole console, so Ctrl-Break stands in for it."""

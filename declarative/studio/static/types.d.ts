@@ -43,14 +43,13 @@ type Run = {
   state: "healthy" | "unhealthy" | "unfinished" | "running";
   started_at: string;
   ending: string | null;
-  seconds: number;
   items: number;
   pages: number;
-  done: number;
   failed: number;
   pending: number;
   complete: boolean;
   problems: string[];
+  gap_pages: { url: string; reason: string }[];
   failures: { reason: string; count: number }[];
   tables: Record<string, { items: number; filled: Record<string, number> }>;
   details: string[];

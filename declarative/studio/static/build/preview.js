@@ -47,11 +47,9 @@ export class Preview {
       counted(page.count, "row"),
       h("span", { class: "muted" }, ` ${where}`),
     );
-    fill(
-      this.#bar,
-      count,
-      ...(page.isHtml && !page.isDetail ? [this.#nextButton(page), this.#detailButton(page)] : []),
-    );
+    const another = button("Check another page", () => this.#bench.go({ another: true }), { look: "quiet" });
+    const links = page.isHtml && !page.isDetail ? [this.#nextButton(page), this.#detailButton(page)] : [];
+    fill(this.#bar, count, (page.next || page.type !== page.types[0]) && another, ...links);
     this.#notes.textContent = page.notes.join(" · ");
     /** @param {number} start */
     const source = (start) => page.rows.slice(start, start + ROWS_AT_ONCE);
@@ -69,7 +67,6 @@ export class Preview {
     const point = () => bench.set({ mode: "next" });
     if (!next) return button("Next-page link", point, { icon: "plus", title: "Go through every page of the list" });
     const entries = [
-      { label: "Show the next page", run: () => bench.go({ another: true }) },
       { label: "Point at another link…", run: point },
       { label: "Read the first page only", run: () => bench.act({ name: "next", node: null }) },
     ];

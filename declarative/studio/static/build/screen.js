@@ -109,9 +109,9 @@ export function buildScreen(draft, signal) {
 
   /** @param {KeyboardEvent} event */
   function onkeydown(event) {
-    const isOthers = document.querySelector("dialog[open], .menu:popover-open");
+    const isInDialog = document.querySelector("dialog[open]");
     const isFieldsOwn = event.target instanceof HTMLInputElement && event.target.type === "text" && event.key !== "s";
-    if (!isOthers && !isFieldsOwn && onKey(event)) event.preventDefault();
+    if (!isInDialog && !isFieldsOwn && onKey(event)) event.preventDefault();
   }
 
   addEventListener("keydown", onkeydown, { signal });

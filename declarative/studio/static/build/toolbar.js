@@ -35,7 +35,7 @@ export class Toolbar {
       { class: "bar toolbar" },
       this.#types,
       form,
-      button("Check another page", () => bench.go({ another: true }), { icon: "next", look: "icon" }),
+
       h("label", { title }, this.#scripts, "Run scripts"),
       button("More", (event) => openMenu(event.currentTarget, entries(bench, frame)), { icon: "more", look: "icon" }),
     );

@@ -8,23 +8,20 @@ import { ago, counted, sentence } from "../shared/words.js";
 /** @typedef {(mode: "sample" | "full" | "retry" | "accept") => void} Start */
 
 export class Progress {
-  #bar = h("progress", { "aria-label": "Pages read" });
   #text = h("p", {}, "Starting…");
 
   /** @param {() => Promise<void>} stop */
   constructor(stop) {
     const onclick = () => stop().then(() => this.element.querySelector("h2")?.replaceChildren("Stopping…"), showError);
     const buttons = h("div", { class: "buttons" }, button("Stop", onclick, { icon: "stop" }));
-    this.element = notice("busy", "Running", "", this.#text, this.#bar, buttons);
+    this.element = notice("busy", "Running", "", this.#text, buttons);
   }
 
   /** @param {Run | null} run the last, which is an earlier one until the new one has begun */
   update(run) {
     if (run?.state !== "running") return;
     const failed = run.failed ? `, ${run.failed} failed` : "";
-    this.#text.textContent = `${found(run)} so far${failed}. ${counted(run.pending, "more page")} to go.`;
-    // Page by page, a list does not show how long it is.
-    if (run.pending > 1) this.#bar.value = (run.done + run.failed) / (run.done + run.failed + run.pending);
+    this.#text.textContent = `${found(run)} so far${failed}. At least ${counted(Math.max(run.pending, 1), "more page")} to go.`;
   }
 }
 
@@ -40,7 +37,9 @@ export function verdict(file, { last, error, wrote }, start) {
     return [failure || notice("plain", "This definition has not run yet", text)];
   }
   const [tone, title, meaning] = judged(last);
-  const text = [`${found(last)}, ${ago(last.started_at)}.`, meaning, ...wrote].join(" ");
+  const text = [`${found(last)}, ${ago(last.started_at)}.`, meaning, ...(last.state === "healthy" ? wrote : [])].join(
+    " ",
+  );
   const reasons = h("ul", {}, ...reasonsOf(last).map((reason) => h("li", {}, sentence(reason))));
   const isUnhealthy = last.state === "unhealthy";
   const buttons = h(
@@ -80,13 +79,14 @@ function judged({ state, ending, complete }) {
  * The names of the limits that were passed are left to the full report.
  * @param {Run} run
  */
-function reasonsOf({ state, ending, problems, failures, tables }) {
+function reasonsOf({ state, ending, problems, gap_pages, failures, tables }) {
   const filled = Object.values(tables).flatMap((table) => (table.items ? Object.entries(table.filled) : []));
   return [
     ...(state === "unfinished" && ending && ending !== "interrupted" ? [ending] : []),
-    ...problems.map((problem) =>
-      problem.replace(/, and expect\.(?!fields).*/, "").replaceAll(/\bitem(s?)\b/g, "row$1"),
-    ),
+    ...gap_pages.slice(0, 3).map(({ url, reason }) => `a page of the list was lost (${url}): ${reason}`),
+    ...problems
+      .filter((problem) => !problem.includes("expect.max_gaps"))
+      .map((problem) => problem.replace(/, and expect\.(?!fields).*/, "").replaceAll(/\bitem(s?)\b/g, "row$1")),
     ...failures.map(({ count, reason }) => `${counted(count, "page")} could not be read: ${reason}`),
     ...(state === "healthy"
       ? filled.filter(([, count]) => !count).map(([name]) => `no row has a value for '${name}'`)
