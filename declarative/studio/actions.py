@@ -1,6 +1,7 @@
 """What a person does by clicking, each as a change to the definition's text."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import reduce
 from operator import getitem
 from pathlib import Path
@@ -56,28 +57,30 @@ class Editor:
     def click(self, node: int) -> None:
         element, each = self.tab.elements[node], self._type.each
         place = self.tab.locate(each, element)
-        lit = [name for name, field in self._fields.items() if self._lit(field, element) is not None]
-        lit = [
-            name
-            for name in lit
-            if name == self.column or self._fields[name].type != "url" or not len(element.text or "")
+        # A click on a link's words means the words, unless its address is the selected column.
+        meant = [
+            one for one in self._fields.values() if one.name == self.column or one.type != "url" or not element.text
         ]
+        lit = [one.name for one in meant if self._lit(one, element, self._each_of(one)) is not None]
         self.column = lit[0] if lit and self.column not in lit else self.column
         field, name = self._fields.get(self.column), f"“{self.column}”"
-        if lit and each and field in self._type.fields:
-            labels = {"exclude_row": "Leave out this row", "exclude": f"Leave this value out of {name}"}
-            labels["add"] = "Make another column of it"
+        if lit and field and self._each_of(field):
+            self._offer("Leave out this row…", "exclude", row=True)
+            self._offer(f"Leave this value out of {name}…", "exclude")
+            self._offer("Make another column of it", "add")
         elif lit:
-            labels = {"remove": f"Remove {name}", "add": "Make another column of it"}
+            self._offer("Make another column of it", "add")
+            self._offer(f"Remove {name}", "remove")
         elif place is None:
-            labels = {"include": "Include this missed row"} if self._type.fields else {}
-            labels |= {"add": "Add it to every row, as a column", "relist": "Start again from this value"}
-        elif field in self._type.fields and field and place[0].read(field) in (None, []):
-            labels = {"include": f"Include it in {name}", "add": "Make a new column"}
+            self.column = self.column if field in self._type.fields else ""
+            self._offer("Include this missed row", "include") if self._type.fields else None
+            self._offer("Add it to every row, as a column", "add")
+            self._offer("Start again from this value", "relist")
+        elif field and self._each_of(field) and place[0].read(field) in (None, []):
+            self._offer(f"Include it in {name}", "include")
+            self._offer("Make a new column", "add")
         else:
-            return self.add(node)
-        self.choices = [{"label": label, "action": {"name": action}} for action, label in labels.items()]
-        return None
+            self.add(node)
 
     def add(self, node: int) -> None:
         element, each, pages = self.tab.elements[node], self._type.each, self._definition.pages.values()
@@ -96,31 +99,54 @@ class Editor:
 
     def include(self, node: int) -> None:
         element, each, field = self.tab.elements[node], self._type.each, self._fields.get(self.column)
-        if each and not self.tab.locate(each, element) and field not in self._type.page_fields:
-            rows = pointing.with_row(self.tab.outline, each, field or self._type.fields[0], element, self._items)
-            self._reselect(each, rows)
-            if not self.tab.locate(each := rows, element):
-                raise UsageError("that is too unlike the rows of the list to be one; add it as a column instead")
-        if field and each and field in self._type.fields:
-            item, element = self.tab.locate(each, element) or (self.tab.outline, element)
-            if each is self._type.each or item.read(field) in (None, []):
-                self._reselect(field, pointing.with_value(field, item, element, self.tab.items(each)))
-        elif field:
-            self._reselect(field, self._field_at(None, self.tab.outline, element, as_link=field.type == "url"))
-
-    def exclude(self, node: int) -> None:
-        field = self._fields[self.column]
-        self._reselect(
-            field, pointing.without_value(field, *self._place(self._lit(field, self.tab.elements[node])), self._items)
-        )
-
-    def exclude_row(self, node: int) -> None:
-        each = self._type.each
+        if field and not self._each_of(field):
+            return self._reselect(field, self._field_at(None, self.tab.outline, element, as_link=field.type == "url"))
         assert each
-        item, _ = self._place(element := self.tab.elements[node])
-        self._reselect(each, rows := pointing.without_row(self.tab.outline, each, self._type.fields, item, self._items))
-        if self.tab.locate(rows, element):
-            raise UsageError("no rule was found that tells this row from the others; edit the definition instead")
+        if is_missed := not self.tab.locate(each, element):
+            wider = (replace(each, selection=one) for one in pointing.readmissions(each.selection))
+            rows = next((one for one in wider if self.tab.locate(one, element)), None)
+            rows = rows or pointing.with_row(
+                self.tab.outline, each, field or self._type.fields[0], element, self._items
+            )
+            if not self.tab.locate(rows, element):
+                raise UsageError("that is too unlike the rows of the list to be one; add it as a column instead")
+            self._reselect(each, rows)
+        item, own = self._reload()._place(element)
+        if field and not (is_missed and item.read(field) is not None):
+            fields = (replace(field, selection=one) for one in pointing.readmissions(field.selection))
+            new = next((one for one in fields if self._lit(one, element, self._type.each) is not None), None)
+            self._reselect(field, new or pointing.with_value(field, item, own, self._items))
+        return None
+
+    def exclude(self, node: int, row: bool = False, which: str = "") -> None:
+        """A value, or its whole row. `which` is one of the ways that were offered."""
+        each, field, element = self._type.each, self._fields[self.column], self.tab.elements[node]
+        assert each
+        rule: Each | Field = each if row else field
+        if row:
+            matches = self.tab.outline.select(each.selection)
+            wrong = dict(zip(self._items, matches, strict=False)).get(self._place(element)[0])
+        else:
+            matches, wrong = (
+                [self.tab.elements[one] for one in self.tab.marks(each, field)],
+                self._lit(field, element, each),
+            )
+        if (row and each.table) or not isinstance(wrong, Element):
+            raise UsageError("the rows of this list can only be chosen in the definition; see 'where' in the manual")
+        ways = pointing.exclusions(rule.selection, wrong, matches)
+        if which:
+            return self._reselect(rule, replace(rule, selection=ways[which]))
+        for words, selection in ways.items():
+            left = (
+                self.tab.outline.select(selection) if row else self.tab.marks(each, replace(field, selection=selection))
+            )
+            if (wrong if row else self.tab.numbers[wrong]) not in left and left:
+                count = len(set(matches if row else self.tab.marks(each, field)) - set(left))
+                label = f"Leave out the {'rows' if row else 'values'} {words} ({count} here)"
+                self._offer(label, "exclude", row=row, which=words)
+        if not self.choices:
+            raise UsageError("nothing was found that tells this one from the others; edit the definition instead")
+        return None
 
     def rename(self, to: str) -> None:
         if not (to := to.strip()) or to.startswith("_") or (to in self._fields and to != self.column):
@@ -132,7 +158,7 @@ class Editor:
         """A link or a picture is one that is at, in or around the column's values."""
         field = self._fields[self.column]
         if to in _ADDRESSES:
-            (tag, to), each = _ADDRESSES[to], self._type.each if field in self._type.fields else None
+            (tag, to), each = _ADDRESSES[to], self._each_of(field)
             places = filter(
                 None, (self.tab.locate(each, self.tab.elements[one]) for one in self.tab.marks(each, field))
             )
@@ -192,15 +218,23 @@ class Editor:
     def _items(self) -> list[Region]:
         return self.tab.items(self._type.each)
 
-    def _lit(self, field: Field, element: Element) -> Element | None:
-        """The element that the field reads, if it is this one or only wraps it."""
-        marks, text = (
-            set(self.tab.marks(self._type.each if field in self._type.fields else None, field)),
-            self.tab.outline.text,
-        )
-        line = (one for one in (element, *element.iterancestors()) if self.tab.numbers.get(one) in marks)
+    def _each_of(self, field: Field) -> Each | None:
+        return self._type.each if field in self._type.fields else None
+
+    def _offer(self, label: str, name: str, **arguments: Any) -> None:
+        self.choices.append({"label": label, "action": {"name": name, **arguments}})
+
+    def _lit(self, field: Field, element: Element, each: Each | None) -> Element | None:
+        """The element that the field reads, if it is this one, or has it as a word or a figure."""
+        marks = set(self.tab.marks(each, field))
+        line = (element, *(element.iterancestors() if field.type != "url" else ()))
         return next(
-            (one for one in line if one is element or field.type == "price" or text(one) == text(element) != ""), None
+            (
+                one
+                for one in line
+                if self.tab.numbers.get(one) in marks and (one is element or len(self.tab.outline.span(one)) < 4)
+            ),
+            None,
         )
 
     def _place(self, element: Element | None) -> tuple[Region, Element]:

@@ -1,8 +1,12 @@
 """From an element that was clicked to a rule. Each is an example for `init`'s inference, pinned to that element."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+
+import regex
 
 from declarative.authoring.infer.examples.corrections import corrected
 from declarative.authoring.infer.examples.example import Example
@@ -15,15 +19,22 @@ from declarative.authoring.infer.lists.next_link import next_candidates
 from declarative.authoring.infer.lists.outline import HEADINGS, Outline
 from declarative.authoring.infer.locations import Location, in_attribute
 from declarative.authoring.infer.region import Region
+from declarative.authoring.infer.steps import css_string
 from declarative.authoring.infer.types import is_price, typed
 from declarative.definition.model import Each, Field, Selection
 from declarative.definition.template import as_text
-from declarative.extract.select.text import BLOCKS
+from declarative.extract.select.text import BLOCKS, collapse
 from declarative.studio.snapshot import picture_attribute
+from declarative.watch.wording import short
 from rubberneck.errors import UsageError
 from rubberneck.web.elements import Element
 
 _BY_HAND = "; try another, or edit the definition"
+_MOST_REASONS = 4
+_REASON = re.compile(r"\.[\w-]+|:has\(\w+\.[\w-]+\)|:contains\(.*")
+_BRACKETED = r"""(?P<inner>\((?:"(?:[^"\\]|\\.)*"|[^()"]|(?&inner))*\))"""
+_EXCLUSION = regex.compile(f":not{_BRACKETED}")
+_PART = regex.compile(rf"""(?:"[^"]*"|{_BRACKETED}|[^,])+""")
 
 
 def list_at(page: Outline, element: Element) -> Each | None:
@@ -58,25 +69,32 @@ def with_value(field: Field, item: Region, element: Element, items: Sequence[Reg
     return new
 
 
-def without_value(field: Field, item: Region, element: Element, items: Sequence[Region]) -> Field:
-    """So that it gives nothing in this item. Those that are wrong in the same way lose their values too."""
-    before = {one: found for one in sample(items) if one is not item and (found := one.read(field)) is not None}
-    for new in _narrowed(field, item, element):
-        if item.read(new) != item.read(field) and sum(one.read(new) == before[one] for one in before) > len(before) / 2:
-            return new
-    raise UsageError(f"no rule was found that tells this value from the others{_BY_HAND}")
-
-
 def with_row(page: Outline, each: Each, field: Field, element: Element, items: Sequence[Region]) -> Each:
-    return _corrected(page, each, field, items, also=(element,))
+    _only_css(each.selection)
+    filled = sorted(items, key=lambda one: not one.read(field))
+    example = Example(field.name, (as_text(filled[0].read(field)),), also=(element,))
+    return corrected(Listing(each, filled, {field.name: field}, is_regular=True), [example], page).each
 
 
-def without_row(page: Outline, each: Each, fields: Sequence[Field], item: Region, items: Sequence[Region]) -> Each:
-    """The row is named by a value that no other has, if it has one."""
-    others = [one for one in items if one is not item]
-    texts = {replace(one, type=None): value for one in fields if (value := item.read(replace(one, type=None)))}
-    field = min(texts, key=lambda text: sum(one.read(text) == texts[text] for one in others))
-    return _corrected(page, each, field, others, unwanted=(as_text(texts[field]),))
+def exclusions(selection: Selection, element: Element, others: Sequence[Element]) -> dict[str, Selection]:
+    """Ways to leave out one of its matches, each under the words for it. Only the user knows why it is wrong."""
+    texts = sorted((collapse(one) for one in element.itertext() if len(one) < 200), key=len, reverse=True)
+    seen = Counter(mark for one in others[:: len(others) // 30 + 1] for mark in _reasons(one))
+    tests = [test for test in _reasons(element) if seen[test] <= min(len(others), 30) / 2][:_MOST_REASONS]
+    tests = [f":contains({css_string(text)})" for text in texts[:1] if text] + tests
+    css, found = _only_css(selection), {}
+    for test in tests:
+        is_text, word = test.startswith(":contains"), re.split(r'[."]', test)[1]
+        words = f"that say “{short(test[11:-2], 40)}”" if is_text else f"marked “{word.rstrip(')')}”"
+        parts = (part[0].partition("::") for part in _PART.finditer(css))
+        found[words] = replace(selection, css=(",".join(f"{a}:not({test}){b}{c}" for a, b, c in parts),))
+    return found
+
+
+def readmissions(selection: Selection) -> Iterator[Selection]:
+    """Each without one of its exclusions."""
+    for found in _EXCLUSION.finditer(css := selection.css[0] if len(selection.css) == 1 else ""):
+        yield replace(selection, css=(css.replace(found[0], ""),))
 
 
 def next_at(page: Outline, link: Element) -> Selection:
@@ -89,25 +107,16 @@ def next_at(page: Outline, link: Element) -> Selection:
     )
 
 
-def _corrected(page: Outline, each: Each, field: Field, items: Sequence[Region], **which: tuple[str | Element]) -> Each:
-    if each.table or each.selection != Selection(at=each.selection.at, css=each.selection.css[:1]):
-        raise UsageError("the rows of this list are chosen by a rule that only the definition can change")
-    filled = sorted(items, key=lambda one: not one.read(field))
-    example = replace(Example(field.name, (as_text(filled[0].read(field)),)), **which)  # type: ignore[arg-type]
-    return corrected(Listing(each, filled, {field.name: field}, is_regular=True), [example], page).each
+def _only_css(selection: Selection) -> str:
+    if len(selection.css) != 1 or selection.json:
+        raise UsageError("these are chosen by a rule that only the definition can change; see 'where' in the manual")
+    return selection.css[0]
 
 
-def _narrowed(field: Field, item: Region, element: Element) -> Iterator[Field]:
-    """Without what has a mark of this element, or is right inside something that has."""
-    tests = {f":not({mark})": cost for mark, cost in marks(element).items()}
-    for css in field.selection.css[:1]:
-        start, colons, reading = css.partition("::")
-        options = {start + test: cost for test, cost in tests.items()}
-        for outer in islice(item.ancestry(element), 1, 4):
-            options |= {f"{outer.tag!s}:not({mark}) {start}": cost + 1 for mark, cost in marks(outer).items()}
-        for option in sorted(options, key=options.__getitem__)[:60]:
-            narrower = (option + colons + reading, *field.selection.css[1:])
-            yield replace(field, selection=replace(field.selection, css=narrower))
+def _reasons(element: Element) -> list[str]:
+    """Its classes and short texts, and those inside it, as tests in CSS."""
+    found = marks(element)
+    return sorted(filter(_REASON.fullmatch, found), key=found.__getitem__)
 
 
 def _example(region: Region, element: Element, as_link: bool = False) -> Example:

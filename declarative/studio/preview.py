@@ -19,10 +19,10 @@ def cell(value: Any) -> str:
 
 def preview(session: Session, tab: Tab) -> dict[str, Any]:
     """Where a page is one item, the other open pages of its type give a row each."""
-    pages, parsed = session.definition.pages, session.client.parse(tab.response)
+    pages, parsed = session.definition.pages, session.parse(tab)
     page_type = parsed.page_type
     others = [] if page_type.is_list else [one for one in session.tabs_of(tab.type) if one.url != tab.url]
-    read = [parsed, *(session.client.parse(one.response) for one in others[: _MOST_PAGES - 1])]
+    read = [parsed, *(session.parse(one) for one in others[: _MOST_PAGES - 1])]
     rows, notes = [row for one in read for row in _rows(one)], [note for one in read for note in one.notes]
     fields = {field.name: field for field in (*page_type.page_fields, *page_type.fields) if not field.hidden}
     later = {field.name for field in pages[page_type.detail.to].fields} if page_type.detail else ()

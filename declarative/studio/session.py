@@ -8,6 +8,7 @@ from threading import Lock
 
 from declarative.client.background import BackgroundCrawl
 from declarative.client.client import Client, explained
+from declarative.client.parsing import Parsed
 from declarative.client.state import MemoryState
 from declarative.client.walk import Walk
 from declarative.compiler import spider_components
@@ -32,6 +33,7 @@ class Session:
         self.client = Client()
         self.secrets = Secrets()
         self._access = ""
+        self._parsed: dict[str, Parsed] = {}
         self._assets: tuple[str, BackgroundCrawl] | None = None
         self._assets_lock = Lock()
 
@@ -48,7 +50,7 @@ class Session:
         written = [value for key, value in definition.written.items() if key != "pages"]
         access, before = repr([definition.path, written, definition.vars, definition.components]), self.client
         if access != self._access or definition.rules_digest != self.definition.rules_digest:
-            self.client = Client(definition)
+            self.client, self._parsed = Client(definition), {}
             self.client.state = before.state if access == self._access else self.client.state
             before.close()
         self.definition: Definition = definition
@@ -77,12 +79,17 @@ class Session:
         wanted = (name, self._access, self.definition.pages[name].render)
         return [tab for tab in self.tabs.values() if (tab.type, tab.access, tab.response.request.render) == wanted]
 
+    def parse(self, tab: Tab) -> Parsed:
+        if tab.id not in self._parsed:
+            self._parsed[tab.id] = self.client.parse(tab.response)
+        return self._parsed[tab.id]
+
     def fitting_tabs(self) -> list[Tab]:
         return [tab for name in self.definition.pages for tab in self.tabs_of(name)]
 
     def open_details(self, tab: Tab, own: list[str]) -> Tab:
         """The page at one of the `own` addresses, and two more for its rules to be checked against."""
-        links = [one.request for one in self.client.parse(tab.response).links if one.rule == "detail"]
+        links = [one.request for one in self.parse(tab).links if one.rule == "detail"]
         if not (links := sorted(links, key=lambda request: request.url not in own)[:3]):
             raise UsageError("those links lead to another site; to follow them, list it under settings.allowed_domains")
         first = self._add(self.client.get_request(links[0]))
@@ -112,9 +119,9 @@ class Session:
 
     def _another(self, tab: Tab) -> Tab:
         """Its next page, or one that an open page links to and that has not been opened."""
-        links = [one for one in self.client.parse(tab.response).links if one.rule == "next"]
+        links = [one for one in self.parse(tab).links if one.rule == "next"]
         seen = {one.response.request.url for one in self.tabs_of(tab.type)}
-        further = (link for one in self.fitting_tabs() for link in self.client.parse(one.response).links)
+        further = (link for one in self.fitting_tabs() for link in self.parse(one).links)
         for link in chain(links, (link for link in further if link.to == tab.type and link.request.url not in seen)):
             return self._add(self.client.get_request(link.request))
         raise UsageError("no link leads to another page like this; point at the next-page link, or enter an address")
@@ -124,6 +131,7 @@ class Session:
         tab = Tab(response, self.definition, self._access)
         kept = [one for one in self.tabs.values() if (one.url, one.type) != (tab.url, tab.type)]
         self.tabs = {one.id: one for one in [*kept, tab][-_MOST_TABS:]}
+        self._parsed = {id: one for id, one in self._parsed.items() if id in self.tabs}
         return tab
 
 

@@ -1,6 +1,5 @@
 """One fetched page, and the way between its elements and the numbers that the browser knows them by."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from secrets import token_urlsafe
@@ -58,13 +57,19 @@ class Tab:
         if (key := repr((each, replace(selection, at=()), many))) not in self._marks:
             whole = replace(selection, attr=None, regex=None, remove=None, json=None, lines=False, visible=False)
             whole = replace(whole, css=tuple(css.partition("::")[0] or "*" for css in selection.css))
-            whole = whole.source if whole.source and "text()" in "".join(whole.xpath) else whole
             items = self.items(each) if self.elements and not (whole.has_value or whole.calc) else ()
-            self._marks[key] = [one for item in items for one in islice(self._found(item, whole), None if many else 1)]
+            found = (self._found(item, whole, field)[: None if many else 1] for item in items)
+            self._marks[key] = [self.numbers[one] for elements in found for one in elements]
         return self._marks[key]
 
-    def _found(self, item: Region, selection: Selection) -> Iterator[int]:
-        elements = [self.copies.get(one, one) for one in item.select(selection) if isinstance(one, Element)]
+    def _found(self, item: Region, whole: Selection, field: Field) -> list[Element]:
+        matches = item.select(whole)
+        elements = [self.copies.get(one, one) for one in matches if isinstance(one, Element)]
+        if matches and not (elements := [one for one in elements if one in self.numbers]) and item.is_markup:
+            # The words after a label, or a value from structured data, are lit where they stand, if that is one place.
+            value = item.read(Field(name="", selection=field.selection))
+            holders = {one.holder for one in item.texts if isinstance(value, str) and value[:20] in one.text}
+            elements = [self.copies.get(one, one) for one in holders if len(holders) == 1]
         # A field passes over the matches that are empty.
         ordered = sorted(elements, key=lambda one: not self.outline.text(one)) if elements[1:] else elements
-        return (self.numbers[one] for one in ordered if one in self.numbers)
+        return [one for one in ordered if one in self.numbers]

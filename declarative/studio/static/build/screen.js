@@ -62,13 +62,20 @@ export function buildScreen(draft, signal) {
   }
 
   /** @param {FromPicker} message */
-  async function onPicker({ pick, key, didHide }) {
+  function onPicker({ pick, key, didHide }) {
     if (key) onKey(key);
     if (didHide) bench.set({ mode: "click" });
-    if (!pick || bench.isStale) return;
-    const { node } = pick;
-    const { choices = [] } = (await bench.act({ name: bench.mode, node })) ?? {};
-    const entries = choices.map(({ label, action }) => ({ label, run: () => bench.act({ ...action, node }) }));
+    if (pick && !bench.isStale) actAt(pick, { name: bench.mode });
+  }
+
+  /**
+   * Where the server is not sure what is meant, its choices are shown at the click.
+   * @param {Point & {node: number}} pick
+   * @param {Action} action
+   */
+  async function actAt(pick, action) {
+    const { choices = [] } = (await bench.act({ ...action, node: pick.node })) ?? {};
+    const entries = choices.map((choice) => ({ label: choice.label, run: () => actAt(pick, choice.action) }));
     if (entries.length) openMenu(pick, entries);
   }
 
