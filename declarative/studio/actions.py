@@ -7,6 +7,7 @@ from operator import getitem
 from pathlib import Path
 from typing import Any
 
+from declarative.authoring.infer import regexes
 from declarative.authoring.infer.naming import plain_name, unused
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.yaml_text import inline, keys_of, shortest
@@ -16,7 +17,8 @@ from declarative.authoring.repair.apply import applied
 from declarative.authoring.repair.edit import renamed
 from declarative.authoring.repair.findings import Finding, each_keys
 from declarative.definition import load
-from declarative.definition.model import Each, Field, KeyPath
+from declarative.definition.model import Each, Field, KeyPath, Selection
+from declarative.definition.template import as_text
 from declarative.studio import pointing, splice
 from declarative.studio.session import Session, with_scheme
 from declarative.studio.tab import Tab
@@ -122,27 +124,24 @@ class Editor:
         """A value, or its whole row. `which` is one of the ways that were offered."""
         each, field, element = self._type.each, self._fields[self.column], self.tab.elements[node]
         assert each
-        rule: Each | Field = each if row else field
-        if row:
-            matches = self.tab.outline.select(each.selection)
-            wrong = dict(zip(self._items, matches, strict=False)).get(self._place(element)[0])
-        else:
-            matches, wrong = (
-                [self.tab.elements[one] for one in self.tab.marks(each, field)],
-                self._lit(field, element, each),
-            )
-        if (row and each.table) or not isinstance(wrong, Element):
-            raise UsageError("the rows of this list can only be chosen in the definition; see 'where' in the manual")
-        ways = pointing.exclusions(rule.selection, wrong, matches)
+        item, rule = self._place(element)[0], each if row else field
+        if row and (each.siblings or each.table or len(each.selection.css) != 1):
+            # Left out of `each`, a run of siblings would become a part of the row before it.
+            known = [one.pattern for test in self._type.where if test.field == field.name for one in test.exclude]
+            pattern = f"^{regexes.literal(as_text(item.read(field)))}$"
+            return self._put((*self._at, "where", field.name, "exclude"), [*known, pattern])
+
+        def matches(selection: Selection) -> list[Element]:
+            numbers = [] if row else self.tab.marks(each, replace(field, selection=selection))
+            return self.tab.outline.select(selection) if row else [self.tab.elements[one] for one in numbers]
+
+        before, wrong = matches(rule.selection), item.root if row else self._lit(field, element, each)
+        ways = pointing.exclusions(rule.selection, element if wrong is None else wrong, before)
         if which:
             return self._reselect(rule, replace(rule, selection=ways[which]))
         for words, selection in ways.items():
-            left = (
-                self.tab.outline.select(selection) if row else self.tab.marks(each, replace(field, selection=selection))
-            )
-            if (wrong if row else self.tab.numbers[wrong]) not in left and left:
-                count = len(set(matches if row else self.tab.marks(each, field)) - set(left))
-                label = f"Leave out the {'rows' if row else 'values'} {words} ({count} here)"
+            if wrong in (gone := set(before) - set(matches(selection))) and len(gone) <= len(before) / 2:
+                label = f"Leave out the {'rows' if row else 'values'} {words} ({len(gone)} here)"
                 self._offer(label, "exclude", row=row, which=words)
         if not self.choices:
             raise UsageError("nothing was found that tells this one from the others; edit the definition instead")

@@ -109,7 +109,7 @@ def next_at(page: Outline, link: Element) -> Selection:
 
 def _only_css(selection: Selection) -> str:
     if len(selection.css) != 1 or selection.json:
-        raise UsageError("these are chosen by a rule that only the definition can change; see 'where' in the manual")
+        raise UsageError("these are chosen by a rule that clicks cannot change; edit the definition instead")
     return selection.css[0]
 
 

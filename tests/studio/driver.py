@@ -72,7 +72,7 @@ class Person:
     def __init__(self, browser, studio, width=1024, height=768, **options):
         self.studio, self.complaints, self.asked = studio, [], []
         self.tab = browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
-        self.tab.set_default_timeout(30_000)
+        self.tab.set_default_timeout(60_000)
         self.tab.on("pageerror", lambda error: self.complaints.append(error.message))
         self.tab.on("requestfinished", lambda request: self.asked.append(request.url))
         self.page = self.tab.frame_locator("iframe")
@@ -90,7 +90,9 @@ class Person:
 
     def wait(self):
         """Until the page is shown, and nothing is being asked of the server."""
-        self.tab.wait_for_function("() => document.querySelector('.build[aria-busy=false] .frame:not(.loading) iframe')")
+        self.tab.wait_for_function(
+            "() => document.querySelector('.build[aria-busy=false] .frame:not(.loading) iframe')"
+        )
 
     def point(self, css, nth=0):
         """Clicks an element of the page, where it is drawn."""

@@ -1,6 +1,14 @@
 // What the server answers. `api.py` makes these.
 
-type Action = { name: string; node?: number | null; to?: string; by?: number; on?: boolean; row?: boolean; which?: string };
+type Action = {
+  name: string;
+  node?: number | null;
+  to?: string;
+  by?: number;
+  on?: boolean;
+  row?: boolean;
+  which?: string;
+};
 
 /** Which page to show: an open one by its `id`, one of a `type`, the one at a `url`, or `another` like it. */
 type Place = { id?: string; type?: string; url?: string; another?: boolean; isTyping?: boolean };
