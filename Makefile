@@ -2,10 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 NEWEST := .venv/newest
 
-.PHONY: demo test test-newest test-windows test-image lint bench schema
+.PHONY: demo studio test test-newest test-windows test-image lint bench schema
 
 demo: .venv/core
 	$(BIN)/rubberneck-yaml demo
+
+studio: .venv/core
+	$(BIN)/rubberneck-yaml studio --practice
 
 # Compiled first, as the tests start the command many times and Python may be set not to cache bytecode.
 test: lint
