@@ -17,7 +17,7 @@ def legal_path(path: str) -> str:
     """On Windows, with `-` for each character that a name can't have, and `_` before the name of a device."""
     if not IS_WINDOWS:
         return path
-    drive = _DRIVE.findall(path)[0]
+    drive: str = _DRIVE.findall(path)[0]
     return drive + _DEVICE.sub("_", _DROPPED_ENDING.sub("", _ILLEGAL.sub("-", path[len(drive) :])))
 
 

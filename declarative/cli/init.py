@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from declarative.runs.wording import counted
 from rubberneck.errors import OutputError, UsageError
 from rubberneck.export import files
 from rubberneck.logger import printable
+from rubberneck.system import shell_word
 from rubberneck.web import urls
 
 _SHOWN_ITEMS = 3
@@ -150,4 +150,4 @@ def _findings(drafted: Draft, site: Path, pages: int) -> Iterator[str]:
         yield "No link to a next page was found."
     if NOWHERE in drafted.text:
         yield "The saved page does not say where it came from: put its address under start_urls."
-    yield f"Wrote {site}. Next: rubberneck-yaml run {shlex.quote(str(site))}"
+    yield f"Wrote {site}. Next: rubberneck-yaml run {shell_word(site)}"

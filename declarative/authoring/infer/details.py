@@ -32,7 +32,7 @@ def detail_rule(items: Sequence[Region], fields: Sequence[Field]) -> LinkRule | 
         texts = ((item, as_text(item.read(fields[0]) or "")) for item in items)
         cells = link_of(items, {item: at for item, text in texts if text for at in whole_locations(item, text)[:1]})
         found = fitted(_LINK, cells, {item: value_at(item, cell, _LINK) for item, cell in cells.items()}, is_new=True)
-    return found and LinkRule(selection=found.selection, to="detail")
+    return LinkRule(selection=found.selection, to="detail") if found else None
 
 
 def opened(rule: LinkRule, items: Sequence[Region], open_link: Opener) -> Iterator[tuple[Outline, Region]]:

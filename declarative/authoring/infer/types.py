@@ -42,7 +42,8 @@ def is_price(text: str) -> bool:
 
 def is_date(text: str) -> bool:
     """Whether it is mostly a day, with or without its year."""
-    return len(text) < 60 and bool(found := _DATE.search(text)) and sum(map(str.isalpha, text)) < len(found[0]) + 16
+    found = _DATE.search(text) if len(text) < 60 else None
+    return found is not None and sum(map(str.isalpha, text)) < len(found[0]) + 16
 
 
 def typed(field: Field, regions: Sequence[Region], example: str | None = None) -> Field:

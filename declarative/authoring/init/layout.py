@@ -1,6 +1,5 @@
 """A new definition as the text of its file."""
 
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from declarative.client.saved import NOWHERE
 from declarative.definition.model import Field, Next, PageType, Selection
 from declarative.extract.select.text import collapse
 from rubberneck.logger import printable
+from rubberneck.system import shell_word
 
 _WIDTH = 100
 # Of the settings given, these decide what a page says, so the definition needs them too.
@@ -25,7 +25,7 @@ def definition_text(
     overrides: Mapping[str, str],
 ) -> str:
     """`examples` has a value for each field, to show beside it."""
-    name = printable(shlex.quote(path.name))
+    name = printable(shell_word(path.name))
     lines = [
         f"# Check it with: rubberneck-yaml try {name}",
         f"# Run it with:   rubberneck-yaml run {name}",

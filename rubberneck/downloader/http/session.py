@@ -81,7 +81,7 @@ class Session:
                 session.adapters[prefix] = self._adapter
         session.cookies.set_policy(_NoNewCookies())
         # Even when told not to follow a redirect, `requests` reads its whole body, past any limit.
-        session.resolve_redirects = lambda *args, **options: iter(())  # type: ignore[method-assign, assignment]
+        session.resolve_redirects = lambda *args, **options: iter(())  # type: ignore[method-assign]
 
     def close(self) -> None:
         self._session.close()

@@ -279,7 +279,7 @@ def test_what_is_missing_is_named(web, monkeypatch):
         patch.setenv("PATH", "")
         BrowserDownloader().open()
     monkeypatch.setitem(sys.modules, "playwright.async_api", None)
-    with pytest.raises(RubberneckError, match=r"pip install '.\[browser\]'"):
+    with pytest.raises(RubberneckError, match=r"extra 'browser'.* install .playwright>="):
         BrowserDownloader().open()
 
 

@@ -100,7 +100,8 @@ def are_tags(heads: Collection[Element]) -> bool:
     """Whether each begins a run of short values that mean the same, such as tags or authors."""
     runs = [run_of(one) for one in heads]
     element, counts = runs[0][0], set(map(len, runs))
-    named = words(" ".join(f"{one.get('class', '')} {one.get('rel', '')}" for one in (element, element.getparent())))
+    near = (element, *islice(element.iterancestors(), 1))
+    named = words(" ".join(f"{one.get('class', '')} {one.get('rel', '')}" for one in near))
     is_short = all(len(one) < 3 and one.tag != "td" and len(text_of(one)) < 50 for run in runs for one in run)
     return is_short and len(counts) > (1 if named & _TAGS else 2 if element.tag == "a" else len(runs))
 

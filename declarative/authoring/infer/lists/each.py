@@ -89,7 +89,7 @@ def marks(element: Element) -> dict[str, float]:
 
 def _nearest(region: Region, left: list[Element], items: set[Element]) -> tuple[str, float, set[Element]] | None:
     """A selector for as many as may be of those that are `left`, with its cost and what it matches."""
-    best, lowest, narrowed = None, math.inf, set()
+    best, lowest, narrowed = None, math.inf, set[frozenset[Element]]()
     for each, cost in sorted(each_candidates(region, left[0]), key=lambda candidate: candidate[1]):
         if cost >= lowest:
             break

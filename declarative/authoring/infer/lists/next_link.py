@@ -144,7 +144,7 @@ def _after_current(region: Region, link: Element) -> Iterator[Candidate]:
         marked = [f"{tag_of(before)}{mark}" for mark in marks(before) if _CURRENT & words(mark)]
         marked += ["[aria-current]"] if before.get("aria-current") else []
         marked += [f"{tag_of(before)}:has([aria-current])"] if before.find(".//*[@aria-current]") is not None else []
-        pagers = [path.css for path in named_paths(region, one.getparent())[:6]]
+        pagers = [path.css for path in named_paths(region, next(one.iterancestors()))[:6]]
         for place, (scope, current) in enumerate(product(["", *(f"{css} > " for css in pagers)], marked)):
             yield Candidate(Selection(css=(f"{scope}{current} + {tag_of(one)}{inside}",)), 2.5 + place / 100)
         for css in pagers[:3]:

@@ -42,7 +42,7 @@ class Part(NamedTuple):
 class Outline(Region):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self._asides: dict[Element | None, Element | None] = {}
+        self._asides: dict[Element | None, Element | None] = {None: None}
         self._parts: dict[Element, dict[Part, str]] = {}
 
     def length(self, element: Element) -> int:
@@ -50,10 +50,10 @@ class Outline(Region):
         span = self.span(element)
         return self._lengths[span.stop] - self._lengths[span.start]
 
-    def aside(self, element: Element) -> Element | None:
+    def aside(self, element: Element | None) -> Element | None:
         """The menu, filter, footer or box of related things that it is in."""
         unknown = []
-        for one in self.ancestry(element):
+        for one in () if element is None else self.ancestry(element):
             if one in self._asides:
                 break
             unknown.append(one)
