@@ -87,8 +87,10 @@ class Editor:
     def add(self, node: int) -> None:
         element, each, pages = self.tab.elements[node], self._type.each, self._definition.pages.values()
         is_detail = any(one.detail and one.detail.to == self.tab.type for one in pages)
-        if not (self._type.has_items or is_detail) and (each := pointing.list_at(self.tab.outline, element)):
-            self._put((*self._at, "each"), shortest(each_keys(each)))
+        if not (self._type.has_items or is_detail):
+            lists = pointing.lists_at(self.tab.outline, element)
+            if each := next((one for one in lists if self.tab.locate(one, element)), None):
+                self._put((*self._at, "each"), shortest(each_keys(each)))
         place = self.tab.locate(each, element)
         field = self._field_at(each if place else None, *(place or (self.tab.outline, element)))
         self.column = unused(field.name, [one.name for page in pages for one in (*page.page_fields, *page.fields)])
@@ -114,7 +116,9 @@ class Editor:
                 raise UsageError("that is too unlike the rows of the list to be one; add it as a column instead")
             self._reselect(each, rows)
         item, own = self._reload()._place(element)
-        if field and not (is_missed and item.read(field) is not None):
+        # In a row that was missed, the click may have been on another column's value.
+        is_read = any(self._lit(one, element, self._type.each) is not None for one in self._type.fields)
+        if field and not (is_missed and (is_read or item.read(field) is not None)):
             fields = (replace(field, selection=one) for one in pointing.readmissions(field.selection))
             new = next((one for one in fields if self._lit(one, element, self._type.each) is not None), None)
             self._reselect(field, new or pointing.with_value(field, item, own, self._items))

@@ -8,19 +8,21 @@ from itertools import islice
 
 import regex
 
-from declarative.authoring.infer.examples.corrections import corrected
+from declarative.authoring.infer.examples.corrections import completed, corrected
 from declarative.authoring.infer.examples.example import Example
 from declarative.authoring.infer.examples.fields import choose
 from declarative.authoring.infer.examples.listing import Listing, find_listing, sample
 from declarative.authoring.infer.fit import fitted, value_at
 from declarative.authoring.infer.lists.columns import column_name
-from declarative.authoring.infer.lists.each import marks
+from declarative.authoring.infer.lists.each import each_for, marks
+from declarative.authoring.infer.lists.finder import Repeat
 from declarative.authoring.infer.lists.next_link import next_candidates
 from declarative.authoring.infer.lists.outline import HEADINGS, Outline
 from declarative.authoring.infer.locations import Location, in_attribute
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.steps import css_string
-from declarative.authoring.infer.types import is_price, typed
+from declarative.authoring.infer.suggest import survey
+from declarative.authoring.infer.types import has_currency, is_price, typed
 from declarative.definition.model import Each, Field, Selection
 from declarative.definition.template import as_text
 from declarative.extract.select.text import BLOCKS, collapse
@@ -37,10 +39,14 @@ _EXCLUSION = regex.compile(f":not{_BRACKETED}")
 _PART = regex.compile(rf"""(?:"[^"]*"|{_BRACKETED}|[^,])+""")
 
 
-def list_at(page: Outline, element: Element) -> Each | None:
-    """None if the page is about one thing."""
-    listing = find_listing([_example(page, element)], [page])
-    return listing.each if listing else None
+def lists_at(page: Outline, element: Element) -> Iterator[Each]:
+    """Those that it may be in: the page's main list, and that of its like. None if the page is about one thing."""
+    found = survey(page)
+    main = found.lists[0] if found.is_list else None
+    if isinstance(main, Repeat) and (best := each_for(page, [main.typical, *main.items], siblings=main.siblings)):
+        yield best[0]
+    if listing := find_listing([_example(page, element)], [page]):
+        yield listing.each
 
 
 def field_at(region: Region, element: Element, regions: Sequence[Region], *, as_link: bool = False) -> Field:
@@ -48,6 +54,8 @@ def field_at(region: Region, element: Element, regions: Sequence[Region], *, as_
     example, others = _example(region, element, as_link), sample([one for one in regions if one is not region])
     if (field := choose(example, region, others, [example])) is None:
         raise UsageError(f"no rule was found that reads this value{_BY_HAND}")
+    if region.node is not None:
+        field = completed(field, example, [region, *others])
     return typed(field, [region, *others], example.values[0])
 
 
@@ -126,9 +134,11 @@ def _example(region: Region, element: Element, as_link: bool = False) -> Example
         name, value = "url" if as_link else "image", address or ""
     else:
         # A price's sign or its cents may be in an element of their own.
-        element = next((one for one in line if len(region.span(one)) < 5 and is_price(region.text(one))), element)
+        if has_currency(text := region.text(element)) or not any(map(str.isalpha, text)):
+            element = next((one for one in line if len(region.span(one)) < 5 and is_price(region.text(one))), element)
         cell, value = _reading(region, element)
         name = "title" if any(one.tag in HEADINGS for one in line) else column_name({region: cell}) if value else ""
+        name = "title" if name == "text" and any(one.tag == "a" for one in line) else name
     if value:
         return Example(name, (value,), pinned=element)
     if not as_link and (link := next((one for one in line if one.tag == "a"), None)) is not None:

@@ -19,7 +19,7 @@ from declarative.watch import store, wording
 from rubberneck.errors import RubberneckError, UsageError
 from rubberneck.export import Dataset, formats
 
-_COMMAND = [sys.executable, "-P", "-Xutf8", "-c", "from declarative.cli import main; main()", "run"]
+_COMMAND = [sys.executable, "-P", "-Xutf8", "-m", "declarative", "run"]
 _MODES = {"sample": ["--limit", "20"], "full": [], "retry": ["--retry-failed"], "accept": ["--accept"]}
 _ROWS, _CHANGES = 100, 50
 

@@ -103,7 +103,8 @@ class Database:
     def stream(self, sql: str, *parameters: Any) -> Iterator[Any]:
         self._flush()
         try:
-            yield from self._connection.execute(sql, parameters)
+            # Given the cursor itself, a reader that stops early would close it, perhaps after the database.
+            yield from chain(self._connection.execute(sql, parameters))
         except sqlite3.Error as error:
             raise self._error(error) from error
 

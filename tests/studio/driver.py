@@ -12,7 +12,18 @@ from tempfile import TemporaryFile
 import requests
 
 IS_WINDOWS = sys.platform == "win32"
-COMMAND = [sys.executable, "-c", "from declarative.cli import main; main()"]
+COMMAND = [sys.executable, "-m", "declarative"]
+# A picture that loads moves what is below it.
+FIND = """async (one) => {
+  const isLoading = (picture) => !picture.complete && picture.loading === "eager";
+  for (let before; ; ) {
+    one.scrollIntoView({ block: "center" });
+    await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+    const box = JSON.stringify(one.getClientRects()[0]);
+    if (box === before && ![...document.images].some(isLoading)) return JSON.parse(box);
+    before = box;
+  }
+}"""
 
 
 class Studio:
@@ -72,7 +83,7 @@ class Person:
     def __init__(self, browser, studio, width=1024, height=768, **options):
         self.studio, self.complaints, self.asked = studio, [], []
         self.tab = browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
-        self.tab.set_default_timeout(60_000)
+        self.tab.set_default_timeout(15_000)
         self.tab.on("pageerror", lambda error: self.complaints.append(error.message))
         self.tab.on("requestfinished", lambda request: self.asked.append(request.url))
         self.page = self.tab.frame_locator("iframe")
@@ -96,8 +107,7 @@ class Person:
 
     def point(self, css, nth=0):
         """Clicks an element of the page, where it is drawn."""
-        find = "one => (one.scrollIntoView({block: 'center'}), (one.getClientRects()[0]).toJSON())"
-        box = self.page.locator(css).nth(nth).evaluate(find)
+        box = self.page.locator(css).nth(nth).evaluate(FIND)
         frame = self.tab.locator("iframe").evaluate("one => [one.getBoundingClientRect().toJSON(), one.clientWidth]")
         scale = frame[0]["width"] / frame[1]
         x, y = box["x"] + min(box["width"] / 2, 12), box["y"] + min(box["height"] / 2, 8)
@@ -121,6 +131,13 @@ class Person:
         self.press(f"Column {column}")
         self.choose(label)
         self.wait()
+
+    def save(self):
+        self.press("Save")
+        self.tab.get_by_role("status").get_by_text("Saved").wait_for()
+
+    def heading(self, column):
+        return self.tab.locator(f'th[data-name="{column}"]').inner_text()
 
     def columns(self):
         return self.tab.locator("thead th[scope]").evaluate_all("all => all.map(one => one.firstChild.textContent)")

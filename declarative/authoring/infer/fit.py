@@ -63,6 +63,7 @@ def _penalty(field: Field, wanted: Mapping[Region, Any], most: float) -> float:
 
 def _joined(first: Selection, second: Selection) -> Iterator[Selection]:
     """Each as the other's fallback, if both are plain CSS."""
+    first = replace(first, at=second.at)
     if replace(first, css=second.css) == second and first.css and second.css:
         parts: Sequence[tuple[str, ...]] = first.css, second.css
     elif all(one.css and one == Selection(css=one.css, attr=one.attr) for one in (first, second)):

@@ -14,6 +14,7 @@
       box-shadow: inset 0 0 0 100vmax oklch(70% 0.18 var(--rn-hue) / 28%) !important;
     }
     [data-rn][data-rn-hover] { outline: 3px dashed #0d9488 !important; cursor: pointer !important; }`;
+  const EAGER_PICTURES = 60;
   const look = new CSSStyleSheet();
   look.replaceSync(LOOK);
   document.adoptedStyleSheets = [look];
@@ -154,6 +155,8 @@
     if (isFirst && first && first.bottom > innerHeight * 0.8) scrollTo(0, first.top - innerHeight * 0.6);
   });
 
+  // In a frame without an origin, a lazy picture loads only once it is in view, and the page jumps.
+  for (const picture of [...document.images].slice(0, EAGER_PICTURES)) picture.loading = "eager";
   // The frame is one stop for the Tab key, and the arrow keys move within it.
   for (const element of elements) if (element.tabIndex >= 0) element.tabIndex = -1;
   tell({ isReady: true });

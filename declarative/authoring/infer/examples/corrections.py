@@ -33,7 +33,9 @@ def corrected(listing: Listing, examples: Sequence[Example], page: Outline) -> L
     ]
     if added:
         listing = _with_items(listing, page, elements := [*elements, *added])
-    listing = replace(listing, fields={one.name: _completed(listing, one) for one in examples})
+    listing = replace(
+        listing, fields={one.name: completed(listing.fields[one.name], one, listing.items) for one in examples}
+    )
     for example in examples:
         for other in map(example.of_another, example.unwanted):
             listing = _without(listing, other, page, elements[0])
@@ -63,10 +65,12 @@ def _items_with(example: Example, page: Outline, items: Sequence[Element]) -> li
     return [found[0].typical, *found[0].items] if found else line[-1:]
 
 
-def _completed(listing: Listing, example: Example) -> Field:
-    """The field, so that it also gives today's price in a sale, and the value of an item that is built otherwise."""
-    field, own = listing.fields[example.name], listing.items[0]
-    items = [own, *sample(listing.items[1:], _SAMPLE)]
+def completed(field: Field, example: Example, whole_list: Sequence[Region]) -> Field:
+    """So that it also gives today's price in a sale, and the value of an item that is built otherwise.
+
+    The first item is the example's.
+    """
+    items = [own := whole_list[0], *sample(whole_list[1:], _SAMPLE)]
     wanted = {item: item.read(field) for item in items}
     cells: Cells = {}
     first = todays_prices([own], {}).get(own)
@@ -80,8 +84,8 @@ def _completed(listing: Listing, example: Example) -> Field:
             whole = (one for one in columns_of(items) if own in one and value_at(own, one[own], field) == wanted[own])
             cells |= next((one for one in whole if one[own].element in source.element.iterancestors()), {})
     for other in map(example.of_another, example.also):
-        if not any(other.is_given(field, item) for item in listing.items):
-            cells |= next(({item: found[0]} for item in listing.items if (found := other.locations(item))), {})
+        if not any(other.is_given(field, item) for item in whole_list):
+            cells |= next(({item: found[0]} for item in whole_list if (found := other.locations(item))), {})
     wanted |= {item: value_at(item, cell, field) for item, cell in cells.items()}
     return fitted(field, cells, wanted, is_new=False) or field
 

@@ -33,7 +33,9 @@ class CrossCheck:
         self._region = region
         self._others = others
         around = dict.fromkeys(surroundings(region, location) for location in locations)
-        # Another field's value is no label, even in a `dt` or `th`.
+        # Another field's value is no label, even in a `dt` or `th`. Nor are words that only one item of a list has.
+        own = {text.text for text in region.texts} if others and region.node is not None else set()
+        values = {*values, *own.difference(text.text for other in others for text in other.texts)}
         self._surroundings = [one._replace(has_label=False) if one.before.text in values else one for one in around]
         self._known = {words_of(region, text) for text in region.texts}
         self._context_costs: dict[tuple[Region, str], float] = {}
