@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 NEWEST := .venv/newest
+NPM := $(shell command -v npm)
 
-.PHONY: demo studio test test-newest test-windows test-image lint bench schema
+.PHONY: demo studio test test-newest test-windows test-image lint bench schema picture
 
 demo: .venv/core
 	$(BIN)/rubberneck-yaml demo
@@ -23,16 +24,17 @@ test-newest: $(NEWEST)/dev
 
 test-windows:
 	scripts/wine-python -m pytest -q -p no:cacheprovider tests/windows tests/test_system.py tests/runs/test_resume.py \
-		tests/export/test_text.py tests/export/test_excel.py tests/watch/test_history.py
+		tests/export/test_text.py tests/export/test_excel.py tests/watch/test_history.py tests/studio/test_server.py
 
 test-image:
 	scripts/test-image
 
-lint: .venv/dev
+lint: .venv/dev $(if $(NPM),node_modules)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(if $(NPM),npm run --silent lint,@echo "The studio's front end is not checked, as npm is missing.")
 
 bench: .venv/bench
 	$(BIN)/python -m compileall -q rubberneck declarative
@@ -40,6 +42,13 @@ bench: .venv/bench
 
 schema: .venv/core
 	$(BIN)/rubberneck-yaml schema > schemas/site.schema.json
+
+picture: .venv/dev
+	$(BIN)/python -m scripts.studio_picture docs/studio.png
+
+node_modules: package.json
+	npm install --silent --no-package-lock
+	touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

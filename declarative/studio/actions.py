@@ -1,5 +1,6 @@
 """What a person does by clicking, each as a change to the definition's text."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
@@ -30,16 +31,17 @@ from rubberneck.web.elements import Element
 _ADDRESSES = {"link": ("a", "url"), "picture": ("img", "url"), "image": ("img", "image")}
 
 
-def start(address: str, path: Path | None, *, is_blank: bool) -> dict[str, str]:
+def start(address: str, path: Path | None, unsaved: Sequence[str], *, is_blank: bool) -> dict[str, str]:
     """A new definition: the one that `init` writes, or an empty one where that finds nothing."""
     host = urls.split(url := with_scheme(address)).hostname
     name = plain_name(host.removeprefix("www.").rpartition(".")[0]) or "site"
-    path = path or Path(unused(name, [one.stem.lower() for one in Path().iterdir()]) + ".yaml")
+    taken = [one.stem.lower() for one in (*Path().iterdir(), *map(Path, unsaved))]
+    path = path or Path(unused(name, taken) + ".yaml")
     text = f"start_urls:\n  - {inline(literal(url))}\n\npages:\n  page: {{}}\n\noutput: {inline(path.stem + '.csv')}\n"
     with Source([url], {}) as source:
         if pages := [] if is_blank else source.read():
             with suppress(RubberneckError):
-                text = draft(path, pages, source).text
+                text = draft(path, pages, source, show_values=False).text
     return {"file": path.as_posix(), "text": text}
 
 

@@ -1,5 +1,6 @@
 """What the front end asks for. Each public method takes the keys of a JSON request, and gives the answer."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
@@ -32,8 +33,8 @@ class Api:
     def practice(self) -> str:
         return self._shop.url + "/"
 
-    def start(self, url: str, file: str = "", blank: bool = False) -> dict[str, str]:
-        return actions.start(url, folder.definition_path(file) if file else None, is_blank=blank)
+    def start(self, url: str, file: str = "", blank: bool = False, unsaved: Sequence[str] = ()) -> dict[str, str]:
+        return actions.start(url, folder.definition_path(file) if file else None, unsaved, is_blank=blank)
 
     def read(self, file: str) -> dict[str, str]:
         return folder.read(folder.definition_path(file)) | {"folder": str(Path.cwd())}

@@ -6,11 +6,13 @@ from typing import Any
 from declarative.client.parsing import Parsed
 from declarative.definition.model import Field
 from declarative.definition.template import as_text
+from declarative.runs.wording import counted
 from declarative.studio.session import Session
 from declarative.studio.tab import Tab
 from rubberneck.store import codec
 
 _MOST_ROWS, _MOST_PAGES = 2000, 5
+_LEFT_OUT = {"dropped": "row", "skipped": "link"}
 
 
 def cell(value: Any) -> str:
@@ -40,7 +42,8 @@ def preview(session: Session, tab: Tab) -> dict[str, Any]:
             "marks": marks,
         }
 
-    said = Counter(note.reason.removeprefix(f"{tab.type}: ") for note in notes if note.kind in ("dropped", "skipped"))
+    said = Counter((note.kind, note.reason.removeprefix(f"{tab.type}: ")) for note in notes if note.kind in _LEFT_OUT)
+    left_out = [f"{counted(count, _LEFT_OUT[kind])} left out: {reason}" for (kind, reason), count in said.items()]
     rule = page_type.next.rule if page_type.next else None
     return {
         "url": tab.url,
@@ -53,7 +56,7 @@ def preview(session: Session, tab: Tab) -> dict[str, Any]:
         "columns": [column(name, fields.get(name)) for name in names],
         "count": len(rows),
         "rows": [[cell(row.get(name)) for name in names] for row in rows[:_MOST_ROWS]],
-        "notes": [*([str(parsed.error)] if parsed.error else []), *(f"{n} left out: {one}" for one, n in said.items())],
+        "notes": [*([str(parsed.error)] if parsed.error else []), *left_out],
         "next": (tab.marks(None, Field(name="", selection=rule.selection)) if rule.selection else []) if rule else None,
         "detail": page_type.detail and page_type.detail.to,
     }

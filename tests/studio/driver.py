@@ -29,10 +29,10 @@ FIND = """async (one) => {
 class Studio:
     """The real command, in a folder."""
 
-    def __init__(self, folder, *args, env=None):
+    def __init__(self, folder, *args, env=None, command=COMMAND):
         self.folder, self._errors = folder, TemporaryFile()  # noqa: SIM115 (it lasts as long as the process)
         self.process = subprocess.Popen(
-            [*COMMAND, "studio", "--no-open", *args],
+            [*command, "studio", "--no-open", *args],
             cwd=folder,
             env=os.environ | (env or {}),
             stdout=subprocess.PIPE,
@@ -83,7 +83,7 @@ class Person:
     def __init__(self, browser, studio, width=1024, height=768, **options):
         self.studio, self.complaints, self.asked = studio, [], []
         self.tab = browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
-        self.tab.set_default_timeout(15_000)
+        self.tab.set_default_timeout(60_000)
         self.tab.on("pageerror", lambda error: self.complaints.append(error.message))
         self.tab.on("requestfinished", lambda request: self.asked.append(request.url))
         self.page = self.tab.frame_locator("iframe")

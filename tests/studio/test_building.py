@@ -47,6 +47,14 @@ def test_an_address_gives_the_page_with_its_list_proposed_and_lit(person, shop):
     assert not person.tab.evaluate("document.documentElement.scrollWidth > innerWidth")
 
 
+def test_a_new_definition_does_not_take_the_name_of_an_unsaved_one(person, web):
+    web["/"] = f"<ul>{CARDS}</ul>"
+    for name in ("site.yaml", "site_2.yaml"):
+        person.begin(web.url)
+        assert person.tab.locator("h1").inner_text() == name
+        person.tab.get_by_title("All definitions").click()
+
+
 def test_a_page_that_cannot_be_opened_says_what_to_do(person, web):
     person.tab.get_by_label("Address of a page").fill(f"{web.url}/nothing")
     person.press("Open page")

@@ -46,6 +46,7 @@ def draft(
     number: int | None = None,
     detail: bool = False,
     keep_text: bool = False,
+    show_values: bool = True,
 ) -> Draft:
     """The examples are on the first page. Without any, `number` picks one of its lists, from 1."""
     lists = []
@@ -71,7 +72,7 @@ def draft(
     # The other pages of a list are reached by its next link.
     responses = [page.response for page in (pages[:1] if main.next else pages)]
     starts = [one.url if source.is_saved else first_hop(one.request).url for one in responses]
-    text = definition_text(path, page_types, values, unsure, starts, source.overrides)
+    text = definition_text(path, page_types, values if show_values else {}, unsure, starts, source.overrides)
     definition = load(path, text=text)
     items = _items(definition, pages)
     if unmet := list(_unmet(examples, main, pages)):

@@ -31,7 +31,7 @@ export function startForm(file, address, signal) {
     fields.disabled = true;
     fill(below, notice("busy", "Reading the page…", "Looking for its list and its columns."));
     try {
-      const made = await call("start", { url: input.value, file, blank });
+      const made = await call("start", { url: input.value, file, blank, unsaved: Draft.unsaved() });
       (await Draft.open(made.file)).change(made.text);
       if (signal.aborted) return;
       history[file ? "replaceState" : "pushState"](null, "", link("build", made.file));

@@ -81,11 +81,12 @@ function judged({ state, ending, complete }) {
  */
 function reasonsOf({ state, ending, problems, gap_pages, failures, tables }) {
   const filled = Object.values(tables).flatMap((table) => (table.items ? Object.entries(table.filled) : []));
+  const hasDrop = problems.some((problem) => problem.includes("expect.max_drop"));
   return [
     ...(state === "unfinished" && ending && ending !== "interrupted" ? [ending] : []),
     ...gap_pages.slice(0, 3).map(({ url, reason }) => `a page of the list was lost (${url}): ${reason}`),
     ...problems
-      .filter((problem) => !problem.includes("expect.max_gaps"))
+      .filter((problem) => !problem.includes("expect.max_gaps") && !(hasDrop && problem.includes("min_items")))
       .map((problem) => problem.replace(/, and expect\.(?!fields).*/, "").replaceAll(/\bitem(s?)\b/g, "row$1")),
     ...failures.map(({ count, reason }) => `${counted(count, "page")} could not be read: ${reason}`),
     ...(state === "healthy"

@@ -25,11 +25,13 @@ export class Draft {
   }
 
   /**
-   * The files that have work which is not saved.
-   * @param {string} folder
+   * The files that have work which is not saved, in one folder or in any.
+   * @param {string} [folder]
    */
   static unsaved(folder) {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(`[${JSON.stringify(folder)},`));
+    const keys = Object.keys(localStorage).filter((key) =>
+      key.startsWith(folder ? `[${JSON.stringify(folder)},` : '["'),
+    );
     return keys.flatMap((key) => {
       const kept = stored(key);
       return kept && kept.texts[kept.step] !== kept.saved ? [String(JSON.parse(key)[1])] : [];
