@@ -17,15 +17,18 @@ from requests.utils import parse_dict_header
 from rubberneck import Engine, Spider
 from rubberneck.engine.chain import Chain
 from rubberneck.errors import RequestError
-from rubberneck.model import Request, Response
+from rubberneck.model import Failure, Request, Response
 from tests.support.server import Reply
 
 PUBLIC = "127.0.0.2"
 
 
 def get(downloader, url, *args, **options):
-    (response,) = (value for value in downloader.fetch(Request(url, *args, **options)) if isinstance(value, Response))
-    return response
+    values = downloader.fetch(Request(url, *args, **options))
+    (answer,) = (value for value in values if isinstance(value, Response | Failure))
+    if isinstance(answer, Failure):
+        raise answer.exception
+    return answer
 
 
 def fault(downloader, url, *args, **options):
