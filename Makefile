@@ -20,7 +20,7 @@ test: lint
 test-newest: $(NEWEST)/dev
 	$(NEWEST)/bin/python -m compileall -q rubberneck declarative
 	PYTHONWARNINGS=error::DeprecationWarning $(NEWEST)/bin/pytest -q -n 3 --dist loadfile -W error::DeprecationWarning \
-		--ignore tests/cluster -k 'not postgres'
+		-W ignore::DeprecationWarning:aiosmtpd.proxy_protocol --ignore tests/cluster -k 'not postgres'
 
 test-windows:
 	scripts/wine-python -m pytest -q -p no:cacheprovider tests/windows tests/test_system.py tests/runs/test_resume.py \

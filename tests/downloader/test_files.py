@@ -28,7 +28,7 @@ def test_a_file_is_streamed_and_appears_whole(make, web):
     web["/"] = lambda hit: Reply(pieces(), type="image/png")
     with ThreadPoolExecutor() as pool:
         future = pool.submit(get, make(max_bytes=1000), web.url, save_to="files/deep/a.png", text_only=True)
-        wait_until(lambda: any(path.stat().st_size > 400_000 for path in files()))
+        wait_until(lambda: any(path.stat().st_size > 200_000 for path in files()))  # the rest may be in buffers
         assert not Path("files/deep/a.png").exists()
         go_on.set()
         response = future.result()

@@ -1,6 +1,5 @@
 import re
 import unicodedata
-from pathlib import PureWindowsPath
 
 import pytest
 from hypothesis import given, settings
@@ -27,7 +26,7 @@ def is_safe(name):
         re.fullmatch(r'[^\x00-\x20<>:"/\\|?*]{1,100}', name)
         and not name.startswith((".", "-"))
         and not name.endswith(".")
-        and not PureWindowsPath(name).is_reserved()
+        and not re.match(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)", name)
         and len(name.encode()) < 255
     )
 
