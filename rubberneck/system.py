@@ -1,5 +1,6 @@
 """What differs from one operating system or installer to the next."""
 
+import errno
 import re
 import shlex
 import sys
@@ -26,6 +27,11 @@ def shell_word(word: str | Path) -> str:
     if not IS_WINDOWS:
         return shlex.quote(str(word))
     return str(word) if re.fullmatch(r"[\w\\/:.+-]+", str(word)) else f'"{word}"'
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Whether a write to standard output failed because its reader has gone."""
+    return isinstance(error, ConnectionError) or (IS_WINDOWS and error.errno == errno.EINVAL)
 
 
 def extras() -> dict[str, list[str]]:

@@ -37,7 +37,7 @@ def serve(port: int, announce: Callable[[str], None]) -> None:
         # Windows may have another type for these in its registry, and a browser would then refuse them.
         for kind, extension in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
             mimetypes.add_type(kind, extension)
-        signal.signal(getattr(signal, "SIGBREAK", signal.SIGTERM), signal.default_int_handler)  # as Ctrl-C
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # as Ctrl-C
         app = create_app(Api(stack), port, token)
         announce(f"http://127.0.0.1:{port}/?token={token}")
         waitress.serve(app, sockets=[listener], threads=32, max_request_body_size=4 * 2**20)

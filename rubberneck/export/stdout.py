@@ -11,6 +11,7 @@ from rubberneck.errors import OutputError
 from rubberneck.export.dataset import Dataset
 from rubberneck.export.jsonl import encoded_items
 from rubberneck.export.notes import Notes
+from rubberneck.system import is_closed_pipe
 
 
 def prepare(target: str, tables: Mapping[str, Sequence[str]], append: bool) -> None:
@@ -24,7 +25,7 @@ def write(target: str, dataset: Dataset, append: bool, notes: Notes) -> list[str
         file.flush()
     except OSError as error:
         abandon(file)
-        if not isinstance(error, BrokenPipeError):
+        if not is_closed_pipe(error):
             raise
         notes.add("the reader closed the pipe before the last item")
     return [target]

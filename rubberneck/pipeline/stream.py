@@ -12,6 +12,7 @@ from rubberneck.model import EngineAction, EngineEvent, Item, Note
 from rubberneck.model.component import Stream
 from rubberneck.pipeline.base import Pipeline
 from rubberneck.store import codec
+from rubberneck.system import is_closed_pipe
 
 READER_LEFT = "standard output was closed"
 
@@ -58,7 +59,8 @@ class StreamPipeline(Pipeline):
         try:
             self._file.write(line)
             self._file.flush()
-        except ConnectionError:
-            self._reader_left = True
         except OSError as error:
-            self._error = error
+            if is_closed_pipe(error):
+                self._reader_left = True
+            else:
+                self._error = error

@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import signal
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -11,7 +10,6 @@ from tempfile import TemporaryFile
 
 import requests
 
-IS_WINDOWS = sys.platform == "win32"
 COMMAND = [sys.executable, "-m", "declarative"]
 # A picture that loads moves what is below it.
 FIND = """async (one) => {
@@ -38,7 +36,6 @@ class Studio:
             stdout=subprocess.PIPE,
             stderr=self._errors,
             text=True,
-            creationflags=subprocess.CREATE_NEW_PROCESS_GROUP if IS_WINDOWS else 0,
         )
         printed = re.search(r"(http://[^/]+)/\?token=([\w-]+)\S*", self.process.stdout.readline())
         assert printed, self.errors()
@@ -51,10 +48,6 @@ class Studio:
         self.process.terminate()
         self.process.communicate()
         assert "Traceback" not in self.errors(), self.errors()
-
-    def interrupt(self):
-        """Windows sends Ctrl-C only to a whole console, so Ctrl-Break stands in for it."""
-        self.process.send_signal(signal.CTRL_BREAK_EVENT if IS_WINDOWS else signal.SIGINT)
 
     def errors(self):
         self._errors.seek(0)

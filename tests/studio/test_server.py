@@ -1,13 +1,15 @@
 """The studio's server, without a browser: whom it answers, what it touches, and how it ends."""
 
 import json
+import signal
 import socket
 from pathlib import Path
 
 import pytest
 import requests
 
-from tests.studio.driver import IS_WINDOWS, Studio
+from rubberneck.system import IS_WINDOWS
+from tests.studio.driver import Studio
 from tests.support.server import Reply, redirect, wait_until
 
 RULES = "start_urls: [SITE/]\npages: {main: {fields: {name: h1}}}\n"
@@ -105,10 +107,11 @@ def test_a_run_is_the_real_command(studio, cli, web):
     assert json.loads(cli.out)["items"] == 1
 
 
+@pytest.mark.skipif(IS_WINDOWS, reason="Ctrl-C goes only to a whole console there")
 def test_ctrl_c_ends_it_with_a_connection_open(studio):
     with requests.Session() as tab:
         assert tab.get(studio.url).ok
-        studio.interrupt()
+        studio.process.send_signal(signal.SIGINT)
         assert studio.process.wait(20) in (0, 130)
 
 

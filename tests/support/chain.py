@@ -4,6 +4,7 @@ import signal
 import threading
 import time
 
+from rubberneck.system import IS_WINDOWS
 from tests.support.server import links
 
 RULES = "start_urls: [SITE/0]\npages: {main: {fields: {n: {css: h1, type: int}}, next: a}}\n"
@@ -20,8 +21,12 @@ def interrupted(quick, *args, rules=RULES, site="site.yaml"):
 
     def interrupting(hit):
         del quick.web.routes["/2"]
-        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
-        time.sleep(0.1)
+        if IS_WINDOWS:
+            signal.raise_signal(signal.SIGINT)
+            time.sleep(0.8)  # a signal ends no wait there, so the engine sees it at its next tick
+        else:
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+            time.sleep(0.1)
         return page(hit)
 
     quick.web["*"], quick.web["/2"] = page, interrupting
