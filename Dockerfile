@@ -24,8 +24,9 @@ ENTRYPOINT ["tini", "-s", "--", "rubberneck-yaml"]
 CMD ["--help"]
 
 FROM runtime AS browser
+# Playwright's own Node.js needs libatomic.
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends chromium fonts-liberation \
+    && apt-get install -y --no-install-recommends chromium fonts-liberation libatomic1 \
     && rm -rf /var/lib/apt/lists/*
 COPY --from=build-browser /opt/rubberneck /opt/rubberneck
 USER 1000

@@ -112,7 +112,7 @@ class Chromium:
                 try:
                     self._driver = self._driver or await self._playwright.async_playwright().start()
                     self._browser = await self._launch()
-                except self._playwright.Error as error:
+                except Exception as error:  # Playwright has no narrower type for a driver that won't start
                     raise errors.error_for(errors.NO_BROWSER, f"{self._program}: {_first_line(error)}") from error
             return self._browser
 
