@@ -66,6 +66,16 @@ def test_the_package_is_the_command_too():
 
 
 @pytest.mark.parametrize(
+    ("args", "unneeded"),
+    [(["--help"], {"yaml", "jsonschema", "lxml"}), (["schema"], {"requests", "filelock", "sqlite3", "flask", "babel"})],
+)
+def test_a_command_imports_no_library_that_it_does_not_use(args, unneeded):
+    command = [sys.executable, "-X", "importtime", "-m", "declarative", *args]
+    imported = set(subprocess.run(command, capture_output=True, text=True, check=True).stderr.split())
+    assert "click" in imported and not imported & unneeded
+
+
+@pytest.mark.parametrize(
     ("receipt", "command"),
     [("pyvenv.cfg", "-m pip install"), ("pipx_metadata.json", "pipx inject"), ("uv-receipt.toml", "uv pip install")],
 )

@@ -12,25 +12,25 @@ from declarative.cli.options import VERBOSE
 from rubberneck.errors import RubberneckError, UsageError, as_request_error
 from rubberneck.version import VERSION
 
-# Each command, in the order of the help, and the module of this package that has it.
+# Each command, with the module of this package that has it and its line in the help, which imports none of them.
 _COMMANDS = {
-    "demo": "demo",
-    "studio": "studio",
-    "init": "init",
-    "try": "trial",
-    "validate": "validate",
-    "explain": "explain",
-    "run": "run",
-    "status": "stored",
-    "export": "stored",
-    "changes": "changes",
-    "clean": "stored",
-    "record": "recordings",
-    "test": "recordings",
-    "repair": "repair",
-    "worker": "worker",
-    "schema": "validate",
-    "doctor": "doctor",
+    "demo": ("demo", "Scrape a practice shop on this machine."),
+    "studio": ("studio", "Build a definition in your browser, by pointing and clicking."),
+    "init": ("init", "Write a definition for a page."),
+    "try": ("trial", "Show what a definition finds on one page."),
+    "validate": ("validate", "Check definitions, without the network."),
+    "explain": ("explain", "Show a definition's page graph and components."),
+    "run": ("run", "Crawl a site, and write its items."),
+    "status": ("stored", "List a site's runs, and show the last one with its failures."),
+    "export": ("stored", "Write the last run's items from its store."),
+    "changes": ("changes", "Show what is new, changed, gone or back."),
+    "clean": ("stored", "Remove old runs."),
+    "record": ("recordings", "Save a few pages with their items, for `test`."),
+    "test": ("recordings", "Check a definition against its recordings, without the network."),
+    "repair": ("repair", "Propose new selectors after a redesign."),
+    "worker": ("worker", "Fetch and parse for a cluster run."),
+    "schema": ("validate", "Print the JSON Schema of definitions, for editors."),
+    "doctor": ("doctor", "Show what is installed, and how to add what is missing."),
 }
 
 
@@ -42,12 +42,16 @@ class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in _COMMANDS.items()])
+
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             from rubberneck.registry import suggest
 
             ctx.fail(f"unknown command '{cmd_name}'; {suggest(cmd_name, _COMMANDS)}")
-        module = import_module(f"declarative.cli.{_COMMANDS[cmd_name]}")
+        module = import_module(f"declarative.cli.{_COMMANDS[cmd_name][0]}")
         commands = (value for value in vars(module).values() if isinstance(value, click.Command))
         return next(command for command in commands if command.name == cmd_name)
 

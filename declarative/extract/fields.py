@@ -78,6 +78,7 @@ class FieldReader:
         self._changes = [compile_transform(transform, defaults.functions) for transform in field.transforms]
         self._source = self._text_to_change if self._changes else self._type.source
         self._nested = RecordReader([FieldReader(one, defaults) for one in field.fields]) if field.fields else None
+        self._keeps_text = field.type is None and not (field.transforms or field.fields)
         locale, zone = field.locale or defaults.locale, field.timezone or defaults.timezone
         calendar = Calendar(field.date_format, locale, ZoneInfo(zone) if zone else None, field.year)
         self._options = Options(decimal_mark(locale) if locale else None, calendar)
@@ -158,6 +159,8 @@ class FieldReader:
 
     def _read(self, document: Document, match: Any, values: Values) -> list[Any]:
         """The values of one match: none if it is empty, and None for one that is unreadable."""
+        if self._keeps_text and isinstance(match, str):
+            return [json_safe(match)] if match.strip() else []
         if self._nested is not None and not self._changes:
             return self._objects(self._nested, document, [match], values)
         if not isinstance(match, Element):

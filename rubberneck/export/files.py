@@ -5,10 +5,8 @@ import shutil
 import tempfile
 import time
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
-
-from filelock import FileLock
 
 from rubberneck import system
 from rubberneck.errors import OutputError
@@ -97,17 +95,23 @@ def _workspace(parent: Path) -> Iterator[Path]:
             _sweep(other)
     folder = Path(tempfile.mkdtemp(_SUFFIX, _PREFIX, parent))
     try:
-        with FileLock(folder / "lock"):
+        with _lock(folder, wait=True):
             yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def _lock(folder: Path, *, wait: bool) -> AbstractContextManager[object]:
+    from filelock import FileLock  # `validate` need not wait for it
+
+    return FileLock(folder / "lock", blocking=wait)
 
 
 def _sweep(folder: Path) -> None:
     # A new folder with no draft may belong to a process that is just about to lock it.
     if folder.is_symlink() or (len(list(folder.iterdir())) < 2 and time.time() - folder.stat().st_mtime < 60):
         return
-    with FileLock(folder / "lock", timeout=0):
+    with _lock(folder, wait=False):
         pass
     shutil.rmtree(folder)
 

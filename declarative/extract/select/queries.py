@@ -40,11 +40,11 @@ def finder(selector: str, *, css: bool, xml: bool, verbatim: bool = False) -> Fi
         except selectors.BadSelector as error:
             raise RequestError(f"'{selector}' can't be used on this page", str(error)) from error
         for match in matches:
-            if isinstance(match, Element | bool):
-                yield match
-            elif isinstance(match, str):
+            if isinstance(match, str):
                 yield tidy(match)
-            elif isinstance(match, float) and match - match == 0:  # neither NaN nor infinite
+            elif not isinstance(match, float):
+                yield match
+            elif match - match == 0:  # neither NaN nor infinite
                 yield MachineText(int(match) if match.is_integer() else match)
 
     return find

@@ -14,7 +14,6 @@ from declarative.extract.select.text import collapse
 from declarative.extract.values import days, locales, zones
 from declarative.extract.values.errors import BadValue, NoDay
 from declarative.extract.values.numbers import respell
-from declarative.extract.values.times import take_time
 
 _ISO = re.compile(
     r"\d{4}-\d\d-\d\d(?! \d\d:\d\d-)(?:[T ]\d\d:[\d:.,+Z-]++)?|(?:19|20)\d{6}(?:T[\d+Z-]++)?",  # not 18:00-20:00
@@ -116,6 +115,8 @@ class Calendar:
         return _from_unix(float(text)) if _UNIX.fullmatch(text) else self._from_words(text, now, day_only)
 
     def _from_words(self, text: str, now: datetime, day_only: bool) -> datetime:
+        from declarative.extract.values.times import take_time  # its patterns take 20 ms to compile
+
         folded = locales.fold(respell(text).replace("—", "-"))
         # `3h ago` is no time of day.
         span = _RELATIVE.search(folded)
