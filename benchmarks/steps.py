@@ -1,6 +1,6 @@
-"""Where a page's processor time goes, in a crawl of the generated shop.
+"""Where a page's processor time goes, in a crawl of the generated shop or of the heavy pages.
 
-python -m benchmarks.steps [DOWNLOADER]
+python -m benchmarks.steps [shop|heavy [DOWNLOADER]]
 """
 
 import subprocess
@@ -11,6 +11,7 @@ from contextlib import chdir
 from pkgutil import resolve_name
 from typing import Any
 
+from benchmarks import heavy
 from benchmarks.measure import HERE, nginx, scratch
 from declarative import compile_site
 
@@ -39,14 +40,18 @@ def _clock(owner: Any, name: str, step: str, spent: Counter[str]) -> None:
     setattr(owner, name, clocked)
 
 
-def main(downloader: str = "session_pool") -> None:
+def main(job: str = "shop", downloader: str = "session_pool") -> None:
     spent: Counter[str] = Counter()
     for step, (owner, name, *_) in STEPS.items():
         _clock(resolve_name(owner), name, step, spent)
-    with scratch() as shop, chdir(shop):
-        subprocess.run([sys.executable, HERE / "shop.py", shop, "10000"], check=True)
-        with nginx(shop) as url:
-            pages = compile_site(HERE / "shop.yaml", vars={"site": url, "downloader": downloader}).run().pages
+    with scratch() as folder, chdir(folder):
+        if job == "heavy":
+            heavy.write(folder, 2000)
+        else:
+            subprocess.run([sys.executable, HERE / "shop.py", folder, "10000"], check=True)
+        with nginx(folder) as url:
+            site = HERE / ("real.yaml" if job == "heavy" else "shop.yaml")
+            pages = compile_site(site, vars={"site": url, "downloader": downloader}).run().pages
     for step, (_, _, *inner) in STEPS.items():
         print(f"{step:24}{(spent[step] - sum(spent[one] for one in inner)) / pages / 1000:5.0f} µs")
 

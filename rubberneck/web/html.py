@@ -18,7 +18,7 @@ from rubberneck.web.elements import FRAGMENT, Element
 # A page that waits longer than this is meant to be read.
 _PROMPT_SECONDS = 10
 _UNSETTLED = ("noscript", "template", "svg", "math")
-_MENTIONS_REFRESH = re.compile(r"""-(?i:equiv\s*+=[\s"']*+refresh)""")
+_MENTIONS_REFRESH = re.compile(rb"""-(?i:equiv\s*+=[\s"']*+refresh)""")
 _DOCUMENT = re.compile(r"\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!doctype|html|head|body)[\s>]", re.IGNORECASE)
 _SELF_CLOSED = re.compile(
     r"<!\[CDATA\[.*?(?:\]\]>|\Z)"
@@ -51,9 +51,14 @@ def parse(text: str, *, xhtml: bool = False) -> Page:
     return Page(cast(Element, ElementView(root)) if is_settled else _settled(root, scripting=True), base)
 
 
+def may_refresh(body: bytes) -> bool:
+    """Spares nearly all pages from being decoded and parsed for `refresh`. UTF-16 shows by its zeros."""
+    return b"\0" in body or _MENTIONS_REFRESH.search(body) is not None
+
+
 def refresh(text: str) -> str:
-    """The link that a page promptly sends its reader on to, or empty. Only a page that mentions one is parsed."""
-    found = _MENTIONS_REFRESH.search(text) and turbohtml.parse(text, positions=False, scripting=True).meta_refresh()
+    """The link that a page promptly sends its reader on to, or empty."""
+    found = turbohtml.parse(text, positions=False, scripting=True).meta_refresh()
     return found[1] if found and found[0] <= _PROMPT_SECONDS else ""
 
 

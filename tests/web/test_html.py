@@ -136,6 +136,7 @@ def test_base_url(markup, base):
 )
 def test_meta_refresh(markup, link):
     assert html.refresh(markup) == (link or "")
+    assert not link or (html.may_refresh(markup.encode()) and html.may_refresh(markup.encode("utf-16")))
 
 
 def test_xml_loses_its_namespaces_and_keeps_its_case():

@@ -42,7 +42,7 @@ def _refresh_target(response: Response) -> str:
     """By a Refresh header, else a `meta`. Empty if neither leads on promptly."""
     if "refresh" in response.headers and (link := html.refresh_header(response.headers.get_all("refresh")[0])):
         return urls.join(response.url, link)
-    if response.kind != "html" or "json" in response.content_type:
+    if response.kind != "html" or "json" in response.content_type or not html.may_refresh(response.body):
         return ""
     with parsing(response):
         link = html.refresh(response.text)
