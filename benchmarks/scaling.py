@@ -38,17 +38,20 @@ def url_list(urls: int) -> Cost:
 
 
 def watch(items: int) -> Cost:
-    """The second run over CSV files of 1,000 rows each, in which one price in a hundred has changed."""
+    """The second run over CSV files of 1,000 rows each, with a lookup, in which one price in a hundred has changed."""
     with scratch() as folder, nginx(folder) as url:
         (folder / "site").mkdir()
         (folder / "site.yaml").write_text(
             f"start_urls: [{{url: '{url}/${{n}}.txt', for: {{n: 0..{items // 1000 - 1}}}}}]\n"
-            "pages: {p: {format: csv}}\nwatch: {key: [code], output: changes.jsonl}"
+            "lookups: {makers: {from_file: makers.csv}}\nwatch: {key: [code], output: changes.jsonl}\n"
+            "pages: {p: {format: csv, fields: {code: {column: code}, name: {column: name}, price: {column: price},\n"
+            "  maker: {column: maker, transform: [{lookup: {in: makers, by: id, get: name}}]}}}}"
         )
+        (folder / "makers.csv").write_text("id,name\n" + "".join(f"{n},Maker {n}\n" for n in range(1000)))
         for price in (10, 9):
             for page in range(items // 1000):
-                rows = (f"{n}-{page},Item {n} of page {page},{10 if n % 100 else price}\n" for n in range(1000))
-                (folder / "site" / f"{page}.txt").write_text("code,name,price\n" + "".join(rows))
+                rows = (f"{n}-{page},Item {n} of page {page},{10 if n % 100 else price},{n}\n" for n in range(1000))
+                (folder / "site" / f"{page}.txt").write_text("code,name,price,maker\n" + "".join(rows))
             cost = timed([COMMAND, "run", "site.yaml", "-q"], folder)
         if (found := digest(folder / "changes.jsonl")[0]) != items // 100:
             sys.exit(f"found {found} changes, not {items // 100}")
