@@ -128,7 +128,10 @@ def _opened(path: Path, *, creates: bool) -> Iterator[WatchStore]:
         with closing(sqlite3.connect(address, timeout=60, isolation_level=None)) as connection:
             if is_new:
                 connection.executescript(f"PRAGMA journal_mode = WAL; BEGIN; {_TABLES} COMMIT;")
-            connection.execute("PRAGMA foreign_keys = ON")
+            # Keys come in no order, so with the usual 2 MB a large comparison keeps rereading its indexes.
+            connection.executescript(
+                "PRAGMA foreign_keys = ON; PRAGMA cache_size = -6000; PRAGMA temp.cache_size = -6000"
+            )
             yield WatchStore(connection)
     except (sqlite3.OperationalError, PermissionError) as error:
         raise StoreError(f"cannot use {path}: {error}. Check the free disk space and the permissions.") from error
