@@ -95,23 +95,23 @@ def _workspace(parent: Path) -> Iterator[Path]:
             _sweep(other)
     folder = Path(tempfile.mkdtemp(_SUFFIX, _PREFIX, parent))
     try:
-        with _lock(folder, wait=True):
+        with _lock(folder):
             yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _lock(folder: Path, *, wait: bool) -> AbstractContextManager[object]:
+def _lock(folder: Path, timeout: float = -1) -> AbstractContextManager[object]:
     from filelock import FileLock  # `validate` need not wait for it
 
-    return FileLock(folder / "lock", blocking=wait)
+    return FileLock(folder / "lock", timeout=timeout)
 
 
 def _sweep(folder: Path) -> None:
     # A new folder with no draft may belong to a process that is just about to lock it.
     if folder.is_symlink() or (len(list(folder.iterdir())) < 2 and time.time() - folder.stat().st_mtime < 60):
         return
-    with _lock(folder, wait=False):
+    with _lock(folder, timeout=0):
         pass
     shutil.rmtree(folder)
 
