@@ -160,7 +160,7 @@ class FieldReader:
     def _read(self, document: Document, match: Any, values: Values) -> list[Any]:
         """The values of one match: none if it is empty, and None for one that is unreadable."""
         if self._keeps_text and isinstance(match, str):
-            return [json_safe(match)] if match.strip() else []
+            return [] if is_blank(match) else [json_safe(match)]
         if self._nested is not None and not self._changes:
             return self._objects(self._nested, document, [match], values)
         if not isinstance(match, Element):

@@ -52,8 +52,8 @@ def parse(text: str, *, xhtml: bool = False) -> Page:
 
 
 def may_refresh(body: bytes) -> bool:
-    """Spares nearly all pages from being decoded and parsed for `refresh`. UTF-16 shows by its zeros."""
-    return b"\0" in body or _MENTIONS_REFRESH.search(body) is not None
+    """Spares nearly all pages from being parsed for `refresh`. Less its zeros, UTF-16 reads as ASCII."""
+    return _MENTIONS_REFRESH.search(body.replace(b"\0", b"")) is not None
 
 
 def refresh(text: str) -> str:

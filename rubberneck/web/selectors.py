@@ -62,7 +62,7 @@ class _HtmlQuery(Query):
             for name, start in self._starts.items():
                 variables[name] = document.select(start)
         found = run(node, **variables)
-        return [one if type(one) is str else _as_match(one) for one in found] if type(found) is list else found
+        return list(map(_as_match, found)) if type(found) is list else found
 
 
 class _XmlQuery(Query):

@@ -26,7 +26,7 @@ def is_safe(name):
         re.fullmatch(r'[^\x00-\x20<>:"/\\|?*]{1,100}', name)
         and not name.startswith((".", "-"))
         and not name.endswith(".")
-        and not re.match(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)", name)
+        and not re.match(r"(?i)(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[\d¹²³])(\.|$)", name)
         and len(name.encode()) < 255
     )
 
