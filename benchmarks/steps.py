@@ -18,7 +18,7 @@ from declarative import compile_site
 # Each step is the time in a function, less that of the steps that it calls.
 STEPS = {
     "the exchange": ("rubberneck.downloader.http.base:HttpDownloader", "fetch"),
-    "the tree": ("rubberneck.web.html", "parse"),
+    "the tree": ("rubberneck.web.tree.html", "parse"),
     "middlewares": ("rubberneck.engine.stages:Stages", "download", "the exchange"),
     "fields and links": ("rubberneck.engine.stages:Stages", "parse", "the tree"),
     "gate, orders and store": ("rubberneck.engine.loop:Loop", "run"),

@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from declarative.app.site import compile_site
     from declarative.client.client import Client
-    from declarative.runs.site import compile_site
 
 __all__ = ["Client", "compile_site"]
-_MODULES = {"Client": "declarative.client.client", "compile_site": "declarative.runs.site"}
+_MODULES = {"Client": "declarative.client.client", "compile_site": "declarative.app.site"}
 
 
 def __getattr__(name: str) -> Any:

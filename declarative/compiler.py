@@ -11,23 +11,23 @@ from declarative.definition import walk
 from declarative.definition.model import Components, Definition, Field, PageType, Start
 from declarative.definition.settings import Settings
 from declarative.folders import site_folder
-from declarative.navigate.blocked import BlockedDownloaderMiddleware
-from declarative.navigate.credentials import (
+from declarative.inputs.hooks import Hooks, load_hooks
+from declarative.middlewares.blocked import BlockedDownloaderMiddleware
+from declarative.middlewares.credentials import (
     CredentialsDownloaderMiddleware,
     TokensDownloaderMiddleware,
     has_credentials,
     setting_secrets,
 )
-from declarative.navigate.files import FilesDownloaderMiddleware
-from declarative.navigate.hooks import Hooks, load_hooks
-from declarative.navigate.hosts import NamedHosts, fixed_url
-from declarative.navigate.login import LoginDownloaderMiddleware
-from declarative.navigate.lookups import MAX_ROWS
-from declarative.navigate.reader import Reader
-from declarative.navigate.rendering import RenderDownloaderMiddleware, typed_passwords
-from declarative.navigate.scope import CrawlScope, ScopeDownloaderMiddleware
-from declarative.navigate.session import LoginMarkers
-from declarative.navigate.spider import SiteSpider
+from declarative.middlewares.files import FilesDownloaderMiddleware
+from declarative.middlewares.login import LoginDownloaderMiddleware
+from declarative.middlewares.rendering import RenderDownloaderMiddleware, typed_passwords
+from declarative.middlewares.scope import CrawlScope, ScopeDownloaderMiddleware
+from declarative.spider.hosts import NamedHosts, fixed_url
+from declarative.spider.lookups import MAX_ROWS
+from declarative.spider.reader import Reader
+from declarative.spider.session import LoginMarkers
+from declarative.spider.spider import SiteSpider
 from rubberneck.engine import Engine
 from rubberneck.model import Headers, Request
 from rubberneck.registry import REGISTRIES, ComponentSpec

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import click
 
+from declarative.app.history import History
 from declarative.cli.options import seconds, set_option, var_option
 from declarative.definition import Definition
-from declarative.navigate.session import fresh_run_values
-from declarative.runs import targets
-from declarative.runs.history import History
 from declarative.runs.inputs import files_read
+from declarative.runs.outputs import targets
+from declarative.spider.session import fresh_run_values
 from declarative.watch import outputs, store, wording
 from declarative.watch.notify import addresses_of, message
 from rubberneck.errors import UsageError

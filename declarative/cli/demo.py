@@ -8,10 +8,10 @@ from urllib.request import getproxies
 
 import click
 
+from declarative.app.site import Site
 from declarative.cli.run import run_sites
 from declarative.practice import PracticeSite, books_definition
 from declarative.runs.options import RunOptions
-from declarative.runs.site import Site
 from rubberneck.errors import UsageError
 from rubberneck.export import naming_errors
 

@@ -6,7 +6,7 @@ import click
 
 from declarative.cli.options import set_option, var_option
 from declarative.definition import load
-from declarative.runs.outline import outline
+from declarative.runs.wording.outline import outline
 
 
 @click.command()

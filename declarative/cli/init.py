@@ -11,7 +11,7 @@ from declarative.authoring.init import Draft, Example, Source, draft
 from declarative.cli.options import set_option, verbose_option
 from declarative.client.saved import NOWHERE
 from declarative.extract.select.text import collapse
-from declarative.runs.wording import counted
+from declarative.runs.wording.numbers import counted
 from rubberneck.errors import OutputError, UsageError
 from rubberneck.export import files
 from rubberneck.logger import printable

@@ -12,7 +12,7 @@ from declarative.authoring.recording.replay import replay
 from declarative.cli import report_error
 from declarative.cli.options import set_option, sites_argument, var_option, verbose_option
 from declarative.definition import load
-from declarative.runs.wording import counted
+from declarative.runs.wording.numbers import counted
 from rubberneck.errors import RubberneckError
 from rubberneck.logger import printable
 from rubberneck.system import shell_word

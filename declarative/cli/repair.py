@@ -7,7 +7,7 @@ import click
 
 from declarative.authoring.repair import propose
 from declarative.cli.options import set_option, var_option, verbose_option
-from declarative.runs.wording import counted
+from declarative.runs.wording.numbers import counted
 from rubberneck.logger import printable
 
 

@@ -13,18 +13,18 @@ from typing import NamedTuple
 
 import click
 
+from declarative.app.site import Site
 from declarative.cli import report_error
 from declarative.cli.options import seconds, set_option, sites_argument, var_option, verbose_option
 from declarative.cli.watchdog import watchdog
 from declarative.definition import DefinitionError, load
-from declarative.navigate.session import fresh_run_values
-from declarative.runs import text
 from declarative.runs.execute import Outcome, check_ready
 from declarative.runs.options import ClusterOptions, RunOptions
+from declarative.runs.outputs.targets import targets_of, watch_paths
 from declarative.runs.resume import Mode
-from declarative.runs.site import Site
-from declarative.runs.targets import targets_of, watch_paths
-from declarative.runs.wording import span
+from declarative.runs.wording import text
+from declarative.runs.wording.numbers import span
+from declarative.spider.session import fresh_run_values
 from rubberneck.engine import on_signals
 from rubberneck.errors import UsageError
 from rubberneck.export import STANDARD_OUTPUT, abandon, is_database, shown

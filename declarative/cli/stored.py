@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
+from declarative.app.history import History
 from declarative.cli.options import set_option, var_option
-from declarative.runs import text
-from declarative.runs.history import History
-from declarative.runs.wording import counted
+from declarative.runs.wording import text
+from declarative.runs.wording.numbers import counted
 from rubberneck.export import STANDARD_OUTPUT
 from rubberneck.logger import printable
 

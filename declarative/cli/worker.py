@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
+from declarative.app.site import Site
 from declarative.cli import report_error
 from declarative.cli.options import set_option, var_option, verbose_option
-from declarative.runs.site import Site
-from declarative.runs.wording import counted
+from declarative.runs.wording.numbers import counted
 from rubberneck.engine import on_signals
 
 

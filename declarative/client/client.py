@@ -18,14 +18,14 @@ from declarative.client.state import MemoryState
 from declarative.compiler import Compiled, compile_definition, spider_components
 from declarative.definition import Definition, Settings, load
 from declarative.folders import first_folder
-from declarative.navigate.credentials import setting_secrets
-from declarative.navigate.layers import Layers
-from declarative.navigate.rendering import typed_passwords
-from declarative.navigate.requests import Message
-from declarative.navigate.route import Route
-from declarative.navigate.session import RUN, fresh_run_values
-from declarative.navigate.spider import refusal
-from declarative.navigate.starts import requests_of
+from declarative.middlewares.credentials import setting_secrets
+from declarative.middlewares.rendering import typed_passwords
+from declarative.spider.layers import Layers
+from declarative.spider.requests import Message
+from declarative.spider.route import Route
+from declarative.spider.session import RUN, fresh_run_values
+from declarative.spider.spider import refusal
+from declarative.spider.starts import requests_of
 from rubberneck.errors import RequestError, RubberneckError, UsageError
 from rubberneck.model import Context, Preview, Request, Response, Secrets
 from rubberneck.registry import ComponentSpec, suggest

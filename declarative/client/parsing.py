@@ -7,9 +7,9 @@ from typing import Any
 
 from declarative.compiler import Compiled
 from declarative.definition.model import LinkRule, PageType
-from declarative.navigate.blocked import refusal
-from declarative.navigate.reader import Reader, Reading
-from declarative.navigate.session import RUN
+from declarative.middlewares.blocked import refusal
+from declarative.spider.reader import Reader, Reading
+from declarative.spider.session import RUN
 from rubberneck.downloader import Downloader
 from rubberneck.engine import Components, Stages, build_middlewares, open_all
 from rubberneck.errors import RequestError, as_request_error

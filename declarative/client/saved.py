@@ -7,7 +7,8 @@ from pathlib import Path
 
 from rubberneck.errors import UsageError
 from rubberneck.model import Response
-from rubberneck.web import encoding, media, urls
+from rubberneck.web import encoding, urls
+from rubberneck.web.http import media
 
 # The address of a file that names none, when no start URL stands in. No such host can exist.
 NOWHERE = "https://saved.invalid/"

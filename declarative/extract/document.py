@@ -14,8 +14,9 @@ from declarative.extract.select.tables import Row
 from declarative.extract.select.text import text_of
 from rubberneck.errors import RequestError
 from rubberneck.model import Note, NoteKind, Response
-from rubberneck.web import html, urls, xml
-from rubberneck.web.elements import Element, is_comment
+from rubberneck.web import urls
+from rubberneck.web.tree import html, xml
+from rubberneck.web.tree.elements import Element, is_comment
 
 _EXAMPLE_LENGTH = 200
 

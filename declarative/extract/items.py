@@ -15,7 +15,7 @@ from declarative.extract.select.describe import describe
 from declarative.extract.select.nodes import WHOLE, sibling_groups
 from declarative.extract.select.selector import Selector, Values
 from declarative.extract.values import conditions
-from rubberneck.web.elements import Element
+from rubberneck.web.tree.elements import Element
 
 
 @dataclass(slots=True)

@@ -24,7 +24,7 @@ from declarative.extract.select.selector import Selector, Values
 from declarative.extract.values.transforms import Functions
 from rubberneck.errors import RequestError
 from rubberneck.model import Response
-from rubberneck.web.elements import Element
+from rubberneck.web.tree.elements import Element
 
 _Rule = TypeVar("_Rule")
 _Plan = TypeVar("_Plan")

@@ -10,13 +10,13 @@ from typing import Any
 from declarative.definition import load, read_settings
 from declarative.definition.template import run_values
 from declarative.folders import first_folder
-from declarative.navigate.starts import seed_files
-from declarative.runs.digests import digest
-from declarative.runs.folder import Run
 from declarative.runs.inputs import file_mark
 from declarative.runs.options import ClusterOptions
 from declarative.runs.plan import Plan, plan_definition, plan_spider
 from declarative.runs.resume import Say
+from declarative.runs.storage.digests import digest
+from declarative.runs.storage.folder import Run
+from declarative.spider.starts import seed_files
 from rubberneck.cluster import Coordinator, Prepare, Servers, Worker, WorkerEngine
 from rubberneck.spider import Spider
 from rubberneck.version import VERSION

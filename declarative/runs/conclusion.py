@@ -8,17 +8,18 @@ from functools import partial
 
 from declarative.definition import Definition
 from declarative.definition.template import run_values
-from declarative.runs import health, targets
-from declarative.runs.baseline import RECENT, Baseline, find_baseline
 from declarative.runs.crawl import Crawled
-from declarative.runs.folder import Run, RunFolder, reading
-from declarative.runs.inspection import Inspection, expire_suspects, inspect, release_files
-from declarative.runs.items import measure, read_dataset
-from declarative.runs.ledger import Content, Ledger
+from declarative.runs.health import verdict as health
+from declarative.runs.health.baseline import RECENT, Baseline, find_baseline
+from declarative.runs.health.inspection import Inspection, expire_suspects, inspect, release_files
 from declarative.runs.options import RunOptions
+from declarative.runs.outputs import targets
+from declarative.runs.outputs.ledger import Content, Ledger
+from declarative.runs.outputs.targets import Target
 from declarative.runs.plan import Plan
+from declarative.runs.storage.folder import Run, RunFolder, reading
+from declarative.runs.storage.items import measure, read_dataset
 from declarative.runs.summary import OF_THE_VERDICT, Replaced, Summary, summarise
-from declarative.runs.targets import Target
 from rubberneck.downloader import errors
 from rubberneck.engine import on_signals
 from rubberneck.errors import OutputError, StoreError
@@ -190,8 +191,8 @@ class Conclusion:
         if self.options.stats:
             targets.write_stats(self.options.stats, summary)
         if self.options.report:
-            from declarative.runs.report import render_report
             from declarative.runs.watching import Watching
+            from declarative.runs.wording.report import render_report
 
             watched = Watching(self._watched, self.run, summary).for_report() if self._watched else ([], [])
             page = render_report(summary, reader.timeline(), dataset, self.plan.secrets, *watched)

@@ -4,11 +4,11 @@ import signal
 from dataclasses import dataclass
 from typing import Any
 
-from declarative.navigate.files import FilesDownloaderMiddleware
-from declarative.runs.folder import Run
+from declarative.middlewares.files import FilesDownloaderMiddleware
 from declarative.runs.options import RunOptions
 from declarative.runs.plan import Plan
 from declarative.runs.several import Loggers, Pipelines
+from declarative.runs.storage.folder import Run
 from rubberneck.engine import Engine, build, on_signals
 from rubberneck.logger import JsonLogger
 from rubberneck.model import EngineStats

@@ -8,16 +8,17 @@ from typing import Any
 
 from declarative.definition.template import run_values
 from declarative.folders import site_folder
-from declarative.runs import inputs, resume, targets
-from declarative.runs.cleaning import keep_only
+from declarative.runs import inputs, resume
 from declarative.runs.conclusion import Conclusion
 from declarative.runs.crawl import crawl
-from declarative.runs.folder import Run, RunFolder, reading
-from declarative.runs.inspection import reopen_suspects
+from declarative.runs.health.inspection import reopen_suspects
 from declarative.runs.options import RunOptions
+from declarative.runs.outputs import targets
 from declarative.runs.plan import Plan
+from declarative.runs.storage.cleaning import keep_only
+from declarative.runs.storage.folder import Run, RunFolder, reading
 from declarative.runs.summary import Summary
-from declarative.runs.wording import counted
+from declarative.runs.wording.numbers import counted
 from rubberneck.downloader import read_cookie_file
 from rubberneck.errors import StoreError, UsageError
 from rubberneck.spider import Spider

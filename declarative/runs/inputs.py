@@ -5,11 +5,11 @@ from hashlib import file_digest
 from pathlib import Path
 
 from declarative.definition import Definition
-from declarative.navigate.layers import Layers
-from declarative.navigate.session import LoginMarkers
-from declarative.navigate.starts import requests_of, seed_files
-from declarative.runs.digests import digest
 from declarative.runs.plan import Plan
+from declarative.runs.storage.digests import digest
+from declarative.spider.layers import Layers
+from declarative.spider.session import LoginMarkers
+from declarative.spider.starts import requests_of, seed_files
 
 
 def files_read(definition: Definition, values: Mapping[str, str]) -> list[Path]:

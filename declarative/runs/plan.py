@@ -11,9 +11,9 @@ from declarative.definition import Definition, Settings
 from declarative.definition.model import Expect, Output
 from declarative.definition.template import Template
 from declarative.folders import site_folder
-from declarative.navigate.columns import gives_items
-from declarative.navigate.hooks import import_file
-from declarative.runs.digests import Digests, digest, digests_of, rules_mark
+from declarative.inputs.hooks import import_file
+from declarative.runs.storage.digests import Digests, digest, digests_of, rules_mark
+from declarative.spider.columns import gives_items
 from rubberneck.errors import UsageError
 from rubberneck.model import Secrets
 from rubberneck.registry import REGISTRIES, ComponentSpec

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from typing import Literal, TypeAlias
 
 from declarative.definition.template import run_values
-from declarative.runs.folder import Run, RunFolder
 from declarative.runs.inputs import input_marks
 from declarative.runs.plan import Plan
+from declarative.runs.storage.folder import Run, RunFolder
 from declarative.runs.summary import LIMITS
-from declarative.runs.wording import span
+from declarative.runs.wording.numbers import span
 from rubberneck.errors import RubberneckError, StoreError
 
 Mode: TypeAlias = Literal["auto", "fresh", "resume", "retry_failed"]

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from declarative.runs.folder import Run
+from declarative.runs.storage.folder import Run
 from rubberneck.store import RequestState, StoreReader
 
 VERSION = 1

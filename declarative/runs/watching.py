@@ -10,14 +10,14 @@ from typing import Any
 from declarative.definition import Definition
 from declarative.definition.model import CHANGES
 from declarative.definition.template import placeholders, run_values
-from declarative.runs.digests import digests_of
-from declarative.runs.folder import Run
+from declarative.runs.health.inspection import Inspection
 from declarative.runs.inputs import file_mark
-from declarative.runs.inspection import Inspection
-from declarative.runs.items import default_type
+from declarative.runs.outputs.targets import targets_of
+from declarative.runs.storage.digests import digests_of
+from declarative.runs.storage.folder import Run
+from declarative.runs.storage.items import default_type
 from declarative.runs.summary import LIMITS, Summary
-from declarative.runs.targets import targets_of
-from declarative.runs.wording import counted
+from declarative.runs.wording.numbers import counted
 from declarative.watch import outputs, store
 from declarative.watch.charts import Chart, charts_of
 from declarative.watch.comparison import Comparison, Uncompared

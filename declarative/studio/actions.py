@@ -25,7 +25,7 @@ from declarative.studio.session import Session, with_scheme
 from declarative.studio.tab import Tab
 from rubberneck.errors import RubberneckError, UsageError
 from rubberneck.web import urls
-from rubberneck.web.elements import Element
+from rubberneck.web.tree.elements import Element
 
 # The kinds of column that are the address of an element, each with its tag and its type.
 _ADDRESSES = {"link": ("a", "url"), "picture": ("img", "url"), "image": ("img", "image")}

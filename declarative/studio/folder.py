@@ -8,9 +8,10 @@ from pathlib import Path
 from declarative.definition import Definition, DefinitionError, load
 from declarative.definition.diagnostics import Report, StopChecking
 from declarative.definition.yaml.source import read_text
-from declarative.navigate.credentials import setting_secrets
-from declarative.navigate.session import fresh_run_values
-from declarative.runs import inputs, targets
+from declarative.middlewares.credentials import setting_secrets
+from declarative.runs import inputs
+from declarative.runs.outputs import targets
+from declarative.spider.session import fresh_run_values
 from rubberneck.errors import UsageError
 from rubberneck.export import files, naming_errors
 from rubberneck.model import Secrets

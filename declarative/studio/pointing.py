@@ -29,7 +29,7 @@ from declarative.extract.select.text import BLOCKS, collapse
 from declarative.studio.snapshot import picture_attribute
 from declarative.watch.wording import short
 from rubberneck.errors import UsageError
-from rubberneck.web.elements import Element
+from rubberneck.web.tree.elements import Element
 
 _BY_HAND = "; try another, or edit the definition"
 _MOST_REASONS = 4

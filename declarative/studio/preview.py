@@ -6,7 +6,7 @@ from typing import Any
 from declarative.client.parsing import Parsed
 from declarative.definition.model import Field
 from declarative.definition.template import as_text
-from declarative.runs.wording import counted
+from declarative.runs.wording.numbers import counted
 from declarative.studio.session import Session
 from declarative.studio.tab import Tab
 from rubberneck.store import codec

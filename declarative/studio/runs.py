@@ -8,11 +8,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, Any
 
-from declarative.runs import text
-from declarative.runs.folder import reading
-from declarative.runs.history import History
-from declarative.runs.items import read_dataset
+from declarative.app.history import History
+from declarative.runs.storage.folder import reading
+from declarative.runs.storage.items import read_dataset
 from declarative.runs.summary import summarise
+from declarative.runs.wording import text
 from declarative.studio import folder
 from declarative.studio.preview import cell
 from declarative.watch import store, wording

@@ -15,7 +15,7 @@ from werkzeug.exceptions import HTTPException
 from declarative.studio.api import Api
 from declarative.studio.folder import Question
 from rubberneck.errors import RubberneckError, as_request_error
-from rubberneck.web import media
+from rubberneck.web.http import media
 
 _APP = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 _PAGE = (

@@ -10,7 +10,7 @@ from secrets import token_bytes
 from declarative.extract.select.text import names
 from rubberneck.model import Response, Secrets
 from rubberneck.web import urls
-from rubberneck.web.elements import Element, content
+from rubberneck.web.tree.elements import Element, content
 
 _LEFT_OUT = names(
     "script noscript template iframe frame frameset object embed applet fencedframe base meta title source track "

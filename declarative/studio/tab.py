@@ -12,7 +12,7 @@ from declarative.extract import Extractor
 from declarative.studio.folder import secrets_of
 from declarative.studio.snapshot import Snapshot
 from rubberneck.model import Response
-from rubberneck.web.elements import Element
+from rubberneck.web.tree.elements import Element
 
 
 class Tab:

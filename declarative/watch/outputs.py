@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from declarative.definition import Definition
 from declarative.definition.keys.watch import FEED
-from declarative.navigate.columns import Columns
+from declarative.spider.columns import Columns
 from declarative.watch import feed
 from declarative.watch.rules import WatchedType
 from declarative.watch.store import Change

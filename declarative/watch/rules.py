@@ -9,7 +9,7 @@ from declarative.definition import Definition, walk
 from declarative.definition.checks.references import RUN
 from declarative.definition.model import Condition, Field, PageType, Transform
 from declarative.definition.template import Template, placeholders, with_dates_unchanged
-from declarative.navigate.columns import Columns, gives_items
+from declarative.spider.columns import Columns, gives_items
 
 _CLOCK = {*RUN, "page.fetched_at"}
 

@@ -10,7 +10,7 @@ from itertools import count
 from rubberneck.engine.leases import Leases
 from rubberneck.engine.work_order import Job
 from rubberneck.model.signals import DEFAULT_RATE, LONGEST_WAIT
-from rubberneck.web import addresses
+from rubberneck.web.http import addresses
 
 # With this many retries waiting, a host gets no new requests, so that a failing one cannot take every lease.
 _MOST_DELAYED = 64

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 from rubberneck.model.headers import Headers, HeaderSource
 from rubberneck.model.lazy import lazy
 from rubberneck.model.request import Request
-from rubberneck.web import encoding, media, urls
+from rubberneck.web import encoding, urls
+from rubberneck.web.http import media
 
 if TYPE_CHECKING:
     from parsel import Selector, SelectorList
 
-    from rubberneck.web.elements import Element
-    from rubberneck.web.html import Page
+    from rubberneck.web.tree.elements import Element
+    from rubberneck.web.tree.html import Page
 
 
 class Response:
@@ -85,7 +86,7 @@ class Response:
 
     @lazy
     def page(self) -> "Page":
-        from rubberneck.web import html
+        from rubberneck.web.tree import html
 
         return html.parse(self.text, xhtml="xhtml" in self.content_type)
 
@@ -97,7 +98,7 @@ class Response:
     @lazy
     def xml(self) -> "Element":
         """The root of the body read as XML, without namespaces."""
-        from rubberneck.web import xml
+        from rubberneck.web.tree import xml
 
         return xml.parse(self.text)
 
@@ -111,7 +112,7 @@ class Response:
 
     @lazy
     def selector(self) -> "Selector":
-        from rubberneck.web import elements, parsel
+        from rubberneck.web.tree import elements, parsel
 
         if self.kind == "xml":
             return parsel.Selector(root=self.xml, type="xml")

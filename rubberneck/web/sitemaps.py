@@ -8,10 +8,12 @@ import zlib
 from typing import TYPE_CHECKING, NamedTuple
 
 from rubberneck.errors import RequestError
-from rubberneck.web import encoding, robots, urls, xml
+from rubberneck.web import encoding, urls
+from rubberneck.web.http import robots
+from rubberneck.web.tree import xml
 
 if TYPE_CHECKING:
-    from rubberneck.web.elements import Element
+    from rubberneck.web.tree.elements import Element
 
 _GZIP = b"\x1f\x8b"
 # Servers compress a file that is compressed already.

@@ -5,7 +5,7 @@ import pytest
 import trustme
 
 from rubberneck.registry import REGISTRIES, ComponentSpec
-from rubberneck.web import addresses
+from rubberneck.web.http import addresses
 from tests.downloader.peers import PUBLIC
 from tests.support.server import Web
 

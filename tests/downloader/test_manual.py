@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from rubberneck.web.filenames import mirror_path
+from rubberneck.web.http.filenames import mirror_path
 from tests.downloader.peers import crawl
 from tests.support.command import PROJECT
 

@@ -1,4 +1,4 @@
-from rubberneck.web import html
+from rubberneck.web.tree import html
 
 
 def tree(markup):

@@ -15,7 +15,7 @@ from declarative.authoring.infer.steps import words
 from declarative.definition.model import Field, Selection
 from declarative.definition.template import as_text
 from declarative.extract import describe
-from rubberneck.web.elements import Element
+from rubberneck.web.tree.elements import Element
 
 _WRAPPERS = 2
 

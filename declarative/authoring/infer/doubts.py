@@ -7,7 +7,7 @@ from declarative.authoring.infer.lists.outline import Outline, name_of
 from declarative.authoring.infer.steps import telling_classes
 from declarative.definition.model import PageType, Selection
 from declarative.extract import describe
-from declarative.runs.wording import counted
+from declarative.runs.wording.numbers import counted
 from rubberneck.web import urls
 
 _POSITION = re.compile(r":(?:nth|first|last)-|[])]\[\d+\]|(?<![^ '])\w+ \+ ")

@@ -10,7 +10,7 @@ from declarative.authoring.infer.similarity import is_header_row
 from declarative.authoring.infer.steps import steps, tag_of
 from declarative.definition.model import Selection
 from declarative.extract.select.text import collapse
-from rubberneck.web.elements import Element
+from rubberneck.web.tree.elements import Element
 
 Way = tuple[Selection, float]
 

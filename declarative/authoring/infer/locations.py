@@ -11,7 +11,7 @@ from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.steps import steps
 from declarative.definition.model import Selection
 from declarative.extract.select.text import collapse
-from rubberneck.web.elements import Element
+from rubberneck.web.tree.elements import Element
 
 _PLAIN_MARKS = str.maketrans("‘’“”„–—−", '\'\'"""---', "\u00ad\u200b\u200e\u200f\ufeff")
 _ATTRIBUTE_COSTS = {"content": 0.8, "title": 1.0, "datetime": 0.5, "alt": 1.4}

@@ -5,7 +5,7 @@ from itertools import islice
 
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.steps import Step, bare_step, counted_step, generated_steps, steps, tag_of
-from rubberneck.web.elements import GROUP, Element
+from rubberneck.web.tree.elements import GROUP, Element
 
 _ANCHORS = 5
 _NAMED = 2.3  # a step that costs more is too vague to start from

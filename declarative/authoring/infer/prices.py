@@ -9,7 +9,7 @@ from declarative.authoring.infer.steps import words
 from declarative.authoring.infer.types import is_price
 from declarative.definition.model import Field, Selection
 from declarative.extract.select.visibility import is_hidden
-from rubberneck.web.elements import Element
+from rubberneck.web.tree.elements import Element
 
 FORMER = {"del", "strike", "was", "old", "former", "previous", "original", "crossed", "through", "strikethrough"}
 _AS_PRICE = Field(name="", selection=Selection(), type="price")

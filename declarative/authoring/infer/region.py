@@ -10,7 +10,7 @@ from declarative.extract import Page, text_of
 from declarative.extract.select.tables import Row
 from declarative.extract.select.text import UNSEEN, collapse
 from rubberneck.model import Response
-from rubberneck.web.elements import Element, content
+from rubberneck.web.tree.elements import Element, content
 
 XPATH_SPACE = " \t\r\n"
 

@@ -7,7 +7,7 @@ from itertools import islice
 
 from declarative.authoring.infer.steps import classes
 from declarative.extract import text_of
-from rubberneck.web.elements import Element
+from rubberneck.web.tree.elements import Element
 
 _TOKEN = re.compile(r"(\d+(?:[.,]\d+)*)|([^\W\d]+(?:[\s'’.&-]+[^\W\d]+)*)|\S")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from rubberneck.web.elements import Element
+from rubberneck.web.tree.elements import Element
 
 GENERATED_COST = 7.0
 _IDENTIFIER = re.compile(r"-?[^\W\d][\w-]*")

@@ -17,7 +17,7 @@ from declarative.authoring.infer.prices import prices_in
 from declarative.authoring.infer.types import typed
 from declarative.definition.model import Field, Selection
 from declarative.definition.template import as_text
-from rubberneck.web.elements import Element
+from rubberneck.web.tree.elements import Element
 
 # These describe the site or the page, on every page of it.
 _NO_THING = re.compile(

@@ -20,7 +20,7 @@ from declarative.definition.diagnostics import shown
 from declarative.definition.model import Field, PageType
 from declarative.definition.template import as_text
 from declarative.extract import Extractor
-from declarative.runs.wording import counted
+from declarative.runs.wording.numbers import counted
 from rubberneck.downloader import first_hop
 from rubberneck.errors import RubberneckError, UsageError
 from rubberneck.logger import printable

@@ -12,7 +12,8 @@ from declarative.extract import Extractor
 from declarative.extract.select.jsontext import starts_as_json
 from rubberneck.errors import RequestError, RubberneckError, UsageError
 from rubberneck.model import Response
-from rubberneck.web import media, urls
+from rubberneck.web import urls
+from rubberneck.web.http import media
 
 
 def outline(response: Response, locale: str | None = None) -> Outline:

@@ -29,9 +29,9 @@ from declarative.client.walk import Miss, Walk
 from declarative.definition import Definition, check, load
 from declarative.definition.model import PageType
 from declarative.extract.select.jsontext import starts_as_json
-from declarative.navigate.hosts import NamedHosts
-from declarative.navigate.lookups import FETCHED
-from declarative.navigate.session import RUN, login_values
+from declarative.spider.hosts import NamedHosts
+from declarative.spider.lookups import FETCHED
+from declarative.spider.session import RUN, login_values
 from rubberneck.downloader import first_hop
 from rubberneck.errors import RubberneckError, StoreError
 from rubberneck.model import Response

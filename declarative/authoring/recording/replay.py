@@ -16,9 +16,9 @@ from declarative.compiler import compile_definition
 from declarative.definition import Definition, load
 from declarative.definition.model import RequestKeys, Start
 from declarative.definition.template import Template, run_values
-from declarative.navigate.lookups import FETCHED
-from declarative.navigate.route import Route
-from declarative.navigate.session import LOGIN, RUN
+from declarative.spider.lookups import FETCHED
+from declarative.spider.route import Route
+from declarative.spider.session import LOGIN, RUN
 from rubberneck.errors import UsageError
 from rubberneck.model import Context, Request
 from rubberneck.store import codec

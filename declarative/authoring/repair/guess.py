@@ -17,7 +17,7 @@ from declarative.authoring.repair.lists import Values
 from declarative.authoring.repair.targets import FieldTarget, Target, key_of
 from declarative.definition.diagnostics import shown
 from declarative.definition.model import Each, Field, Selection
-from declarative.runs.wording import counted
+from declarative.runs.wording.numbers import counted
 
 _LISTS = 3
 _LEAST_FIT = 0.6

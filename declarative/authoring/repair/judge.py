@@ -13,8 +13,8 @@ from declarative.authoring.infer.yaml_text import inline, keys_of, shortest
 from declarative.authoring.repair.findings import Finding
 from declarative.authoring.repair.targets import Score, Target, key_of
 from declarative.definition.model import Selection
-from declarative.runs.wording import counted
-from rubberneck.web.elements import Element
+from declarative.runs.wording.numbers import counted
+from rubberneck.web.tree.elements import Element
 
 _SEARCHED_SAMPLES = 3
 _LOCATIONS = 8

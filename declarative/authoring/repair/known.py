@@ -8,11 +8,11 @@ from typing import Any
 from declarative.authoring.recording.folder import Recording, folder_of, read_recordings
 from declarative.authoring.recording.mask import MASKED
 from declarative.definition import Definition
-from declarative.navigate.paging import PAGING
-from declarative.navigate.requests import Message
-from declarative.navigate.route import Route
-from declarative.runs.digests import digest, rules_mark
-from declarative.runs.folder import RunFolder, reading
+from declarative.runs.storage.digests import digest, rules_mark
+from declarative.runs.storage.folder import RunFolder, reading
+from declarative.spider.paging import PAGING
+from declarative.spider.requests import Message
+from declarative.spider.route import Route
 from rubberneck.errors import RubberneckError
 from rubberneck.model import Request
 from rubberneck.store import StoredPage

@@ -13,8 +13,8 @@ from declarative.authoring.infer.region import Region
 from declarative.authoring.repair.known import link_key
 from declarative.authoring.repair.targets import Score, Target
 from declarative.definition.model import LinkRule, Selection
-from declarative.navigate.links import messages
-from declarative.navigate.visit import Visit
+from declarative.spider.links import messages
+from declarative.spider.visit import Visit
 from rubberneck.model import Response
 
 

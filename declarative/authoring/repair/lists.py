@@ -14,8 +14,8 @@ from declarative.authoring.infer.yaml_text import inline, shortest
 from declarative.authoring.repair.findings import Finding, each_keys
 from declarative.authoring.repair.targets import Target, key_of
 from declarative.definition.model import Each
-from declarative.runs.wording import counted
-from rubberneck.web.elements import Element
+from declarative.runs.wording.numbers import counted
+from rubberneck.web.tree.elements import Element
 
 Values = Mapping[str, Any]
 # A field's name and one of its values.

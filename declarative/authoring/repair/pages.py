@@ -16,7 +16,7 @@ from declarative.authoring.repair.targets import FieldTarget, Target
 from declarative.definition.diagnostics import shown
 from declarative.definition.model import SHEETS, Each, Field, KeyPath, LinkRule, Next, PageType, Selection
 from declarative.extract import passes
-from declarative.navigate.visit import Visit
+from declarative.spider.visit import Visit
 
 Pairs = Sequence[tuple[Region, Values]]
 _MOST_ITEMS = 80

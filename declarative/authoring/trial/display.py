@@ -14,8 +14,8 @@ from rich.text import Text
 from declarative.authoring.trial.matches import Matches
 from declarative.authoring.trial.trial import Trial
 from declarative.client.parsing import Link, Parsed
-from declarative.runs.text import HEADINGS
-from declarative.runs.wording import counted
+from declarative.runs.wording.numbers import counted
+from declarative.runs.wording.text import HEADINGS
 from rubberneck.logger import printable
 from rubberneck.model import Note
 

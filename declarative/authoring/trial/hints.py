@@ -16,10 +16,10 @@ from declarative.definition.model import PageType, Selection
 from declarative.extract import Page, text_of
 from declarative.extract.select.jsontext import starts_as_json
 from declarative.extract.select.tables import Row
-from declarative.runs.wording import counted
+from declarative.runs.wording.numbers import counted
 from rubberneck.errors import RequestError
 from rubberneck.model import Response
-from rubberneck.web.elements import Element
+from rubberneck.web.tree.elements import Element
 
 _SCRIPTS = Selection(xpath=("//script",))
 _TEXTS = Selection(xpath=(".//text()[not(parent::script or parent::style)][string-length() < 200]",))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from declarative.authoring.trial.hints import Probe, hints
 from declarative.definition.model import SHEETS, Field, LinkRule, Selection
 from declarative.extract import Extractor, describe
-from declarative.navigate.visit import Visit
+from declarative.spider.visit import Visit
 
 
 @dataclass(frozen=True, slots=True)

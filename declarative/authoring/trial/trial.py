@@ -8,7 +8,7 @@ from declarative.client.parsing import Parsed
 from declarative.client.walk import Walk
 from declarative.definition import Definition
 from declarative.definition.model import PageType
-from declarative.runs.wording import counted
+from declarative.runs.wording.numbers import counted
 from rubberneck.errors import RubberneckError, UsageError
 from rubberneck.model import Response
 from rubberneck.registry import suggest

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 
-from rubberneck.web.elements import Element
+from rubberneck.web.tree.elements import Element
 
 _NAME = r"(?:[\w-]|\\.)+"
 _BRACKETS = r"""\[(?:"[^"]*"|'[^']*'|[^\]"'])*\]"""

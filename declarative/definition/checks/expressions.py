@@ -11,7 +11,7 @@ from lxml.html.defs import tags
 
 from declarative.definition.diagnostics import nearest, quoted, shown, suggestion
 from declarative.definition.yaml.located import Located
-from rubberneck.web.selectors import BadSelector, compile_css, compile_xpath, is_xpath
+from rubberneck.web.tree.selectors import BadSelector, compile_css, compile_xpath, is_xpath
 
 _ELEMENTS = tags | {"main", "picture", "template", "dialog", "search", "data", "bdi", "slot"}
 _PSEUDO_CLASS = re.compile(r"(?<![\w.#:-])([\w-]+):[\w-]")

@@ -14,7 +14,7 @@ from declarative.definition.keys.lookups import read_lookup
 from declarative.definition.model import Field, Selection, Transform
 from declarative.definition.template import Template, as_text, plain
 from declarative.definition.yaml.located import Located
-from rubberneck.web.selectors import is_xpath
+from rubberneck.web.tree.selectors import is_xpath
 
 _SOURCES = ("label", "column", "structured", "response_header", "value", "first", "calc", "article")
 # What these parts of an article are converted to, unless the field says otherwise.

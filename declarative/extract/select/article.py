@@ -9,7 +9,7 @@ from declarative.extract.document import Document
 from declarative.extract.select import structured
 from declarative.extract.select.lines import lines_of
 from declarative.extract.select.nodes import MachineText, is_blank, spread
-from rubberneck.web.elements import Element, is_xml
+from rubberneck.web.tree.elements import Element, is_xml
 
 _KINDS = ("Article", "NewsArticle", "BlogPosting", "ReportageNewsArticle", "ScholarlyArticle", "TechArticle")
 

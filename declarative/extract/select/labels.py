@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from declarative.extract.select.text import BLOCKS, UNSEEN, collapse, name_key, names, text_of
-from rubberneck.web.elements import Element, group, leading_text, tail_text
+from rubberneck.web.tree.elements import Element, group, leading_text, tail_text
 
 _CELLS = names("th td dt")
 _BOLD = names("b strong label")

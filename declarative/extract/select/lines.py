@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from declarative.extract.select.text import BLOCKS, UNSEEN, collapse
-from rubberneck.web.elements import Element, content, is_xml
+from rubberneck.web.tree.elements import Element, content, is_xml
 
 _KEEP_THEIR_LINES = ("pre", "textarea")
 

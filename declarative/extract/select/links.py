@@ -11,7 +11,7 @@ from declarative.extract.select.nodes import Link, MachineText, link_in
 from declarative.extract.select.text import UNSEEN, text_of
 from declarative.extract.values.errors import BadValue
 from rubberneck.web import urls
-from rubberneck.web.elements import Element, is_xml
+from rubberneck.web.tree.elements import Element, is_xml
 
 _OTHER_SCHEME = re.compile(r"\s*+(?!https?:)[a-z][a-z0-9+.-]*+:", re.IGNORECASE)
 _ADDRESS = re.compile(r"[^\s/.?]*+[/.?]\S*+|https?://.*+", re.IGNORECASE)

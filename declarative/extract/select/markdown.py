@@ -7,7 +7,7 @@ from declarative.extract.document import Document
 from declarative.extract.select.links import picture_address
 from declarative.extract.select.text import UNSEEN, markup_of
 from rubberneck.web import urls
-from rubberneck.web.elements import Element, is_xml
+from rubberneck.web.tree.elements import Element, is_xml
 
 
 def markdown_of(element: Element, document: Document) -> str:

@@ -7,8 +7,9 @@ from typing import Any
 from declarative.extract.document import Document
 from declarative.extract.select.text import text_of
 from rubberneck.errors import RequestError
-from rubberneck.web import selectors, urls
-from rubberneck.web.elements import Element, is_xml
+from rubberneck.web import urls
+from rubberneck.web.tree import selectors
+from rubberneck.web.tree.elements import Element, is_xml
 
 _SCHEMA_ORG = re.compile(r"\Ahttps?://(?:www\.)?schema\.org/", re.IGNORECASE)
 _URL_ATTRIBUTES = {

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, Final
 
-from rubberneck.web.elements import GROUP, Element, group, is_xml
+from rubberneck.web.tree.elements import GROUP, Element, group, is_xml
 
 
 class Whole:

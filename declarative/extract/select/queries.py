@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 from declarative.extract.select.nodes import MachineText
 from declarative.extract.select.text import collapse
 from rubberneck.errors import RequestError
-from rubberneck.web import selectors
-from rubberneck.web.elements import GROUP, Element
+from rubberneck.web.tree import selectors
+from rubberneck.web.tree.elements import GROUP, Element
 
 # Takes an element, and a function that gives the root of the page.
 Finder: TypeAlias = Callable[[Element, Callable[[], Element]], Iterable[Any]]

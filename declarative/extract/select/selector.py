@@ -31,8 +31,8 @@ from declarative.extract.select.tables import Row
 from declarative.extract.select.text import BLOCKS, source_of
 from declarative.extract.select.visibility import is_hidden
 from declarative.extract.values.errors import BadValue
-from rubberneck.web import regexes
-from rubberneck.web.elements import Element, is_comment, is_xml, placed_before, without
+from rubberneck.web.tree import regexes
+from rubberneck.web.tree.elements import Element, is_comment, is_xml, placed_before, without
 
 Values: TypeAlias = Mapping[str, Any]
 # Gives the matches that come of one match of the step before.

@@ -8,7 +8,7 @@ from typing import Any
 from declarative.extract.document import Document
 from declarative.extract.select import jsontext
 from declarative.extract.select.microdata import add_property, microdata
-from rubberneck.web.elements import Element
+from rubberneck.web.tree.elements import Element
 
 # Only with its semicolon: `&copy=1` in a URL is no entity.
 _ENTITY = re.compile(r"&#?\w{1,32};")

@@ -10,8 +10,9 @@ from typing import TypeAlias
 from declarative.extract.select.text import name_key, text_of
 from rubberneck.errors import RequestError
 from rubberneck.model import Response
-from rubberneck.web import csv, sheets
-from rubberneck.web.elements import Element
+from rubberneck.web.sheets import csv
+from rubberneck.web.sheets import rows as sheets
+from rubberneck.web.tree.elements import Element
 
 MAX_CELLS = 5_000_000
 _MAX_COLSPAN = 1000  # as in browsers

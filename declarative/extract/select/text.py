@@ -7,7 +7,7 @@ from html import escape
 from lxml import etree
 
 from declarative.extract.select.nodes import MachineText
-from rubberneck.web.elements import (
+from rubberneck.web.tree.elements import (
     COMMENT,
     FRAGMENT,
     GROUP,

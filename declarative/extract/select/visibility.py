@@ -2,7 +2,7 @@
 
 import re
 
-from rubberneck.web.elements import Element
+from rubberneck.web.tree.elements import Element
 
 _HIDING = re.compile(r"(?:^|;)\s*+(?:display\s*+:\s*+none|visibility\s*+:\s*+hidden)\b", re.IGNORECASE)
 _STRIKING = re.compile(r"(?:^|;)\s*+text-decoration(?:-line)?\s*+:[^;]*line-through", re.IGNORECASE)

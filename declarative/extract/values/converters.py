@@ -21,8 +21,9 @@ from declarative.extract.values.durations import read_duration
 from declarative.extract.values.errors import BadValue, NoDay
 from declarative.extract.values.prices import find_price, read_price
 from declarative.extract.values.shown import number_text, price_text, readings, time_text
-from rubberneck.web import html, urls
-from rubberneck.web.elements import Element
+from rubberneck.web import urls
+from rubberneck.web.tree import html
+from rubberneck.web.tree.elements import Element
 
 TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 

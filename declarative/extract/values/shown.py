@@ -7,7 +7,7 @@ from declarative.extract.select.text import BLOCKS, UNSEEN, marked_text, text_of
 from declarative.extract.select.visibility import is_hidden, is_struck
 from declarative.extract.values.currencies import NAME, SIGN
 from declarative.extract.values.prices import has_price
-from rubberneck.web.elements import Element, leading_text, without
+from rubberneck.web.tree.elements import Element, leading_text, without
 
 # Private characters, for where a raised element starts, and where another one with cents does.
 _RAISED, _APART = "\ue000", "\ue001"

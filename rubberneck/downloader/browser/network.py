@@ -9,7 +9,8 @@ from rubberneck.downloader.base import Downloader
 from rubberneck.errors import RequestError
 from rubberneck.model import Failure, Request, Response
 from rubberneck.model.signals import DEFAULT_RATE
-from rubberneck.web import addresses, urls
+from rubberneck.web import urls
+from rubberneck.web.http import addresses
 
 KEPT_BYTES = 32 * 2**20
 

@@ -16,7 +16,8 @@ from rubberneck.downloader.browser.network import Network
 from rubberneck.downloader.http import headers
 from rubberneck.errors import RequestError, as_request_error
 from rubberneck.model import Failure, Headers, Note, Render, Request, Response, Stream, WaitFor
-from rubberneck.web import media, urls
+from rubberneck.web import urls
+from rubberneck.web.http import media
 
 # These describe the bytes as they were sent, or would keep Chromium from showing the page.
 OF_THE_WIRE = dict.fromkeys(("content-encoding", "content-length", "transfer-encoding", "content-disposition"))

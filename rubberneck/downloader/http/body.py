@@ -8,7 +8,7 @@ from rubberneck.downloader.http import codings, errors
 from rubberneck.downloader.http.deadline import Deadline
 from rubberneck.errors import RequestError
 from rubberneck.model import Headers
-from rubberneck.web import filenames
+from rubberneck.web.http import filenames
 
 MAX_FILE_BYTES = 16 * 2**30
 # A file earns a new `timeout` each time this much more of it has come.

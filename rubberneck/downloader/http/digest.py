@@ -13,7 +13,8 @@ from itertools import count
 
 from rubberneck.downloader.http import headers
 from rubberneck.model import Headers, Request, Response
-from rubberneck.web import cookies, urls
+from rubberneck.web import urls
+from rubberneck.web.http import cookies
 
 _HASHES = {"MD5": "md5", "SHA": "sha1", "SHA-256": "sha256", "SHA-512": "sha512", "SHA-512-256": "sha512_256"}
 # A scheme's name, or a parameter with its value.

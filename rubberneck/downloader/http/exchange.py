@@ -11,7 +11,8 @@ from rubberneck.downloader.http.resolver import Resolver
 from rubberneck.downloader.http.trust import Trust
 from rubberneck.errors import RequestError
 from rubberneck.model import Request
-from rubberneck.web import addresses, media, urls
+from rubberneck.web import urls
+from rubberneck.web.http import addresses, media
 
 ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 READ_BYTES = 64 * 1024

@@ -10,7 +10,7 @@ from time import monotonic
 from rubberneck.downloader.http import errors
 from rubberneck.downloader.http.deadline import Deadline
 from rubberneck.errors import RequestError
-from rubberneck.web import addresses
+from rubberneck.web.http import addresses
 
 KEPT_SECONDS = 60
 KEPT_NAMES = 1024

@@ -19,7 +19,8 @@ from rubberneck.downloader.http.exchange import REPEATABLE, Exchange
 from rubberneck.downloader.http.idle import Idle
 from rubberneck.errors import UsageError
 from rubberneck.model import Headers
-from rubberneck.web import addresses, urls
+from rubberneck.web import urls
+from rubberneck.web.http import addresses
 
 _DEFAULT_HEADERS = requests.utils.default_headers()
 

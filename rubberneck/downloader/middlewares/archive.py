@@ -11,7 +11,8 @@ from rubberneck.errors import UsageError
 from rubberneck.model import Request, Response
 from rubberneck.model.component import Stream
 from rubberneck.system import legal_path
-from rubberneck.web import filenames, media, urls
+from rubberneck.web import urls
+from rubberneck.web.http import filenames, media
 
 
 class ArchiveDownloaderMiddleware(DownloaderMiddleware):

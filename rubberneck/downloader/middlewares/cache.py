@@ -15,7 +15,8 @@ from rubberneck.downloader.middlewares.redirect import Hops
 from rubberneck.errors import UsageError
 from rubberneck.model import Headers, Mark, Request, Response
 from rubberneck.model.component import Stream
-from rubberneck.web import media, urls
+from rubberneck.web import urls
+from rubberneck.web.http import media
 
 # With the 5xx, these tell of one attempt and not of the page.
 _PASSING = {206, 304, 401, 403, 407, 408, 425, 429}

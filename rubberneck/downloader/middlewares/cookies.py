@@ -12,7 +12,8 @@ from rubberneck.downloader.middlewares.cookie_file import read_cookie_file
 from rubberneck.downloader.middlewares.redirect import Hops
 from rubberneck.model import EngineEvent, Mark, Note, Request, Response
 from rubberneck.model.component import Context, Stream
-from rubberneck.web import cookies, urls
+from rubberneck.web import urls
+from rubberneck.web.http import cookies
 
 _MOST_PER_DOMAIN = 180
 _FILLED = "cookie file"

@@ -6,7 +6,8 @@ from rubberneck.downloader.base import DownloaderMiddleware
 from rubberneck.errors import RequestError, UsageError
 from rubberneck.model import Mark, Request, Response, parsing
 from rubberneck.model.component import Stream
-from rubberneck.web import html, urls
+from rubberneck.web import urls
+from rubberneck.web.tree import html
 
 TOO_MANY, BAD_TARGET = "too many redirects", "redirect to a bad URL"
 _STATUSES = (301, 302, 303, 307, 308)

@@ -13,7 +13,7 @@ from rubberneck.model.component import Context, Stream
 from rubberneck.model.signals import LONGEST_WAIT, Later, Pace, WaitFor
 from rubberneck.version import USER_AGENT
 from rubberneck.web import urls
-from rubberneck.web.robots import MAX_BYTES, Robots
+from rubberneck.web.http.robots import MAX_BYTES, Robots
 
 _KEY = "rules"
 

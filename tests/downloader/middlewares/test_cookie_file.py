@@ -5,7 +5,7 @@ import pytest
 from rubberneck import ComponentSpec, Request
 from rubberneck.downloader import read_cookie_file
 from rubberneck.errors import UsageError
-from rubberneck.web.cookies import Cookie
+from rubberneck.web.http.cookies import Cookie
 from tests.support.server import Reply, links
 
 EXPORT = (

@@ -16,7 +16,7 @@ from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.steps import css_string
 from declarative.definition.model import Each, Field, Selection
 from declarative.extract import text_of
-from rubberneck.web.elements import GROUP, Element
+from rubberneck.web.tree.elements import GROUP, Element
 
 _SAMPLE = 120
 

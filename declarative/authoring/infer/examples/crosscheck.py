@@ -12,7 +12,7 @@ from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.similarity import value_similarity
 from declarative.definition.model import Field
 from declarative.definition.template import as_text
-from rubberneck.web.elements import Element
+from rubberneck.web.tree.elements import Element
 
 # Penalties, on the scale of a candidate's cost. A value that is plainly another field's costs more than none.
 _MISSING = 8.0

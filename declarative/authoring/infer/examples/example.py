@@ -21,7 +21,7 @@ from declarative.definition.template import as_text
 from declarative.extract import text_of
 from declarative.extract.values.errors import BadValue
 from declarative.extract.values.numbers import read_float
-from rubberneck.web.elements import GROUP, Element
+from rubberneck.web.tree.elements import GROUP, Element
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _MAX_TYPED_LENGTH = 80

@@ -18,7 +18,7 @@ from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.similarity import kind_of, value_similarity
 from declarative.authoring.infer.steps import classes
 from declarative.definition.model import Each, Field
-from rubberneck.web.elements import GROUP, Element
+from rubberneck.web.tree.elements import GROUP, Element
 
 _LEVELS = 7
 _CLUSTERS = 6

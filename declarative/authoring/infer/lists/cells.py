@@ -15,7 +15,7 @@ from declarative.authoring.infer.types import is_date, is_price
 from declarative.extract import text_of
 from declarative.extract.select.text import BLOCKS, names
 from declarative.extract.select.visibility import is_hidden
-from rubberneck.web.elements import Element
+from rubberneck.web.tree.elements import Element
 
 # Where one column's value is, in each item that has it.
 Cells = dict[Region, Location]

@@ -10,7 +10,7 @@ from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.steps import GENERATED_COST, css_string, generated_steps, steps, tag_of
 from declarative.definition.model import Each, Selection
 from declarative.extract import text_of
-from rubberneck.web.elements import Element
+from rubberneck.web.tree.elements import Element
 
 _NOT_ITEMS = ("html", "head", "body")
 _PATHS = 40

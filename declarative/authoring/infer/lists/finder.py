@@ -10,7 +10,7 @@ from statistics import fmean
 from declarative.authoring.infer.lists.outline import HEADINGS, Outline, name_of
 from declarative.extract.select.text import names
 from declarative.extract.select.visibility import is_hidden
-from rubberneck.web.elements import Element
+from rubberneck.web.tree.elements import Element
 
 _NO_ITEMS = names("option optgroup b i em strong br th dd button label text tspan g head body thead tfoot")
 _MOST_LISTS = 8

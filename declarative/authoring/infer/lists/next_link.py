@@ -14,7 +14,7 @@ from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.steps import css_string, tag_of, words
 from declarative.definition.model import Selection
 from rubberneck.web import urls
-from rubberneck.web.elements import Element
+from rubberneck.web.tree.elements import Element
 
 _NEXT_NAMES = {"next", "nextpage", "forward", "fwd", "older"}
 _NEXT = re.compile(

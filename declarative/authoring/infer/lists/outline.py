@@ -12,7 +12,7 @@ from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.similarity import is_header_row
 from declarative.authoring.infer.steps import telling_classes, words
 from declarative.extract.select.text import names
-from rubberneck.web.elements import Element
+from rubberneck.web.tree.elements import Element
 
 HEADINGS = names("h1 h2 h3 h4 h5 h6")
 _ASIDE_TAGS = names("nav header footer select dialog head")

@@ -1,0 +1,1 @@
+"""The application layer: every operation of the product, with results as data."""

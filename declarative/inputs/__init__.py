@@ -1,0 +1,1 @@
+"""The files that a definition reads from this machine."""

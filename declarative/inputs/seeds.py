@@ -1,0 +1,102 @@
+"""The user's files of URLs and of rows: text, CSV or a workbook."""
+
+from collections.abc import Collection, Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from rubberneck.errors import UsageError
+from rubberneck.registry import suggest
+from rubberneck.web.sheets import csv
+from rubberneck.web.sheets import rows as sheets
+from rubberneck.web.sheets.textfiles import open_text
+
+# The longest line, far above the longest URL.
+_LONGEST_LINE = 2**20
+_SCHEMES = ("http://", "https://")
+
+
+def listed_urls(path: Path) -> Iterator[str]:
+    """What is above the first address and is plainly none, as a column's heading, is passed over."""
+    with _naming_errors(path):
+        entries = map(_address_in, _workbook(path)) if _is_workbook(path) else map(_unquoted, _lines(path))
+        has_begun = False
+        for url in entries:
+            if url and not url.startswith("#"):
+                has_begun = has_begun or "/" in url or ("." in url and " " not in url)
+                if has_begun:
+                    yield url
+
+
+def seed_rows(path: Path, needed: Collection[str], others: Iterable[str] = ()) -> Iterator[dict[str, str | None]]:
+    """Each row by its column names. An empty cell is null.
+
+    The `needed` names must be columns. These and the `others` find theirs whatever its letter case.
+    """
+    with _naming_errors(path), closing(_rows(path, needed)) as rows:
+        header = [name.strip() for name in next(rows, [])]
+        places = {name: place for place, name in enumerate(header)}
+        for name in (*needed, *others):
+            alike = [place for place, one in enumerate(header) if sheets.folded(one) == sheets.folded(name)]
+            found = [place for place in alike if header[place] == name] or alike
+            if len(found) == 1:
+                places[name] = found[0]
+            elif name in needed and found:
+                raise UsageError(f"{path} has two columns named '{name}'; rename one")
+            elif name in needed:
+                raise UsageError(f"{path} has no column '{name}' in its header; {suggest(name, filter(None, header))}")
+        for number, row in enumerate(rows, 2):
+            if len(row) > len(header) and not _is_workbook(path) and any(map(str.strip, row[len(header) :])):
+                raise UsageError(f"{path}: row {number} has more cells than the first; quote any with a delimiter")
+            row += [""] * (len(header) - len(row))
+            yield {name: row[place].strip() or None for name, place in places.items()}
+
+
+def _is_workbook(path: Path) -> bool:
+    return path.suffix.lower() in (".xlsx", ".xlsm")
+
+
+def _rows(path: Path, needed: Collection[str]) -> Generator[list[str], None, None]:
+    if _is_workbook(path):
+        with path.open("rb") as file:
+            yield from sheets.workbook_rows(file, needed)
+    else:
+        with closing(_lines(path)) as lines:
+            yield from csv.rows(lines, needed)
+
+
+def _workbook(path: Path) -> Iterator[list[str]]:
+    with path.open("rb") as file:
+        yield from sheets.all_rows(file)
+
+
+def _address_in(row: list[str]) -> str:
+    cells = [cell.strip() for cell in row if cell.strip()]
+    return next((cell for cell in cells if cell.lower().startswith(_SCHEMES)), cells[0])
+
+
+def _unquoted(line: str) -> str:
+    """A spreadsheet quotes a cell that has a comma."""
+    url = line.strip().lstrip("\ufeff")
+    return url[1:-1].replace('""', '"').strip() if len(url) > 1 and url[0] == url[-1] == '"' else url
+
+
+def _lines(path: Path) -> Generator[str, None, None]:
+    with path.open("rb") as file, open_text(file) as text:
+        while line := text.readline(_LONGEST_LINE):
+            if "\0" in line or line.startswith("PK\x03\x04"):  # a workbook, or UTF-16 without a BOM
+                raise UnicodeError
+            if len(line) == _LONGEST_LINE:
+                raise UsageError(f"{path} has a line longer than the limit of {_LONGEST_LINE:,} characters")
+            yield line
+
+
+@contextmanager
+def _naming_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sheets.BadSheet as error:
+        raise UsageError(f"{path}: {error}") from error
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}. from_file is relative to the definition") from error
+    except UnicodeError as error:
+        raise UsageError(f"{path} is not plain text; save it as CSV or text in UTF-8, or as NAME.xlsx") from error

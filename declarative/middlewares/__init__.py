@@ -1,0 +1,1 @@
+"""The downloader middlewares that a definition's keys turn on."""

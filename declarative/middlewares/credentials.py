@@ -1,0 +1,116 @@
+"""Headers, cookies and passwords, put on each request as it is sent. So they are never stored, and never stale."""
+
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from declarative.definition.model import Start, Templated
+from declarative.definition.settings import Settings
+from declarative.definition.template import Template
+from declarative.middlewares.login import LoggingIn
+from declarative.spider.hosts import NamedHosts
+from declarative.spider.requests import header_values
+from declarative.spider.route import Route
+from declarative.spider.session import RUN, LoginMarkers, login_values
+from rubberneck.downloader import DownloaderMiddleware, read_cookie_file, shares_secrets, with_cookies
+from rubberneck.errors import UsageError
+from rubberneck.model import Context, Mark, Request, Response, Stream
+from rubberneck.web import urls
+
+# A shorter value, such as `true` or `en-GB`, is no secret, and masking it would spoil messages.
+_SHORTEST_SECRET_COOKIE = 6
+
+
+def has_credentials(settings: Settings, starts: Sequence[Start]) -> bool:
+    return any((settings.headers, settings.cookies, settings.auth, *(start.request.headers for start in starts)))
+
+
+def setting_secrets(settings: Settings) -> list[str]:
+    """The password of `auth`, and the values in the cookie file."""
+    found = list(settings.auth[1:]) if settings.auth else []
+    # Only a command that downloads needs the file, and the middleware will say what is wrong with it.
+    with suppress(UsageError):
+        exported = read_cookie_file(settings.cookie_file) if settings.cookie_file else []
+        values = (cookie.value.encode("latin-1").decode().strip('"') for cookie in exported)
+        found += (value for value in values if len(value) >= _SHORTEST_SECRET_COOKIE)
+    return found
+
+
+class CredentialsDownloaderMiddleware(DownloaderMiddleware):
+    """Those of `settings` go to the named hosts and to the request's own start URL's; a start URL's, to its host."""
+
+    position = 750
+
+    def __init__(self, settings: Settings, starts: Sequence[Start], named: NamedHosts) -> None:
+        self._starts = starts
+        self._named = named
+        self._cookies = "; ".join(f"{name}={value}" for name, value in settings.cookies.items())
+        self._headers = {
+            name: Template.parse(text) if "${login." in text else Template.literal(text)
+            for name, text in settings.headers.items()
+        }
+        if settings.auth:
+            basic = b64encode(":".join(settings.auth).encode()).decode()
+            self._headers = {"Authorization": Template.literal(f"Basic {basic}"), **self._headers}
+
+    def bind(self, context: Context) -> None:
+        self._state = context.state
+
+    def process_input(self, request: Request) -> Request:
+        if not request.origin:
+            return request
+        url, values = urls.split(request.url), dict(self._state.read(RUN))
+        # A new login is not sent the last one's token.
+        if not LoggingIn.of(request):
+            values |= login_values(self._state)
+        at_home = bool(request.home) and shares_secrets(urls.split(request.home or ""), url)
+        route = Route.of(request.meta)
+        if at_home and route.start is not None and route.start < len(self._starts):
+            request = _with_defaults(request, self._starts[route.start].request.headers, {**route.loops, **values})
+        if at_home or self._named.may_have_secrets(url):
+            request = _with_defaults(request, self._headers, values)
+            if self._cookies:
+                request = with_cookies(request, self._cookies)
+        return request
+
+
+@dataclass(frozen=True)
+class Unfilled(Mark):
+    """The URL as it was with its markers."""
+
+    url: str
+
+
+class TokensDownloaderMiddleware(DownloaderMiddleware):
+    """Puts the login's values in place of their markers. The cache and the spider see only the markers."""
+
+    position = 950
+
+    def __init__(self, markers: LoginMarkers) -> None:
+        self._markers = markers
+
+    def bind(self, context: Context) -> None:
+        self._state = context.state
+
+    def process_input(self, request: Request) -> Request:
+        filled = self._markers.fill(request, login_values(self._state))
+        return filled if filled.url == request.url else filled.with_trail(Unfilled(request.url))
+
+    def process_output(self, request: Request, output: Stream) -> Stream:
+        unfilled = Unfilled.of(request)
+        for value in output:
+            if unfilled and isinstance(value, Response) and value.url == urls.split(request.url).href:
+                value = value.replace(url=urls.split(unfilled.url).href)
+            yield value
+
+
+def _with_defaults(request: Request, headers: Mapping[str, Templated], values: Mapping[str, Any]) -> Request:
+    """The request's own headers win. Cookies add up."""
+    for name, value in header_values(headers, values).items():
+        if name.lower() == "cookie":
+            request = with_cookies(request, value)
+        elif name not in request.headers:
+            request = request.with_headers({name: value})
+    return request

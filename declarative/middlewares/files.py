@@ -1,0 +1,96 @@
+"""Downloads of `file` and `image` fields: what counts as the file, and when it replaces an earlier one."""
+
+import filecmp
+import re
+from pathlib import Path, PurePath
+
+from rubberneck.downloader import DownloaderMiddleware, errors
+from rubberneck.errors import RequestError
+from rubberneck.model import Failure, Request, Response, Saved, Stream
+from rubberneck.web.http import media
+
+# In the `meta` of an `image` field's request.
+IMAGE = "_image"
+# Among a response's facts: the path of a download that waits for the run's verdict.
+HELD = "held"
+
+_PREFIX = ".new-"
+_BINARY = re.compile(
+    r"\.(?:pdf|docx?|xlsx?|xlsm|pptx?|od[tsp]|rtf|epub|zip|[tx]?gz|tar|bz2|xz|zst|7z|rar|parquet|sqlite3?|exe|msi|dmg|apk"
+    r"|iso|jar|bin|png|jpe?g|gif|webp|avif|bmp|tiff?|ico|heic|mp[34]|m4[av]|wav|ogg|flac|mov|avi|mkv|webm|woff2?|[ot]tf)",
+)
+_HTML = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*+(?:<!--.*?-->\s*+)*+<(?:!doctype\s+html|html|head|body|title)[\s>]", re.I | re.S
+)
+_SNIFFED, _LARGEST_PAGE = 4096, 4 * 2**20
+
+
+class FilesDownloaderMiddleware(DownloaderMiddleware):
+    """Downloads beside the file. With `holds`, what would change an existing file stays there until `release`."""
+
+    # Innermost, so that the cache knows where the body is.
+    position = 960
+
+    def __init__(self, *, holds: bool = False) -> None:
+        self._holds = holds
+
+    def process_input(self, request: Request) -> Request:
+        if request.role != "file" or request.save_to is None:
+            return request
+        path = PurePath(request.save_to)
+        return request.replace(save_to=path.with_name(_PREFIX + path.name).as_posix())
+
+    def process_output(self, request: Request, output: Stream) -> Stream:
+        for value in output:
+            if request.role == "file" and isinstance(value, Response) and (saved := value.saved):
+                try:
+                    value = self._settled(request, value, saved)
+                except OSError as error:
+                    raise errors.disk_error(_destination(saved), error) from error
+            yield value
+
+    def _settled(self, request: Request, response: Response, saved: str) -> Response:
+        new, final = Path(saved), Path(_destination(saved))
+        if _is_wrong_page(request, response, new):
+            # With its body, since it may be a login page.
+            with new.open("rb") as file:
+                response = response.replace(saved=None, body=file.read(_LARGEST_PAGE))
+            new.unlink()
+            return response
+        if self._holds and final.is_file() and not filecmp.cmp(new, final, shallow=False):
+            return response
+        new.replace(final)
+        return response.replace(saved=_destination(saved))
+
+
+def result(response: Response) -> Saved | Failure:
+    if response.saved is None:
+        reason = "a web page came instead of the file" if response.body else "file not saved"
+        return Failure(response, RequestError(reason))
+    if (final := _destination(response.saved)) != response.saved:
+        response.facts[HELD] = response.saved
+    return Saved(path=final)
+
+
+def release(held: str) -> None:
+    """Put a held download in its place, unless that was done before. Raises OSError."""
+    if Path(held).exists():
+        Path(held).replace(_destination(held))
+
+
+def _destination(saved: str) -> str:
+    folder, slash, name = saved.rpartition("/")
+    return folder + slash + name.removeprefix(_PREFIX)
+
+
+def _is_wrong_page(request: Request, response: Response, path: Path) -> bool:
+    extension = path.suffix.lower()
+    if not (request.meta.get(IMAGE) or _BINARY.fullmatch(extension)):
+        return False
+    with path.open("rb") as file:
+        head = file.read(_SNIFFED)
+    if media.essence(response.content_type) in ("text/html", "application/xhtml+xml"):
+        is_drawing = b"<svg" in head and not _HTML.match(head)
+        return media.kind("", head) != "binary" and b"<" in head and not is_drawing
+    # Office reads HTML under these names, and many an "Export to Excel" relies on that.
+    return extension not in (".xls", ".doc") and _HTML.match(head) is not None

@@ -1,0 +1,1 @@
+"""Whether a run may replace the data of an earlier one."""

@@ -1,0 +1,60 @@
+"""Blank pages: those that are no list pages, and gave no value and no link. A refusal with status 200 is one."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from declarative.definition.model import Definition, PageType
+from declarative.runs.health.baseline import Baseline
+from declarative.spider.tally import TALLY, Tally
+from rubberneck.store import Outcome, Outcomes
+
+
+@dataclass(frozen=True, slots=True)
+class Blanks:
+    """Of one page type, which has so many `pages` in all. Those beyond the baseline's share count as `failed`."""
+
+    outcomes: list[Outcome]
+    pages: int
+    failed: int
+
+    def to_json(self) -> dict[str, Any]:
+        example = self.outcomes[-1]
+        title = example.facts[TALLY].get("title", "")
+        return {
+            "count": len(self.outcomes),
+            "of": self.pages,
+            "failed": self.failed,
+            "url": example.request.url,
+            "title": title,
+        }
+
+
+def find_blanks(
+    definition: Definition, outcomes: Outcomes, pages: Mapping[str, int], baseline: Baseline | None
+) -> dict[str, Blanks]:
+    """`pages` has how many of each type were read."""
+    watched = {name for name, page in definition.pages.items() if not page.is_list and _has_rules(page)}
+    found: defaultdict[str, list[Outcome]] = defaultdict(list)
+    for outcome in outcomes.having(TALLY) if watched else ():
+        name, tally = outcome.request.meta.get("page"), Tally.of(outcome.facts)
+        if name in watched and outcome.request.role != "index" and not outcome.failure and tally and tally.is_blank:
+            found[name].append(outcome)
+    totals = {name: max(pages.get(name, 0), len(blank)) for name, blank in found.items()}
+    return {
+        name: Blanks(blank, totals[name], _excess(name, len(blank), totals[name], baseline))
+        for name, blank in found.items()
+    }
+
+
+def _has_rules(page: PageType) -> bool:
+    """What a `parse` hook should give is not known: it may only save the page."""
+    return bool(page.fields or page.page_fields or page.follow or page.next)
+
+
+def _excess(page_type: str, blank: int, pages: int, baseline: Baseline | None) -> int:
+    if not (baseline and baseline.has_kept_its_fields(page_type)):
+        return 0
+    earlier = baseline.verdict.get("blank_pages", {}).get(page_type)
+    return max(0, blank - round(pages * earlier["count"] / earlier["of"])) if earlier else blank

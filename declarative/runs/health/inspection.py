@@ -1,0 +1,77 @@
+"""What a finished run's pages show: its gaps and blank pages, and what follows for the cache and the files."""
+
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+
+from declarative.middlewares import files
+from declarative.runs.health.baseline import Baseline
+from declarative.runs.health.blanks import Blanks, find_blanks
+from declarative.runs.health.gaps import Gap, GapFinder
+from declarative.runs.plan import Plan
+from declarative.runs.storage.folder import Run, reading
+from declarative.runs.summary import LIMITS, MOST_EXAMPLES, Summary
+from declarative.spider.tally import Tally
+from rubberneck.downloader import expire
+from rubberneck.errors import RequestError
+from rubberneck.export import formats
+from rubberneck.store import Outcome, Outcomes, Store, StoreReader
+
+
+@dataclass(frozen=True)
+class Inspection:
+    gaps: list[Gap] = field(default_factory=list)
+    list_pages: int = 0
+    blanks: dict[str, Blanks] = field(default_factory=dict)
+
+    @property
+    def suspects(self) -> list[Outcome]:
+        """The pages that count against the run, though their requests did not fail."""
+        blank = [outcome for one in self.blanks.values() if one.failed for outcome in one.outcomes]
+        return [gap.outcome for gap in self.gaps if not gap.outcome.failure] + blank
+
+    def add_to(self, summary: Summary, plan: Plan) -> None:
+        named = [{"url": gap.outcome.request.url, "reason": gap.reason} for gap in self.gaps[:MOST_EXAMPLES]]
+        summary.gaps, summary.list_pages, summary.gap_pages = (
+            len(self.gaps),
+            self.list_pages,
+            plan.secrets.mask_all(named),
+        )
+        summary.blank_pages = plan.secrets.mask_all({name: one.to_json() for name, one in self.blanks.items()})
+
+
+def inspect(plan: Plan, reader: StoreReader, summary: Summary, baseline: Baseline | None) -> Inspection:
+    if plan.definition is None:
+        return Inspection()
+    with ExitStack() as stack:
+        before = (
+            stack.enter_context(reading(baseline.run.path)).outcomes if baseline and baseline.is_same_crawl else None
+        )
+        gaps, pages = GapFinder(plan.definition, reader.outcomes, before, is_cut_short=summary.ending in LIMITS).find()
+    return Inspection(gaps, pages, find_blanks(plan.definition, reader.outcomes, summary.pages_by_type, baseline))
+
+
+def release_files(outcomes: Outcomes) -> None:
+    """Let the files of a healthy run replace the earlier ones."""
+    for outcome in outcomes.having(files.HELD):
+        with formats.naming_errors(f"move {outcome.facts[files.HELD]} into its place"):
+            files.release(outcome.facts[files.HELD])
+
+
+def expire_suspects(plan: Plan, outcomes: Outcomes, inspection: Inspection) -> None:
+    """Keep the cache from serving again what counted against the run, and the files that were held back."""
+    if plan.cache_path and plan.cache_path.exists():
+        suspects = (*outcomes.failed(), *inspection.suspects, *outcomes.having(files.HELD))
+        expire(plan.cache_path, (key for outcome in suspects for key in outcome.facts.get("cache_keys", ())))
+
+
+def reopen_suspects(run: Run) -> None:
+    """Have the run fetch its suspects again, with its failed requests."""
+    with reading(run.path) as reader:
+        suspects = [outcome for one in run.facts.get("suspects") or () if (outcome := reader.outcomes.get(one))]
+    with closing(Store(run.path, check=False)) as store:
+        for outcome in suspects:
+            store.fail_after_all(outcome.id, outcome.request.url, RequestError("gave too little"))
+            if (tally := Tally.of(outcome.facts)) and not tally.dead and outcome.request.role != "index":
+                store.run_log.count_page(outcome.request.purpose, -1)
+        store.run_log.set_fact("suspects", None)
+        store.commit()

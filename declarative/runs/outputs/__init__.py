@@ -1,0 +1,1 @@
+"""The files and databases that a run writes."""

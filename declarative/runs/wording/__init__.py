@@ -1,0 +1,1 @@
+"""Results as sentences, for the terminal and the report."""

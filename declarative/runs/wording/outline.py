@@ -1,0 +1,141 @@
+"""What a definition compiles to, in words."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from declarative.compiler import class_name, compile_components
+from declarative.definition.model import Condition, Definition, Field, LinkRule, Next, PageType, Start
+from declarative.extract import describe
+from declarative.inputs.hooks import Hooks
+from declarative.middlewares.scope import CrawlScope
+from declarative.runs.outputs.targets import targets_of, watch_paths
+from declarative.spider.columns import Columns
+from declarative.spider.hosts import NamedHosts
+from declarative.spider.reader import Reader
+from declarative.spider.session import fresh_run_values
+from declarative.watch.notify import addresses_of
+from declarative.watch.rules import WatchedType
+from rubberneck.engine import DEFAULT_MIDDLEWARES, merge_middlewares
+from rubberneck.export import shown
+from rubberneck.logger import printable
+from rubberneck.model import Middleware, Secrets
+from rubberneck.registry import REGISTRIES, ComponentSpec
+
+
+def outline(definition: Definition) -> list[str]:
+    """The definition's Python is not imported."""
+    scope = CrawlScope(definition, NamedHosts.of(definition))
+    components, values = compile_components(Reader(definition, Hooks()), scope), fresh_run_values()
+    lines = [
+        f"{definition.name} compiles to {class_name(definition)}",
+        *(f"  based on {base}" for base in definition.bases),
+    ]
+    lines += ["", "Lookups"] if definition.lookups else []
+    lines += [
+        f"  {name}: {_start(one, values)}" + (f" -> {one.to}" if one.to else "")
+        for name, one in definition.lookups.items()
+    ]
+    lines += ["", "Start URLs"]
+    lines += [f"  {_start(start, values)} -> {start.to}" for start in definition.start_urls]
+    for page_type in definition.pages.values():
+        lines += ["", f"Page type {page_type.name}", *(f"  {line}" for line in _page(page_type))]
+    lines += ["", "Items"]
+    lines += [f"  {name}: {', '.join(columns)}" for name, columns in Columns(definition).tables.items()]
+    lines += [f"  written to {shown(target.path)}" for target in targets_of(definition.outputs, (), values)]
+    lines += ["", "Watched", *(f"  {line}" for line in _watched(definition, values))] if definition.watch else []
+    lines += ["", "Components", *(f"  {line}" for line in _components(components))]
+    secrets = Secrets(components["secrets"])
+    return [printable(secrets.mask(line)) for line in lines]
+
+
+def _watched(definition: Definition, values: Mapping[str, str]) -> Iterator[str]:
+    for name, columns in Columns(definition).tables.items():
+        if (watched := WatchedType(definition, name, columns)).key is not None:
+            yield f"{name}, by the key [{', '.join(watched.key)}]: {', '.join(watched.watched)}"
+    yield from (f"written to {shown(path)}" for path in watch_paths(definition, values))
+    yield from (f"sent to {address.label}" for address in addresses_of(definition, values))
+
+
+def _start(start: Start, values: Mapping[str, Any]) -> str:
+    url = start.request.url
+    # What only the run can fill in stays as it was written.
+    unfilled = {name: f"${{{name}}}" for name in url.names} if url else {}
+    parts = [(url.render_text({**unfilled, **values}) or url.text) if url else "each URL" if start.to else "the rows"]
+    parts += [f"from {start.from_file.render_text(values)}"] if start.from_file else []
+    parts += [f"as {start.listed.url.text}"] if start.listed and start.listed.url else []
+    parts += [f"for each {', '.join(start.loops)}"] if start.loops else []
+    return ("the pages in the sitemap " if start.sitemap else "") + " ".join(parts)
+
+
+def _page(page: PageType) -> Iterator[str]:
+    if page.render:
+        yield "read in a browser"
+    yield from (f"page field {_field(field)}" for field in page.page_fields)
+    if page.each:
+        yield f"each {'row of ' if page.each.table else ''}{describe(page.each.selection)}"
+    yield from (f"field {_field(field)}" for field in page.fields)
+    if page.expand:
+        yield f"an item for each of {', then '.join(page.expand)}"
+    yield from (f"where {condition.field}" for condition in page.where)
+    if page.unique:
+        yield f"unique by {', '.join(page.unique)}"
+    yield from (f"{key} {hook}()" for key, hook in (("process", page.process), ("parse", page.parse)) if hook)
+    if page.detail:
+        yield f"detail {_rule(page.detail)} -> {page.detail.to}"
+    yield from (f"follow {_rule(rule)} -> {rule.to}" for rule in page.follow)
+    if page.next:
+        yield f"next {_next(page.next)} -> {page.name}"
+
+
+def _field(field: Field) -> str:
+    traits = [field.type, field.many and "many", field.required and "required", *(t.name for t in field.transforms)]
+    said = ", ".join(trait for trait in (*traits, _when(field.when)) if trait)
+    return f"{field.name}: {describe(field.selection)}" + (f" ({said})" if said else "")
+
+
+def _when(conditions: Sequence[Condition]) -> str:
+    return f"depending on {', '.join(one.field for one in conditions)}" if conditions else ""
+
+
+def _rule(rule: LinkRule) -> str:
+    parts = [
+        rule.selection and describe(rule.selection),
+        rule.submit and f"submit {rule.submit}",
+        rule.request.url and f"as {rule.request.url.text}",
+        _when(rule.when),
+        rule.carry and f"carrying {', '.join(field.name for field in rule.carry)}",
+    ]
+    return " ".join(str(part) for part in parts if part)
+
+
+def _next(paging: Next) -> str:
+    return " ".join(filter(None, [paging.param and f"by the parameter {paging.param}", _rule(paging.rule)]))
+
+
+def _components(components: Mapping[str, Any]) -> Iterator[str]:
+    yield f"scheduler: {components['scheduler'].name}"
+    yield from (
+        f"{kind}: {_spec(components[kind])}" for kind in ("downloader", "pipeline", "logger") if kind in components
+    )
+    for kind in ("downloader_middleware", "spider_middleware", "pipeline_middleware"):
+        defaults = DEFAULT_MIDDLEWARES if kind == "downloader_middleware" else ()
+        if merged := merge_middlewares(kind, defaults, components[f"{kind}s"]):
+            yield f"{kind}s, outermost first:"
+            yield from (f"  {_spec(one)}" for one in sorted(merged, key=lambda one: _position(kind, one)))
+    limits = ("downloader_workers", "per_host", "rate", "max_depth", "max_pages", "max_items")
+    yield "engine: " + ", ".join(f"{name}={components[name]}" for name in limits if components[name] is not None)
+
+
+def _position(kind: str, entry: Any) -> int:
+    if isinstance(entry, ComponentSpec) and entry.name in REGISTRIES[kind]:
+        entry = REGISTRIES[kind].find(entry.name)
+    position: int = getattr(entry, "position", Middleware.position)
+    return position
+
+
+def _spec(entry: Any) -> str:
+    if not isinstance(entry, ComponentSpec):
+        return type(entry).__name__.removesuffix("DownloaderMiddleware").lower()
+    options = {name: value for name, value in entry.options.items() if value is not None and not callable(value)}
+    said = ", ".join(f"{name}={_spec(v) if isinstance(v, ComponentSpec) else v}" for name, v in options.items())
+    return f"{entry.name} ({said})" if said else entry.name

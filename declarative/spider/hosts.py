@@ -1,0 +1,69 @@
+"""The hosts that a definition names."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Self
+
+from declarative.definition import walk
+from declarative.definition.model import Definition, RequestKeys
+from declarative.definition.settings import Settings
+from declarative.definition.template import Template
+from rubberneck.downloader import shares_secrets
+from rubberneck.web import urls
+from rubberneck.web.http import addresses
+
+_UNKNOWN = "unknown0placeholder"
+
+
+class _AnyValue(dict[str, str]):
+    def get(self, name: str, default: object = None) -> str:
+        return _UNKNOWN
+
+
+def fixed_url(template: Template | None) -> urls.Url | None:
+    """A URL that the template could give, if all of them have the same host."""
+    with suppress(urls.BadUrl):
+        if template and _UNKNOWN not in (url := urls.split(template.render_url(_AnyValue()) or "")).host:
+            return url
+    return None
+
+
+def bare(hostname: str) -> str:
+    return hostname.removeprefix("www.").removesuffix(".")
+
+
+class NamedHosts:
+    """The `hostnames` of start URLs, the login and link rules that are written out, and the allowed `domains`."""
+
+    def __init__(self, written: Iterable[urls.Url], settings: Settings) -> None:
+        self._urls: defaultdict[str, dict[str, urls.Url]] = defaultdict(dict)
+        for url in written:
+            self._urls[bare(url.hostname)][url.origin] = url
+        every = [url for named in self._urls.values() for url in named.values()]
+        self._only_https = {url.scheme for url in every} == {"https"}
+        self.hostnames = {url.hostname for url in every}
+        allowed = settings.allowed_domains
+        self.domains = set() if allowed == "any" else set(filter(None, map(_domain, allowed)))
+
+    @classmethod
+    def of(cls, definition: Definition) -> Self:
+        return cls(filter(None, (fixed_url(one.url) for one in walk(definition, RequestKeys))), definition.settings)
+
+    def __contains__(self, hostname: str) -> bool:
+        return bare(hostname) in self._urls or self._in_domains(hostname)
+
+    def may_have_secrets(self, url: urls.Url) -> bool:
+        if any(shares_secrets(one, url) for one in self._urls.get(bare(url.hostname), {}).values()):
+            return True
+        return self._in_domains(url.hostname) and (url.scheme == "https" or not self._only_https)
+
+    def _in_domains(self, hostname: str) -> bool:
+        return addresses.in_domains(hostname.removesuffix("."), self.domains)
+
+
+def _domain(entry: str) -> str | None:
+    """In the spelling that URLs have: lower case, and punycode."""
+    with suppress(urls.BadUrl):
+        return bare(urls.split(entry if "//" in entry else f"http://{entry.lstrip('*.')}/").hostname)
+    return None

@@ -1,0 +1,114 @@
+"""From what a page gave to items: carried values, `process`, and the requests that complete them."""
+
+from collections.abc import Container, Iterable, Mapping
+from copy import deepcopy
+from pathlib import PurePath
+from typing import Any
+
+from declarative.definition import walk
+from declarative.definition.model import Definition, Field, LinkRule
+from declarative.extract import Record, first_unmet
+from declarative.inputs.hooks import Hooks
+from declarative.middlewares.files import IMAGE
+from declarative.spider import links
+from declarative.spider.columns import Columns, has_own_columns, is_hidden
+from declarative.spider.layers import Layers
+from declarative.spider.masking import AddressMask
+from declarative.spider.requests import Message
+from declarative.spider.route import File, Route
+from declarative.spider.visit import Visit
+from rubberneck.errors import RequestError
+from rubberneck.model import Item, Part
+from rubberneck.web.http import filenames
+
+
+class ItemMaker:
+    """Each method gives None for an item that is dropped, and notes why."""
+
+    def __init__(self, definition: Definition, hooks: Hooks, columns: Columns) -> None:
+        self._definition = definition
+        self._hooks = hooks
+        self._columns = columns
+        self._mask = AddressMask(definition)
+        self._images = {one.name for one in walk(definition.pages, Field) if one.type == "image"}
+
+    def of_record(self, visit: Visit, record: Record) -> Item | None:
+        page_type = visit.page_type
+        if (data := self._refined(visit, record.values, judged=record.values)) is None:
+            return None
+        # A column's name is the page's own, whatever it begins with.
+        columns = (
+            record.values.keys() - {one.name for one in (*page_type.page_fields, *page_type.fields)}
+            if has_own_columns(page_type)
+            else ()
+        )
+        item = self._item(visit, data, record.files + _carried_files(visit, record.values), shown=columns)
+        if page_type.detail:
+            if links.applies(visit, page_type.detail, data):
+                item.parts = [*item.parts, *self._detail(visit, page_type.detail, record.node, data)]
+            for name in self._columns.later[page_type.name]:
+                item.setdefault(name, None)
+        return item
+
+    def of_hook(self, visit: Visit, given: Mapping[str, Any]) -> Item | None:
+        if (data := self._refined(visit, given, judged=())) is None:
+            return None
+        item = self._item(visit, data, _carried_files(visit, given), shown=given)
+        if isinstance(given, Item):
+            item.type, item.identity = given.type or item.type, given.identity or item.identity
+            item.parts = [*item.parts, *given.parts]
+        return item
+
+    def _refined(self, visit: Visit, own: Mapping[str, Any], judged: Container[str]) -> dict[str, Any] | None:
+        """With what was carried, and after `process`. `where` has been put to the `judged` fields already."""
+        page_type, data = visit.page_type, dict(own)
+        # Items share a detail page, so it adds nothing that one of them brought.
+        if not visit.is_detail and (names := self._columns.carried[page_type.name] or visit.route.carried):
+            carried = dict.fromkeys(names) | deepcopy(dict(visit.route.carried))
+            data = carried | {name: value for name, value in own.items() if value is not None or name not in carried}
+        before = data
+        if page_type.process:
+            if (processed := self._hooks.functions[page_type.process](Item(data), visit.response)) is None:
+                visit.note("dropped", f"by {page_type.process}")
+                return None
+            if not isinstance(processed, Mapping):
+                raise RequestError(f"{page_type.process} must return the item or None", f"it gave {processed!r:.80}")
+            data = dict(processed)
+        if conditions := [condition for condition in page_type.where if condition.field not in judged]:
+            known = before | data
+            if unmet := first_unmet(conditions, Layers(known, visit.page.values)):
+                lacks = f"where names '{unmet.field}', which the item lacks", ""
+                visit.note("dropped", *(unmet.as_note("where") if unmet.field in known else lacks))
+                return None
+        return data
+
+    def _item(self, visit: Visit, data: Mapping[str, Any], files: Iterable[File], shown: Container[str]) -> Item:
+        page_type = visit.page_type
+        identity = {name: data.get(name) for name in self._columns.identities[page_type.name]}
+        parts = []
+        for place, url in files:
+            if (name := str(place[0])) in identity:
+                # The path is not known yet, and there is one for each URL.
+                identity[name] = [identity[name], url]
+            if not is_hidden(name):
+                parts.append(self._file(visit, url, tuple(place)))
+        kept = {name: value for name, value in data.items() if not is_hidden(str(name)) or name in shown}
+        self._mask.apply(kept, visit.response.url)
+        return Item(kept, type=page_type.item_type, identity=identity or None, parts=parts)
+
+    def _file(self, visit: Visit, url: str, place: tuple[str | int, ...]) -> Part:
+        path = PurePath(self._definition.settings.files_dir, filenames.file_name(url)).as_posix()
+        route = Route(visit.route.start, visit.route.loops)
+        request = Message(url).to(visit.page_type, route, "file", purpose="\nfile", save_to=path)
+        if next(step for step in reversed(place) if isinstance(step, str)) in self._images:
+            request.meta[IMAGE] = True
+        return Part(request, place)
+
+    def _detail(self, visit: Visit, rule: LinkRule, node: Any, values: Mapping[str, Any]) -> list[Part]:
+        found = links.messages(visit, rule, node, values, name="detail")[:1]
+        target = self._definition.pages[rule.to]
+        return [Part(request) for request in visit.in_scope(one.to(target, visit.route, "detail") for one in found)]
+
+
+def _carried_files(visit: Visit, own: Mapping[str, Any]) -> list[File]:
+    return [] if visit.is_detail else [file for file in visit.route.files if own.get(str(file[0][0])) is None]

@@ -1,0 +1,86 @@
+"""What a link rule leads to."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from declarative.definition.keys.requests import uses_value
+from declarative.definition.model import LinkRule, RequestKeys
+from declarative.extract import describe, first_unmet, passes
+from declarative.spider.layers import Layers
+from declarative.spider.requests import Message, parameters
+from declarative.spider.visit import Visit
+from rubberneck.web import urls
+from rubberneck.web.tree import forms
+
+_NO_KEYS = RequestKeys()
+
+
+def messages(visit: Visit, rule: LinkRule, node: Any, values: Mapping[str, Any], name: str | None) -> list[Message]:
+    """In page order. `node` is an item's, or None for the whole page. A rule with a `name` says if it finds none."""
+    found = _candidates(visit, rule, node, values)
+    wanted = [message for message in found if passes(rule, message.url)]
+    if name and not wanted:
+        selectors = " and ".join(
+            f"'{one}'" for one in (rule.selection and describe(rule.selection), rule.submit) if one
+        )
+        if found:
+            visit.note("unmatched", f"{name} found no link that passes its match and exclude", found[0].url)
+        elif selectors:
+            visit.note("unmatched", f"{name} found no link with {selectors}")
+    return wanted
+
+
+def applies(visit: Visit, rule: LinkRule, values: Mapping[str, Any]) -> bool:
+    """Whether its `when` holds. That it does not is no news, unless a value cannot be compared."""
+    if (unmet := rule.when and first_unmet(rule.when, Layers(values, visit.page.values))) and unmet.mismatch:
+        visit.note("unreadable", *unmet.as_note("when"))
+    return not unmet
+
+
+def submissions(
+    visit: Visit, rule: LinkRule, node: Any, scope: Mapping[str, Any], extra: Mapping[str, str] | None = None
+) -> Iterator[Message]:
+    """One for each form that `submit` matches. `extra` values are laid over the rule's own."""
+    response, keys = visit.response, rule.request
+    overrides = {**parameters(keys.form or {}, scope), **(extra or {})}
+    for form in visit.page.elements(rule.submit or "", node):
+        try:
+            sent = forms.submission(form, response.url, response.base_url, overrides, response.decoded.encoding)
+        except (forms.NotAForm, urls.BadUrl) as error:
+            visit.note("skipped", f"'{rule.submit}' cannot be sent", str(error))
+            continue
+        message = Message.of_form(sent)
+        if keys.url is None:
+            yield message.with_keys(replace(keys, form=None), scope)
+        elif url := target(visit, keys, scope):
+            query = f"?{sent.url.partition('?')[2]}" if sent.method == "GET" else None
+            moved = replace(message, url=url.partition("?")[0] + query if query else url)
+            yield moved.with_keys(replace(keys, form=None), scope)
+
+
+def target(visit: Visit, keys: RequestKeys, scope: Mapping[str, Any]) -> str | None:
+    """The absolute `url` of a rule, or the page's own if it has none."""
+    if keys.url is None:
+        return visit.response.url
+    if (link := keys.url.render_url(scope)) is None:
+        visit.note("skipped", f"'{keys.url.text}' has a placeholder with no value")
+        return None
+    return visit.page.absolute(link)
+
+
+def _candidates(visit: Visit, rule: LinkRule, node: Any, values: Mapping[str, Any]) -> list[Message]:
+    keys = rule.request
+    if rule.selection and not rule.submit and keys == _NO_KEYS:
+        return [Message(url) for url in visit.page.links(rule.selection, node, values)]
+    if rule.selection and not (rule.submit or keys.url or uses_value(keys)):
+        scope = visit.for_request(values)
+        return [Message(url).with_keys(keys, scope) for url in visit.page.links(rule.selection, node, values)]
+    found: list[Message] = []
+    for value in visit.page.scalars(rule.selection, node, values) if rule.selection else [None]:
+        scope = visit.for_request({**values, "value": value} if rule.selection else values)
+        if rule.submit:
+            found += submissions(visit, rule, node, scope)
+        elif url := target(visit, keys, scope):
+            found.append(Message(url).with_keys(keys, scope))
+    return found

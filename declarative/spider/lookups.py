@@ -1,0 +1,126 @@
+"""The rows of `lookups`: those of a file, or the items of a small crawl that ends before the run's own begins."""
+
+import json
+from collections.abc import Iterator, Mapping
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any, Protocol
+
+from declarative.definition import walk
+from declarative.definition.model import Definition, Lookup, Start
+from declarative.extract import Table, table_name
+from declarative.inputs import seeds
+from declarative.spider.starts import seed_files
+from rubberneck.engine import Engine
+from rubberneck.errors import RequestError, RubberneckError, UsageError
+from rubberneck.logger import Logger
+from rubberneck.model import Item, LogRecord, SharedState
+from rubberneck.pipeline import Pipeline
+from rubberneck.store import codec
+
+MAX_ROWS = 2_000_000
+# The section of the shared state with the rows that were fetched, so that a resume and every worker have the same.
+FETCHED = "lookups"
+
+
+class EngineFor(Protocol):
+    """Makes the engine that crawls from one start URL, with these placeholders."""
+
+    def __call__(self, start: Start, given: Mapping[str, Any], *, pipeline: Pipeline, logger: Logger) -> Engine: ...
+
+
+class LookupFailed(RubberneckError):
+    """The run cannot go on without it."""
+
+
+class Lookups:
+    """`tables` are among a page's placeholders. Each is read when it is first needed, in whichever process."""
+
+    def __init__(
+        self, definition: Definition, state: SharedState | None, values: Mapping[str, Any], engine: EngineFor
+    ) -> None:
+        self._definition = definition
+        self._state = state
+        self._values = values
+        self._engine_for = engine
+        self._engine: Engine | None = None
+        self.tables = {table_name(name): Table(partial(self._rows, name)) for name in definition.lookups}
+
+    def read_all(self) -> None:
+        for table in self.tables.values():
+            table.rows()
+
+    def stop(self) -> None:
+        if self._engine:
+            self._engine.stop(now=True)
+
+    def _rows(self, name: str) -> Any:
+        start = self._definition.lookups[name]
+        try:
+            rows = self._fetched(name, start) if start.to else self._of_files(name, start)
+        except UsageError as error:
+            raise LookupFailed(f"the lookup '{name}' failed: {error}") from error
+        if len(rows) > MAX_ROWS:
+            raise LookupFailed(f"the lookup '{name}' has more than the limit of {MAX_ROWS:,} rows")
+        return rows
+
+    def _of_files(self, name: str, start: Start) -> list[Any]:
+        uses = [one for one in walk(self._definition, Lookup) if one.name == name and one.held is None]
+        needed = {column for one in uses for column in (one.by, one.get) if column}
+        rows = (row for path in seed_files(start, self._values) for row in _rows_of(path, needed))
+        return list(islice(rows, MAX_ROWS + 1))
+
+    def _fetched(self, name: str, start: Start) -> Any:
+        if self._state and name in self._state.read(FETCHED):
+            return self._state.read(FETCHED)[name]
+        names = list(self._definition.lookups)
+        unread = {table_name(one): Table(partial(_refuse, one)) for one in names[names.index(name) :]}
+        rows, faults = _Rows(), _Faults()
+        self._engine = self._engine_for(start, {**self._values, **self.tables, **unread}, pipeline=rows, logger=faults)
+        stats = self._engine.run()
+        if fault := faults.first or (stats.ending not in ("complete", "limit") and (stats.reason or stats.ending)):
+            raise LookupFailed(f"the lookup '{name}' failed: {fault}")
+        if self._state:
+            self._state.write(FETCHED, {name: rows.found}, durable=True)
+        return rows.found
+
+
+def _refuse(name: str) -> None:
+    raise RequestError(f"the lookup '{name}' is not read yet, as a lookup can only use those above it")
+
+
+def _rows_of(path: Path, needed: set[str]) -> Iterator[Any]:
+    if path.suffix.lower() != ".json":
+        return seeds.seed_rows(path, needed)
+    try:
+        rows = json.loads(path.read_bytes())
+    except (OSError, ValueError, RecursionError) as error:
+        raise UsageError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from error
+    if not isinstance(rows, list):
+        raise UsageError(f"{path} must hold a list of objects")
+    return iter(rows)
+
+
+class _Rows(Pipeline):
+    def __init__(self) -> None:
+        self.found: list[Any] = []
+
+    def process_item(self, item: Item) -> None:
+        self.found.append(codec.plain(item))
+
+
+class _Faults(Logger):
+    """Whatever leaves rows out: a page that failed, is gone, or may not be fetched."""
+
+    first = ""
+
+    def emit(self, record: LogRecord) -> None:
+        payload = record.payload
+        is_missed = payload.get("kind") == "dead" or (payload.get("kind") == "skipped" and _is_unread(payload))
+        if not self.first and (record.action == "failed" or is_missed):
+            self.first = f"{payload['url']}: {payload['reason']}"
+
+
+def _is_unread(note: Mapping[str, Any]) -> bool:
+    return note["hint"] in ("robots", "allowed_domains") or note["reason"] == "not a page"

@@ -1,0 +1,202 @@
+"""Reads one page by its page type: its items, and the requests that it leads to. No I/O."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from declarative.definition.model import Definition, Field, LinkRule, Next, PageType
+from declarative.extract import Extractor, Found
+from declarative.inputs.hooks import Hooks
+from declarative.spider import links, paging
+from declarative.spider.columns import Columns, gives_items
+from declarative.spider.items import ItemMaker
+from declarative.spider.layers import Layers
+from declarative.spider.requests import purpose
+from declarative.spider.route import Route
+from declarative.spider.session import LoginMarkers
+from declarative.spider.tally import Tally
+from declarative.spider.visit import Visit
+from rubberneck.engine import stream
+from rubberneck.errors import RequestError, UsageError
+from rubberneck.model import Item, Note, Request, Response
+from rubberneck.registry import suggest
+
+
+@dataclass(slots=True)
+class Reading:
+    """`links` has each `follow` rule with its requests, and then `next` with its one, if any.
+
+    `made` is what the `parse` hook gave besides items. `error` is what a hook raised: the page has failed, but its
+    links are still worth following.
+    """
+
+    visit: Visit
+    items: list[Item] = field(default_factory=list)
+    links: list[tuple[LinkRule, list[Request]]] = field(default_factory=list)
+    made: list[Any] = field(default_factory=list)
+    error: Exception | None = None
+    is_repeat: bool = False
+
+    @property
+    def notes(self) -> list[Note]:
+        return self.visit.page.notes
+
+    @property
+    def requests(self) -> list[Request]:
+        """The hook's, and then the rules'."""
+        own = [value for value in self.made if isinstance(value, Request)]
+        return own + [request for _, requests in self.links for request in requests]
+
+
+class Reader:
+    """Several threads may share it."""
+
+    def __init__(self, definition: Definition, hooks: Hooks) -> None:
+        locale, timezone = definition.settings.locale, definition.settings.timezone
+        self.definition = definition
+        self.hooks = hooks
+        self.columns = Columns(definition)
+        self.extractor = Extractor(locale=locale, timezone=timezone, functions=hooks.functions)
+        self.markers = LoginMarkers(definition.rules_digest) if definition.login else None
+        self._forgiving = Extractor(locale=locale, timezone=timezone, functions=hooks.forgiving())
+        self._maker = ItemMaker(definition, hooks, self.columns)
+
+    def page_type(self, name: str | None) -> PageType:
+        pages = self.definition.pages
+        if name is not None and name not in pages:
+            raise UsageError(f"there is no page type '{name}'; {suggest(str(name), pages)}")
+        return pages[name] if name else next(iter(pages.values()))
+
+    def read(
+        self,
+        response: Response,
+        values: Mapping[str, Any],
+        allows: Callable[[Request], bool] = lambda request: True,
+        *,
+        count_matches: bool = False,
+    ) -> Reading:
+        """`values` are the run's placeholders. Requests that `allows` refuses are left out, and noted."""
+        meta = response.request.meta
+        page_type, route = self.page_type(meta.get("page")), Route.of(meta)
+        values = {**values, **route.values}
+        page = self.extractor.page(response, page_type.name, page_type.format, values, count_matches=count_matches)
+        reading = Reading(visit := Visit(response, page_type, page, route, self.markers, allows))
+        found = self._find(reading, values)
+        given = self._call_parse(reading, page_type.parse) if page_type.parse else []
+        reading.links = [(rule, self._followed(visit, rule, found.values)) for rule in page_type.follow]
+        if answer := paging.next_answer(visit):
+            reading.links.append((LinkRule(), [answer]))
+        elif page_type.next:
+            content = None
+            if paging.is_blind(page_type.next):
+                # A page on which a hook failed is not known to be empty. Two in a row end the list, as a repeat.
+                content = paging.content(visit, found, given, reading.requests) or ("failed" if reading.error else None)
+                if content is None or paging.is_repeat(visit, content):
+                    last = _past_the_end(reading, page_type.next, found, is_repeat=content is not None)
+                    _tally(last, Found(found.values), 0)
+                    return last
+            goes_on = links.applies(visit, page_type.next.rule, Layers(found.last, found.values))
+            following = paging.next_request(visit, page_type.next, found.values, content) if goes_on else None
+            reading.links.append((page_type.next.rule, [following] if following else []))
+        reading.links = [(rule, visit.in_scope(requests)) for rule, requests in reading.links]
+        if reading.error is None:
+            self._make_items(reading, found, given)
+        _tally(reading, found, len(given))
+        return reading
+
+    def finds(self, test: Field | None, request: Request, response: Response, values: Mapping[str, Any]) -> bool:
+        """For a page type's `blocked` and `empty`."""
+        if test is None or response.kind == "binary":
+            return False
+        page_type, values = self.page_type(request.meta.get("page")), {**values, **Route.of(request.meta).values}
+        return self.extractor.page(response, page_type.name, page_type.format, values).finds(test)
+
+    def _find(self, reading: Reading, values: Mapping[str, Any]) -> Found:
+        visit, page_type = reading.visit, reading.visit.page_type
+        try:
+            return visit.page.items(page_type, keep_empty=visit.is_detail)
+        except Exception as error:
+            if not self.hooks.functions:
+                raise
+            reading.error = error
+        # If the fault is the page's and not a hook's, this raises it again.
+        return self._forgiving.page(visit.response, page_type.name, page_type.format, values).items(page_type)
+
+    def _call_parse(self, reading: Reading, name: str) -> list[Item]:
+        """Gives the hook's items. Each value is copied as it comes, since a hook may change it and give it again."""
+        visit, given = reading.visit, []
+        try:
+            for value in stream(self.hooks.functions[name](visit.response)):
+                if isinstance(value, Mapping):
+                    given.append(value.replace(value) if isinstance(value, Item) else Item(value))
+                elif not isinstance(value, Request):
+                    reading.made.append(value)
+                elif request := self._routed(visit, value):
+                    reading.made.append(request)
+        except Exception as error:
+            reading.error = reading.error or error
+        return given
+
+    def _routed(self, visit: Visit, request: Request) -> Request | None:
+        try:
+            target = self.page_type(request.meta.get("page", visit.page_type.name))
+        except UsageError as error:
+            raise RequestError(f"{visit.page_type.parse} gave a request for an unknown page type", str(error)) from None
+        if (url := visit.page.absolute(request.url)) is None:
+            return None
+        own = purpose(target, visit.route)
+        return request.replace(
+            url=url,
+            meta=visit.route.meta(target.name) | request.meta,
+            purpose=f"{own}\n{request.purpose}" if request.purpose else own,
+            render=request.render or target.render,
+        )
+
+    def _followed(self, visit: Visit, rule: LinkRule, values: Mapping[str, Any]) -> list[Request]:
+        route = visit.route
+        if rule.carry:
+            if (record := visit.page.record(rule.carry, None, values)) is None:
+                return []
+            route, values = route.carrying(record.values, record.files), {**values, **record.values}
+        if not links.applies(visit, rule, values):
+            return []
+        # A rule that leads to its own page type is bound to run out somewhere.
+        may_run_out = rule.to == visit.page_type.name and visit.response.request.referer is not None
+        found = links.messages(visit, rule, None, values, name=None if may_run_out else "follow")
+        return [message.to(self.definition.pages[rule.to], route) for message in found]
+
+    def _make_items(self, reading: Reading, found: Found, given: list[Item]) -> None:
+        visit = reading.visit
+        try:
+            items = [self._maker.of_record(visit, record) for record in found.records]
+            if visit.is_detail and gives_items(visit.page_type) and not any(item is not None for item in items):
+                return  # it drops the item that waits for it
+            items += [self._maker.of_hook(visit, one) for one in given]
+        except Exception as error:
+            reading.error = error
+            return
+        if visit.is_detail and not items:
+            items = [Item({})]  # it adds nothing, but does not drop the item
+        reading.items = [item for item in items if item is not None]
+
+
+def _tally(reading: Reading, found: Found, from_hook: int) -> None:
+    visit, page_type = reading.visit, reading.visit.page_type
+    following = reading.links[-1][1] if len(reading.links) > len(page_type.follow) else []
+    tally = Tally(items=found.seen + from_hook, links=len(reading.requests) - len(following))
+    if tally.gave and not page_type.is_list:
+        return
+    tally.details = sum(part.request.role == "detail" for item in reading.items for part in item.parts)
+    tally.next = following[0].fingerprint() if following else None
+    tally.is_repeat = reading.is_repeat
+    if page_type.empty and visit.page.finds(page_type.empty):
+        tally.is_rightly_empty = True
+        reading.notes[:] = [note for note in reading.notes if note.kind != "unmatched"]
+    tally.describe(visit, found)
+    tally.note_on(visit.response)
+
+
+def _past_the_end(reading: Reading, rule: Next, found: Found, *, is_repeat: bool) -> Reading:
+    paging.note_the_end(reading.visit, rule, found.values, is_repeat=is_repeat)
+    events = [value for value in reading.made if not isinstance(value, Request)]
+    return Reading(reading.visit, made=events, error=reading.error, is_repeat=is_repeat)

@@ -1,0 +1,47 @@
+"""One response, as link rules and pagination see it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from declarative.definition.model import PageType
+from declarative.extract import Page
+from declarative.spider.layers import Layers
+from declarative.spider.route import Route
+from rubberneck.model import Note, NoteKind, Request, Response
+
+
+def off_site(url: str, count: int = 1) -> Note:
+    return Note(kind="skipped", reason="on another site", url=url, hint="allowed_domains", count=count)
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    response: Response
+    page_type: PageType
+    page: Page
+    route: Route
+    markers: Mapping[str, str] | None  # for `login.*`, if there is a login
+    allows: Callable[[Request], bool]
+
+    @property
+    def is_detail(self) -> bool:
+        return self.response.request.role == "detail"
+
+    def for_request(self, values: Mapping[str, Any]) -> Mapping[str, Any]:
+        """The placeholders that a request from this page may use, with `values` laid over the page's."""
+        return Layers(self.markers, values, self.page.values)
+
+    def in_scope(self, requests: Iterable[Request]) -> list[Request]:
+        """The others are noted."""
+        kept: list[Request] = []
+        refused: list[Request] = []
+        for request in requests:
+            (kept if self.allows(request) else refused).append(request)
+        if refused:
+            self.page.notes.append(off_site(refused[0].url, len(refused)))
+        return kept
+
+    def note(self, kind: NoteKind, reason: str, example: str = "", hint: str = "") -> None:
+        reason = f"{self.page_type.name}: {reason}"
+        self.page.notes.append(Note(kind=kind, reason=reason, url=self.response.url, example=example, hint=hint))

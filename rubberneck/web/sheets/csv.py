@@ -1,0 +1,102 @@
+"""CSV as spreadsheets and sites write it.
+
+`csv.Sniffer` gives up on rows of unequal length, CleverCSV splits a lone column of `1,50`, and both take the comma in
+`Name, full;Cost, net`. So the delimiter is the one with which the `csv` module gives most rows the header's width.
+"""
+
+import csv
+import re
+from collections.abc import Collection, Iterable, Iterator
+from functools import partial
+from itertools import chain, islice
+
+from rubberneck.web.sheets.rows import MOST_TITLE_ROWS, BadSheet, header_place
+
+# Where two fit equally well, the comma is the likelier one to be part of the text.
+_DELIMITERS = "\t;,|"
+# No text has this, so each line of a one-column sheet stays whole.
+_NO_DELIMITER = "\ud800"
+_SAMPLE_LINES = 20
+_MAX_CELL = 2**31 - 1
+_SEP = re.compile(r'"?sep=([^"\r\n])"?[\t;,]*\s*', re.IGNORECASE)
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
+
+
+def rows(lines: Iterable[str], wanted: Collection[str] = ()) -> Iterator[list[str]]:
+    """The cells of each row that has any text, from the header on. Lines may come with or without their ends.
+
+    `wanted` are names that the header is thought to have. Raises BadSheet, which names the line.
+    """
+    csv.field_size_limit(_MAX_CELL)
+    source = _whole_lines(lines)
+    head = list(islice(source, _SAMPLE_LINES + 2 * MOST_TITLE_ROWS))
+    if not (starts := [number for number, line in enumerate(head) if line.strip()][: MOST_TITLE_ROWS + 2]):
+        return (yield from rows(source, wanted) if head else ())
+    declared = _SEP.fullmatch(head[starts[0]])
+    if declared and not (starts := starts[1:]):
+        return
+    place, delimiter = _header([head[start:] for start in starts], declared[1] if declared else None, wanted)
+    start = starts[place]
+    padded = not declared and 0 < head[start].count(f"{delimiter} ") == head[start].count(delimiter)
+    yield from _read(chain(head[start:], source), delimiter, start, padded=padded)
+
+
+def _header(readings: list[list[str]], declared: str | None, wanted: Collection[str]) -> tuple[int, str]:
+    """Which reading begins with the header, and its delimiter. Each has the lines from one further down."""
+    delimiter = declared or _delimiter(readings[0])
+    is_split, share, _ = _fit(readings[0], delimiter)
+    if is_split and share > 1 / 2:
+        firsts = [next(csv.reader(lines, delimiter=delimiter)) for lines in readings]
+        return header_place([row[: len(firsts[0])] for row in firsts], wanted), delimiter
+    # A title need not have the delimiter. One comma and a space is text there, as in a lone column of `Smith, John`.
+    delimiters = [declared or _delimiter(lines) for lines in readings]
+    firsts = [next(csv.reader(lines, delimiter=one)) for lines, one in zip(readings, delimiters, strict=True)]
+    place = header_place([[row[0]] if len(row) == 2 and row[1][:1] == " " else row for row in firsts], wanted)
+    return place, delimiters[place]
+
+
+def _whole_lines(lines: Iterable[str]) -> Iterator[str]:
+    """One line at a time, each with its end, which a quoted cell keeps."""
+    for number, line in enumerate(lines):
+        if not number:
+            line = line.removeprefix("\ufeff")
+        if not line.endswith(("\n", "\r")):
+            line += "\n"
+        if line.find("\r", 0, -2) < 0:
+            yield line
+        else:
+            yield from _LINE.findall(line)
+
+
+def _delimiter(sample: list[str]) -> str:
+    """Of those that split the header, the one that gives most rows the header's width."""
+    best = max(_DELIMITERS, key=partial(_fit, sample))
+    return best if _fit(sample, best)[0] else _NO_DELIMITER
+
+
+def _fit(sample: list[str], delimiter: str) -> tuple[bool, float, int]:
+    header, *others = (len(row) for row in csv.reader(sample, delimiter=delimiter) if row)
+    return header > 1, others.count(header) / len(others) if others else 1, header if not others else 0
+
+
+def _read(lines: Iterator[str], delimiter: str, skipped: int, *, padded: bool = False) -> Iterator[list[str]]:
+    last = ""
+    reader = csv.reader((last := line for line in lines), delimiter=delimiter, skipinitialspace=padded, strict=True)
+    width = 0
+    while True:
+        start = reader.line_num + 1
+        try:
+            row = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            # `"Emma" by Austen` in a sheet that quotes nothing is plain text.
+            row = last.rstrip("\r\n").split(delimiter)
+            if reader.line_num > start or len(row) != width or "end of data" in str(error):
+                raise BadSheet(
+                    f"line {skipped + start}: a cell begins with a quote and does not end with one; "
+                    'close it, and write a quote inside a cell as ""'
+                ) from error
+        if any(map(str.strip, row)):
+            width = width or len(row)
+            yield row

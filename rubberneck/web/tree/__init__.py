@@ -1,0 +1,1 @@
+"""A page's tree, with its selectors and forms."""
