@@ -20,7 +20,7 @@ _BINARY = re.compile(
     r"|iso|jar|bin|png|jpe?g|gif|webp|avif|bmp|tiff?|ico|heic|mp[34]|m4[av]|wav|ogg|flac|mov|avi|mkv|webm|woff2?|[ot]tf)",
 )
 _HTML = re.compile(
-    rb"(?:\xef\xbb\xbf)?\s*+(?:<!--.*?-->\s*+)*+<(?:!doctype\s+html|html|head|body|title)[\s>]", re.I | re.S
+    rb"(?:\xef\xbb\xbf)?\s*+(?>(?:<!--.*?-->\s*+)*)<(?:!doctype\s+html|html|head|body|title)[\s>]", re.I | re.S
 )
 _SNIFFED, _LARGEST_PAGE = 4096, 4 * 2**20
 

@@ -19,8 +19,8 @@ _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}|%")
 _UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
 _ROUTE = re.compile(r"(?:/|!/?+).")
-_LINK = re.compile(r'<([^<>]*+)>((?:[^",<]++|"(?:[^"\\]++|\\.)*+"?)*+)')
-_LINK_PARAMETER = re.compile(r';\s*+([^\s=;]++)\s*+(?:=\s*+(?:"((?:[^"\\]++|\\.)*+)"?|([^;]*+)))?')
+_LINK = re.compile(r'<([^<>]*+)>((?>(?:[^",<]++|"(?>(?:[^"\\]++|\\.)*)"?)*))')
+_LINK_PARAMETER = re.compile(r';\s*+([^\s=;]++)\s*+(?:=\s*+(?:"((?>(?:[^"\\]++|\\.)*))"?|([^;]*+)))?')
 
 
 class BadUrl(ValueError):

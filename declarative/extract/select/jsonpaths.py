@@ -8,7 +8,7 @@ from typing import Any
 from declarative.extract.select import nuxt
 from declarative.extract.values.errors import BadValue
 
-_KEYS = re.compile(r"[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+)*+", re.ASCII)
+_KEYS = re.compile(r"[A-Za-z_]\w*+(?>(?:\.[A-Za-z_]\w*+)*)", re.ASCII)
 
 
 def compile_path(expression: str) -> Callable[[Any], Any]:

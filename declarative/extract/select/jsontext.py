@@ -11,7 +11,7 @@ from typing import Any
 
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda name: None)
 _SPACE = re.compile(r"[\s\ufeff]*+")
-_BETWEEN = re.compile(r"(?:[\s,;]++|<!--.*?(?:-->|\Z))*+", re.S)
+_BETWEEN = re.compile(r"(?>(?:[\s,;]++|<!--.*?(?:-->|\Z))*)", re.S)
 _OPENING = re.compile(r"[\s\ufeff]*+[\[{]")
 # What servers put before a body: a guard against its use as a script, a JSONP call or an assignment.
 _BODY_PREFIX = re.compile(
@@ -21,9 +21,9 @@ _BODY_PREFIX = re.compile(
 # A comment is passed over if more follows it. Otherwise the value is inside it.
 _COMMENT = r"<!--(?>(?:(?!<!--).)*?-->)(?=\s*+(?:[\[{]|<!--|//\s*+<!\[))"
 _SCRIPT_PREFIX = re.compile(
-    rf"(?:[\s\ufeff]++|{_COMMENT}|<!--|<!\[CDATA\[|//[^\n\[]*+(?:\[CDATA\[)?|/\*.*?(?:\*/|\Z))*+", re.S
+    rf"(?>(?:[\s\ufeff]++|{_COMMENT}|<!--|<!\[CDATA\[|//[^\n\[]*+(?:\[CDATA\[)?|/\*.*?(?:\*/|\Z))*)", re.S
 )
-_STRING = r""""(?:[^"\\]++|\\.)*+"?|'(?:[^'\\]++|\\.)*+'?|`(?:[^`\\]++|\\.)*+`?"""
+_STRING = r""""(?>(?:[^"\\]++|\\.)*)"?|'(?>(?:[^'\\]++|\\.)*)'?|`(?>(?:[^`\\]++|\\.)*)`?"""
 _LITERAL_START = re.compile(rf"JSON\.parse\(\s*+({_STRING})|[=(:,]\s*+(?=[\[{{])", re.S)
 _TOKEN = re.compile(
     rf"{_STRING}|//[^\n]*+|/\*.*?(?:\*/|\Z)|(?<![\w$.])(?:undefined|NaN|-?Infinity|void 0|![01])(?=\s*+[,\]}}])", re.S

@@ -23,7 +23,8 @@ _PICTURE_ATTRIBUTES = (
 _PLACEHOLDERS = ("data:", "about:")
 _LAZY_BACKGROUNDS = ("data-bg", "data-background-image")
 _BACKGROUND = re.compile(
-    r"""(?<![\w-])background(?:-image)?\s*+:((?:[^;(]++|\((?:"[^"]*+"|'[^']*+'|[^)])*+\)?)*+)""", re.IGNORECASE
+    r"""(?<![\w-])background(?:-image)?\s*+:((?>(?:[^;(]++|\((?>(?:[^)"']++|"[^"]*+"|'[^']*+'|["'])*)\)?)*))""",
+    re.IGNORECASE,
 )
 _CSS_URL = re.compile(r"""url\(\s*+(?:"([^"]*+)|'([^']*+)|([^)]*+))""", re.IGNORECASE)
 _PICTURE_FILE = re.compile(r"\.(?:avif|gif|jpe?g|png|svg|webp)(?:[?#]|\Z)", re.IGNORECASE)

@@ -12,12 +12,12 @@ from declarative.extract.values.errors import BadValue
 from declarative.extract.values.scales import Scale, scale_after
 
 NUMBER = re.compile(
-    r"(?!0)\d{1,3}+(?: \d{3}(?!\d))++(?:[.,]\d++)?"  # 1 234,5
-    r"|\d++(?:'\d{3}(?!\d))*+(?:[.,]\d++)*+"  # 1'234.5, 1,234.5
+    r"(?!0)\d{1,3}+(?>(?: \d{3}(?!\d))+)(?:[.,]\d++)?"  # 1 234,5
+    r"|\d++(?>(?:'\d{3}(?!\d))*)(?>(?:[.,]\d++)*)"  # 1'234.5, 1,234.5
     r"|(?<![\w.,)])\.\d++(?![.,]\d)"  # .5
 )
 _SCIENTIFIC = re.compile(r"[+-]?[0-9]++(?:\.[0-9]++)?[eE][+-]?[0-9]++")
-_GROUPED = re.compile(r"(?!0)\d{1,3}+(?:[.,]\d{3})++|(?!0)\d{1,2}+(?:,\d{2}(?=,))++,\d{3}")  # or as in India
+_GROUPED = re.compile(r"(?!0)\d{1,3}+(?>(?:[.,]\d{3})+)|(?!0)\d{1,2}+(?>(?:,\d{2}(?=,))+),\d{3}")  # or as in India
 _SEPARATOR = re.compile("[ '.,]")
 _FRACTION = re.compile(r"[¼-¾⅐-⅞]")
 _SLASHED = re.compile(r"(?:(\d{1,9})(?:[ -]| and ))?(\d\d?) ?(?:/ ?(2|3|4|8|16)|⁄ ?([1-9]\d?))(?![\d/]|[.,]\d)")

@@ -12,7 +12,7 @@ _HALF = r"[ap]\.?\ ?m\b\.?"
 _UNTIL = rf"\d\d?(?:[:.]\d\d)?\ ?(?:{_HALF}|uhr\b|uur\b)"
 _TIME = re.compile(
     rf"""(?:(?P<lead>午前|午後|上午|下午|晚上|오전|오후)\ ?)?
-    (?:(?<![\d:+])(?<!\d[./])(?P<may_be_day>(?<=[a-z]\ )|(?<=-))?+(?P<hour>\d\d?)
+    (?:(?<![\d:+])(?<!\d[./])(?>(?P<may_be_day>(?<=[a-z]\ )|(?<=-))?)(?P<hour>\d\d?)
       (?: :(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d++))?)?(?!\d)         # 20:30:15
         | (?:\.(?P<dotted>\d\d))?
           (?=\ ?(?:{_HALF}|uhr\b|uur\b)                                                    # 8pm, 20.30 Uhr

@@ -21,7 +21,7 @@ Functions: TypeAlias = Mapping[str, Callable[[Any], Any]]
 # From a value, its page and the fields so far, to the values that it becomes.
 Change: TypeAlias = Callable[[Any, Document, Mapping[str, Any]], list[Any]]
 
-_WORD = re.compile(r"\w++(?:['’]\w++)*+")
+_WORD = re.compile(r"\w++(?>(?:['’]\w++)*)")
 
 
 def compile_transform(transform: Transform, functions: Functions) -> Change:

@@ -18,7 +18,7 @@ from rubberneck.web.http import cookies
 
 _HASHES = {"MD5": "md5", "SHA": "sha1", "SHA-256": "sha256", "SHA-512": "sha512", "SHA-512-256": "sha512_256"}
 # A scheme's name, or a parameter with its value.
-_PART = re.compile(r'([\w-]++)(?:\s*+(=)\s*+(?:"((?:[^"\\]|\\.)*+)"|([^\s,]*+)))?')
+_PART = re.compile(r'([\w-]++)(?:\s*+(=)\s*+(?:"((?>(?:[^"\\]++|\\.)*))"|([^\s,]*+)))?')
 
 
 class Challenge:

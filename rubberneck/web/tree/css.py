@@ -13,7 +13,7 @@ _STRUCTURAL = r"(?:(?:first|last|only)-(?:child|of-type)|root|empty|scope)(?![\w
 _PREFIX = re.compile(
     rf""""[^"]*+"|'[^']*+'|((?<![\w.#:\\-])(?:[\w-]++|\*)(?:\\:|\|(?!=)|(?<!\*):(?!:|{_STRUCTURAL})))"""
 )
-_NESTING = re.compile(r"""\\.|"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'|(?i::not)?\(|\)|,\s*+""")
+_NESTING = re.compile(r"""\\.|"(?>(?:\\.|[^"\\]++)*)"|'(?>(?:\\.|[^'\\]++)*)'|(?i::not)?\(|\)|,\s*+""")
 # XPath cannot ask for "siblings named as this one", so `.a:first-of-type` is left to a function.
 _OWN_TYPE = "rubberneck-own-type"
 _ONLY_FIRSTS = "/rubberneck-only-firsts"

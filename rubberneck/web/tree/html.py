@@ -22,7 +22,7 @@ _MENTIONS_REFRESH = re.compile(rb"""-(?i:equiv\s*+=[\s"']*+refresh)""")
 _DOCUMENT = re.compile(r"\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!doctype|html|head|body)[\s>]", re.IGNORECASE)
 _SELF_CLOSED = re.compile(
     r"<!\[CDATA\[.*?(?:\]\]>|\Z)"
-    r"|<(?!br[\s/])([a-z][\w:-]*+)((?:\s++[\w:.-]++\s*+=\s*+(?:\"[^\"<]*+\"|'[^'<]*+'))*+)\s*+/>",
+    r"|<(?!br[\s/])([a-z][\w:-]*+)((?>(?:\s++[\w:.-]++\s*+=\s*+(?:\"[^\"<]*+\"|'[^'<]*+'))*))\s*+/>",
     re.DOTALL,
 )
 

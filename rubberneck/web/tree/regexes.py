@@ -27,7 +27,7 @@ _OUTSIDE_SETS = {
     "{": r"\{",
 }
 _INSIDE_SETS = {sign: f"\\{sign}" for sign in "[&|~-"}
-_TOKEN = re.compile(r"\\N\{[^}]*+\}|\\.|\[(\^?+\]?+(?:\\.|[^\]\\])*+)\]|\{(?!\d*+,\d*+\}|\d++\})", re.DOTALL)
+_TOKEN = re.compile(r"\\N\{[^}]*+\}|\\.|\[(\^?+\]?+(?>(?:\\.|[^\]\\]++)*))\]|\{(?!\d*+,\d*+\}|\d++\})", re.DOTALL)
 _TOKEN_OF_A_SET = re.compile(r"\\N\{[^}]*+\}|\\.|[\[&|~]|(?<=[^\\]-)-", re.DOTALL)
 
 
