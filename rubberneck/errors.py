@@ -26,12 +26,16 @@ class OutputError(RubberneckError):
 class RequestError(RubberneckError):
     """One request failed.
 
-    `reason` is a short phrase that the summary groups by, so it holds no URL. `hint` names the setting that
-    changes the outcome. A `transient` failure is worth another try.
+    `id` is the stable name that code compares, and is listed in docs/ids.md. `reason` is a short phrase that the
+    summary groups by, so it holds no URL. `hint` names the setting that changes the outcome. A `transient` failure is
+    worth another try.
     """
 
-    def __init__(self, reason: str, detail: str = "", *, hint: str = "", transient: bool = False) -> None:
+    def __init__(
+        self, reason: str, detail: str = "", *, id: str = "other", hint: str = "", transient: bool = False
+    ) -> None:
         super().__init__(f"{reason}: {detail}" if detail else reason)
+        self.id = id
         self.reason = reason
         self.detail = detail
         self.hint = hint
@@ -56,7 +60,7 @@ def as_request_error(exception: BaseException) -> RequestError:
     reason = type(exception).__name__
     if place := user_place(exception):
         reason += f" at {place}"
-    return RequestError(reason, str(exception))
+    return RequestError(reason, str(exception), id="exception")
 
 
 def user_place(exception: BaseException) -> str | None:

@@ -90,7 +90,11 @@ class _QueueSpider(Spider):
 
     def answer(self, request: Request, exception: BaseException | None) -> None:
         response, skip, self.skip = self._responses.pop(request.purpose, None), self.skip, None
-        outcome = as_request_error(exception) if exception else response or skip or RequestError("no answer")
+        outcome = (
+            as_request_error(exception)
+            if exception
+            else response or skip or RequestError("no answer", id="no-response")
+        )
         self._answers.pop(request.purpose).set_result(outcome)
 
 
@@ -123,4 +127,6 @@ class _Skips(Logger):
 
     def emit(self, record: LogRecord) -> None:
         if record.payload.get("kind") == "skipped":
-            self._spider.skip = RequestError(record.payload["reason"], hint=record.payload.get("hint", ""))
+            self._spider.skip = RequestError(
+                record.payload["reason"], id=record.payload["id"], hint=record.payload.get("hint", "")
+            )

@@ -212,5 +212,5 @@ def _checked(response: Response) -> Response | RequestError:
     if not response.ok:
         return refusal(response)
     if response.request.text_only and response.kind == "binary":
-        return RequestError("not a page", response.content_type)
+        return RequestError("not a page", response.content_type, id="not-a-page")
     return response

@@ -99,7 +99,9 @@ def _add_item(parsed: Parsed, item: Item, identities: set[object]) -> None:
         return
     identity = identity_key(item.type, codec.plain(item.identity)) if item.identity and not item.parts else None
     if identity and identity in identities:
-        parsed.notes.append(Note(kind="dropped", reason="the same as an earlier one", hint="unique"))
+        parsed.notes.append(
+            Note(kind="dropped", id="repeated-item", reason="the same as an earlier one", hint="unique")
+        )
     elif item.parts or not _adds_nothing(parsed, item):
         identities.add(identity)
         parsed.items.append(item)

@@ -41,9 +41,10 @@ class Document:
         self._given = given
         self._base_url: str | None = None
 
-    def note(self, kind: NoteKind, reason: str, example: Any = "") -> None:
+    def note(self, kind: NoteKind, reason: str, example: Any = "", *, id: str, field: str = "") -> None:
         text = as_text(example)[:_EXAMPLE_LENGTH].encode("utf-8", "replace").decode()
-        self.notes.append(Note(kind=kind, reason=f"{self.page_type}: {reason}", example=text, url=self.response.url))
+        reason = f"{self.page_type}: {reason}"
+        self.notes.append(Note(kind=kind, id=id, reason=reason, field=field, example=text, url=self.response.url))
 
     def placeholders(self, values: Mapping[str, Any]) -> Mapping[str, Any]:
         """These values, laid over the page's."""
@@ -68,7 +69,7 @@ class Document:
             return self.response.xml
         except xml.BadXml as error:
             raise RequestError(
-                "the page is not well-formed XML", str(error), hint="format: html reads broken markup"
+                "the page is not well-formed XML", str(error), id="bad-xml", hint="format: html reads broken markup"
             ) from error
 
     def json(self) -> Any:
@@ -77,7 +78,10 @@ class Document:
                 self.memo["json"] = from_json(jsontext.parse_body(self.response.text))
             except jsontext.BadJson as error:
                 raise RequestError(
-                    "the page is not JSON", str(error), hint="for JSON inside a page, select its script with css"
+                    "the page is not JSON",
+                    str(error),
+                    id="bad-json",
+                    hint="for JSON inside a page, select its script with css",
                 ) from error
         return self.memo["json"]
 

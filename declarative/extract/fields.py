@@ -214,7 +214,13 @@ class FieldReader:
     def _unreadable(self, document: Document, error: BadValue, value: Any) -> Any:
         reason = f"'{self.field.name}' is not readable as {self.field.type or 'JSON'}"
         document.unreadable.add(self.field.name)
-        document.note("unreadable", f"{reason} ({error})" if error.args else reason, value)
+        document.note(
+            "unreadable",
+            f"{reason} ({error})" if error.args else reason,
+            value,
+            id="unreadable-value",
+            field=self.field.name,
+        )
         return None
 
     def _objects(self, nested: "RecordReader", document: Document, nodes: Iterable[Any], values: Values) -> list[Any]:
@@ -227,7 +233,12 @@ class FieldReader:
                 if record.empty:
                     continue
                 if missing is not None:
-                    document.note("dropped", f"a part of '{self.field.name}' lacks the required field '{missing}'")
+                    document.note(
+                        "dropped",
+                        f"a part of '{self.field.name}' lacks the required field '{missing}'",
+                        id="part-lacks-required",
+                        field=self.field.name,
+                    )
                     continue
                 shown = _Nested((name, value) for name, value in record.values.items() if not name.startswith("_"))
                 shown.files = [(place, url) for place, url in record.files if place[0] in shown]

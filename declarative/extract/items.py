@@ -83,9 +83,14 @@ class ItemReader:
             for reader in self._fields.readers:
                 name, selection = reader.field.name, reader.field.selection
                 if reader.selects and name not in document.unreadable:
-                    document.note("unmatched", f"'{name}' found nothing with '{describe(selection)}'")
+                    document.note(
+                        "unmatched",
+                        f"'{name}' found nothing with '{describe(selection)}'",
+                        id="field-unmatched",
+                        field=name,
+                    )
         if not found.seen and (advice := self._advice(document)):
-            document.note("unmatched", advice)
+            document.note("unmatched", advice, id="json-not-read")
         return found
 
     def _advice(self, document: Document) -> str | None:
@@ -111,7 +116,7 @@ class ItemReader:
                 document.heads.update(zip(nodes, elements, strict=True))
         if not nodes:
             what = "no rows" if each.table else "nothing"
-            document.note("unmatched", f"each found {what} with '{describe(each.selection)}'")
+            document.note("unmatched", f"each found {what} with '{describe(each.selection)}'", id="each-unmatched")
         return nodes
 
     def _rows(self, elements: list[Element], header_row: int | None) -> list[Any]:
@@ -128,11 +133,11 @@ class ItemReader:
 
     def _drops(self, document: Document, record: Record, missing: str | None) -> bool:
         if missing is not None:
-            document.note("dropped", f"the required field '{missing}' is missing")
+            document.note("dropped", f"the required field '{missing}' is missing", id="required-missing", field=missing)
             return True
         if not self._type.where:
             return False
         own = (condition for condition in self._type.where if condition.field in record.values)
         if unmet := conditions.first_unmet(own, document.placeholders(record.for_conditions())):
-            document.note("dropped", *unmet.as_note("where"))
+            document.note("dropped", *unmet.as_note("where"), id=unmet.note_id, field=unmet.field)
         return unmet is not None

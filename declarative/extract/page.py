@@ -79,7 +79,9 @@ class Page:
         record, missing = reader.read(*self._at(node, values))
         if missing is None:
             return record
-        self._document.note("dropped", f"the required field '{missing}' is missing")
+        self._document.note(
+            "dropped", f"the required field '{missing}' is missing", id="required-missing", field=missing
+        )
         return None
 
     def value(self, field: Field, node: Any = None, values: Values | None = None) -> Any:
@@ -91,7 +93,13 @@ class Page:
             return self._plans.get(field, FieldReader).holds(*self._at(node, values), is_true)
         except RequestError as error:
             # A test for an API's "logged out" is also put to the site's HTML pages.
-            self._document.note("unreadable", f"'{field.name}' does not hold, as {error.reason}", error.detail)
+            self._document.note(
+                "unreadable",
+                f"'{field.name}' does not hold, as {error.reason}",
+                error.detail,
+                id="test-unreadable",
+                field=field.name,
+            )
             return False
 
     def finds(self, field: Field) -> bool:

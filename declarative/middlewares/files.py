@@ -65,8 +65,9 @@ class FilesDownloaderMiddleware(DownloaderMiddleware):
 
 def result(response: Response) -> Saved | Failure:
     if response.saved is None:
-        reason = "a web page came instead of the file" if response.body else "file not saved"
-        return Failure(response, RequestError(reason))
+        if response.body:
+            return Failure(response, RequestError("a web page came instead of the file", id="page-instead-of-file"))
+        return Failure(response, RequestError("file not saved", id="file-not-saved"))
     if (final := _destination(response.saved)) != response.saved:
         response.facts[HELD] = response.saved
     return Saved(path=final)

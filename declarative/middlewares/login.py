@@ -85,7 +85,7 @@ class LoginDownloaderMiddleware(ChallengeDownloaderMiddleware):
     def meet(self, response: Response, again: Request) -> Stream:
         if self._state.read(LOGIN).get("asked_by") == again.fingerprint():
             cause = "HTTP 401" if response.status == 401 else "it asks for a login; exclude any link that logs out"
-            raise RequestError("still refused after logging in again", cause, hint="login")
+            raise RequestError("still refused after logging in again", cause, id="login-not-accepted", hint="login")
         return [self._after_login(again, asked_by=again.fingerprint())]
 
     def _after_login(self, request: Request, asked_by: str | None) -> WaitFor:

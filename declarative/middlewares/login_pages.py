@@ -51,12 +51,14 @@ class LoginPages:
         if not (found := self._page(response).elements(login.submit)):
             if self._holds(login.success, response):
                 return None
-            raise RequestError(f"'{login.submit}' matches no form", f"on {_path(response.url)}")
+            raise RequestError(
+                f"'{login.submit}' matches no form", f"on {_path(response.url)}", id="login-form-missing"
+            )
         overrides = parameters(login.request.form or {}, self.values)
         try:
             sent = forms.submission(found[0], response.url, response.base_url, overrides, response.decoded.encoding)
         except (forms.NotAForm, urls.BadUrl) as error:
-            raise RequestError(f"'{login.submit}' cannot be sent", str(error)) from error
+            raise RequestError(f"'{login.submit}' cannot be sent", str(error), id="login-form-unsendable") from error
         message = Message.of_form(sent).with_keys(replace(login.request, query={}, form=None), self.values)
         return Request(message.url, message.method, message.headers, message.body, referer=response.url)
 
@@ -64,16 +66,20 @@ class LoginPages:
         """The `login.*` placeholders. Raises RequestError if this answer is a refusal."""
         login, advice = self.login, f"on {_path(answer.url)}; check the user name and password"
         if not answer.ok:
-            raise RequestError(f"HTTP {answer.status}", f"from {_path(answer.url)}; check the login's details")
+            raise RequestError(
+                f"HTTP {answer.status}", f"from {_path(answer.url)}; check the login's details", id="login-refused"
+            )
         if login.success and not self._holds(login.success, answer):
-            raise RequestError(f"success ('{describe(login.success.selection)}') found nothing", advice)
+            raise RequestError(
+                f"success ('{describe(login.success.selection)}') found nothing", advice, id="login-refused"
+            )
         if not login.success and self._asks_for_login(answer, may_guess=True):
-            raise RequestError("the answer asks for a login again", advice)
+            raise RequestError("the answer asks for a login again", advice, id="login-refused")
         if not login.fields:
             return {}
         record = self._page(answer).record(login.fields)
         if record is None or all(value is None for value in record.values.values()):
-            raise RequestError("its fields found nothing", advice)
+            raise RequestError("its fields found nothing", advice, id="login-refused")
         return {f"login.{name}": value for name, value in record.values.items()}
 
     def shows_expiry(self, response: Response) -> bool:

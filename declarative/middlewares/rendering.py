@@ -29,7 +29,7 @@ def filled(rules: Sequence[StepRule], values: Mapping[str, Any], secrets: Collec
             yield replace(rule.step, value=value, secret=any(one and one in value for one in secrets))
         elif not rule.step.optional:
             reason = f"step {rule.step.number} ({rule.step.action}) has a placeholder with no value"
-            raise RequestError(reason, rule.value.text, hint="steps")
+            raise RequestError(reason, rule.value.text, id="step-lacks-value", hint="steps")
 
 
 class RenderDownloaderMiddleware(DownloaderMiddleware):

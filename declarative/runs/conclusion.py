@@ -72,7 +72,7 @@ class Conclusion:
     def _lacks_disk(self) -> bool:
         """That is this machine's fault and not the site's, so the run waits for it to be mended."""
         with reading(self.run.path) as reader:
-            return not self._is_accepted and bool(reader.failures(errors.DISK, 1))
+            return not self._is_accepted and bool(reader.failures_with_id(errors.DISK, 1))
 
     def _glance(self, ending: str | None) -> Summary:
         """The items are only counted, since someone is waiting to get out."""

@@ -69,16 +69,23 @@ class ItemMaker:
         before = data
         if page_type.process:
             if (processed := self._hooks.functions[page_type.process](Item(data), visit.response)) is None:
-                visit.note("dropped", f"by {page_type.process}")
+                visit.note("dropped", f"by {page_type.process}", id="dropped-by-hook")
                 return None
             if not isinstance(processed, Mapping):
-                raise RequestError(f"{page_type.process} must return the item or None", f"it gave {processed!r:.80}")
+                raise RequestError(
+                    f"{page_type.process} must return the item or None",
+                    f"it gave {processed!r:.80}",
+                    id="bad-hook-result",
+                )
             data = dict(processed)
         if conditions := [condition for condition in page_type.where if condition.field not in judged]:
             known = before | data
             if unmet := first_unmet(conditions, Layers(known, visit.page.values)):
-                lacks = f"where names '{unmet.field}', which the item lacks", ""
-                visit.note("dropped", *(unmet.as_note("where") if unmet.field in known else lacks))
+                if unmet.field in known:
+                    visit.note("dropped", *unmet.as_note("where"), id=unmet.note_id, field=unmet.field)
+                else:
+                    reason = f"where names '{unmet.field}', which the item lacks"
+                    visit.note("dropped", reason, id="where-lacks-field", field=unmet.field)
                 return None
         return data
 

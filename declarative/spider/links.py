@@ -25,16 +25,21 @@ def messages(visit: Visit, rule: LinkRule, node: Any, values: Mapping[str, Any],
             f"'{one}'" for one in (rule.selection and describe(rule.selection), rule.submit) if one
         )
         if found:
-            visit.note("unmatched", f"{name} found no link that passes its match and exclude", found[0].url)
+            visit.note(
+                "unmatched",
+                f"{name} found no link that passes its match and exclude",
+                found[0].url,
+                id="links-excluded",
+            )
         elif selectors:
-            visit.note("unmatched", f"{name} found no link with {selectors}")
+            visit.note("unmatched", f"{name} found no link with {selectors}", id="link-unmatched")
     return wanted
 
 
 def applies(visit: Visit, rule: LinkRule, values: Mapping[str, Any]) -> bool:
     """Whether its `when` holds. That it does not is no news, unless a value cannot be compared."""
     if (unmet := rule.when and first_unmet(rule.when, Layers(values, visit.page.values))) and unmet.mismatch:
-        visit.note("unreadable", *unmet.as_note("when"))
+        visit.note("unreadable", *unmet.as_note("when"), id=unmet.note_id, field=unmet.field)
     return not unmet
 
 
@@ -48,7 +53,7 @@ def submissions(
         try:
             sent = forms.submission(form, response.url, response.base_url, overrides, response.decoded.encoding)
         except (forms.NotAForm, urls.BadUrl) as error:
-            visit.note("skipped", f"'{rule.submit}' cannot be sent", str(error))
+            visit.note("skipped", f"'{rule.submit}' cannot be sent", str(error), id="form-unsendable")
             continue
         message = Message.of_form(sent)
         if keys.url is None:
@@ -64,7 +69,7 @@ def target(visit: Visit, keys: RequestKeys, scope: Mapping[str, Any]) -> str | N
     if keys.url is None:
         return visit.response.url
     if (link := keys.url.render_url(scope)) is None:
-        visit.note("skipped", f"'{keys.url.text}' has a placeholder with no value")
+        visit.note("skipped", f"'{keys.url.text}' has a placeholder with no value", id="url-lacks-value")
         return None
     return visit.page.absolute(link)
 

@@ -22,6 +22,8 @@ from rubberneck.store import codec
 MAX_ROWS = 2_000_000
 # The section of the shared state with the rows that were fetched, so that a resume and every worker have the same.
 FETCHED = "lookups"
+# The notes of a page that was not read, so that its rows are missing.
+_UNREAD = ("dead-link", "robots-forbidden", "off-site", "not-a-page")
 
 
 class EngineFor(Protocol):
@@ -31,7 +33,11 @@ class EngineFor(Protocol):
 
 
 class LookupFailed(RubberneckError):
-    """The run cannot go on without it."""
+    """A lookup that the run needs cannot be read. `id` is that of the error behind it."""
+
+    def __init__(self, message: str, *, id: str = "lookup-failed") -> None:
+        super().__init__(message)
+        self.id = id
 
 
 class Lookups:
@@ -79,15 +85,19 @@ class Lookups:
         rows, faults = _Rows(), _Faults()
         self._engine = self._engine_for(start, {**self._values, **self.tables, **unread}, pipeline=rows, logger=faults)
         stats = self._engine.run()
-        if fault := faults.first or (stats.ending not in ("complete", "limit") and (stats.reason or stats.ending)):
-            raise LookupFailed(f"the lookup '{name}' failed: {fault}")
+        if fault := faults.first:
+            raise LookupFailed(f"the lookup '{name}' failed: {fault['url']}: {fault['reason']}", id=fault["id"])
+        if stats.cause and stats.ending != "limit":
+            raise LookupFailed(f"the lookup '{name}' failed: {stats.reason or stats.ending}", id=stats.cause)
         if self._state:
             self._state.write(FETCHED, {name: rows.found}, durable=True)
         return rows.found
 
 
 def _refuse(name: str) -> None:
-    raise RequestError(f"the lookup '{name}' is not read yet, as a lookup can only use those above it")
+    raise RequestError(
+        f"the lookup '{name}' is not read yet, as a lookup can only use those above it", id="lookup-not-ready"
+    )
 
 
 def _rows_of(path: Path, needed: set[str]) -> Iterator[Any]:
@@ -111,16 +121,11 @@ class _Rows(Pipeline):
 
 
 class _Faults(Logger):
-    """Whatever leaves rows out: a page that failed, is gone, or may not be fetched."""
+    """Keeps the first record of a page that failed, is gone, or may not be fetched."""
 
-    first = ""
+    first: Mapping[str, Any] | None = None
 
     def emit(self, record: LogRecord) -> None:
-        payload = record.payload
-        is_missed = payload.get("kind") == "dead" or (payload.get("kind") == "skipped" and _is_unread(payload))
-        if not self.first and (record.action == "failed" or is_missed):
-            self.first = f"{payload['url']}: {payload['reason']}"
-
-
-def _is_unread(note: Mapping[str, Any]) -> bool:
-    return note["hint"] in ("robots", "allowed_domains") or note["reason"] == "not a page"
+        is_unread = record.action == "event" and record.payload.get("id") in _UNREAD
+        if self.first is None and (record.action == "failed" or is_unread):
+            self.first = record.payload

@@ -55,9 +55,9 @@ def note_the_end(visit: Visit, paging: Next, values: Mapping[str, Any], *, is_re
     if number > 1:
         visit.page.notes.clear()
     if is_repeat and number == 2:
-        visit.note("notice", "next ended at the second page, which repeats the first")
+        visit.note("notice", "next ended at the second page, which repeats the first", id="next-repeats")
     elif not is_repeat and paging.param and parameter.cursor(visit, paging, values) is not None:
-        visit.note("notice", "next ended at a page with no items, though it had a cursor")
+        visit.note("notice", "next ended at a page with no items, though it had a cursor", id="next-ended-early")
 
 
 def next_request(visit: Visit, paging: Next, values: Mapping[str, Any], content: str | None) -> Request | None:
@@ -77,7 +77,7 @@ def next_request(visit: Visit, paging: Next, values: Mapping[str, Any], content:
         return None
     if limit is not None and number >= limit:
         if isinstance(paging.max_pages, int):
-            visit.note("skipped", "next reached its limit of pages", hint="max_pages under next")
+            visit.note("skipped", "next reached its limit of pages", id="next-limit", hint="max_pages under next")
         return None
     state = {"number": number + 1, "limit": limit, "seen": [*earlier.get("seen", ())[:1], content] if content else []}
     state["first"] = earlier.get("first") or visit.response.request.fingerprint()
@@ -116,7 +116,7 @@ def _by_button(visit: Visit, css: str, *, is_first: bool) -> Message | None:
     if visit.response.headers.get(FOLLOWS) == "button":
         return Message.of(visit.response.request)
     if is_first and (visit.page_type.format == "json" or not visit.page.elements(css)):
-        visit.note("unmatched", f"on a first page, next found no button with '{css}'")
+        visit.note("unmatched", f"on a first page, next found no button with '{css}'", id="next-unmatched")
     return None
 
 
@@ -136,7 +136,13 @@ def _limit(visit: Visit, paging: Next, values: Mapping[str, Any]) -> float | Non
     if isinstance(found, int | float) or found is None:
         return found
     if not parameter.WHOLE_NUMBER.fullmatch(text := as_text(found)):
-        visit.note("unreadable", "next's max_pages is not a number", text, hint="type: int, or regex")
+        visit.note(
+            "unreadable",
+            "next's max_pages is not a number",
+            text,
+            id="next-limit-unreadable",
+            hint="type: int, or regex",
+        )
         return None
     return int(text)
 
@@ -150,7 +156,7 @@ def _by_link(visit: Visit, paging: Next, values: Mapping[str, Any], *, is_first:
         try:
             url = urls.location(response.url, link)
         except urls.BadUrl:
-            visit.note("skipped", "a link is malformed", link)
+            visit.note("skipped", "a link is malformed", link, id="bad-link")
             return None
         wanted = urls.is_http(url) and passes(rule, url)
         return Message(url).with_keys(rule.request, visit.for_request(values)) if wanted else None

@@ -46,7 +46,11 @@ def advanced(visit: Visit, paging: Next, values: Mapping[str, Any], number: int)
             message = replace(message, url=url)
         return _with_value(message.with_keys(rule.request, scope), paging, value)
     except _NoPlace:
-        visit.note("skipped", f"next cannot set '{paging.param}', as the request has no JSON body with room for it")
+        visit.note(
+            "skipped",
+            f"next cannot set '{paging.param}', as the request has no JSON body with room for it",
+            id="next-param-unsettable",
+        )
         return None
 
 
@@ -56,7 +60,12 @@ def _counted(visit: Visit, paging: Next, message: Message, number: int) -> int |
     if current is None or current == "":
         return paging.start + paging.step * number
     if not WHOLE_NUMBER.fullmatch(text := as_text(current)):
-        visit.note("skipped", f"next cannot count on, as '{paging.param}' is not a whole number", text)
+        visit.note(
+            "skipped",
+            f"next cannot count on, as '{paging.param}' is not a whole number",
+            text,
+            id="next-param-unreadable",
+        )
         return None
     following = int(text) + paging.step
     return str(following).zfill(len(text) if text.startswith("0") else 0) if isinstance(current, str) else following

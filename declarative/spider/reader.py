@@ -141,7 +141,9 @@ class Reader:
         try:
             target = self.page_type(request.meta.get("page", visit.page_type.name))
         except UsageError as error:
-            raise RequestError(f"{visit.page_type.parse} gave a request for an unknown page type", str(error)) from None
+            raise RequestError(
+                f"{visit.page_type.parse} gave a request for an unknown page type", str(error), id="bad-hook-result"
+            ) from None
         if (url := visit.page.absolute(request.url)) is None:
             return None
         own = purpose(target, visit.route)

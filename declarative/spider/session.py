@@ -67,7 +67,9 @@ class LoginMarkers(Mapping[str, str]):
         def value_of(marker: re.Match[str]) -> str:
             name = bytes.fromhex(marker[2]).decode()
             if (value := Template.parse(f"${{{name}}}").render(values)) is None:
-                raise RequestError(f"the login gave no value for ${{{name}}}", hint="login.fields")
+                raise RequestError(
+                    f"the login gave no value for ${{{name}}}", id="login-lacks-value", hint="login.fields"
+                )
             if style == "json" and marker[1] and marker[3]:
                 return json.dumps(value)
             shown = as_text(value)

@@ -32,7 +32,10 @@ _HINTS = {401: "login or auth", 403: "headers or user_agent", 407: "proxy"}
 
 def refusal(response: Response) -> RequestError:
     return RequestError(
-        f"HTTP {response.status}", hint=_HINTS.get(response.status, ""), transient=response.status >= 500
+        f"HTTP {response.status}",
+        id="http-status",
+        hint=_HINTS.get(response.status, ""),
+        transient=response.status >= 500,
     )
 
 
@@ -73,7 +76,7 @@ class SiteSpider(Spider):
             if self._lookups:
                 self._lookups.read_all()
         except LookupFailed as error:
-            return [EngineEvent(EngineAction.STOP_NOW, {"reason": str(error)})]
+            return [EngineEvent(EngineAction.STOP_NOW, {"cause": error.id, "reason": str(error)})]
         return starts.start_requests(self.reader.definition, Layers(self.reader.markers, values))
 
     def parse(self, response: Response) -> Stream:
@@ -88,7 +91,9 @@ class SiteSpider(Spider):
             ):
                 yield off_site(value.url) if isinstance(value, Request) and not self._allows(value, request) else value
         elif response.kind == "binary" and self.reader.page_type(request.meta.get("page")).format != "xlsx":
-            yield Note(kind="skipped", reason="not a page", url=response.url, example=response.content_type)
+            yield Note(
+                kind="skipped", id="not-a-page", reason="not a page", url=response.url, example=response.content_type
+            )
             if self.reader.page_type(request.meta.get("page")).is_list:
                 Tally().note_on(response)
             if request.role == "detail":
@@ -126,7 +131,7 @@ class SiteSpider(Spider):
             Tally(dead=response.status, is_rightly_empty=is_empty).note_on(response)
         if paging.PAGING in request.meta and page_type.next and paging.is_blind(page_type.next):
             return []
-        return [Note(kind="dead", reason=error.reason, url=request.url, example=request.referer or "")]
+        return [Note(kind="dead", id="dead-link", reason=error.reason, url=request.url, example=request.referer or "")]
 
     def _read(self, response: Response) -> Iterator[Any]:
         reading = self.reader.read(response, self._values(), lambda link: self._allows(link, response.request))

@@ -36,7 +36,12 @@ def requests_of(definition: Definition, index: int, values: Mapping[str, Any]) -
     for url, loops in _variants(definition, start, values):
         is_empty = False
         if url is None:
-            yield Note(kind="skipped", reason="a start URL has a placeholder with no value", example=as_text(loops))
+            yield Note(
+                kind="skipped",
+                id="url-lacks-value",
+                reason="a start URL has a placeholder with no value",
+                example=as_text(loops),
+            )
             continue
         message = Message(url).with_keys(keys, Layers(loops, values))
         if start.sitemap:
@@ -44,10 +49,12 @@ def requests_of(definition: Definition, index: int, values: Mapping[str, Any]) -
         else:
             yield message.to(page_type, Route(kept_index, loops))
     if is_empty and start.from_file:
-        yield Note(kind="unmatched", reason=f"{start.from_file.text} lists nothing", hint="from_file")
+        yield Note(
+            kind="unmatched", id="empty-start-file", reason=f"{start.from_file.text} lists nothing", hint="from_file"
+        )
     for name in _idle_loops(start, keys, page_type):
         reason = f"'{name}' is not in a start URL's address or body, so only its first value was requested"
-        yield Note(kind="skipped", reason=reason, hint="for")
+        yield Note(kind="skipped", id="start-left-out", reason=reason, hint="for")
 
 
 def is_written_out(definition: Definition, request: Request) -> bool:
@@ -71,9 +78,9 @@ def sitemap_requests(definition: Definition, response: Response, values: Mapping
     pages = [url for url in listed.pages if passes(start, url)]
     if listed.pages and not pages:
         reason = "no page in a sitemap passes its match"
-        yield Note(kind="unmatched", reason=reason, url=response.url, example=listed.pages[0])
+        yield Note(kind="unmatched", id="sitemap-unmatched", reason=reason, url=response.url, example=listed.pages[0])
     elif not (listed.pages or listed.sitemaps):
-        yield Note(kind="unmatched", reason="a sitemap lists nothing", url=response.url)
+        yield Note(kind="unmatched", id="empty-sitemap", reason="a sitemap lists nothing", url=response.url)
     Tally(links=len(pages) + len(listed.sitemaps)).note_on(response)
     for url in pages:
         if message := _built(start.listed, url, Layers(route.loops, values)) if start.listed else Message(url):

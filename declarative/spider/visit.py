@@ -12,7 +12,7 @@ from rubberneck.model import Note, NoteKind, Request, Response
 
 
 def off_site(url: str, count: int = 1) -> Note:
-    return Note(kind="skipped", reason="on another site", url=url, hint="allowed_domains", count=count)
+    return Note(kind="skipped", id="off-site", reason="on another site", url=url, hint="allowed_domains", count=count)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +42,7 @@ class Visit:
             self.page.notes.append(off_site(refused[0].url, len(refused)))
         return kept
 
-    def note(self, kind: NoteKind, reason: str, example: str = "", hint: str = "") -> None:
+    def note(self, kind: NoteKind, reason: str, example: str = "", hint: str = "", *, id: str, field: str = "") -> None:
         reason = f"{self.page_type.name}: {reason}"
-        self.page.notes.append(Note(kind=kind, reason=reason, url=self.response.url, example=example, hint=hint))
+        note = Note(kind=kind, id=id, reason=reason, field=field, url=self.response.url, example=example, hint=hint)
+        self.page.notes.append(note)

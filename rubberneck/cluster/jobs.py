@@ -101,7 +101,13 @@ class JobRunner:
         try:
             request = Request.from_json(encoded)
         except SHAPE_ERRORS as error:
-            self._post(Done(self, ticket, self._failed(ticket, RequestError(UNREADABLE, f"in its request: {error}"))))
+            self._post(
+                Done(
+                    self,
+                    ticket,
+                    self._failed(ticket, RequestError(UNREADABLE, f"in its request: {error}", id="unreadable-message")),
+                )
+            )
             return
         try:
             self._post(Done(self, ticket, self._pack(self._attempt(ticket, request))))
@@ -149,7 +155,7 @@ class JobRunner:
         try:
             return pack(replace(result, values=found, parsed=parsed))
         except Unsendable as error:
-            return self._failed(result.ticket, RequestError("its result cannot be sent", str(error)))
+            return self._failed(result.ticket, RequestError("its result cannot be sent", str(error), id="unsendable"))
 
     def _failed(self, ticket: int, error: RequestError) -> bytes:
         return pack(Result(self.process_id, ticket, True, [values.encode(Failure(None, error, DOWNLOAD))], [], []))

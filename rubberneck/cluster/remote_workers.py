@@ -83,7 +83,14 @@ class RemoteWorkers(Workers):
                 try:
                     self._read(event.body)
                 except SHAPE_ERRORS as error:
-                    self._post(Note(kind="notice", reason=f"an {UNREADABLE} was dropped", example=str(error)))
+                    self._post(
+                        Note(
+                            kind="notice",
+                            id="unreadable-message",
+                            reason=f"an {UNREADABLE} was dropped",
+                            example=str(error),
+                        )
+                    )
             elif isinstance(event, Undeliverable) and (worker := self._registry.connected.get(event.address)):
                 self._declare_dead(worker, "is gone")
         if last:
@@ -104,7 +111,7 @@ class RemoteWorkers(Workers):
                 run = replace(self._run, address=self._broker.address, workers=len(self._registry.connected))
                 self._broker.send(message.address, pack(run))
             case Notice():
-                self._post(Note(kind="notice", reason=message.reason, example=message.example))
+                self._post(Note(kind="notice", id="worker-notice", reason=message.reason, example=message.example))
 
     def _accept(self, result: Result) -> None:
         if (request := self._registry.finish(ticket := result.ticket)) is None:
@@ -117,7 +124,14 @@ class RemoteWorkers(Workers):
             ]
             self._apply(result.writes)
         except SHAPE_ERRORS as error:
-            found, parsed = [Failure(request, RequestError(UNREADABLE, f"in its result: {error}"), DOWNLOAD)], []
+            found, parsed = (
+                [
+                    Failure(
+                        request, RequestError(UNREADABLE, f"in its result: {error}", id="unreadable-message"), DOWNLOAD
+                    )
+                ],
+                [],
+            )
         # A worker cannot know whether another request has led to the same page, so it parses regardless.
         parsed = [report for report in parsed if not 200 <= report.status < 300 or self._claim(ticket)]
         self._post(Downloaded(ticket, found, result.fetched, len(parsed)))
@@ -188,7 +202,7 @@ class RemoteWorkers(Workers):
             body = pack(batch)
         except messages.Unsendable as error:
             if len(tickets) == 1:
-                self._registry.fail(tickets[0], RequestError("cannot be sent to a worker", str(error)))
+                self._registry.fail(tickets[0], RequestError("cannot be sent to a worker", str(error), id="unsendable"))
             else:
                 for ticket in tickets:
                     self._send(worker, [ticket])

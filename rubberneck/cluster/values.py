@@ -27,7 +27,7 @@ def encode(value: Request | Item | Failure | EngineEvent) -> list[Any]:
     if isinstance(value, Failure):
         error = as_request_error(value.exception)
         response = _encode_response(value.value) if isinstance(value.value, Response) else None
-        return ["Failure", value.stage, error.reason, error.detail, error.hint, error.transient, response]
+        return ["Failure", value.stage, error.id, error.reason, error.detail, error.hint, error.transient, response]
     return _encode_event(value)
 
 
@@ -39,8 +39,8 @@ def decode(encoded: list[Any], request: Request) -> Request | Item | Failure | E
         case ["Item", dict(data), str() | None as kind, dict() | None as identity, list(parts)]:
             parts = [Part(Request.from_json(part), tuple(place)) for part, place in parts]
             return Item(data, type=kind, identity=identity, parts=parts)
-        case ["Failure", str(stage), str(reason), str(detail), str(hint), bool(transient), response]:
-            error = RequestError(reason, detail, hint=hint, transient=transient)
+        case ["Failure", str(stage), str(error_id), str(reason), str(detail), str(hint), bool(transient), response]:
+            error = RequestError(reason, detail, id=error_id, hint=hint, transient=transient)
             return Failure(_decode_response(response, request) if response else request, error, stage)
         case [str(name), str(action), dict(payload), log, dict(own)]:
             kind_of_event = _EVENTS[name]

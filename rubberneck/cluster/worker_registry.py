@@ -123,10 +123,12 @@ class WorkerRegistry:
         lost = LostTries(before.deaths + died, before.losses + missing)
         if lost.deaths == _MOST_TRIES:
             detail = f"{_MOST_TRIES} died with it, and the last, {job.worker.name}, had no other request"
-            self.fail(ticket, RequestError("it keeps killing workers", detail, hint="--retry-failed"))
+            self.fail(
+                ticket, RequestError("it keeps killing workers", detail, id="kills-workers", hint="--retry-failed")
+            )
         elif lost.losses == _MOST_TRIES:
             detail = f"the request or its result did not arrive whole, {_MOST_TRIES} times"
-            self.fail(ticket, RequestError(UNREADABLE, detail, hint="--retry-failed"))
+            self.fail(ticket, RequestError(UNREADABLE, detail, id="unreadable-message", hint="--retry-failed"))
         else:
             self._unassign(ticket)
             self.give_back(ticket, job.request.with_trail(lost), fetched=True)

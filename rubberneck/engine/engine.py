@@ -114,7 +114,7 @@ class Engine:
 
     def stop(self, *, now: bool = False) -> None:
         """Take no more requests, and finish those in flight unless `now`. Safe from any thread or signal handler."""
-        self._inbox.put(Stop("interrupted", "interrupted", now))
+        self._inbox.put(Stop("interrupted", cause="interrupted", reason="interrupted", now=now))
 
     def _set_up(self, stack: ExitStack) -> Loop:
         components, post, name = self._components, self._inbox.put, self._components.spider.name

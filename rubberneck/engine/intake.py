@@ -6,6 +6,7 @@ from rubberneck.engine.messages import Stop
 from rubberneck.engine.results import ResultWriter
 from rubberneck.engine.router import Router
 from rubberneck.engine.stages import is_well_formed
+from rubberneck.errors import as_request_error
 from rubberneck.model import EngineEvent, Failure, Note, Request
 
 # Start requests are read until so many are pending; and further while the hosts of all those are busy.
@@ -69,7 +70,9 @@ class Intake:
             if items or order.notes:
                 self._router.resume(order, items)
             return True
-        note = Note(kind="skipped", reason="past the limit of pages", url=request.url, hint="max_pages")
+        note = Note(
+            kind="skipped", id="past-max-pages", reason="past the limit of pages", url=request.url, hint="max_pages"
+        )
         if request.role == "detail":
             self._router.leave_out(request_id, request, note)
         else:
@@ -81,4 +84,4 @@ class Intake:
 
     def _give_up(self, error: BaseException) -> None:
         self.error = self.error or error
-        self._router.ask_to_stop(Stop("aborted", f"start_requests failed: {error}"))
+        self._router.ask_to_stop(Stop("aborted", as_request_error(error).id, f"start_requests failed: {error}"))

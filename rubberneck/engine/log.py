@@ -12,6 +12,10 @@ from rubberneck.logger.base import Logger
 from rubberneck.model import LogRecord, Note
 from rubberneck.model.secrets import Secrets
 
+# These hold names that code compares, so a secret that happens to be a part of one must not change it.
+_IDS = ("id", "kind", "field", "stage", "ending", "cause")
+_OF_A_NOTE = ("kind", "id", "reason", "field", "url", "example", "hint", "count")
+
 
 class Log:
     """Every record is masked before the logger sees it."""
@@ -26,11 +30,12 @@ class Log:
 
     def say(self, action: str, payload: Mapping[str, Any], level: int = logging.INFO) -> None:
         if self._logger is not None:
-            self._logger.emit(LogRecord("engine", action, self._secrets.mask_all(payload), level))
+            ids = {name: payload[name] for name in _IDS if name in payload}
+            self._logger.emit(LogRecord("engine", action, self._secrets.mask_all(payload) | ids, level))
 
     def note(self, note: Note) -> None:
         if self._logger is not None:
-            shown = {name: getattr(note, name) for name in ("kind", "reason", "url", "example", "hint", "count")}
+            shown = {name: getattr(note, name) for name in _OF_A_NOTE}
             level = logging.WARNING if note.kind == "notice" else logging.DEBUG
             self.say("event", {name: value for name, value in shown.items() if value}, level)
 
@@ -41,11 +46,13 @@ class Log:
         collect(payload, order.payload)
         payload = {"url": order.request.url, "status": order.status, **payload}
         if order.failure is None:
-            self.say("done", payload, logging.DEBUG)
+            self.emit(LogRecord("engine", "done", payload, logging.DEBUG))
             return
         exception = order.failure.exception
         error = as_request_error(exception)
-        payload |= {"stage": order.failure.stage, "reason": error.reason, "detail": error.detail}
+        # What a user's code collected may use the same names for any text.
+        payload = self._secrets.mask_all(payload)
+        payload |= {"stage": order.failure.stage, "id": error.id, "reason": error.reason, "detail": error.detail}
         if exception.__traceback__ and not isinstance(exception, RubberneckError):
             payload["traceback"] = "".join(format_exception(exception))
         self.say("failed", payload, logging.WARNING)

@@ -101,7 +101,7 @@ class Loop:
         # Read once, since another thread may change it, and `_is_over` must judge by the same value.
         capacity = self._capacity = self.workers.capacity
         if self.leases.store.items.full:
-            router.ask_to_stop(Stop("limit", "max_items"))
+            router.ask_to_stop(Stop("limit", cause="max_items", reason="max_items"))
         if router.stop:
             if router.stop.now:
                 return False
@@ -173,9 +173,12 @@ class Loop:
         stats, stop = self.results.stats, self.router.stop
         stats.pending = self.leases.pending + self.router.unfinished
         if stop:
-            stats.ending, stats.reason = stop.ending, stop.reason
+            stats.ending = stop.ending
+            stats.cause = stop.cause
+            stats.reason = stop.reason
         elif self.intake.cut_short:
-            stats.ending, stats.reason = "limit", "max_pages"
+            stats.ending = "limit"
+            stats.cause = stats.reason = "max_pages"
         if stop and stop.ending == "limit":
             self.results.end_at_max_items(stats.pending)
         self._commit()

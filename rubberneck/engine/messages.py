@@ -8,9 +8,10 @@ from rubberneck.engine.work_order import WorkOrder
 
 @dataclass(slots=True)
 class Stop:
-    """With `now`, work in flight is left pending instead of being finished."""
+    """Ends the crawl early, with these values for `EngineStats`. With `now`, work in flight is left pending."""
 
     ending: Literal["limit", "stopped", "aborted", "interrupted"]
+    cause: str
     reason: str | None = None
     now: bool = False
 

@@ -37,7 +37,9 @@ class Prerequisites:
         order.waits = order.waits or Counter()
         order.waits[key] += 1
         if order.waits[key] > _MOST_TRIES:
-            raise RequestError(f"{signal.name} gave no result", "does a middleware drop its answer?")
+            raise RequestError(
+                f"{signal.name} gave no result", "does a middleware drop its answer?", id="prerequisite-unanswered"
+            )
         job = Job(order, signal.request)
         order.tasks += 1
         if key not in self._by_key:

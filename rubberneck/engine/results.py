@@ -1,7 +1,7 @@
 """Writes what came of each work order into the store, and keeps the counts."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from rubberneck.engine.leases import Leases
@@ -15,11 +15,11 @@ from rubberneck.store import codec
 from rubberneck.store.items import Arrivals
 from rubberneck.store.schema import ItemState, RequestState
 
-_NOT_NEEDED = "not needed for the limit of items"
+_NOT_NEEDED = "not-needed"
 _NOT_WHOLE = {
-    ItemState.REPEAT: ("the same as an earlier one", "unique"),
-    ItemState.SURPLUS: ("past the limit", "max_items"),
-    ItemState.DROPPED: ("dropped by its detail page", ""),
+    ItemState.REPEAT: Note(kind="dropped", id="repeated-item", reason="the same as an earlier one", hint="unique"),
+    ItemState.SURPLUS: Note(kind="dropped", id="past-max-items", reason="past the limit", hint="max_items"),
+    ItemState.DROPPED: Note(kind="dropped", id="dropped-by-detail", reason="dropped by its detail page"),
 }
 
 
@@ -125,7 +125,15 @@ class ResultWriter:
             self._store.requests.set_state(request_id, RequestState.FAILED)
         self._store.run_log.forget_note(_NOT_NEEDED)
         if (count := pending - len(self._failed_before)) > 0:
-            self.note(Note(kind="skipped", reason=_NOT_NEEDED, hint="max_items", count=count))
+            self.note(
+                Note(
+                    kind="skipped",
+                    id=_NOT_NEEDED,
+                    reason="not needed for the limit of items",
+                    hint="max_items",
+                    count=count,
+                )
+            )
 
     def note(self, note: Note) -> None:
         self._store.run_log.note(note)
@@ -159,7 +167,9 @@ class ResultWriter:
             return order.links
         kept = [link for link in order.links if (link.depth or 0) <= self._max_depth]
         if deep := [link.url for link in order.links if (link.depth or 0) > self._max_depth]:
-            order.notes.append(Note(kind="skipped", reason="too deep", url=deep[0], hint="max_depth", count=len(deep)))
+            order.notes.append(
+                Note(kind="skipped", id="too-deep", reason="too deep", url=deep[0], hint="max_depth", count=len(deep))
+            )
         return kept
 
     def _admit(self, requests: Sequence[Request], ids: list[int]) -> None:
@@ -173,11 +183,10 @@ class ResultWriter:
         self.stats.items += len(arrivals.whole)
         for state, count in arrivals.others.items():
             if state in _NOT_WHOLE:
-                reason, hint = _NOT_WHOLE[state]
-                order.notes.append(Note(kind="dropped", reason=reason, url=url, hint=hint, count=count))
+                order.notes.append(replace(_NOT_WHOLE[state], url=url, count=count))
         if order.unkept:
             reason = "found on a page that then failed"
-            order.notes.append(Note(kind="dropped", reason=reason, url=url, count=len(order.unkept)))
+            order.notes.append(Note(kind="dropped", id="page-failed", reason=reason, url=url, count=len(order.unkept)))
         if order.read and not order.failure and is_page(order.request):
             self._store.run_log.count_page(order.request.purpose, 1)
             order.counted = True

@@ -113,7 +113,11 @@ class Router:
         with self._store.lock:
             if self._store.requests.claim(job.order.id, last.fingerprint()):
                 return True
-        job.order.notes.append(Note(kind="skipped", reason="redirects to a page that is read anyway", url=first.url))
+        job.order.notes.append(
+            Note(
+                kind="skipped", id="redirects-to-known", reason="redirects to a page that is read anyway", url=first.url
+            )
+        )
         return False
 
     def downloaded(self, report: Downloaded) -> None:
@@ -178,13 +182,17 @@ class Router:
         elif event.action is EngineAction.COLLECT:
             collect(order.payload if order else self._results.stats.collected, event.payload or {})
         elif event.action is not EngineAction.NONE:
-            reason, now = (event.payload or {}).get("reason"), event.action is EngineAction.STOP_NOW
-            self.ask_to_stop(Stop("aborted" if now else "stopped", reason, now))
+            payload = event.payload or {}
+            reason = payload.get("reason")
+            now = event.action is EngineAction.STOP_NOW
+            self.ask_to_stop(Stop("aborted" if now else "stopped", str(payload.get("cause", "stopped")), reason, now))
             if order and order.id is None:
                 self._prerequisites.asker(order).reach(Phase.PROMISED)
             if now and order:
                 stage = PIPELINE if order.phase is Phase.STORED else DOWNLOAD if order.status is None else SPIDER
-                self._fail(order, Failure(order.request, RequestError("stopped", str(reason or "")), stage))
+                self._fail(
+                    order, Failure(order.request, RequestError("stopped", str(reason or ""), id="stopped"), stage)
+                )
                 # It ends here, whatever of it still runs.
                 order.tasks = 1
 
@@ -210,7 +218,9 @@ class Router:
     def _tell_of_wait(self, host: str, seconds: float, reason: str, url: str, hint: str = "") -> None:
         if seconds >= _NOTABLE_WAIT:
             example = f"{host}: {seconds:.0f} s"
-            self._results.note(Note(kind="notice", reason=f"a host {reason}", url=url, example=example, hint=hint))
+            self._results.note(
+                Note(kind="notice", id="long-wait", reason=f"a host {reason}", url=url, example=example, hint=hint)
+            )
 
     def _end_task(self, order: WorkOrder, values: list[Any]) -> None:
         for value in values:
@@ -232,7 +242,9 @@ class Router:
             return
         error = as_request_error(failure.exception)
         reason = f"a failed request also met {error.reason}"
-        order.notes.append(Note(kind="notice", reason=reason, url=order.request.url, example=error.detail))
+        order.notes.append(
+            Note(kind="notice", id="further-failure", reason=reason, url=order.request.url, example=error.detail)
+        )
         if failure.stage == PIPELINE:
             # So that a later try delivers the items again.
             order.failure = Failure(order.failure.value, order.failure.exception, PIPELINE)
@@ -281,8 +293,8 @@ class Router:
     def _end_prerequisite(self, order: WorkOrder) -> None:
         prerequisite = self._prerequisites.end(order)
         if order.failure and prerequisite.signal.exclusive:
-            reason = f"{prerequisite.signal.name} failed: {as_request_error(order.failure.exception)}"
-            self.ask_to_stop(Stop("aborted", reason, now=True))
+            error = as_request_error(order.failure.exception)
+            self.ask_to_stop(Stop("aborted", error.id, f"{prerequisite.signal.name} failed: {error}", now=True))
             return
         first = prerequisite.waiting[0]
         first.leads = prerequisite.signal.exclusive and first.order.phase >= Phase.STARTED

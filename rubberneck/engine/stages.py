@@ -48,7 +48,14 @@ class Stages:
                 value = _event(value, request, DOWNLOAD)
             values += (value, *_facts(value.value if isinstance(value, Failure) else value))
         if not values and not request.is_prerequisite:
-            values.append(Note(kind="skipped", reason="dropped by the downloader or a middleware", url=request.url))
+            values.append(
+                Note(
+                    kind="skipped",
+                    id="request-dropped",
+                    reason="dropped by the downloader or a middleware",
+                    url=request.url,
+                )
+            )
         return values, fetched
 
     def parse(self, response: Response) -> list[Any]:
@@ -73,7 +80,9 @@ class Stages:
         values = [_event(value, item, PIPELINE) for value in output]
         failed = any(isinstance(value, Failure) for value in values)
         if not (reached or failed):
-            values.append(Note(kind="dropped", reason="kept from the pipeline by a middleware"))
+            values.append(
+                Note(kind="dropped", id="kept-from-pipeline", reason="kept from the pipeline by a middleware")
+            )
         return values, reached and not failed
 
 
@@ -152,7 +161,9 @@ def _event(value: object, handled: object, stage: str) -> EngineEvent | Failure:
     """The value in a form that the engine's own thread can rely on, so that an odd one fails only its request."""
     if isinstance(value, Failure):
         exception: object = value.exception
-        error = exception if isinstance(exception, BaseException) else RequestError("failed", str(exception))
+        error = (
+            exception if isinstance(exception, BaseException) else RequestError("failed", str(exception), id="other")
+        )
         return value if value.stage and error is exception else Failure(value.value, error, value.stage or stage)
     if isinstance(value, EngineEvent):
         if not is_well_formed(value):

@@ -15,7 +15,7 @@ DEFAULT_RATE = 4
 
 def too_long_a_wait(seconds: float) -> RequestError:
     detail = f"it asked for {seconds:.0f} s, and the longest wait is {LONGEST_WAIT} s"
-    return RequestError("the host asks for too long a wait", detail, hint="--retry-failed")
+    return RequestError("the host asks for too long a wait", detail, id="wait-too-long", hint="--retry-failed")
 
 
 @dataclass(frozen=True, kw_only=True)

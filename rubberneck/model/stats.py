@@ -23,4 +23,7 @@ class EngineStats:
     seconds: float = 0
     # `limit`: max_pages or max_items. `stopped`, `aborted`: STOP_GRACEFULLY, STOP_NOW. `interrupted`: `Engine.stop`.
     ending: Literal["complete", "limit", "stopped", "aborted", "interrupted"] = "complete"
+    # Why it ended early. `cause` is a stable id: max_items, max_pages, reader_left, interrupted, stopped, or the id of
+    # the error behind an abort. `reason` is free text.
+    cause: str | None = None
     reason: str | None = None

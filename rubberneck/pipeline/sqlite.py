@@ -56,7 +56,9 @@ class SQLitePipeline(Pipeline):
     def process_item(self, item: Item) -> Stream | None:
         data: dict[str, Any] = codec.plain(item.data)
         if not data:
-            return [Note(kind="dropped", reason="an item with no fields has no row in the sqlite pipeline")]
+            return [
+                Note(kind="dropped", id="empty-item", reason="an item with no fields has no row in the sqlite pipeline")
+            ]
         notes = Notes()
         with self._lock, self._errors():
             database = self._connect()
@@ -67,7 +69,10 @@ class SQLitePipeline(Pipeline):
             self._waiting.append((table, tuple(data), row))
             if len(self._waiting) >= BATCH_ITEMS:
                 self._write_waiting()
-        return [Note(kind="notice", reason="changed to fit the sqlite pipeline", example=note) for note in notes]
+        return [
+            Note(kind="notice", id="changed-to-fit", reason="changed to fit the sqlite pipeline", example=note)
+            for note in notes
+        ]
 
     def flush(self) -> None:
         with self._lock, self._errors():

@@ -41,9 +41,12 @@ class StreamPipeline(Pipeline):
             if not (self._reader_left or self._error):
                 self._write(json_bytes(with_type(item_type, data, notes) if len(self._types) > 1 else data) + b"\n")
             if self._reader_left:
-                return [EngineEvent(EngineAction.STOP_GRACEFULLY, {"reason": READER_LEFT})]
+                return [EngineEvent(EngineAction.STOP_GRACEFULLY, {"cause": "reader_left", "reason": READER_LEFT})]
         self.flush()
-        return [Note(kind="notice", reason="changed to fit standard output", example=note) for note in notes]
+        return [
+            Note(kind="notice", id="changed-to-fit", reason="changed to fit standard output", example=note)
+            for note in notes
+        ]
 
     def flush(self) -> None:
         """After a failed write this ends the run, before the items that were not written count as done."""

@@ -12,8 +12,8 @@ from typing import Any
 from urllib.parse import quote
 
 from rubberneck.errors import StoreError
-from rubberneck.store import codec
-from rubberneck.store.schema import APPLICATION_ID, PAGE_FACTS, TABLES, VERSION
+from rubberneck.store import codec, upgrade
+from rubberneck.store.schema import APPLICATION_ID, TABLES, VERSION
 
 # Each step of a statement gives up the GIL, which costs more than the step. So rows go in many to a statement,
 # in a few fixed sizes that SQLite keeps prepared.
@@ -58,10 +58,11 @@ class Database:
                 "Upgrade Rubberneck to open it. It was left as it is."
             )
         if self._read_only:
-            if version == 1:
-                self.read(f"CREATE TEMP {PAGE_FACTS}")
             self.read("BEGIN")
             self.read("SELECT count(*) FROM facts")
+            if version < VERSION:
+                for statement in upgrade.statements(version, read_only=True):
+                    self.read(statement)
             return
         self.read("PRAGMA journal_mode = WAL")
         self.read("PRAGMA synchronous = NORMAL")
@@ -69,7 +70,7 @@ class Database:
             # Otherwise each bulk insert makes a temporary file, for its statement journal.
             self.read("PRAGMA temp_store = MEMORY")
         if version < VERSION:
-            missing = f"CREATE {PAGE_FACTS};" if tables else TABLES
+            missing = ";".join(upgrade.statements(version, read_only=False)) + ";" if tables else TABLES
             marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION};"
             try:
                 self._connection.executescript(f"BEGIN; {missing} {marks} COMMIT;")

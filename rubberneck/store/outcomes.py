@@ -11,8 +11,9 @@ from rubberneck.store.requests import decode
 from rubberneck.store.schema import RequestState
 
 _SELECT = f"""
-    SELECT id, requests.request, alias, facts, iif(state = {RequestState.FAILED}, reason, NULL) FROM requests
-    LEFT JOIN page_facts ON page_facts.request = id LEFT JOIN failures ON failures.request = id
+    SELECT id, requests.request, alias, facts, reason, error_id FROM requests
+    LEFT JOIN page_facts ON page_facts.request = id
+    LEFT JOIN failures ON failures.request = id AND state = {RequestState.FAILED}
     WHERE requests.request IS NOT NULL AND
 """
 _HAS_ENDED = f"state IN ({RequestState.DONE}, {RequestState.FAILED})"
@@ -20,13 +21,18 @@ _HAS_ENDED = f"state IN ({RequestState.DONE}, {RequestState.FAILED})"
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """`alias` is the id of the request that read the page to which this one led. `failure` is its reason."""
+    """What came of one request.
+
+    `alias` is the id of the request that read the page to which this one led. If the request failed, `failure` is the
+    error's reason and `failure_id` its id.
+    """
 
     id: int
     request: Request
     alias: int | None
     facts: Mapping[str, Any]
     failure: str | None
+    failure_id: str | None
 
 
 class Outcomes:
@@ -69,5 +75,7 @@ class Outcomes:
         return [linked.request for linked in self._where(listed, outcome.id)]
 
     def _where(self, condition: str, *parameters: Any) -> Iterator[Outcome]:
-        for request_id, request, alias, facts, failure in self._db.stream(f"{_SELECT} {condition}", *parameters):
-            yield Outcome(request_id, decode(request), alias, codec.loads(facts or "{}"), failure)
+        for request_id, request, alias, facts, failure, failure_id in self._db.stream(
+            f"{_SELECT} {condition}", *parameters
+        ):
+            yield Outcome(request_id, decode(request), alias, codec.loads(facts or "{}"), failure, failure_id)

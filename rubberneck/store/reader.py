@@ -31,6 +31,7 @@ _FAILURES = f"FROM failures JOIN requests ON id = failures.request AND state = {
 
 @dataclass(frozen=True, slots=True)
 class FailedRequest:
+    id: str  # the error's
     url: str
     reason: str
     detail: str
@@ -141,16 +142,29 @@ class StoreReader:
         return count
 
     def notes(self) -> list[Note]:
-        rows = self._db.read("SELECT kind, reason, url, example, hint, count FROM notes ORDER BY count DESC, reason")
-        names = ("kind", "reason", "url", "example", "hint", "count")
-        return [Note(**dict(zip(names, row, strict=True))) for row in rows]
+        sql = "SELECT kind, note_id, reason, field, url, example, hint, count FROM notes ORDER BY count DESC, reason"
+        return [
+            Note(kind=kind, id=note_id, reason=reason, field=field, url=url, example=example, hint=hint, count=count)
+            for kind, note_id, reason, field, url, example, hint, count in self._db.read(sql)
+        ]
 
     def failure_counts(self) -> list[tuple[str, int]]:
         return self._db.read(f"SELECT reason, count(*) {_FAILURES} GROUP BY reason ORDER BY 2 DESC, 1")
 
+    def failure_ids(self) -> dict[str, int]:
+        """How many requests failed with each id."""
+        return dict(self._db.read(f"SELECT error_id, count(*) {_FAILURES} GROUP BY error_id ORDER BY 2 DESC, 1"))
+
     def failures(self, reason: str, limit: int) -> list[FailedRequest]:
-        sql = f"SELECT url, reason, detail, hint {_FAILURES} WHERE reason = ? ORDER BY id LIMIT ?"
-        return [FailedRequest(*row) for row in self._db.read(sql, reason, limit)]
+        """The first failures of one group of `failure_counts`."""
+        return self._failures_where("reason", reason, limit)
+
+    def failures_with_id(self, error_id: str, limit: int) -> list[FailedRequest]:
+        return self._failures_where("error_id", error_id, limit)
+
+    def _failures_where(self, column: str, value: str, limit: int) -> list[FailedRequest]:
+        sql = f"SELECT error_id, url, reason, detail, hint {_FAILURES} WHERE {column} = ? ORDER BY id LIMIT ?"
+        return [FailedRequest(*row) for row in self._db.read(sql, value, limit)]
 
     def dead_links(self, limit: int) -> list[tuple[str, str, str]]:
         """Each one's URL and reason, and the page that it was found on."""

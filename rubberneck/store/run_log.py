@@ -16,7 +16,7 @@ _MOST_PURPOSES = 200
 
 
 class RunLog:
-    """The caller holds the database's lock. Texts are masked before they are written."""
+    """The caller holds the database's lock. Texts are masked before they are written, but ids and fields are not."""
 
     def __init__(self, database: Database) -> None:
         self._db = database
@@ -47,8 +47,8 @@ class RunLog:
         if note.kind == "dead":
             self._db.insert("INSERT OR IGNORE INTO dead_links", self._shown(note.url, note.reason, note.example))
 
-    def forget_note(self, reason: str) -> None:
-        self._db.execute("DELETE FROM notes WHERE reason = ?", reason)
+    def forget_note(self, note_id: str) -> None:
+        self._db.execute("DELETE FROM notes WHERE note_id = ?", note_id)
 
     def forget_dead_link(self, url: str) -> None:
         for (reason,) in self._db.query("SELECT reason FROM dead_links WHERE url = ?", *self._shown(url)):
@@ -58,13 +58,13 @@ class RunLog:
 
     def fail(self, request_id: int, url: str, stage: str, error: RequestError) -> None:
         row = self._shown(url, stage, error.reason, error.detail, error.hint)
-        self._db.insert("INSERT OR REPLACE INTO failures", (request_id, *row))
+        self._db.insert("INSERT OR REPLACE INTO failures", (request_id, *row, codec.bindable(error.id)))
 
     def failure(self, request_id: int) -> tuple[str, RequestError]:
         """The stage and the error of a request that has failed."""
-        sql = "SELECT stage, reason, detail, hint FROM failures WHERE request = ?"
-        ((stage, reason, detail, hint),) = self._db.query(sql, request_id)
-        return stage, RequestError(reason, detail, hint=hint)
+        sql = "SELECT stage, error_id, reason, detail, hint FROM failures WHERE request = ?"
+        ((stage, error_id, reason, detail, hint),) = self._db.query(sql, request_id)
+        return stage, RequestError(reason, detail, id=error_id, hint=hint)
 
     def forget_failure(self, request_id: int) -> None:
         self._db.execute("DELETE FROM failures WHERE request = ?", request_id)
@@ -73,10 +73,14 @@ class RunLog:
         """Bring the tables up to date, before a commit."""
         for key, note in self._notes.items():
             self._db.execute(
-                "INSERT INTO notes (count, kind, reason, url, example, hint) VALUES (?, ?, ?, ?, ?, ?) "
-                "ON CONFLICT (kind, reason) DO UPDATE SET count = count + excluded.count",
+                "INSERT INTO notes (count, kind, note_id, field, reason, url, example, hint) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?, ?) "
+                "ON CONFLICT (kind, reason) DO UPDATE "
+                "SET count = count + excluded.count, note_id = excluded.note_id, field = excluded.field",
                 self._counts[key],
                 note.kind,
+                codec.bindable(note.id),
+                codec.bindable(note.field),
                 *self._shown(note.reason, note.url, note.example, note.hint),
             )
         self._notes.clear()

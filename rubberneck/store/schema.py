@@ -1,9 +1,9 @@
-"""The store's format. Changing it takes a new VERSION and a tested migration from each released one."""
+"""The store's format. Changing it takes a new VERSION and a tested step in upgrade.py."""
 
 from enum import IntEnum
 
 APPLICATION_ID = 0x52424E4B
-VERSION = 2
+VERSION = 3
 
 
 class RequestState(IntEnum):
@@ -24,10 +24,7 @@ class ItemState(IntEnum):
     DROPPED = 4  # by its detail page
 
 
-# All that version 2 adds.
-PAGE_FACTS = "TABLE page_facts (request INTEGER PRIMARY KEY, facts TEXT NOT NULL)"
-
-TABLES = f"""
+TABLES = """
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE requests (
@@ -48,7 +45,7 @@ CREATE TABLE results (
     part TEXT  -- what it adds to the items that wait for it
 );
 
-CREATE {PAGE_FACTS};
+CREATE TABLE page_facts (request INTEGER PRIMARY KEY, facts TEXT NOT NULL);
 
 CREATE TABLE items (
     id INTEGER PRIMARY KEY,
@@ -62,10 +59,13 @@ CREATE INDEX items_by_request ON items (request);
 CREATE INDEX waiting ON items (turn) WHERE state = 0;
 CREATE INDEX identities ON items (identity) WHERE identity IS NOT NULL;
 
-CREATE TABLE failures (request INTEGER PRIMARY KEY, url TEXT, stage TEXT, reason TEXT, detail TEXT, hint TEXT);
+CREATE TABLE failures (
+    request INTEGER PRIMARY KEY, url TEXT, stage TEXT, reason TEXT, detail TEXT, hint TEXT, error_id TEXT
+);
 CREATE TABLE dead_links (url TEXT PRIMARY KEY, reason TEXT, found_on TEXT);
 CREATE TABLE notes (
-    kind TEXT, reason TEXT, count INTEGER, url TEXT, example TEXT, hint TEXT, PRIMARY KEY (kind, reason)
+    kind TEXT, reason TEXT, count INTEGER, url TEXT, example TEXT, hint TEXT, note_id TEXT, field TEXT,
+    PRIMARY KEY (kind, reason)
 );
 CREATE TABLE timeline (second INTEGER PRIMARY KEY, pages INTEGER, items INTEGER);
 CREATE TABLE state (section TEXT, key TEXT, value TEXT, durable INTEGER, PRIMARY KEY (section, key)) WITHOUT ROWID;

@@ -66,7 +66,7 @@ def _from_xml(text: str, url: str) -> Sitemap:
     try:
         root = xml.parse(text)
     except xml.BadXml as error:
-        raise RequestError("broken sitemap", str(error)) from error
+        raise RequestError("broken sitemap", str(error), id="broken-sitemap") from error
     kind = str(root.tag).lower()
     if kind not in _LINKS:
         raise _not_a_sitemap(f"its root element is <{kind[:50]}>")
@@ -90,11 +90,11 @@ def _unzip(packed: bytes, max_bytes: int) -> bytes:
         if member.eof:
             member = zlib.decompressobj(31)
         if not (chunk := packed[place : place + _CHUNK]):
-            raise RequestError("broken sitemap", "its gzip data is cut off", transient=True)
+            raise RequestError("broken sitemap", "its gzip data is cut off", id="broken-sitemap", transient=True)
         try:
             plain += member.decompress(chunk, max_bytes + 1 - len(plain))
         except zlib.error as error:
-            raise RequestError("broken sitemap", "its gzip data is damaged") from error
+            raise RequestError("broken sitemap", "its gzip data is damaged", id="broken-sitemap") from error
         if len(plain) > max_bytes:
             raise _too_large(max_bytes)
         place += len(chunk) - len(member.unused_data)
@@ -109,8 +109,10 @@ def _absolute(url: str, link: str) -> str:
 
 
 def _too_large(max_bytes: int) -> RequestError:
-    return RequestError("larger than max_bytes", f"the sitemap is over {max_bytes:,} bytes", hint="max_bytes")
+    return RequestError(
+        "larger than max_bytes", f"the sitemap is over {max_bytes:,} bytes", id="too-large", hint="max_bytes"
+    )
 
 
 def _not_a_sitemap(detail: str) -> RequestError:
-    return RequestError("not a sitemap", detail)
+    return RequestError("not a sitemap", detail, id="not-a-sitemap")

@@ -60,8 +60,13 @@ def test_an_item_keeps_its_notes():
 
 
 def test_a_failure_keeps_its_words():
-    failure = sent(Failure(None, RequestError("timed out", "after 3 s", hint="timeout", transient=True), "downloader"))
+    failure = sent(
+        Failure(
+            None, RequestError("timed out", "after 3 s", id="timed-out", hint="timeout", transient=True), "downloader"
+        )
+    )
     assert vars(failure.exception) == {
+        "id": "timed-out",
         "reason": "timed out",
         "detail": "after 3 s",
         "hint": "timeout",

@@ -39,7 +39,7 @@ def test_a_file_is_streamed_and_appears_whole(make, web):
 def test_a_cut_off_file_leaves_the_old_one(downloader, web):
     web["/whole"], web["/half"] = "whole", Reply("half", length=99)
     get(downloader, f"{web.url}/whole", save_to="files/a.txt")
-    assert fault(downloader, f"{web.url}/half", save_to="files/a.txt").reason == errors.CUT_OFF
+    assert fault(downloader, f"{web.url}/half", save_to="files/a.txt").id == errors.CUT_OFF
     assert [path.read_text() for path in files()] == ["whole"]
 
 
@@ -79,7 +79,7 @@ def test_a_file_may_outlast_the_timeout_while_it_keeps_coming(make, web):
     web["/stalled"] = lambda hit: Reply(itertools.chain([b"x" * 20_000], drip()))
     downloader = make(timeout=0.8)
     get(downloader, f"{web.url}/steady", save_to="files/a.bin")
-    assert fault(downloader, f"{web.url}/stalled", save_to="files/b.bin").reason == errors.TIMEOUT
+    assert fault(downloader, f"{web.url}/stalled", save_to="files/b.bin").id == errors.TIMEOUT
     assert [path.stat().st_size for path in files()] == [500_000]
 
 
@@ -87,4 +87,4 @@ def test_a_path_that_cannot_be_written(downloader, web):
     web["/"] = "x"
     Path("files").write_text("in the way")
     error = fault(downloader, web.url, save_to="files/a.txt")
-    assert error.reason == errors.DISK and "files/a.txt" in error.detail
+    assert error.id == errors.DISK and "files/a.txt" in error.detail

@@ -115,7 +115,7 @@ DAMAGE = {
     "a fact overwritten": lambda data: STORE.write_bytes(data.replace(b'{"rules"', b"\0" * 8)),
     "a fact that is not text": lambda data: STORE.write_bytes(data.replace(b'{"rules"', b"\xff" * 8)),
     "another program's": lambda data: execute("PRAGMA application_id = 7"),
-    "newer": lambda data: execute("PRAGMA user_version = 3"),
+    "newer": lambda data: execute("PRAGMA user_version = 99"),
 }
 
 

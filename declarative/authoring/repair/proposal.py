@@ -92,7 +92,7 @@ def _fetch(client: Client, pages: Sequence[KnownPage], starts: Sequence[Request]
             continue
         parsed = client.parse(answer)
         if parsed.reading is None:
-            yield explained(request.url, parsed.error or RequestError("not a page"))
+            yield explained(request.url, parsed.error or RequestError("not a page", id="not-a-page"))
         else:
             visit = parsed.reading.visit
             is_markup = visit.page_type.format not in ("json", *SHEETS)

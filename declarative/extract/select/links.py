@@ -42,10 +42,10 @@ def followable(document: Document, matches: Iterable[Any]) -> list[str]:
             try:
                 url = absolute(document, link)
             except BadValue as error:
-                document.note("skipped", f"a link can't be followed ({error})", link)
+                document.note("skipped", f"a link can't be followed ({error})", link, id="bad-link")
             except urls.BadUrl:
                 if not _OTHER_SCHEME.match(link):
-                    document.note("skipped", "a link is malformed", link)
+                    document.note("skipped", "a link is malformed", link, id="bad-link")
             else:
                 if urls.is_http(url):
                     found.append(url)

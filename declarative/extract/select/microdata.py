@@ -85,7 +85,7 @@ class _Reader:
     def _step(self) -> None:
         self._steps += 1
         if self._steps > _MAX_STEPS:
-            raise RequestError(f"the page's microdata spans more than {_MAX_STEPS:,} elements")
+            raise RequestError(f"the page's microdata spans more than {_MAX_STEPS:,} elements", id="too-complex")
 
     def _referred(self, holder: Element) -> list[Element]:
         if not (names := holder.get("itemref", "").split()):

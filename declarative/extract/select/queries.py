@@ -22,7 +22,9 @@ def finder(selector: str, *, css: bool, xml: bool, verbatim: bool = False) -> Fi
     try:
         query = (selectors.compile_css if css else selectors.compile_xpath)(selector, xml=xml)
     except selectors.BadSelector as error:
-        raise RequestError(f"'{selector}' can't be used on {'XML' if xml else 'HTML'}", str(error)) from error
+        raise RequestError(
+            f"'{selector}' can't be used on {'XML' if xml else 'HTML'}", str(error), id="unusable-selector"
+        ) from error
     tidy: Callable[[str], str] = collapse
     if _READS_ATTRIBUTE.search(query.xpath):
         tidy = _attribute
@@ -38,7 +40,9 @@ def finder(selector: str, *, css: bool, xml: bool, verbatim: bool = False) -> Fi
             in_group = is_absolute and element.getroottree().getroot().tag == GROUP
             matches = rooted(element, page=page()) if in_group else query(element)
         except selectors.BadSelector as error:
-            raise RequestError(f"'{selector}' can't be used on this page", str(error)) from error
+            raise RequestError(
+                f"'{selector}' can't be used on this page", str(error), id="unusable-selector"
+            ) from error
         for match in matches:
             if isinstance(match, str):
                 yield tidy(match)

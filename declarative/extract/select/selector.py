@@ -237,7 +237,9 @@ def _calc(calc: Calc) -> Step:
         try:
             result = calculate(calc, document.placeholders(values))
         except BadValue as error:
-            document.note("unreadable", f"'{calc.text}' has a value that is not a number", error.args[0])
+            document.note(
+                "unreadable", f"'{calc.text}' has a value that is not a number", error.args[0], id="calc-not-a-number"
+            )
             return ()
         return () if result is None else (result,)
 
@@ -347,9 +349,16 @@ def _json(expression: str, selection: Selection) -> Step:
             data = node if type(node) is dict else _data(document, node)
             found = search(str(data) if isinstance(data, str) else data)
         except jsontext.BadJson:
-            document.note("unreadable", f"the text for '{where}' is not readable as JSON", document.plain(node))
+            document.note(
+                "unreadable",
+                f"the text for '{where}' is not readable as JSON",
+                document.plain(node),
+                id="unreadable-json",
+            )
         except BadValue:
-            document.note("unreadable", f"the JSON for '{where}' has a value of the wrong type", data)
+            document.note(
+                "unreadable", f"the JSON for '{where}' has a value of the wrong type", data, id="json-wrong-type"
+            )
         else:
             return () if found is None else (from_json(found),)
         return ()

@@ -28,7 +28,7 @@ def objects(document: Document, scope: Element, types: tuple[str, ...]) -> list[
         document.memo[key] = *_json_ld(scope), [*microdata(document, scope), *_open_graph(scope)]
     linked, broken, rest = document.memo[key]
     if broken:
-        document.note("unreadable", "a block of JSON-LD is not readable as JSON", broken[0])
+        document.note("unreadable", "a block of JSON-LD is not readable as JSON", broken[0], id="unreadable-json-ld")
     wanted = {_type_key(name) for name in types}
     if "all" in wanted:
         return [*_distinct(linked), *rest]

@@ -86,7 +86,7 @@ def sheet_rows(response: Response, format: str, wanted: Collection[str]) -> list
             found = csv.rows(io.StringIO(response.text, newline=""), wanted)
         lines = [[one if type(one) is sheets.NumberCell else one.strip() for one in row] for row in found]
     except sheets.BadSheet as error:
-        raise RequestError(f"the page is not readable as {format.upper()}", str(error)) from error
+        raise RequestError(f"the page is not readable as {format.upper()}", str(error), id="bad-sheet") from error
     header = Header(lines[:1], max(map(len, lines), default=0))
     return [Row(header, line) for line in lines[1:]]
 
@@ -169,7 +169,7 @@ def _grid(table: Element) -> list[_Line]:
                     break
             width = max(placed, default=-1) + 1
             if (room := room - width) < 0:
-                raise RequestError(f"a table has more than {MAX_CELLS:,} cells")
+                raise RequestError(f"a table has more than {MAX_CELLS:,} cells", id="too-complex")
             lines.append((row, [placed.get(place) for place in range(width)]))
     return lines
 

@@ -25,6 +25,10 @@ class Unmet(NamedTuple):
     value: Any
     mismatch: str = ""
 
+    @property
+    def note_id(self) -> str:
+        return "not-comparable" if self.mismatch else "condition-unmet"
+
     def as_note(self, key: str) -> tuple[str, str]:
         """A reason and an example."""
         if self.mismatch:
@@ -39,7 +43,7 @@ def accepts(conditions: Iterable[Condition], values: Mapping[str, Any]) -> bool:
 def is_met(when: Iterable[Condition], document: Document, values: Mapping[str, Any]) -> bool:
     """That it does not hold is no news, unless a value cannot be compared."""
     if (unmet := first_unmet(when, document.placeholders(values))) and unmet.mismatch:
-        document.note("unreadable", *unmet.as_note("when"))
+        document.note("unreadable", *unmet.as_note("when"), id=unmet.note_id, field=unmet.field)
     return unmet is None
 
 

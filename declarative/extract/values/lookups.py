@@ -54,7 +54,7 @@ class Finder:
     def find(self, value: Any, document: Document, placeholders: Mapping[str, Any]) -> Any:
         lookup, table = self._lookup, self._of_a_var or self._table(document, placeholders)
         if (row := table and table.find(lookup.by, value)) is None:
-            document.note("unmatched", f"lookup found no row in '{lookup.name}'", value)
+            document.note("unmatched", f"lookup found no row in '{lookup.name}'", value, id="lookup-unmatched")
             return None
         if lookup.get is None:
             return row

@@ -70,7 +70,7 @@ def _base64(value: Any, document: Document, values: Mapping[str, Any]) -> list[A
     try:
         return [b64decode(text + "=" * (-len(text) % 4), b"-_", validate=True).decode()]
     except ValueError:
-        document.note("unreadable", "a value is not UTF-8 text in base64", value)
+        document.note("unreadable", "a value is not UTF-8 text in base64", value, id="unreadable-base64")
         return []
 
 

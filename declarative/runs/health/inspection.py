@@ -70,7 +70,7 @@ def reopen_suspects(run: Run) -> None:
         suspects = [outcome for one in run.facts.get("suspects") or () if (outcome := reader.outcomes.get(one))]
     with closing(Store(run.path, check=False)) as store:
         for outcome in suspects:
-            store.fail_after_all(outcome.id, outcome.request.url, RequestError("gave too little"))
+            store.fail_after_all(outcome.id, outcome.request.url, RequestError("gave too little", id="gave-too-little"))
             if (tally := Tally.of(outcome.facts)) and not tally.dead and outcome.request.role != "index":
                 store.run_log.count_page(outcome.request.purpose, -1)
         store.run_log.set_fact("suspects", None)

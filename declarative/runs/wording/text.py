@@ -23,7 +23,7 @@ HEADINGS = {
 IF_GAPS_ARE_RIGHT = (
     "If the site is right: say with empty how an empty page looks, raise expect.max_gaps, or run with --accept."
 )
-_NO_NETWORK = (errors.NO_HOST, errors.UNREACHABLE, errors.REFUSED, errors.TIMEOUT, errors.PROXY)
+_NO_NETWORK = [errors.error_for(error_id).reason for error_id in errors.NO_NETWORK]
 _MOST_REASONS, _MOST_FIELDS = 20, 60
 
 

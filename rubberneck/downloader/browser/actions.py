@@ -40,7 +40,9 @@ class Actions:
                 spent.append(element)
             # A banner goes away together with its button.
             if await self._has_lost_text() and await document.find("first", css):
-                traffic.note("a click replaced content instead of adding to it", css, "next: {click: CSS}")
+                traffic.note(
+                    "a click replaced content instead of adding to it", css, "next: {click: CSS}", id="content-replaced"
+                )
             if not (grew or toggled):
                 return
 
@@ -57,7 +59,11 @@ class Actions:
                 rows_now, bottom_now, top = await document.ask("collect")
                 grew |= rows_now > rows or bottom_now > min(bottom, top) + 1
             elif await self._has_lost_text():
-                self._traffic.note("scrolling replaced content instead of adding to it", hint="each, with plain CSS")
+                self._traffic.note(
+                    "scrolling replaced content instead of adding to it",
+                    id="content-replaced",
+                    hint="each, with plain CSS",
+                )
             if not grew:
                 return
 
@@ -79,7 +85,9 @@ class Actions:
         if failures and not (is_exact and has_turned and after and await document.find_soon("usable", css, [])):
             raise failures[0]
         if has_turned and len(before) > 1 and after[: len(before)] == before:
-            raise RequestError("next's click adds to the list instead of replacing it", css, hint="render's click")
+            raise RequestError(
+                "next's click adds to the list instead of replacing it", css, id="click-adds", hint="render's click"
+            )
         return has_turned
 
     async def _await_change(self, before: list[str], selectors: tuple[str, ...], is_exact: bool) -> None:

@@ -54,9 +54,13 @@ class Answers:
                     self.captured += 1
         elif wanted or request.host in self._hosts:
             if isinstance(answer, Response):
-                answer = RequestError(f"HTTP {answer.status}", transient=answer.status >= 500 or answer.status == 429)
+                answer = RequestError(
+                    f"HTTP {answer.status}", id="http-status", transient=answer.status >= 500 or answer.status == 429
+                )
             reason = f"a rendered page's own request failed: {answer.reason}"
-            self.failures[url] = RequestError(reason, url, hint=answer.hint, transient=answer.transient)
+            self.failures[url] = RequestError(
+                reason, url, id="page-request-failed", hint=answer.hint, transient=answer.transient
+            )
 
     def take(self) -> list[Response]:
         """Those captured since the last call, in the order asked for. Raises if one of them failed."""
@@ -71,7 +75,7 @@ class Answers:
 
     def none_came(self) -> RequestError:
         listed = f"the page's JSON came from {' , '.join(self.json_urls)}" if self.json_urls else "the page got no JSON"
-        return RequestError("capture matched no JSON answer", listed, hint="capture")
+        return RequestError("capture matched no JSON answer", listed, id="capture-unmatched", hint="capture")
 
     def _matches(self, url: str) -> bool:
         return bool(self._pattern and regexes.search(self._pattern, url))

@@ -43,7 +43,12 @@ class Document:
 
     async def check(self, css: str) -> None:
         if not await self.page.evaluate(_IS_CSS, css):
-            raise RequestError("a selector that the browser cannot read", f"{css!r} is not plain CSS", hint="render")
+            raise RequestError(
+                "a selector that the browser cannot read",
+                f"{css!r} is not plain CSS",
+                id="unusable-selector",
+                hint="render",
+            )
 
     async def ask(self, *call: Any) -> Any:
         return await self._evaluate(self.page.evaluate, call)
@@ -97,7 +102,9 @@ class Document:
                 return size
             if now - began > longest:
                 if self.is_loading:
-                    traffic.note("a rendered page was read while it was still loading", hint="wait_for")
+                    traffic.note(
+                        "a rendered page was read while it was still loading", id="still-loading", hint="wait_for"
+                    )
                 self._endless |= traffic.pending
                 return size
 

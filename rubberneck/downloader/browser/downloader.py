@@ -113,7 +113,9 @@ class BrowserDownloader(Downloader):
             if isinstance(value, Response) and is_document(value):
                 yield from self._read(key, Tab(request, value, render, self._shared), request, left)
             elif isinstance(value, Response) and value.ok and render.page:
-                raise RequestError("a list in the browser is no longer an HTML page", value.content_type)
+                raise RequestError(
+                    "a list in the browser is no longer an HTML page", value.content_type, id="list-changed"
+                )
             else:
                 yield value
 

@@ -69,7 +69,7 @@ class Network:
                 return value
             if isinstance(value, Failure):
                 raise value.exception
-        raise RequestError("no response")
+        raise RequestError("no response", id="no-response")
 
 
 def _is_static(response: Response) -> bool:

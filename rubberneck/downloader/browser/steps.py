@@ -39,7 +39,9 @@ async def take_steps(document: Document, steps: Sequence[Step], passwords: list[
                     raise
                 if "context was destroyed" not in error.message:
                     cause = error.message.partition("\n")[0].rpartition(": Error: ")[2].removeprefix("Keyboard.press: ")
-                    raise RequestError(f"{_name(step)} failed", f"{step.css} {cause}".strip(), hint="steps") from None
+                    raise RequestError(
+                        f"{_name(step)} failed", f"{step.css} {cause}".strip(), id="step-failed", hint="steps"
+                    ) from None
             # Nothing more is waited for after the last, so it gets time for a timer, as in a search while you type.
             await document.settle(PATIENCE_SECONDS if step is steps[-1] else QUIET_SECONDS)
             break
@@ -55,7 +57,9 @@ async def _target(document: Document, step: Step) -> Any:
         detail += f" has no option '{step.value}', only: {', '.join(labels[:_MOST_OPTIONS])}"
     elif await document.find("first", step.css):
         detail += " is hidden or disabled"
-    return await document.wait_for(*call, missing=RequestError(f"{_name(step)} found nothing", detail, hint="steps"))
+    return await document.wait_for(
+        *call, missing=RequestError(f"{_name(step)} found nothing", detail, id="step-unmatched", hint="steps")
+    )
 
 
 async def _act(document: Document, step: Step, element: Any, passwords: list[str]) -> None:

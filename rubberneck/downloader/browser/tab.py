@@ -72,13 +72,17 @@ class Tab:
                 return [page]
             if self.number < wanted and (page.ok or page.status == 404):
                 detail = f"page {wanted + 1} had to be reached anew, and the list ended before it"
-                raise RequestError("a list in the browser has become shorter", detail, transient=True)
+                raise RequestError(
+                    "a list in the browser has become shorter", detail, id="list-changed", transient=True
+                )
             values = await self._values(request, page)
             stays_open = FOLLOWS in page.headers
             return values
         except RequestError as error:
             mask = Secrets(self._passwords).mask
-            masked = RequestError(error.reason, mask(error.detail), hint=error.hint, transient=error.transient)
+            masked = RequestError(
+                error.reason, mask(error.detail), id=error.id, hint=error.hint, transient=error.transient
+            )
             if error is self._document.missing:
                 # What stood there instead may be a login page, which a middleware can get past.
                 with suppress(Exception):
@@ -145,7 +149,12 @@ class Tab:
             self._pages += await self._captured() if render.capture else [await self._snapshot()]
         page, is_listed = self._pages.popleft(), self._request.role == "page" and not self._request.is_prerequisite
         if self._pages and not is_listed:
-            traffic.note("capture matched several answers, and only the first was read", page.url, "capture")
+            traffic.note(
+                "capture matched several answers, and only the first was read",
+                page.url,
+                "capture",
+                id="capture-ambiguous",
+            )
         follows = "answer" if self._pages else "button" if self._has_button else None
         return page.replace(headers=page.headers.merged(_OF_THE_SHELL | {FOLLOWS: follows if is_listed else None}))
 
@@ -163,7 +172,9 @@ class Tab:
             self._traffic.leaving = "follow"
             await take_steps(document, render.steps, self._passwords)
         if render.wait_for:
-            missing = RequestError("wait_for matched nothing", render.wait_for, hint="wait_for")
+            missing = RequestError(
+                "wait_for matched nothing", render.wait_for, id="wait-for-unmatched", hint="wait_for"
+            )
             await document.wait_for("first", render.wait_for, missing=missing)
         await document.settle()
 
@@ -187,7 +198,7 @@ class Tab:
 
     async def _snapshot(self) -> Response:
         if not urls.is_http(self._page.url):
-            raise RequestError("a script left the page", f"for {self._page.url[:200]}")
+            raise RequestError("a script left the page", f"for {self._page.url[:200]}", id="script-left-page")
         shown, most = self._traffic.document, self._shared.max_bytes
         markup = await self._document.ask("snapshot", shown.url, most)
         if markup is None or len(body := markup.encode("utf-8", "replace")) > most:

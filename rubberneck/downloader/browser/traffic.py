@@ -87,9 +87,9 @@ class Traffic:
         for task in self.pending:
             task.cancel()
 
-    def note(self, reason: str, example: str = "", hint: str = "") -> None:
+    def note(self, reason: str, example: str = "", hint: str = "", *, id: str) -> None:
         self._notes.setdefault(
-            reason, Note(kind="notice", reason=reason, url=self._response.url, example=example[:200], hint=hint)
+            reason, Note(kind="notice", id=id, reason=reason, url=self._response.url, example=example[:200], hint=hint)
         )
 
     def take_notes(self) -> list[Note]:
@@ -146,9 +146,11 @@ class Traffic:
                     answer = await self._network.fetch(request)
         except Exception as exception:
             error = as_request_error(exception)
-            self.note(f"a rendered page's own request failed: {error.reason}", url, error.hint)
+            self.note(
+                f"a rendered page's own request failed: {error.reason}", url, error.hint, id="page-request-failed"
+            )
         if answer and answer.status >= 400:
-            self.note(f"a rendered page's own request failed: HTTP {answer.status}", url)
+            self.note(f"a rendered page's own request failed: HTTP {answer.status}", url, id="page-request-failed")
         if request and is_call:
             self.answers.answered(key, request, answer or error)
         return answer
@@ -160,7 +162,11 @@ class Traffic:
             return _as_shown(self._response)
         if self.leaving == "hold":
             self.was_held = True
-            self.note("a click or scroll led to another page, which was not followed", hint="next, or steps")
+            self.note(
+                "a click or scroll led to another page, which was not followed",
+                id="click-led-away",
+                hint="next, or steps",
+            )
         elif self.leaving == "follow":
             self.is_navigating = True
             try:
@@ -170,7 +176,11 @@ class Traffic:
             finally:
                 self.is_navigating = False
         elif asked["method"] != "GET":
-            self._end(RequestError("a script submitted a form", f"to {asked['url']}", hint="submit"))
+            self._end(
+                RequestError(
+                    "a script submitted a form", f"to {asked['url']}", id="script-submitted-form", hint="submit"
+                )
+            )
         else:
             # A redirect that names no fragment keeps the one that it had.
             fragment = asked.get("urlFragment", "#" if "#" in self._request.url else "")
@@ -187,7 +197,9 @@ class Traffic:
             if isinstance(value, Failure):
                 raise value.exception
             if isinstance(value, Note):
-                raise RequestError(f"a step or click led to a page {value.reason}", request.url, hint=value.hint)
+                raise RequestError(
+                    f"a step or click led to a page {value.reason}", request.url, id="step-led-away", hint=value.hint
+                )
             if isinstance(value, WaitFor):
                 self._end(value)
                 return None

@@ -1,4 +1,4 @@
-"""Why an exchange fails, in the same words on every downloader."""
+"""Why an exchange fails, with the same id and words on every downloader."""
 
 import errno
 import re
@@ -6,30 +6,58 @@ import ssl
 
 from rubberneck.errors import RequestError
 
-NO_HOST = "host not found"
-REFUSED = "connection refused"
-UNREACHABLE = "network unreachable"
-TIMEOUT = "timed out"
-DROPPED = "connection dropped"
-CUT_OFF = "cut-off body"
-BAD_RESPONSE = "malformed response"
-BAD_COMPRESSION = "damaged compression"
-CERTIFICATE = "TLS certificate not trusted"
-TLS = "TLS handshake failed"
-OUTDATED = "outdated TLS"
-PROXY = "proxy failed"
-TOO_LARGE = "larger than max_bytes"
-FILE_TOO_LARGE = "file too large"
-PRIVATE = "private address"
-BAD_URL = "bad URL"
-BAD_HEADER = "bad header"
-DISK = "cannot write to disk"
-CLOSED = "downloader closed"
-NOT_CACHED = "not in the cache"
+NO_HOST = "host-not-found"
+REFUSED = "connection-refused"
+UNREACHABLE = "network-unreachable"
+TIMEOUT = "timed-out"
+DROPPED = "connection-dropped"
+CUT_OFF = "cut-off-body"
+BAD_RESPONSE = "malformed-response"
+BAD_COMPRESSION = "damaged-compression"
+CERTIFICATE = "untrusted-certificate"
+TLS = "tls-failed"
+OUTDATED = "outdated-tls"
+PROXY = "proxy-failed"
+TOO_LARGE = "too-large"
+FILE_TOO_LARGE = "file-too-large"
+PRIVATE = "private-address"
+BAD_URL = "bad-url"
+BAD_HEADER = "bad-header"
+DISK = "disk-failed"
+CLOSED = "downloader-closed"
+NOT_CACHED = "not-cached"
 BLOCKED = "blocked"
-CRASHED = "browser crashed"
-NO_BROWSER = "browser did not start"
+CRASHED = "browser-crashed"
+NO_BROWSER = "no-browser"
 
+# The ids that mean that the site cannot be reached.
+NO_NETWORK = frozenset({NO_HOST, UNREACHABLE, REFUSED, TIMEOUT, PROXY})
+
+_REASONS = {
+    NO_HOST: "host not found",
+    REFUSED: "connection refused",
+    UNREACHABLE: "network unreachable",
+    TIMEOUT: "timed out",
+    DROPPED: "connection dropped",
+    CUT_OFF: "cut-off body",
+    BAD_RESPONSE: "malformed response",
+    BAD_COMPRESSION: "damaged compression",
+    CERTIFICATE: "TLS certificate not trusted",
+    TLS: "TLS handshake failed",
+    OUTDATED: "outdated TLS",
+    PROXY: "proxy failed",
+    TOO_LARGE: "larger than max_bytes",
+    FILE_TOO_LARGE: "file too large",
+    PRIVATE: "private address",
+    BAD_URL: "bad URL",
+    BAD_HEADER: "bad header",
+    DISK: "cannot write to disk",
+    CLOSED: "downloader closed",
+    NOT_CACHED: "not in the cache",
+    BLOCKED: "blocked",
+    CRASHED: "browser crashed",
+    NO_BROWSER: "browser did not start",
+}
 _HINTS = {
     TIMEOUT: "timeout",
     CERTIFICATE: "verify_tls",
@@ -50,17 +78,17 @@ _NO_ISSUER = "unable to get local issuer certificate"
 _WANTS_LOGIN = "it wants a valid user and password"
 
 
-def error_for(reason: str, detail: str = "", *, transient: bool | None = None) -> RequestError:
-    """The error for one of the reasons above, with its hint."""
+def error_for(id: str, detail: str = "", *, transient: bool | None = None) -> RequestError:
+    """The error for one of the ids above, with its reason and hint."""
     if transient is None:
-        transient = reason in _TRANSIENT
-    return RequestError(reason, detail, hint=_HINTS.get(reason, ""), transient=transient)
+        transient = id in _TRANSIENT
+    return RequestError(_REASONS[id], detail, id=id, hint=_HINTS.get(id, ""), transient=transient)
 
 
 def connect_error(code: int | None, detail: str) -> RequestError:
     """For the errno of a failed connect."""
-    reasons: dict[int | None, str] = {errno.ECONNREFUSED: REFUSED, errno.ETIMEDOUT: TIMEOUT, errno.ECONNRESET: DROPPED}
-    return error_for(reasons.get(code, UNREACHABLE), detail)
+    ids: dict[int | None, str] = {errno.ECONNREFUSED: REFUSED, errno.ETIMEDOUT: TIMEOUT, errno.ECONNRESET: DROPPED}
+    return error_for(ids.get(code, UNREACHABLE), detail)
 
 
 def handshake_error(error: OSError, *, legacy: bool) -> RequestError:
@@ -71,7 +99,7 @@ def handshake_error(error: OSError, *, legacy: bool) -> RequestError:
     return error_for(DROPPED, describe(error))
 
 
-def tls_error(reason: str, detail: str, *, legacy: bool) -> RequestError:
+def tls_error(id: str, detail: str, *, legacy: bool) -> RequestError:
     """Names the two causes that a setting cures. `legacy` says that `legacy_tls` is on already."""
     if not legacy and (sign := _OUTDATED.search(detail)):
         return error_for(OUTDATED, f"the server seems to have only old protocols, ciphers or keys ({sign[0]})")
@@ -79,7 +107,7 @@ def tls_error(reason: str, detail: str, *, legacy: bool) -> RequestError:
         detail = (
             "the server left out an intermediate certificate, or its authority is unknown; give either as a PEM file"
         )
-    return error_for(reason, detail)
+    return error_for(id, detail)
 
 
 def proxy_error(error: RequestError) -> RequestError:

@@ -54,8 +54,8 @@ class Resolver:
             lookup = self._look_up(hostname, keep_failed=False)
             patience = lookup.began + LOOKUP_SECONDS - monotonic()
             if not lookup.done.is_set() and not lookup.done.wait(min(patience, deadline.left())):
-                reason = errors.TIMEOUT if deadline.passed else errors.NO_HOST
-                raise errors.error_for(reason, f"no answer from DNS for {hostname}", transient=True)
+                error_id = errors.TIMEOUT if deadline.passed else errors.NO_HOST
+                raise errors.error_for(error_id, f"no answer from DNS for {hostname}", transient=True)
             if not (found := lookup.found):
                 again = isinstance(lookup.error, socket.gaierror) and lookup.error.errno == socket.EAI_AGAIN
                 raise errors.error_for(errors.NO_HOST, hostname, transient=again) from lookup.error

@@ -67,5 +67,10 @@ class ChallengeDownloaderMiddleware(DownloaderMiddleware, ABC):
         """The request as it was before any redirect. Raises RequestError when it has had its attempts."""
         name, attempts = type(self).__name__, (Attempts.of(request) or Attempts({})).by_middleware
         if (made := attempts.get(name, 0)) >= self.max_attempts:
-            raise RequestError("the challenge came back", f"{name} answered it {made} times", hint="max_attempts")
+            raise RequestError(
+                "the challenge came back",
+                f"{name} answered it {made} times",
+                id="challenge-came-back",
+                hint="max_attempts",
+            )
         return first_hop(request).with_trail(Attempts({**attempts, name: made + 1}), Fresh())

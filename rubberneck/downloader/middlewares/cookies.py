@@ -80,7 +80,9 @@ class CookiesDownloaderMiddleware(DownloaderMiddleware):
         for domain in cookies.domains(urls.split(request.url).hostname) if self._expired and request.origin else ():
             if names := ", ".join(cookie.name for cookie in self._expired.pop(domain, ())):
                 reason = "the cookie file has expired cookies, which were not sent"
-                yield Note(kind="notice", reason=reason, url=request.url, example=names, hint="cookies")
+                yield Note(
+                    kind="notice", id="expired-cookies", reason=reason, url=request.url, example=names, hint="cookies"
+                )
 
     def _kept(self, request: Request, url: str) -> list[cookies.Cookie]:
         """Those in the request's jar that may apply to a URL's host."""
@@ -117,8 +119,6 @@ class CookiesDownloaderMiddleware(DownloaderMiddleware):
         changed = {cookie.key: None if cookie.expired(now) else list(cookie) for cookie in given}
         older = [key for key in kept if key not in changed]
         evicted = older[: max(0, len(older) + len(changed) - _MOST_PER_DOMAIN)]
-        # An earlier release kept a domain's cookie under the key that a host-only one has.
-        evicted += (key for key in older if cookies.Cookie(*kept[key]).key in changed)
         if news := dict.fromkeys(evicted) | {key: entry for key, entry in changed.items() if kept.get(key) != entry}:
             self._state.write(section, news, durable=True)
 

@@ -9,7 +9,8 @@ from rubberneck.model.component import Stream
 from rubberneck.web import urls
 from rubberneck.web.tree import html
 
-TOO_MANY, BAD_TARGET = "too many redirects", "redirect to a bad URL"
+TOO_MANY = "too-many-redirects"
+BAD_TARGET = "bad-redirect"
 _STATUSES = (301, 302, 303, 307, 308)
 _ABOUT_THE_BODY = ("content-type", "content-length", "content-encoding", "content-language", "content-location")
 # Any other header may be a secret, and stays with its host.
@@ -34,7 +35,7 @@ def redirect_target(response: Response) -> str | None:
             return None
         target = _refresh_target(response)
     except urls.BadUrl as error:
-        raise RequestError(BAD_TARGET, str(error)) from error
+        raise RequestError("redirect to a bad URL", str(error), id=BAD_TARGET) from error
     # A page that only reloads itself is the page.
     return target if urls.is_http(target) and urls.canonical(target) != urls.canonical(response.url) else None
 
@@ -81,10 +82,13 @@ class RedirectDownloaderMiddleware(DownloaderMiddleware):
         hops = Hops.of(request) or Hops(request, [])
         if len(hops.visited) >= self._max_redirects:
             raise RequestError(
-                TOO_MANY, f"still going after {self._max_redirects} hops, to {target}", hint="max_redirects"
+                "too many redirects",
+                f"still going after {self._max_redirects} hops, to {target}",
+                id=TOO_MANY,
+                hint="max_redirects",
             )
         if not urls.is_http(target):
-            raise RequestError(BAD_TARGET, f"{target[:200]!r} is not http or https")
+            raise RequestError("redirect to a bad URL", f"{target[:200]!r} is not http or https", id=BAD_TARGET)
         method, body, headers = request.method, request.body, request.headers
         becomes_get = response.status not in (307, 308) and (method == "POST" or response.status not in (301, 302))
         if becomes_get and method not in ("GET", "HEAD"):

@@ -49,7 +49,7 @@ class RetryDownloaderMiddleware(DownloaderMiddleware):
         for value in output:
             if isinstance(value, Response) and is_passing(value.status):
                 hint = "rate" if value.status == 429 else "retries"
-                error = RequestError(f"HTTP {value.status}", hint=hint, transient=value.status >= 500)
+                error = RequestError(f"HTTP {value.status}", id="http-status", hint=hint, transient=value.status >= 500)
                 yield from self._refused(request, value, value.status, error)
             elif isinstance(value, Failure) and isinstance(value.value, Response) and _is_blocked(value.exception):
                 # A redirect may have led to the refusal, and would again from the cache.
@@ -87,7 +87,7 @@ def _retries(request: Request) -> int:
 
 
 def _is_blocked(error: BaseException) -> bool:
-    return isinstance(error, RequestError) and error.reason == BLOCKED
+    return isinstance(error, RequestError) and error.id == BLOCKED
 
 
 def _is_transient(error: BaseException) -> bool:

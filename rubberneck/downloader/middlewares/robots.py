@@ -58,14 +58,18 @@ class RobotsDownloaderMiddleware(DownloaderMiddleware):
                 trail=(RobotsOf(origin),),
             )
             return [WaitFor(request=request, section=section, key=_KEY, prerequisite=prerequisite, name="robots")]
-        if isinstance(known, list):
-            return [Failure(request, RequestError(known[0], known[1], hint=known[2]))]
+        if isinstance(known, dict):
+            return [Failure(request, RequestError(**known))]
         if not known or self._rules(known).allows(request.url) or request.url.partition("?")[0] in self._exempt:
             return output
-        return [Note(kind="skipped", reason="forbidden by robots.txt", url=request.url, hint="robots")]
+        return [
+            Note(
+                kind="skipped", id="robots-forbidden", reason="forbidden by robots.txt", url=request.url, hint="robots"
+            )
+        ]
 
     def _learn(self, origin: str, output: Stream) -> Stream:
-        """The state gets the file's text, or why it is missing as a reason, a detail and a hint."""
+        """The state gets the file's text, or the error that the origin's requests fail with."""
         answer, goes_on = None, False
         for value in output:
             if isinstance(value, Response | Failure):
@@ -75,18 +79,19 @@ class RobotsDownloaderMiddleware(DownloaderMiddleware):
                 yield value
         if answer is None and goes_on:
             return
-        known: str | list[str] = ""
+        known: str | RequestError = ""
         if answer is None or _is_unknown_url(answer):
             reason = "the downloader or a middleware has no answer for robots.txt, so all is allowed"
-            yield Note(kind="notice", reason=reason, url=f"{origin}/robots.txt", hint="robots")
+            yield Note(kind="notice", id="robots-unanswered", reason=reason, url=f"{origin}/robots.txt", hint="robots")
         else:
-            known = _outcome(answer)
+            known = _text_or_error(answer)
         if isinstance(known, str) and (delay := self._rules(known).delay):
             if delay > LONGEST_WAIT:
-                known = ["Crawl-delay is too long", f"{delay:.0f} s; the longest is {LONGEST_WAIT} s", "robots"]
+                detail = f"{delay:.0f} s; the longest is {LONGEST_WAIT} s"
+                known = RequestError("Crawl-delay is too long", detail, id="crawl-delay-too-long", hint="robots")
             else:
                 yield Pace(host=urls.split(origin).host, seconds=delay)
-        self._state.write(f"robots {origin}", {_KEY: known})
+        self._state.write(f"robots {origin}", {_KEY: known if isinstance(known, str) else _as_json(known)})
 
 
 def _is_unknown_url(answer: Response | Failure) -> bool:
@@ -95,14 +100,20 @@ def _is_unknown_url(answer: Response | Failure) -> bool:
     return isinstance(error, LookupError | ValueError | AssertionError) and not isinstance(error, OSError)
 
 
-def _outcome(value: Response | Failure) -> str | list[str]:
+def _text_or_error(value: Response | Failure) -> str | RequestError:
     response = value if isinstance(value, Response) else value.value
     if isinstance(response, Response) and response.status >= 500:
-        return [f"robots.txt answered HTTP {response.status}", "so nothing may be fetched from this host", "robots"]
+        reason = f"robots.txt answered HTTP {response.status}"
+        return RequestError(reason, "so nothing may be fetched from this host", id="robots-failed", hint="robots")
     if isinstance(response, Response):
         return response.body[: MAX_BYTES + 1].decode("latin-1") if response.ok else ""
     assert isinstance(value, Failure)
     error = as_request_error(value.exception)
-    if error.reason in (TOO_MANY, BAD_TARGET, errors.NOT_CACHED):
+    if error.id in (TOO_MANY, BAD_TARGET, errors.NOT_CACHED):
         return ""
-    return [error.reason, f"{error.detail} (while reading robots.txt)".strip(), error.hint]
+    detail = f"{error.detail} (while reading robots.txt)".strip()
+    return RequestError(error.reason, detail, id=error.id, hint=error.hint)
+
+
+def _as_json(error: RequestError) -> dict[str, str]:
+    return {"id": error.id, "reason": error.reason, "detail": error.detail, "hint": error.hint}

@@ -33,7 +33,9 @@ _TOKEN_OF_A_SET = re.compile(r"\\N\{[^}]*+\}|\\.|[\[&|~]|(?<=[^\\]-)-", re.DOTAL
 
 class TooSlow(RequestError):
     def of(self, field: str) -> RequestError:
-        return RequestError(f"a regex of '{field}' took over {SECONDS} s on one value", self.detail, hint=self.hint)
+        return RequestError(
+            f"a regex of '{field}' took over {SECONDS} s on one value", self.detail, id="slow-regex", hint=self.hint
+        )
 
 
 def search(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
@@ -69,7 +71,9 @@ def _limited(pattern: re.Pattern[str], work: Callable[..., Result]) -> Result:
             return work(compiled, concurrent=True, timeout=SECONDS)
         except (TimeoutError, MemoryError):
             hint = "regex; one repeat inside another, as in (a+)+, is the usual cause"
-            raise TooSlow(f"a regex took over {SECONDS} s on one value", pattern.pattern, hint=hint) from None
+            raise TooSlow(
+                f"a regex took over {SECONDS} s on one value", pattern.pattern, id="slow-regex", hint=hint
+            ) from None
 
 
 @lru_cache(maxsize=1024)

@@ -147,7 +147,7 @@ def test_a_scripts_form_is_not_passed_over_in_silence(browser, web):
 
 def test_a_page_that_blanks_itself_fails(browser, web):
     web["/"] = page("location = 'about:blank'")
-    assert fault(browser, web.url).reason in ("a script left the page", errors.CRASHED)
+    assert fault(browser, web.url).id in ("script-left-page", errors.CRASHED)
 
 
 def test_cookies_and_credentials_stay_with_their_origin(browser, web):
@@ -221,7 +221,7 @@ def test_bad_pages_fail_alone(make, web):
         hung, large = (pool.submit(fault, downloader, web.url + path) for path in ("/hung", "/large"))
         never = pool.submit(fault, downloader, web.url, render=Render(wait_for="h1"))
         assert list(pool.map(lambda n: items(get(downloader, f"{web.url}/{n}")), range(3))) == [["/0"], ["/1"], ["/2"]]
-    assert (hung.result().reason, large.result().reason) == (errors.TIMEOUT, errors.TOO_LARGE)
+    assert (hung.result().id, large.result().id) == (errors.TIMEOUT, errors.TOO_LARGE)
     assert never.result().reason == "wait_for matched nothing"
 
 
@@ -241,14 +241,14 @@ def test_a_browser_that_dies_or_freezes_is_replaced(make, web, watched, monkeypa
         slow = pool.submit(fault, downloader, f"{web.url}/slow", render=Render(wait_for="h1"))
         wait_until(lambda: "/began" in web.targets())
         os.kill(starts()[-1], signal.SIGKILL)
-        assert (slow.result().reason, slow.result().transient) == (errors.CRASHED, True)
+        assert (slow.result().id, slow.result().transient) == (errors.CRASHED, True)
     assert items(get(downloader, web.url)) == ["1"]
 
     frozen = starts()[-1]
     os.kill(frozen, signal.SIGSTOP)
     with monkeypatch.context() as patch:
         patch.setattr(chromium, "ANSWER_SECONDS", 0.5)
-        assert fault(downloader, web.url).reason == errors.CRASHED
+        assert fault(downloader, web.url).id == errors.CRASHED
     assert items(get(downloader, web.url)) == ["1"] and starts()[-1] != frozen
     os.kill(frozen, signal.SIGKILL)
 
@@ -261,7 +261,7 @@ def test_close_ends_pages_in_flight_and_the_browser(make, web, watched):
         waiting = pool.submit(fault, downloader, web.url, render=Render(wait_for="h1"))
         wait_until(lambda: "/began" in web.targets())
         downloader.close()
-        assert waiting.result().reason == errors.CLOSED
+        assert waiting.result().id == errors.CLOSED
     with pytest.raises(ProcessLookupError):
         os.kill(starts()[-1], 0)
 

@@ -16,20 +16,20 @@ HELLO = b"HTTP/1.1 200 OK\r\nContent-Length: 5\r\n\r\nhello"
 def test_nothing_listens(downloader):
     with closed_port() as port:
         error = fault(downloader, f"http://127.0.0.1:{port}/")
-    assert (error.reason, error.transient) == (errors.REFUSED, True)
+    assert (error.id, error.transient) == (errors.REFUSED, True)
 
 
 def test_an_unknown_host_is_not_worth_another_try(downloader, dns):
     error = fault(downloader, "http://nowhere.test/")
-    assert (error.reason, error.detail, error.transient) == (errors.NO_HOST, "nowhere.test", False)
+    assert (error.id, error.detail, error.transient) == (errors.NO_HOST, "nowhere.test", False)
 
 
-@pytest.mark.parametrize(("timeout", "reason"), [(0.1, errors.TIMEOUT), (30, errors.NO_HOST)])
-def test_dns_that_never_answers(make, dns, monkeypatch, timeout, reason):
+@pytest.mark.parametrize(("timeout", "error_id"), [(0.1, errors.TIMEOUT), (30, errors.NO_HOST)])
+def test_dns_that_never_answers(make, dns, monkeypatch, timeout, error_id):
     monkeypatch.setattr(resolver, "LOOKUP_SECONDS", 0.3)
     over = threading.Event()
     dns["shop.test"] = lambda: over.wait(20) and []
-    assert fault(make(timeout=timeout), "http://shop.test/").reason == reason
+    assert fault(make(timeout=timeout), "http://shop.test/").id == error_id
     over.set()
 
 
@@ -45,7 +45,7 @@ def test_connections_are_reused(downloader, name):
         assert server.accepted == (5 if name == "urllib" else 1)
         downloader.close()
         wait_until(lambda: not server.open)
-        assert fault(downloader, server.url).reason == errors.CLOSED
+        assert fault(downloader, server.url).id == errors.CLOSED
         downloader.open()
         assert get(downloader, server.url).ok
 
@@ -81,7 +81,7 @@ def test_the_guard(make, dns, web):
     assert get(downloader, f"http://inside.test:{port}/").private  # and its connection is now idle
     for host in ("inside.test", "unnamed.test", "127.0.0.1", "0x7f.1", "2130706433"):
         error = fault(downloader, f"http://{host}:{port}/", public_only=True)
-        assert (error.reason, error.transient) == (errors.PRIVATE, False)
+        assert (error.id, error.transient) == (errors.PRIVATE, False)
     assert len(web.hits) == 1
     assert get(downloader, f"http://www.named.test:{port}/", public_only=True).private
 
@@ -97,12 +97,12 @@ def test_only_the_checked_address_is_used(downloader, dns):
 def test_tls(make, secure, ca_file, dns):
     dns.update({"shop.test": ["127.0.0.1"], "other.test": ["127.0.0.1"]})
     error = fault(make(), secure.url)
-    assert (error.reason, error.hint, error.transient) == (errors.CERTIFICATE, "verify_tls", False)
+    assert (error.id, error.hint, error.transient) == (errors.CERTIFICATE, "verify_tls", False)
     trusting = make(verify_tls=ca_file)
     assert (
         get(trusting, secure.url).text == get(trusting, secure.url.replace("127.0.0.1", "shop.test")).text == "secret"
     )
-    assert fault(trusting, secure.url.replace("127.0.0.1", "other.test")).reason == errors.CERTIFICATE
+    assert fault(trusting, secure.url.replace("127.0.0.1", "other.test")).id == errors.CERTIFICATE
     assert get(make(verify_tls=False), secure.url.replace("127.0.0.1", "other.test")).text == "secret"
 
 
@@ -114,17 +114,17 @@ def test_a_ca_file_from_the_environment(make, secure, ca_file, monkeypatch):
 def test_a_ca_file_with_no_certificates(make, secure):
     Path("junk.pem").write_text("junk")
     error = fault(make(verify_tls="junk.pem"), secure.url)
-    assert error.reason == errors.CERTIFICATE and "junk.pem" in error.detail
+    assert error.id == errors.CERTIFICATE and "junk.pem" in error.detail
 
 
 @pytest.mark.parametrize(
-    ("answer", "keep", "reason"),
+    ("answer", "keep", "error_id"),
     [(HELLO, False, errors.TLS), (b"", False, errors.DROPPED), (b"", True, errors.TIMEOUT)],
     ids=["plain HTTP", "hangs up", "silence"],
 )
-def test_a_handshake_that_fails(make, ca_file, answer, keep, reason):
+def test_a_handshake_that_fails(make, ca_file, answer, keep, error_id):
     with Raw(answer, keep=keep) as server:
-        assert fault(make(timeout=1, verify_tls=ca_file), server.url.replace("http", "https")).reason == reason
+        assert fault(make(timeout=1, verify_tls=ca_file), server.url.replace("http", "https")).id == error_id
 
 
 @pytest.mark.parametrize("encrypted", [False, True])
@@ -135,14 +135,14 @@ def test_a_proxy(make, web, secure, tls, ca_file, dns, encrypted):
             response = get(make(proxy=proxy.url.replace("//", "//ada:p%40ss@"), verify_tls=ca_file), url)
             assert (response.text, response.private) == (text, False) and "X-Proxy" not in response.headers
             error = fault(make(proxy=proxy.url.replace("//", "//ada:wrong@"), verify_tls=ca_file), url)
-            assert (error.reason, error.transient) == (errors.PROXY, False) and "wrong" not in str(error)
+            assert (error.id, error.transient) == (errors.PROXY, False) and "wrong" not in str(error)
     assert web.targets() == ["http://shop.test/a%?b"] and secure.targets() == ["/a"]
     assert proxy.heads[0].startswith(b"CONNECT shop.test:443 ") and "Proxy-Authorization" not in secure.hits[0].headers
 
 
 def test_a_site_behind_a_proxy_is_still_verified(make, secure, dns):
     with Proxy(secure) as proxy:
-        assert fault(make(proxy=proxy.url), "https://shop.test/").reason == errors.CERTIFICATE
+        assert fault(make(proxy=proxy.url), "https://shop.test/").id == errors.CERTIFICATE
 
 
 def test_the_environments_proxy(make, web, dns, monkeypatch):
@@ -161,18 +161,18 @@ def test_a_proxy_that_is_not_there(make, dns, url):
     with closed_port() as port:
         for proxy in (f"http://127.0.0.1:{port}", "http://nowhere.test:3128"):
             error = fault(make(proxy=proxy), url)
-            assert (error.reason, error.hint) == (errors.PROXY, "proxy")
+            assert (error.id, error.hint) == (errors.PROXY, "proxy")
 
 
 def test_a_proxy_that_hangs_up(make, dns):
     with Raw() as proxy:
-        assert fault(make(proxy=proxy.url), "https://shop.test/").reason == errors.PROXY
+        assert fault(make(proxy=proxy.url), "https://shop.test/").id == errors.PROXY
 
 
 def test_the_guard_holds_behind_a_proxy(make, web, dns):
     dns["inside.test"] = ["127.0.0.1"]
     with Proxy(web) as proxy:
         downloader = make(proxy=proxy.url)
-        assert fault(downloader, "http://inside.test/", public_only=True).reason == errors.PRIVATE
+        assert fault(downloader, "http://inside.test/", public_only=True).id == errors.PRIVATE
         assert proxy.heads == [] and get(downloader, "http://inside.test/").private
         assert get(downloader, "http://shop.test/", public_only=True).status == 404

@@ -60,5 +60,5 @@ def test_pages_uploads_and_files(make, site, ca_file):
 
 def test_max_bytes(make, site, ca_file):
     downloader = make(verify_tls=ca_file, max_bytes=1000)
-    assert fault(downloader, f"{site}/a.html").reason == errors.TOO_LARGE
+    assert fault(downloader, f"{site}/a.html").id == errors.TOO_LARGE
     assert get(downloader, f"{site}/missing").status == 404

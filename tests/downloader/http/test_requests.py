@@ -76,7 +76,7 @@ def test_given_headers_replace_the_defaults_for_one_request(make, web):
 )
 def test_header_injection_is_refused(downloader, web, options):
     error = fault(downloader, web.url, **options)
-    assert (error.reason, error.transient, web.hits) == (errors.BAD_HEADER, False, [])
+    assert (error.id, error.transient, web.hits) == (errors.BAD_HEADER, False, [])
     assert "hunter2" not in str(error)
 
 
@@ -84,7 +84,7 @@ def test_header_injection_is_refused(downloader, web, options):
     "url", ["file:///page.html", "http://[x", "/relative", "", "http://a.test/" + "x" * 70_000], ids=len
 )
 def test_bad_urls(downloader, dns, url):
-    assert fault(downloader, url).reason == errors.BAD_URL
+    assert fault(downloader, url).id == errors.BAD_URL
 
 
 def test_a_password_in_the_url_becomes_a_header(downloader, web):

@@ -44,11 +44,11 @@ def test_codings(make, web, case):
 
     web["/"] = Reply(packed[: len(packed) // 2], headers=headers)
     error = fault(downloader, web.url)
-    assert (error.reason, error.transient) == (errors.CUT_OFF, True)
+    assert (error.id, error.transient) == (errors.CUT_OFF, True)
 
     web["/"] = Reply(compress(PAGE + b"!"), headers=headers)
     error = fault(downloader, web.url)
-    assert (error.reason, error.hint, error.transient) == (errors.TOO_LARGE, "max_bytes", False)
+    assert (error.id, error.hint, error.transient) == (errors.TOO_LARGE, "max_bytes", False)
 
 
 @pytest.mark.parametrize("case", ["gzip", "brotli", "zstd"])
@@ -58,7 +58,7 @@ def test_a_bomb_is_not_inflated(make, web, case):
     downloader = make(max_bytes=100_000)
     tracemalloc.start()
     try:
-        assert fault(downloader, web.url).reason == errors.TOO_LARGE
+        assert fault(downloader, web.url).id == errors.TOO_LARGE
         assert tracemalloc.get_traced_memory()[1] < 5_000_000
     finally:
         tracemalloc.stop()
@@ -72,7 +72,7 @@ def test_a_coding_that_was_not_applied(downloader, web, label):
 
 def test_damaged_compression(downloader, web):
     web["/"] = Reply(gzip.compress(PAGE, 1)[:-8] + bytes(8), headers={"Content-Encoding": "gzip"})
-    assert fault(downloader, web.url).reason == errors.BAD_COMPRESSION
+    assert fault(downloader, web.url).id == errors.BAD_COMPRESSION
 
 
 READABLE = {
@@ -116,15 +116,15 @@ BROKEN = {
 
 @pytest.mark.parametrize("case", BROKEN)
 def test_a_broken_response_is_worth_another_try(downloader, case):
-    answer, reason = BROKEN[case]
+    answer, error_id = BROKEN[case]
     with Raw(answer) as server:
         error = fault(downloader, server.url)
-    assert (error.reason, error.transient) == (reason, True)
+    assert (error.id, error.transient) == (error_id, True)
 
 
 def test_endless_headers(downloader):
     with Raw(lambda: itertools.chain([OK], itertools.repeat(b"X-A: " + b"b" * 999 + b"\r\n"))) as server:
-        assert fault(downloader, server.url).reason == errors.BAD_RESPONSE
+        assert fault(downloader, server.url).id == errors.BAD_RESPONSE
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,7 @@ def test_timeout_is_a_deadline_for_the_whole_response(make, start):
     with Raw(lambda: itertools.chain([start], drip(b"x" if start else b""))) as server:
         began = time.monotonic()
         error = fault(make(timeout=0.3), server.url)
-    assert (error.reason, error.hint, error.transient) == (errors.TIMEOUT, "timeout", True)
+    assert (error.id, error.hint, error.transient) == (errors.TIMEOUT, "timeout", True)
     assert 0.29 < time.monotonic() - began < 5
 
 
@@ -144,7 +144,7 @@ def test_max_bytes_ends_a_flood_and_believes_a_length(make, web):
     web["/flood"] = lambda hit: Reply(itertools.repeat(b"x" * 50_000))
     web["/declared"] = Reply("x", length=10**9)
     for path in ("/flood", "/declared"):
-        assert fault(make(max_bytes=100_000), web.url + path).reason == errors.TOO_LARGE
+        assert fault(make(max_bytes=100_000), web.url + path).id == errors.TOO_LARGE
     assert get(make(max_bytes=100_000), f"{web.url}/declared", "HEAD").status == 200
 
 

@@ -21,7 +21,7 @@ def test_who_looks_the_name_up(make, web, secure, ca_file, dns, scheme, asked):
 
 def test_a_name_that_only_the_proxy_knows(make, web, dns, monkeypatch):
     with Socks(web) as proxy:
-        assert fault(make(proxy=proxy.url), "http://shop.test/").reason == errors.NO_HOST
+        assert fault(make(proxy=proxy.url), "http://shop.test/").id == errors.NO_HOST
         monkeypatch.setenv("ALL_PROXY", proxy.url.replace("socks5", "socks5h"))
         assert get(make(), "http://shop.test/").status == 404
 
@@ -30,17 +30,17 @@ def test_a_name_that_only_the_proxy_knows(make, web, dns, monkeypatch):
 def test_a_refused_password(make, web, login):
     with Socks(web, password=b"\1\3ada\4p@ss") as proxy:
         error = fault(make(proxy=proxy.url.replace("//", f"//{login}")), web.url)
-    assert (error.reason, error.detail, error.transient) == (errors.PROXY, "it wants a valid user and password", False)
+    assert (error.id, error.detail, error.transient) == (errors.PROXY, "it wants a valid user and password", False)
 
 
 @pytest.mark.parametrize(
-    ("answer", "keep", "reason"),
+    ("answer", "keep", "error_id"),
     [(b"HTTP/1.1 400 Bad\r\n\r\n", False, errors.PROXY), (b"", False, errors.PROXY), (b"", True, errors.TIMEOUT)],
     ids=["HTTP", "hangs up", "silence"],
 )
-def test_a_proxy_that_does_not_speak_socks(make, web, answer, keep, reason):
+def test_a_proxy_that_does_not_speak_socks(make, web, answer, keep, error_id):
     with Raw(answer, keep=keep) as proxy:
-        assert fault(make(proxy=f"socks5://127.0.0.1:{proxy.port}", timeout=0.5), web.url).reason == reason
+        assert fault(make(proxy=f"socks5://127.0.0.1:{proxy.port}", timeout=0.5), web.url).id == error_id
 
 
 def test_each_address_of_the_proxy_is_tried(make, web, dns):
@@ -48,7 +48,7 @@ def test_each_address_of_the_proxy_is_tried(make, web, dns):
     with Socks(web) as proxy, closed_port() as port:
         assert get(make(proxy=f"socks5://proxy.test:{proxy.port}"), web.url).status == 404
         error = fault(make(proxy=f"socks5://proxy.test:{port}"), web.url)
-    assert (error.reason, error.detail) == (errors.PROXY, errors.REFUSED)
+    assert (error.id, error.detail) == (errors.PROXY, "connection refused")
 
 
 @pytest.mark.parametrize("scheme", ["socks5", "socks5h"])
@@ -56,5 +56,5 @@ def test_the_guard_and_certificates_hold(make, secure, dns, scheme):
     dns["inside.test"] = ["127.0.0.1"]
     with Socks(secure) as proxy:
         downloader = make(proxy=proxy.url.replace("socks5", scheme))
-        assert fault(downloader, "https://inside.test/", public_only=True).reason == errors.PRIVATE and not proxy.asked
-        assert fault(downloader, secure.url).reason == errors.CERTIFICATE
+        assert fault(downloader, "https://inside.test/", public_only=True).id == errors.PRIVATE and not proxy.asked
+        assert fault(downloader, secure.url).id == errors.CERTIFICATE

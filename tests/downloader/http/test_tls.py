@@ -34,8 +34,8 @@ def test_an_outdated_server(make, name, authority, ca_file, version, ciphers):
     with Web(tls=context) as server:
         if (name, version) != ("curl", "TLSv1_2"):  # libcurl takes that cipher anyway
             error = fault(make(verify_tls=ca_file), server.url)
-            assert (error.reason, error.hint, error.transient) == (errors.OUTDATED, "legacy_tls", False)
-        assert fault(make(legacy_tls=True), server.url).reason == errors.CERTIFICATE and not server.hits
+            assert (error.id, error.hint, error.transient) == (errors.OUTDATED, "legacy_tls", False)
+        assert fault(make(legacy_tls=True), server.url).id == errors.CERTIFICATE and not server.hits
         assert get(make(legacy_tls=True, verify_tls=ca_file), server.url).status == 404
 
 
@@ -45,7 +45,7 @@ def test_the_systems_own_store(make, name, secure, ca_file, monkeypatch):
     for variable in trust._VARIABLES:
         monkeypatch.delenv(variable, raising=False)
     downloader = make()
-    assert fault(downloader, secure.url).reason == errors.CERTIFICATE
+    assert fault(downloader, secure.url).id == errors.CERTIFICATE
     assert get(make(verify_tls=ca_file), secure.url).ok and get(make(verify_tls=False), secure.url).ok
     monkeypatch.setenv("SSL_CERT_FILE", ca_file)
     assert name == "curl" or get(downloader, secure.url).ok

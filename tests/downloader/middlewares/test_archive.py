@@ -55,7 +55,7 @@ def test_what_is_not_a_page(options):
 
 def test_a_page_that_cannot_be_saved_fails():
     Path("pages/shop.test/a.html").mkdir(parents=True)
-    assert archive().exception.reason == errors.DISK and saved() == {}
+    assert archive().exception.id == errors.DISK and saved() == {}
 
 
 def test_a_folder_that_cannot_be_made():

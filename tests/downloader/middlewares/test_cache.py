@@ -96,7 +96,7 @@ def test_offline(ask, web):
     ask()
     offline = {"offline": True, "max_age": 0}
     assert ask(cache=offline, trail=(Fresh(),)).text == "one"
-    assert ask("/other", offline).exception.reason == errors.NOT_CACHED and len(web.hits) == 1
+    assert ask("/other", offline).exception.id == errors.NOT_CACHED and len(web.hits) == 1
 
 
 def test_a_repeat_overwrites_and_a_login_is_left_out(ask, web):
@@ -126,7 +126,7 @@ def test_a_file_is_reused_while_it_is_there(ask, web):
     web["/"] = Reply(b"picture", type="image/png", headers={"ETag": "v1"})
     assert ask(save_to="a").saved == ask(save_to="a").saved == "a.png" and len(web.hits) == 1
     Path("a.png").unlink()
-    assert ask(cache={"offline": True}, save_to="a").exception.reason == errors.NOT_CACHED
+    assert ask(cache={"offline": True}, save_to="a").exception.id == errors.NOT_CACHED
     ask(cache={"max_age": 0}, save_to="a")
     assert Path("a.png").read_bytes() == ask().body == b"picture" and "If-None-Match" not in web.hits[1].headers
 
@@ -139,7 +139,7 @@ def test_an_unread_body_is_not_taken_for_an_empty_one(ask, web):
 
 def test_the_cache_is_no_way_round_the_guard(ask, web):
     ask()
-    assert ask(public_only=True).exception.reason == errors.PRIVATE
+    assert ask(public_only=True).exception.id == errors.PRIVATE
 
 
 def test_a_new_encoding_applies_to_cached_pages(ask, web):

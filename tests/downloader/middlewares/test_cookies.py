@@ -90,12 +90,6 @@ def test_a_hosts_cookie_and_its_domains_are_two(jar):
     assert jar("http://shop.test/") == "id=wide"
 
 
-def test_a_domains_cookie_that_the_first_release_stored_is_replaced(jar):
-    jar.state.write("cookies shop.test ", {"id;/": ["id", "old", "shop.test", "/", False, False, False, None]})
-    assert jar("http://shop.test/", "id=new; Domain=shop.test") == "id=old"
-    assert jar("http://shop.test/") == "id=new"
-
-
 @pytest.mark.parametrize("rest", ["", "; Max-Age=0", "; Secure", "; Path=/in", "; Domain=shop.test"])
 @pytest.mark.parametrize("scope", ["", "; Domain=shop.test"])
 def test_plain_http_leaves_a_secure_cookie_alone(jar, scope, rest):
