@@ -22,11 +22,12 @@ from declarative.middlewares.credentials import (
 from declarative.middlewares.files import FilesDownloaderMiddleware
 from declarative.middlewares.login import LoginDownloaderMiddleware
 from declarative.middlewares.rendering import RenderDownloaderMiddleware, typed_passwords
-from declarative.middlewares.scope import CrawlScope, ScopeDownloaderMiddleware
+from declarative.middlewares.scope import ScopeDownloaderMiddleware
 from declarative.spider.hosts import NamedHosts, fixed_url
 from declarative.spider.lookups import MAX_ROWS
 from declarative.spider.reader import Reader
-from declarative.spider.session import LoginMarkers
+from declarative.spider.scope import CrawlScope
+from declarative.spider.session import LoginStandIns
 from declarative.spider.spider import SiteSpider
 from rubberneck.engine import Engine
 from rubberneck.model import Headers, Request
@@ -60,7 +61,7 @@ def compile_components(reader: Reader, scope: CrawlScope, *, offline: bool = Fal
         own.append(CredentialsDownloaderMiddleware(definition.settings, definition.start_urls, named))
     if definition.login and not offline:
         own.append(LoginDownloaderMiddleware(definition.login, reader.extractor, definition.environment.values()))
-        own.append(TokensDownloaderMiddleware(LoginMarkers(definition.rules_digest)))
+        own.append(TokensDownloaderMiddleware(LoginStandIns(definition.rules_digest)))
         if definition.settings.robots and (url := fixed_url(definition.login.request.url)):
             own.append(ComponentSpec("robots", {"exempt": [url.href]}))
     if any(field.type in ("file", "image") for field in walk(definition.pages, Field)):

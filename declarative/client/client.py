@@ -155,8 +155,8 @@ class Client:
 
     def _written_starts(self, index: int) -> Iterator[Request]:
         assert self._definition
-        markers = self._compiled.spider_class.reader.markers
-        for request in requests_of(self._definition, index, Layers(markers, self.state.read(RUN))):
+        stand_ins = self._compiled.spider_class.reader.stand_ins
+        for request in requests_of(self._definition, index, Layers(stand_ins, self.state.read(RUN))):
             if isinstance(request, Request):
                 yield request.replace(depth=0, home=request.origin)
 

@@ -1,8 +1,10 @@
 """The user's files of URLs and of rows: text, CSV or a workbook."""
 
+import json
 from collections.abc import Collection, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from rubberneck.errors import UsageError
 from rubberneck.registry import suggest
@@ -49,6 +51,19 @@ def seed_rows(path: Path, needed: Collection[str], others: Iterable[str] = ()) -
                 raise UsageError(f"{path}: row {number} has more cells than the first; quote any with a delimiter")
             row += [""] * (len(header) - len(row))
             yield {name: row[place].strip() or None for name, place in places.items()}
+
+
+def lookup_rows(path: Path, needed: Collection[str]) -> Iterator[Any]:
+    """The rows of a lookup's file, which may also be a JSON list."""
+    if path.suffix.lower() != ".json":
+        return seed_rows(path, needed)
+    try:
+        rows = json.loads(path.read_bytes())
+    except (OSError, ValueError, RecursionError) as error:
+        raise UsageError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from error
+    if not isinstance(rows, list):
+        raise UsageError(f"{path} must hold a list of objects")
+    return iter(rows)
 
 
 def _is_workbook(path: Path) -> bool:

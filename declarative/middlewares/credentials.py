@@ -13,7 +13,7 @@ from declarative.middlewares.login import LoggingIn
 from declarative.spider.hosts import NamedHosts
 from declarative.spider.requests import header_values
 from declarative.spider.route import Route
-from declarative.spider.session import RUN, LoginMarkers, login_values
+from declarative.spider.session import RUN, LoginStandIns, login_values
 from rubberneck.downloader import DownloaderMiddleware, read_cookie_file, shares_secrets, with_cookies
 from rubberneck.errors import UsageError
 from rubberneck.model import Context, Mark, Request, Response, Stream
@@ -78,24 +78,24 @@ class CredentialsDownloaderMiddleware(DownloaderMiddleware):
 
 @dataclass(frozen=True)
 class Unfilled(Mark):
-    """The URL as it was with its markers."""
+    """The URL as it was with its stand-ins."""
 
     url: str
 
 
 class TokensDownloaderMiddleware(DownloaderMiddleware):
-    """Puts the login's values in place of their markers. The cache and the spider see only the markers."""
+    """Puts the login's values in place of their stand-ins. The cache and the spider see only the stand-ins."""
 
     position = 950
 
-    def __init__(self, markers: LoginMarkers) -> None:
-        self._markers = markers
+    def __init__(self, stand_ins: LoginStandIns) -> None:
+        self._stand_ins = stand_ins
 
     def bind(self, context: Context) -> None:
         self._state = context.state
 
     def process_input(self, request: Request) -> Request:
-        filled = self._markers.fill(request, login_values(self._state))
+        filled = self._stand_ins.fill(request, login_values(self._state))
         return filled if filled.url == request.url else filled.with_trail(Unfilled(request.url))
 
     def process_output(self, request: Request, output: Stream) -> Stream:

@@ -2,19 +2,13 @@
 
 import filecmp
 import re
-from pathlib import Path, PurePath
+from pathlib import Path
 
+from declarative.spider.files import IMAGE, beside, destination
 from rubberneck.downloader import DownloaderMiddleware, errors
-from rubberneck.errors import RequestError
-from rubberneck.model import Failure, Request, Response, Saved, Stream
+from rubberneck.model import Request, Response, Stream
 from rubberneck.web.http import media
 
-# In the `meta` of an `image` field's request.
-IMAGE = "_image"
-# Among a response's facts: the path of a download that waits for the run's verdict.
-HELD = "held"
-
-_PREFIX = ".new-"
 _BINARY = re.compile(
     r"\.(?:pdf|docx?|xlsx?|xlsm|pptx?|od[tsp]|rtf|epub|zip|[tx]?gz|tar|bz2|xz|zst|7z|rar|parquet|sqlite3?|exe|msi|dmg|apk"
     r"|iso|jar|bin|png|jpe?g|gif|webp|avif|bmp|tiff?|ico|heic|mp[34]|m4[av]|wav|ogg|flac|mov|avi|mkv|webm|woff2?|[ot]tf)",
@@ -37,8 +31,7 @@ class FilesDownloaderMiddleware(DownloaderMiddleware):
     def process_input(self, request: Request) -> Request:
         if request.role != "file" or request.save_to is None:
             return request
-        path = PurePath(request.save_to)
-        return request.replace(save_to=path.with_name(_PREFIX + path.name).as_posix())
+        return request.replace(save_to=beside(request.save_to))
 
     def process_output(self, request: Request, output: Stream) -> Stream:
         for value in output:
@@ -46,11 +39,11 @@ class FilesDownloaderMiddleware(DownloaderMiddleware):
                 try:
                     value = self._settled(request, value, saved)
                 except OSError as error:
-                    raise errors.disk_error(_destination(saved), error) from error
+                    raise errors.disk_error(destination(saved), error) from error
             yield value
 
     def _settled(self, request: Request, response: Response, saved: str) -> Response:
-        new, final = Path(saved), Path(_destination(saved))
+        new, final = Path(saved), Path(destination(saved))
         if _is_wrong_page(request, response, new):
             # With its body, since it may be a login page.
             with new.open("rb") as file:
@@ -60,28 +53,7 @@ class FilesDownloaderMiddleware(DownloaderMiddleware):
         if self._holds and final.is_file() and not filecmp.cmp(new, final, shallow=False):
             return response
         new.replace(final)
-        return response.replace(saved=_destination(saved))
-
-
-def result(response: Response) -> Saved | Failure:
-    if response.saved is None:
-        if response.body:
-            return Failure(response, RequestError("a web page came instead of the file", id="page-instead-of-file"))
-        return Failure(response, RequestError("file not saved", id="file-not-saved"))
-    if (final := _destination(response.saved)) != response.saved:
-        response.facts[HELD] = response.saved
-    return Saved(path=final)
-
-
-def release(held: str) -> None:
-    """Put a held download in its place, unless that was done before. Raises OSError."""
-    if Path(held).exists():
-        Path(held).replace(_destination(held))
-
-
-def _destination(saved: str) -> str:
-    folder, slash, name = saved.rpartition("/")
-    return folder + slash + name.removeprefix(_PREFIX)
+        return response.replace(saved=destination(saved))
 
 
 def _is_wrong_page(request: Request, response: Response, path: Path) -> bool:

@@ -8,7 +8,7 @@ from declarative.definition import Definition
 from declarative.runs.plan import Plan
 from declarative.runs.storage.digests import digest
 from declarative.spider.layers import Layers
-from declarative.spider.session import LoginMarkers
+from declarative.spider.session import LoginStandIns
 from declarative.spider.starts import requests_of, seed_files
 
 
@@ -21,7 +21,7 @@ def check_inputs(definition: Definition, values: Mapping[str, str]) -> None:
     definition.check_environment()
     for index, start in enumerate(definition.start_urls):
         if start.from_file:
-            next(requests_of(definition, index, Layers(LoginMarkers(""), values)), None)
+            next(requests_of(definition, index, Layers(LoginStandIns(""), values)), None)
 
 
 def input_marks(plan: Plan, values: Mapping[str, str]) -> dict[str, str]:

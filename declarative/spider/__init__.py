@@ -1,1 +1,1 @@
-"""From a definition's start URLs, link rules, pagination and login to requests."""
+"""The generated spider, which turns start URLs, link rules and pagination into requests, and pages into items."""

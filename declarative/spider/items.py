@@ -9,9 +9,9 @@ from declarative.definition import walk
 from declarative.definition.model import Definition, Field, LinkRule
 from declarative.extract import Record, first_unmet
 from declarative.inputs.hooks import Hooks
-from declarative.middlewares.files import IMAGE
 from declarative.spider import links
 from declarative.spider.columns import Columns, has_own_columns, is_hidden
+from declarative.spider.files import IMAGE
 from declarative.spider.layers import Layers
 from declarative.spider.masking import AddressMask
 from declarative.spider.requests import Message

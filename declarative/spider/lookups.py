@@ -1,10 +1,8 @@
 """The rows of `lookups`: those of a file, or the items of a small crawl that ends before the run's own begins."""
 
-import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import partial
 from itertools import islice
-from pathlib import Path
 from typing import Any, Protocol
 
 from declarative.definition import walk
@@ -74,7 +72,7 @@ class Lookups:
     def _of_files(self, name: str, start: Start) -> list[Any]:
         uses = [one for one in walk(self._definition, Lookup) if one.name == name and one.held is None]
         needed = {column for one in uses for column in (one.by, one.get) if column}
-        rows = (row for path in seed_files(start, self._values) for row in _rows_of(path, needed))
+        rows = (row for path in seed_files(start, self._values) for row in seeds.lookup_rows(path, needed))
         return list(islice(rows, MAX_ROWS + 1))
 
     def _fetched(self, name: str, start: Start) -> Any:
@@ -98,18 +96,6 @@ def _refuse(name: str) -> None:
     raise RequestError(
         f"the lookup '{name}' is not read yet, as a lookup can only use those above it", id="lookup-not-ready"
     )
-
-
-def _rows_of(path: Path, needed: set[str]) -> Iterator[Any]:
-    if path.suffix.lower() != ".json":
-        return seeds.seed_rows(path, needed)
-    try:
-        rows = json.loads(path.read_bytes())
-    except (OSError, ValueError, RecursionError) as error:
-        raise UsageError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from error
-    if not isinstance(rows, list):
-        raise UsageError(f"{path} must hold a list of objects")
-    return iter(rows)
 
 
 class _Rows(Pipeline):

@@ -13,7 +13,7 @@ from declarative.spider.items import ItemMaker
 from declarative.spider.layers import Layers
 from declarative.spider.requests import purpose
 from declarative.spider.route import Route
-from declarative.spider.session import LoginMarkers
+from declarative.spider.session import LoginStandIns
 from declarative.spider.tally import Tally
 from declarative.spider.visit import Visit
 from rubberneck.engine import stream
@@ -57,7 +57,7 @@ class Reader:
         self.hooks = hooks
         self.columns = Columns(definition)
         self.extractor = Extractor(locale=locale, timezone=timezone, functions=hooks.functions)
-        self.markers = LoginMarkers(definition.rules_digest) if definition.login else None
+        self.stand_ins = LoginStandIns(definition.rules_digest) if definition.login else None
         self._forgiving = Extractor(locale=locale, timezone=timezone, functions=hooks.forgiving())
         self._maker = ItemMaker(definition, hooks, self.columns)
 
@@ -80,7 +80,7 @@ class Reader:
         page_type, route = self.page_type(meta.get("page")), Route.of(meta)
         values = {**values, **route.values}
         page = self.extractor.page(response, page_type.name, page_type.format, values, count_matches=count_matches)
-        reading = Reading(visit := Visit(response, page_type, page, route, self.markers, allows))
+        reading = Reading(visit := Visit(response, page_type, page, route, self.stand_ins, allows))
         found = self._find(reading, values)
         given = self._call_parse(reading, page_type.parse) if page_type.parse else []
         reading.links = [(rule, self._followed(visit, rule, found.values)) for rule in page_type.follow]

@@ -25,15 +25,15 @@ def login_values(state: SharedState) -> Mapping[str, Any]:
     return values
 
 
-class LoginMarkers(Mapping[str, str]):
+class LoginStandIns(Mapping[str, str]):
     """Stands in for `login.*` in requests, which are stored and may outlive many logins. `fill` puts the values in.
 
-    The markers hold a hash of the definition, so that a page cannot make one up and be sent a token.
+    The stand-ins hold a hash of the definition, so that a page cannot make one up and be sent a token.
     """
 
     def __init__(self, seed: str) -> None:
         self._prefix = "login" + blake2b(seed.encode(), digest_size=8).hexdigest()
-        self._marker = re.compile(rf'("?){self._prefix}([0-9a-f]+)x("?)')
+        self._pattern = re.compile(rf'("?){self._prefix}([0-9a-f]+)x("?)')
 
     def __getitem__(self, name: str) -> str:
         if not name.startswith("login."):
@@ -64,13 +64,13 @@ class LoginMarkers(Mapping[str, str]):
         )
 
     def _fill(self, text: str, values: Mapping[str, Any], style: str) -> str:
-        def value_of(marker: re.Match[str]) -> str:
-            name = bytes.fromhex(marker[2]).decode()
+        def value_of(match: re.Match[str]) -> str:
+            name = bytes.fromhex(match[2]).decode()
             if (value := Template.parse(f"${{{name}}}").render(values)) is None:
                 raise RequestError(
                     f"the login gave no value for ${{{name}}}", id="login-lacks-value", hint="login.fields"
                 )
-            if style == "json" and marker[1] and marker[3]:
+            if style == "json" and match[1] and match[3]:
                 return json.dumps(value)
             shown = as_text(value)
             spelled = {
@@ -79,6 +79,6 @@ class LoginMarkers(Mapping[str, str]):
                 "text": shown.encode("utf-8", "replace").decode("latin-1"),
                 "header": shown,
             }
-            return marker[1] + spelled[style] + marker[3]
+            return match[1] + spelled[style] + match[3]
 
-        return self._marker.sub(value_of, text)
+        return self._pattern.sub(value_of, text)

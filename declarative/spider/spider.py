@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
-from declarative.middlewares import files
-from declarative.middlewares.scope import CrawlScope
-from declarative.spider import paging, starts
+from declarative.spider import files, paging, starts
 from declarative.spider.layers import Layers
 from declarative.spider.lookups import EngineFor, LookupFailed, Lookups
 from declarative.spider.reader import Reader
+from declarative.spider.scope import CrawlScope
 from declarative.spider.session import RUN, fresh_run_values, login_values
 from declarative.spider.tally import Tally
 from declarative.spider.visit import off_site
@@ -77,7 +76,7 @@ class SiteSpider(Spider):
                 self._lookups.read_all()
         except LookupFailed as error:
             return [EngineEvent(EngineAction.STOP_NOW, {"cause": error.id, "reason": str(error)})]
-        return starts.start_requests(self.reader.definition, Layers(self.reader.markers, values))
+        return starts.start_requests(self.reader.definition, Layers(self.reader.stand_ins, values))
 
     def parse(self, response: Response) -> Stream:
         request = response.request
@@ -87,7 +86,7 @@ class SiteSpider(Spider):
             yield files.result(response)
         elif request.role == "index":
             for value in starts.sitemap_requests(
-                self.reader.definition, response, Layers(self.reader.markers, self._values())
+                self.reader.definition, response, Layers(self.reader.stand_ins, self._values())
             ):
                 yield off_site(value.url) if isinstance(value, Request) and not self._allows(value, request) else value
         elif response.kind == "binary" and self.reader.page_type(request.meta.get("page")).format != "xlsx":
@@ -103,7 +102,7 @@ class SiteSpider(Spider):
 
     def _values(self) -> Mapping[str, Any]:
         lookups = self._lookups = self._lookups or self._new_lookups()
-        login = login_values(self._state) if self._state and self.reader.markers else {}
+        login = login_values(self._state) if self._state and self.reader.stand_ins else {}
         return {**self._run_values(), **login, **self.given, **(lookups.tables if lookups else {})}
 
     def _run_values(self) -> Mapping[str, Any]:

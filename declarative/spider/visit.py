@@ -21,7 +21,7 @@ class Visit:
     page_type: PageType
     page: Page
     route: Route
-    markers: Mapping[str, str] | None  # for `login.*`, if there is a login
+    stand_ins: Mapping[str, str] | None  # for `login.*`, if there is a login
     allows: Callable[[Request], bool]
 
     @property
@@ -30,7 +30,7 @@ class Visit:
 
     def for_request(self, values: Mapping[str, Any]) -> Mapping[str, Any]:
         """The placeholders that a request from this page may use, with `values` laid over the page's."""
-        return Layers(self.markers, values, self.page.values)
+        return Layers(self.stand_ins, values, self.page.values)
 
     def in_scope(self, requests: Iterable[Request]) -> list[Request]:
         """The others are noted."""

@@ -64,7 +64,7 @@ class _Confirms:
             self.is_broken |= not isinstance(frame.method, pika.spec.Basic.Ack)
             self._changed.notify()
 
-    def mark_broken(self, *reason: object) -> None:
+    def set_broken(self, *reason: object) -> None:
         self.is_broken = True
 
     def wait(self) -> None:
@@ -140,7 +140,7 @@ class BrokerConnection:
     def _listen(self, channel: Channel) -> Channel:
         post = self.events.put
         channel.confirm_delivery(self._confirms.receive)
-        channel.add_on_cancel_callback(self._confirms.mark_broken)
+        channel.add_on_cancel_callback(self._confirms.set_broken)
         channel.add_on_return_callback(lambda _, method, *rest: post(Undeliverable(method.routing_key)))
         channel.queue_declare(self.address, durable=True, auto_delete=True, arguments={"x-expires": _EXPIRES})
         channel.queue_bind(self.address, _EXCHANGE, f"{self._prefix}.{self._kind}")
@@ -158,7 +158,7 @@ class BrokerConnection:
             self._channel.basic_publish(exchange, key, body, properties, mandatory=not exchange)
             self._confirms.sent += 1
         except _ERRORS:
-            self._confirms.mark_broken()
+            self._confirms.set_broken()
 
     def _delete_unwanted(self) -> None:
         with suppress(*_ERRORS):

@@ -32,7 +32,7 @@ def assemble(database: Database, stored: StoredItem) -> Assembled:
     whole = Assembled(stored["data"], stored.get("identity") or {})
     # Files go first, since a detail page may overwrite the field that holds them.
     for request_id, place in sorted(stored.get("parts", ()), key=lambda part: not part[1]):
-        request_id, state, part = _outcome(database, request_id)
+        request_id, state, part = _part_of(database, request_id)
         whole.parts.append((request_id, place, part is not None))
         if state == RequestState.PENDING:
             whole.waits_for = whole.waits_for or request_id
@@ -53,7 +53,7 @@ def identity_key(item_type: str | None, identity: dict[str, Any]) -> str | None:
     return blake2b(codec.dumps([item_type, values]).encode(), digest_size=16).hexdigest()
 
 
-def _outcome(database: Database, request_id: int) -> tuple[int, int, Any]:
+def _part_of(database: Database, request_id: int) -> tuple[int, int, Any]:
     while True:
         ((state, alias, part),) = database.query(
             "SELECT state, alias, part FROM requests LEFT JOIN results ON results.request = id WHERE id = ?", request_id

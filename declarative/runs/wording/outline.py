@@ -7,11 +7,11 @@ from declarative.compiler import class_name, compile_components
 from declarative.definition.model import Condition, Definition, Field, LinkRule, Next, PageType, Start
 from declarative.extract import describe
 from declarative.inputs.hooks import Hooks
-from declarative.middlewares.scope import CrawlScope
 from declarative.runs.outputs.targets import targets_of, watch_paths
 from declarative.spider.columns import Columns
 from declarative.spider.hosts import NamedHosts
 from declarative.spider.reader import Reader
+from declarative.spider.scope import CrawlScope
 from declarative.spider.session import fresh_run_values
 from declarative.watch.notify import addresses_of
 from declarative.watch.rules import WatchedType

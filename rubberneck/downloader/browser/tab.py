@@ -165,8 +165,8 @@ class Tab:
         await self._page.add_init_script(SCRIPT)
         await self._cookies.lend(self._page.context)
         await self._traffic.intercept(self._page)
-        _, mark, fragment = self._request.url.partition("#")
-        await self._page.goto(self._response.url + mark + fragment, wait_until="commit", timeout=0)
+        _, separator, fragment = self._request.url.partition("#")
+        await self._page.goto(self._response.url + separator + fragment, wait_until="commit", timeout=0)
         if render.steps:
             await document.settle()
             self._traffic.leaving = "follow"
@@ -216,8 +216,8 @@ class Tab:
         own, others = await self._cookies.changes(self._page.context, page.url)
         headers = Headers([*page.headers.pairs, *(("Set-Cookie", line) for line in own)])
         # A form that is sent by GET puts its password in the address.
-        address, mark, query = page.url.partition("?")
-        url = address + mark + mask(query) if self._passwords else page.url
+        address, separator, query = page.url.partition("?")
+        url = address + separator + mask(query) if self._passwords else page.url
         notes = [replace(note, example=mask(note.example)) for note in notes]
         return [*notes, *others, page.replace(url=url, headers=headers, request=request, facts={})]
 

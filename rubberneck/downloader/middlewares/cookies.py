@@ -96,11 +96,11 @@ class CookiesDownloaderMiddleware(DownloaderMiddleware):
 
     def _fill(self, section: str, exported: list[cookies.Cookie]) -> None:
         """On first use, so that other sites' cookies stay out of the store. A resume does it again for a new export."""
-        mark = crc32(ascii(exported).encode())
+        checksum = crc32(ascii(exported).encode())
         with self._lock:
-            if self._state.read(_FILLED).get(section) != mark:
+            if self._state.read(_FILLED).get(section) != checksum:
                 self._write(section, exported, time.time())
-                self._state.write(_FILLED, {section: mark}, durable=True)
+                self._state.write(_FILLED, {section: checksum}, durable=True)
 
     def _keep(self, request: Request, response: Response) -> None:
         now, kept = time.time(), self._kept(request, response.url)

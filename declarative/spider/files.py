@@ -1,0 +1,40 @@
+"""A downloaded file lies beside its destination under another name, until it may take that place."""
+
+from pathlib import Path, PurePath
+
+from rubberneck.errors import RequestError
+from rubberneck.model import Failure, Response, Saved
+
+# In the `meta` of an `image` field's request.
+IMAGE = "_image"
+# Among a response's facts: the path of a download that waits for the run's verdict.
+HELD = "held"
+
+_PREFIX = ".new-"
+
+
+def result(response: Response) -> Saved | Failure:
+    if response.saved is None:
+        if response.body:
+            return Failure(response, RequestError("a web page came instead of the file", id="page-instead-of-file"))
+        return Failure(response, RequestError("file not saved", id="file-not-saved"))
+    if (final := destination(response.saved)) != response.saved:
+        response.facts[HELD] = response.saved
+    return Saved(path=final)
+
+
+def release(held: str) -> None:
+    """Put a held download in its place, unless that was done before. Raises OSError."""
+    if Path(held).exists():
+        Path(held).replace(destination(held))
+
+
+def beside(path: str) -> str:
+    """The path at which a download waits until it may replace the file at `path`."""
+    final = PurePath(path)
+    return final.with_name(_PREFIX + final.name).as_posix()
+
+
+def destination(saved: str) -> str:
+    folder, slash, name = saved.rpartition("/")
+    return folder + slash + name.removeprefix(_PREFIX)
