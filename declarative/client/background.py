@@ -114,8 +114,8 @@ class _Scheduler(MemoryScheduler):
         super().mark_done(request)
         self._spider.answer(request, None)
 
-    def mark_failed(self, request: Request, error: BaseException | None = None, **named: Any) -> None:
-        super().mark_failed(request, error, **named)
+    def mark_failed(self, request: Request, error: BaseException) -> None:
+        super().mark_failed(request, error)
         self._spider.answer(request, error)
 
 

@@ -194,6 +194,6 @@ class Request:
         if render := data.get("render"):
             options["render"] = Render.from_json(render)
         if trail := data.get("trail"):
-            # Format 1 of the run store allowed any entry here, and none of those means anything to a new try.
+            # A mark that no component of this process owns means nothing to it.
             options["trail"] = tuple(Mark.kinds[kind].from_json(trail[kind]) for kind in trail if kind in Mark.kinds)
         return cls(**options)

@@ -23,7 +23,7 @@ class StoredScheduler(Scheduler):
 
     store: Store
     path: Path | None = None
-    # An engine records the outcomes and commits. A scheduler that is used alone does both at each call.
+    # An engine records how each request ended, and commits. A scheduler that is used alone does both at each call.
     _in_engine = False
 
     def open_for(self, name: str, path: Path | None) -> None:
@@ -74,17 +74,13 @@ class StoredScheduler(Scheduler):
             return request
 
     def mark_done(self, request: Request) -> None:
-        self._mark(request, RequestState.DONE)
+        self._end_lease(request, RequestState.DONE)
 
-    def mark_failed(
-        self, request: Request, error: BaseException | None = None, *, exception: BaseException | None = None
-    ) -> None:
-        if (cause := error or exception) is None:
-            raise TypeError("mark_failed needs the error")
-        self._mark(request, RequestState.FAILED, cause)
+    def mark_failed(self, request: Request, error: BaseException) -> None:
+        self._end_lease(request, RequestState.FAILED, error)
 
     def mark_skipped(self, request: Request) -> None:
-        self._mark(request, RequestState.SKIPPED)
+        self._end_lease(request, RequestState.SKIPPED)
 
     def hold(self, host: str) -> None:
         self._frontier.hold(host)
@@ -92,7 +88,7 @@ class StoredScheduler(Scheduler):
     def release(self, host: str) -> None:
         self._frontier.release(host)
 
-    def _mark(self, request: Request, state: RequestState, error: BaseException | None = None) -> None:
+    def _end_lease(self, request: Request, state: RequestState, error: BaseException | None = None) -> None:
         with self.store.lock:
             if (request_id := self.leased.pop(request.fingerprint(), None)) is None:
                 return  # an earlier process leased it

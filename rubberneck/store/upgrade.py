@@ -73,7 +73,28 @@ _FAILURE_IDS = {
     "* at *.py:[0-9]*": "exception",
     "*Error": "exception",
 }
+# The rarer notes become `other`.
 _NOTE_IDS = {
+    "HTTP 4[0-9][0-9]": "dead-link",
+    "on another site": "off-site",
+    "forbidden by robots.txt": "robots-forbidden",
+    "not a page": "not-a-page",
+    "redirects to a page that is read anyway": "redirects-to-known",
+    "too deep": "too-deep",
+    "past the limit of pages": "past-max-pages",
+    "dropped by the downloader or a middleware": "request-dropped",
+    "the same as an earlier one": "repeated-item",
+    "past the limit": "past-max-items",
+    "dropped by its detail page": "dropped-by-detail",
+    "found on a page that then failed": "page-failed",
+    "*: the required field * is missing": "required-missing",
+    "*: a part of * lacks the required field *": "part-lacks-required",
+    "*: '*' does not pass where": "condition-unmet",
+    "*: '*' is not readable as *": "unreadable-value",
+    "*: '*' found nothing with *": "field-unmatched",
+    "*: each found *": "each-unmatched",
+    "* found no link with *": "link-unmatched",
+    "*: next reached its limit of pages": "next-limit",
     "not needed for the limit of items": "not-needed",
 }
 
