@@ -3,16 +3,15 @@
 import json
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from filelock import BaseFileLock, FileLock
 
 from rubberneck.errors import StoreError
-from rubberneck.store import damaged
+from rubberneck.store import EmptyFileError, SqliteFormat, is_damage
 
-APPLICATION_ID, VERSION = 0x524E5754, 1  # "RNWT"
 FILE_NAME = "watch.db"
 
 # `id`, `change`, `at`, `run`, `type`, `key`, `item` and `before`.
@@ -43,9 +42,14 @@ CREATE TABLE changes (
 );
 CREATE INDEX changes_by_run ON changes (started_at);
 CREATE TABLE messages (number INTEGER PRIMARY KEY, {_OF_SERIES}, address TEXT NOT NULL, message TEXT NOT NULL);
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {VERSION};
 """
+_FORMAT = SqliteFormat(
+    "history of changes",
+    application_id=0x524E5754,  # "RNWT"
+    version=1,
+    tables=_TABLES,
+    remedy="`clean --watch` removes it, with its history.",
+)
 
 
 class Series(NamedTuple):
@@ -102,8 +106,7 @@ class WatchStore:
 @contextmanager
 def reading(folder: Path) -> Iterator[WatchStore]:
     """A snapshot. It is empty if nothing was stored yet."""
-    with _opened(folder / FILE_NAME, creates=False) as store:
-        store.execute("BEGIN")
+    with _opened(folder / FILE_NAME, read_only=True) as store:
         yield store
 
 
@@ -114,42 +117,30 @@ def lock(folder: Path) -> BaseFileLock:
 
 @contextmanager
 def writing(folder: Path) -> Iterator[WatchStore]:
-    with lock(folder), _opened(folder / FILE_NAME, creates=True) as store:
+    with lock(folder), _opened(folder / FILE_NAME, read_only=False) as store:
         yield store
 
 
 @contextmanager
-def _opened(path: Path, *, creates: bool) -> Iterator[WatchStore]:
+def _opened(path: Path, *, read_only: bool) -> Iterator[WatchStore]:
     try:
-        if creates and not path.exists():
-            path.touch(mode=0o600)
-        is_new = not path.exists() or _is_empty(path)
-        address = ":memory:" if is_new and not creates else path
-        with closing(sqlite3.connect(address, timeout=60, isolation_level=None)) as connection:
-            if is_new:
-                connection.executescript(f"PRAGMA journal_mode = WAL; BEGIN; {_TABLES} COMMIT;")
+        with closing(_snapshot(path) if read_only else _FORMAT.connect(path)) as connection:
+            connection.execute("PRAGMA foreign_keys = ON")
             # Keys come in no order, so with the usual 2 MB a large comparison keeps rereading its indexes.
-            connection.executescript(
-                "PRAGMA foreign_keys = ON; PRAGMA cache_size = -6000; PRAGMA temp.cache_size = -6000"
-            )
+            connection.execute("PRAGMA cache_size = -6000")
+            connection.execute("PRAGMA temp.cache_size = -6000")
             yield WatchStore(connection)
-    except (sqlite3.OperationalError, PermissionError) as error:
+    except json.JSONDecodeError as error:
+        raise _FORMAT.damaged(path, error) from error
+    except (sqlite3.Error, PermissionError) as error:
+        if is_damage(error):
+            raise _FORMAT.damaged(path, error) from error
         raise StoreError(f"cannot use {path}: {error}. Check the free disk space and the permissions.") from error
-    except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
-        raise StoreError(f"{damaged(path, str(error))} `clean --watch` removes it, with its history.") from error
 
 
-def _is_empty(path: Path) -> bool:
-    """Raises unless it is that, or a file that this release reads."""
-    with closing(sqlite3.connect(path, timeout=60)) as connection:
-        application, version, tables = connection.execute(
-            "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
-        ).fetchone()
-    if tables and application != APPLICATION_ID:
-        raise sqlite3.DatabaseError("it is another program's database")
-    if version > VERSION:
-        raise StoreError(
-            f"{path} was written by a newer Rubberneck (format {version}; this one reads {VERSION}). "
-            "Upgrade Rubberneck to open it. It was left as it is."
-        )
-    return not tables
+def _snapshot(path: Path) -> sqlite3.Connection:
+    """An empty temporary file stands in for one that has no tables yet."""
+    if path.exists():
+        with suppress(EmptyFileError):
+            return _FORMAT.connect(path, read_only=True)
+    return _FORMAT.connect(None)

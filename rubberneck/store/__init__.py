@@ -2,21 +2,24 @@
 
 from rubberneck.store import codec
 from rubberneck.store.assembly import identity_key
-from rubberneck.store.database import damaged
 from rubberneck.store.outcomes import Outcome, Outcomes
 from rubberneck.store.reader import FailedRequest, StoredPage, StoreReader
 from rubberneck.store.schema import RequestState
+from rubberneck.store.sqlite_file import EmptyFileError, SqliteFormat, damaged, is_damage
 from rubberneck.store.store import Store
 
 __all__ = [
+    "EmptyFileError",
     "FailedRequest",
     "Outcome",
     "Outcomes",
     "RequestState",
+    "SqliteFormat",
     "Store",
     "StoreReader",
     "StoredPage",
     "codec",
     "damaged",
     "identity_key",
+    "is_damage",
 ]

@@ -1,25 +1,23 @@
 """The connection to a store, with writes held back and sent in bulk."""
 
-import os
 import sqlite3
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from rubberneck.errors import StoreError
 from rubberneck.store import codec, upgrade
 from rubberneck.store.schema import APPLICATION_ID, TABLES, VERSION
+from rubberneck.store.sqlite_file import SqliteFormat, damaged, is_damage
 
 # Each step of a statement gives up the GIL, which costs more than the step. So rows go in many to a statement,
 # in a few fixed sizes that SQLite keeps prepared.
 _BATCHES = (64, 16, 4, 1)
-_DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 _MEND = "Free some disk space or check the folder's permissions"
+_FORMAT = SqliteFormat("store", APPLICATION_ID, VERSION, TABLES, upgrade=upgrade.statements)
 
 
 class Database:
@@ -36,8 +34,7 @@ class Database:
         self._read_only = read_only
         self._fault: str | None = None
         try:
-            address = _address(path, read_only) if path else ""
-            self._connection = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
+            self._connection = _FORMAT.connect(path, read_only=read_only)
         except (OSError, sqlite3.Error) as error:
             raise self._error(error) from error
         try:
@@ -47,35 +44,13 @@ class Database:
             raise
 
     def _set_up(self) -> None:
-        (application, version, tables), *_ = self.read(
-            "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
-        )
-        if (tables or self._read_only) and application != APPLICATION_ID:
-            raise StoreError(f"{self.path} is damaged, or is not a Rubberneck store. It was left as it is.")
-        if version > VERSION:
-            raise StoreError(
-                f"{self.path} was written by a newer Rubberneck (format {version}; this one reads {VERSION}). "
-                "Upgrade Rubberneck to open it. It was left as it is."
-            )
         if self._read_only:
-            self.read("BEGIN")
             self.read("SELECT count(*) FROM facts")
-            if version < VERSION:
-                for statement in upgrade.statements(version, read_only=True):
-                    self.read(statement)
             return
-        self.read("PRAGMA journal_mode = WAL")
         self.read("PRAGMA synchronous = NORMAL")
         if self.path:
             # Otherwise each bulk insert makes a temporary file, for its statement journal.
             self.read("PRAGMA temp_store = MEMORY")
-        if version < VERSION:
-            missing = ";".join(upgrade.statements(version, read_only=False)) + ";" if tables else TABLES
-            marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION};"
-            try:
-                self._connection.executescript(f"BEGIN; {missing} {marks} COMMIT;")
-            except sqlite3.Error as error:
-                raise self._error(error) from error
 
     def check(self) -> None:
         """Look for damage on every page of the file."""
@@ -144,9 +119,8 @@ class Database:
         self._updates.clear()
 
     def _error(self, error: Exception) -> StoreError:
-        name, code = self.path or "the temporary store", getattr(error, "sqlite_errorname", "")
-        # Text that is not UTF-8 is found by Python, and so has no code.
-        if code.startswith(_DAMAGED) or (isinstance(error, sqlite3.OperationalError) and not code):
+        name = self.path or "the temporary store"
+        if is_damage(error):
             return damaged(name, str(error))
         cause = getattr(error, "strerror", None) or error
         if self._read_only:
@@ -157,23 +131,3 @@ class Database:
         # Whoever comes next finds the connection closed, and must still hear of the first cause.
         self._fault = self._fault or f"cannot write {name}: {cause}. {_MEND}, then run again: what was saved is kept."
         return StoreError(self._fault)
-
-
-def damaged(path: Path | str, cause: str) -> StoreError:
-    return StoreError(f"{path} is damaged ({' '.join(cause.split())[:120]}). It was left as it is.")
-
-
-def _address(path: Path, read_only: bool) -> str:
-    """Makes the file, unless `read_only`."""
-    if not read_only:
-        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        # An existing one is not opened here, since closing it would drop the locks of this process's other connections.
-        with suppress(FileExistsError):
-            os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
-    has_log = Path(f"{path}-wal").exists()
-    if read_only and not path.stat().st_size:
-        raise damaged(path, "it is empty")
-    # The last `rw` connection moves the log into the file, even a damaged one. But `ro` would leave a new log behind.
-    mode = "ro" if read_only and has_log else "rw"
-    # Not `as_uri`, which makes a host of a network share's server. SQLite refuses that.
-    return f"file:{quote(bytes(path.resolve()))}?mode={mode}"
