@@ -8,12 +8,14 @@ from typing import Any
 
 import yaml
 
+from declarative.authoring.builder import editor as actions
+from declarative.authoring.builder.preview import preview
+from declarative.authoring.builder.session import Session
 from declarative.authoring.repair import Proposal, propose
 from declarative.definition import DefinitionError, check
 from declarative.practice import PracticeSite
-from declarative.studio import actions, folder, runs
-from declarative.studio.preview import preview
-from declarative.studio.session import Session
+from declarative.studio import folder, runs
+from declarative.studio.trust import Question, Trust
 from rubberneck.errors import RubberneckError, UsageError
 
 _PRACTICE_PORT = 8000  # that of `demo --serve`, so that a definition made here runs there too
@@ -24,6 +26,7 @@ _Json = dict[str, Any]
 class Api:
     def __init__(self, stack: ExitStack) -> None:
         self.session, self._runs, self._stack = Session(), runs.Runs(), stack
+        self._trust = Trust()
         self._proposals: dict[str, Proposal] = {}
         stack.callback(self._runs.close)
 
@@ -41,9 +44,7 @@ class Api:
 
     def save(self, file: str, text: str, version: str, overwrite: bool = False) -> dict[str, str]:
         if self.read(file)["version"] not in (version, "") and not overwrite:
-            raise folder.Question(
-                f"{file} has changed on disk since you opened it. Replace it with yours?", "overwrite"
-            )
+            raise Question(f"{file} has changed on disk since you opened it. Replace it with yours?", "overwrite")
         folder.write(Path(file), text)
         return self.read(file)
 
@@ -52,7 +53,8 @@ class Api:
         path, session, column = folder.definition_path(file), self.session, place.pop("column", "")
         with session.lock:
             try:
-                session.check_trust(definition := folder.loaded(path, text), agreed=trust)
+                definition = folder.loaded(path, text)
+                self._trust.check(folder.programs(definition), agreed=trust)
             except DefinitionError:
                 if action:
                     raise UsageError("mend the mistakes in the definition first, or undo them") from None
@@ -73,7 +75,7 @@ class Api:
 
     def run(self, file: str, mode: str, trust: bool = False) -> None:
         folder.check_outputs(definition := folder.loaded(folder.definition_path(file)))
-        self.session.check_trust(definition, agreed=trust)
+        self._trust.check(folder.programs(definition), agreed=trust)
         self._runs.start(definition.path, mode)
 
     def stop(self, file: str) -> None:
@@ -89,7 +91,8 @@ class Api:
         return runs.download(folder.definition_path(file), table, extension)
 
     def repair(self, file: str, trust: bool = False) -> Any:
-        self.session.check_trust(definition := folder.loaded(folder.definition_path(file)), agreed=trust)
+        definition = folder.loaded(folder.definition_path(file))
+        self._trust.check(folder.programs(definition), agreed=trust)
         self._proposals[file] = found = propose(definition.path, {}, {}, guess=True)
         repairs = [
             {"name": one.name, "text": one.message, "isGuess": one.is_guess} for one in found.findings if one.new

@@ -19,10 +19,6 @@ from rubberneck.model import Secrets
 _RULES = re.compile(rb"\b(?:start_urls|extends)\W?\s*:")
 
 
-class Question(UsageError):
-    """The user has to agree first. Its arguments are the question, and the key that says yes in the next request."""
-
-
 def inside(path: str | Path) -> Path:
     if not _is_inside(path):
         raise UsageError(f"{path} is outside the studio's folder; move it there, or use the command line")
@@ -82,6 +78,12 @@ def check_outputs(definition: Definition) -> None:
     paths += [str(spec.options["path"]) for spec in specs if "path" in spec.options]
     for path in (*paths, *targets.watch_paths(definition, values), definition.settings.files_dir):
         inside(path)
+
+
+def programs(definition: Definition) -> list[str]:
+    downloader = definition.components.downloader
+    named = (definition.python, definition.settings.chromium, downloader and downloader.options.get("chromium"))
+    return [str(program) for program in named if program]
 
 
 def secrets_of(definition: Definition) -> Secrets:

@@ -9,12 +9,12 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, Any
 
 from declarative.app.history import History
+from declarative.authoring.builder.preview import cell
 from declarative.runs.storage.folder import reading
 from declarative.runs.storage.items import read_dataset
 from declarative.runs.summary import summarise
 from declarative.runs.wording import text
 from declarative.studio import folder
-from declarative.studio.preview import cell
 from declarative.watch import store, wording
 from rubberneck.errors import RubberneckError, UsageError
 from rubberneck.export import Dataset, formats

@@ -13,7 +13,7 @@ from flask import Flask, Response, abort, jsonify, request
 from werkzeug.exceptions import HTTPException
 
 from declarative.studio.api import Api
-from declarative.studio.folder import Question
+from declarative.studio.trust import Question
 from rubberneck.errors import RubberneckError, as_request_error
 from rubberneck.web.http import media
 
@@ -75,7 +75,7 @@ def create_app(api: Api, port: int, token: str) -> Flask:
         try:
             answer = getattr(api, name)(**request.get_json())
         except Question as question:
-            return jsonify(question=question.args[0], key=question.args[1])
+            return jsonify(question=str(question), key=question.key)
         except HTTPException:
             raise
         except Exception as error:

@@ -4,21 +4,20 @@ from dataclasses import replace
 from itertools import islice
 from secrets import token_urlsafe
 
+from declarative.authoring.builder.snapshot import Snapshot
 from declarative.authoring.infer.lists.outline import Outline
 from declarative.authoring.infer.region import Region
 from declarative.definition import Definition
 from declarative.definition.model import Each, Field, Selection
 from declarative.extract import Extractor
-from declarative.studio.folder import secrets_of
-from declarative.studio.snapshot import Snapshot
-from rubberneck.model import Response
+from rubberneck.model import Response, Secrets
 from rubberneck.web.tree.elements import Element
 
 
 class Tab:
     """`access` is what it was fetched under. `copies` has the element of the page for each in a run of siblings."""
 
-    def __init__(self, response: Response, definition: Definition, access: str) -> None:
+    def __init__(self, response: Response, definition: Definition, access: str, secrets: Secrets) -> None:
         self.id, self.response, self.url, self.access = token_urlsafe(16), response, response.url, access
         self.type: str = response.request.meta["page"]
         format = definition.pages[self.type].format
@@ -28,7 +27,7 @@ class Tab:
         self.outline = Outline(response, page, is_markup=is_html)
         self.elements = list(response.html.iter("*")) if is_html else []
         self.numbers = {element: number for number, element in enumerate(self.elements)}
-        self.snapshot = Snapshot(response, self.numbers, f"/page/{self.id}/", secrets_of(definition))
+        self.snapshot = Snapshot(response, self.numbers, f"/page/{self.id}/", secrets)
         self.copies: dict[Element, Element] = {}
         self._items: dict[str, list[Region]] = {}
         self._marks: dict[str, list[int]] = {}

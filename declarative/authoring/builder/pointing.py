@@ -8,6 +8,7 @@ from itertools import islice
 
 import regex
 
+from declarative.authoring.builder.snapshot import picture_attribute
 from declarative.authoring.infer.examples.corrections import completed, corrected
 from declarative.authoring.infer.examples.example import Example
 from declarative.authoring.infer.examples.fields import choose
@@ -26,7 +27,6 @@ from declarative.authoring.infer.types import has_currency, is_price, typed
 from declarative.definition.model import Each, Field, Selection
 from declarative.definition.template import as_text
 from declarative.extract.select.text import BLOCKS, collapse
-from declarative.studio.snapshot import picture_attribute
 from declarative.watch.wording import short
 from rubberneck.errors import UsageError
 from rubberneck.web.tree.elements import Element

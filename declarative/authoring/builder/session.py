@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 from threading import Lock
 
+from declarative.authoring.builder.tab import Tab
 from declarative.client.background import BackgroundCrawl
 from declarative.client.client import Client, explained
 from declarative.client.parsing import Parsed
@@ -13,8 +14,6 @@ from declarative.client.state import MemoryState
 from declarative.client.walk import Walk
 from declarative.compiler import spider_components
 from declarative.definition import Definition
-from declarative.studio.folder import Question, secrets_of
-from declarative.studio.tab import Tab
 from rubberneck.errors import RubberneckError, UsageError
 from rubberneck.model import Request, Response, Secrets
 from rubberneck.web import urls
@@ -29,21 +28,12 @@ class Session:
     def __init__(self) -> None:
         self.lock = Lock()
         self.tabs: dict[str, Tab] = {}
-        self._trusted: set[str] = set()  # the programs that the user has agreed to
         self.client = Client()
         self.secrets = Secrets()
         self._access = ""
         self._parsed: dict[str, Parsed] = {}
         self._assets: tuple[str, BackgroundCrawl] | None = None
         self._assets_lock = Lock()
-
-    def check_trust(self, definition: Definition, *, agreed: bool) -> None:
-        downloader = definition.components.downloader
-        named = (definition.python, definition.settings.chromium, downloader and downloader.options.get("chromium"))
-        if (programs := {str(one) for one in named if one} - self._trusted) and not agreed:
-            what = " and ".join(sorted(programs))
-            raise Question(f"This definition runs {what}, which can do anything that you can. Allow it?", "trust")
-        self._trusted |= programs
 
     def use(self, definition: Definition) -> None:
         """Go by these rules from now on. The login and cookies are kept while only the page types change."""
@@ -54,7 +44,7 @@ class Session:
             self.client.state = before.state if access == self._access else self.client.state
             before.close()
         self.definition: Definition = definition
-        self.secrets, self._access = secrets_of(definition), access
+        self.secrets, self._access = self.client.secrets, access
 
     def tab(self, id: str = "", type: str = "", url: str = "", another: bool = False) -> Tab:
         """The page at `url`; else the tab with this id, or one of the page type. `another` leads on from there."""
@@ -128,7 +118,7 @@ class Session:
 
     def _add(self, response: Response) -> Tab:
         """It takes the place of any tab of that page."""
-        tab = Tab(response, self.definition, self._access)
+        tab = Tab(response, self.definition, self._access, self.secrets)
         kept = [one for one in self.tabs.values() if (one.url, one.type) != (tab.url, tab.type)]
         self.tabs = {one.id: one for one in [*kept, tab][-_MOST_TABS:]}
         self._parsed = {id: one for id, one in self._parsed.items() if id in self.tabs}

@@ -3,12 +3,12 @@
 from collections import Counter
 from typing import Any
 
+from declarative.authoring.builder.session import Session
+from declarative.authoring.builder.tab import Tab
 from declarative.client.parsing import Parsed
 from declarative.definition.model import Field
 from declarative.definition.template import as_text
 from declarative.runs.wording.numbers import counted
-from declarative.studio.session import Session
-from declarative.studio.tab import Tab
 from rubberneck.store import codec
 
 _MOST_ROWS, _MOST_PAGES = 2000, 5

@@ -8,6 +8,9 @@ from operator import getitem
 from pathlib import Path
 from typing import Any
 
+from declarative.authoring.builder import pointing
+from declarative.authoring.builder.session import Session, with_scheme
+from declarative.authoring.builder.tab import Tab
 from declarative.authoring.infer import regexes
 from declarative.authoring.infer.naming import plain_name, unused
 from declarative.authoring.infer.region import Region
@@ -20,9 +23,7 @@ from declarative.authoring.repair.findings import Finding, each_keys
 from declarative.definition import load
 from declarative.definition.model import Each, Field, KeyPath, Selection
 from declarative.definition.template import as_text
-from declarative.studio import pointing, splice
-from declarative.studio.session import Session, with_scheme
-from declarative.studio.tab import Tab
+from declarative.studio import splice
 from rubberneck.errors import RubberneckError, UsageError
 from rubberneck.web import urls
 from rubberneck.web.tree.elements import Element
