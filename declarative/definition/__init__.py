@@ -12,12 +12,14 @@ from declarative.definition.loader import check, load
 from declarative.definition.model import Definition, schema
 from declarative.definition.settings import Settings
 from declarative.definition.yaml.composer import node_at
+from declarative.definition.yaml.writing import as_yaml
 
 __all__ = [
     "Definition",
     "DefinitionError",
     "Diagnostic",
     "Settings",
+    "as_yaml",
     "check",
     "load",
     "node_at",
