@@ -9,7 +9,7 @@ from itertools import zip_longest
 from typing import Any, TypeAlias
 
 from declarative.authoring.recording.folder import Recording
-from declarative.authoring.recording.replay import Outcome
+from declarative.authoring.recording.replay import Replayed
 
 _Entry: TypeAlias = Mapping[str, Any]
 _ABSENT: Any = object()
@@ -27,12 +27,12 @@ class Difference:
     now: str = ""
 
 
-def differences(recording: Recording, outcome: Outcome) -> list[Difference]:
-    if outcome.error:
-        return [Difference("error", f"it cannot be read: {outcome.error}")]
+def differences(recording: Recording, replayed: Replayed) -> list[Difference]:
+    if replayed.error:
+        return [Difference("error", f"it cannot be read: {replayed.error}")]
     # A rule's number changes when another is put before it.
-    was, now = ([_without(link, "number") for link in links] for links in (recording.links, outcome.links))
-    return [*_compare("item", recording.items, outcome.items), *_compare("link", was, now)]
+    was, now = ([_without(link, "number") for link in links] for links in (recording.links, replayed.links))
+    return [*_compare("item", recording.items, replayed.items), *_compare("link", was, now)]
 
 
 def lines(found: Sequence[Difference], *, everything: bool) -> Iterator[str]:

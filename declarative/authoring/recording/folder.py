@@ -10,7 +10,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar
 
-from declarative.authoring.recording.mask import DUMMY
+from declarative.authoring.recording.dummies import DUMMY
 from declarative.definition import Definition
 from rubberneck.errors import StoreError
 from rubberneck.model import Request, Response

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from declarative.authoring.recording.differences import differences
+from declarative.authoring.recording.dummies import MASKED, dummy_for
 from declarative.authoring.recording.folder import (
     READING_SETTINGS,
     NewerRecordings,
@@ -19,8 +20,7 @@ from declarative.authoring.recording.folder import (
     read_folder,
     with_line_feeds,
 )
-from declarative.authoring.recording.mask import MASKED, Masker, dummy_for
-from declarative.authoring.recording.replay import environment, masked_values, message_of, outcome_of, replay
+from declarative.authoring.recording.replay import as_replayed, environment, masked_values, message_of, replay
 from declarative.authoring.recording.save import Entry, write_folder
 from declarative.authoring.recording.secrets import is_secret_name, page_secrets, session_secrets, written_secrets
 from declarative.client.client import Client, explained
@@ -34,7 +34,7 @@ from declarative.spider.lookups import FETCHED
 from declarative.spider.session import RUN, login_values
 from rubberneck.downloader import first_hop
 from rubberneck.errors import RubberneckError, StoreError
-from rubberneck.model import Response
+from rubberneck.model import Response, Secrets
 from rubberneck.store import codec
 from rubberneck.system import shell_word
 from rubberneck.web import encoding, urls
@@ -66,19 +66,21 @@ def record(site: Path, pages: int, vars: Mapping[str, str], overrides: Mapping[s
     found.sort(key=lambda parsed: list(definition.pages).index(parsed.page_type.name))
     variables = {name: value for name, value in definition.environment.items() if value is not None}
     dummies = {name: value and dummy_for(value, number) for number, (name, value) in enumerate(variables.items(), 1)}
-    masker = Masker({one: dummy_for(one) for one in secrets} | {variables[name]: dummies[name] for name in variables})
+    replacements = {secret: dummy_for(secret) for secret in secrets}
+    replacements |= {variables[name]: dummies[name] for name in variables}
+    masker = Secrets.with_dummies(replacements, MASKED)
     if problem := _problem(definition, found, walk.misses, earlier):
         kept = f"; {folder} is as it was" if folder.exists() else ""
         raise RubberneckError(client.secrets.mask(f"nothing was recorded{kept}. {problem}"))
     run = RecordedRun(
         started_at=datetime.fromisoformat(client.state.read(RUN)["run.started_at"]),
-        vars={name: masker.text(value) for name, value in vars.items()},
-        settings={key: masker.text(value) for key, value in overrides.items() if key in READING_SETTINGS},
+        vars={name: masker.mask(value) for name, value in vars.items()},
+        settings={key: masker.mask(value) for key, value in overrides.items() if key in READING_SETTINGS},
         environment={name: value for name, value in dummies.items() if _suits(site, variables, name, value)},
-        login={name: masker.all(value) for name, value in login_values(client.state).items()},
-        lookups=masker.all(dict(client.state.read(FETCHED))),
+        login={name: masker.mask_data(value) for name, value in login_values(client.state).items()},
+        lookups=masker.mask_data(dict(client.state.read(FETCHED))),
         marker_seed=definition.rules_digest if definition.login else "",
-        sites=sorted({masker.text(origin) for origin in _unnamed_sites(definition, found)}),
+        sites=sorted({masker.mask(origin) for origin in _unnamed_sites(definition, found)}),
     )
     entries = [_entry(number, parsed, definition, masker) for number, parsed in enumerate(found, 1)]
     warnings = [client.secrets.mask(warning) for warning in _gaps(definition, found, walk.misses)]
@@ -176,12 +178,12 @@ def _unnamed_sites(definition: Definition, found: list[Parsed]) -> Iterator[str]
                     yield url.origin
 
 
-def _entry(number: int, parsed: Parsed, definition: Definition, masker: Masker) -> Entry:
+def _entry(number: int, parsed: Parsed, definition: Definition, masker: Secrets) -> Entry:
     response, page_type = parsed.response, parsed.page_type
     request = first_hop(response.request)
     asked = message_of(request) | {"home": request.home}
     asked = masked_values(asked, masker) | {"depth": request.depth or 0}
-    if meta := {key: masker.all(value) for key, value in codec.plain(request.meta).items() if key != "page"}:
+    if meta := {key: masker.mask_data(value) for key, value in codec.plain(request.meta).items() if key != "page"}:
         asked["meta"] = meta
     if request.role == "detail":
         asked["is_detail"] = True
@@ -189,23 +191,23 @@ def _entry(number: int, parsed: Parsed, definition: Definition, masker: Masker) 
     body, forced = _masked_body(response, definition, masker) if is_text else (response.body, None)
     headers = {name: value for name, value in response.headers.items() if name.lower() not in _SPENT_HEADERS}
     answer = {
-        "url": masker.text(response.url),
+        "url": masker.mask(response.url),
         "status": response.status,
         "fetched_at": datetime.fromtimestamp(int(response.fetched_at), UTC).isoformat(),
-        "headers": {name: MASKED if is_secret_name(name) else masker.text(value) for name, value in headers.items()},
+        "headers": {name: MASKED if is_secret_name(name) else masker.mask(value) for name, value in headers.items()},
         **({"encoding": forced} if forced else {}),
         **({"line_ends": "crlf"} if is_text and 0 < body.count(b"\n") == body.count(b"\r\n") else {}),
         "sha256": checksum(body),
     }
-    live = outcome_of(parsed, masker)
+    live = as_replayed(parsed, masker)
     data = {"page": page_type.name, "request": asked, "response": answer, "items": live.items, "links": live.links}
     name = f"{number:02}-{re.sub(r'[^A-Za-z0-9_-]', '_', page_type.name)[:40]}.{page_type.format or _format(response)}"
     return Entry(name, with_line_feeds(body) if is_text else body, data)
 
 
-def _masked_body(response: Response, definition: Definition, masker: Masker) -> tuple[bytes, str | None]:
+def _masked_body(response: Response, definition: Definition, masker: Secrets) -> tuple[bytes, str | None]:
     """The body, and its encoding if neither the page nor the definition tells that."""
-    text, name = masker.text(response.text), response.decoded.encoding
+    text, name = masker.mask(response.text), response.decoded.encoding
     if text == response.text and not name.startswith(("utf-16", "utf-32")):
         is_told = response.forced_encoding == definition.settings.encoding
         return response.body, None if is_told else name
@@ -220,17 +222,21 @@ def _format(response: Response) -> str:
     return "json" if starts_as_json(response.text) else "html"
 
 
-def _settle(site: Path, run: RecordedRun, entries: list[Entry], masker: Masker) -> list[str]:
+def _settle(site: Path, run: RecordedRun, entries: list[Entry], masker: Secrets) -> list[str]:
     """What is expected of a page is what its masked form gives. Says where that is not what the site gave."""
     live = [entry.recording() for entry in entries]
     changed: dict[str, None] = {}
-    for entry, recording, outcome in zip(entries, live, replay(site, run, live), strict=True):
-        if outcome.error:
-            raise RubberneckError(f"nothing was recorded. {recording.response.url} cannot be replayed: {outcome.error}")
-        outcome = replace(
-            outcome, items=masker.all(outcome.items), links=[masked_values(link, masker) for link in outcome.links]
+    for entry, recording, replayed in zip(entries, live, replay(site, run, live), strict=True):
+        if replayed.error:
+            raise RubberneckError(
+                f"nothing was recorded. {recording.response.url} cannot be replayed: {replayed.error}"
+            )
+        replayed = replace(
+            replayed,
+            items=masker.mask_data(replayed.items),
+            links=[masked_values(link, masker) for link in replayed.links],
         )
-        changed |= dict.fromkeys(one.subject for one in differences(recording, outcome))
-        entry.data.update(items=outcome.items, links=outcome.links)
+        changed |= dict.fromkeys(one.subject for one in differences(recording, replayed))
+        entry.data.update(items=replayed.items, links=replayed.links)
     cause = "they depend on a secret, or Python gives something else each time"
     return [f"The recordings differ from the site in: {', '.join(changed)}. Either {cause}."] if changed else []

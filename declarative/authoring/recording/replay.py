@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from declarative.authoring.recording.dummies import MASKED, dummy_for
 from declarative.authoring.recording.folder import RecordedRun, Recording
-from declarative.authoring.recording.mask import MASKED, Masker, dummy_for
 from declarative.authoring.recording.secrets import is_secret_name, written_secrets
 from declarative.client.parsing import Link, Parsed, Parser
 from declarative.client.state import MemoryState
@@ -20,12 +20,12 @@ from declarative.spider.lookups import FETCHED
 from declarative.spider.route import Route
 from declarative.spider.session import LOGIN, RUN
 from rubberneck.errors import UsageError
-from rubberneck.model import Context, Request
+from rubberneck.model import Context, Request, Secrets
 from rubberneck.store import codec
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class Replayed:
     """What a page gave, in the form that a recording keeps. `error` is why it could not be read."""
 
     items: list[dict[str, Any]]
@@ -33,7 +33,7 @@ class Outcome:
     error: str | None = None
 
 
-def replay(site: Path, run: RecordedRun, recordings: list[Recording]) -> list[Outcome]:
+def replay(site: Path, run: RecordedRun, recordings: list[Recording]) -> list[Replayed]:
     written = load(site)
     dummies = {name: run.environment.get(name) for name in written.environment}
     with environment(dummies), ExitStack() as stack:
@@ -43,8 +43,8 @@ def replay(site: Path, run: RecordedRun, recordings: list[Recording]) -> list[Ou
         state = MemoryState({RUN: run_values(run.started_at), LOGIN: {"values": run.login}, FETCHED: fetched})
         parser = Parser(compile_definition(definition), Context(definition.name, state), stack)
         secrets = set(written_secrets(definition)).difference(dummies.values())
-        masker = Masker({secret: dummy_for(secret) for secret in secrets})
-        outcomes = []
+        masker = Secrets.with_dummies({secret: dummy_for(secret) for secret in secrets}, MASKED)
+        replays = []
         for recording in recordings:
             response = recording.response
             try:
@@ -52,10 +52,10 @@ def replay(site: Path, run: RecordedRun, recordings: list[Recording]) -> list[Ou
                     response.replace(forced_encoding=response.forced_encoding or definition.settings.encoding)
                 )
             except UsageError as error:
-                outcomes.append(Outcome([], [], str(error)))
+                replays.append(Replayed([], [], str(error)))
             else:
-                outcomes.append(outcome_of(parsed, masker))
-        return outcomes
+                replays.append(as_replayed(parsed, masker))
+        return replays
 
 
 @contextmanager
@@ -69,10 +69,10 @@ def environment(values: Mapping[str, str | None]) -> Iterator[None]:
         _set(before)
 
 
-def outcome_of(parsed: Parsed, masker: Masker) -> Outcome:
+def as_replayed(parsed: Parsed, masker: Secrets) -> Replayed:
     links = [_link(link, parsed) for link in parsed.links]
-    error = masker.text(str(parsed.error)) if parsed.error else None
-    return Outcome(masker.all(parsed.rows()), [masked_values(link, masker) for link in links], error)
+    error = masker.mask(str(parsed.error)) if parsed.error else None
+    return Replayed(masker.mask_data(parsed.rows()), [masked_values(link, masker) for link in links], error)
 
 
 def message_of(request: Request) -> dict[str, Any]:
@@ -85,9 +85,9 @@ def message_of(request: Request) -> dict[str, Any]:
     return {"url": request.url} | {key: value for key, value in parts.items() if value}
 
 
-def masked_values(data: Mapping[str, Any], masker: Masker) -> dict[str, Any]:
+def masked_values(data: Mapping[str, Any], masker: Secrets) -> dict[str, Any]:
     """The format's own words stay, even if a password happens to be one of them."""
-    return {key: value if key in ("rule", "to", "method") else masker.all(value) for key, value in data.items()}
+    return {key: value if key in ("rule", "to", "method") else masker.mask_data(value) for key, value in data.items()}
 
 
 def _link(link: Link, parsed: Parsed) -> dict[str, Any]:

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from declarative.authoring.recording.dummies import MASKED
 from declarative.authoring.recording.folder import Recording, folder_of, read_recordings
-from declarative.authoring.recording.mask import MASKED
 from declarative.definition import Definition
 from declarative.runs.storage.digests import digest, rules_mark
 from declarative.runs.storage.folder import RunFolder, reading
