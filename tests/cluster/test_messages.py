@@ -32,7 +32,7 @@ def sent(value):
     "value",
     [
         REQUEST,
-        Note(kind="dead", reason="HTTP 404", url="u", example="e", hint="h", count=2),
+        Note(kind="dead", id="dead-link", reason="HTTP 404", field="f", url="u", example="e", hint="h", count=2),
         Later(request=REQUEST, seconds=1.5),
         WaitFor(
             request=REQUEST,

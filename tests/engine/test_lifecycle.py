@@ -71,6 +71,7 @@ def test_a_graceful_stop_finishes_what_has_begun(web):
     result = crawl(itertools.chain([f"{web.url}/slow"], endless(web)), parse, pipeline=(kept := Release()))
     assert {"text": "end"} in kept.items and len(kept.items) < 100
     assert (result.stats.ending, result.stats.failed) == ("stopped", 0) and result.stats.pending
+    assert result.stats.cause == "stopped"
     assert result.log.payloads("stopped") == [{"reason": "enough"}]
 
 

@@ -50,6 +50,7 @@ def test_a_reader_that_leaves_stops_the_run():
         events = [event for n in range(2) for event in pipeline.process_item(Item({"n": n}))]
         pipeline.close()
     assert [event.action for event in events] == [EngineAction.STOP_GRACEFULLY] * 2
+    assert events[0].payload["cause"] == "reader_left"
 
 
 @pytest.mark.parametrize("options", [["-B"], ["-B", "-u"]])
