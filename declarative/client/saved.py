@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from declarative.definition.formats import FORMATS
 from rubberneck.errors import UsageError
 from rubberneck.model import Response
 from rubberneck.web import encoding, urls
@@ -12,15 +13,9 @@ from rubberneck.web.http import media
 
 # The address of a file that names none, when no start URL stands in. No such host can exist.
 NOWHERE = "https://saved.invalid/"
-_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-_TYPES = {
-    ".xlsx": _WORKBOOK,
-    ".json": "application/json",
-    ".csv": "text/csv",
-    ".tsv": "text/csv",
-    ".xhtml": "text/html",
-    **dict.fromkeys((".xml", ".rss", ".atom"), "application/xml"),
-    **dict.fromkeys((".html", ".htm"), "text/html"),
+_TYPES = {extension: media_type for entry in FORMATS.values() for extension, media_type in entry.media_types.items()}
+_BINARY_TYPES = {
+    media_type for entry in FORMATS.values() if entry.is_binary for media_type in entry.media_types.values()
 }
 _XML = re.compile(r"\s*+(?:<\?xml\s|<(?:rss|feed|urlset)[\s>])")
 _HTML = re.compile(r"<(?:!doctype\s+)?html[\s>]", re.IGNORECASE)
@@ -35,8 +30,9 @@ def read_saved(path: Path, fallback_url: str, *, max_bytes: int, forced_encoding
     body, content_type, url = _read(path, max_bytes), _TYPES.get(path.suffix.lower()), None
     if _MHTML.match(body[:_HEAD]):
         body, content_type, url = _unpacked(body)
-    if media.kind("", body) == "binary" and content_type != _WORKBOOK:
-        raise UsageError(f"{path} is not a page; save it as HTML, JSON, XML, CSV or XLSX")
+    if media.kind("", body) == "binary" and content_type not in _BINARY_TYPES:
+        *others, last = map(str.upper, FORMATS)
+        raise UsageError(f"{path} is not a page; save it as {', '.join(others)} or {last}")
     content_type = content_type or _sniffed_type(encoding.decode(body[:_HEAD]).text)
     headers = {"Content-Type": content_type + ("; charset=utf-8" if _is_utf8(body) else "")}
     response = Response(fallback_url, 200, body, headers, forced_encoding=forced_encoding)

@@ -12,6 +12,7 @@ from pathlib import Path
 from re import Pattern
 from typing import Any, Literal, TypeAlias
 
+from declarative.definition.formats import FORMATS, PageFormat, format_named
 from declarative.definition.keys.declaration import declared, key
 from declarative.definition.keys.value_types import (
     ANYTHING,
@@ -53,11 +54,8 @@ from rubberneck.registry import ComponentSpec
 KeyPath: TypeAlias = tuple[str | int, ...]
 # JSON whose texts are all `Template`s; `template.render` fills it in.
 Templated: TypeAlias = Any
-Format: TypeAlias = Literal["html", "xml", "json", "csv", "xlsx"]
 Patterns: TypeAlias = tuple[Pattern[str], ...]
 
-# The formats in which every row is an item.
-SHEETS = ("csv", "xlsx")
 # What a bound on a date may be.
 TODAY, ISO_DATE = "today", re.compile(r"[0-9]{4}-[01][0-9](?:$|-[0-3][0-9])")
 TYPES = (
@@ -317,9 +315,7 @@ class PageType:
     next: Next | None = key(None, _NEXT, "How to get the next page of a list.")
     blocked: Field | None = key(None, _FIELD, "Where this finds something, the page is a refusal, and is retried.")
     empty: Field | None = key(None, _FIELD, "Where this finds something, the page is rightly empty.")
-    format: Format | None = key(
-        None, choice("html", "xml", "json", *SHEETS), "How to read the page. Default: XML if served so, else HTML."
-    )
+    format: str | None = key(None, choice(*FORMATS), "How to read the page. Default: XML if served so, else HTML.")
     render: Render | None = key(None, _RENDER, "Read it in a browser.")
     steps: tuple[StepRule, ...] = ()
     cache: float | Literal["off"] | None = key(
@@ -329,13 +325,22 @@ class PageType:
     parse: str | None = key(None, TEXT, "A generator or Spider class of the Python file that reads the page.")
 
     @property
+    def page_format(self) -> PageFormat:
+        return format_named(self.format)
+
+    @property
+    def has_rows(self) -> bool:
+        """Whether its items are the rows of a table or a sheet."""
+        return self.each.table if self.each else self.page_format.has_rows
+
+    @property
     def has_items(self) -> bool:
-        return bool(self.fields or self.page_fields or self.each or self.format in SHEETS)
+        return bool(self.fields or self.page_fields or self.each or self.page_format.has_rows)
 
     @property
     def is_list(self) -> bool:
         """Whether to lose one of its pages is to lose others' data too. In a broad crawl, other ways lead there."""
-        if self.each or self.format in SHEETS:
+        if self.each or self.page_format.has_rows:
             return True
         if any(rule.to == self.name for rule in self.follow):
             return False

@@ -6,16 +6,15 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
-from declarative.definition.model import SHEETS, Format, KeyPath
+from declarative.definition.model import KeyPath
 from declarative.definition.template import as_text
-from declarative.extract.select import jsontext, tables
-from declarative.extract.select.nodes import WHOLE, from_json
+from declarative.extract.formats import body_of, format_for
+from declarative.extract.select.nodes import WHOLE
 from declarative.extract.select.tables import Row
 from declarative.extract.select.text import text_of
-from rubberneck.errors import RequestError
 from rubberneck.model import Note, NoteKind, Response
 from rubberneck.web import urls
-from rubberneck.web.tree import html, xml
+from rubberneck.web.tree import html
 from rubberneck.web.tree.elements import Element, is_comment
 
 _EXAMPLE_LENGTH = 200
@@ -25,11 +24,12 @@ class Document:
     """A response's parsed forms, each made on first use, and the notes taken on it. For one thread at a time."""
 
     def __init__(
-        self, response: Response, page_type: str, format: Format | None, given: Mapping[str, Any], *, counting: bool
+        self, response: Response, page_type: str, format: str | None, given: Mapping[str, Any], *, counting: bool
     ) -> None:
         self.response = response
         self.page_type = page_type
-        self.format = format or ("xml" if response.kind == "xml" else "html")
+        self.format = format_for(response, format)
+        self.body = body_of(response, self.format)
         self.notes: list[Note] = []
         self.unreadable: set[str] = set()  # the fields that found a value, and could not convert it
         self.columns: Collection[str] = ()  # the headers that the rules name
@@ -55,35 +55,15 @@ class Document:
         return _fetched_at(self.response)
 
     def absolute(self, link: str) -> str:
-        response = self.response
         if self._base_url is None:
-            # Only HTML can have a `base`, and looking for one in JSON would parse that as HTML.
-            is_html = self.format == "html" and not jsontext.starts_as_json(response.text)
-            self._base_url = response.base_url if is_html else response.url
-        return urls.join(self._base_url, link, response.decoded.encoding)
+            self._base_url = self.body.base_url()
+        return urls.join(self._base_url, link, self.response.decoded.encoding)
 
     def tree(self) -> Element:
-        if self.format != "xml":
-            return self.response.html
-        try:
-            return self.response.xml
-        except xml.BadXml as error:
-            raise RequestError(
-                "the page is not well-formed XML", str(error), id="bad-xml", hint="format: html reads broken markup"
-            ) from error
+        return self.body.tree()
 
     def json(self) -> Any:
-        if "json" not in self.memo:
-            try:
-                self.memo["json"] = from_json(jsontext.parse_body(self.response.text))
-            except jsontext.BadJson as error:
-                raise RequestError(
-                    "the page is not JSON",
-                    str(error),
-                    id="bad-json",
-                    hint="for JSON inside a page, select its script with css",
-                ) from error
-        return self.memo["json"]
+        return self.body.json()
 
     def is_json(self) -> bool:
         """Strictly so, and not as a script that holds some."""
@@ -95,16 +75,14 @@ class Document:
 
     def rows(self) -> list[Row]:
         if "rows" not in self.memo:
-            self.memo["rows"] = tables.sheet_rows(self.response, self.format, self.columns)
+            self.memo["rows"] = self.body.rows(self.columns)
         rows: list[Row] = self.memo["rows"]
         return rows
 
     def own(self, node: Any) -> Any:
         """What a field that selects nothing reads: an element, text or a JSON value."""
         if node is WHOLE:
-            if self.format == "json":
-                return self.json()
-            return self.response.text if self.format in SHEETS else self.tree()
+            return self.body.whole()
         if type(node) is Row:
             return " ".join(map(as_text, node.cells)) if node.element is None else node.element
         return node

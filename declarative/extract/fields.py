@@ -18,9 +18,9 @@ from declarative.extract.values.dates import Calendar
 from declarative.extract.values.errors import BadValue
 from declarative.extract.values.numbers import decimal_mark
 from declarative.extract.values.transforms import Functions, compile_transform
-from rubberneck.web.sheets.rows import NumberCell
+from rubberneck.web.regexes import TooSlow
+from rubberneck.web.sheets.cells import NumberCell
 from rubberneck.web.tree.elements import Element
-from rubberneck.web.tree.regexes import TooSlow
 
 Files: TypeAlias = list[tuple[KeyPath, str]]
 _CONTAINERS = (list, dict)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from declarative.definition import walk
-from declarative.definition.model import SHEETS, PageType, Selection
+from declarative.definition.model import PageType, Selection
 from declarative.extract.document import Document
 from declarative.extract.expand import expanded
 from declarative.extract.fields import Defaults, FieldReader, Record, RecordReader
@@ -47,7 +47,7 @@ class ItemReader:
         self._fields = RecordReader([FieldReader(one, defaults) for one in page_type.fields])
         self._each = Selector(page_type.each.selection, defaults.step, every=True) if page_type.each else None
         self._rules = (*page_type.page_fields, *page_type.fields)
-        self._has_rows = page_type.each.table if page_type.each else page_type.format in SHEETS
+        self._has_rows = page_type.has_rows
         self._is_one_item = page_type.each is None and not self._has_rows
         detail = page_type.detail and page_type.detail.selection
         selections = [*walk(page_type.fields, Selection), *([detail] if detail else [])]
@@ -100,7 +100,7 @@ class ItemReader:
         first = self._type.each.selection if self._type.each else next(walk(self._type.fields, Selection), None)
         if self._type.format is None and first is not None and first.css and first.source is None:
             return "the page is JSON, so its page type needs format: json"
-        if self._is_one_item and self._type.fields and isinstance(data := document.memo.get("json"), list) and data:
+        if self._is_one_item and self._type.fields and document.body.was_read_as_list:
             return "the page is a JSON list; for an item of each entry, add each: '@'"
         return None
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, TypeVar
 
-from declarative.definition.model import Each, Field, Format, PageType, Selection
+from declarative.definition.model import Each, Field, PageType, Selection
 from declarative.extract.document import Document
 from declarative.extract.fields import (
     Defaults,
@@ -42,7 +42,7 @@ class Extractor:
         self,
         response: Response,
         page_type_name: str,
-        format: Format | None,
+        format: str | None,
         values: Values,
         *,
         count_matches: bool = False,

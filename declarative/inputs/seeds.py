@@ -8,9 +8,10 @@ from typing import Any
 
 from rubberneck.errors import UsageError
 from rubberneck.registry import suggest
-from rubberneck.web.sheets import csv
-from rubberneck.web.sheets import rows as sheets
-from rubberneck.web.sheets.textfiles import open_text
+from rubberneck.web.sheets import csv, workbook
+from rubberneck.web.sheets.cells import BadSheet
+from rubberneck.web.sheets.header import folded
+from rubberneck.web.textfiles import open_text
 
 # The longest line, far above the longest URL.
 _LONGEST_LINE = 2**20
@@ -38,7 +39,7 @@ def seed_rows(path: Path, needed: Collection[str], others: Iterable[str] = ()) -
         header = [name.strip() for name in next(rows, [])]
         places = {name: place for place, name in enumerate(header)}
         for name in (*needed, *others):
-            alike = [place for place, one in enumerate(header) if sheets.folded(one) == sheets.folded(name)]
+            alike = [place for place, one in enumerate(header) if folded(one) == folded(name)]
             found = [place for place in alike if header[place] == name] or alike
             if len(found) == 1:
                 places[name] = found[0]
@@ -73,7 +74,7 @@ def _is_workbook(path: Path) -> bool:
 def _rows(path: Path, needed: Collection[str]) -> Generator[list[str], None, None]:
     if _is_workbook(path):
         with path.open("rb") as file:
-            yield from sheets.workbook_rows(file, needed)
+            yield from workbook.rows(file, needed)
     else:
         with closing(_lines(path)) as lines:
             yield from csv.rows(lines, needed)
@@ -81,7 +82,7 @@ def _rows(path: Path, needed: Collection[str]) -> Generator[list[str], None, Non
 
 def _workbook(path: Path) -> Iterator[list[str]]:
     with path.open("rb") as file:
-        yield from sheets.all_rows(file)
+        yield from workbook.all_rows(file)
 
 
 def _address_in(row: list[str]) -> str:
@@ -109,7 +110,7 @@ def _lines(path: Path) -> Generator[str, None, None]:
 def _naming_errors(path: Path) -> Iterator[None]:
     try:
         yield
-    except sheets.BadSheet as error:
+    except BadSheet as error:
         raise UsageError(f"{path}: {error}") from error
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}. from_file is relative to the definition") from error

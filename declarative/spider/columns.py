@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 from typing import Any
 
-from declarative.definition.model import SHEETS, Definition, Field, PageType
+from declarative.definition.model import Definition, Field, PageType
 
 
 def is_hidden(name: str) -> bool:
@@ -63,7 +63,7 @@ def has_own_columns(page_type: PageType) -> bool:
     """Whether the page names some of the fields: in a table's header, or as the keys of expanded objects."""
     if None in _expanded(page_type):
         return True
-    return not page_type.fields and (page_type.each.table if page_type.each else page_type.format in SHEETS)
+    return not page_type.fields and page_type.has_rows
 
 
 def _expanded(page_type: PageType) -> list[Any]:

@@ -115,7 +115,7 @@ def _in_the_same_tab(visit: Visit) -> Request:
 def _by_button(visit: Visit, css: str, *, is_first: bool) -> Message | None:
     if visit.response.headers.get(FOLLOWS) == "button":
         return Message.of(visit.response.request)
-    if is_first and (visit.page_type.format == "json" or not visit.page.elements(css)):
+    if is_first and (visit.page_type.page_format.shape == "json" or not visit.page.elements(css)):
         visit.note("unmatched", f"on a first page, next found no button with '{css}'", id="next-unmatched")
     return None
 

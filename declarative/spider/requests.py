@@ -74,7 +74,7 @@ class Message:
             "meta": route.meta(page_type.name),
             "priority": _PRIORITIES[role],
             "purpose": purpose(page_type, route, role),
-            "text_only": role in ("page", "detail") and page_type.format != "xlsx",
+            "text_only": role in ("page", "detail") and not page_type.page_format.is_binary,
             "render": page_type.render if role in ("page", "detail") else None,
         }
         # A page's scripts may choose what to show by the fragment.

@@ -89,7 +89,7 @@ class SiteSpider(Spider):
                 self.reader.definition, response, Layers(self.reader.stand_ins, self._values())
             ):
                 yield off_site(value.url) if isinstance(value, Request) and not self._allows(value, request) else value
-        elif response.kind == "binary" and self.reader.page_type(request.meta.get("page")).format != "xlsx":
+        elif response.kind == "binary" and not self.reader.page_type(request.meta.get("page")).page_format.is_binary:
             yield Note(
                 kind="skipped", id="not-a-page", reason="not a page", url=response.url, example=response.content_type
             )

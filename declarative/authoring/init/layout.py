@@ -53,7 +53,7 @@ def _start_urls(starts: Sequence[str]) -> Iterator[str]:
 
 def _page_type(page_type: PageType, examples: Mapping[str, str]) -> Iterator[str]:
     # Where a selector on its own is a JSON path, it is written without its key.
-    bare = "json" if page_type.format == "json" else None
+    bare = "json" if page_type.page_format.shape == "json" else None
     what = "what each item's own page adds" if page_type.name == "detail" else "each page is one item"
     yield f"  {page_type.name}:" + ("" if page_type.each else f"  # {what}")
     if page_type.format:

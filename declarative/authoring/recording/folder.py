@@ -12,13 +12,14 @@ from typing import Any, TypeVar
 
 from declarative.authoring.recording.dummies import DUMMY
 from declarative.definition import Definition
+from declarative.definition.formats import FORMATS, format_named
 from rubberneck.errors import StoreError
 from rubberneck.model import Request, Response
 from rubberneck.web import urls
 
 VERSION = 1
 INDEX, EXPECTED = "index.json", ".expected.json"
-PAGE_NAME = re.compile(r"[0-9]{2,}-[A-Za-z0-9_-]*\.(?:html|json|xml|csv|xlsx)")
+PAGE_NAME = re.compile(rf"[0-9]{{2,}}-[A-Za-z0-9_-]*\.(?:{'|'.join(FORMATS)})")
 # The settings that change how a page is read. Any other has no say in a replay.
 READING_SETTINGS = ("encoding", "locale", "timezone", "allowed_domains")
 _MAX_FILE_BYTES = 2**28
@@ -169,7 +170,7 @@ def _recorded_run(index: dict[str, Any]) -> RecordedRun:
 
 def _recording(path: Path) -> Recording:
     with _checking(path):
-        body = _bytes(path) if path.suffix == ".xlsx" else with_line_feeds(_bytes(path))
+        body = _bytes(path) if format_named(path.suffix.removeprefix(".")).is_binary else with_line_feeds(_bytes(path))
     with _checking(notes := path.with_name(expected_name(path.name))):
         return recording_of(path.name, body, _json(notes))
 

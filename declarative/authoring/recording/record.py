@@ -187,7 +187,7 @@ def _entry(number: int, parsed: Parsed, definition: Definition, masker: Secrets)
         asked["meta"] = meta
     if request.role == "detail":
         asked["is_detail"] = True
-    is_text = page_type.format != "xlsx"
+    is_text = not page_type.page_format.is_binary
     body, forced = _masked_body(response, definition, masker) if is_text else (response.body, None)
     headers = {name: value for name, value in response.headers.items() if name.lower() not in _SPENT_HEADERS}
     answer = {

@@ -14,7 +14,7 @@ from declarative.authoring.repair.links import DetailTarget, FollowTarget, NextT
 from declarative.authoring.repair.lists import ItemMatcher, ListSample, Values
 from declarative.authoring.repair.targets import FieldTarget, Target
 from declarative.definition.diagnostics import shown
-from declarative.definition.model import SHEETS, Each, Field, KeyPath, LinkRule, Next, PageType, Selection
+from declarative.definition.model import Each, Field, KeyPath, LinkRule, Next, PageType, Selection
 from declarative.extract import passes
 from declarative.spider.visit import Visit
 
@@ -45,7 +45,7 @@ class PageTypeCheck:
             samples = [ListSample(page.region, page.known.items) for page in self._pages]
             pool = [item for page in self._known for item in page.items]
             yield from self._list(page_type.each, page_type.fields, page_type.detail, samples, pool)
-        elif page_type.format not in SHEETS:
+        elif not page_type.page_format.has_rows:
             yield from self._fields(page_type.fields, firsts, detail=page_type.detail)
         for number, rule in enumerate(page_type.follow, 1):
             yield from self._follow(rule, number)

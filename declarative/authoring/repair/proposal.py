@@ -14,7 +14,6 @@ from declarative.authoring.repair.known import KnownPage, at_todays_address, lin
 from declarative.authoring.repair.pages import FetchedPage, PageTypeCheck
 from declarative.client.client import Client, explained
 from declarative.definition import load
-from declarative.definition.model import SHEETS
 from rubberneck.errors import OutputError, RequestError
 from rubberneck.export import files
 from rubberneck.model import Request, Secrets
@@ -95,7 +94,7 @@ def _fetch(client: Client, pages: Sequence[KnownPage], starts: Sequence[Request]
             yield explained(request.url, parsed.error or RequestError("not a page", id="not-a-page"))
         else:
             visit = parsed.reading.visit
-            is_markup = visit.page_type.format not in ("json", *SHEETS)
+            is_markup = visit.page_type.page_format.shape == "tree"
             yield FetchedPage(page, visit, Region(answer, visit.page, is_markup=is_markup))
 
 

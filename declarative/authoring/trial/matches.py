@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from declarative.authoring.trial.hints import Probe, hints
-from declarative.definition.model import SHEETS, Field, LinkRule, Selection
+from declarative.definition.model import Field, LinkRule, Selection
 from declarative.extract import Extractor, describe
 from declarative.spider.visit import Visit
 
@@ -32,10 +32,10 @@ class _Counter:
     def page_type(self, whole: Probe) -> Iterator[Matches]:
         page_type, items = whole.page_type, whole
         yield from self._fields("", page_type.page_fields, whole)
-        if page_type.each or page_type.format in SHEETS:
+        if page_type.each or page_type.page_format.has_rows:
             bare = replace(page_type, fields=(), page_fields=(), where=(), expand=())
             items = whole.inside([record.node for record in whole.page.items(bare).records])
-        if page_type.format in SHEETS and not (page_type.each or items.nodes):
+        if page_type.page_format.has_rows and not (page_type.each or items.nodes):
             yield Matches("format", str(page_type.format), 0, ["The page has no rows under its header."])
         if page_type.each:
             yield from self._selection("each", page_type.each.selection, whole)

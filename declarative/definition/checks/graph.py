@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from declarative.definition.diagnostics import StopChecking, nearest, shown, suggestion
-from declarative.definition.model import SHEETS
+from declarative.definition.formats import format_named
 from declarative.definition.yaml.located import Located
 
 MAX_PAGE_TYPES = 200
@@ -113,7 +113,7 @@ class Graph:
     def has_unknown_fields(self, name: str) -> bool:
         """Whether its items have fields that the definition does not name."""
         page = self.pages[name]
-        has_columns = page["format"].value in SHEETS or "table" in page["each"]
+        has_columns = format_named(page["format"].value).has_rows or "table" in page["each"]
         is_unsure = any(node.is_unsure for node in (page, page["fields"], page["page_fields"]))
         fields = self.fields_of(name)
         # A list that is still there was not made by `fields`, so its objects may have any keys.

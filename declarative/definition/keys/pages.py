@@ -6,16 +6,17 @@ from declarative.definition.checks import expressions
 from declarative.definition.checks.graph import Graph
 from declarative.definition.checks.references import PAGE, Bare, Scope
 from declarative.definition.diagnostics import shown, suggestion
+from declarative.definition.formats import format_named
 from declarative.definition.keys.conditions import read_conditions
 from declarative.definition.keys.declaration import build
 from declarative.definition.keys.fields import bare_inside, read_fields, read_selection, read_test
 from declarative.definition.keys.links import read_link, read_next
 from declarative.definition.keys.render import read_render, read_steps
 from declarative.definition.keys.setting_values import read_page_cache
-from declarative.definition.model import SHEETS, Condition, Each, Field, PageType
+from declarative.definition.model import Condition, Each, Field, PageType
 from declarative.definition.yaml.located import Located
 
-_BARE_BY_FORMAT: dict[str, Bare] = {"json": "json", "csv": "row", "xlsx": "row"}
+_BARE_BY_SHAPE: dict[str, Bare] = {"tree": "html", "json": "json", "rows": "row"}
 
 
 def read_pages(graph: Graph, site: str, scope: Scope, blocked: Field | None) -> dict[str, PageType]:
@@ -34,7 +35,7 @@ def _has_items(page: Located) -> bool:
 
 
 def _has_several(page: Located) -> bool:
-    return "each" in page or page["format"].value in SHEETS
+    return "each" in page or format_named(page["format"].value).has_rows
 
 
 def _page(name: str, item_type: str, graph: Graph, scope: Scope, blocked: Field | None) -> PageType:
@@ -82,7 +83,7 @@ def _format(page: Located) -> Located:
 
 def _scope_on(name: str, graph: Graph, scope: Scope) -> Scope:
     format, arrivals = _format(graph.pages[name]), graph.arrivals[name]
-    bare = None if format.is_broken else _BARE_BY_FORMAT.get(format.value, "html")
+    bare = None if format.is_broken else _BARE_BY_SHAPE[format_named(format.value).shape]
     scope = replace(scope, format=format.value, bare=bare)
     why = "items that share a detail page get it from one fetch, so it cannot use their fields"
     scope = scope.barring(graph.field_names(graph.details_before(name)), why)
@@ -129,7 +130,7 @@ def _check_detail(name: str, graph: Graph) -> None:
         target = graph.pages[chain[0]]
         hint = "a detail page adds fields to one item: use many: true for a list on it, or reach it with follow"
         for key in ("each", "expand", "next", "format"):
-            if key in target and (key != "format" or target[key].value in SHEETS):
+            if key in target and (key != "format" or format_named(target[key].value).has_rows):
                 what = f"format: {target[key].value}" if key == "format" else f"'{key}'"
                 message = f"{shown(chain[0])} is the target of a detail link, so it cannot have {what}"
                 target[key].error("bad-detail", message, hint, on_key=True)

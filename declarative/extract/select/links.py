@@ -54,7 +54,7 @@ def followable(document: Document, matches: Iterable[Any]) -> list[str]:
 
 def absolute(document: Document, link: str) -> str:
     """In XML, it counts from the `xml:base` of its element. Raises BadUrl, or BadValue if that element is unknown."""
-    if document.format != "xml" or not (known := _bases_by_text(document)):
+    if document.format.name != "xml" or not (known := _bases_by_text(document)):
         return document.absolute(link.strip())
     if isinstance(link, Link) and link.owner.getroottree().getroot() is document.tree():
         bases = {_base(document, link.owner)}

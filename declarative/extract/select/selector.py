@@ -7,7 +7,7 @@ from functools import partial
 from re import Match, Pattern
 from typing import Any, TypeAlias
 
-from declarative.definition.model import SHEETS, Calc, Field, Selection
+from declarative.definition.model import Calc, Field, Selection
 from declarative.definition.template import as_text, plain, render
 from declarative.extract.document import Document
 from declarative.extract.select import jsontext, queries, structured, tables
@@ -31,7 +31,7 @@ from declarative.extract.select.tables import Row
 from declarative.extract.select.text import BLOCKS, source_of
 from declarative.extract.select.visibility import is_hidden
 from declarative.extract.values.errors import BadValue
-from rubberneck.web.tree import regexes
+from rubberneck.web import regexes
 from rubberneck.web.tree.elements import Element, is_comment, is_xml, placed_before, without
 
 Values: TypeAlias = Mapping[str, Any]
@@ -190,7 +190,7 @@ def _rows_at(document: Document, node: Any, *, needs_header: bool) -> list[Row]:
     """The row that the node is or is in; else those of the tables inside it."""
     if type(node) is Row:
         return [node]
-    if node is WHOLE and document.format in SHEETS:
+    if node is WHOLE and document.format.has_rows:
         return document.rows()
 
     def rows_of(table: Element) -> dict[Element | None, Row]:
@@ -309,7 +309,7 @@ def _attr(name: str) -> Step:
 
 def _regex(pattern: Pattern[str], every: bool, *, verbatim: bool) -> Step:
     def step(document: Document, node: Any, values: Values) -> Iterator[Any]:
-        if node is WHOLE and (verbatim or document.format == "json"):
+        if node is WHOLE and (verbatim or document.format.shape == "json"):
             node = document.response.text
         elif verbatim and isinstance(node, Element):
             node = source_of(node)

@@ -53,7 +53,7 @@ def is_stated_price(document: Document, text: str) -> bool:
 
 def _stated_prices(document: Document) -> Iterator[str]:
     source = document.response.text
-    if document.format != "html" or jsontext.starts_as_json(source):
+    if document.format.name != "html" or jsontext.starts_as_json(source):
         yield from _JSON_PRICE.findall(source) if "schema.org" in source else ()
         return
     for one in document.tree().iter("*"):

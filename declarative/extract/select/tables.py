@@ -1,17 +1,14 @@
 """Rows under a header, from an HTML table, CSV or a workbook."""
 
-import io
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from declarative.extract.select.text import name_key, text_of
 from rubberneck.errors import RequestError
-from rubberneck.model import Response
-from rubberneck.web.sheets import csv
-from rubberneck.web.sheets import rows as sheets
+from rubberneck.web.sheets.cells import BadSheet, NumberCell
 from rubberneck.web.tree.elements import Element
 
 MAX_CELLS = 5_000_000
@@ -77,16 +74,12 @@ def as_fields(rows: list[Row]) -> Iterator[dict[str, str | None]]:
         }
 
 
-def sheet_rows(response: Response, format: str, wanted: Collection[str]) -> list[Row]:
-    """`wanted` are the headers that the rules name."""
+def sheet_rows(sheet: Iterable[list[str]], format_name: str) -> list[Row]:
+    """The rows of a sheet under its first, which is the header. The sheet may raise BadSheet while it is read."""
     try:
-        if format == "xlsx":
-            found = sheets.workbook_rows(io.BytesIO(response.body), wanted)
-        else:
-            found = csv.rows(io.StringIO(response.text, newline=""), wanted)
-        lines = [[one if type(one) is sheets.NumberCell else one.strip() for one in row] for row in found]
-    except sheets.BadSheet as error:
-        raise RequestError(f"the page is not readable as {format.upper()}", str(error), id="bad-sheet") from error
+        lines = [[cell if type(cell) is NumberCell else cell.strip() for cell in row] for row in sheet]
+    except BadSheet as error:
+        raise RequestError(f"the page is not readable as {format_name}", str(error), id="bad-sheet") from error
     header = Header(lines[:1], max(map(len, lines), default=0))
     return [Row(header, line) for line in lines[1:]]
 

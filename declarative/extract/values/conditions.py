@@ -13,7 +13,7 @@ from declarative.extract.document import Document
 from declarative.extract.select.nodes import is_blank
 from declarative.extract.values.errors import BadValue
 from declarative.extract.values.numbers import read_float
-from rubberneck.web.tree import regexes
+from rubberneck.web import regexes
 
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 

@@ -14,8 +14,8 @@ from declarative.extract.select.nodes import from_json, is_blank
 from declarative.extract.select.text import text_of
 from declarative.extract.values.lookups import Finder
 from rubberneck.errors import UsageError
-from rubberneck.web import urls
-from rubberneck.web.tree import html, regexes
+from rubberneck.web import regexes, urls
+from rubberneck.web.tree import html
 
 Functions: TypeAlias = Mapping[str, Callable[[Any], Any]]
 # From a value, its page and the fields so far, to the values that it becomes.

@@ -6,7 +6,7 @@ from hashlib import blake2b
 
 from rubberneck.errors import RequestError
 from rubberneck.model import Request, Response
-from rubberneck.web.tree import regexes
+from rubberneck.web import regexes
 
 _MOST_LISTED = 30
 _BEGINS_AS_JSON = re.compile(rb"\s*+[\[{]")

@@ -6,7 +6,7 @@ from pathlib import Path
 from rubberneck.errors import UsageError
 from rubberneck.web import urls
 from rubberneck.web.http.cookies import Cookie
-from rubberneck.web.sheets.textfiles import open_text
+from rubberneck.web.textfiles import open_text
 
 _LONGEST_FILE = 16 * 2**20
 _HTTP_ONLY = "#HttpOnly_"

@@ -1,1 +1,1 @@
-"""Text files, CSV and workbooks, as people save them."""
+"""CSV and workbooks, as people save them."""

@@ -10,7 +10,8 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
 
-from rubberneck.web.sheets.rows import MOST_TITLE_ROWS, BadSheet, header_place
+from rubberneck.web.sheets.cells import BadSheet
+from rubberneck.web.sheets.header import MOST_TITLE_ROWS, header_place
 
 # Where two fit equally well, the comma is the likelier one to be part of the text.
 _DELIMITERS = "\t;,|"

@@ -13,7 +13,8 @@ from lxml.builder import E
 from parsel.xpathfuncs import set_xpathfunc
 from turbohtml.etree import ElementView
 
-from rubberneck.web.tree import regexes, xml
+from rubberneck.web import regexes
+from rubberneck.web.tree import xml
 
 
 def _element(context: Any) -> Any:

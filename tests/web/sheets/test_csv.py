@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rubberneck.web.sheets import csv as sheets
-from rubberneck.web.sheets.rows import BadSheet
+from rubberneck.web.sheets.cells import BadSheet
 
 SHEETS = {
     "\ufeffName;Cost\r\nMug;4,50\r\n\r\n": [["Name", "Cost"], ["Mug", "4,50"]],

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from declarative import compile_site
-from rubberneck.web.tree import regexes
+from rubberneck.web import regexes
 
 WRITTEN = r"""
     a B ß ² . ^ $ | \w \W \d \D \s \S \b \B \. \\ \[ \Z \1 (a|\w) (?:\s|-) (?=\d) (?<!a) { } {e} {1} {,2} {1,}

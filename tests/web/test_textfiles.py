@@ -2,7 +2,7 @@ from io import BytesIO
 
 import pytest
 
-from rubberneck.web.sheets.textfiles import open_text
+from rubberneck.web.textfiles import open_text
 
 WESTERN = ["", "José", "id,cost\r\n1,£5\r\n", "5µm\r10µm", "Šárka; 20°C ½ €\n"]
 
