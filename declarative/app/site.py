@@ -1,78 +1,269 @@
-"""A site, compiled: the way in from Python, and what the commands use."""
+"""A site: one definition, loaded once, and all that can be done with it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from declarative.definition import load, read_settings
-from declarative.definition.template import as_text
-from declarative.runs.execute import Outcome, check_ready, execute
-from declarative.runs.options import RunOptions
-from declarative.runs.plan import Plan, plan_definition, plan_spider, refuse_vars
-from declarative.runs.summary import Summary
+from declarative.app.process import RunProcess
+from declarative.app.stored import Cleaning, ListedRun, StoredRuns, UnreadableRun
+from declarative.compiler import secrets_of
+from declarative.definition import Definition, as_yaml, load
+from declarative.definition.template import as_text, run_values
+from declarative.runs import inputs, upgrade
+from declarative.runs.execute import execute
+from declarative.runs.options import Mode, RunOptions
+from declarative.runs.outputs import targets
+from declarative.runs.plan import Plan, plan_definition, plan_spider
+from declarative.runs.readiness import check_ready, refuse_sharing
+from declarative.runs.result import Result
+from declarative.runs.storage.digests import digest
+from declarative.spider.session import fresh_run_values
+from rubberneck.errors import UsageError
+from rubberneck.export import Written
+from rubberneck.model import Secrets
 from rubberneck.spider import Spider
 from rubberneck.system import shell_word
 
+if TYPE_CHECKING:
+    from declarative.app.changes import Delivery, History
+    from declarative.watch.store import Change
+    from rubberneck.cluster import Worker
+
+_Path: TypeAlias = str | PathLike[str]
+# Where a mapping is taken to be. That gives it the name `site`, and makes its paths count from the working folder.
+_MAPPING = Path("site.mapping")
+
 
 class Site:
-    """`spider_class` can be subclassed, and `components` are keyword arguments for `Engine`."""
+    """The definition at `path`, or the Python spider there. `text` stands in for the file's content.
 
-    def __init__(self, path: Path, vars: Mapping[str, str], overrides: Mapping[str, str], offline: bool) -> None:
-        self._vars, self._overrides, self._offline = vars, overrides, offline
+    `vars` and `overrides` are the values of `--var` and `--set`. A definition's Python is imported only to run it.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        *,
+        vars: Mapping[str, str] | None = None,
+        overrides: Mapping[str, str] | None = None,
+        offline: bool = False,
+        text: str | None = None,
+    ) -> None:
+        self.path = path
+        self._vars = dict(vars or {})
+        self._overrides = dict(overrides or {})
+        self._offline = offline
+        self._text = text
+        self.definition: Definition | None = None
         if path.suffix != ".py":
-            self.plan = plan_definition(load(path, vars=vars, overrides=overrides), offline=offline)
-        else:
-            refuse_vars(path, vars)
-            self.plan = plan_spider(path, read_settings(overrides), offline=offline)
-        self.spider_class: type[Any] = self.plan.spider_class
-        self.components = self.plan.components
+            self.definition = self._load()
+        elif vars:
+            raise UsageError(f"{path} is a Python spider, which has no vars; leave out --var")
+        self._source = self.definition or self._plan
+        self.name = self._source.name
+
+    # What it is
+
+    @cached_property
+    def secrets(self) -> Secrets:
+        return Secrets(secrets_of(self.definition)) if self.definition else self._plan.secrets
+
+    @cached_property
+    def spider_class(self) -> type[Any]:
+        """It can be subclassed."""
+        return self._plan.spider_class
+
+    @cached_property
+    def components(self) -> dict[str, Any]:
+        """Keyword arguments for `Engine`."""
+        return self._plan.components
 
     @property
     def arguments(self) -> str:
         """The words that name it to another command. A var's value is left out, since it may be a secret."""
-        return " ".join([shell_word(self.plan.path), *(f"--var {name}=..." for name in self._vars)])
+        return " ".join([shell_word(self.path), *(f"--var {name}=..." for name in self._vars)])
+
+    @property
+    def folder(self) -> Path:
+        """Where its runs are kept."""
+        return self._stored().folder.path
+
+    def files_read(self, at: datetime | None = None) -> list[Path]:
+        """The files of this machine that a run reads, if it begins `at` that time or now."""
+        paths = [self.path]
+        if self.definition:
+            paths += inputs.files_read(self.definition, run_values(at) if at else fresh_run_values())
+        if cookie_file := self._source.settings.cookie_file:
+            paths.append(cookie_file)
+        return paths
+
+    def files_written(self) -> list[str]:
+        """The outputs and folders that a run would write to, and the paths that its components name."""
+        values = fresh_run_values()
+        settings = self._source.settings
+        paths = [target.path for target in targets.targets_of(self._source.outputs, None, values)]
+        paths += [*targets.watch_paths(self.definition, values), str(settings.files_dir), str(settings.state_dir)]
+        if self.definition:
+            listed = self.definition.components
+            specs = (listed.scheduler, listed.pipeline, listed.logger, *listed.downloader_middlewares)
+            paths += [str(spec.options["path"]) for spec in specs if spec and "path" in spec.options]
+        return paths
+
+    def outline(self) -> list[str]:
+        """What it compiles to, in lines that are safe to print."""
+        from declarative.runs.wording.outline import outline
+
+        if self.definition is None:
+            raise UsageError(f"{self.path} is a Python spider, and only a definition can be explained")
+        return outline(self.definition)
+
+    # Running it
 
     def run(
         self,
         spider: Spider | None = None,
         *,
-        output: str | PathLike[str] | Sequence[str | PathLike[str]] = (),
+        output: _Path | Sequence[_Path] | None = None,
         fresh: bool = False,
-    ) -> Summary:
+        limit: int | None = None,
+    ) -> Result:
         """Crawl as the `run` command does, with resume, the health check and outputs. Ctrl-C stops it and raises."""
-        outputs = [str(one) for one in ([output] if isinstance(output, str | PathLike) else output)]
-        options = RunOptions(outputs=outputs, mode="fresh" if fresh else "auto")
-        check_ready(self.plan, options)
-        outcome = self.execute(options, spider)
-        if outcome.exit_status > 128:
-            raise KeyboardInterrupt if outcome.exit_status == 130 else SystemExit(outcome.exit_status)
-        return outcome.summary
+        if limit is not None and (type(limit) is not int or limit < 1):
+            raise UsageError(f"limit should be a whole number from 1 up, not {limit!r}")
+        options = RunOptions(outputs=_as_paths(output), mode="fresh" if fresh else "auto", limit=limit)
+        self.check_ready(options)
+        result = self.execute(options, spider)
+        if result.exit_status > 128:
+            raise KeyboardInterrupt if result.exit_status == 130 else SystemExit(result.exit_status)
+        return result
 
-    def execute(self, options: RunOptions, spider: Spider | None = None) -> Outcome:
-        plan = replace(self.plan, spider_class=self.spider_class, components=self.components)
-        return execute(plan, lambda started_at: self._replan(plan, started_at), spider, options)
+    def check_ready(self, options: RunOptions, others: Sequence["Site"] = ()) -> None:
+        """Raise for whatever is bound to stop the run. `others` are the sites that the same command runs."""
+        refuse_sharing([*(other._plan for other in others), self._plan], options)
+        check_ready(self._plan, options)
 
-    def _replan(self, plan: Plan, started_at: datetime) -> Plan:
-        if plan.definition is None:
-            return plan
-        then = load(plan.path, vars=self._vars, overrides=self._overrides, started_at=started_at)
-        is_same = (then.settings, then.components) == (plan.definition.settings, plan.definition.components)
-        return plan if is_same else plan_definition(then, offline=self._offline)
+    def execute(self, options: RunOptions, spider: Spider | None = None) -> Result:
+        """Run it in this process, after `check_ready`. A signal ends the run, and shows in the result."""
+        plan = replace(self._plan, spider_class=self.spider_class, components=self.components)
+
+        def replan(started_at: datetime) -> Plan:
+            return self._plan_of(started_at, plan).limited(options.limit)
+
+        return execute(plan.limited(options.limit), replan, spider, options)
+
+    def start(self, *, mode: Mode = "auto", limit: int | None = None, accept: bool = False) -> RunProcess:
+        """Run it in a child process."""
+        site = {"vars": self._vars, "overrides": self._overrides, "offline": self._offline, "text": self._text}
+        return RunProcess(self.path, site, {"mode": mode, "limit": limit, "accept": accept})
+
+    def worker(self, say: Callable[[str], None], trace: Callable[[str], None] | None) -> "Worker":
+        """A worker for its run on a cluster."""
+        from declarative.runs import cluster
+
+        return cluster.worker(self._plan, self._vars, say, trace)
+
+    # Its runs
+
+    def runs(self) -> list[ListedRun | UnreadableRun]:
+        """Newest first. If vars were given, only the runs that had them."""
+        return self._stored().listing()
+
+    def status(self, number: int | None = None, *, measures: bool = True) -> Result:
+        """The last run, or the one with this number. Its `rows` are the items.
+
+        Unless it `measures`, an unfinished run has no `tables`, which take a pass over its items.
+        """
+        stored = self._stored()
+        return stored.result(stored.find(number), measures=measures)
+
+    def export(self, paths: Sequence[str], number: int | None = None, item_type: str | None = None) -> Result:
+        """Write a run's items, or those of one type."""
+        stored = self._stored()
+        run = stored.find(number)
+        return stored.export(run, paths, item_type, self._source.outputs, self.files_read(run.started_at))
+
+    def clean(self, *, everything: bool = False, watch: bool = False) -> Cleaning:
+        cleaning = self._stored().clean(everything=everything)
+        if watch:
+            self._history().forget()
+        return cleaning
+
+    # Its changes
+
+    def changes(self, since: float | None = None, *, newest_first: bool = False) -> Iterator["Change"]:
+        """What `watch` has found, in the last `since` seconds or ever."""
+        return self._history().changes(since, newest_first=newest_first)
+
+    def export_changes(self, paths: Sequence[str], since: float | None = None) -> list[Written]:
+        return self._history().write(self.watched(), paths, since, self.files_read())
+
+    def test_notify(self) -> list["Delivery"]:
+        from declarative.app.changes import send_test
+
+        return send_test(self.watched())
+
+    def watched(self) -> Definition:
+        """The definition, if it has `watch`. Otherwise this raises."""
+        if not (self.definition and self.definition.watch):
+            raise UsageError(f"{self.path} is not watched; add to a definition, for example: watch: {{key: [url]}}")
+        return self.definition
+
+    def _load(self, started_at: datetime | None = None) -> Definition:
+        return load(self.path, vars=self._vars, overrides=self._overrides, text=self._text, started_at=started_at)
+
+    @cached_property
+    def _plan(self) -> Plan:
+        if self.definition is None:
+            return plan_spider(self.path, self._overrides, offline=self._offline)
+        return plan_definition(self.definition, self._overrides, offline=self._offline)
+
+    def _plan_of(self, started_at: datetime, today: Plan) -> Plan:
+        """The plan of a run that began earlier, since settings and components may hold `${run.date}`."""
+        if self.definition is None:
+            return today
+        then = self._load(started_at)
+        if (then.settings, then.components) == (self.definition.settings, self.definition.components):
+            return today
+        return plan_definition(then, self._overrides, offline=self._offline)
+
+    def _stored(self) -> StoredRuns:
+        vars = digest(self._source.vars) if self._vars else None
+        return StoredRuns(self.name, upgrade.open_folder(self._source), self.secrets, vars)
+
+    def _history(self) -> "History":
+        from declarative.app.changes import History
+
+        values = self.definition.vars if self.definition else {}
+        return History(self.folder, {name: digest(values[name]) for name in self._vars})
 
 
 def compile_site(
-    path: str | PathLike[str],
+    path: _Path | Mapping[str, Any],
     *,
     vars: Mapping[str, Any] | None = None,
     settings: Mapping[str, Any] | None = None,
     offline: bool = False,
 ) -> Site:
-    """Read and compile a definition. `vars` and `settings` override its own, as `--var` and `--set` do."""
-    return Site(Path(path), _as_typed(vars), _as_typed(settings), offline)
+    """Read and compile a definition, from a file or a mapping. `vars` and `settings` act as `--var` and `--set` do."""
+    text = None
+    if isinstance(path, Mapping):
+        text = as_yaml(path)
+        path = _MAPPING
+    site = Site(Path(path), vars=_as_typed(vars), overrides=_as_typed(settings), offline=offline, text=text)
+    # So that a fault in its Python shows here.
+    assert site.spider_class
+    return site
 
 
 def _as_typed(values: Mapping[str, Any] | None) -> dict[str, str]:
     return {name: as_text(value) for name, value in (values or {}).items()}
+
+
+def _as_paths(output: _Path | Sequence[_Path] | None) -> list[str] | None:
+    if output is None:
+        return None
+    return [str(output)] if isinstance(output, str | PathLike) else [str(path) for path in output]

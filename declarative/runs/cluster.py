@@ -2,24 +2,24 @@
 
 import logging
 import socket
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from declarative.definition import load, read_settings
 from declarative.definition.template import run_values
 from declarative.folders import first_folder
-from declarative.runs.inputs import file_mark
-from declarative.runs.options import ClusterOptions
+from declarative.runs.inputs import file_checksum
 from declarative.runs.plan import Plan, plan_definition, plan_spider
-from declarative.runs.resume import Say
 from declarative.runs.storage.digests import digest
 from declarative.runs.storage.folder import Run
 from declarative.spider.starts import seed_files
 from rubberneck.cluster import Coordinator, Prepare, Servers, Worker, WorkerEngine
 from rubberneck.spider import Spider
 from rubberneck.version import VERSION
+
+Say: TypeAlias = Callable[[str], None]
 
 # The coordinator's `--set` holds for its workers too, but for these.
 _OF_ONE_MACHINE = {"amqp_url", "redis_url", "state_dir", "chromium"}
@@ -35,37 +35,39 @@ def servers_of(plan: Plan) -> Servers:
 
 
 def coordinator(
-    plan: Plan, run: Run, options: ClusterOptions, spider: Spider, components: Mapping[str, Any]
+    plan: Plan, run: Run, spider: Spider, components: Mapping[str, Any]
 ) -> Coordinator:
-    overrides = {name: value for name, value in options.overrides.items() if name not in _OF_ONE_MACHINE}
+    overrides = {name: value for name, value in plan.overrides.items() if name not in _OF_ONE_MACHINE}
     return Coordinator(
         spider,
         servers=servers_of(plan),
         site=plan.name,
         run_key=_run_key(plan),
-        config={"overrides": overrides, "offline": options.offline, "started_at": run.started_at.isoformat()},
+        config={"overrides": overrides, "offline": plan.offline, "started_at": run.started_at.isoformat()},
         checksums=_checksums(plan, run.started_at),
         **components,
     )
 
 
-def worker(plan: Plan, vars: Mapping[str, str], overrides: Mapping[str, str], say: Say, trace: Say | None) -> Worker:
-    """`vars` and `overrides` are those that `plan` was made with."""
+def worker(plan: Plan, vars: Mapping[str, str], say: Say, trace: Say | None) -> Worker:
+    """`vars` are those that `plan` was made with."""
     if plan.definition:
         plan.definition.check_environment()
     return Worker(
-        servers_of(plan), plan.name, _run_key(plan), _preparer(plan.path, vars, overrides), say=say, trace=trace
+        servers_of(plan), plan.name, _run_key(plan), _preparer(plan.path, vars, plan.overrides), say=say, trace=trace
     )
 
 
 def _preparer(path: Path, vars: Mapping[str, str], own: Mapping[str, str]) -> Prepare:
     def prepare(config: Mapping[str, Any]) -> WorkerEngine:
-        overrides, offline = {**config["overrides"], **own}, config["offline"]
+        overrides = {**config["overrides"], **own}
+        offline = config["offline"]
         started_at = datetime.fromisoformat(config["started_at"])
         if path.suffix == ".py":
-            plan = plan_spider(path, read_settings(overrides), offline=offline)
+            plan = plan_spider(path, overrides, offline=offline)
         else:
-            plan = plan_definition(load(path, vars=vars, overrides=overrides, started_at=started_at), offline=offline)
+            definition = load(path, vars=vars, overrides=overrides, started_at=started_at)
+            plan = plan_definition(definition, overrides, offline=offline)
         return WorkerEngine(plan.spider_class(), checksums=_checksums(plan, started_at), **plan.components)
 
     return prepare
@@ -93,10 +95,10 @@ def _checksums(plan: Plan, started_at: datetime) -> dict[str, str]:
         listed = (*definition.components.downloader_middlewares, *definition.components.spider_middlewares)
         checksums["the middlewares"] = [(spec.name, spec.enabled) for spec in listed]
         # A worker reads lists of start URLs for the hosts that are in scope, and the files of lookups.
-        for start in (
-            *(definition.start_urls if settings.allowed_domains != "any" else ()),
-            *definition.lookups.values(),
-        ):
+        starts = list(definition.lookups.values())
+        if settings.allowed_domains != "any":
+            starts += definition.start_urls
+        for start in starts:
             for path in seed_files(start, run_values(started_at)):
-                checksums[f"the file {path.name}"] = file_mark(path)
+                checksums[f"the file {path.name}"] = file_checksum(path)
     return {name: digest(value) for name, value in checksums.items()}

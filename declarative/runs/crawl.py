@@ -1,46 +1,34 @@
 """Runs the engine on a run's store."""
 
 import signal
-from dataclasses import dataclass
 from typing import Any
 
 from declarative.middlewares.files import FilesDownloaderMiddleware
-from declarative.runs.options import RunOptions
+from declarative.runs.findings import Ending
+from declarative.runs.options import OnProgress, RunOptions
 from declarative.runs.plan import Plan
 from declarative.runs.several import Loggers, Pipelines
 from declarative.runs.storage.folder import Run
 from rubberneck.engine import Engine, build, on_signals
-from rubberneck.logger import JsonLogger
-from rubberneck.model import EngineStats
-from rubberneck.pipeline import StreamPipeline
+from rubberneck.logger import JsonLogger, Logger
+from rubberneck.model import EngineStats, LogRecord
+from rubberneck.pipeline import Pipeline, StreamPipeline
 from rubberneck.spider import Spider
 
 
-@dataclass(frozen=True)
-class Crawled:
-    stats: EngineStats
-    signal: int | None
-
-
-def crawl(plan: Plan, run: Run, spider: Spider, options: RunOptions, *, streams: bool) -> Crawled:
-    """With `streams`, items go to standard output as they are found."""
-    components: dict[str, Any] = plan.components | {"store": run.path}
-    pipelines = [build("pipeline", components["pipeline"])] if "pipeline" in components else []
-    pipelines += [StreamPipeline(columns=plan.tables)] if streams else []
-    loggers = [build("logger", given)] if (given := components.get("logger", options.logger)) else []
-    loggers += [JsonLogger(path=options.log)] if options.log else []
-    components["pipeline"] = Pipelines(pipelines) if pipelines else None
-    components["logger"] = Loggers(loggers) if loggers else None
+def crawl(plan: Plan, run: Run, spider: Spider, options: RunOptions, *, streams: bool) -> Ending | None:
+    """Gives why it ended early, if it did. With `streams`, items go to standard output as they are found."""
+    components: dict[str, Any] = plan.components | {
+        "store": run.path,
+        "pipeline": _pipeline(plan, streams),
+        "logger": _logger(plan, options),
+    }
     if options.cluster:
         from declarative.runs.cluster import coordinator
 
-        engine: Engine = coordinator(plan, run, options.cluster, spider, components)
+        engine: Engine = coordinator(plan, run, spider, components)
     else:
-        # The verdict is reached on this machine, so downloads can wait for it.
-        components["downloader_middlewares"] = [
-            FilesDownloaderMiddleware(holds=True) if isinstance(one, FilesDownloaderMiddleware) else one
-            for one in components["downloader_middlewares"]
-        ]
+        components["downloader_middlewares"] = [_holding_files(entry) for entry in components["downloader_middlewares"]]
         engine = Engine(spider, **components)
 
     def stop(received: list[int]) -> None:
@@ -48,4 +36,46 @@ def crawl(plan: Plan, run: Run, spider: Spider, options: RunOptions, *, streams:
 
     with on_signals([signal.SIGINT, signal.SIGTERM], stop) as received:
         stats = engine.run()
-    return Crawled(stats, received[0] if received else None)
+    return Ending("interrupted", signal=received[0]) if received else _ending(stats)
+
+
+def _ending(stats: EngineStats) -> Ending | None:
+    if stats.ending == "complete":
+        return None
+    if stats.ending == "aborted":
+        return Ending("aborted", str(stats.reason or ""), cause=stats.cause or "")
+    return Ending(stats.cause or stats.ending, str(stats.reason or "") if stats.ending == "stopped" else "")
+
+
+def _pipeline(plan: Plan, streams: bool) -> Pipeline | None:
+    pipelines = []
+    if "pipeline" in plan.components:
+        pipelines.append(build("pipeline", plan.components["pipeline"]))
+    if streams:
+        pipelines.append(StreamPipeline(columns=plan.tables))
+    return Pipelines(pipelines) if pipelines else None
+
+
+def _logger(plan: Plan, options: RunOptions) -> Logger | None:
+    loggers = []
+    if given := plan.components.get("logger", options.logger):
+        loggers.append(build("logger", given))
+    if options.log:
+        loggers.append(JsonLogger(path=options.log))
+    if options.on_progress:
+        loggers.append(_Progress(options.on_progress))
+    return Loggers(loggers) if loggers else None
+
+
+def _holding_files(middleware: object) -> object:
+    """The verdict is reached on this machine, so downloads can wait for it."""
+    return FilesDownloaderMiddleware(holds=True) if isinstance(middleware, FilesDownloaderMiddleware) else middleware
+
+
+class _Progress(Logger):
+    def __init__(self, on_progress: OnProgress) -> None:
+        self._on_progress = on_progress
+
+    def emit(self, record: LogRecord) -> None:
+        if (record.source, record.action) == ("engine", "summary"):
+            self._on_progress(record.payload)

@@ -24,18 +24,20 @@ def check_inputs(definition: Definition, values: Mapping[str, str]) -> None:
             next(requests_of(definition, index, Layers(LoginStandIns(""), values)), None)
 
 
-def input_marks(plan: Plan, values: Mapping[str, str]) -> dict[str, str]:
+def input_digests(plan: Plan, values: Mapping[str, str]) -> dict[str, str]:
     """A digest of each thing, besides the rules, that must stay the same through a run. By its name in a message."""
-    settings, definition = plan.settings, plan.definition
-    marks = {f"the setting {name}": getattr(settings, name) for name in ("locale", "timezone", "encoding")}
-    # As written, so that a token from the environment may be renewed.
-    marks["the setting headers"] = definition.written["settings"].get("headers") if definition else settings.headers
-    for path in _seed_files(definition, values) if definition else ():
-        marks.setdefault(f"the file {path.name}", []).append(file_mark(path))
-    return {name: digest(value or None) for name, value in marks.items()}
+    settings = plan.settings
+    inputs = {f"the setting {name}": getattr(settings, name) for name in ("locale", "timezone", "encoding")}
+    inputs["the setting headers"] = settings.headers
+    if plan.definition:
+        # As written, so that a token from the environment may be renewed.
+        inputs["the setting headers"] = plan.definition.written["settings"].get("headers")
+        for path in _seed_files(plan.definition, values):
+            inputs.setdefault(f"the file {path.name}", []).append(file_checksum(path))
+    return {name: digest(value or None) for name, value in inputs.items()}
 
 
-def file_mark(path: Path) -> str | None:
+def file_checksum(path: Path) -> str | None:
     try:
         with path.open("rb") as file:
             return file_digest(file, "sha256").hexdigest()

@@ -1,41 +1,45 @@
 """How a run is asked for, apart from its definition."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Literal, TypeAlias
 
-from declarative.runs.resume import Mode, Say
+from declarative.runs.findings import Finding
 from rubberneck.logger import Logger
 
-
-@dataclass(frozen=True)
-class ClusterOptions:
-    """What the site was compiled with, so that workers can do the same."""
-
-    overrides: Mapping[str, str]
-    offline: bool
+Mode: TypeAlias = Literal["auto", "fresh", "resume", "retry_failed"]
+OnNote: TypeAlias = Callable[[Finding], None]
+# It gets the counts `pages`, `items`, `done`, `failed`, `pending` and `seconds`, about twice a second.
+OnProgress: TypeAlias = Callable[[Mapping[str, Any]], None]
 
 
 @dataclass(frozen=True, kw_only=True)
 class RunOptions:
-    """`outputs` replace the definition's. `logger` is used unless the definition names one. `say` gets remarks.
+    """`outputs` replace the definition's, unless they are None. `logger` is used unless the definition names one."""
 
-    A run that `is_trial` replaces no output of a larger run. One that `is_limited` is not compared by `watch`.
-    """
-
-    outputs: Sequence[str] = ()
+    outputs: Sequence[str] | None = None
     mode: Mode = "auto"
     accept: bool = False
-    is_trial: bool = False
-    is_limited: bool = False
+    limit: int | None = None
     stats: Path | None = None
     report: Path | None = None
     log: Path | None = None
-    cluster: ClusterOptions | None = None
+    cluster: bool = False
     logger: Logger | None = None
-    say: Say = lambda text: None
+    on_note: OnNote = lambda note: None
+    on_progress: OnProgress | None = None
 
     @property
-    def accounts(self) -> list[str]:
+    def is_trial(self) -> bool:
+        """Whether it is a sample that was given no output of its own, and so may replace none of a larger run."""
+        return self.limit is not None and self.outputs is None
+
+    @property
+    def writes_nothing(self) -> bool:
+        return self.outputs is not None and not self.outputs
+
+    @property
+    def reports(self) -> list[str]:
         """The files that describe the run when it has ended."""
         return [str(path) for path in (self.stats, self.report) if path]

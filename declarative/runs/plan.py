@@ -2,17 +2,17 @@
 
 import inspect
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from declarative.compiler import compile_definition, spider_components
-from declarative.definition import Definition, Settings
+from declarative.definition import Definition, Settings, read_settings
 from declarative.definition.model import Expect, Output
 from declarative.definition.template import Template
 from declarative.folders import site_folder
 from declarative.inputs.hooks import import_file
-from declarative.runs.storage.digests import Digests, digest, digests_of, rules_mark
+from declarative.runs.storage.digests import Digests, digest, digests_of, rules_digest
 from declarative.spider.columns import gives_items
 from rubberneck.errors import UsageError
 from rubberneck.model import Secrets
@@ -22,7 +22,10 @@ from rubberneck.spider import Spider
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
-    """`rules` and `vars` are digests. `tables` has the columns that are known before the crawl."""
+    """`rules` and `vars` are digests. `tables` has the columns that are known before the crawl.
+
+    `overrides` and `offline` are what it was compiled with, so that a cluster's workers can do the same.
+    """
 
     path: Path
     name: str
@@ -36,9 +39,22 @@ class Plan:
     tables: Mapping[str, list[str]] = field(default_factory=dict)
     expects_items: bool = True
     definition: Definition | None = None
+    overrides: Mapping[str, str]
+    offline: bool
+
+    def limited(self, items: int | None) -> "Plan":
+        """The plan of a run that stops at so many items."""
+        if items is None:
+            return self
+        settings = replace(self.settings, max_items=items)
+        return replace(self, settings=settings, components=self.components | {"max_items": items})
 
     @property
-    def marks(self) -> dict[str, str]:
+    def is_watched(self) -> bool:
+        return bool(self.definition and self.definition.watch)
+
+    @property
+    def signature(self) -> dict[str, str]:
         """What a run must share with this plan to be resumed by it."""
         limits = [self.settings.max_depth, self.settings.max_pages, self.settings.max_items]
         return {"rules": self.rules, "vars": self.vars, "limits": digest(limits)}
@@ -49,8 +65,8 @@ class Plan:
 
     @property
     def cache_path(self) -> Path | None:
-        specs = [one for one in self.components["downloader_middlewares"] if isinstance(one, ComponentSpec)]
-        paths = [one.options["path"] for one in specs if one.name == "cache" and "path" in one.options]
+        specs = [spec for spec in self.components["downloader_middlewares"] if isinstance(spec, ComponentSpec)]
+        paths = [spec.options["path"] for spec in specs if spec.name == "cache" and "path" in spec.options]
         return Path(paths[-1]) if paths else None
 
     @property
@@ -65,7 +81,7 @@ class Plan:
         return Secrets(self.components["secrets"])
 
 
-def plan_definition(definition: Definition, *, offline: bool = False) -> Plan:
+def plan_definition(definition: Definition, overrides: Mapping[str, str], *, offline: bool = False) -> Plan:
     compiled = compile_definition(definition, offline=offline)
     return Plan(
         path=definition.path,
@@ -74,28 +90,21 @@ def plan_definition(definition: Definition, *, offline: bool = False) -> Plan:
         components=compiled.components,
         settings=definition.settings,
         outputs=definition.outputs,
-        rules=rules_mark(definition),
+        rules=rules_digest(definition),
         vars=digest(definition.vars),
         expect=definition.expect,
         tables=compiled.spider_class.reader.columns.tables,
         expects_items=any(gives_items(page) and not page.is_for_lookups for page in definition.pages.values()),
         definition=definition,
+        overrides=overrides,
+        offline=offline,
     )
 
 
-def plan_spider(path: Path, settings: Settings, *, offline: bool = False) -> Plan:
-    """For a Python file that defines one spider."""
-    module = import_file(path)
-    own = [value for value in vars(module).values() if isinstance(value, type) and value.__module__ == module.__name__]
-    spiders = [one for one in dict.fromkeys(own) if issubclass(one, Spider)]
-    leaves = [one for one in spiders if not any(other is not one and issubclass(other, one) for other in spiders)]
-    if len(leaves) != 1:
-        found = ", ".join(one.__name__ for one in leaves) or "none"
-        raise UsageError(f"{path} must define exactly one subclass of rubberneck.Spider; it has {found}")
-    (spider_class,) = leaves
-    if inspect.isabstract(spider_class):
-        missing = " and ".join(sorted(spider_class.__abstractmethods__))
-        raise UsageError(f"{path}: {spider_class.__name__} needs {missing}")
+def plan_spider(path: Path, overrides: Mapping[str, str], *, offline: bool = False) -> Plan:
+    """The plan for a Python file that defines one spider."""
+    settings = read_settings(overrides)
+    spider_class = _only_spider(path)
     name = path.stem if spider_class.name is Spider.name else spider_class.name
     return Plan(
         path=path,
@@ -105,9 +114,22 @@ def plan_spider(path: Path, settings: Settings, *, offline: bool = False) -> Pla
         settings=settings,
         outputs=(Output(path=Template.literal(f"{name}.jsonl")),),
         rules=digest(path.read_text(encoding="latin-1")),
+        overrides=overrides,
+        offline=offline,
     )
 
 
-def refuse_vars(path: Path, vars: Mapping[str, str]) -> None:
-    if vars:
-        raise UsageError(f"{path} is a Python spider, which has no vars; leave out --var")
+def _only_spider(path: Path) -> type[Spider]:
+    module = import_file(path)
+    own = [value for value in vars(module).values() if isinstance(value, type) and value.__module__ == module.__name__]
+    spiders = [value for value in dict.fromkeys(own) if issubclass(value, Spider)]
+    bases = {base for spider in spiders for base in spider.__mro__[1:]}
+    leaves = [spider for spider in spiders if spider not in bases]
+    if len(leaves) != 1:
+        found = ", ".join(spider.__name__ for spider in leaves) or "none"
+        raise UsageError(f"{path} must define exactly one subclass of rubberneck.Spider; it has {found}")
+    (spider_class,) = leaves
+    if inspect.isabstract(spider_class):
+        missing = " and ".join(sorted(spider_class.__abstractmethods__))
+        raise UsageError(f"{path}: {spider_class.__name__} needs {missing}")
+    return spider_class

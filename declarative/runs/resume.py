@@ -2,85 +2,78 @@
 
 import time
 from collections.abc import Callable
-from typing import Literal, TypeAlias
 
 from declarative.definition.template import run_values
-from declarative.runs.inputs import input_marks
+from declarative.runs.findings import Finding
+from declarative.runs.inputs import input_digests
+from declarative.runs.options import Mode, OnNote
 from declarative.runs.plan import Plan
 from declarative.runs.storage.folder import Run, RunFolder
-from declarative.runs.summary import LIMITS
-from declarative.runs.wording.numbers import span
+from declarative.runs.wording.sentences.resuming import changes
 from rubberneck.errors import RubberneckError, StoreError
 
-Mode: TypeAlias = Literal["auto", "fresh", "resume", "retry_failed"]
-Say: TypeAlias = Callable[[str], None]
 
-_OR_RESUME = "(--resume would have gone on with it.)"
-
-
-def earlier_run(folder: RunFolder, plan: Plan, mode: Mode, say: Say) -> Run | None:
-    """None means a new run. Only the newest run with the plan's marks is resumed unasked."""
+def earlier_run(folder: RunFolder, plan: Plan, mode: Mode, on_note: OnNote) -> Run | None:
+    """The run to go on with, or None for a new one. Only the newest with the plan's signature is resumed unasked."""
     if mode == "fresh":
         return None
     if mode == "retry_failed":
-        return _to_retry(folder, plan, say)
-    last, alike = _candidates(folder, lambda run: run.marks == plan.marks)
+        return _to_retry(folder, plan, on_note)
+    last, alike = _candidates(folder, lambda run: run.signature == plan.signature)
     run = next((run for run in (alike, last) if run and not run.verdict), None)
     if run is None:
         if mode == "resume":
-            say("Starting anew: there is no unfinished run.")
+            on_note(Finding("nothing-to-resume"))
         return None
-    idle, changed = span(time.time() - run.facts["active_at"]), _changed(run, plan)
-    if mode == "resume" or not (objection := _objection(run, plan)):
+    objection = None if mode == "resume" else _objection(run, plan)
+    if objection is None:
         _refuse_custom(run, plan)
-        say(f"Going on with run {run.number}, which stopped {idle} ago" + (f", though {changed}." if changed else "."))
+        on_note(Finding("resumed", run=run.number, idle=_idle_seconds(run), changed=_changed(run, plan)))
         return run
-    if run.marks == plan.marks or not folder.is_running(run):
-        say(f"Starting anew, though run {run.number} is unfinished: {objection}")
+    if run.signature == plan.signature or not folder.is_running(run):
+        on_note(objection)
     return None
 
 
-def way_on(run: Run, mode: Mode) -> str:
-    """How to go on with a run that has stopped."""
-    if run.facts["queue"] == "custom":
-        return "With this scheduler it cannot be resumed; `rubberneck-yaml export` writes what it found."
-    changes = ["without --fresh"] if mode == "fresh" else []
-    changes += ["with --resume"] if run.facts["queue"] == "memory" and mode != "resume" else []
-    but = f", but {' and '.join(changes)}" if changes else ""
-    return f"The run is unfinished, and what it found is saved. To go on, run the same command{but}."
+def beside(error: StoreError) -> StoreError:
+    return StoreError(f"{error} To start a new run beside it, use --fresh.")
 
 
-def _objection(run: Run, plan: Plan) -> str | None:
+def _objection(run: Run, plan: Plan) -> Finding | None:
     """Why an unfinished run is not resumed unasked."""
-    if "custom" in (run.facts["queue"], plan.queue):
-        return "only the schedulers sqlite and memory can resume."
+    if "custom" in (run.queue, plan.queue):
+        return Finding("unfinished-scheduler", run=run.number, scheduler="custom")
     if changed := _changed(run, plan):
-        return f"{changed}. {_OR_RESUME}"
-    if "memory" in (run.facts["queue"], plan.queue):
-        return f"the scheduler is memory. {_OR_RESUME}"
-    if (idle := time.time() - run.facts["active_at"]) > plan.settings.resume_within:
-        return f"it stopped {span(idle)} ago, longer than resume_within. {_OR_RESUME}"
+        return Finding("unfinished-changed", run=run.number, changed=changed)
+    if "memory" in (run.queue, plan.queue):
+        return Finding("unfinished-scheduler", run=run.number, scheduler="memory")
+    idle = _idle_seconds(run)
+    if idle > plan.settings.resume_within:
+        return Finding("unfinished-old", run=run.number, idle=idle)
     return None
 
 
-def _to_retry(folder: RunFolder, plan: Plan, say: Say) -> Run:
+def _idle_seconds(run: Run) -> float:
+    active_at: float = run.facts["active_at"]
+    return time.time() - active_at
+
+
+def _to_retry(folder: RunFolder, plan: Plan, on_note: OnNote) -> Run:
     """The rules may have been mended since. Other vars or limits would mix two crawls in one output."""
-    last, run = _candidates(folder, lambda run: {**run.marks, "rules": plan.rules} == plan.marks)
+    last, run = _candidates(folder, lambda run: {**run.signature, "rules": plan.rules} == plan.signature)
     if last is None:
         raise RubberneckError(f"{plan.name} has no run yet, so nothing has failed; leave out --retry-failed")
     if run is None:
         raise RubberneckError(
-            f"cannot reopen run {last.number}: {_changed(last, plan)}. "
+            f"cannot reopen run {last.number}: {changes(_changed(last, plan))}. "
             "Give --retry-failed the same --var, --set and --limit as that run had"
         )
-    if run.verdict and (limit := run.verdict["ending"]) in LIMITS:
-        raise RubberneckError(f"run {run.number} has reached {limit}, and takes no more; leave out --retry-failed")
+    if run.ending and run.ending.is_limit:
+        raise RubberneckError(
+            f"run {run.number} has reached {run.ending.id}, and takes no more; leave out --retry-failed"
+        )
     _refuse_custom(run, plan)
-    changed = _changed(run, plan)
-    say(
-        f"Trying the failed requests and the gaps of run {run.number} again"
-        + (f", though {changed}." if changed else ".")
-    )
+    on_note(Finding("retrying", run=run.number, changed=_changed(run, plan)))
     return run
 
 
@@ -99,20 +92,18 @@ def _candidates(folder: RunFolder, suits: Callable[[Run], bool]) -> tuple[Run | 
     return last, None
 
 
-def beside(error: StoreError) -> StoreError:
-    return StoreError(f"{error} To start a new run beside it, use --fresh.")
-
-
-def _changed(run: Run, plan: Plan) -> str:
-    names = [name for name, mark in plan.marks.items() if run.marks[name] != mark]
-    changes = [f"the {' and '.join(names)}"] if names else []
-    earlier = run.facts.get("inputs", {})
-    changes += [
-        name for name, mark in input_marks(plan, run_values(run.started_at)).items() if earlier.get(name, mark) != mark
-    ]
-    return f"{' and '.join(changes)} changed" if changes else ""
+def _changed(run: Run, plan: Plan) -> list[str]:
+    """The names of what differs between the run and the plan."""
+    changed = []
+    if parts := [name for name, digest in plan.signature.items() if run.signature[name] != digest]:
+        changed.append(f"the {' and '.join(parts)}")
+    earlier = run.facts["inputs"]
+    for name, digest in input_digests(plan, run_values(run.started_at)).items():
+        if earlier.get(name, digest) != digest:
+            changed.append(name)
+    return changed
 
 
 def _refuse_custom(run: Run, plan: Plan) -> None:
-    if "custom" in (run.facts["queue"], plan.queue):
+    if "custom" in (run.queue, plan.queue):
         raise RubberneckError(f"cannot reopen run {run.number}: only the schedulers sqlite and memory can do that")

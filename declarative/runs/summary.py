@@ -1,39 +1,32 @@
-"""What there is to say of a run, as data. `--stats` writes it as it is."""
+"""All that is known of a run, as data."""
 
-from dataclasses import asdict, dataclass, field
-from typing import Any, Literal, NamedTuple
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Literal, Self
 
+from declarative.runs.findings import Ending, Finding
 from declarative.runs.storage.folder import Run
+from rubberneck.downloader import errors
+from rubberneck.model import Secrets
 from rubberneck.store import RequestState, StoreReader
 
-VERSION = 1
-# The endings of a run that has all that it was allowed.
-LIMITS = ("max_items", "max_pages")
-# What a run's verdict keeps of its summary, besides `healthy` and `tables`.
-_OF_WATCH = ("changes", "watch_notes", "undelivered")
-OF_THE_VERDICT = ("problems", "ending", "gaps", "list_pages", "gap_pages", "blank_pages", "duplicates", *_OF_WATCH)
-_MOST_REASONS, MOST_EXAMPLES = 200, 100
-
-
-class Replaced(NamedTuple):
-    """An output that held a much larger run."""
-
-    path: str
-    run: int
-    items: int
+MOST_EXAMPLES = 100
+_MOST_REASONS = 200
+# What a run's verdict keeps of its summary: plain values, and lists of findings.
+_PLAIN = ("tables", "gaps", "list_pages", "blank_pages", "duplicates", "changes")
+_FINDINGS = ("findings", "gap_pages", "watch_notes", "undelivered")
+_NOTE_KEYS = ("id", "kind", "reason", "count", "field", "url", "example", "hint")
 
 
 @dataclass(kw_only=True)
 class Summary:
-    """`tables` and `baseline` (the last healthy run's) are as `items.measure` gives them."""
+    """`tables` and `baseline` (the last healthy run's) are as `storage.items.measure` gives them."""
 
-    version: int = VERSION
     name: str
     run: int
     started_at: str
     state: Literal["healthy", "unhealthy", "unfinished", "running"]
-    problems: list[str] = field(default_factory=list)
-    ending: str | None = None  # why it ended early, if it did
+    findings: list[Finding] = field(default_factory=list)  # its problems
+    ending: Ending | None = None
     seconds: float
     pages: int
     pages_by_type: dict[str, int]
@@ -44,7 +37,7 @@ class Summary:
     pending: int
     gaps: int = 0
     list_pages: int = 0
-    gap_pages: list[dict[str, str]] = field(default_factory=list)  # `url`, `reason`
+    gap_pages: list[Finding] = field(default_factory=list)  # each with its `url`
     blank_pages: dict[str, dict[str, Any]] = field(default_factory=dict)  # by page type, as `Blanks.to_json` has it
     duplicates: int = 0
     cached: int = 0
@@ -56,13 +49,10 @@ class Summary:
     dead_links: list[dict[str, str]]
     workers: list[dict[str, Any]] = field(default_factory=list)  # of a cluster: `name`, `done`, `active`
     outputs: list[str] = field(default_factory=list)
-    output_notes: list[str] = field(default_factory=list)
+    output_notes: list[Finding] = field(default_factory=list)
     changes: dict[str, int] | None = None  # by kind; None without `watch`
-    watch_notes: list[str] = field(default_factory=list)
-    undelivered: list[str] = field(default_factory=list)  # a sentence for each address
-    # For the advice that follows a run, and not in the stats.
-    doubts_selectors: bool = False
-    replaced: list[Replaced] = field(default_factory=list)
+    watch_notes: list[Finding] = field(default_factory=list)
+    undelivered: list[Finding] = field(default_factory=list)
 
     @property
     def healthy(self) -> bool:
@@ -77,22 +67,55 @@ class Summary:
         is_finished = self.state in ("healthy", "unhealthy")
         return is_finished and not (self.gaps or self.failed or self.failed_blanks or self.ending)
 
-    def to_json(self) -> dict[str, Any]:
-        stats = asdict(self) | {"healthy": self.healthy, "complete": self.complete}
-        left_out = ("doubts_selectors", "replaced", *(() if self.changes else _OF_WATCH))
-        return {name: value for name, value in stats.items() if name not in left_out}
+    @property
+    def is_at_limit(self) -> bool:
+        return self.ending is not None and self.ending.is_limit
+
+    @property
+    def is_unreachable(self) -> bool:
+        """Whether no page came, and only for want of a connection."""
+        causes = {failure["id"] for failure in self.failures}
+        if self.ending and not causes:
+            # A login that gets no answer ends the run, and is no request of its own.
+            causes = {self.ending.cause}
+        return not self.pages and bool(causes) and causes.issubset(errors.NO_NETWORK)
+
+    def ended_by(self, ending_id: str) -> bool:
+        return self.ending is not None and self.ending.id == ending_id
+
+    def masked(self, secrets: Secrets) -> Self:
+        """A copy that may be shown. The store has masked the failures, notes and dead links."""
+        findings: dict[str, Any] = {
+            name: [finding.masked(secrets) for finding in getattr(self, name)] for name in (*_FINDINGS, "output_notes")
+        }
+        return replace(
+            self,
+            ending=self.ending.masked(secrets) if self.ending else None,
+            blank_pages=secrets.mask_all(self.blank_pages),
+            outputs=secrets.mask_all(self.outputs),
+            **findings,
+        )
+
+    def verdict(self) -> dict[str, Any]:
+        """What the store keeps once the run has finished."""
+        return {
+            "healthy": self.healthy,
+            "ending": asdict(self.ending) if self.ending else None,
+            **{name: getattr(self, name) for name in _PLAIN},
+            **{name: [finding.to_json() for finding in getattr(self, name)] for name in _FINDINGS},
+        }
 
 
 def summarise(run: Run, reader: StoreReader, tables: dict[str, Any]) -> Summary:
-    facts, counts = reader.facts(), reader.request_counts()
-    verdict, pages = facts.get("verdict") or {}, facts.get("pages", {})
+    facts = reader.facts()
+    counts = reader.request_counts()
+    pages = facts.get("pages", {})
     cached, oldest = reader.outcomes.count_and_least("cached_at")
-    return Summary(
+    summary = Summary(
         name=facts["name"],
         run=run.number,
         started_at=facts["started_at"],
-        state="unfinished" if not verdict else "healthy" if verdict["healthy"] else "unhealthy",
-        **{name: verdict[name] for name in OF_THE_VERDICT if name in verdict},
+        state="unfinished",
         cached=cached,
         cache_age=round(max(0, facts["active_at"] - oldest)) if cached else 0,
         seconds=round(facts.get("seconds", 0), 3),
@@ -106,17 +129,21 @@ def summarise(run: Run, reader: StoreReader, tables: dict[str, Any]) -> Summary:
         tables=tables,
         workers=facts.get("workers") or [],
         failures=[_failures(reader, reason, count) for reason, count in reader.failure_counts()[:_MOST_REASONS]],
-        notes=[
-            {name: getattr(note, name) for name in ("kind", "reason", "count", "url", "example", "hint")}
-            for note in reader.notes()
-        ],
+        notes=[{name: getattr(note, name) for name in _NOTE_KEYS} for note in reader.notes()],
         dead_links=[
             {"url": url, "reason": reason, "found_on": page} for url, reason, page in reader.dead_links(MOST_EXAMPLES)
         ],
     )
+    if not (verdict := run.verdict):
+        return summary
+    kept: dict[str, Any] = {name: verdict[name] for name in _PLAIN}
+    kept |= {name: [Finding(**stored) for stored in verdict[name]] for name in _FINDINGS}
+    # They are None for a run that did not count them.
+    kept["blank_pages"] = kept["blank_pages"] or {}
+    return replace(summary, state="healthy" if run.is_healthy else "unhealthy", ending=run.ending, **kept)
 
 
 def _failures(reader: StoreReader, reason: str, count: int) -> dict[str, Any]:
     found = reader.failures(reason, MOST_EXAMPLES)
     examples = [{"url": failure.url, "detail": failure.detail} for failure in found]
-    return {"reason": reason, "count": count, "hint": found[0].hint, "examples": examples}
+    return {"id": found[0].id, "reason": reason, "count": count, "hint": found[0].hint, "examples": examples}

@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from declarative.definition.template import run_values
 from declarative.extract import accepts
-from declarative.watch.rules import Marks, WatchedType
+from declarative.watch.rules import RuleDigests, WatchedType
 from declarative.watch.sightings import Sighting
 from declarative.watch.store import WatchStore
 from rubberneck.store import codec
@@ -42,10 +42,15 @@ class Uncompared:
 class Comparison:
     """For one run, inside the store's transaction. To compare the same items again changes nothing."""
 
-    def __init__(self, store: WatchStore, series: int, run: int, started_at: str, marks: Marks) -> None:
-        self._store, self._series, self._run, self._started_at, self._marks = store, series, run, started_at, marks
+    def __init__(self, store: WatchStore, series: int, run: int, started_at: str, digests: RuleDigests) -> None:
+        self._store = store
+        self._series = series
+        self._run = run
+        self._started_at = started_at
+        self._digests = digests
         self._at = datetime.now(UTC).isoformat(timespec="seconds")
-        self._run_values, self._left = run_values(datetime.fromisoformat(started_at)), Uncompared()
+        self._run_values = run_values(datetime.fromisoformat(started_at))
+        self._left = Uncompared()
 
     def make(self, types: Iterable[WatchedType], sightings: Iterable[Sighting], *, is_complete: bool) -> Uncompared:
         execute, left = self._store.execute, self._left
@@ -74,8 +79,8 @@ class Comparison:
 
     def _enter(self, watched: WatchedType) -> tuple[int, bool]:
         """Note the type's rules. Gives its id, and whether it starts with this run, as after an edit to its key."""
-        execute, key_rule = self._store.execute, watched.key_rule(self._marks)
-        rules = {name: watched.rule(name, self._marks) for name in watched.columns}
+        execute, key_rule = self._store.execute, watched.key_rule(self._digests)
+        rules = {name: watched.rule(name, self._digests) for name in watched.columns}
         sql = "SELECT id, since, key_rule, rules FROM types WHERE series = ? AND name = ?"
         if (row := execute(sql, (self._series, watched.name)).fetchone()) is None:
             values = (self._series, watched.name, self._started_at, key_rule, json.dumps(rules))

@@ -23,14 +23,14 @@ _VERSION, _MOST_CHANGES = 1, 500
 
 
 class Address:
-    """It is a secret, so people know it by its `label`, and the store by its `mark`."""
+    """It is a secret, so people know it by its `label`, and the store by its `digest`."""
 
     def __init__(self, place: int, written: str, url: str, timeout: float) -> None:
         self._url, self._timeout, self.is_webhook = url.strip(), timeout, urls.is_http(url.strip())
         scheme = re.match(r"\w+://", self._url)
         self.label = f"address {place} of notify ({scheme[0] if scheme else ''}***)"
         # As it is written, so that its messages still go out once a wrong ${env.NAME} is mended.
-        self.mark = sha256(written.encode(errors="replace")).hexdigest()
+        self.digest = sha256(written.encode(errors="replace")).hexdigest()
 
     def fault(self) -> str | None:
         """Why nothing can ever be sent to it."""
@@ -90,7 +90,7 @@ class Outbox:
 
     def add(self, event: str, text: str, addresses: list[Address] | None = None, **more: Any) -> None:
         body = json.dumps(message(event, self._name, self._run, text, **more))
-        rows = [(self._series, one.mark, body) for one in (self._addresses if addresses is None else addresses)]
+        rows = [(self._series, one.digest, body) for one in (self._addresses if addresses is None else addresses)]
         self._store.execute_many("INSERT INTO messages VALUES (NULL, ?, ?, ?)", rows)
 
     def add_changes(self) -> None:
@@ -107,12 +107,12 @@ class Outbox:
             text = wording.digest(self._name, counts, self._store.changes([self._series], "number > ?", self._told))
             self.add("changes", text, [one for one in self._addresses if not one.is_webhook])
 
-    def deliver(self) -> Iterator[str]:
-        """Gives a sentence for each address that failed. It gets no later message before the one that it missed."""
+    def deliver(self) -> Iterator[tuple[Address, str]]:
+        """Gives each address that failed, with the reason. It gets no later message before the one that it missed."""
         sql = "SELECT number, message FROM messages WHERE series = ? AND address = ? ORDER BY number LIMIT 1"
         for address in self._addresses:
-            while waiting := self._store.execute(sql, (self._series, address.mark)).fetchone():
+            while waiting := self._store.execute(sql, (self._series, address.digest)).fetchone():
                 if reason := address.send(json.loads(waiting[1])):
-                    yield f"Not delivered to {address.label}: {reason}. The next run will try again."
+                    yield address, reason
                     break
                 self._store.execute("DELETE FROM messages WHERE number = ?", waiting[:1])

@@ -15,7 +15,7 @@ _CLOCK = {*RUN, "page.fetched_at"}
 
 
 @dataclass(frozen=True)
-class Marks:
+class RuleDigests:
     """Digests of the definition: of its rules without their fields, of those by page type, and of its Python."""
 
     crawl: str
@@ -53,23 +53,23 @@ class WatchedType:
             and not self._made_from(name) & unsteady
         ]
 
-    def rule(self, name: str, marks: Marks) -> str:
+    def rule(self, name: str, digests: RuleDigests) -> str:
         """Text that changes with any edit that may change this column's values. It is part of the store's format."""
         sources, settings = self._made_from(name), self._definition.settings
         parts = [settings.locale, settings.timezone]
         if not any(field.name == name for field in self._fields):
             # It comes from a table's header, a hook, or a field that stands for several columns.
             sources |= {field.name for field in self._fields if field.name not in self._declared}
-            parts.append(marks.crawl)
+            parts.append(digests.crawl)
         steps = walk([field for field in self._fields if field.name in sources], Transform)
         if any(step.name == "python" for step in steps) or any(page.process for page in self._pages):
-            parts.append(marks.python)
-        by_page = [marks.fields.get(page, {}) for page in ("", *(page.name for page in self._pages))]
+            parts.append(digests.python)
+        by_page = [digests.fields.get(page, {}) for page in ("", *(page.name for page in self._pages))]
         return json.dumps(parts + sorted({rules[one] for rules in by_page for one in sources if one in rules}))
 
-    def key_rule(self, marks: Marks) -> str:
+    def key_rule(self, digests: RuleDigests) -> str:
         """The same for which keys a run finds."""
-        return json.dumps([self._definition.settings.max_depth, {one: self.rule(one, marks) for one in self.key or ()}])
+        return json.dumps([self._definition.settings.max_depth, {one: self.rule(one, digests) for one in self.key or ()}])
 
     def _made_from(self, name: str) -> set[str]:
         """The name itself, the placeholders that it uses, and theirs."""

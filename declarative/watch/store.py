@@ -87,6 +87,10 @@ class WatchStore:
         sql = "SELECT id, run, started_at, is_healthy FROM series WHERE id = ?"
         return Series(*self.execute(sql, (own,)).fetchone())
 
+    def note_run(self, series: int, run: int, started_at: str, is_healthy: bool | None) -> None:
+        sql = "UPDATE series SET run = ?, started_at = ?, is_healthy = ? WHERE id = ?"
+        self.execute(sql, (run, started_at, is_healthy, series))
+
     def forget(self, vars: Mapping[str, str]) -> None:
         with self.transaction():
             self.execute_many("DELETE FROM series WHERE id = ?", [(series,) for series in self.series_ids(vars)])
@@ -97,6 +101,10 @@ class WatchStore:
         sql = f"SELECT change FROM changes WHERE series IN (SELECT value FROM json_each(?)) AND {condition}"
         rows = self.execute(f"{sql} ORDER BY {order}", (json.dumps(series_ids), *values))
         return (json.loads(text) for (text,) in rows)
+
+    def changes_since(self, series_ids: Sequence[int], earliest: str, *, newest_first: bool) -> Iterator[Change]:
+        order = "number DESC" if newest_first else "number"
+        return self.changes(series_ids, "json_extract(change, '$.at') >= ?", earliest, order=order)
 
     def counts(self, series: int, started_at: str) -> dict[str, int]:
         sql = "SELECT kind, count(*) FROM changes WHERE series = ? AND started_at = ? GROUP BY kind"

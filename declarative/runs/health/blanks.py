@@ -34,18 +34,21 @@ class Blanks:
 def find_blanks(
     definition: Definition, outcomes: Outcomes, pages: Mapping[str, int], baseline: Baseline | None
 ) -> dict[str, Blanks]:
-    """`pages` has how many of each type were read."""
+    """The blank pages of each type. `pages` has how many of each type were read."""
     watched = {name for name, page in definition.pages.items() if not page.is_list and _has_rules(page)}
+    if not watched:
+        return {}
     found: defaultdict[str, list[Outcome]] = defaultdict(list)
-    for outcome in outcomes.having(TALLY) if watched else ():
-        name, tally = outcome.request.meta.get("page"), Tally.of(outcome.facts)
+    for outcome in outcomes.having(TALLY):
+        name = outcome.request.meta.get("page")
+        tally = Tally.of(outcome.facts)
         if name in watched and outcome.request.role != "index" and not outcome.failure and tally and tally.is_blank:
             found[name].append(outcome)
-    totals = {name: max(pages.get(name, 0), len(blank)) for name, blank in found.items()}
-    return {
-        name: Blanks(blank, totals[name], _excess(name, len(blank), totals[name], baseline))
-        for name, blank in found.items()
-    }
+    blanks = {}
+    for name, blank in found.items():
+        total = max(pages.get(name, 0), len(blank))
+        blanks[name] = Blanks(blank, total, _excess(name, len(blank), total, baseline))
+    return blanks
 
 
 def _has_rules(page: PageType) -> bool:
@@ -54,7 +57,7 @@ def _has_rules(page: PageType) -> bool:
 
 
 def _excess(page_type: str, blank: int, pages: int, baseline: Baseline | None) -> int:
-    if not (baseline and baseline.has_kept_its_fields(page_type)):
+    if not (baseline and baseline.has_kept_its_fields(page_type)) or baseline.verdict["blank_pages"] is None:
         return 0
-    earlier = baseline.verdict.get("blank_pages", {}).get(page_type)
+    earlier = baseline.verdict["blank_pages"].get(page_type)
     return max(0, blank - round(pages * earlier["count"] / earlier["of"])) if earlier else blank

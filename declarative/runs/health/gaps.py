@@ -6,6 +6,7 @@ from functools import cached_property
 
 from declarative.definition.model import Definition, Field, PageType
 from declarative.definition.ranges import SpelledRange
+from declarative.runs.findings import Finding
 from declarative.runs.storage.digests import digest
 from declarative.runs.wording.numbers import counted
 from declarative.spider import paging
@@ -22,7 +23,7 @@ _VALUES: dict[type, type] = {range: int, SpelledRange: str}
 @dataclass(frozen=True, slots=True)
 class Gap:
     outcome: Outcome
-    reason: str
+    reason: Finding
 
 
 class GapFinder:
@@ -35,12 +36,13 @@ class GapFinder:
         self._is_cut_short = is_cut_short
 
     def find(self) -> tuple[list[Gap], int]:
-        """And how many list pages there are."""
-        gaps, pages = [], 0
+        """Gives the gaps, and how many list pages there are."""
+        gaps = []
+        pages = 0
         for outcome in self._list_pages():
             pages += 1
-            if reason := outcome.failure or self._reason(outcome):
-                gaps.append(Gap(outcome, reason))
+            if reason := self._reason(outcome):
+                gaps.append(Gap(outcome, Finding(reason.id, url=outcome.request.url, **reason.facts)))
         return gaps, pages
 
     def _list_pages(self) -> Iterator[Outcome]:
@@ -50,12 +52,15 @@ class GapFinder:
         pages = self._definition.pages
         return pages.get(request.meta.get("page", "")) or next(iter(pages.values()))
 
-    def _reason(self, outcome: Outcome) -> str | None:
-        request, now = outcome.request, _tally(self._now, outcome)
+    def _reason(self, outcome: Outcome) -> Finding | None:
+        if outcome.failure:
+            return Finding("page-failed", reason=outcome.failure)
+        request = outcome.request
+        now = _tally(self._now, outcome)
         if now.is_rightly_empty or (self._is_cut_short and not Tally.of(outcome.facts)):
             return None
         if now.dead and request.role == "index":
-            return f"HTTP {now.dead}"
+            return Finding("page-dead", status=now.dead)
         if self._before is None:
             return None
         earlier = self._earlier(request.fingerprint())
@@ -70,49 +75,50 @@ class GapFinder:
             return None
         return loss or self._lost_next(request, now, was)
 
-    def _loss(self, outcome: Outcome, now: Tally, was: Tally) -> str | None:
+    def _loss(self, outcome: Outcome, now: Tally, was: Tally) -> Finding | None:
         if now.dead:
-            return f"HTTP {now.dead}"
+            return Finding("page-dead", status=now.dead)
         if was.items and not now.items:
-            return f"no items, where there were {was.items:,}" + _titled(now)
+            return Finding("items-lost", before=was.items, title=now.title)
         # Where a rule has `when`, a page that looks as it did may rightly give no link.
-        page, has_changed = self._page_type(outcome.request), not (now.layout and _has_kept(now.layout, was.layout))
+        page = self._page_type(outcome.request)
+        has_changed = not (now.layout and _has_kept(now.layout, was.layout))
         if was.links and not now.links and (has_changed or not all(rule.when for rule in page.follow)):
-            return f"no links, where there were {was.links:,}" + _titled(now)
+            return Finding("links-lost", before=was.links, title=now.title)
         is_wanted = page.detail and not page.detail.when
         if is_wanted and was.details >= was.items > 0 and not now.details and self._now.item_count(outcome):
-            return f"no links to detail pages, where there were {was.details:,}"
+            return Finding("details-lost", before=was.details)
         return None
 
-    def _merger(self, outcome: Outcome, earlier: Outcome) -> str | None:
+    def _merger(self, outcome: Outcome, earlier: Outcome) -> Finding | None:
         """Which of two ways to one page reads it is chance. It is a loss only if they were two pages before."""
         target = _resolved(self._now, outcome)
         other = target and self._earlier(target.request.fingerprint())
-        return f"now leads to {other.request.url}" if other and other.id != earlier.id else None
+        return Finding("page-merged", target=other.request.url) if other and other.id != earlier.id else None
 
-    def _lost_next(self, request: Request, now: Tally, was: Tally) -> str | None:
+    def _lost_next(self, request: Request, now: Tally, was: Tally) -> Finding | None:
         rule = self._page_type(request).next
         if not rule or rule.condition or rule.rule.when or isinstance(rule.max_pages, Field) or now.items < was.items:
             return None
         if (following := self._giving(was.next)) and address_checksum(following.request.url) in now.addresses:
-            return f"next found nothing, though the page still links to {following.request.url}"
+            return Finding("next-lost", target=following.request.url)
         return None
 
-    def _odd_ending(self, outcome: Outcome, now: Tally) -> str | None:
-        """For a list that is asked for page after page until one gives nothing."""
+    def _odd_ending(self, outcome: Outcome, now: Tally) -> Finding | None:
+        """What is wrong with the end of a list that is asked for page after page until one gives nothing."""
         state = outcome.request.meta[paging.PAGING]
         if not (chain := self._earlier_chain(state.get("first"))):
             return None
         end = chain[-1]
         if now.dead:
             later = sum(tally.gave for tally in chain[state["number"] :])
-            return f"HTTP {now.dead}, with {counted(later, 'page')} to go" if later and not end.dead else None
+            return Finding("page-dead", status=now.dead, pages_to_go=later) if later and not end.dead else None
         if now.lacks_list:
-            return None if end.lacks_list else "no list at all under each"
+            return None if end.lacks_list else Finding("list-missing")
         is_alike = (
             _has_kept(now.layout, chain[0].layout) if end.gave or end.dead or end.is_repeat else _is_like(now, end)
         )
-        return None if is_alike else "unlike the page that ended the list before" + _titled(now)
+        return None if is_alike else Finding("odd-end", title=now.title)
 
     def _earlier_chain(self, fingerprint: str | None) -> list[Tally]:
         chain: dict[int, Tally] = {}
@@ -121,7 +127,7 @@ class GapFinder:
         return list(chain.values())
 
     def _may_have_gone(self, request: Request, was: Tally) -> bool:
-        """Lists shrink from the end."""
+        """Whether the page was at the end of its list, which is where lists shrink."""
         if paging.PAGING in request.meta:
             return not self._giving(was.next)
         return any(self._ends_of_ranges.get(key, place) < place for key, place in self._places_in_ranges(request))
@@ -140,8 +146,11 @@ class GapFinder:
         """Each range is told apart by the values of the other loops."""
         loops = Route.of(request.meta).loops if request.referer is None and request.role == "page" else {}
         for index, start in enumerate(self._definition.start_urls):
-            for name, choices in start.loops.items() if start.to == request.meta.get("page") else ():
-                if type(value := loops.get(name)) is _VALUES.get(type(choices)) and value in choices:
+            if start.to != request.meta.get("page"):
+                continue
+            for name, choices in start.loops.items():
+                value = loops.get(name)
+                if type(value) is _VALUES.get(type(choices)) and value in choices:
                     yield digest([index, name, {**loops, name: None}]), choices.index(value)
 
     def _earlier(self, fingerprint: str | None) -> Outcome | None:
@@ -162,7 +171,7 @@ def _resolved(outcomes: Outcomes, outcome: Outcome | None) -> Outcome | None:
 
 
 def _tally(outcomes: Outcomes, outcome: Outcome) -> Tally:
-    """A page that was never read has none, and nor has one in a store of version 1. What it left is counted."""
+    """The page's tally or, if none was taken, a count of what the page left in the store."""
     if tally := Tally.of(outcome.facts):
         return tally
     links = [link for link in outcomes.links(outcome) if not link.is_part]
@@ -177,9 +186,5 @@ def _has_kept(layout: list[int], earlier: list[int]) -> bool:
     return not layout or len(earlier) < _ENOUGH_TO_GO_BY or len({*layout} & {*earlier}) >= len(earlier) * _ALIKE
 
 
-def _is_like(one: Tally, other: Tally) -> bool:
-    return len({*one.layout} & {*other.layout}) >= len({*one.layout, *other.layout}) * _ALIKE
-
-
-def _titled(tally: Tally) -> str:
-    return f' (its title is "{tally.title}")' if tally.title else ""
+def _is_like(page: Tally, other: Tally) -> bool:
+    return len({*page.layout} & {*other.layout}) >= len({*page.layout, *other.layout}) * _ALIKE

@@ -30,11 +30,11 @@ class Ledger:
         """What `run` would replace."""
         if target.append or target.is_stream or not formats.may_exist(target.path, run.facts["tables"]):
             return None
-        if entry := self._entries().get(self._key(target)):
-            return Content(*entry)
-        # Runs of version 1 kept no ledger.
-        earlier = next((one for one in self._folder.runs() if one.is_healthy and not one.digests), None)
-        return Content(earlier.number, earlier.items) if earlier else None
+        entry = self._entries().get(self._key(target))
+        return Content(*entry) if entry else None
+
+    def exists(self) -> bool:
+        return self._path.exists()
 
     def record(self, targets: Iterable[Target], content: Content) -> None:
         if entries := {self._key(target): content for target in targets if not target.is_stream}:

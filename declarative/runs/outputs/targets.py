@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from declarative.definition.model import Definition, Output
-from declarative.runs.options import RunOptions
+from declarative.runs.findings import Finding
 from declarative.runs.summary import Summary
 from rubberneck.errors import OutputError, UsageError
-from rubberneck.export import Dataset, Notes, files, formats
+from rubberneck.export import Dataset, Notes, Written, files, formats
 from rubberneck.system import legal_path
 
 
@@ -23,11 +23,14 @@ class Target:
         return self.path == formats.STANDARD_OUTPUT
 
 
-def targets_of(outputs: Sequence[Output], given: Sequence[str], values: Mapping[str, str]) -> list[Target]:
-    """A path that the definition appends to is appended to under `-o` too, or its history would be replaced."""
+def targets_of(outputs: Sequence[Output], given: Sequence[str] | None, values: Mapping[str, str]) -> list[Target]:
+    """The `given` paths or, if they are None, the definition's `outputs`."""
     own = [Target(_legal(output.path.render_text(values) or ""), output.append) for output in outputs]
+    if given is None:
+        return list(dict.fromkeys(own))
+    # A path that the definition appends to is appended to under `-o` too, or its history would be replaced.
     appended = {files.real_path(target.path) for target in own if target.append}
-    return list(dict.fromkeys([Target(path, files.real_path(path) in appended) for path in map(_legal, given)] or own))
+    return list(dict.fromkeys(Target(path, files.real_path(path) in appended) for path in map(_legal, given)))
 
 
 def _legal(target: str) -> str:
@@ -36,26 +39,28 @@ def _legal(target: str) -> str:
 
 def watch_paths(definition: Definition | None, values: Mapping[str, str]) -> list[str]:
     outputs = definition.watch.outputs if definition and definition.watch else ()
-    return [target.path for target in targets_of(outputs, (), values)]
+    return [target.path for target in targets_of(outputs, None, values)]
 
 
-def prepare(targets: Sequence[Target], tables: Mapping[str, Sequence[str]], options: RunOptions) -> None:
+def prepare(targets: Sequence[Target], tables: Mapping[str, Sequence[str]], reports: Sequence[str]) -> None:
     for target in targets:
         formats.prepare(target.path, tables, target.append)
-    for path in options.accounts:
+    for path in reports:
         with formats.naming_errors(f"write {path}"):
             files.check_writable([path])
 
 
 def check_closed(paths: Iterable[str], tables: Collection[str]) -> None:
-    """Before any is replaced. A database is written in place, so it may stay open."""
+    """Raise if another program holds one of the files open. A database is written in place, so it may stay open."""
     for path in paths:
-        for one in () if formats.is_database(path) else filter(None, (path, formats.partial_target(path))):
-            files.check_closed({one, *files.paths_by_type(one, tables, Notes()).values()})
+        if formats.is_database(path):
+            continue
+        for name in filter(None, (path, formats.partial_target(path))):
+            files.check_closed({name, *files.paths_by_type(name, tables, Notes()).values()})
 
 
 def refuse_clashes(reads: Sequence[Path], writes: Sequence[str], runs: Path) -> None:
-    """`runs` is the folder of the site's stores."""
+    """Raise if a file would be written twice, or is one that is read. `runs` is the folder of the site's stores."""
     taken = dict.fromkeys((files.real_path(str(path)) for path in reads), "is read by the definition")
     taken |= dict.fromkeys((files.real_path(str(path)) for path in runs.glob("*.db")), "is one of the site's stores")
     for path in writes:
@@ -77,10 +82,14 @@ def write_outputs(
         except OutputError as error:
             errors.append(str(error))
         else:
-            summary.outputs += written.paths
-            summary.output_notes += written.notes
+            note_written(written, summary)
     if errors:
         raise OutputError("\n".join(errors))
+
+
+def note_written(written: Written, summary: Summary) -> None:
+    summary.outputs += written.paths
+    summary.output_notes += [Finding("output-adjusted", text=note) for note in written.notes]
 
 
 def discard_partial(targets: Sequence[Target], dataset: Dataset) -> None:
@@ -92,7 +101,3 @@ def discard_partial(targets: Sequence[Target], dataset: Dataset) -> None:
 def write_text(path: Path, text: str) -> None:
     with formats.naming_errors(f"write {path}"), files.replacing([str(path)]) as (draft,):
         draft.write_text(text, encoding="utf-8", errors="replace")
-
-
-def write_stats(path: Path, summary: Summary) -> None:
-    write_text(path, json.dumps(summary.to_json(), indent=2) + "\n")

@@ -26,32 +26,38 @@ def digest(value: Any) -> str:
     return blake2b(json.dumps(value, sort_keys=True, default=str).encode(), digest_size=8).hexdigest()
 
 
-def rules_mark(definition: Definition) -> str:
+def rules_digest(definition: Definition) -> str:
     return digest([definition.rules_digest, _python(definition)])
 
 
 def digests_of(definition: Definition) -> Digests:
-    written, ignored = definition.written, definition.expect.ignore_vars
+    written = definition.written
     pages = {name: _mapping(page) for name, page in written["pages"].items()}
-    fields = {
-        name: {key: rule for part in _FIELDS for key, rule in _mapping(page.get(part)).items()}
-        for name, page in pages.items()
-    }
-    for name, page_type in definition.pages.items():
-        for listed in page_type.expand:
-            fields[name] |= _mapping(_mapping(fields[name].get(listed)).get("fields"))
-    fields[CARRIED] = {}
-    for rule in (rule for page in pages.values() for rule in _follow(page)):
-        for name, field in _mapping(_mapping(rule).get("carry")).items():
-            fields[CARRIED].setdefault(name, []).append(field)
     # As a list, since the first page type reads the start URLs.
     ways = [[name, _bare(page) | {"follow": [*map(_bare, _follow(page))]}] for name, page in pages.items()]
     has_hooks = any(page.parse or page.process for page in definition.pages.values())
+    fields = _field_rules(definition, pages)
+    ignored = definition.expect.ignore_vars
     return Digests(
         crawl=digest([written["start_urls"], ways, written["login"], has_hooks and _python(definition)]),
         fields={page: {name: digest(rule) for name, rule in rules.items()} for page, rules in fields.items()},
         vars={name: digest(value) for name, value in definition.vars.items() if name not in ignored},
     )
+
+
+def _field_rules(definition: Definition, pages: Mapping[str, Mapping[str, Any]]) -> dict[str, dict[str, Any]]:
+    """Each field's rule as it is written, by page type and name."""
+    fields: dict[str, dict[str, Any]] = {}
+    carried: dict[str, list[Any]] = {}
+    for name, page in pages.items():
+        rules = {key: rule for part in _FIELDS for key, rule in _mapping(page.get(part)).items()}
+        for listed in definition.pages[name].expand:
+            rules |= _mapping(_mapping(rules.get(listed)).get("fields"))
+        fields[name] = rules
+        for link_rule in _follow(page):
+            for key, rule in _mapping(_mapping(link_rule).get("carry")).items():
+                carried.setdefault(key, []).append(rule)
+    return fields | {CARRIED: carried}
 
 
 def _python(definition: Definition) -> str | None:
@@ -68,6 +74,6 @@ def _follow(page: Mapping[str, Any]) -> list[Any]:
 
 
 def _bare(rule: Any) -> Any:
-    return (
-        {key: value for key, value in rule.items() if key not in _ABOUT_VALUES} if isinstance(rule, Mapping) else rule
-    )
+    if not isinstance(rule, Mapping):
+        return rule
+    return {key: value for key, value in rule.items() if key not in _ABOUT_VALUES}

@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from declarative import folders
 from declarative.definition import Settings
 from declarative.definition.template import run_values
+from declarative.runs.findings import Ending
 from declarative.runs.storage.digests import Digests
 from declarative.spider.session import RUN
 from rubberneck.errors import RubberneckError, StoreError
@@ -22,7 +23,7 @@ from rubberneck.store import Store, StoreReader, damaged
 _NAME = re.compile(r"run-(\d+)\.db")
 # SQLite's own companions of a store. The store itself is last, so that it is never left with another's.
 _SUFFIXES = ("-wal", "-shm", "-journal", "")
-_FACTS = {"name", "started_at", "marks", "tables", "queue"}
+_FACTS = {"name", "started_at", "signature", "tables", "queue"}
 
 OnUnreadable: TypeAlias = Callable[[int, StoreError], None]
 
@@ -33,16 +34,16 @@ class Busy(RubberneckError):
 
 @dataclass(frozen=True)
 class Run:
-    """Its `facts`, which are part of the store's format:
+    """One pass over a site. Its `facts` are part of the store's format:
 
-    - `name`, `started_at`, `marks` (digests of its rules, vars and limits), `tables` (the columns known up front)
-    - `digests`, `inputs`: as `digests_of` and `input_marks` give them; a run of version 1 has neither
+    - `name`, `started_at`, `tables` (the columns known up front)
+    - `signature`: digests of its rules, vars and limits
+    - `digests`, `inputs`: as `digests_of` and `input_digests` give them
     - `first_rules`: with `watch`, the digests that it began with, which an edit before a resume does not replace
     - `queue`: `sqlite` (resumed by itself), `memory` (only when asked) or `custom` (never)
     - `accepted`: true once `--accept` has taken it as healthy
     - `session`, `workers`: on a cluster, the name of its queues and keys, and who has worked for it
-    - `verdict`: null until it has finished; then `healthy`, `problems`, `ending` and `tables` (counts and fill), and
-      since version 2 the rest of `summary.OF_THE_VERDICT`, and `recent` (the item counts that `max_drop` goes by)
+    - `verdict`: null until it has finished; then `Summary.verdict`, and `recent` (the counts that `max_drop` goes by)
     - `suspects`: the ids of the gaps and blank pages that `--retry-failed` fetches again
     """
 
@@ -51,17 +52,29 @@ class Run:
     facts: Mapping[str, Any]
 
     @property
-    def marks(self) -> Mapping[str, str]:
-        marks: Mapping[str, str] = self.facts["marks"]
-        return marks
+    def signature(self) -> Mapping[str, str]:
+        signature: Mapping[str, str] = self.facts["signature"]
+        return signature
 
     @property
-    def digests(self) -> Digests | None:
-        return self.facts.get("digests")
+    def digests(self) -> Digests:
+        digests: Digests = self.facts["digests"]
+        return digests
+
+    @property
+    def queue(self) -> str:
+        queue: str = self.facts["queue"]
+        return queue
+
+    @property
+    def ending(self) -> Ending | None:
+        """Why it finished early, if it did."""
+        stored = self.verdict["ending"] if self.verdict else None
+        return Ending(**stored) if stored else None
 
     @property
     def items(self) -> int:
-        """Once it has finished."""
+        """How many items it has, once it has finished."""
         return sum(table["items"] for table in self.verdict["tables"].values()) if self.verdict else 0
 
     @property
@@ -87,20 +100,11 @@ def ignore(number: int, error: StoreError) -> None:
 
 
 class RunFolder:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    """`convert` brings the facts of a run up to date as they are read. `upgrade.open_folder` makes one."""
 
-    @classmethod
-    def of(cls, name: str, settings: Settings, definition: Path, rules: str) -> Self:
-        """Version 1 kept the runs of all namesakes in one folder. Those with these `rules` move to their own."""
-        first, own = cls(folders.first_folder(name, settings)), cls(folders.site_folder(name, settings, definition))
-        if own.path != first.path and not own.path.exists():
-            for run in [run for run in first.runs() if not run.digests and run.marks["rules"] == rules]:
-                with suppress(Busy), first.owning(run.marks, 0):
-                    if own.claim(definition):
-                        # An update leaves the whole store in the one file.
-                        run.update().path.rename(own.path / run.path.name)
-        return own
+    def __init__(self, path: Path, convert: Callable[[Mapping[str, Any]], Mapping[str, Any]]) -> None:
+        self.path = path
+        self._convert = convert
 
     def stores(self) -> list[tuple[int, Path]]:
         """Each run's number and file, newest first."""
@@ -112,7 +116,7 @@ class RunFolder:
         for number, path in self.stores():
             try:
                 with reading(path) as reader:
-                    facts = reader.facts()
+                    facts = self._convert(reader.facts())
                 if not facts.keys() >= _FACTS:
                     raise StoreError(f"{path} is not the store of a run. It was left as it is.")
             except StoreError as error:
@@ -121,7 +125,7 @@ class RunFolder:
                 yield Run(path, number, facts)
 
     def size(self) -> int:
-        """In bytes."""
+        """The bytes that its databases take."""
         total = 0
         for path in self.path.glob("*.db*"):
             with suppress(OSError):
@@ -150,18 +154,18 @@ class RunFolder:
         return Run(path, number, facts)
 
     @contextmanager
-    def owning(self, marks: Mapping[str, str], seconds: float = 0.5) -> Iterator[None]:
-        """Be the one process that writes to runs with these marks. The short wait outlasts a glance by `status`."""
-        with self._locked("-".join(marks.values()), seconds):
+    def owning(self, signature: Mapping[str, str], seconds: float = 0.5) -> Iterator[None]:
+        """Be the one process that writes to runs with this signature. The wait outlasts a glance by `status`."""
+        with self._locked("-".join(signature.values()), seconds):
             yield
 
     def is_running(self, run: Run) -> bool:
-        if run.verdict is None:
-            with suppress(Busy), self.owning(run.marks, 0):
-                return False
-            # The owner works on the newest run with its marks.
-            return not any(other.number > run.number and other.marks == run.marks for other in self.runs())
-        return False
+        if run.verdict is not None:
+            return False
+        with suppress(Busy), self.owning(run.signature, 0):
+            return False
+        # The owner works on the newest run with its signature.
+        return not any(other.number > run.number and other.signature == run.signature for other in self.runs())
 
     @contextmanager
     def _locked(self, name: str, seconds: float) -> Iterator[None]:

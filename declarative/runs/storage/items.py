@@ -1,6 +1,6 @@
 """A run's items, as a dataset for the outputs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from declarative.runs.storage.folder import Run
@@ -24,7 +24,8 @@ def read_dataset(run: Run, reader: StoreReader) -> Dataset:
     def rows() -> Iterator[tuple[str, dict[str, Any]]]:
         blanks = {name: dict.fromkeys(table.columns) for name, table in tables.items()}
         for item_type, item in reader.items():
-            yield (name := item_type or default), blanks[name] | item
+            name = item_type or default
+            yield name, blanks[name] | item
 
     return Dataset(tables, rows, run.facts["started_at"])
 
@@ -41,3 +42,8 @@ def measure(dataset: Dataset) -> dict[str, Any]:
         name: {"items": table.count, "filled": {column: table.filled[column] for column in table.columns}}
         for name, table in dataset.tables.items()
     }
+
+
+def fill(table: Mapping[str, Any] | None, field: str) -> float:
+    """The share of a measured table's items that have a value in the field."""
+    return table["filled"].get(field, 0) / table["items"] if table and table["items"] else 0

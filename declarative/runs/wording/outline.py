@@ -1,6 +1,6 @@
 """What a definition compiles to, in words."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from declarative.compiler import class_name, compile_components
@@ -23,29 +23,35 @@ from rubberneck.registry import REGISTRIES, ComponentSpec
 
 
 def outline(definition: Definition) -> list[str]:
-    """The definition's Python is not imported."""
+    """Lines that are safe to print. The definition's Python is not imported."""
     scope = CrawlScope(definition, NamedHosts.of(definition))
-    components, values = compile_components(Reader(definition, Hooks()), scope), fresh_run_values()
-    lines = [
-        f"{definition.name} compiles to {class_name(definition)}",
-        *(f"  based on {base}" for base in definition.bases),
-    ]
-    lines += ["", "Lookups"] if definition.lookups else []
-    lines += [
-        f"  {name}: {_start(one, values)}" + (f" -> {one.to}" if one.to else "")
-        for name, one in definition.lookups.items()
-    ]
-    lines += ["", "Start URLs"]
-    lines += [f"  {_start(start, values)} -> {start.to}" for start in definition.start_urls]
-    for page_type in definition.pages.values():
-        lines += ["", f"Page type {page_type.name}", *(f"  {line}" for line in _page(page_type))]
-    lines += ["", "Items"]
-    lines += [f"  {name}: {', '.join(columns)}" for name, columns in Columns(definition).tables.items()]
-    lines += [f"  written to {shown(target.path)}" for target in targets_of(definition.outputs, (), values)]
-    lines += ["", "Watched", *(f"  {line}" for line in _watched(definition, values))] if definition.watch else []
-    lines += ["", "Components", *(f"  {line}" for line in _components(components))]
+    components = compile_components(Reader(definition, Hooks()), scope)
+    lines = [f"{definition.name} compiles to {class_name(definition)}"]
+    lines += [f"  based on {base}" for base in definition.bases]
+    for heading, section in _sections(definition, components):
+        lines += ["", heading, *(f"  {line}" for line in section)]
     secrets = Secrets(components["secrets"])
     return [printable(secrets.mask(line)) for line in lines]
+
+
+def _sections(definition: Definition, components: Mapping[str, Any]) -> Iterator[tuple[str, Iterable[str]]]:
+    values = fresh_run_values()
+    if definition.lookups:
+        yield "Lookups", [f"{name}: {_start(start, values)}" for name, start in definition.lookups.items()]
+    yield "Start URLs", [_start(start, values) for start in definition.start_urls]
+    for page_type in definition.pages.values():
+        yield f"Page type {page_type.name}", _page(page_type)
+    yield "Items", _items(definition, values)
+    if definition.watch:
+        yield "Watched", _watched(definition, values)
+    yield "Components", _components(components)
+
+
+def _items(definition: Definition, values: Mapping[str, str]) -> Iterator[str]:
+    for name, columns in Columns(definition).tables.items():
+        yield f"{name}: {', '.join(columns)}"
+    for target in targets_of(definition.outputs, None, values):
+        yield f"written to {shown(target.path)}"
 
 
 def _watched(definition: Definition, values: Mapping[str, str]) -> Iterator[str]:
@@ -57,14 +63,22 @@ def _watched(definition: Definition, values: Mapping[str, str]) -> Iterator[str]
 
 
 def _start(start: Start, values: Mapping[str, Any]) -> str:
-    url = start.request.url
-    # What only the run can fill in stays as it was written.
-    unfilled = {name: f"${{{name}}}" for name in url.names} if url else {}
-    parts = [(url.render_text({**unfilled, **values}) or url.text) if url else "each URL" if start.to else "the rows"]
-    parts += [f"from {start.from_file.render_text(values)}"] if start.from_file else []
-    parts += [f"as {start.listed.url.text}"] if start.listed and start.listed.url else []
-    parts += [f"for each {', '.join(start.loops)}"] if start.loops else []
-    return ("the pages in the sitemap " if start.sitemap else "") + " ".join(parts)
+    parts = ["the pages in the sitemap"] if start.sitemap else []
+    if url := start.request.url:
+        # What only the run can fill in stays as it was written.
+        unfilled = {name: f"${{{name}}}" for name in url.names}
+        parts.append(url.render_text({**unfilled, **values}) or url.text)
+    else:
+        parts.append("each URL" if start.to else "the rows")
+    if start.from_file:
+        parts.append(f"from {start.from_file.render_text(values)}")
+    if start.listed and start.listed.url:
+        parts.append(f"as {start.listed.url.text}")
+    if start.loops:
+        parts.append(f"for each {', '.join(start.loops)}")
+    if start.to:
+        parts.append(f"-> {start.to}")
+    return " ".join(parts)
 
 
 def _page(page: PageType) -> Iterator[str]:
@@ -94,7 +108,7 @@ def _field(field: Field) -> str:
 
 
 def _when(conditions: Sequence[Condition]) -> str:
-    return f"depending on {', '.join(one.field for one in conditions)}" if conditions else ""
+    return f"depending on {', '.join(condition.field for condition in conditions)}" if conditions else ""
 
 
 def _rule(rule: LinkRule) -> str:
@@ -121,7 +135,7 @@ def _components(components: Mapping[str, Any]) -> Iterator[str]:
         defaults = DEFAULT_MIDDLEWARES if kind == "downloader_middleware" else ()
         if merged := merge_middlewares(kind, defaults, components[f"{kind}s"]):
             yield f"{kind}s, outermost first:"
-            yield from (f"  {_spec(one)}" for one in sorted(merged, key=lambda one: _position(kind, one)))
+            yield from (f"  {_spec(entry)}" for entry in sorted(merged, key=lambda entry: _position(kind, entry)))
     limits = ("downloader_workers", "per_host", "rate", "max_depth", "max_pages", "max_items")
     yield "engine: " + ", ".join(f"{name}={components[name]}" for name in limits if components[name] is not None)
 

@@ -10,6 +10,7 @@ from declarative.runs.plan import Plan
 from declarative.runs.storage.folder import Run, reading
 from declarative.runs.summary import LIMITS, MOST_EXAMPLES, Summary
 from declarative.spider import files
+from declarative.runs.summary import MOST_EXAMPLES, Summary
 from declarative.spider.tally import Tally
 from rubberneck.downloader import expire
 from rubberneck.errors import RequestError
@@ -18,7 +19,7 @@ from rubberneck.store import Outcome, Outcomes, Store, StoreReader
 
 
 @dataclass(frozen=True)
-class Inspection:
+class Evidence:
     gaps: list[Gap] = field(default_factory=list)
     list_pages: int = 0
     blanks: dict[str, Blanks] = field(default_factory=dict)
@@ -26,28 +27,28 @@ class Inspection:
     @property
     def suspects(self) -> list[Outcome]:
         """The pages that count against the run, though their requests did not fail."""
-        blank = [outcome for one in self.blanks.values() if one.failed for outcome in one.outcomes]
-        return [gap.outcome for gap in self.gaps if not gap.outcome.failure] + blank
+        suspects = [gap.outcome for gap in self.gaps if not gap.outcome.failure]
+        for blanks in self.blanks.values():
+            if blanks.failed:
+                suspects += blanks.outcomes
+        return suspects
 
-    def add_to(self, summary: Summary, plan: Plan) -> None:
-        named = [{"url": gap.outcome.request.url, "reason": gap.reason} for gap in self.gaps[:MOST_EXAMPLES]]
-        summary.gaps, summary.list_pages, summary.gap_pages = (
-            len(self.gaps),
-            self.list_pages,
-            plan.secrets.mask_all(named),
-        )
-        summary.blank_pages = plan.secrets.mask_all({name: one.to_json() for name, one in self.blanks.items()})
+    def add_to(self, summary: Summary) -> None:
+        summary.gaps = len(self.gaps)
+        summary.list_pages = self.list_pages
+        summary.gap_pages = [gap.reason for gap in self.gaps[:MOST_EXAMPLES]]
+        summary.blank_pages = {name: blanks.to_json() for name, blanks in self.blanks.items()}
 
 
-def inspect(plan: Plan, reader: StoreReader, summary: Summary, baseline: Baseline | None) -> Inspection:
+def gather(plan: Plan, reader: StoreReader, summary: Summary, baseline: Baseline | None) -> Evidence:
     if plan.definition is None:
-        return Inspection()
+        return Evidence()
     with ExitStack() as stack:
-        before = (
-            stack.enter_context(reading(baseline.run.path)).outcomes if baseline and baseline.is_same_crawl else None
-        )
-        gaps, pages = GapFinder(plan.definition, reader.outcomes, before, is_cut_short=summary.ending in LIMITS).find()
-    return Inspection(gaps, pages, find_blanks(plan.definition, reader.outcomes, summary.pages_by_type, baseline))
+        before = None
+        if baseline and baseline.is_same_crawl:
+            before = stack.enter_context(reading(baseline.run.path)).outcomes
+        gaps, pages = GapFinder(plan.definition, reader.outcomes, before, is_cut_short=summary.is_at_limit).find()
+    return Evidence(gaps, pages, find_blanks(plan.definition, reader.outcomes, summary.pages_by_type, baseline))
 
 
 def release_files(outcomes: Outcomes) -> None:
@@ -57,7 +58,7 @@ def release_files(outcomes: Outcomes) -> None:
             files.release(outcome.facts[files.HELD])
 
 
-def expire_suspects(plan: Plan, outcomes: Outcomes, inspection: Inspection) -> None:
+def expire_suspects(plan: Plan, outcomes: Outcomes, inspection: Evidence) -> None:
     """Keep the cache from serving again what counted against the run, and the files that were held back."""
     if plan.cache_path and plan.cache_path.exists():
         suspects = (*outcomes.failed(), *inspection.suspects, *outcomes.having(files.HELD))
@@ -67,7 +68,7 @@ def expire_suspects(plan: Plan, outcomes: Outcomes, inspection: Inspection) -> N
 def reopen_suspects(run: Run) -> None:
     """Have the run fetch its suspects again, with its failed requests."""
     with reading(run.path) as reader:
-        suspects = [outcome for one in run.facts.get("suspects") or () if (outcome := reader.outcomes.get(one))]
+        suspects = list(filter(None, map(reader.outcomes.get, run.facts["suspects"])))
     with closing(Store(run.path, check=False)) as store:
         for outcome in suspects:
             store.fail_after_all(outcome.id, outcome.request.url, RequestError("gave too little", id="gave-too-little"))

@@ -1,0 +1,47 @@
+"""The child of a `RunProcess`. It reads its task from standard input, and answers in lines of JSON."""
+
+import gc
+import json
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from declarative.app.faults import fault_of
+from declarative.app.site import Site
+from declarative.app.watchdog import watchdog
+from declarative.runs.options import RunOptions
+from rubberneck.model import Secrets
+
+
+def main() -> int:
+    task = json.load(sys.stdin)
+    # The answers get a descriptor of their own, since a definition may print its items, and its Python anything.
+    answers = os.dup(sys.stdout.fileno())
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+
+    def answer(**values: Any) -> None:
+        # That the parent has gone is no reason to give up the run.
+        with suppress(OSError), open(answers, "w", encoding="ascii", closefd=False) as stream:
+            print(json.dumps(values), file=stream)
+
+    secrets = Secrets()
+    try:
+        site = Site(Path(task["path"]), **task["site"])
+        secrets = site.secrets
+        options = RunOptions(**task["options"], on_progress=lambda counts: answer(progress=dict(counts)))
+        site.check_ready(options)
+        gc.freeze()
+        with watchdog():
+            result = site.execute(options)
+    except Exception as error:
+        fault = fault_of(error, secrets)
+        answer(result={"error": {"id": fault.id, "message": fault.message}})
+        return fault.exit_status
+    answer(result={"stats": result.to_json()})
+    return result.exit_status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

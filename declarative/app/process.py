@@ -1,0 +1,65 @@
+"""A run in a child process. `child.py` is the other end."""
+
+import json
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+_COMMAND = [sys.executable, "-P", "-Xutf8", "-m", "declarative.app.child"]
+
+
+class RunProcess:
+    """Any thread may use it. `site` and `options` are keyword arguments for `Site` and `RunOptions`, as JSON values."""
+
+    def __init__(self, path: Path, site: Mapping[str, Any], options: Mapping[str, Any]) -> None:
+        self._latest: dict[str, Any] = {}
+        # In a session of its own, so that a Ctrl-C reaches it once, through `stop`.
+        self._child = subprocess.Popen(
+            _COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True
+        )
+        # Not as arguments, which other users of the machine can see.
+        request = json.dumps({"path": str(path), "site": site, "options": options})
+        self._listener = threading.Thread(target=self._talk, args=(request,), daemon=True)
+        self._listener.start()
+
+    @property
+    def is_running(self) -> bool:
+        return self._listener.is_alive()
+
+    def progress(self) -> dict[str, Any]:
+        """The latest counts: `pages`, `items`, `done`, `failed`, `pending` and `seconds`. It is empty at first."""
+        return dict(self._latest.get("progress", {}))
+
+    def stop(self) -> None:
+        """Let the requests under way end, and leave the run to be resumed. A second call does not wait for them.
+
+        Windows kills it outright. A run loses nothing by that.
+        """
+        self._child.terminate()
+
+    def wait(self, seconds: float | None = None) -> None:
+        self._listener.join(seconds)
+
+    def result(self) -> dict[str, Any] | None:
+        """None while it runs. Then `exit_status`, and either `stats` or an `error` with its `id` and `message`."""
+        if self.is_running:
+            return None
+        status = self._child.returncode
+        died = {"error": {"id": "process-died", "message": f"the run's process ended with the status {status}"}}
+        return {"exit_status": status, "stats": None, "error": None, **self._latest.get("result", died)}
+
+    def _talk(self, request: str) -> None:
+        assert self._child.stdin
+        assert self._child.stdout
+        with suppress(OSError), self._child.stdin:
+            self._child.stdin.write(request.encode())
+        with self._child.stdout:
+            for line in self._child.stdout:
+                # A kill may cut the last line short.
+                with suppress(ValueError):
+                    self._latest |= json.loads(line)
+        self._child.wait()

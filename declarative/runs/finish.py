@@ -1,0 +1,224 @@
+"""What follows a crawl: the verdict, the outputs, the changes, the stats and the report."""
+
+import json
+import signal
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from declarative.definition.template import run_values
+from declarative.runs.findings import Ending, Finding
+from declarative.runs.health import verdict
+from declarative.runs.health.baseline import RECENT, Baseline, find_baseline
+from declarative.runs.health.evidence import Evidence, expire_suspects, gather, release_files
+from declarative.runs.options import RunOptions
+from declarative.runs.outputs import targets
+from declarative.runs.outputs.ledger import Content, Ledger
+from declarative.runs.outputs.targets import Target
+from declarative.runs.plan import Plan
+from declarative.runs.storage.folder import Run, RunFolder, reading
+from declarative.runs.storage.items import measure, read_dataset
+from declarative.runs.summary import Summary, summarise
+from declarative.runs.wording.stats import stats_of
+from rubberneck.downloader import errors
+from rubberneck.engine import on_signals
+from rubberneck.errors import OutputError, StoreError
+from rubberneck.export import Dataset, shown
+from rubberneck.store import StoreReader
+
+if TYPE_CHECKING:
+    from declarative.runs.watching import Watching
+
+_NO_DISK = "files could not be saved; free some disk space or check the folder, or do without them with --accept"
+_ITEMS_ARE_SAFE = "The items are safe in the store: mend this and run again, or use `export` with another -o."
+_LARGE_STATE = 2**30
+
+
+@dataclass(frozen=True)
+class Finish:
+    """`files` are the outputs other than standard output."""
+
+    plan: Plan
+    folder: RunFolder
+    run: Run
+    files: Sequence[Target]
+    options: RunOptions
+
+    def after(self, ending: Ending | None) -> tuple[Summary, int]:
+        """Gives the summary and the exit status. A signal leaves the run unfinished, for the next one to finish."""
+        with on_signals([signal.SIGINT, signal.SIGTERM], _interrupt) as received:
+            try:
+                summary = self._settle(ending)
+            except KeyboardInterrupt:
+                if not received:
+                    raise
+                summary = self._glance(Ending("interrupted", signal=received[0]))
+        return summary, self._exit_status(summary)
+
+    @property
+    def _is_accepted(self) -> bool:
+        return self.options.accept or bool(self.run.facts.get("accepted"))
+
+    def _exit_status(self, summary: Summary) -> int:
+        if summary.ending and summary.ending.signal:
+            return 128 + summary.ending.signal
+        # A reader such as `head` has all that it asked for.
+        is_well = summary.healthy or (summary.ended_by("reader_left") and not self.files)
+        return 0 if is_well and not summary.undelivered else 1
+
+    def _settle(self, ending: Ending | None) -> Summary:
+        if ending and ending.id == "interrupted":
+            return self._leave(ending, has_failed=False)
+        if ending and ending.id == "aborted":
+            return self._leave(ending, has_failed=True)
+        if self._lacks_disk():
+            return self._leave(Ending("files_unsaved", _NO_DISK), has_failed=True)
+        return self._finish(ending)
+
+    def _lacks_disk(self) -> bool:
+        """That is this machine's fault and not the site's, so the run waits for it to be mended."""
+        with reading(self.run.path) as reader:
+            return not self._is_accepted and reader.has_failure(errors.DISK)
+
+    def _glance(self, ending: Ending) -> Summary:
+        """The items are only counted, since someone is waiting to get out."""
+        with reading(self.run.path) as reader:
+            summary = summarise(self.run, reader, {})
+            summary.items = reader.item_count()
+        summary.ending = ending
+        return summary
+
+    def _leave(self, ending: Ending, *, has_failed: bool) -> Summary:
+        """Those who watch must hear that it `has_failed`, or a refused login would pass for a site with no news."""
+        must_tell = has_failed and self.plan.is_watched
+        if not (self.options.reports or must_tell):
+            return self._glance(ending)
+        with reading(self.run.path) as reader:
+            summary, dataset, _ = self._measure(reader, ending)
+            if must_tell:
+                self._watch(summary, reader, Evidence())
+            self._write_reports(summary, reader, dataset)
+        return summary
+
+    def _finish(self, ending: Ending | None) -> Summary:
+        with reading(self.run.path) as reader:
+            summary, dataset, baseline = self._measure(reader, ending)
+            evidence = self._judge(summary, reader, baseline)
+            try:
+                if summary.healthy:
+                    release_files(reader.outcomes)
+                self._write_outputs(summary, dataset, baseline)
+                self._watch(summary, reader, evidence)
+            except OutputError as error:
+                # Or the last run's stats would stand, and say that all is well.
+                summary.state = "unfinished"
+                summary.ending = Ending("output_failed", str(error))
+                with suppress(OutputError):
+                    self._write_reports(summary, reader, dataset)
+                raise OutputError(f"{error}\n{_ITEMS_ARE_SAFE}") from error
+            expire_suspects(self.plan, reader.outcomes, evidence)
+            size = self.folder.size()
+            if size > _LARGE_STATE:
+                summary.output_notes.append(Finding("large-state", path=str(self.folder.path), size=size))
+            self._write_reports(summary, reader, dataset)
+        # Only now, so that a run killed while it writes its outputs is resumed, and writes them.
+        self._store_verdict(summary, baseline, evidence)
+        return summary
+
+    def _store_verdict(self, summary: Summary, baseline: Baseline | None, evidence: Evidence) -> None:
+        recent = [summary.items]
+        if baseline and not self._is_accepted:
+            recent += baseline.recent
+        self.run.update(
+            # Masked, since a later command may not know today's secrets.
+            verdict=summary.masked(self.plan.secrets).verdict() | {"recent": recent[:RECENT]},
+            accepted=self._is_accepted,
+            suspects=[outcome.id for outcome in evidence.suspects],
+        )
+
+    def _measure(self, reader: StoreReader, ending: Ending | None) -> tuple[Summary, Dataset, Baseline | None]:
+        dataset = read_dataset(self.run, reader)
+        summary = summarise(self.run, reader, measure(dataset))
+        summary.ending = ending
+
+        def pass_over(number: int, error: StoreError) -> None:
+            summary.output_notes.append(Finding("baseline-unreadable", run=number, reason=str(error)))
+
+        baseline = find_baseline(self.folder, self.run, pass_over)
+        if baseline:
+            summary.baseline = baseline.verdict["tables"]
+        return summary, dataset, baseline
+
+    def _judge(self, summary: Summary, reader: StoreReader, baseline: Baseline | None) -> Evidence:
+        if summary.ended_by("reader_left"):
+            summary.state = "unhealthy"
+            summary.findings = [Finding("reader-left")]
+            return Evidence()
+        try:
+            evidence = gather(self.plan, reader, summary, baseline)
+        except StoreError as error:
+            # If the damage is in this run's store and not the baseline's, this raises it again.
+            evidence = gather(self.plan, reader, summary, None)
+            summary.output_notes.append(Finding("baseline-pages-unreadable", reason=str(error)))
+        evidence.add_to(summary)
+        summary.duplicates = reader.duplicate_items()
+        summary.findings = verdict.problems(self.plan, summary, baseline)
+        summary.state = "unhealthy" if summary.findings and not self._is_accepted else "healthy"
+        return evidence
+
+    def _write_outputs(self, summary: Summary, dataset: Dataset, baseline: Baseline | None) -> None:
+        paths = [target.path for target in self.files] + self.options.reports
+        paths += targets.watch_paths(self.plan.definition, run_values(self.run.started_at))
+        targets.check_closed(paths, dataset.tables)
+        ledger = Ledger(self.folder)
+        spared = self._spared(summary, ledger, baseline) if summary.healthy else self.files
+        targets.write_outputs(self.files, dataset, summary, spared=spared)
+        whole = [target for target in self.files if target not in spared]
+        ledger.record(whole, Content(self.run.number, summary.items))
+        targets.discard_partial(whole, dataset)
+
+    def _spared(self, summary: Summary, ledger: Ledger, baseline: Baseline | None) -> list[Target]:
+        """The outputs of larger runs, if this is a trial. Otherwise the summary says how to bring them back."""
+        spared = []
+        for target in self.files:
+            held = ledger.content(target, self.run)
+            if held is None or held.items <= summary.items or held.run == self.run.number:
+                continue
+            facts = {"path": shown(target.path), "run": held.run, "items": held.items}
+            is_compared = baseline and baseline.has_counted(held.run)
+            if self.options.is_trial:
+                spared.append(target)
+                summary.output_notes.append(Finding("output-spared", **facts))
+            elif held.items > 2 * summary.items and not is_compared and held.run in dict(self.folder.stores()):
+                summary.output_notes.append(Finding("output-replaced", **facts))
+        return spared
+
+    def _watching(self, summary: Summary) -> "Watching | None":
+        if not (self.plan.definition and self.plan.is_watched):
+            return None
+        from declarative.runs.watching import Watching
+
+        return Watching(self.plan.definition, self.run, summary, self.plan.secrets)
+
+    def _watch(self, summary: Summary, reader: StoreReader, evidence: Evidence) -> None:
+        if watching := self._watching(summary):
+            is_partial = self.options.limit is not None or summary.ended_by("reader_left")
+            watching.conclude(reader, evidence, is_partial=is_partial, writes=not self.options.writes_nothing)
+
+    def _write_reports(self, summary: Summary, reader: StoreReader, dataset: Dataset) -> None:
+        masked = summary.masked(self.plan.secrets)
+        if self.options.stats:
+            targets.write_text(self.options.stats, json.dumps(stats_of(masked), indent=2) + "\n")
+        if self.options.report:
+            from declarative.runs.wording.report import render_report
+
+            watching = self._watching(summary)
+            changes, charts = watching.for_report() if watching else ([], [])
+            page = render_report(masked, reader.timeline(), dataset, self.plan.secrets, changes, charts)
+            targets.write_text(self.options.report, page)
+
+
+def _interrupt(received: list[int]) -> None:
+    """For SIGTERM too, so that drafts are removed and a database's transaction is rolled back."""
+    raise KeyboardInterrupt

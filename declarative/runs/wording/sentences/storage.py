@@ -1,0 +1,72 @@
+"""What became of outputs and stored runs."""
+
+from declarative.runs.wording.numbers import counted, percent, span
+from declarative.runs.wording.sentences.table import words
+
+
+
+@words("output-adjusted")
+def _output_adjusted(text: str) -> str:
+    return text
+
+
+@words("output-spared")
+def _output_spared(path: str, run: int, items: int) -> str:
+    return (
+        f"{path} has the {items:,} items of run {run}, so --limit left it as it was. To replace it, name it with -o."
+    )
+
+
+@words("output-replaced")
+def _output_replaced(path: str, run: int, items: int) -> str:
+    return f"{path} had the {items:,} items of run {run}."
+
+
+@words("baseline-unreadable")
+def _baseline_unreadable(run: int, reason: str) -> str:
+    return f"Not compared with run {run}: {reason}"
+
+
+@words("baseline-pages-unreadable")
+def _baseline_pages_unreadable(reason: str) -> str:
+    return f"Not compared page by page: {reason}"
+
+
+@words("large-state")
+def _large_state(path: str, size: int) -> str:
+    return (
+        f"The runs in {path} take {size / 2**30:.1f} GB. "
+        "To free space, use `rubberneck-yaml clean`, or the setting keep_runs."
+    )
+
+
+@words("kept-last")
+def _kept_last(run: int) -> str:
+    return f"Kept run {run}: it is the last."
+
+
+@words("kept-unfinished")
+def _kept_unfinished(run: int) -> str:
+    return f"Kept run {run}: it is unfinished."
+
+
+@words("kept-healthy")
+def _kept_healthy(run: int) -> str:
+    return f"Kept run {run}: it is the last healthy one, which the next is compared with."
+
+
+@words("kept-running")
+def _kept_running(run: int) -> str:
+    return f"Kept run {run}: the site is running."
+
+
+@words("kept-unreadable")
+def _kept_unreadable(run: int, reason: str) -> str:
+    return f"Kept run {run}: {reason} Delete it yourself if it is of no use."
+
+
+
+
+@words("earlier-release")
+def _earlier_release(text: str, url: str | None = None) -> str:
+    return text

@@ -1,0 +1,57 @@
+"""What `watch` left out, or could not send."""
+
+from declarative.runs.wording.numbers import counted, percent, span
+from declarative.runs.wording.sentences.table import words
+
+
+
+@words("watch-cut-short")
+def _watch_cut_short() -> str:
+    return "Not compared: the run was cut short on purpose."
+
+
+@words("watch-overtaken")
+def _watch_overtaken(run: int) -> str:
+    return f"Not compared: run {run} is newer."
+
+
+@words("watch-unhealthy")
+def _watch_unhealthy() -> str:
+    return "Not compared: the run is not healthy."
+
+
+@words("watch-started")
+def _watch_started(item_types: list[str]) -> str:
+    which = f" for {', '.join(item_types)}" if item_types else ""
+    return f"This run is the starting point{which}: later runs are compared with it."
+
+
+@words("watch-edited")
+def _watch_edited(fields: list[str]) -> str:
+    return f"Not compared this time, as the rule was edited: {', '.join(fields)}."
+
+
+@words("watch-keyless")
+def _watch_keyless(items: int) -> str:
+    return f"Not compared: {counted(items, 'item')} without a key (see watch.key)."
+
+
+@words("watch-shared-key")
+def _watch_shared_key(items: int) -> str:
+    return f"Not compared: {counted(items, 'item')} that share a key with another (see watch.key)."
+
+
+@words("watch-put-off")
+def _watch_put_off(items: int) -> str:
+    return f"Not reported yet: {counted(items, 'item')} whose detail page or file did not come."
+
+
+@words("watch-missing")
+def _watch_missing(items: int, limit: str | None) -> str:
+    why = f"it ended at {limit}" if limit else "some pages failed"
+    return f"Not reported as gone: {counted(items, 'missing item')}. The run is not complete, as {why}."
+
+
+@words("undelivered")
+def _undelivered(address: str, reason: str) -> str:
+    return f"Not delivered to {address}: {reason}. The next run will try again."
