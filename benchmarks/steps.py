@@ -22,7 +22,7 @@ STEPS = {
     "middlewares": ("rubberneck.engine.stages:Stages", "download", "the exchange"),
     "fields and links": ("rubberneck.engine.stages:Stages", "parse", "the tree"),
     "gate, orders and store": ("rubberneck.engine.loop:Loop", "run"),
-    "health and output": ("declarative.runs.conclusion:Conclusion", "reach"),
+    "health and output": ("declarative.runs.finish:Finish", "after"),
 }
 
 

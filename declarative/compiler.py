@@ -74,8 +74,14 @@ def compile_components(reader: Reader, scope: CrawlScope, *, offline: bool = Fal
     if any(page_type.blocked for page_type in definition.pages.values()):
         components["downloader_middlewares"] = _with_blocked(components["downloader_middlewares"], reader)
     components["downloader"] = _downloader(definition.settings, definition.components.downloader, named, renders)
-    components["secrets"] += [*filter(None, definition.environment.values()), *typed_passwords(definition)]
+    components["secrets"] = secrets_of(definition)
     return components
+
+
+def secrets_of(definition: Definition) -> list[str]:
+    """The values that must never be shown."""
+    from_environment = filter(None, definition.environment.values())
+    return [*setting_secrets(definition.settings), *from_environment, *typed_passwords(definition)]
 
 
 def spider_components(folder: Path, settings: Settings, *, offline: bool = False) -> dict[str, Any]:

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from declarative.app.faults import fault_of
+from declarative.app.foreground import run_here
 from declarative.app.site import Site
-from declarative.app.watchdog import watchdog
 from declarative.runs.options import RunOptions
 from rubberneck.model import Secrets
 
@@ -33,8 +33,7 @@ def main() -> int:
         options = RunOptions(**task["options"], on_progress=lambda counts: answer(progress=dict(counts)))
         site.check_ready(options)
         gc.freeze()
-        with watchdog():
-            result = site.execute(options)
+        result = run_here(site, options)
     except Exception as error:
         fault = fault_of(error, secrets)
         answer(result={"error": {"id": fault.id, "message": fault.message}})

@@ -8,10 +8,9 @@ from urllib.request import getproxies
 
 import click
 
-from declarative.app.site import Site
-from declarative.cli.run import run_sites
+from declarative.app import RunOptions, Site
+from declarative.cli.run import Runner
 from declarative.practice import PracticeSite, books_definition
-from declarative.runs.options import RunOptions
 from rubberneck.errors import UsageError
 from rubberneck.export import naming_errors
 
@@ -45,8 +44,9 @@ def _scrape(url: str) -> int:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, _DEFINITION)
         path.write_text(books_definition(), encoding="utf-8")
-        site = Site(path, {"site": url}, {"state_dir": folder, "proxy": ""}, offline=False)
-        return run_sites([site], RunOptions(outputs=[_output()])).status
+        runner = Runner(RunOptions(outputs=[_output()]))
+        runner.run([Site(path, vars={"site": url}, overrides={"state_dir": folder, "proxy": ""})])
+        return runner.exit_status
 
 
 def _output() -> str:

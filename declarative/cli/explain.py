@@ -4,9 +4,8 @@ from pathlib import Path
 
 import click
 
+from declarative.app import Site
 from declarative.cli.options import set_option, var_option
-from declarative.definition import load
-from declarative.runs.wording.outline import outline
 
 
 @click.command()
@@ -15,4 +14,4 @@ from declarative.runs.wording.outline import outline
 @set_option
 def explain(site: Path, vars: dict[str, str], overrides: dict[str, str]) -> None:
     """Show the page graph and the components that a definition compiles to."""
-    click.echo("\n".join(outline(load(site, vars=vars, overrides=overrides))))
+    click.echo("\n".join(Site(site, vars=vars, overrides=overrides).outline()))

@@ -1,36 +1,18 @@
 """The command `run`."""
 
 import gc
-import logging
-import signal
-import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 
-from declarative.app.site import Site
+from declarative.app import Mode, RunOptions, Site, foreground, vars_by_site, words
 from declarative.cli import report_error
 from declarative.cli.options import seconds, set_option, sites_argument, var_option, verbose_option
-from declarative.cli.watchdog import watchdog
-from declarative.definition import DefinitionError, load
-from declarative.runs.execute import Outcome, check_ready
-from declarative.runs.options import ClusterOptions, RunOptions
-from declarative.runs.outputs.targets import targets_of, watch_paths
-from declarative.runs.resume import Mode
-from declarative.runs.wording import text
-from declarative.runs.wording.numbers import span
-from declarative.spider.session import fresh_run_values
-from rubberneck.engine import on_signals
 from rubberneck.errors import UsageError
-from rubberneck.export import STANDARD_OUTPUT, abandon, is_database, shown
-from rubberneck.logger import ProgressLogger
-from rubberneck.model import Secrets
-from rubberneck.pipeline import READER_LEFT
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -77,106 +59,103 @@ def run(
     """Crawl each SITE, a YAML definition or a Python spider, and write its items."""
     if fresh + resume + retry_failed > 1:
         raise UsageError("choose one of --fresh, --resume and --retry-failed")
-    mode: Mode = "fresh" if fresh else "resume" if resume else "retry_failed" if retry_failed else "auto"
-    options = RunOptions(outputs=outputs, mode=mode, accept=accept, stats=stats, report=report, log=log)
-    if limit is not None:
-        overrides |= {"max_items": str(limit)}
-        options = replace(options, is_trial=not outputs, is_limited=True)
-    compilers = [
-        partial(Site, path, own, overrides, offline)
-        for path, own in zip(sites, _vars_by_site(sites, vars), strict=True)
+    options = RunOptions(
+        outputs=outputs or None,
+        mode=_mode(fresh, resume, retry_failed),
+        accept=accept,
+        limit=limit,
+        stats=stats,
+        report=report,
+        log=log,
+        cluster=cluster,
+    )
+    loaders = [
+        partial(Site, path, vars=own_vars, overrides=overrides, offline=offline)
+        for path, own_vars in zip(sites, vars_by_site(sites, vars), strict=True)
     ]
-    compiled = [compile() for compile in compilers]
-    _refuse_sharing(compiled, options)
-    if cluster:
-        options = replace(options, cluster=ClusterOptions(overrides, offline))
+    runner = Runner(options, quiet, verbose)
     began = time.time()
-    status, is_last = run_sites(compiled, options, quiet=quiet, verbose=verbose)
+    runner.run([load() for load in loaders])
     # --resume, --retry-failed and --accept are about one run, and would be wrong for all that follow.
-    options = replace(options, mode="fresh" if fresh else "auto", accept=False)
-    while every and not is_last:
-        began = _wait_until(began + every, quiet)
-        status, is_last = _run_again(compilers, options, quiet, verbose)
-    ctx.exit(status)
+    runner.options = replace(options, mode="fresh" if fresh else "auto", accept=False)
+    while every and not runner.is_over:
+        foreground.wait_until(began + every, runner.announce)
+        began = time.time()
+        runner.run_again(loaders)
+    ctx.exit(runner.exit_status)
 
 
-class Ending(NamedTuple):
-    """It `is_last` after a signal, or when nobody reads the items any more."""
+@dataclass
+class Runner:
+    """Runs sites in turn, and tells how each went. It `is_over` after a signal, or when nobody reads the items."""
 
-    status: int
-    is_last: bool = False
+    options: RunOptions
+    quiet: bool = False
+    verbose: bool = False
+    exit_status: int = 0
+    is_over: bool = False
 
+    def run(self, sites: Sequence[Site]) -> None:
+        """All are checked before any begins. One that fails does not stop the rest, but a signal does."""
+        for place, site in enumerate(sites):
+            site.check_ready(self.options, sites[:place])
+        # What has been loaded so far stays for good, and the collector need not go through it again and again.
+        gc.freeze()
+        self._run_each(sites)
 
-def run_sites(sites: Sequence[Site], options: RunOptions, *, quiet: bool = False, verbose: bool = False) -> Ending:
-    """All are checked before any begins. One that fails does not stop the rest, but a signal does."""
-    for site in sites:
-        check_ready(site.plan, options)
-        if options.cluster:
-            from declarative.runs.cluster import servers_of
+    def run_again(self, loaders: Sequence[Callable[[], Site]]) -> None:
+        """Each definition is read anew. One with a mistake misses its turn."""
+        sites: list[Site] = []
+        for load in loaders:
+            mask: Callable[[str], str] = str
+            try:
+                site = load()
+                mask = site.secrets.mask
+                site.check_ready(self.options, sites)
+            except Exception as error:
+                report_error(error, verbose=self.verbose, mask=mask)
+            else:
+                sites.append(site)
+        self._run_each(sites)
 
-            servers_of(site.plan).check()
-    # What has been loaded so far stays for good, and the collector need not go through it again and again.
-    gc.freeze()
-    return _run_each(sites, options, quiet, verbose)
+    def announce(self, wait: float) -> None:
+        self._remark(f"The next run is in {words.span(wait)}. Ctrl-C stops it.\n")
 
+    def _run_each(self, sites: Sequence[Site]) -> None:
+        self.exit_status = 0
+        for site in sites:
+            try:
+                exit_status = self._run_site(site)
+            except Exception as error:
+                exit_status = report_error(error, verbose=self.verbose, mask=site.secrets.mask)
+            self.exit_status = max(self.exit_status, exit_status)
+            if exit_status > 128:
+                self.is_over = True
+                return
 
-def _run_again(compilers: Sequence[Callable[[], Site]], options: RunOptions, quiet: bool, verbose: bool) -> Ending:
-    """Each definition is read anew. One with a mistake misses its turn."""
-    sites: list[Site] = []
-    for compile in compilers:
-        mask = Secrets().mask
-        try:
-            mask = (site := compile()).plan.secrets.mask
-            _refuse_sharing([*sites, site], options)
-            check_ready(site.plan, options)
-            sites.append(site)
-        except Exception as error:
-            report_error(error, verbose=verbose, mask=mask)
-    return _run_each(sites, options, quiet, verbose)
+    def _run_site(self, site: Site) -> int:
+        if site.definition:
+            for warning in site.definition.warnings:
+                self._remark(str(warning))
+        options = replace(self.options, on_note=lambda note: self._remark(words.message(note)))
+        result = foreground.run_here(site, options, shows_progress=not self.quiet, verbose=self.verbose)
+        if result.exit_status or not self.quiet:
+            _say("\n".join(words.closing_words(site, result, options.mode)))
+        if result.summary.ended_by("reader_left"):
+            self.is_over = True
+        return result.exit_status
 
-
-def _wait_until(due: float, quiet: bool) -> float:
-    """By the clock, which goes on while the machine sleeps. Gives the time when the wait ended."""
-    gc.collect()
-    with on_signals([signal.SIGTERM], lambda received: sys.exit(128 + received[0])):
-        if not quiet and (left := due - time.time()) > 0:
-            _say(f"The next run is in {span(left)}. Ctrl-C stops it.\n")
-        while (left := due - time.time()) > 0:
-            time.sleep(min(left, 60))
-    return time.time()
-
-
-def _run_each(sites: Sequence[Site], options: RunOptions, quiet: bool, verbose: bool) -> Ending:
-    endings = [Ending(0)]
-    for site in sites:
-        try:
-            with watchdog():
-                endings.append(_run_site(site, options, quiet, verbose))
-        except Exception as error:
-            endings.append(Ending(report_error(error, verbose=verbose, mask=site.plan.secrets.mask)))
-        if endings[-1].status > 128:
-            break
-    return Ending(max(one.status for one in endings), any(one.is_last for one in endings))
-
-
-def _run_site(site: Site, options: RunOptions, quiet: bool, verbose: bool) -> Ending:
-    if not quiet:
-        options = replace(options, logger=ProgressLogger(verbose=verbose), say=_say)
-        for warning in site.plan.definition.warnings if site.plan.definition else ():
-            _say(warning)
-        if "logger" in site.components:
-            logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-            logging.getLogger("rubberneck").setLevel(logging.DEBUG if verbose else logging.INFO)
-    outcome = site.execute(options)
-    if outcome.exit_status or not quiet:
-        _say("\n".join(_closing_words(outcome, site.arguments)))
-    return Ending(outcome.exit_status, outcome.exit_status > 128 or outcome.summary.ending == READER_LEFT)
+    def _remark(self, message: str) -> None:
+        if not self.quiet:
+            _say(message)
 
 
-def _closing_words(outcome: Outcome, site: str) -> list[str]:
-    summary = outcome.summary
-    way_on = [outcome.way_on] if summary.state == "unfinished" else []
-    return text.describe(summary) + text.advice(summary, site) + way_on
+def _mode(fresh: bool, resume: bool, retry_failed: bool) -> Mode:
+    if fresh:
+        return "fresh"
+    if resume:
+        return "resume"
+    return "retry_failed" if retry_failed else "auto"
 
 
 def _say(message: str) -> None:
@@ -184,36 +163,4 @@ def _say(message: str) -> None:
         click.echo(message, err=True)
     except OSError:
         # That nobody listens changes neither the run nor its exit status.
-        abandon(sys.stderr.buffer)
-
-
-def _vars_by_site(sites: Sequence[Path], vars: Mapping[str, str]) -> list[Mapping[str, str]]:
-    """Each site gets the vars that it has. One that no site has goes to all, to be refused there."""
-    if len(sites) == 1 or not vars:
-        return [vars] * len(sites)
-    declared = []
-    for path in sites:
-        try:
-            declared.append(set() if path.suffix == ".py" else set(load(path).vars))
-        except DefinitionError:
-            declared.append(set(vars))
-    unknown = set(vars).difference(*declared)
-    return [{name: value for name, value in vars.items() if name in own | unknown} for own in declared]
-
-
-def _refuse_sharing(sites: Sequence[Site], options: RunOptions) -> None:
-    if len(sites) < 2:
-        return
-    if options.stats or options.report:
-        raise UsageError("--stats and --report are for one site; run each site with a command of its own")
-    writers: dict[str, Path] = {}
-    for site in sites:
-        plan, values = site.plan, fresh_run_values()
-        paths = [target.path for target in targets_of(plan.outputs, options.outputs, values)]
-        for path in paths + watch_paths(plan.definition, values):
-            # A database has room for several sites, each in its own tables.
-            places = list(plan.tables or [plan.name]) if is_database(path) else [""]
-            for place in [] if path == STANDARD_OUTPUT else [f"{shown(path)} {name}".strip() for name in places]:
-                if place in writers:
-                    raise UsageError(f"{writers[place]} and {plan.path} would both write {place}; give each its own")
-                writers[place] = plan.path
+        foreground.abandon_errors()

@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from declarative.definition import load, read_settings
+from declarative.definition import load
 from declarative.definition.template import run_values
 from declarative.folders import first_folder
 from declarative.runs.inputs import file_checksum
@@ -34,9 +34,7 @@ def servers_of(plan: Plan) -> Servers:
     return Servers(plan.settings.amqp_url, plan.settings.redis_url)
 
 
-def coordinator(
-    plan: Plan, run: Run, spider: Spider, components: Mapping[str, Any]
-) -> Coordinator:
+def coordinator(plan: Plan, run: Run, spider: Spider, components: Mapping[str, Any]) -> Coordinator:
     overrides = {name: value for name, value in plan.overrides.items() if name not in _OF_ONE_MACHINE}
     return Coordinator(
         spider,

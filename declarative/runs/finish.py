@@ -79,7 +79,7 @@ class Finish:
     def _lacks_disk(self) -> bool:
         """That is this machine's fault and not the site's, so the run waits for it to be mended."""
         with reading(self.run.path) as reader:
-            return not self._is_accepted and reader.has_failure(errors.DISK)
+            return not self._is_accepted and errors.DISK in reader.failure_ids()
 
     def _glance(self, ending: Ending) -> Summary:
         """The items are only counted, since someone is waiting to get out."""

@@ -7,9 +7,8 @@ from declarative.runs.storage.folder import Run, reading
 from declarative.runs.storage.items import read_dataset
 from declarative.runs.summary import Summary
 from declarative.runs.wording.stats import every_stat, stats_of
-from rubberneck.errors import StoreError, UsageError
-from rubberneck.export import json_rows
-from rubberneck.registry import suggest
+from rubberneck.errors import StoreError
+from rubberneck.export import Notes, json_rows
 
 
 class Result:
@@ -41,12 +40,6 @@ class Result:
 
     def rows(self, item_type: str | None = None) -> Iterator[dict[str, Any]]:
         """The run's items in site order, as JSON Lines would have them. Those of one `item_type` have no `_type`."""
-        known = {*self.summary.tables, *self._run.facts["tables"]}
-        if item_type is not None and known and item_type not in known:
-            raise UsageError(f"run {self.summary.run} has no item type '{item_type}'; {suggest(item_type, known)}")
-        return self._rows(item_type)
-
-    def _rows(self, item_type: str | None) -> Iterator[dict[str, Any]]:
         removed = StoreError(f"run {self.summary.run} has been removed, by `clean` or keep_runs, and its items with it")
         if not self._path.exists():
             raise removed
@@ -54,8 +47,4 @@ class Result:
             # After `clean --all`, a later run takes the number.
             if reader.facts()["started_at"] != self.summary.started_at:
                 raise removed
-            dataset = read_dataset(self._run, reader)
-            if item_type is None:
-                yield from json_rows(dataset)
-            else:
-                yield from (item for name, item in dataset.rows() if name == item_type)
+            yield from json_rows(read_dataset(self._run, reader, item_type), Notes())

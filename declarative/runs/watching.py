@@ -10,6 +10,7 @@ from typing import Any
 from declarative.definition import Definition
 from declarative.definition.model import CHANGES
 from declarative.definition.template import placeholders, run_values
+from declarative.runs.findings import Finding
 from declarative.runs.health.evidence import Evidence
 from declarative.runs.inputs import file_checksum
 from declarative.runs.outputs.targets import note_written, targets_of
@@ -17,9 +18,7 @@ from declarative.runs.storage.digests import digests_of
 from declarative.runs.storage.folder import Run
 from declarative.runs.storage.items import default_type
 from declarative.runs.summary import Summary
-from declarative.runs.findings import Finding
 from declarative.runs.wording.sentences import ending_reason, message
-from rubberneck.model import Secrets
 from declarative.watch import outputs, store
 from declarative.watch.charts import Chart, charts_of
 from declarative.watch.comparison import Comparison, Uncompared
@@ -28,6 +27,7 @@ from declarative.watch.rules import RuleDigests, WatchedType
 from declarative.watch.sightings import sightings
 from rubberneck.errors import OutputError, UsageError
 from rubberneck.logger import printable
+from rubberneck.model import Secrets
 from rubberneck.store import StoreReader
 
 _REPORTED, _MOST_PROBLEMS = 200, 20

@@ -74,7 +74,7 @@ def loaded(path: Path, text: str | None = None) -> Definition:
 def check_outputs(definition: Definition) -> None:
     values, listed = fresh_run_values(), definition.components
     specs = filter(None, (listed.scheduler, listed.pipeline, listed.logger, *listed.downloader_middlewares))
-    paths = [target.path for target in targets.targets_of(definition.outputs, (), values)]
+    paths = [target.path for target in targets.targets_of(definition.outputs, None, values)]
     paths += [str(spec.options["path"]) for spec in specs if "path" in spec.options]
     for path in (*paths, *targets.watch_paths(definition, values), definition.settings.files_dir):
         inside(path)

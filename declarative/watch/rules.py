@@ -69,7 +69,9 @@ class WatchedType:
 
     def key_rule(self, digests: RuleDigests) -> str:
         """The same for which keys a run finds."""
-        return json.dumps([self._definition.settings.max_depth, {one: self.rule(one, digests) for one in self.key or ()}])
+        return json.dumps(
+            [self._definition.settings.max_depth, {one: self.rule(one, digests) for one in self.key or ()}]
+        )
 
     def _made_from(self, name: str) -> set[str]:
         """The name itself, the placeholders that it uses, and theirs."""

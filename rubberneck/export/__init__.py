@@ -2,6 +2,7 @@
 
 from rubberneck.export.dataset import Dataset, Table, Written
 from rubberneck.export.formats import STANDARD_OUTPUT, is_database, naming_errors, shown
+from rubberneck.export.jsonl import json_rows
 from rubberneck.export.names import Naming
 from rubberneck.export.notes import Notes
 from rubberneck.export.stdout import abandon
@@ -15,6 +16,7 @@ __all__ = [
     "Written",
     "abandon",
     "is_database",
+    "json_rows",
     "naming_errors",
     "shown",
 ]

@@ -1,6 +1,7 @@
 """JSON Lines: an item a line."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
 
 from rubberneck.export import files
 from rubberneck.export.dataset import Dataset
@@ -22,7 +23,12 @@ def remove(target: str, tables: Collection[str]) -> None:
     files.remove(target)
 
 
-def encoded_items(dataset: Dataset, notes: Notes) -> Iterator[bytes]:
+def json_rows(dataset: Dataset, notes: Notes) -> Iterator[dict[str, Any]]:
+    """Each item, with its type if there are several."""
     several = len(dataset.tables) > 1
     for item_type, item in dataset.rows():
-        yield json_bytes(with_type(item_type, item, notes) if several else item)
+        yield with_type(item_type, item, notes) if several else item
+
+
+def encoded_items(dataset: Dataset, notes: Notes) -> Iterator[bytes]:
+    return map(json_bytes, json_rows(dataset, notes))

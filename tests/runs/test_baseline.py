@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from declarative.runs import conclusion
+from declarative.runs import finish
 from tests.support.command import read_items
 
 LIST = "vars: {day: 1}\nstart_urls: ['SITE/?day=${day}']\npages: {main: {each: li, fields: {name: b, cost: i}}}\n"
@@ -113,7 +113,7 @@ def test_the_summary_tells_of_the_cache_of_duplicates_and_of_a_large_state(quick
     web["/"] = rows(5) + rows(2)
     quick.crawl(LIST + "settings: {cache: 1h}")
     assert "Exact duplicates: 2 items" in quick.said and "cache" not in quick.said and "clean" not in quick.said
-    monkeypatch.setattr(conclusion, "_LARGE_STATE", 1000)
+    monkeypatch.setattr(finish, "_LARGE_STATE", 1000)
     quick.run("--stats", "stats.json")
     stats = json.loads(Path("stats.json").read_text())
     assert (stats["cached"], stats["duplicates"]) == (1, 2) and stats["cache_age"] < 600

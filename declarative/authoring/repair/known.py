@@ -8,8 +8,9 @@ from typing import Any
 from declarative.authoring.recording.dummies import MASKED
 from declarative.authoring.recording.folder import Recording, folder_of, read_recordings
 from declarative.definition import Definition
-from declarative.runs.storage.digests import digest, rules_mark
-from declarative.runs.storage.folder import RunFolder, reading
+from declarative.runs.storage.digests import digest
+from declarative.runs.storage.folder import reading
+from declarative.runs.upgrade import open_folder
 from declarative.spider.paging import PAGING
 from declarative.spider.requests import Message
 from declarative.spider.route import Route
@@ -55,10 +56,10 @@ def link_key(url: str, body: bytes = b"") -> str:
 
 def read_known(definition: Definition) -> Known:
     """From the last healthy run with these vars, else from the recordings."""
-    folder = RunFolder.of(definition.name, definition.settings, definition.path, rules_mark(definition))
+    folder = open_folder(definition)
     healthy = [run for run in folder.runs() if run.is_healthy]
     for run in healthy:
-        if run.marks["vars"] == digest(definition.vars) and run.facts["queue"] != "custom":
+        if run.signature["vars"] == digest(definition.vars) and run.queue != "custom":
             with reading(run.path) as reader:
                 stored = {name: list(reader.pages(name, _MOST_PAGES)) for name in definition.pages}
             if any(stored.values()):

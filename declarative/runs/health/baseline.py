@@ -1,8 +1,7 @@
 """The earlier run that a run is compared with, and how far the two can be compared."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any
 
 from declarative.definition import Definition

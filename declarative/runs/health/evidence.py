@@ -8,9 +8,8 @@ from declarative.runs.health.blanks import Blanks, find_blanks
 from declarative.runs.health.gaps import Gap, GapFinder
 from declarative.runs.plan import Plan
 from declarative.runs.storage.folder import Run, reading
-from declarative.runs.summary import LIMITS, MOST_EXAMPLES, Summary
-from declarative.spider import files
 from declarative.runs.summary import MOST_EXAMPLES, Summary
+from declarative.spider import files
 from declarative.spider.tally import Tally
 from rubberneck.downloader import expire
 from rubberneck.errors import RequestError

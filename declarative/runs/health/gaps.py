@@ -8,7 +8,6 @@ from declarative.definition.model import Definition, Field, PageType
 from declarative.definition.ranges import SpelledRange
 from declarative.runs.findings import Finding
 from declarative.runs.storage.digests import digest
-from declarative.runs.wording.numbers import counted
 from declarative.spider import paging
 from declarative.spider.route import Route
 from declarative.spider.tally import Tally, address_checksum

@@ -1,6 +1,5 @@
 """The files and databases that a run writes."""
 
-import json
 from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from json import JSONDecodeError
 from pathlib import Path
-from typing import Any, Self, TypeAlias
+from typing import Any, TypeAlias
 
 from filelock import FileLock, Timeout
 
 from declarative import folders
-from declarative.definition import Settings
 from declarative.definition.template import run_values
 from declarative.runs.findings import Ending
 from declarative.runs.storage.digests import Digests

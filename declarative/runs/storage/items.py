@@ -4,12 +4,17 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from declarative.runs.storage.folder import Run
+from rubberneck.errors import UsageError
 from rubberneck.export import Dataset, Table
+from rubberneck.registry import suggest
 from rubberneck.store import StoreReader
 
 
-def read_dataset(run: Run, reader: StoreReader) -> Dataset:
-    """Reads the items once to learn their shape. The reader must stay open while the rows are used."""
+def read_dataset(run: Run, reader: StoreReader, only: str | None = None) -> Dataset:
+    """All the items, or `only` those of one type. They are read once to learn their shape.
+
+    The reader must stay open while the rows are used.
+    """
     known: dict[str, list[str]] = run.facts["tables"]
     tables = {name: Table(name, {column: set() for column in columns}) for name, columns in known.items()}
     default = default_type(run)
@@ -20,12 +25,17 @@ def read_dataset(run: Run, reader: StoreReader) -> Dataset:
         tables[name].observe(item)
     if not tables:
         tables[default] = Table(default)
+    if only is not None:
+        if only not in tables:
+            raise UsageError(f"run {run.number} has no item type '{only}'; {suggest(only, tables)}")
+        tables = {only: tables[only]}
 
     def rows() -> Iterator[tuple[str, dict[str, Any]]]:
         blanks = {name: dict.fromkeys(table.columns) for name, table in tables.items()}
         for item_type, item in reader.items():
             name = item_type or default
-            yield name, blanks[name] | item
+            if name in blanks:
+                yield name, blanks[name] | item
 
     return Dataset(tables, rows, run.facts["started_at"])
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from declarative.runs.summary import Summary
-from declarative.runs.wording.sentences import hint
 from declarative.runs.wording.terminal import written
 from rubberneck.logger import printable
 from rubberneck.system import shell_word

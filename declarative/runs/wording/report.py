@@ -33,7 +33,9 @@ def render_report(
 ) -> str:
     """The summary is masked already, and the items are masked here."""
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    environment.globals.update(counted=counted, fill=fill, percent=percent, span=span, message=message, headings=HEADINGS)
+    environment.globals.update(
+        counted=counted, fill=fill, percent=percent, span=span, message=message, headings=HEADINGS
+    )
     fields: defaultdict[str, dict[str, int]] = defaultdict(dict)
     for name, table in (*summary.tables.items(), *summary.baseline.items()):
         fields[name] |= table["filled"]

@@ -1,8 +1,7 @@
 """Why a list page is a gap."""
 
-from declarative.runs.wording.numbers import counted, percent, span
+from declarative.runs.wording.numbers import counted
 from declarative.runs.wording.sentences.table import words
-
 
 
 @words("page-failed")
@@ -52,5 +51,3 @@ def _odd_end(url: str, title: str) -> str:
 
 def _titled(title: str) -> str:
     return f' (its title is "{title}")' if title else ""
-
-

@@ -1,6 +1,6 @@
 """Why a run is unhealthy."""
 
-from declarative.runs.wording.numbers import counted, percent, span
+from declarative.runs.wording.numbers import counted, percent
 from declarative.runs.wording.sentences.table import words
 
 IF_GAPS_ARE_RIGHT = (
@@ -76,5 +76,3 @@ def _reader_left() -> str:
 
 def _label(field: str, item_type: str | None) -> str:
     return f"'{item_type}.{field}'" if item_type else f"'{field}'"
-
-

@@ -1,6 +1,6 @@
 """Whether a run goes on with an earlier one."""
 
-from declarative.runs.wording.numbers import counted, percent, span
+from declarative.runs.wording.numbers import counted, span
 from declarative.runs.wording.sentences.table import words
 
 _OR_RESUME = "(--resume would have gone on with it.)"
@@ -53,5 +53,3 @@ def _though(changed: list[str]) -> str:
 
 def _anew(run: int) -> str:
     return f"Starting anew, though run {run} is unfinished:"
-
-

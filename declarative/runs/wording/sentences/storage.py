@@ -1,8 +1,6 @@
 """What became of outputs and stored runs."""
 
-from declarative.runs.wording.numbers import counted, percent, span
 from declarative.runs.wording.sentences.table import words
-
 
 
 @words("output-adjusted")
@@ -12,9 +10,7 @@ def _output_adjusted(text: str) -> str:
 
 @words("output-spared")
 def _output_spared(path: str, run: int, items: int) -> str:
-    return (
-        f"{path} has the {items:,} items of run {run}, so --limit left it as it was. To replace it, name it with -o."
-    )
+    return f"{path} has the {items:,} items of run {run}, so --limit left it as it was. To replace it, name it with -o."
 
 
 @words("output-replaced")
@@ -63,8 +59,6 @@ def _kept_running(run: int) -> str:
 @words("kept-unreadable")
 def _kept_unreadable(run: int, reason: str) -> str:
     return f"Kept run {run}: {reason} Delete it yourself if it is of no use."
-
-
 
 
 @words("earlier-release")

@@ -1,8 +1,7 @@
 """What `watch` left out, or could not send."""
 
-from declarative.runs.wording.numbers import counted, percent, span
+from declarative.runs.wording.numbers import counted
 from declarative.runs.wording.sentences.table import words
-
 
 
 @words("watch-cut-short")
