@@ -3,6 +3,7 @@
 import ast
 import re
 
+from declarative.runs.wording.sentences.table import WORDS
 from rubberneck.downloader import errors
 from rubberneck.downloader.middlewares import redirect
 from rubberneck.store import upgrade
@@ -49,6 +50,12 @@ def test_each_id_in_the_source_is_listed():
     assert len(ids) > 100
     assert ids - listed(PAGE) == set()
     assert [id for id in ids if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", id)] == []
+
+
+def test_each_finding_has_words_and_is_listed():
+    made = {call.args[0].value for _, call in calls("Finding") if call.args and isinstance(call.args[0], ast.Constant)}
+    assert made | {"earlier-release"} == set(WORDS)
+    assert set(WORDS) - listed(PAGE) == set()
 
 
 def test_each_listed_id_is_in_the_source():

@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from declarative.app import ListedRun, RunProcess, Site, change_words, words
-from declarative.studio import folder
 from declarative.authoring.builder.preview import cell
+from declarative.studio import folder
 from rubberneck.errors import RubberneckError, UsageError
 
 _MODES: dict[str, dict[str, Any]] = {

@@ -32,7 +32,7 @@ class WatchedType:
         self._declared = Columns(definition).tables.get(name, [])
         pages = definition.pages.values()
         makers = [page for page in pages if page.item_type == name and gives_items(page) and not page.is_for_lookups]
-        self._pages = [one for page in makers for one in with_details(definition, page)]
+        self._pages = [page for maker in makers for page in with_details(definition, maker)]
         carried = [field for page in pages for rule in page.follow for field in rule.carry]
         self._fields = carried + fields_of(self._pages)
         self._uses = _uses(self._fields, definition.vars)
@@ -65,18 +65,17 @@ class WatchedType:
         if any(step.name == "python" for step in steps) or any(page.process for page in self._pages):
             parts.append(digests.python)
         by_page = [digests.fields.get(page, {}) for page in ("", *(page.name for page in self._pages))]
-        return json.dumps(parts + sorted({rules[one] for rules in by_page for one in sources if one in rules}))
+        return json.dumps(parts + sorted({rules[used] for rules in by_page for used in sources if used in rules}))
 
     def key_rule(self, digests: RuleDigests) -> str:
-        """The same for which keys a run finds."""
-        return json.dumps(
-            [self._definition.settings.max_depth, {one: self.rule(one, digests) for one in self.key or ()}]
-        )
+        """Text that changes with any edit that may change which keys a run finds."""
+        rules = {name: self.rule(name, digests) for name in self.key or ()}
+        return json.dumps([self._definition.settings.max_depth, rules])
 
     def _made_from(self, name: str) -> set[str]:
         """The name itself, the placeholders that it uses, and theirs."""
         found = {name}
-        while more := {used for one in found for used in self._uses.get(one, ())} - found:
+        while more := {used for user in found for used in self._uses.get(user, ())} - found:
             found |= more
         return found
 

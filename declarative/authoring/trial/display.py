@@ -15,7 +15,7 @@ from declarative.authoring.trial.matches import Matches
 from declarative.authoring.trial.trial import Trial
 from declarative.client.parsing import Link, Parsed
 from declarative.runs.wording.numbers import counted
-from declarative.runs.wording.text import HEADINGS
+from declarative.runs.wording.terminal import HEADINGS
 from rubberneck.logger import printable
 from rubberneck.model import Note
 
