@@ -98,7 +98,8 @@ def test_each_problem_is_a_finding_with_its_facts(shelves, web):
 
 def test_a_site_that_cannot_be_reached_is_one_problem(shelves, quick):
     quick.run()
-    quick.run("--set", f"proxy={closed_port()}", "--set", "retries=0", code=1)
+    with closed_port() as port:
+        quick.run("--set", f"proxy=http://127.0.0.1:{port}", "--set", "retries=0", code=1)
     assert [finding["id"] for finding in Site(Path("site.yaml")).status().findings] == ["unreachable"]
     assert "max_gaps" not in quick.said
 

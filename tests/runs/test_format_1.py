@@ -76,6 +76,8 @@ def test_the_recordings_pass(quick, shop):
 def test_the_stats_keep_each_key_and_its_meaning(quick, shop):
     quick("run", "site.yaml", "--stats", "stats.json")
     released, stats = (json.loads(path.read_text()) for path in (FROZEN / "stats.json", Path("stats.json")))
+    for note in stats["notes"]:
+        assert note.pop("id") and note.pop("field") is not None
     clock = {name: stats[name] for name in ("started_at", "seconds")}
     assert {name: stats[name] for name in released} == released | clock
 
