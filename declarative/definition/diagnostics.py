@@ -8,11 +8,12 @@ from difflib import get_close_matches
 from itertools import islice
 from typing import Literal, TypeAlias
 
-from declarative.definition.model import KeyPath
 from rubberneck.errors import UsageError
 from rubberneck.model import Secrets
 
 Severity: TypeAlias = Literal["error", "warning"]
+# The keys and list positions that lead to a value in the YAML text.
+KeyPath: TypeAlias = tuple[str | int, ...]
 
 MAX_DIAGNOSTICS = 500
 _WIDTH = 160

@@ -14,16 +14,16 @@ from declarative.authoring.builder.tab import Tab
 from declarative.authoring.infer import regexes
 from declarative.authoring.infer.naming import plain_name, unused
 from declarative.authoring.infer.region import Region
-from declarative.authoring.infer.yaml_text import inline, keys_of, shortest
 from declarative.authoring.init import Source, draft
 from declarative.authoring.init.layout import literal
 from declarative.authoring.repair.apply import applied
-from declarative.authoring.repair.edit import renamed
 from declarative.authoring.repair.findings import Finding, each_keys
 from declarative.definition import load
 from declarative.definition.model import Each, Field, KeyPath, Selection
 from declarative.definition.template import as_text
-from declarative.studio import splice
+from declarative.definition.yaml import editing
+from declarative.definition.yaml.selections import keys_of, shortest
+from declarative.definition.yaml.writing import inline
 from rubberneck.errors import RubberneckError, UsageError
 from rubberneck.web import urls
 from rubberneck.web.tree.elements import Element
@@ -158,7 +158,7 @@ class Editor:
         if not (to := to.strip()) or to.startswith("_") or (to in self._fields and to != self.column):
             raise UsageError("give the column a name that no other has, and that does not begin with _")
         at = self._fields[self.column].selection.at
-        self.text, self.column = renamed(self.text, at[:-1], self.column, inline(to, in_flow=True)), to
+        self.text, self.column = editing.rename(self.text, at, to), to
 
     def retype(self, to: str) -> None:
         """A link or a picture is one that is at, in or around the column's values."""
@@ -182,7 +182,7 @@ class Editor:
         at = self._fields[self.column].selection.at
         names = [name for name in self._written(at[:-1]) if not name.startswith("_")]
         if 0 <= (place := names.index(self.column) + by) < len(names):
-            self.text = splice.swap(self.text, at, (*at[:-1], names[place]))
+            self.text = editing.swap(self.text, at, (*at[:-1], names[place]))
 
     def remove(self, node: int | None = None) -> None:
         at, self.column = self._fields[self.column].selection.at, ""
@@ -262,11 +262,11 @@ class Editor:
         return reduce(getitem, at, dict[Any, Any](self._definition.written))
 
     def _put(self, at: KeyPath, value: Any) -> None:
-        self.text = splice.put(self.text, at, value)
+        self.text = editing.put(self.text, at, value)
 
     def _drop(self, at: KeyPath) -> None:
-        if splice.has(self.text, at):
-            self.text = splice.drop(self.text, at)
+        if editing.has(self.text, at):
+            self.text = editing.drop(self.text, at)
         # Null takes away what a base has.
         if self._definition.bases and at[-1] in self._written(at[:-1]):
             self._put(at, None)

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from declarative.authoring.infer.yaml_text import inline, keys_of, shortest
 from declarative.client.saved import NOWHERE
 from declarative.definition.model import Field, Next, PageType, Selection
+from declarative.definition.yaml.selections import keys_of, shortest
+from declarative.definition.yaml.writing import inline
 from declarative.extract.select.text import collapse
 from rubberneck.logger import printable
 from rubberneck.system import shell_word

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 
 from declarative.authoring.infer.lists.outline import Outline
-from declarative.authoring.infer.yaml_text import inline
 from declarative.authoring.init.layout import literal
 from declarative.client.client import Client, explained, is_url
 from declarative.definition import load, read_settings
+from declarative.definition.yaml.writing import inline
 from declarative.extract import Extractor
 from declarative.extract.select.jsontext import starts_as_json
 from rubberneck.errors import RequestError, RubberneckError, UsageError

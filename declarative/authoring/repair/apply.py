@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from declarative.authoring.infer.yaml_text import inline, keys_of, shortest
-from declarative.authoring.repair.edit import edits
+from declarative.authoring.repair.edit import edits, overrides
 from declarative.authoring.repair.findings import Finding, each_keys
-from declarative.authoring.repair.override import overrides
 from declarative.definition import Definition, DefinitionError, walk
 from declarative.definition.model import Field, KeyPath, LinkRule
+from declarative.definition.yaml.selections import keys_of, shortest
+from declarative.definition.yaml.writing import inline
 
 Loader = Callable[[str], Definition]
 _SHARED = "it is shared with another key through a YAML anchor or merge"

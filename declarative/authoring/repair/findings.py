@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from declarative.authoring.infer.yaml_text import inline, keys_of, shortest
 from declarative.definition.model import Each, KeyPath, Selection
+from declarative.definition.yaml.selections import keys_of, shortest
+from declarative.definition.yaml.writing import inline
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,12 +11,12 @@ from declarative.authoring.infer.lists.finder import repeats
 from declarative.authoring.infer.lists.outline import Outline
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.steps import words
-from declarative.authoring.infer.yaml_text import keys_of
 from declarative.authoring.repair.findings import Finding, each_keys
 from declarative.authoring.repair.lists import Values
 from declarative.authoring.repair.targets import FieldTarget, Target, key_of
 from declarative.definition.diagnostics import shown
 from declarative.definition.model import Each, Field, Selection
+from declarative.definition.yaml.selections import keys_of
 from declarative.runs.wording.numbers import counted
 
 _LISTS = 3

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 
 from declarative.authoring.infer.candidates import Candidate
 from declarative.authoring.infer.region import Region
-from declarative.authoring.infer.yaml_text import inline, keys_of, shortest
 from declarative.authoring.repair.findings import Finding
 from declarative.authoring.repair.targets import Score, Target, key_of
 from declarative.definition.model import Selection
+from declarative.definition.yaml.selections import keys_of, shortest
+from declarative.definition.yaml.writing import inline
 from declarative.runs.wording.numbers import counted
 from rubberneck.web.tree.elements import Element
 

@@ -10,10 +10,11 @@ from declarative.authoring.infer.lists.each import each_candidates, each_for
 from declarative.authoring.infer.lists.outline import Outline, name_of
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.steps import GENERATED_COST
-from declarative.authoring.infer.yaml_text import inline, shortest
 from declarative.authoring.repair.findings import Finding, each_keys
 from declarative.authoring.repair.targets import Target, key_of
 from declarative.definition.model import Each
+from declarative.definition.yaml.selections import shortest
+from declarative.definition.yaml.writing import inline
 from declarative.runs.wording.numbers import counted
 from rubberneck.web.tree.elements import Element
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from declarative.authoring.infer.region import Region
-from declarative.authoring.infer.yaml_text import keys_of
 from declarative.authoring.repair.findings import Finding
 from declarative.authoring.repair.guess import guessed
 from declarative.authoring.repair.judge import Sample, judge
@@ -15,6 +14,7 @@ from declarative.authoring.repair.lists import ItemMatcher, ListSample, Values
 from declarative.authoring.repair.targets import FieldTarget, Target
 from declarative.definition.diagnostics import shown
 from declarative.definition.model import Each, Field, KeyPath, LinkRule, Next, PageType, Selection
+from declarative.definition.yaml.selections import keys_of
 from declarative.extract import passes
 from declarative.spider.visit import Visit
 

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from declarative.authoring.infer.lists.next_link import next_link
 from declarative.authoring.infer.regexes import position, regexes_for
 from declarative.authoring.infer.steps import steps
-from declarative.authoring.infer.yaml_text import inline
 from declarative.authoring.init import outline
 from declarative.definition import load
+from declarative.definition.yaml.writing import inline
 from declarative.extract import describe
 from rubberneck.model import Response
 

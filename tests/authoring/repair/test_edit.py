@@ -3,10 +3,10 @@ from textwrap import dedent, indent
 
 import pytest
 
-from declarative.authoring.infer.yaml_text import keys_of
 from declarative.authoring.repair.apply import applied
 from declarative.authoring.repair.findings import Finding
 from declarative.definition import load
+from declarative.definition.yaml.selections import keys_of
 
 START = "start_urls: [https://a.example/]\npages:\n  p:\n    fields:\n"
 CASES = [

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from declarative.authoring.repair.override import overrides
+from declarative.authoring.repair.edit import overrides
 from declarative.definition import check, load
 
 BASE = """\
