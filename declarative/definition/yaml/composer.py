@@ -1,6 +1,7 @@
 """YAML text to nodes with positions, within limits. Every scalar is still text."""
 
 import re
+from copy import copy
 from typing import Any, NamedTuple
 
 import yaml
@@ -46,12 +47,16 @@ class Composer(yaml.BaseLoader):
         event = self.peek_event()  # type: ignore[no-untyped-call]
         self.last_line = event.start_mark.line
         if isinstance(event, yaml.AliasEvent):
+            assert event.end_mark
             node = super().compose_node(parent, index)
             if event.anchor not in self._anchored:
                 message = f"the alias *{event.anchor} is inside the value that it stands for"
                 raise _PastLimit(event, message, "move it out of that value")
             self._count(self._anchored[event.anchor], event)
-            return node
+            # The node's marks are at the anchor, and an edit needs to know where the alias is too.
+            alias: Any = copy(node)
+            alias.alias_end = event.end_mark.index
+            return alias
         before = _Size(self._values, self._characters, self._deepest)
         self._deepest = 0
         self._count(_Size(1, len(getattr(event, "value", "")), 1), event)

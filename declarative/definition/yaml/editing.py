@@ -46,7 +46,7 @@ def put(text: str, at: KeyPath, value: Any) -> str:
 def drop(text: str, at: KeyPath, *, keep_comments: bool = False) -> str:
     """Remove a key. A mapping that loses its last key becomes `{}`."""
     key, value = _pair(text, at)
-    start, end = key.start_mark.index, _end(text, value)
+    start, end = key.start_mark.index, _entry_end(text, value)
     if _is_flow(text, at[:-1]):
         if comma := _COMMA.match(text, end):
             end = comma.end()
@@ -131,7 +131,7 @@ def _add_key(text: str, at: KeyPath, value: Any, after: list[str]) -> str:
     earlier = [node for key, node in mapping.value if key.value in after]
     if not earlier:
         return text[: first.index] + entry + separator + text[first.index :]
-    offset = _end(text, earlier[-1])
+    offset = _entry_end(text, earlier[-1])
     if not mapping.flow_style:
         offset = _line_end(text, offset)
     return text[:offset] + separator + entry + text[offset:]
@@ -197,7 +197,7 @@ def _names(mapping: yaml.Node) -> list[str]:
 def _entry_span(text: str, at: KeyPath) -> tuple[int, int]:
     """Where a key and its value begin and end. In a block, that takes in the comments above and beside them."""
     key, value = _pair(text, at)
-    start, end = key.start_mark.index, _end(text, value)
+    start, end = key.start_mark.index, _entry_end(text, value)
     if _is_flow(text, at[:-1]):
         return start, end
     above = re.search(rf"(?<=\n{_indent(text, start)})(?:#.*\n *)+\Z", text[:start])
@@ -221,8 +221,13 @@ def _end(text: str, node: yaml.Node) -> int:
     # A block's own end mark is at whatever comes next, past any comments.
     if isinstance(node, yaml.CollectionNode) and not node.flow_style:
         last = node.value[-1]
-        return _end(text, last[1] if isinstance(node, yaml.MappingNode) else last)
+        return _entry_end(text, last[1] if isinstance(node, yaml.MappingNode) else last)
     return len(text[: node.end_mark.index].rstrip())
+
+
+def _entry_end(text: str, value: yaml.Node) -> int:
+    """Where the entry with this value ends. For an alias, that is not where the value is written."""
+    return getattr(value, "alias_end", None) or _end(text, value)
 
 
 def _line_start(text: str, offset: int) -> int:

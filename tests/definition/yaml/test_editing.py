@@ -14,6 +14,8 @@ CASES = [
     ("a:\n  b: 1  # why\n  c: 2\n", editing.drop, [("a", "b")], "a:\n  c: 2\n"),
     ("a:  # why\n  b: 1\nc: 2\n", editing.drop, [("a", "b")], "a: {}  # why\nc: 2\n"),
     ("a: {b: 1, c: 2}\n", editing.drop, [("a", "c")], "a: {b: 1}\n"),
+    ("a: &a 1\nb: *a\nc: 2\n", editing.drop, [("b",)], "a: &a 1\nc: 2\n"),
+    ("a: &a 1\nb:\n- *a\n", editing.put, [("c",), 2], "a: &a 1\nb:\n- *a\nc: 2\n"),
     ("a: 1\nb: 2\n", editing.drop, [("a",)], "b: 2\n"),
     ("a:\n- b: 1\n  c: 2\n", editing.drop, [("a", 0, "b")], "a:\n- c: 2\n"),
     ("a:\n- b: 1\n", editing.drop, [("a", 0, "b")], "a:\n- {}\n"),
