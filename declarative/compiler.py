@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from declarative.definition import walk
-from declarative.definition.model import Components, Definition, Field, PageType, Start
-from declarative.definition.settings import Settings
+from declarative.definition.model import Components, Definition, Field, PageType, Settings, Start
 from declarative.folders import site_folder
 from declarative.inputs.hooks import Hooks, load_hooks
 from declarative.middlewares.blocked import BlockedDownloaderMiddleware

@@ -6,11 +6,10 @@ as broken, so the later steps pass over it and check the rest.
 """
 
 from declarative.definition.diagnostics import DefinitionError, Diagnostic
-from declarative.definition.keys.declaration import walk
 from declarative.definition.keys.setting_values import read_settings
 from declarative.definition.loader import check, load
-from declarative.definition.model import Definition, schema
-from declarative.definition.settings import Settings
+from declarative.definition.model import Definition, Settings, schema
+from declarative.definition.model.declaration import walk
 from declarative.definition.yaml.composer import node_at
 from declarative.definition.yaml.writing import as_yaml
 

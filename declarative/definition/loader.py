@@ -50,7 +50,7 @@ def load(
     definition, diagnostics = _read(path, text, vars or {}, overrides or {}, started_at or datetime.now(UTC))
     if definition is None or any(found.severity == "error" for found in diagnostics):
         raise DefinitionError(diagnostics)
-    return replace(definition, warnings=tuple(map(str, diagnostics)))
+    return replace(definition, warnings=tuple(diagnostics))
 
 
 def check(

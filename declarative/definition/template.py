@@ -5,10 +5,13 @@ import re
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 from urllib.parse import quote
 
 from declarative.definition.dates import DateChange
+
+# JSON whose texts are all `Template`s; `render` fills it in.
+Templated: TypeAlias = Any
 
 _TOKEN = re.compile(r"\$\$\{|\$\{([^{}]*)\}")
 _IN_AUTHORITY = re.compile(r"(?:[A-Za-z][A-Za-z0-9+.-]*:)?//[^/?#]*")

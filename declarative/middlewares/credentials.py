@@ -6,8 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from declarative.definition.model import Start, Templated
-from declarative.definition.settings import Settings
+from declarative.definition.model import Settings, Start, Templated
 from declarative.definition.template import Template
 from declarative.middlewares.login import LoggingIn
 from declarative.spider.hosts import NamedHosts

@@ -6,8 +6,7 @@ from contextlib import suppress
 from typing import Self
 
 from declarative.definition import walk
-from declarative.definition.model import Definition, RequestKeys
-from declarative.definition.settings import Settings
+from declarative.definition.model import Definition, RequestKeys, Settings
 from declarative.definition.template import Template
 from rubberneck.downloader import shares_secrets
 from rubberneck.web import urls

@@ -286,7 +286,7 @@ def test_the_python_file_is_beside_the_definition_and_is_not_run():
     Path("sites/hooks.py").write_text("raise SystemExit")
     definition = load("sites/shop.yaml", text=SITE + "python: hooks.py\ncomponents: {downloader: mine}")
     assert definition.python == Path("sites/hooks.py") and definition.components.downloader.name == "mine"
-    assert len(definition.warnings) == 1 and "warning: unknown downloader 'mine'" in definition.warnings[0]
+    assert [(warning.id, warning.severity) for warning in definition.warnings] == [("unknown-component", "warning")]
 
 
 def test_the_digest_follows_the_rules_and_not_their_layout():

@@ -307,7 +307,7 @@ def test_the_rules_of_a_detail_page():
 )
 def test_a_warning_lets_the_definition_load(text, id):
     (found,) = assert_found(text, id)
-    assert found.severity == "warning" and load("site.yaml", text=text.replace("»", "")).warnings == (str(found),)
+    assert found.severity == "warning" and load("site.yaml", text=text.replace("»", "")).warnings == (found,)
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,7 @@ import yaml
 from jsonschema import Draft7Validator
 
 from declarative.definition import check, schema
-from declarative.definition.keys import value_types
-from declarative.definition.model import SITE
+from declarative.definition.model import SITE, value_types
 from tests.support.command import PROJECT
 
 VALID = re.findall(r"```yaml\n(.*?)```", (PROJECT / "docs/language.md").read_text(encoding="utf-8"), re.DOTALL)

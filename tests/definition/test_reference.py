@@ -10,9 +10,8 @@ import yaml
 
 from declarative.definition import Settings, check, diagnostics, ranges, schema
 from declarative.definition.checks import graph, references
-from declarative.definition.keys import value_types
-from declarative.definition.model import PLAIN_TRANSFORMS, SITE, TRANSFORM_KEYS, TYPES
-from declarative.definition.settings import SETTINGS
+from declarative.definition.model import PLAIN_TRANSFORMS, SITE, TRANSFORM_KEYS, TYPES, value_types
+from declarative.definition.model.settings import SETTINGS
 from declarative.definition.yaml import composer
 from declarative.extract.values import converters, transforms
 from rubberneck.registry import REGISTRIES

@@ -7,21 +7,16 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from lxml.html.defs import tags
-
-from declarative.definition.diagnostics import nearest, quoted, shown, suggestion
+from declarative.definition.diagnostics import quoted, shown
 from declarative.definition.yaml.located import Located
+from declarative.definition.yaml.traps import is_html_element
+from rubberneck.registry import nearest, suggest
 from rubberneck.web.tree.selectors import BadSelector, compile_css, compile_xpath, is_xpath
 
-_ELEMENTS = tags | {"main", "picture", "template", "dialog", "search", "data", "bdi", "slot"}
 _PSEUDO_CLASS = re.compile(r"(?<![\w.#:-])([\w-]+):[\w-]")
 _INVISIBLE = re.compile("[\xa0\u2000-\u200b\u202f\u2060\ufeff]")
 _PASTED = re.compile(r"""(?:<(?P<tag>[\w-]+)|)(?:(?(tag)[^>]*?\s)(?P<name>class|id)=["']?(?P<value>[\w -]+))?""")
 _NO_PLACEHOLDERS = "selectors have no placeholders; write the value itself"
-
-
-def is_html_element(name: str) -> bool:
-    return name.lower() in _ELEMENTS
 
 
 def warn_of_placeholder(node: Located) -> None:
@@ -124,7 +119,7 @@ def _jmespath_problem(expression: str) -> str | None:
             continue
         name, given = node["value"], len(node["children"])
         if name not in signatures:
-            return f"there is no function {name}(); {suggestion(str(name), signatures)}"
+            return f"there is no function {name}(); {suggest(str(name), signatures)}"
         wanted = len(signatures[name])
         if given < wanted or (given > wanted and not signatures[name][-1].get("variadic")):
             return f"{name}() takes {wanted} argument{'s' * (wanted > 1)}, not {given}"

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from declarative.definition.diagnostics import StopChecking, nearest, shown, suggestion
+from declarative.definition.diagnostics import StopChecking, shown
 from declarative.definition.formats import format_named
 from declarative.definition.yaml.located import Located
+from rubberneck.registry import nearest, suggest
 
 MAX_PAGE_TYPES = 200
 
@@ -80,7 +81,7 @@ class Graph:
             return ""
         if name in self.pages or not self.pages or (not default and "to" not in rule):
             return name
-        rule["to"].unknown("unknown-page", name, f"there is no page type {shown(name)}", suggestion(name, self.pages))
+        rule["to"].unknown("unknown-page", name, f"there is no page type {shown(name)}", suggest(name, self.pages))
         if name not in self._meant:
             self._meant[name] = nearest(name, self.pages)
         self.is_sure &= self._meant[name] is not None

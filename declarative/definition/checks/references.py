@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
 from declarative.definition.dates import DateChange
-from declarative.definition.diagnostics import nearest, shown
+from declarative.definition.diagnostics import shown
 from declarative.definition.model import Templated
 from declarative.definition.template import (
     Template,
@@ -19,6 +19,7 @@ from declarative.definition.template import (
     with_dates_unchanged,
 )
 from declarative.definition.yaml.located import BROKEN, Located
+from rubberneck.registry import nearest
 
 # None if a mistake leaves it unknown.
 Bare: TypeAlias = Literal["html", "json", "row"] | None

@@ -8,13 +8,13 @@ from typing import Any
 
 from jsonschema import Draft7Validator, ValidationError, validators
 
-from declarative.definition.diagnostics import shown, suggestion
-from declarative.definition.keys import value_types
-from declarative.definition.keys.value_types import SELECTOR, Schema
-from declarative.definition.model import PLAIN_TRANSFORMS, TRANSFORM_KEYS
+from declarative.definition.diagnostics import shown
+from declarative.definition.model import PLAIN_TRANSFORMS, TRANSFORM_KEYS, value_types
+from declarative.definition.model.value_types import SELECTOR, Schema
 from declarative.definition.template import as_text
 from declarative.definition.yaml.located import BROKEN, Located
 from declarative.definition.yaml.reader import scalar
+from rubberneck.registry import suggest
 
 _OF_CONTENT = ("required", "minItems", "minProperties")
 _COLLECTIONS: dict[type, str] = {dict: "a mapping", list: "a list"}
@@ -89,10 +89,10 @@ def _report(node: Located, error: Any, written: str | None) -> None:
 
 def _choices(value: str, names: list[str]) -> str:
     if tuple(names) != PLAIN_TRANSFORMS:
-        return suggestion(value, names)
+        return suggest(value, names)
     if value in TRANSFORM_KEYS:
         return f"it needs a value, as in {{{value}: ...}}. {TRANSFORM_KEYS[value]['description']}"
-    return suggestion(value, [*names, *TRANSFORM_KEYS])
+    return suggest(value, [*names, *TRANSFORM_KEYS])
 
 
 def _fix(value: Any, schema: Schema) -> str | None:

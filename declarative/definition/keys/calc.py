@@ -5,10 +5,11 @@ import re
 import warnings
 
 from declarative.definition.checks.references import Scope
-from declarative.definition.diagnostics import shown, suggestion
+from declarative.definition.diagnostics import shown
 from declarative.definition.model import Calc
 from declarative.definition.template import Template
 from declarative.definition.yaml.located import Located
+from rubberneck.registry import suggest
 
 _LONGEST = 500
 # The least and the most arguments of each.
@@ -57,6 +58,6 @@ def _problem(part: ast.AST) -> str | None:
 def _operand(name: str, node: Located, scope: Scope) -> Template | None:
     if scope.may_know(name):
         return scope.template(node.holding(f"${{{name}}}"))
-    hint = scope.barred.get(name) or suggestion(name, scope.plain_names)
+    hint = scope.barred.get(name) or suggest(name, scope.plain_names)
     node.unknown("unknown-field", name, f"there is no field or var {shown(name)} here", hint)
     return None

@@ -5,14 +5,14 @@ from types import NoneType, UnionType
 from typing import Any, get_args
 
 from declarative.definition.checks.references import Scope
-from declarative.definition.diagnostics import shown, suggestion
+from declarative.definition.diagnostics import shown
 from declarative.definition.keys.variables import is_broken_anywhere
 from declarative.definition.model import Components
 from declarative.definition.template import as_text, plain
 from declarative.definition.yaml.located import BROKEN, Located
 from declarative.definition.yaml.reader import scalar
 from rubberneck.errors import RubberneckError
-from rubberneck.registry import REGISTRIES, ComponentSpec, Registry
+from rubberneck.registry import REGISTRIES, ComponentSpec, Registry, suggest
 
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 
@@ -61,7 +61,7 @@ class _Reader:
         return ComponentSpec(name, enabled=switch is not False)
 
     def _unknown(self, node: Located, written: str) -> None:
-        message, hint = f"unknown {self.kind} {shown(written)}", suggestion(written, self.registry.names())
+        message, hint = f"unknown {self.kind} {shown(written)}", suggest(written, self.registry.names())
         if self.scope.has_python:
             node.warn("unknown-component", message, f"that is fine if the Python file registers it; else {hint}")
         else:
@@ -78,7 +78,7 @@ class _Reader:
             value = self.scope.fill(entry, self.values)
             if known is not None and option not in known:
                 message = f"{shown(written)} has no option {shown(option)}"
-                entry.error("unknown-option", message, suggestion(option, known), on_key=True)
+                entry.error("unknown-option", message, suggest(option, known), on_key=True)
             elif not is_broken_anywhere(value):
                 options[option] = plain(_as_annotated(entry, value, known[option].annotation) if known else value)
         return options

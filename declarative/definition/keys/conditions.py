@@ -5,10 +5,11 @@ from typing import Any
 
 from declarative.definition.checks import expressions
 from declarative.definition.checks.references import Scope
-from declarative.definition.diagnostics import shown, suggestion
+from declarative.definition.diagnostics import shown
 from declarative.definition.model import ISO_DATE, TODAY, Condition
 from declarative.definition.template import Template, as_text
 from declarative.definition.yaml.located import Located
+from rubberneck.registry import suggest
 
 _NUMBERS, _DATES = ("int", "float", "price", "duration"), ("date", "datetime")
 
@@ -21,7 +22,7 @@ def read_conditions(node: Located, scope: Scope) -> tuple[Condition, ...]:
 def read_when(node: Located, scope: Scope) -> tuple[Condition, ...]:
     for field, entry in node.items():
         if field not in scope.names and (field in scope.constants.vars or not scope.may_know(field)):
-            hint = scope.barred.get(field) or suggestion(field, [name for name in scope.names if "." not in name])
+            hint = scope.barred.get(field) or suggest(field, [name for name in scope.names if "." not in name])
             entry.unknown("unknown-field", field, f"there is no field {shown(field)} here", hint, on_key=True)
     return read_conditions(node, scope)
 

@@ -7,11 +7,12 @@ from typing import Any
 from declarative.definition.checks import expressions
 from declarative.definition.checks.references import Bare, Scope
 from declarative.definition.diagnostics import quoted, shown
+from declarative.definition.keys.building import build
 from declarative.definition.keys.calc import read_calc
 from declarative.definition.keys.conditions import read_when
-from declarative.definition.keys.declaration import build, walk
 from declarative.definition.keys.lookups import read_lookup
 from declarative.definition.model import Field, Selection, Transform
+from declarative.definition.model.declaration import walk
 from declarative.definition.template import Template, as_text, plain
 from declarative.definition.yaml.located import Located
 from rubberneck.web.tree.selectors import is_xpath

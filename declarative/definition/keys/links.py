@@ -2,11 +2,12 @@
 
 from declarative.definition.checks import expressions
 from declarative.definition.checks.references import Scope
+from declarative.definition.keys.building import build
 from declarative.definition.keys.conditions import read_when
-from declarative.definition.keys.declaration import build, declared
 from declarative.definition.keys.fields import read_field, read_fields, read_selection, read_test
 from declarative.definition.keys.requests import read_request
 from declarative.definition.model import LinkRule, Next, RequestKeys, Selection
+from declarative.definition.model.declaration import declared
 from declarative.definition.yaml.located import Located
 
 _REQUEST_KEYS = ("param", "click", "submit", *declared(RequestKeys))

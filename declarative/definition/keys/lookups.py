@@ -2,9 +2,10 @@
 
 from declarative.definition.checks.graph import Graph
 from declarative.definition.checks.references import Scope
-from declarative.definition.diagnostics import shown, suggestion
+from declarative.definition.diagnostics import shown
 from declarative.definition.model import Lookup
 from declarative.definition.yaml.located import Located
+from rubberneck.registry import suggest
 
 
 def columns_of_lookups(node: Located, graph: Graph) -> dict[str, list[str] | None]:
@@ -29,7 +30,7 @@ def read_lookup(node: Located, scope: Scope) -> Lookup | None:
         _check_columns(node, name, scope.lookups[name], is_list=True)
         return Lookup(name=name, by=by, get=get)
     if not scope.may_know(name):
-        hint = scope.barred.get(name) or suggestion(name, [*scope.lookups, *scope.plain_names])
+        hint = scope.barred.get(name) or suggest(name, [*scope.lookups, *scope.plain_names])
         node["in"].unknown("unknown-field", name, f"there is no lookup, field or var {shown(name)} here", hint)
         return None
     if rule := scope.fields.get(name):
@@ -48,4 +49,4 @@ def _check_columns(node: Located, name: str, columns: list[str] | None, *, is_li
     for entry in (*node["by"].texts(), *node["get"].texts()):
         if columns is not None and entry.value not in columns:
             message = f"the rows of {shown(name)} have no field {shown(entry.value)}"
-            entry.unknown("unknown-field", entry.value, message, suggestion(entry.value, columns))
+            entry.unknown("unknown-field", entry.value, message, suggest(entry.value, columns))

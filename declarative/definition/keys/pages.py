@@ -5,16 +5,17 @@ from dataclasses import replace
 from declarative.definition.checks import expressions
 from declarative.definition.checks.graph import Graph
 from declarative.definition.checks.references import PAGE, Bare, Scope
-from declarative.definition.diagnostics import shown, suggestion
+from declarative.definition.diagnostics import shown
 from declarative.definition.formats import format_named
+from declarative.definition.keys.building import build
 from declarative.definition.keys.conditions import read_conditions
-from declarative.definition.keys.declaration import build
 from declarative.definition.keys.fields import bare_inside, read_fields, read_selection, read_test
 from declarative.definition.keys.links import read_link, read_next
 from declarative.definition.keys.render import read_render, read_steps
 from declarative.definition.keys.setting_values import read_page_cache
 from declarative.definition.model import Condition, Each, Field, PageType
 from declarative.definition.yaml.located import Located
+from rubberneck.registry import suggest
 
 _BARE_BY_SHAPE: dict[str, Bare] = {"tree": "html", "json": "json", "rows": "row"}
 
@@ -152,7 +153,7 @@ def _expand(name: str, graph: Graph) -> tuple[str, ...]:
         fields = graph.fields_of(name, done)
         if (rule := fields.get(entry.value)) is None:
             if not is_open:
-                hint = suggestion(entry.value, [key for key, one in fields.items() if one["many"].value] or fields)
+                hint = suggest(entry.value, [key for key, one in fields.items() if one["many"].value] or fields)
                 entry.unknown("unknown-field", entry.value, f"there is no field {shown(entry.value)} to expand", hint)
             is_open = True
             continue
@@ -181,7 +182,7 @@ def _where(name: str, graph: Graph, scope: Scope) -> tuple[Condition, ...]:
         if known is not None and field not in known:
             others = graph.details_after(name) + graph.details_before(name)
             home = next((page for page in others if field in graph.field_names([page])), None)
-            hint = f"move this condition to the page type {shown(home)}" if home else suggestion(field, known)
+            hint = f"move this condition to the page type {shown(home)}" if home else suggest(field, known)
             node.unknown("unknown-field", field, f"this page type has no field {shown(field)}", hint, on_key=True)
     return read_conditions(graph.pages[name]["where"], scope)
 
@@ -191,5 +192,5 @@ def _unique(name: str, graph: Graph) -> tuple[str, ...]:
     known = _known_fields(name, [*graph.details_before(name), name, *graph.details_after(name)], graph)
     for entry in entries:
         if known is not None and (field := entry.value) not in known:
-            entry.unknown("unknown-field", field, f"these items have no field {shown(field)}", suggestion(field, known))
+            entry.unknown("unknown-field", field, f"these items have no field {shown(field)}", suggest(field, known))
     return tuple(entry.value for entry in entries)

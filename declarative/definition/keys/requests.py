@@ -3,11 +3,12 @@
 import re
 
 from declarative.definition.checks.references import Scope
-from declarative.definition.diagnostics import quoted, shown, suggestion
-from declarative.definition.keys.declaration import walk
+from declarative.definition.diagnostics import quoted, shown
 from declarative.definition.model import RequestKeys, Templated
+from declarative.definition.model.declaration import walk
 from declarative.definition.template import Template
 from declarative.definition.yaml.located import Located
+from rubberneck.registry import suggest
 from rubberneck.web import urls
 
 _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
@@ -19,7 +20,7 @@ def read_request(node: Located, scope: Scope) -> RequestKeys:
     node.only_one_of("submit", "body", hint="give the form's values under 'form'")
     method = node["method"].value
     if method is not None and method.upper() not in _METHODS:
-        node["method"].error("unknown-choice", f"'method' cannot be {shown(method)}", suggestion(method, _METHODS))
+        node["method"].error("unknown-choice", f"'method' cannot be {shown(method)}", suggest(method, _METHODS))
     check_headers(node["headers"])
     return RequestKeys(
         url=scope.template(node["url"]),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from declarative.definition.checks.graph import Graph
 from declarative.definition.checks.references import Constants, Scope
-from declarative.definition.diagnostics import shown, suggestion
+from declarative.definition.diagnostics import shown
 from declarative.definition.keys.requests import check_one_line
 from declarative.definition.model import Expect, Output
 from declarative.definition.template import Template
@@ -12,6 +12,7 @@ from declarative.definition.yaml.located import BROKEN, Located
 from declarative.definition.yaml.reader import scalar
 from rubberneck.errors import UsageError
 from rubberneck.export import formats
+from rubberneck.registry import suggest
 
 
 def read_outputs(
@@ -64,11 +65,11 @@ def read_expect(node: Located, graph: Graph, constants: Constants, *, has_middle
     for name, entry in node["fields"].items():
         if known is not None and name not in known:
             entry.unknown(
-                "unknown-field", name, f"no item has a field {shown(name)}", suggestion(name, known), on_key=True
+                "unknown-field", name, f"no item has a field {shown(name)}", suggest(name, known), on_key=True
             )
     for entry in node["ignore_vars"].texts():
         if entry.value not in constants.vars and not constants.lacks(entry.value):
-            hint = suggestion(entry.value, constants.vars) if constants.vars else "declare it under vars"
+            hint = suggest(entry.value, constants.vars) if constants.vars else "declare it under vars"
             entry.error("bad-value", f"there is no var {shown(entry.value)}", hint)
     least, gaps, default = node["min_items"].value, node["max_gaps"].get(0), Expect()
     return Expect(

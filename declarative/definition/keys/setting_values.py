@@ -13,17 +13,17 @@ import yaml
 from declarative.definition.checks import expressions
 from declarative.definition.checks.references import RUN, Scope
 from declarative.definition.checks.structure import checked
-from declarative.definition.diagnostics import Report, shown, suggestion
-from declarative.definition.keys import value_types
-from declarative.definition.keys.declaration import declared
+from declarative.definition.diagnostics import Report, shown
 from declarative.definition.keys.requests import check_headers, check_one_line
-from declarative.definition.keys.value_types import described, either
 from declarative.definition.keys.variables import is_broken_anywhere
-from declarative.definition.settings import Settings
+from declarative.definition.model import Settings, value_types
+from declarative.definition.model.declaration import declared
+from declarative.definition.model.value_types import described, either
 from declarative.definition.template import as_text, placeholders, plain
 from declarative.definition.yaml.command_line import raise_first_error, read_typed
 from declarative.definition.yaml.located import BROKEN, Document, Located
 from rubberneck.errors import UsageError
+from rubberneck.registry import suggest
 from rubberneck.system import legal_path
 from rubberneck.web import encoding
 
@@ -93,7 +93,7 @@ def _overrides(given: Mapping[str, str]) -> dict[str, Any]:
     for name, text in given.items():
         option = f"--set {name}"
         if name not in _SCHEMAS:
-            raise UsageError(f"{option}: unknown setting {shown(name)}; {suggestion(name, _SCHEMAS)}")
+            raise UsageError(f"{option}: unknown setting {shown(name)}; {suggest(name, _SCHEMAS)}")
         mark: Any = yaml.Mark(option, 0, 0, 0, None, 0)
         document = Document(Report(option), values={(name,): yaml.ScalarNode("", text, mark, mark)})
         node = Located(document, (name,), read_typed(option, text, _SCHEMAS[name]))

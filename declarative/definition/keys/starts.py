@@ -8,11 +8,11 @@ from declarative.definition.checks import expressions
 from declarative.definition.checks.graph import Graph
 from declarative.definition.checks.references import PAGE, RUN, Scope
 from declarative.definition.diagnostics import shown
-from declarative.definition.keys.declaration import walk
 from declarative.definition.keys.fields import read_fields, read_test
 from declarative.definition.keys.render import read_render, read_steps
 from declarative.definition.keys.requests import check_absolute, check_one_line, read_request, uses_value
 from declarative.definition.model import Login, RequestKeys, Start
+from declarative.definition.model.declaration import walk
 from declarative.definition.ranges import BadRange, read_range
 from declarative.definition.template import Template, as_text
 from declarative.definition.yaml.located import BROKEN, Located

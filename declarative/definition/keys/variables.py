@@ -5,20 +5,21 @@ from collections.abc import Mapping
 from typing import Any
 
 from declarative.definition.checks.references import Constants, Scope
-from declarative.definition.diagnostics import shown, suggestion
-from declarative.definition.keys.value_types import ANYTHING
+from declarative.definition.diagnostics import shown
+from declarative.definition.model.value_types import ANYTHING
 from declarative.definition.template import plain
 from declarative.definition.yaml.command_line import read_typed
 from declarative.definition.yaml.located import BROKEN, Located
 from declarative.definition.yaml.reader import scalar
 from rubberneck.errors import UsageError
+from rubberneck.registry import suggest
 
 
 def read_vars(node: Located, given: Mapping[str, str]) -> tuple[dict[str, Any], Constants]:
     """The vars as written or overridden, which holds no secrets, and the same with their placeholders filled in."""
     if not (node.is_unsure or node.document.report.unread or () in node.document.unsure):
         for name in given.keys() - node.names():
-            hint = suggestion(name, node.names()) if node.names() else "it has no vars"
+            hint = suggest(name, node.names()) if node.names() else "it has no vars"
             raise UsageError(f"--var {name}: {node.document.report.file} has no var {shown(name)}; {hint}")
     written, constants = {}, Constants(is_unsure=node.is_unsure)
     scope = Scope(constants).barring(node.names(), "a var can only use the vars above it")

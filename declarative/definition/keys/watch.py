@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from declarative.definition.checks.graph import Graph
 from declarative.definition.checks.references import Scope
-from declarative.definition.diagnostics import shown, suggestion
+from declarative.definition.diagnostics import shown
+from declarative.definition.keys.building import build
 from declarative.definition.keys.conditions import read_conditions
-from declarative.definition.keys.declaration import build
 from declarative.definition.keys.results import item_fields, read_outputs
 from declarative.definition.model import PageType, Watch
 from declarative.definition.template import Template
 from declarative.definition.yaml.located import Located
+from rubberneck.registry import suggest
 
 FEED = ".atom"
 
@@ -68,7 +69,7 @@ def _check_names(node: Located, known: list[str], unique: list[str]) -> None:
     named += [(entry.value, entry, False) for key in ("fields", "ignore") for entry in node[key].texts()]
     for name, entry, on_key in named + [(name, entry, True) for name, entry in node["where"].items()]:
         if name not in known:
-            hint = "items don't keep a field that starts with _" if name.startswith("_") else suggestion(name, known)
+            hint = "items don't keep a field that starts with _" if name.startswith("_") else suggest(name, known)
             entry.unknown("unknown-field", name, f"no item has a field {shown(name)}", hint, on_key=on_key)
 
 

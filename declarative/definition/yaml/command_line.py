@@ -3,8 +3,8 @@
 from typing import Any
 
 from declarative.definition.diagnostics import Report, StopChecking, split_lines
-from declarative.definition.keys import value_types
-from declarative.definition.keys.value_types import Schema
+from declarative.definition.model import value_types
+from declarative.definition.model.value_types import Schema
 from declarative.definition.yaml.reader import fitted, read
 from rubberneck.errors import UsageError
 

@@ -6,14 +6,14 @@ from typing import Any
 
 import yaml
 
-from declarative.definition.diagnostics import Report, Severity, StopChecking, nearest, quoted, shown, suggestion
-from declarative.definition.keys import value_types
-from declarative.definition.keys.value_types import ANYTHING, Schema
-from declarative.definition.model import PAGE, PLAIN_TRANSFORMS, SITE, TRANSFORM_KEYS, KeyPath
+from declarative.definition.diagnostics import Report, Severity, StopChecking, quoted, shown
+from declarative.definition.model import PAGE, PLAIN_TRANSFORMS, SITE, TRANSFORM_KEYS, KeyPath, value_types
+from declarative.definition.model.value_types import ANYTHING, Schema
 from declarative.definition.template import Number
 from declarative.definition.yaml import traps
 from declarative.definition.yaml.composer import MASK, ODD_INDENT, Composer, entries, is_merge
 from declarative.definition.yaml.located import BROKEN, Document, Located
+from rubberneck.registry import nearest, suggest
 
 _WORDS = {"true": True, "false": False, "null": None, "": None}
 _NUMBER = re.compile(r"0|-?[1-9][0-9]{0,99}|-?(?:0|[1-9][0-9]{0,99})(\.[0-9]+)")
@@ -146,7 +146,7 @@ class _Reader:
         name, known = key.value, schema["properties"]
         homes = _homes(name)
         near = None if homes and not nearest(name, known, 0.85) else nearest(name, known, 0.75)
-        hint = suggestion(name, known)
+        hint = suggest(name, known)
         if name.partition(":")[0] in known and not name.endswith(":"):
             near, hint = None, f"put a space after '{name.partition(':')[0]}:'"
         elif known is TRANSFORM_KEYS and name in PLAIN_TRANSFORMS:

@@ -3,7 +3,8 @@
 import json
 from pathlib import Path
 
-from declarative.definition.diagnostics import Report, StopChecking, split_lines, suggestion
+from declarative.definition.diagnostics import Report, StopChecking, split_lines
+from rubberneck.registry import suggest
 
 MAX_BYTES = 2**20
 _SAVE = "save the file as UTF-8: most editors offer that under Save As"
@@ -62,4 +63,4 @@ def _definitions_in(folder: Path) -> str:
 
 def _look_alike(path: Path) -> str:
     names = _names_in(path.parent)
-    return suggestion(str(path), names) if names else "check the name, and which folder you are in"
+    return suggest(str(path), names) if names else "check the name, and which folder you are in"

@@ -4,12 +4,13 @@ import re
 from typing import NamedTuple
 
 import yaml
+from lxml.html.defs import tags
 
-from declarative.definition.checks.expressions import is_html_element
 from declarative.definition.diagnostics import quoted
-from declarative.definition.keys import value_types
-from declarative.definition.keys.value_types import EXPRESSION, HEADING, REGEX, SELECTOR, Schema, allows
+from declarative.definition.model import value_types
+from declarative.definition.model.value_types import EXPRESSION, HEADING, REGEX, SELECTOR, Schema, allows
 
+_ELEMENTS = tags | {"main", "picture", "template", "dialog", "search", "data", "bdi", "slot"}
 _HASH = re.compile(r"[ \t]+#")
 _NOTE = re.compile(r"(?<!\s)\s++#(?:\s.*)?$")
 _ATTRIBUTE_TEST = re.compile(r"[\w:-]++\s*+[~|^$*]?=.*|(?:data|aria)-[\w-]+|href")
@@ -25,6 +26,10 @@ class Trap(NamedTuple):
     hint: str
     certain: bool = True
     skip: int = 0  # columns from the node's start to the text
+
+
+def is_html_element(name: str) -> bool:
+    return name.lower() in _ELEMENTS
 
 
 def _quote(cause: str, meant: str, otherwise: str = "") -> Trap:

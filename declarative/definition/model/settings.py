@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from declarative.definition.keys.declaration import declared, key
-from declarative.definition.keys.value_types import (
+from declarative.definition.model.declaration import declared, key
+from declarative.definition.model.value_types import (
     HEADERS,
     NOTHING,
     PLACEHOLDER,

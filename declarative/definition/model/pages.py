@@ -1,0 +1,92 @@
+"""`pages`: the rules for each kind of page."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from declarative.definition.formats import FORMATS, PageFormat, format_named
+from declarative.definition.model.conditions import CONDITIONS, Condition
+from declarative.definition.model.declaration import declared, key
+from declarative.definition.model.fields import FIELD, FIELDS, Field, Selection, selector_or
+from declarative.definition.model.links import DETAIL, FOLLOW, LinkRule
+from declarative.definition.model.paging import NEXT, Next
+from declarative.definition.model.render import RENDER, StepRule
+from declarative.definition.model.settings import Settings
+from declarative.definition.model.value_types import (
+    SELECTORS,
+    SWITCH,
+    TEXT,
+    TEXTS,
+    choice,
+    keys,
+    list_of,
+    names_to,
+    whole,
+)
+from rubberneck.model import Render
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Each:
+    """What makes one item on a list page. With `table`, the selection's `css` finds the tables."""
+
+    selection: Selection
+    table: bool = key(False, SELECTORS, "CSS of a table. Each row under its header is an item.")
+    header_row: int | None = key(None, whole(1), "Which row of the table is its header, from 1.")
+    siblings: bool = key(False, SWITCH, "Make one item of each match and its siblings up to the next match.")
+
+
+_EACH = selector_or("the keys of each", Each)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PageType:
+    name: str
+    is_for_lookups: bool = False  # and for nothing else, so that its items are no output
+    fields: tuple[Field, ...] = key((), FIELDS, "What one item holds. Without each, the page is one item.")
+    each: Each | None = key(None, _EACH, "Make one item of each match.")
+    page_fields: tuple[Field, ...] = key(
+        (), FIELDS, "Fields read once from the whole page, and put first in each item."
+    )
+    expand: tuple[str, ...] = key((), TEXTS, "Make an item of each element of this many field, then of the next.")
+    detail: LinkRule | None = key(None, DETAIL, "A link inside each item, to a page whose fields are added to it.")
+    where: tuple[Condition, ...] = key((), CONDITIONS, "Keep an item only if all of these hold.")
+    unique: tuple[str, ...] = key((), TEXTS, "The fields that identify an item. Of equal items, the first is kept.")
+    item_type: str = key("", TEXT, "The name of the items' table or sheet.")
+    follow: tuple[LinkRule, ...] = key((), list_of(FOLLOW), "The links to follow.")
+    next: Next | None = key(None, NEXT, "How to get the next page of a list.")
+    blocked: Field | None = key(None, FIELD, "Where this finds something, the page is a refusal, and is retried.")
+    empty: Field | None = key(None, FIELD, "Where this finds something, the page is rightly empty.")
+    format: str | None = key(None, choice(*FORMATS), "How to read the page. Default: XML if served so, else HTML.")
+    render: Render | None = key(None, RENDER, "Read it in a browser.")
+    steps: tuple[StepRule, ...] = ()
+    cache: float | Literal["off"] | None = key(
+        None, declared(Settings)["cache"], "The setting cache, for the pages of this type."
+    )
+    process: str | None = key(None, TEXT, "A function of the Python file that changes or drops each item.")
+    parse: str | None = key(None, TEXT, "A generator or Spider class of the Python file that reads the page.")
+
+    @property
+    def page_format(self) -> PageFormat:
+        return format_named(self.format)
+
+    @property
+    def has_rows(self) -> bool:
+        """Whether its items are the rows of a table or a sheet."""
+        return self.each.table if self.each else self.page_format.has_rows
+
+    @property
+    def has_items(self) -> bool:
+        return bool(self.fields or self.page_fields or self.each or self.page_format.has_rows)
+
+    @property
+    def is_list(self) -> bool:
+        """Whether to lose one of its pages is to lose others' data too. In a broad crawl, other ways lead there."""
+        if self.each or self.page_format.has_rows:
+            return True
+        if any(rule.to == self.name for rule in self.follow):
+            return False
+        return bool(self.next or (self.follow and not self.fields))
+
+
+PAGE = keys("a page type's keys", declared(PageType))
+PAGES = names_to(PAGE, "{main: {fields: {title: h1}}}", 1)
