@@ -168,7 +168,7 @@ class Trial:
         return "writing" if hits and self._is_writing(folder) else "crawling" if hits else "starting"
 
     def _is_writing(self, folder):
-        return any(folder.glob(".rubberneck-*/draft-*")) or any(folder.glob("out.*"))
+        return any(folder.glob(".rubberneck-*.part")) or any(folder.glob("out.*"))
 
     def _is_watching(self, folder, began):
         # The file is also opened at start-up, to be checked.

@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 
 from declarative.definition import Settings
+from rubberneck import files
 from rubberneck.errors import StoreError
 
 _OWNER, _VERSION = "owner.json", 1
@@ -39,8 +40,8 @@ def claim(folder: Path, path: Path) -> bool:
         return False
     if own != owner:
         try:
-            (folder / _OWNER).touch(mode=0o600)
-            (folder / _OWNER).write_text(json.dumps({"version": _VERSION, "definition": str(own)}), encoding="utf-8")
+            with files.replacing([folder / _OWNER], private=True) as (draft,):
+                draft.write(json.dumps({"version": _VERSION, "definition": str(own)}).encode())
         except OSError as error:
             raise StoreError(f"cannot write {folder}: {error.strerror}; choose another state_dir") from error
     return True

@@ -18,8 +18,8 @@ from declarative.runs.storage import cleaning
 from declarative.runs.storage.folder import Run, RunFolder, reading, remove_store
 from declarative.runs.storage.items import measure, read_dataset
 from declarative.runs.summary import Summary, summarise
+from rubberneck import export
 from rubberneck.errors import OutputError, RubberneckError, StoreError
-from rubberneck.export import formats
 from rubberneck.model import Secrets
 
 _State: TypeAlias = Literal["healthy", "unhealthy", "unfinished", "running"]
@@ -103,7 +103,7 @@ class StoredRuns:
         paths = [target.path for target in wanted]
         targets.refuse_clashes(reads, paths, self.folder.path)
         for path in paths:
-            formats.check_target(path)
+            export.check_target(path)
         with reading(run.path) as reader:
             reader.check()
             dataset = read_dataset(run, reader, item_type)

@@ -11,8 +11,8 @@ import click
 from declarative.app import RunOptions, Site
 from declarative.cli.run import Runner
 from declarative.practice import PracticeSite, books_definition
+from rubberneck import files
 from rubberneck.errors import UsageError
-from rubberneck.export import naming_errors
 
 _DEFINITION = Path("books.yaml")
 _PORT = 8000
@@ -63,8 +63,7 @@ def _output() -> str:
 def _leave_definition() -> str:
     lead = f"{_DEFINITION} was here already, and is as it was."
     if not _DEFINITION.exists():
-        with naming_errors(f"write {_DEFINITION}"):
-            _DEFINITION.write_text(books_definition(), encoding="utf-8")
+        files.write_text(_DEFINITION, books_definition())
         lead = f"The definition is in {_DEFINITION}, for you to edit."
     no_proxy = " --set proxy=" if getproxies().keys() & {"http", "all"} else ""
     return (

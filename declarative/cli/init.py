@@ -12,8 +12,8 @@ from declarative.cli.options import set_option, verbose_option
 from declarative.client.saved import NOWHERE
 from declarative.extract.select.text import collapse
 from declarative.runs.wording.numbers import counted
-from rubberneck.errors import OutputError, UsageError
-from rubberneck.export import files
+from rubberneck import files
+from rubberneck.errors import UsageError
 from rubberneck.logger import printable
 from rubberneck.system import shell_word
 from rubberneck.web import urls
@@ -86,11 +86,7 @@ def init(
         _check_target(site, force)
         drafted = draft(site, read, source, wanted, number=number, detail=detail, keep_text=as_text)
     _check_target(site, force)
-    try:
-        with files.replacing([str(site)]) as (path,):
-            path.write_text(drafted.text, encoding="utf-8")
-    except OSError as error:
-        raise OutputError(f"cannot write {site}: {error.strerror}") from error
+    files.write_text(site, drafted.text)
     click.echo(drafted.text)
     click.echo("\n".join(map(printable, _findings(drafted, site, len(read)))), err=True)
 

@@ -10,7 +10,7 @@ import click
 
 from declarative.studio.folder import definition_path
 from declarative.studio.server import serve
-from rubberneck.export import naming_errors
+from rubberneck.files import naming_errors
 
 
 @click.command()

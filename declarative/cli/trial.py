@@ -13,7 +13,8 @@ from declarative.cli import report_error
 from declarative.cli.options import set_option, var_option, verbose_option
 from declarative.client.client import Client, explained, is_url
 from declarative.definition import Definition, load, walk
-from rubberneck.errors import OutputError, RubberneckError, UsageError
+from rubberneck import files
+from rubberneck.errors import RubberneckError, UsageError
 from rubberneck.logger import printable
 from rubberneck.model import Preview, Render
 
@@ -97,10 +98,7 @@ def _check_screenshot(path: Path, definition: Definition, url_or_file: str | Non
 
 def _save(path: Path | None, preview: Preview) -> None:
     if path and preview.screenshot:
-        try:
-            path.write_bytes(preview.screenshot)
-        except OSError as error:
-            raise OutputError(f"cannot write {path}: {error.strerror}") from error
+        files.write_bytes(path, preview.screenshot)
         click.echo(f"Saved the screenshot as {path}", err=True)
     elif path:
         click.echo("There is no screenshot, as no browser showed the page.", err=True)

@@ -21,6 +21,7 @@ from declarative.runs.storage.folder import Run, RunFolder, reading
 from declarative.runs.storage.items import measure, read_dataset
 from declarative.runs.summary import Summary, summarise
 from declarative.runs.wording.stats import stats_of
+from rubberneck import files
 from rubberneck.downloader import errors
 from rubberneck.engine import on_signals
 from rubberneck.errors import OutputError, StoreError
@@ -209,14 +210,14 @@ class Finish:
     def _write_reports(self, summary: Summary, reader: StoreReader, dataset: Dataset) -> None:
         masked = summary.masked(self.plan.secrets)
         if self.options.stats:
-            targets.write_text(self.options.stats, json.dumps(stats_of(masked), indent=2) + "\n")
+            files.write_text(self.options.stats, json.dumps(stats_of(masked), indent=2) + "\n")
         if self.options.report:
             from declarative.runs.wording.report import render_report
 
             watching = self._watching(summary)
             changes, charts = watching.for_report() if watching else ([], [])
             page = render_report(masked, reader.timeline(), dataset, self.plan.secrets, changes, charts)
-            targets.write_text(self.options.report, page)
+            files.write_text(self.options.report, page)
 
 
 def _interrupt(received: list[int]) -> None:

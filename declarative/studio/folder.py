@@ -12,8 +12,9 @@ from declarative.middlewares.credentials import setting_secrets
 from declarative.runs import inputs
 from declarative.runs.outputs import targets
 from declarative.spider.session import fresh_run_values
+from rubberneck import files
 from rubberneck.errors import UsageError
-from rubberneck.export import files, naming_errors
+from rubberneck.files import naming_errors
 from rubberneck.model import Secrets
 
 _RULES = re.compile(rb"\b(?:start_urls|extends)\W?\s*:")
@@ -54,7 +55,8 @@ def write(path: Path, text: str) -> None:
     with naming_errors(f"write {path}"), files.replacing([str(path)]) as (draft,):
         before = path.read_bytes() if path.exists() else b""
         encoding = json.detect_encoding(before)
-        draft.write_text(text, encoding, newline="\r\n" if "\r\n" in before.decode(encoding) else "\n")
+        line_end = "\r\n" if "\r\n" in before.decode(encoding) else "\n"
+        draft.write(text.replace("\n", line_end).encode(encoding))
 
 
 def loaded(path: Path, text: str | None = None) -> Definition:

@@ -9,7 +9,8 @@ from declarative.spider.columns import Columns
 from declarative.watch import feed
 from declarative.watch.rules import WatchedType
 from declarative.watch.store import Change
-from rubberneck.export import Dataset, Naming, Notes, Table, Written, files, formats
+from rubberneck import export, files
+from rubberneck.export import Dataset, Naming, Notes, Table, Written
 
 # Gives the changes anew at each call, oldest first.
 Changes: TypeAlias = Callable[[], Iterator[Change]]
@@ -19,24 +20,23 @@ _COLUMN_NAMES = Naming("column", reserved=_OWN)
 
 
 def prepare(target: str, definition: Definition) -> None:
-    formats.check_target(target, also=FEED)
+    export.check_target(target, also=FEED)
     if target.lower().endswith(FEED):
-        with formats.naming_errors(f"write {target}"):
+        with files.naming_errors(f"write {target}"):
             files.check_writable([target])
     else:
-        formats.prepare(target, {name: list(_OWN) for name in Columns(definition).tables})
+        export.prepare(target, {name: list(_OWN) for name in Columns(definition).tables})
 
 
 def write(target: str, definition: Definition, changes: Changes) -> Written:
     if target.lower().endswith(FEED):
-        with formats.naming_errors(f"write {target}"), files.replacing([target]) as (draft,):
-            draft.write_bytes(feed.render(definition.name, target, changes()))
+        files.write_bytes(target, feed.render(definition.name, target, changes()))
         return Written([target], [])
-    if formats.is_json(target):
-        return formats.write(target, Dataset({"": Table("")}, lambda: (("", change) for change in changes()), ""))
+    if export.is_json(target):
+        return export.write(target, Dataset({"": Table("")}, lambda: (("", change) for change in changes()), ""))
     notes = Notes()
-    written = formats.write(target, _as_tables(definition, changes, notes))
-    return Written(written.paths, [*(f"{formats.shown(target)}: {note}" for note in notes), *written.notes])
+    written = export.write(target, _as_tables(definition, changes, notes))
+    return Written(written.paths, [*(f"{export.shown(target)}: {note}" for note in notes), *written.notes])
 
 
 def _as_tables(definition: Definition, changes: Changes, notes: Notes) -> Dataset:

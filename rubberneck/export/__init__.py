@@ -1,11 +1,23 @@
-"""Writes items to files and databases, with one module per format."""
+"""Writes items to outputs. A target, such as `out.csv`, names a destination and a format, and each has a table."""
 
 from rubberneck.export.dataset import Dataset, Table, Written
-from rubberneck.export.formats import STANDARD_OUTPUT, is_database, naming_errors, shown
-from rubberneck.export.jsonl import json_rows
+from rubberneck.export.destinations import STANDARD_OUTPUT, is_server, shown
+from rubberneck.export.destinations.stdout import abandon
+from rubberneck.export.formats.jsonl import json_rows
 from rubberneck.export.names import Naming
 from rubberneck.export.notes import Notes
-from rubberneck.export.stdout import abandon
+from rubberneck.export.targets import (
+    TargetError,
+    check_closed,
+    check_target,
+    discard,
+    is_database,
+    is_json,
+    may_exist,
+    partial_target,
+    prepare,
+    write,
+)
 
 __all__ = [
     "STANDARD_OUTPUT",
@@ -13,10 +25,19 @@ __all__ = [
     "Naming",
     "Notes",
     "Table",
+    "TargetError",
     "Written",
     "abandon",
+    "check_closed",
+    "check_target",
+    "discard",
     "is_database",
+    "is_json",
+    "is_server",
     "json_rows",
-    "naming_errors",
+    "may_exist",
+    "partial_target",
+    "prepare",
     "shown",
+    "write",
 ]

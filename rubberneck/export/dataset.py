@@ -1,9 +1,12 @@
 """What an output is written from."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
+
+# The names of each item type's columns, as far as they are known before the crawl.
+Columns: TypeAlias = Mapping[str, Sequence[str]]
 
 INT64 = range(-(2**63), 2**63)
 _KINDS = {str: "text", int: "int", float: "float", bool: "bool"}
@@ -25,22 +28,24 @@ class Table:
     def observe(self, item: Mapping[str, Any]) -> None:
         """Count an item of JSON values, and add its unseen columns at the end."""
         self.count += 1
-        columns, filled = self.columns, self.filled
         for name, value in item.items():
-            kinds = columns.get(name)
+            kinds = self.columns.get(name)
             if kinds is None:
-                kinds = columns[name] = set()
+                kinds = self.columns[name] = set()
             if value is None:
                 continue
             kind = _KINDS.get(type(value), "json")
             kinds.add("bigint" if kind == "int" and value not in INT64 else kind)
             if value or kind not in ("text", "json"):
-                filled[name] += 1
+                self.filled[name] += 1
 
 
 @dataclass(frozen=True)
 class Dataset:
-    """`rows()` gives (item type, item) in site order, anew at each call. An item has exactly its table's columns."""
+    """The items of one run, and their tables by item type.
+
+    `rows()` gives (item type, item) in site order, anew at each call. An item has exactly its table's columns.
+    """
 
     tables: Mapping[str, Table]
     rows: Callable[[], Iterator[tuple[str, dict[str, Any]]]]

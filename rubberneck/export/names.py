@@ -27,7 +27,7 @@ class Naming:
     def assign(
         self, wanted: Iterable[str], notes: Notes, existing: Collection[str] = (), ending: str = ""
     ) -> dict[str, str]:
-        """A distinct, allowed name for each. One in `existing` is used again only if it is spelled the same."""
+        """Give each wanted name a distinct, allowed one. A name in `existing` is reused only if spelled the same."""
         names = dict.fromkeys(wanted, "")
         taken = {self.fold(name) for name in self.reserved}
         spellings = {self.fold(name): name for name in existing}
@@ -41,7 +41,11 @@ class Naming:
             return True
 
         # Names that need no change go first, so that a changed one never takes their place.
-        left = [name for name in names if self._fit(name, ending) != name + ending or not take(name, name + ending)]
+        left = []
+        for name in names:
+            is_allowed = self._fit(name, ending) == name + ending
+            if not (is_allowed and take(name, name + ending)):
+                left.append(name)
         for name in left:
             for number in count(1):
                 if take(name, self._fit(name, ending if number == 1 else f"_{number}{ending}")):

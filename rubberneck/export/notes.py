@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 
 class Notes:
-    """Reads as one sentence per cause, however many values it touched."""
+    """The notes of one write: a sentence for each cause, however many values it touched."""
 
     def __init__(self) -> None:
         self._sentences: dict[str, None] = {}

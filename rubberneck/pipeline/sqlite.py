@@ -7,11 +7,11 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from rubberneck.export import files
-from rubberneck.export.formats import naming_errors
+from rubberneck import files
+from rubberneck.export.formats.sqlite import Sqlite, plain_errors
 from rubberneck.export.names import FILE_NAMES
 from rubberneck.export.notes import Notes
-from rubberneck.export.sqlite import Sqlite, plain_errors
+from rubberneck.files import naming_errors
 from rubberneck.model import Item, Note
 from rubberneck.model.component import Context, Stream
 from rubberneck.pipeline.base import Pipeline

@@ -4,10 +4,10 @@ import threading
 from collections.abc import Mapping, Sequence
 from typing import BinaryIO
 
-from rubberneck.export.formats import naming_errors
+from rubberneck.export.destinations.stdout import abandon, standard_output
 from rubberneck.export.notes import Notes
-from rubberneck.export.stdout import abandon, standard_output
 from rubberneck.export.values import json_bytes, with_type
+from rubberneck.files import naming_errors
 from rubberneck.model import EngineAction, EngineEvent, Item, Note
 from rubberneck.model.component import Stream
 from rubberneck.pipeline.base import Pipeline

@@ -10,8 +10,8 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from rubberneck.errors import OutputError
-from rubberneck.export import database, parquet
-from rubberneck.export.formats import discard, partial_target, prepare, shown, write
+from rubberneck.export import discard, partial_target, prepare, shown, write
+from rubberneck.export.formats import database, parquet
 from tests.export.outputs import ALL, DATABASES, breaking, formats, listing, mixed, read, things
 
 OLD = [{"name": "old"}]

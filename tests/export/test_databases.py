@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from rubberneck.errors import OutputError
-from rubberneck.export import sqlite
-from rubberneck.export.formats import discard, partial_target, prepare, write
+from rubberneck.export import discard, partial_target, prepare, write
+from rubberneck.export.formats import sqlite
 from tests.export.outputs import DATABASES, breaking, formats, mixed, read, sql, things
 from tests.support.postgres import PASSWORD
 

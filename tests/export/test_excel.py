@@ -3,8 +3,8 @@ import zipfile
 import pytest
 
 from rubberneck.errors import OutputError
-from rubberneck.export import excel
-from rubberneck.export.formats import prepare, write
+from rubberneck.export import prepare, write
+from rubberneck.export.formats import excel
 from tests.export.outputs import mixed, read, sheets, things
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from rubberneck.errors import OutputError, UsageError
-from rubberneck.export.formats import check_target, discard, partial_target, prepare, shown, write
+from rubberneck.export import check_target, discard, partial_target, prepare, shown, write
 from tests.export.outputs import FILES, formats, listing, mixed, read, things
 
 OLD = [{"name": "old"}]
@@ -17,7 +17,7 @@ WRITER = """
 import os, random, resource, sys
 from rubberneck.errors import OutputError
 from rubberneck.export.dataset import Dataset, Table
-from rubberneck.export.formats import write
+from rubberneck.export import write
 
 def rows():
     for n in range({rows}):

@@ -4,7 +4,7 @@ import pyarrow.parquet
 import pytest
 
 from rubberneck.errors import RubberneckError
-from rubberneck.export.formats import prepare, write
+from rubberneck.export import prepare, write
 from tests.export.outputs import read, things
 
 
@@ -27,7 +27,7 @@ def test_a_column_has_the_type_that_holds_all_its_values(values, kind, stored):
 
 
 def test_without_pyarrow_the_extra_is_named(monkeypatch):
-    monkeypatch.delitem(sys.modules, "rubberneck.export.parquet", raising=False)
+    monkeypatch.delitem(sys.modules, "rubberneck.export.formats.parquet", raising=False)
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     with pytest.raises(RubberneckError, match=r"extra 'parquet'.* -m pip install .pyarrow>="):
         prepare("out.parquet", {})

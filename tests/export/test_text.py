@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from rubberneck.export.formats import write
+from rubberneck.export import write
 from tests.export.outputs import mixed, read, things
 
 

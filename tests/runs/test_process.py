@@ -89,11 +89,10 @@ def test_a_signal_while_outputs_are_written_leaves_a_run_that_writes_them(cli, q
     cli.write(RULES + "python: slow.py")
     cli.write(
         """
-        import pathlib, sys, time
-        from rubberneck.export import files
+        import os, pathlib, sys, time
 
         if sys.argv[0].endswith("rubberneck-yaml"):
-            files.os.fsync = lambda descriptor: pathlib.Path("writing").touch() or time.sleep(60)
+            os.fsync = lambda descriptor: pathlib.Path("writing").touch() or time.sleep(60)
         """,
         "slow.py",
     )

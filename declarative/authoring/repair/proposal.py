@@ -14,8 +14,8 @@ from declarative.authoring.repair.known import KnownPage, at_todays_address, lin
 from declarative.authoring.repair.pages import FetchedPage, PageTypeCheck
 from declarative.client.client import Client, explained
 from declarative.definition import load
+from rubberneck import files
 from rubberneck.errors import OutputError, RequestError
-from rubberneck.export import files
 from rubberneck.model import Request, Secrets
 
 _FETCHED = 8
@@ -41,8 +41,8 @@ class Proposal:
 
     def write(self) -> None:
         try:
-            with files.replacing([str(self.path)]) as (draft,):
-                draft.write_bytes(self.text.encode(_encoding(self.data)))
+            with files.replacing([self.path]) as (draft,):
+                draft.write(self.text.encode(_encoding(self.data)))
                 if self.path.read_bytes() != self.data:
                     raise OutputError(
                         f"{self.path} was edited while repair ran, so it was left alone; run repair again"

@@ -10,8 +10,7 @@ from declarative.definition.model import Expect, Output
 from declarative.definition.template import Template
 from declarative.definition.yaml.located import BROKEN, Located
 from declarative.definition.yaml.reader import scalar
-from rubberneck.errors import UsageError
-from rubberneck.export import formats
+from rubberneck import export
 from rubberneck.registry import suggest
 
 
@@ -44,12 +43,10 @@ def _append(node: Located, scope: Scope, values: Mapping[str, str]) -> bool:
 
 def _check_target(node: Located, target: str, append: bool, also: str) -> None:
     try:
-        formats.check_target(target, append and not also, also)
-    except UsageError as error:
         # The target may come from the environment, so the message gets it as it was written.
-        cause, _, fix = str(error).replace(f"'{formats.shown(target)}'", "\0").partition("; ")
-        hint = fix or "remove 'append', or write to a database"
-        node.error("bad-output", cause.replace("\0", shown(formats.shown(node.value))), hint)
+        export.check_target(target, append and not also, also, shown_as=shown(export.shown(node.value)))
+    except export.TargetError as error:
+        node.error("bad-output", error.cause, error.hint)
 
 
 def item_fields(graph: Graph, *, has_middlewares: bool) -> list[str] | None:

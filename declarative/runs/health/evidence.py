@@ -13,7 +13,7 @@ from declarative.spider import files
 from declarative.spider.tally import Tally
 from rubberneck.downloader import expire
 from rubberneck.errors import RequestError
-from rubberneck.export import formats
+from rubberneck.files import naming_errors
 from rubberneck.store import Outcome, Outcomes, Store, StoreReader
 
 
@@ -53,7 +53,7 @@ def gather(plan: Plan, reader: StoreReader, summary: Summary, baseline: Baseline
 def release_files(outcomes: Outcomes) -> None:
     """Let the files of a healthy run replace the earlier ones."""
     for outcome in outcomes.having(files.HELD):
-        with formats.naming_errors(f"move {outcome.facts[files.HELD]} into its place"):
+        with naming_errors(f"move {outcome.facts[files.HELD]} into its place"):
             files.release(outcome.facts[files.HELD])
 
 

@@ -6,10 +6,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from declarative.folders import relative
-from declarative.runs.outputs.targets import Target, write_text
+from declarative.runs.outputs.targets import Target
 from declarative.runs.storage.digests import digest
 from declarative.runs.storage.folder import Run, RunFolder
-from rubberneck.export import files, formats
+from rubberneck import export, files
 
 _VERSION = 1
 
@@ -28,7 +28,7 @@ class Ledger:
 
     def content(self, target: Target, run: Run) -> Content | None:
         """What `run` would replace."""
-        if target.append or target.is_stream or not formats.may_exist(target.path, run.facts["tables"]):
+        if target.append or target.is_stream or not export.may_exist(target.path, run.facts["tables"]):
             return None
         entry = self._entries().get(self._key(target))
         return Content(*entry) if entry else None
@@ -38,9 +38,9 @@ class Ledger:
 
     def record(self, targets: Iterable[Target], content: Content) -> None:
         if entries := {self._key(target): content for target in targets if not target.is_stream}:
-            with formats.naming_errors(f"write {self._path}"):
+            with files.naming_errors(f"write {self._path}"):
                 self._path.touch(mode=0o600)
-            write_text(self._path, json.dumps({"version": _VERSION, "outputs": self._entries() | entries}))
+            files.write_text(self._path, json.dumps({"version": _VERSION, "outputs": self._entries() | entries}))
 
     def _entries(self) -> dict[str, list[int]]:
         with suppress(OSError, ValueError, LookupError, TypeError):
@@ -48,7 +48,7 @@ class Ledger:
         return {}
 
     def _key(self, target: Target) -> str:
-        is_server = formats.is_server(target.path)
+        is_server = export.is_server(target.path)
         return digest(
-            formats.shown(target.path) if is_server else relative(files.real_path(target.path), self._folder.path)
+            export.shown(target.path) if is_server else relative(files.real_path(target.path), self._folder.path)
         )

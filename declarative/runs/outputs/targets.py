@@ -7,8 +7,9 @@ from pathlib import Path
 from declarative.definition.model import Definition, Output
 from declarative.runs.findings import Finding
 from declarative.runs.summary import Summary
+from rubberneck import export, files
 from rubberneck.errors import OutputError, UsageError
-from rubberneck.export import Dataset, Notes, Written, files, formats
+from rubberneck.export import Dataset, Written
 from rubberneck.system import legal_path
 
 
@@ -19,7 +20,7 @@ class Target:
 
     @property
     def is_stream(self) -> bool:
-        return self.path == formats.STANDARD_OUTPUT
+        return self.path == export.STANDARD_OUTPUT
 
 
 def targets_of(outputs: Sequence[Output], given: Sequence[str] | None, values: Mapping[str, str]) -> list[Target]:
@@ -33,7 +34,7 @@ def targets_of(outputs: Sequence[Output], given: Sequence[str] | None, values: M
 
 
 def _legal(target: str) -> str:
-    return target if formats.is_server(target) else legal_path(target)
+    return target if export.is_server(target) else legal_path(target)
 
 
 def watch_paths(definition: Definition | None, values: Mapping[str, str]) -> list[str]:
@@ -43,19 +44,16 @@ def watch_paths(definition: Definition | None, values: Mapping[str, str]) -> lis
 
 def prepare(targets: Sequence[Target], tables: Mapping[str, Sequence[str]], reports: Sequence[str]) -> None:
     for target in targets:
-        formats.prepare(target.path, tables, target.append)
+        export.prepare(target.path, tables, target.append)
     for path in reports:
-        with formats.naming_errors(f"write {path}"):
+        with files.naming_errors(f"write {path}"):
             files.check_writable([path])
 
 
 def check_closed(paths: Iterable[str], tables: Collection[str]) -> None:
-    """Raise if another program holds one of the files open. A database is written in place, so it may stay open."""
+    """Raise if another program holds one of the files open."""
     for path in paths:
-        if formats.is_database(path):
-            continue
-        for name in filter(None, (path, formats.partial_target(path))):
-            files.check_closed({name, *files.paths_by_type(name, tables, Notes()).values()})
+        export.check_closed(path, tables)
 
 
 def refuse_clashes(reads: Sequence[Path], writes: Sequence[str], runs: Path) -> None:
@@ -64,7 +62,7 @@ def refuse_clashes(reads: Sequence[Path], writes: Sequence[str], runs: Path) -> 
     taken |= dict.fromkeys((files.real_path(str(path)) for path in runs.glob("*.db")), "is one of the site's stores")
     for path in writes:
         if (real := files.real_path(path)) in taken:
-            raise UsageError(f"cannot write {formats.shown(path)}: it {taken[real]}; choose another name")
+            raise UsageError(f"cannot write {export.shown(path)}: it {taken[real]}; choose another name")
         taken[real] = "is given twice"
 
 
@@ -75,9 +73,9 @@ def write_outputs(
     errors = []
     for target in targets:
         partial = target in spared
-        path = formats.partial_target(target.path) if partial else target.path
+        path = export.partial_target(target.path) if partial else target.path
         try:
-            written = formats.write(path or target.path, dataset, target.append and not partial)
+            written = export.write(path or target.path, dataset, target.append and not partial)
         except OutputError as error:
             errors.append(str(error))
         else:
@@ -94,9 +92,4 @@ def note_written(written: Written, summary: Summary) -> None:
 def discard_partial(targets: Sequence[Target], dataset: Dataset) -> None:
     """Remove what an earlier, unhealthy run wrote in their place."""
     for target in targets:
-        formats.discard(target.path, dataset.tables)
-
-
-def write_text(path: Path, text: str) -> None:
-    with formats.naming_errors(f"write {path}"), files.replacing([str(path)]) as (draft,):
-        draft.write_text(text, encoding="utf-8", errors="replace")
+        export.discard(target.path, dataset.tables)

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from rubberneck.downloader.files import AtomicFile
 from rubberneck.downloader.http import codings, errors
 from rubberneck.downloader.http.deadline import Deadline
 from rubberneck.errors import RequestError
+from rubberneck.files import Draft
 from rubberneck.model import Headers
 from rubberneck.web.http import filenames
 
@@ -96,7 +96,7 @@ class FileBody(Body):
         self._deadline = deadline
         self._progress = 0
         try:
-            self._file = AtomicFile(Path(self.saved))
+            self._file = Draft(Path(self.saved))
         except OSError as error:
             raise errors.disk_error(self.saved, error) from error
         deadline.renew()

@@ -5,9 +5,9 @@ from hashlib import blake2b
 from pathlib import Path
 
 from rubberneck.downloader.base import DownloaderMiddleware
-from rubberneck.downloader.files import AtomicFile
 from rubberneck.downloader.http import errors
 from rubberneck.errors import UsageError
+from rubberneck.files import Draft
 from rubberneck.model import Request, Response
 from rubberneck.model.component import Stream
 from rubberneck.system import legal_path
@@ -60,12 +60,8 @@ def _save(path: Path, body: bytes) -> None:
     try:
         if path.is_file() and path.stat().st_size == len(body) and path.read_bytes() == body:
             return
-        file = AtomicFile(path)
-        try:
-            file.write(body)
-            file.commit()
-        except BaseException:
-            file.discard()
-            raise
+        with Draft(path) as draft:
+            draft.write(body)
+            draft.commit()
     except OSError as error:
         raise errors.disk_error(path, error) from error

@@ -1,15 +1,14 @@
 """SQLite: a table per item type, beside whatever else the file holds."""
 
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from rubberneck.errors import OutputError
-from rubberneck.export import files
-from rubberneck.export.database import RUN, Column, Database, quote
-from rubberneck.export.dataset import INT64, Dataset
+from rubberneck.export.dataset import INT64
+from rubberneck.export.formats.database import RUN, Column, Database, quote
 from rubberneck.export.names import Naming
 from rubberneck.export.notes import Notes
 from rubberneck.export.values import as_text
@@ -23,36 +22,13 @@ _HINTS = {
 }
 
 
-def prepare(target: str, tables: Mapping[str, Sequence[str]], append: bool) -> None:
-    files.check_writable([target])
-    path = files.real_path(target)
-    with plain_errors(), closing(Sqlite(path if path.exists() else ":memory:")) as database:
+@contextmanager
+def transaction(path: str, *, commit: bool) -> Iterator["Sqlite"]:
+    with plain_errors(), closing(Sqlite(path)) as database:
         database.execute("BEGIN IMMEDIATE")
-        database.check(tables, append)
-
-
-def write(target: str, dataset: Dataset, append: bool, notes: Notes) -> list[str]:
-    path = files.place(target)
-    new = not path.exists()
-    try:
-        with _transaction(path) as database:
-            database.write(dataset, append, notes)
-    except BaseException:
-        with suppress(OSError):
-            if new and not path.stat().st_size:
-                path.unlink()
-        raise
-    return [target]
-
-
-def remove(target: str, tables: Collection[str]) -> None:
-    path = files.real_path(target)
-    if path.is_file():
-        with _transaction(path) as database:
-            database.drop(tables)
-            others = database.execute("SELECT 1 FROM sqlite_master").fetchall()
-        if not others:
-            path.unlink()
+        yield database
+        if commit:
+            database.execute("COMMIT")
 
 
 @contextmanager
@@ -90,19 +66,20 @@ class Sqlite(Database):
 
     def columns(self, table: str) -> dict[str, Column] | None:
         query = "SELECT type FROM sqlite_master WHERE name = ? COLLATE NOCASE AND type != 'trigger'"
-        if not (found := self._connection.execute(query, (table,)).fetchone()):
+        found = self._connection.execute(query, (table,)).fetchone()
+        if found is None:
             return None
-        if found[0] != "table":
-            raise OutputError(f"its {found[0]} {table!r} is in the way of the table; rename one of them")
-        rows = self.execute(f"PRAGMA table_info({quote(table)})")
-        # An INTEGER PRIMARY KEY fills itself in.
-        return {
-            name: Column(kind, bool(not_null) and default is None and not (key and kind.upper() == "INTEGER"))
-            for _, name, kind, not_null, default, key in rows
-        }
+        (kind,) = found
+        if kind != "table":
+            raise OutputError(f"its {kind} {table!r} is in the way of the table; rename one of them")
+        columns = {}
+        for _, name, column_type, not_null, default, is_key in self.execute(f"PRAGMA table_info({quote(table)})"):
+            fills_itself = default is not None or (is_key and column_type.upper() == "INTEGER")
+            columns[name] = Column(column_type, required=bool(not_null) and not fills_itself)
+        return columns
 
     def check_rights(self, table: str, exists: bool) -> None:
-        """They are the file's."""
+        """SQLite has no rights but those of the file."""
 
     def column_type(self, column: str, kinds: set[str], append: bool, notes: Notes) -> str:
         # A column without a type keeps each value as it is, whatever a later run brings. INTEGER makes 7 of '007'.
@@ -113,7 +90,9 @@ class Sqlite(Database):
         if old not in _TYPES.values() or all(_TYPES.get(kind) == old for kind in kinds):
             return
         # SQLite cannot change a column's type, so a new column takes its place.
-        change, name, spare = f"ALTER TABLE {quote(table)}", quote(column), quote(f"{column} (old)")
+        change = f"ALTER TABLE {quote(table)}"
+        name = quote(column)
+        spare = quote(f"{column} (old)")
         self.execute(f"{change} RENAME COLUMN {name} TO {spare}")
         self.execute(f"{change} ADD COLUMN {name}")
         self.execute(f"UPDATE {quote(table)} SET {name} = {spare}")
@@ -133,9 +112,3 @@ class Sqlite(Database):
 
     def delete_run(self, table: str, run: str) -> None:
         self._connection.execute(f"DELETE FROM {quote(table)} WHERE {RUN} = ?", (run,))
-
-
-@contextmanager
-def _transaction(path: Path | str) -> Iterator[Sqlite]:
-    with plain_errors(), closing(Sqlite(path)) as database, database.transaction():
-        yield database

@@ -1,14 +1,12 @@
 """PostgreSQL: a table per item type, in the connection's current schema."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any
 
 from rubberneck.errors import OutputError, import_extra
-from rubberneck.export.database import RUN, Column, Database, quote
-from rubberneck.export.dataset import Dataset
-from rubberneck.export.formats import PARTIAL_TABLES
+from rubberneck.export.formats.database import RUN, Column, Database, quote
 from rubberneck.export.names import Naming
 from rubberneck.export.notes import Notes
 from rubberneck.export.values import as_text, note_mixture
@@ -27,24 +25,18 @@ _TYPES = {
 }
 
 
-def prepare(target: str, tables: Mapping[str, Sequence[str]], append: bool) -> None:
-    with _transaction(target) as database:
-        database.check(tables, append)
-
-
-def write(target: str, dataset: Dataset, append: bool, notes: Notes) -> list[str]:
-    with _transaction(target) as database:
-        database.write(dataset, append, notes)
-        database.connection.commit()
-    if database.ending:
-        notes.add(f"the names of these tables end in {database.ending}")
-    return [target]
-
-
-def remove(target: str, tables: Collection[str]) -> None:
-    with _transaction(target) as database:
-        database.drop(tables)
-        database.connection.commit()
+@contextmanager
+def transaction(url: str, *, commit: bool) -> Iterator[Database]:
+    options = {"connect_timeout": 10} | _read_url(url) | {"client_encoding": "utf8"}
+    try:
+        with closing(psycopg.connect(**options)) as connection:
+            yield _Postgres(connection)
+            if commit:
+                connection.commit()
+    except psycopg.Error as error:
+        # The rest of a server's message quotes the SQL or the data.
+        cause = "; ".join(filter(None, (error.diag.message_primary, error.diag.message_hint))) or str(error)
+        raise OutputError(" ".join(cause.split())) from error
 
 
 class _Postgres(Database):
@@ -53,9 +45,8 @@ class _Postgres(Database):
     table_names = Naming("table", max_size=63)
     column_names = Naming("column", reserved=(RUN, *_SYSTEM_COLUMNS), max_size=63)
 
-    def __init__(self, connection: Any, ending: str) -> None:
-        self.connection = connection
-        self.ending = ending
+    def __init__(self, connection: Any) -> None:
+        self._connection = connection
         # Otherwise a forgotten transaction in another program would hold the run for ever.
         self.execute("SET LOCAL lock_timeout = '60s'")
         self._schema = self.execute("SELECT current_schema()").fetchone()[0]
@@ -63,16 +54,18 @@ class _Postgres(Database):
             raise OutputError("this user has no schema to make tables in; grant it USAGE and CREATE on one")
 
     def execute(self, sql: str) -> Any:
-        return self.connection.execute(sql)
+        return self._connection.execute(sql)
 
     def address(self, table: str) -> str:
         return f"{quote(self._schema)}.{quote(table)}"
 
     def columns(self, table: str) -> dict[str, Column] | None:
         query = "SELECT oid, relkind FROM pg_class WHERE oid = to_regclass(%s)"
-        if not (found := self.connection.execute(query, (self.address(table),)).fetchone()):
+        found = self._connection.execute(query, (self.address(table),)).fetchone()
+        if found is None:
             return None
-        if found[1] not in ("r", "p"):
+        table_id, relation_kind = found
+        if relation_kind not in ("r", "p"):
             raise OutputError(
                 f"its {table!r} is not a table, and is in the way; rename it, or choose another item_type"
             )
@@ -80,7 +73,8 @@ class _Postgres(Database):
             SELECT attname, format_type(atttypid, atttypmod), attnotnull AND NOT atthasdef AND attidentity = ''
             FROM pg_attribute WHERE attrelid = %s AND attnum > 0 AND NOT attisdropped ORDER BY attnum
         """
-        return {name: Column(kind, required) for name, kind, required in self.connection.execute(query, found[:1])}
+        rows = self._connection.execute(query, (table_id,))
+        return {name: Column(column_type, required) for name, column_type, required in rows}
 
     def check_rights(self, table: str, exists: bool) -> None:
         if exists:
@@ -100,7 +94,8 @@ class _Postgres(Database):
         # A type that is not one of ours is the user's choice, and the server converts to it or refuses.
         if new == old or (old != "text" and kinds <= _TYPES.get(old, kinds)):
             return
-        address, name = self.address(table), quote(column)
+        address = self.address(table)
+        name = quote(column)
         if self.execute(f"SELECT 1 FROM {address} WHERE {name} IS NOT NULL LIMIT 1").fetchone():
             new = self.column_type(column, kinds | _TYPES.get(old, {"text"}), True, notes)
         if new != old:
@@ -117,25 +112,12 @@ class _Postgres(Database):
 
     def insert(self, table: str, columns: Iterable[str], rows: Iterable[Sequence[Any]]) -> None:
         sql = f"COPY {self.address(table)} ({', '.join(map(quote, columns))}) FROM STDIN"
-        with self.connection.cursor() as cursor, cursor.copy(sql) as copy:
+        with self._connection.cursor() as cursor, cursor.copy(sql) as copy:
             for row in rows:
                 copy.write_row(row)
 
     def delete_run(self, table: str, run: str) -> None:
-        self.connection.execute(f"DELETE FROM {self.address(table).replace('%', '%%')} WHERE {RUN} = %s", (run,))
-
-
-@contextmanager
-def _transaction(target: str) -> Iterator[_Postgres]:
-    url = target.removesuffix(PARTIAL_TABLES)
-    options = {"connect_timeout": 10} | _read_url(url) | {"client_encoding": "utf8"}
-    try:
-        with closing(psycopg.connect(**options)) as connection:
-            yield _Postgres(connection, "" if url == target else "_partial")
-    except psycopg.Error as error:
-        # The rest of a server's message quotes the SQL or the data.
-        cause = "; ".join(filter(None, (error.diag.message_primary, error.diag.message_hint))) or str(error)
-        raise OutputError(" ".join(cause.split())) from error
+        self._connection.execute(f"DELETE FROM {self.address(table).replace('%', '%%')} WHERE {RUN} = %s", (run,))
 
 
 def _read_url(url: str) -> dict[str, Any]:

@@ -1,8 +1,9 @@
 """Excel: a sheet per item type. Text is never read as a formula, number or link."""
 
 import re
+import shutil
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -11,8 +12,8 @@ from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.worksheet import Worksheet
 
 from rubberneck.errors import OutputError
-from rubberneck.export import files
-from rubberneck.export.dataset import Dataset, Table
+from rubberneck.export.dataset import Columns, Dataset, Table
+from rubberneck.export.formats import Sink
 from rubberneck.export.names import Naming, caseless
 from rubberneck.export.notes import Notes
 from rubberneck.export.values import as_text
@@ -28,58 +29,59 @@ _SHEET_NAMES = Naming(
 )
 
 
-def prepare(target: str, tables: Mapping[str, Sequence[str]], append: bool) -> None:
-    for item_type, columns in tables.items():
-        _check_width(item_type, len(columns))
-    files.check_writable([target])
+def check(columns: Columns) -> None:
+    for item_type, names in columns.items():
+        _check_width(item_type, len(names))
 
 
-def write(target: str, dataset: Dataset, append: bool, notes: Notes) -> list[str]:
+def write(dataset: Dataset, sink: Sink, notes: Notes) -> None:
     spans = _measure(dataset)
-    with files.replacing([target]) as (draft,):
-        book = Workbook(str(draft), {"constant_memory": True, "tmpdir": str(draft.parent), "use_zip64": True})
-        try:
-            names = _SHEET_NAMES.assign(dataset.tables, notes)
-            sheets = {
-                item_type: _Sheets(book, names[item_type], item_type, table, spans[item_type], notes)
-                for item_type, table in dataset.tables.items()
-            }
-            for item_type, item in dataset.rows():
-                sheets[item_type].add(item)
-            book.close()
-        except FileCreateError as error:
-            raise error.args[0] from None
-        finally:
-            for sheet in book.worksheets():
-                with suppress(OSError):
-                    sheet.row_data_fh.close()
-    return [target]
-
-
-def remove(target: str, tables: Collection[str]) -> None:
-    files.remove(target)
+    scratch = sink.scratch_folder()
+    # Given the sink itself, a ZIP writer that failed would try to end the file again when it is collected.
+    packed = scratch / "book.xlsx"
+    book = Workbook(str(packed), {"constant_memory": True, "tmpdir": str(scratch), "use_zip64": True})
+    try:
+        names = _SHEET_NAMES.assign(dataset.tables, notes)
+        sheets = {
+            item_type: _Sheets(book, names[item_type], item_type, table, spans[item_type], notes)
+            for item_type, table in dataset.tables.items()
+        }
+        for item_type, item in dataset.rows():
+            sheets[item_type].add(item)
+        book.close()
+    except FileCreateError as error:
+        raise error.args[0] from None
+    finally:
+        for sheet in book.worksheets():
+            with suppress(OSError):
+                sheet.row_data_fh.close()
+    with packed.open("rb") as file:
+        shutil.copyfileobj(file, sink.file)
 
 
 class _Sheets:
     """The rows of one item type. What does not fit goes on in more columns, or on another sheet."""
 
     def __init__(self, book: Any, name: str, item_type: str, table: Table, spans: Counter[str], notes: Notes) -> None:
-        self._book, self._type, self._notes = book, item_type, notes
+        self._book = book
+        self._type = item_type
+        self._notes = notes
         self._header: list[str] = []
         self._starts: list[int] = []
         for column in table.columns:
             self._starts.append(len(self._header))
-            self._header += [column, *(f"{column} (part {n})" for n in range(2, spans[column] + 1))]
+            self._header.append(column)
+            self._header.extend(f"{column} (part {part})" for part in range(2, spans[column] + 1))
         _check_width(item_type, len(self._header))
         if any(len(_pieces(as_text(title, title, Notes()))) > 1 for title in self._header):
             raise OutputError(f"a field of {item_type!r} has a name longer than an Excel cell; use .csv or .jsonl")
-        self._sheets = 0
+        self._sheet_count = 0
         self._begin(name)
 
     def add(self, item: Mapping[str, Any]) -> None:
         if self._row == MAX_ROWS:
             naming = _SHEET_NAMES.besides(sheet.name for sheet in self._book.worksheets())
-            name = naming.assign([self._type], Notes(), ending=f" ({self._sheets + 1})")[self._type]
+            name = naming.assign([self._type], Notes(), ending=f" ({self._sheet_count + 1})")[self._type]
             self._notes.add(f"a sheet holds {MAX_ROWS:,} rows, so {self._type!r} goes on in the sheet {name!r}")
             self._begin(name)
         for start, (column, value) in zip(self._starts, item.items(), strict=True):
@@ -88,8 +90,9 @@ class _Sheets:
         self._row += 1
 
     def _begin(self, name: str) -> None:
-        self._sheet, self._row = self._book.add_worksheet(name, _Worksheet), 0
-        self._sheets += 1
+        self._sheet = self._book.add_worksheet(name, _Worksheet)
+        self._row = 0
+        self._sheet_count += 1
         self._sheet.freeze_panes(1, 0)
         self._sheet.set_row(0, None, self._book.add_format({"bold": True}))
         for place, title in enumerate(self._header):
@@ -140,15 +143,18 @@ def _measure(dataset: Dataset) -> dict[str, Counter[str]]:
     unheard = Notes()
     for item_type, item in dataset.rows():
         for column, value in item.items():
-            if isinstance(value, str | list | dict) and (span := len(_pieces(as_text(value, column, unheard)))) > 1:
+            if isinstance(value, str | list | dict):
+                span = len(_pieces(as_text(value, column, unheard)))
                 spans[item_type][column] = max(span, spans[item_type][column])
     return spans
 
 
 def _pieces(text: str) -> list[str]:
+    """The text in pieces that each fit a cell."""
     if len(text) <= MAX_CELL // 2:
         return [text]
-    pieces, start = [], 0
+    pieces = []
+    start = 0
     while start < len(text):
         units = text[start : start + MAX_CELL].encode("utf-16-le")[: 2 * MAX_CELL]
         pieces.append(units.decode("utf-16-le", "ignore"))  # half an emoji waits for the next piece

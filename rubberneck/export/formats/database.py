@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from rubberneck.errors import OutputError
-from rubberneck.export.dataset import Dataset, Table
+from rubberneck.export.dataset import Columns, Dataset, Table
 from rubberneck.export.names import Naming
 from rubberneck.export.notes import Notes
 
@@ -17,7 +17,7 @@ BATCH_BYTES = 2 * 2**20
 
 @dataclass(frozen=True)
 class Column:
-    """`required` means NOT NULL with no default."""
+    """A column of an existing table. It is `required` if it is NOT NULL and has no default."""
 
     type: str
     required: bool = False
@@ -34,16 +34,16 @@ class Database(ABC):
     max_columns: ClassVar[int]
     table_names: ClassVar[Naming]
     column_names: ClassVar[Naming]
-    # Ends the name of every table.
-    ending = ""
+    # This ends the name of every table.
+    table_ending = ""
 
     @abstractmethod
     def execute(self, sql: str) -> Any:
-        """Gives a cursor."""
+        """Run a statement, and give its cursor."""
 
     @abstractmethod
     def columns(self, table: str) -> dict[str, Column] | None:
-        """None if there is no such table."""
+        """The table's columns, or None if there is no such table."""
 
     @abstractmethod
     def check_rights(self, table: str, exists: bool) -> None:
@@ -84,44 +84,50 @@ class Database(ABC):
         self.execute(f"CREATE TABLE {self.address(table)} ({columns})")
 
     def add_columns(self, table: str, existing: Collection[str], types: Mapping[str, str]) -> None:
-        """Add those that the table lacks."""
+        """Add the columns of `types` that the table lacks."""
         self.check_width(table, len({*existing, *types}))
         for name, kind in types.items():
             if name not in existing:
                 self.execute(f"ALTER TABLE {self.address(table)} ADD COLUMN {quote(name)} {kind}")
 
-    def check(self, tables: Mapping[str, Sequence[str]], append: bool) -> None:
-        for item_type, table in self._tables_for(tables, Notes()).items():
+    def check(self, columns: Columns, append: bool) -> None:
+        """Raise if `write` is bound to fail. The caller rolls back what this tries out."""
+        for item_type, table in self._tables_for(columns, Notes()).items():
             existing = self.columns(table)
             self.check_rights(table, existing is not None)
-            if tables[item_type]:  # a Python spider's fields are not known yet
-                self._columns_for(table, existing, tables[item_type], append, Notes())
+            if columns[item_type]:  # a Python spider's fields are not known yet
+                self._columns_for(table, existing, columns[item_type], append, Notes())
             else:
                 _keep_history(table, existing, append)
 
     def write(self, dataset: Dataset, append: bool, notes: Notes) -> None:
-        run = dataset.run if append else None
-        batches = {
-            item_type: self._set_up(name, dataset.tables[item_type], run, notes)
-            for item_type, name in self._tables_for(dataset.tables, notes).items()
-        }
-        last, size = [run] if append else [], 0
+        batches = {}
+        for item_type, name in self._tables_for(dataset.tables, notes).items():
+            table = dataset.tables[item_type]
+            if append:
+                columns = self._set_up_to_append(name, table, dataset.run, notes)
+            else:
+                columns = self._set_up_to_replace(name, table, notes)
+            batches[item_type] = _Batch(name, columns)
+        size = 0
         for item_type, item in dataset.rows():
             row = [None if value is None else self.storable(value, column, notes) for column, value in item.items()]
-            batches[item_type].rows.append(row + last)
             size += 64 + sum(len(value) + 32 if type(value) is str else 32 for value in row)
+            if append:
+                row.append(dataset.run)
+            batches[item_type].rows.append(row)
             if size >= BATCH_BYTES:
                 self._send(batches.values())
                 size = 0
         self._send(batches.values())
 
-    def drop(self, types: Collection[str]) -> None:
-        for table in self._tables_for(types, Notes()).values():
+    def drop(self, item_types: Collection[str]) -> None:
+        for table in self._tables_for(item_types, Notes()).values():
             if self.columns(table) is not None:
                 self.execute(f"DROP TABLE {self.address(table)}")
 
-    def _tables_for(self, types: Collection[str], notes: Notes) -> dict[str, str]:
-        return self.table_names.assign(types, notes, ending=self.ending)
+    def _tables_for(self, item_types: Collection[str], notes: Notes) -> dict[str, str]:
+        return self.table_names.assign(item_types, notes, ending=self.table_ending)
 
     def _columns_for(
         self, table: str, existing: Mapping[str, Column] | None, fields: Iterable[str], append: bool, notes: Notes
@@ -130,7 +136,9 @@ class Database(ABC):
         _keep_history(table, existing, append)
         kept = existing if existing and append else {}
         names = self.column_names.assign(fields, notes, kept)
-        filled = {*names.values(), *([RUN] if append else [])}
+        filled = set(names.values())
+        if append:
+            filled.add(RUN)
         self.check_width(table, len(filled.union(kept)))
         for name, column in kept.items():
             if column.required and name not in filled:
@@ -140,29 +148,39 @@ class Database(ABC):
                 )
         return names
 
-    def _set_up(self, name: str, table: Table, run: str | None, notes: Notes) -> "_Batch":
-        append, existing = run is not None, self.columns(name)
-        names = self._columns_for(name, existing, table.columns, append, notes)
-        types = {names[c]: self.column_type(c, kinds, append, notes) for c, kinds in table.columns.items()}
-        if append:
-            types[RUN] = self.column_type(RUN, {"text"}, append, notes)
-        elif table.count and not types:
-            notes.add(f"the items of {table.name!r} have no fields, so there are no rows to write")
+    def _set_up_to_append(self, name: str, table: Table, run: str, notes: Notes) -> list[str]:
+        """Make a table ready for this run's rows beside those of other runs, and give the columns to fill."""
+        existing = self.columns(name)
+        names = self._columns_for(name, existing, table.columns, True, notes)
+        types = {names[field]: self.column_type(field, kinds, True, notes) for field, kinds in table.columns.items()}
+        types[RUN] = self.column_type(RUN, {"text"}, True, notes)
+        if existing is None:
+            self.create(name, types)
+            return list(types)
+        self.add_columns(name, existing, types)
+        self.delete_run(name, run)
+        for field, column in names.items():
+            if column in existing and table.columns[field]:
+                self.widen(name, column, existing[column].type, table.columns[field], notes)
+        return list(types)
 
-        if existing is not None and run is not None:
-            self.add_columns(name, existing, types)
-            self.delete_run(name, run)
-            for own, column in names.items():
-                if column in existing and table.columns[own]:
-                    self.widen(name, column, existing[column].type, table.columns[own], notes)
-        elif existing is not None and (not types or list(types.items()) == [(n, c.type) for n, c in existing.items()]):
+    def _set_up_to_replace(self, name: str, table: Table, notes: Notes) -> list[str]:
+        """Make a table empty and fit for this run's rows, and give the columns to fill."""
+        existing = self.columns(name)
+        names = self._columns_for(name, existing, table.columns, False, notes)
+        types = {names[field]: self.column_type(field, kinds, False, notes) for field, kinds in table.columns.items()}
+        if table.count and not types:
+            notes.add(f"the items of {table.name!r} have no fields, so there are no rows to write")
+        if existing is None:
+            if types:
+                self.create(name, types)
+        elif not types or _has_shape(existing, types):
             # Unlike a new table, this keeps the indexes, views and grants that the user has added.
             self.execute(f"DELETE FROM {self.address(name)}")
-        elif types:
-            if existing is not None:
-                self.execute(f"DROP TABLE {self.address(name)}")
+        else:
+            self.execute(f"DROP TABLE {self.address(name)}")
             self.create(name, types)
-        return _Batch(name, list(types))
+        return list(types)
 
     def _send(self, batches: Iterable["_Batch"]) -> None:
         for batch in batches:
@@ -171,11 +189,18 @@ class Database(ABC):
             batch.rows.clear()
 
 
-@dataclass
 class _Batch:
-    table: str
-    columns: list[str]
-    rows: list[list[Any]] = field(default_factory=list)
+    """The rows of one table that wait to be sent."""
+
+    def __init__(self, table: str, columns: list[str]) -> None:
+        self.table = table
+        self.columns = columns
+        self.rows: list[list[Any]] = []
+
+
+def _has_shape(existing: Mapping[str, Column], types: Mapping[str, str]) -> bool:
+    """Whether a table has just these columns, with these types and in this order."""
+    return [(name, column.type) for name, column in existing.items()] == list(types.items())
 
 
 def _keep_history(table: str, existing: Collection[str] | None, append: bool) -> None:

@@ -1,13 +1,13 @@
 """Parquet: a file per item type, with one type per column."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from contextlib import ExitStack
 from typing import Any, BinaryIO
 
 from rubberneck.errors import OutputError, import_extra
-from rubberneck.export import files
 from rubberneck.export.dataset import Dataset, Table
+from rubberneck.export.formats import Sink
 from rubberneck.export.names import Naming
 from rubberneck.export.notes import Notes
 from rubberneck.export.values import as_text, note_mixture
@@ -20,19 +20,14 @@ GROUP_BYTES = 8 * 2**20
 _COLUMN_NAMES = Naming("column")
 
 
-def prepare(target: str, tables: Mapping[str, Sequence[str]], append: bool) -> None:
-    files.check_writable(files.paths_by_type(target, tables, Notes()).values())
-
-
-def write(target: str, dataset: Dataset, append: bool, notes: Notes) -> list[str]:
-    paths = files.paths_by_type(target, dataset.tables, notes)
+def write(dataset: Dataset, sinks: Mapping[str, Sink], notes: Notes) -> None:
     inexact = _inexact_as_floats(dataset)
     try:
-        with files.replacing(paths.values()) as drafts, ExitStack() as stack:
+        with ExitStack() as stack:
             writers = {}
-            for item_type, draft in zip(paths, drafts, strict=True):
+            for item_type, sink in sinks.items():
                 table = dataset.tables.get(item_type, Table(item_type))
-                writers[item_type] = _Writer(stack.enter_context(draft.open("wb")), table, inexact[item_type], notes)
+                writers[item_type] = _Writer(sink.file, table, inexact[item_type], notes)
                 stack.enter_context(writers[item_type].file)
             for item_type, item in dataset.rows():
                 writers[item_type].add(item)
@@ -40,11 +35,6 @@ def write(target: str, dataset: Dataset, append: bool, notes: Notes) -> list[str
                 writer.flush()
     except arrow.ArrowException as error:
         raise OutputError(str(error)) from error
-    return list(paths.values())
-
-
-def remove(target: str, tables: Collection[str]) -> None:
-    files.remove(target, tables)
 
 
 class _Writer:
@@ -76,7 +66,8 @@ class _Writer:
     def flush(self) -> None:
         if self._size:
             self.file.write_batch(arrow.record_batch(self._values, schema=self._schema))
-            self._values, self._size = [[] for _ in self._values], 0
+            self._values = [[] for _ in self._values]
+            self._size = 0
 
 
 def _column_type(column: str, kinds: set[str], notes: Notes) -> Any:
@@ -94,7 +85,7 @@ def _column_type(column: str, kinds: set[str], notes: Notes) -> Any:
 
 
 def _inexact_as_floats(dataset: Dataset) -> dict[str, set[str]]:
-    """By item type, the columns of floats that also hold a whole number that a float would round."""
+    """Find each item type's columns of floats that also hold a whole number that a float would round."""
     mixed = {
         item_type: [column for column, kinds in table.columns.items() if kinds == {"int", "float"}]
         for item_type, table in dataset.tables.items()
@@ -102,5 +93,7 @@ def _inexact_as_floats(dataset: Dataset) -> dict[str, set[str]]:
     found: dict[str, set[str]] = defaultdict(set)
     if any(mixed.values()):
         for item_type, item in dataset.rows():
-            found[item_type].update(c for c in mixed[item_type] if type(item[c]) is int and abs(item[c]) > 2**53)
+            for column in mixed[item_type]:
+                if type(item[column]) is int and abs(item[column]) > 2**53:
+                    found[item_type].add(column)
     return found

@@ -1,0 +1,14 @@
+"""Writes files whole or not at all."""
+
+from rubberneck.files.draft import Draft
+from rubberneck.files.writing import (
+    check_writable,
+    naming_errors,
+    place,
+    real_path,
+    replacing,
+    write_bytes,
+    write_text,
+)
+
+__all__ = ["Draft", "check_writable", "naming_errors", "place", "real_path", "replacing", "write_bytes", "write_text"]
