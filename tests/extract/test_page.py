@@ -99,6 +99,6 @@ def test_heavy_libraries_wait_until_they_are_needed():
         from declarative.extract.values import dates
         dates.Calendar().read("March 14, 1879", datetime.now(UTC))
         jsonpaths.compile_path("a.b")(jsontext.parse_text('x = {"a": 1}'))
-        print({"dateparser", "chompjs"} & set(sys.modules))
+        print({"dateparser"} & set(sys.modules))
     """
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

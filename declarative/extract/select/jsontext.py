@@ -9,6 +9,8 @@ from datetime import date, time
 from decimal import Decimal
 from typing import Any
 
+from declarative.extract.select import javascript
+
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda name: None)
 _SPACE = re.compile(r"[\s\ufeff]*+")
 _BETWEEN = re.compile(r"(?>(?:[\s,;]++|<!--.*?(?:-->|\Z))*)", re.S)
@@ -23,13 +25,7 @@ _COMMENT = r"<!--(?>(?:(?!<!--).)*?-->)(?=\s*+(?:[\[{]|<!--|//\s*+<!\[))"
 _SCRIPT_PREFIX = re.compile(
     rf"(?>(?:[\s\ufeff]++|{_COMMENT}|<!--|<!\[CDATA\[|//[^\n\[]*+(?:\[CDATA\[)?|/\*.*?(?:\*/|\Z))*)", re.S
 )
-_STRING = r""""(?>(?:[^"\\]++|\\.)*)"?|'(?>(?:[^'\\]++|\\.)*)'?|`(?>(?:[^`\\]++|\\.)*)`?"""
-_LITERAL_START = re.compile(rf"JSON\.parse\(\s*+({_STRING})|[=(:,]\s*+(?=[\[{{])", re.S)
-_TOKEN = re.compile(
-    rf"{_STRING}|//[^\n]*+|/\*.*?(?:\*/|\Z)|(?<![\w$.])(?:undefined|NaN|-?Infinity|void 0|![01])(?=\s*+[,\]}}])", re.S
-)
-_ESCAPE = re.compile(r'\\(?:x([0-9a-fA-F]{2})|u\{([0-9a-fA-F]{1,5})\}|(.))|"', re.S)
-_JS_ESCAPES = {"\n": "", "v": r"\u000b", "0": r"\u0000"}
+_LITERAL_START = re.compile(rf"JSON\.parse\(\s*+({javascript.STRING})|[=(:,]\s*+(?=[\[{{])", re.S)
 
 
 class BadJson(ValueError):
@@ -69,7 +65,7 @@ def parse_text(text: str) -> Any:
         if not (found := _LITERAL_START.search(text, start)):
             raise BadJson("there is no object or array")
         if found[1]:
-            return _decode(_decode(_as_json(found[1]), 0)[0].strip(), 0)[0]
+            return _decode(_decode(javascript.string_as_json(found[1]), 0)[0].strip(), 0)[0]
         start = found.end()
     try:
         return _decode(text, start)[0]
@@ -131,27 +127,9 @@ def _decode(text: str, start: int) -> tuple[Any, int]:
 
 
 def _parse_literal(text: str) -> Any:
-    import chompjs
-
     try:
-        return chompjs.parse_js_object(_TOKEN.sub(lambda token: _as_json(token[0]), text), loader=_DECODER.decode)
+        return _DECODER.decode(javascript.literal_as_json(text))
     except ValueError as error:
         raise BadJson("it is cut short or broken") from error
     except RecursionError:
         raise BadJson("it is nested too deeply") from None
-
-
-def _as_json(token: str) -> str:
-    """chompjs gives `undefined` and `!0` as text, and refuses escapes that JSON lacks, so those are respelled."""
-    if token[0] in "\"'`":
-        closed = len(token) > 1 and token[-1] == token[0]
-        return f'"{_ESCAPE.sub(_json_escape, token[1:-1])}"' if closed else '"'
-    return " " if token[0] == "/" else {"!0": "true", "!1": "false"}.get(token, "null")
-
-
-def _json_escape(match: re.Match[str]) -> str:
-    if code := match[1] or match[2]:
-        return json.dumps(chr(int(code, 16)))[1:-1]
-    if match[3] is None:
-        return r"\""
-    return match[0] if match[3] in '"\\/bfnrtu' else _JS_ESCAPES.get(match[3], match[3])
