@@ -1,9 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 NEWEST := .venv/newest
+OLDEST ?= .venv/oldest
 NPM := $(shell command -v npm)
+MICROMAMBA := $(shell command -v micromamba)
+UV := $(BIN)/uv --system-certs --quiet
+# For test-newest and test-oldest. PROCESSES=0 runs the tests in pytest's own process.
+PROCESSES ?= 3
+TESTS ?= --ignore tests/cluster -k 'not postgres'
 
-.PHONY: demo studio test test-newest test-windows test-image lint bench schema picture
+.PHONY: demo studio test test-newest test-oldest test-windows test-image check-wheels lint bench schema picture
 
 demo: .venv/core
 	$(BIN)/rubberneck-yaml demo
@@ -19,8 +25,15 @@ test: lint
 # The tests that need no server, on the newest Python, from conda-forge.
 test-newest: $(NEWEST)/dev
 	$(NEWEST)/bin/python -m compileall -q rubberneck declarative
-	PYTHONWARNINGS=error::DeprecationWarning $(NEWEST)/bin/pytest -q -n 3 --dist loadfile -W error::DeprecationWarning \
-		-W ignore::DeprecationWarning:aiosmtpd.proxy_protocol --ignore tests/cluster -k 'not postgres'
+	PYTHONWARNINGS=error::DeprecationWarning $(NEWEST)/bin/pytest -q -n $(PROCESSES) --dist loadfile \
+		-W error::DeprecationWarning -W ignore::DeprecationWarning:aiosmtpd.proxy_protocol $(TESTS)
+
+# The same tests, with the lowest version of each dependency and extra. The test tools are the newest that fit.
+test-oldest: $(OLDEST)/bin/python | $(BIN)/uv
+	$(UV) pip compile --python $< --resolution lowest-direct --extra all pyproject.toml > $(OLDEST)/lowest.txt
+	$(UV) pip install --python $< --constraints $(OLDEST)/lowest.txt -e '.[all,test]'
+	$< -m compileall -q rubberneck declarative
+	$(OLDEST)/bin/pytest -q -n $(PROCESSES) --dist loadfile $(TESTS)
 
 test-windows:
 	scripts/wine-python -m pytest -q -p no:cacheprovider tests/windows tests/test_system.py tests/runs/test_resume.py \
@@ -28,6 +41,9 @@ test-windows:
 
 test-image:
 	scripts/test-image
+
+check-wheels: | $(BIN)/uv
+	scripts/check-wheels
 
 lint: .venv/dev $(if $(NPM),node_modules)
 	$(BIN)/ruff check .
@@ -53,6 +69,9 @@ node_modules: package.json
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
+$(BIN)/uv: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet uv
+
 .venv/core: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -e .
 	touch $@
@@ -65,6 +84,14 @@ $(NEWEST)/dev: pyproject.toml | $(BIN)/python
 	micromamba create -q -y -p $(CURDIR)/$(NEWEST) -c conda-forge python=3.15 pip
 	$(NEWEST)/bin/python -m pip install --quiet -e '.[dev]'
 	touch $@
+
+# conda-forge has the very first 3.11. Without it, uv finds a 3.11 on this machine or downloads one.
+$(OLDEST)/bin/python: | $(BIN)/uv
+ifdef MICROMAMBA
+	micromamba create -q -y -p $(abspath $(OLDEST)) -c conda-forge python=3.11.0 pip
+else
+	$(UV) venv --seed --python 3.11 $(OLDEST)
+endif
 
 .venv/bench: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -e '.[fast]' scrapy 'scrapling[fetchers]'

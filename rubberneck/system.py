@@ -40,7 +40,8 @@ def extras() -> dict[str, list[str]]:
 
     found: dict[str, list[str]] = {}
     for line in requires("rubberneck") or ():
-        if (match := re.fullmatch(r"""(.+?) *; extra == ['"](.+)['"]""", line)) and match[2] not in ("all", "dev"):
+        match = re.fullmatch(r"""(.+?) *; extra == ['"](.+)['"]""", line)
+        if match and match[2] not in ("all", "dev", "test"):
             found.setdefault(match[2], []).append(match[1])
     return found
 
