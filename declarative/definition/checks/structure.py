@@ -51,7 +51,7 @@ def checked(top: Located, schema: Schema, written: str | None = None) -> Located
     """
     holder = [top.raw]
     for error in list(_Validator(schema).iter_errors(top.raw)):
-        node = Located(top.document, (*top.at, *error.path), error.instance)
+        node = Located(top.source_map, (*top.at, *error.path), error.instance)
         if node.is_broken:
             continue
         _report(node, error, written)

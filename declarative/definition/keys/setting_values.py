@@ -21,7 +21,7 @@ from declarative.definition.model.declaration import declared
 from declarative.definition.model.value_types import described, either
 from declarative.definition.template import as_text, placeholders, plain
 from declarative.definition.yaml.command_line import raise_first_error, read_typed
-from declarative.definition.yaml.located import BROKEN, Document, Located
+from declarative.definition.yaml.located import BROKEN, Located, SourceMap
 from rubberneck.errors import UsageError
 from rubberneck.registry import suggest
 from rubberneck.system import legal_path
@@ -53,7 +53,7 @@ def read_site_settings(
         if not is_broken_anywhere(value := _convert(name, entry.holding(filled), entry)):
             found[name] = value
     settings = _settings(
-        found, Path(node.document.report.file).parent if "cookies" in overrides else node["cookies"].folder
+        found, Path(node.source_map.report.file).parent if "cookies" in overrides else node["cookies"].folder
     )
     # No error, since only a command that downloads needs it, and it is kept out of version control.
     if settings.cookie_file and "cookies" not in overrides and not os.path.isfile(settings.cookie_file):  # noqa: PTH113
@@ -95,12 +95,12 @@ def _overrides(given: Mapping[str, str]) -> dict[str, Any]:
         if name not in _SCHEMAS:
             raise UsageError(f"{option}: unknown setting {shown(name)}; {suggest(name, _SCHEMAS)}")
         mark: Any = yaml.Mark(option, 0, 0, 0, None, 0)
-        document = Document(Report(option), values={(name,): yaml.ScalarNode("", text, mark, mark)})
-        node = Located(document, (name,), read_typed(option, text, _SCHEMAS[name]))
+        source_map = SourceMap(Report(option), values={(name,): yaml.ScalarNode("", text, mark, mark)})
+        node = Located(source_map, (name,), read_typed(option, text, _SCHEMAS[name]))
         if isinstance(node.raw, str) and value_types.pick(_SCHEMAS[name], {}) and not _is_cookie_file(name, node.raw):
             raise UsageError(f"{option}: write a mapping, as in --set '{name}={{NAME: VALUE}}'")
         found[name] = _convert(name, node, node)
-        raise_first_error(document.report)
+        raise_first_error(source_map.report)
     return found
 
 

@@ -17,7 +17,7 @@ from rubberneck.registry import suggest
 
 def read_vars(node: Located, given: Mapping[str, str]) -> tuple[dict[str, Any], Constants]:
     """The vars as written or overridden, which holds no secrets, and the same with their placeholders filled in."""
-    if not (node.is_unsure or node.document.report.unread or () in node.document.unsure):
+    if not (node.is_unsure or node.source_map.report.unread or () in node.source_map.unsure):
         for name in given.keys() - node.names():
             hint = suggest(name, node.names()) if node.names() else "it has no vars"
             raise UsageError(f"--var {name}: {node.document.report.file} has no var {shown(name)}; {hint}")

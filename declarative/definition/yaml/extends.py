@@ -7,7 +7,7 @@ from typing import Any
 from declarative.definition.diagnostics import Report, StopChecking, shown, split_lines
 from declarative.definition.model import SITE, KeyPath
 from declarative.definition.yaml import source
-from declarative.definition.yaml.located import Document, Located
+from declarative.definition.yaml.located import Located, SourceMap
 from declarative.definition.yaml.reader import read
 
 MAX_BASES = 20
@@ -26,7 +26,7 @@ def read_extended(reports: list[Report]) -> Located:
         base.error("wrong-type", "a base must be a mapping of keys", "write it as a definition, or as a part of one")
         raise StopChecking
     base.raw.pop("name", None)
-    return Located(merged := Document(own.document.report), (), _merged(own, base, merged))
+    return Located(merged := SourceMap(own.source_map.report), (), _merged(own, base, merged))
 
 
 def _base_path(node: Located, reports: list[Report]) -> Path:
@@ -46,11 +46,11 @@ def _base_path(node: Located, reports: list[Report]) -> Path:
     raise StopChecking
 
 
-def _merged(own: Located, base: Located, into: Document) -> Any:
+def _merged(own: Located, base: Located, into: SourceMap) -> Any:
     if not (isinstance(own.raw, dict) and isinstance(base.raw, dict)):
         return _taken(own, into)
-    _take_place(base.at, base.document, into)
-    _take_place(own.at, own.document, into)
+    _take_place(base.at, base.source_map, into)
+    _take_place(own.at, own.source_map, into)
     merged = {}
     for name in base.raw | own.raw:
         if name not in own or name not in base:
@@ -60,16 +60,16 @@ def _merged(own: Located, base: Located, into: Document) -> Any:
     return merged
 
 
-def _taken(node: Located, into: Document) -> Any:
-    _take_place(node.at, node.document, into)
+def _taken(node: Located, into: SourceMap) -> Any:
+    _take_place(node.at, node.source_map, into)
     for inner in node.entries() if isinstance(node.raw, list) else (node[name] for name in node.names()):
         _taken(inner, into)
     return node.raw
 
 
-def _take_place(at: KeyPath, document: Document, into: Document) -> None:
-    into.values[at], into.reports[at] = document.values[at], document.reports.get(at, document.report)
-    if at in document.keys:
-        into.keys[at] = document.keys[at]
-    if at in document.unsure:
+def _take_place(at: KeyPath, source_map: SourceMap, into: SourceMap) -> None:
+    into.values[at], into.reports[at] = source_map.values[at], source_map.reports.get(at, source_map.report)
+    if at in source_map.keys:
+        into.keys[at] = source_map.keys[at]
+    if at in source_map.unsure:
         into.unsure.add(at)

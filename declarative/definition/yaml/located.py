@@ -15,8 +15,11 @@ BROKEN: Any = object()
 
 
 @dataclass
-class Document:
-    """`unsure` has the mappings that an unknown key was taken out of. `reports` has those of a base's values."""
+class SourceMap:
+    """Where each key and value stands in the YAML text, and the report that a mistake there goes to.
+
+    `unsure` has the mappings that an unknown key was taken out of. `reports` has those of a base's values.
+    """
 
     report: Report
     keys: dict[KeyPath, yaml.Node] = field(default_factory=dict)
@@ -29,7 +32,7 @@ class Document:
 class Located:
     """Stepping to a key that is absent, or into a broken value, gives a node whose value is None."""
 
-    document: Document
+    source_map: SourceMap
     at: KeyPath
     raw: Any
 
@@ -44,7 +47,7 @@ class Located:
     @property
     def is_unsure(self) -> bool:
         """Whether a key that seems to be missing may be a mistake that was reported already."""
-        return self.is_broken or self.at in self.document.unsure
+        return self.is_broken or self.at in self.source_map.unsure
 
     @property
     def subject(self) -> str:
@@ -57,19 +60,19 @@ class Located:
     @property
     def folder(self) -> Path:
         """That of the file in which it is written."""
-        return Path(self.document.reports.get(self.at, self.document.report).file).parent
+        return Path(self.source_map.reports.get(self.at, self.source_map.report).file).parent
 
     def get(self, default: Any) -> Any:
         return default if self.value is None else self.value
 
     def holding(self, value: Any) -> "Located":
-        return Located(self.document, self.at, value)
+        return Located(self.source_map, self.at, value)
 
     def __contains__(self, key: str) -> bool:
         return isinstance(self.raw, dict) and key in self.raw
 
     def __getitem__(self, key: str) -> "Located":
-        return Located(self.document, (*self.at, key), self.raw[key] if key in self else None)
+        return Located(self.source_map, (*self.at, key), self.raw[key] if key in self else None)
 
     def names(self) -> list[str]:
         return list(self.raw) if isinstance(self.raw, dict) else []
@@ -80,7 +83,7 @@ class Located:
     def entries(self) -> list["Located"]:
         """The entries of a list, or the one value that stands for a list; broken ones too."""
         if isinstance(self.raw, list):
-            return [Located(self.document, (*self.at, index), entry) for index, entry in enumerate(self.raw)]
+            return [Located(self.source_map, (*self.at, index), entry) for index, entry in enumerate(self.raw)]
         return [] if self.raw is None else [self]
 
     def texts(self) -> list["Located"]:
@@ -91,7 +94,7 @@ class Located:
 
     def unknown(self, id: str, name: str, message: str, hint: str, *, on_key: bool = False) -> None:
         """An error about a name that is not defined."""
-        reports = {self.document.report, *self.document.reports.values()}
+        reports = {self.source_map.report, *self.source_map.reports.values()}
         if not any(report.may_have(name) for report in reports):
             self.error(id, message, hint, on_key=on_key)
 
@@ -110,8 +113,8 @@ class Located:
                 self[name].error("missing-key", message, f"add '{needed}', or remove '{name}'", on_key=True)
 
     def _add(self, id: str, message: str, hint: str, severity: Severity, on_key: bool) -> None:
-        at, document = self.at, self.document
-        while at not in document.values:
+        at, source_map = self.at, self.source_map
+        while at not in source_map.values:
             at = at[:-1]
-        mark = (document.keys[at] if on_key and at in document.keys else document.values[at]).start_mark
-        document.reports.get(at, document.report).add(mark.line, mark.column, id, message, hint, severity, self.at)
+        mark = (source_map.keys[at] if on_key and at in source_map.keys else source_map.values[at]).start_mark
+        source_map.reports.get(at, source_map.report).add(mark.line, mark.column, id, message, hint, severity, self.at)

@@ -12,7 +12,7 @@ from declarative.definition.model.value_types import ANYTHING, Schema
 from declarative.definition.template import Number
 from declarative.definition.yaml import traps
 from declarative.definition.yaml.composer import MASK, ODD_INDENT, Composer, entries, is_merge
-from declarative.definition.yaml.located import BROKEN, Document, Located
+from declarative.definition.yaml.located import BROKEN, Located, SourceMap
 from rubberneck.registry import nearest, suggest
 
 _WORDS = {"true": True, "false": False, "null": None, "": None}
@@ -40,8 +40,8 @@ def read(report: Report, schema: Schema) -> Located:
         raise StopChecking
     if node is None:
         raise report.fatal(0, 0, "empty-value", "the definition is empty", "it needs start_urls and pages")
-    document = Document(report)
-    return Located(document, (), _Reader(document, lines).value(node, schema, ()))
+    source_map = SourceMap(report)
+    return Located(source_map, (), _Reader(source_map, lines).value(node, schema, ()))
 
 
 def _compose(report: Report) -> tuple[yaml.Node | None, list[str]]:
@@ -55,18 +55,18 @@ def _compose(report: Report) -> tuple[yaml.Node | None, list[str]]:
 
 
 class _Reader:
-    def __init__(self, document: Document, lines: list[str]) -> None:
-        self.document = document
+    def __init__(self, source_map: SourceMap, lines: list[str]) -> None:
+        self.source_map = source_map
         self.lines = lines
 
     def value(self, node: yaml.Node, schema: Schema, at: KeyPath) -> Any:
-        self.document.values[at] = node
+        self.source_map.values[at] = node
         if isinstance(node, yaml.ScalarNode) and node.value.startswith(MASK):
             return BROKEN
         if found := traps.find(node, schema, self.lines):
             line, column = node.start_mark.line, node.start_mark.column + found.skip
             severity: Severity = "error" if found.certain else "warning"
-            self.document.report.add(line, column, "needs-quotes", found.message, found.hint, severity, at)
+            self.source_map.report.add(line, column, "needs-quotes", found.message, found.hint, severity, at)
             if found.certain:
                 return BROKEN
         if isinstance(node, yaml.MappingNode):
@@ -90,17 +90,17 @@ class _Reader:
                     continue
                 name = self._meant(key, value, schema, given | mapping.keys(), at)
             if name is None:
-                self.document.unsure.add(at)
+                self.source_map.unsure.add(at)
                 continue
             inner = known[name] if known else schema.get("additionalProperties", ANYTHING)
             if name in mapping:
-                first = self.document.keys[*at, name].start_mark.line + 1
+                first = self.source_map.keys[*at, name].start_mark.line + 1
                 message = f"{shown(name)} is given twice; the first is on line {first}"
                 self._error(key, "duplicate-key", message, "rename or remove one of them", at)
                 if known:
-                    self.document.unsure.add(at)
+                    self.source_map.unsure.add(at)
                 continue
-            self.document.keys[*at, name], self.document.values[*at, name] = key, value
+            self.source_map.keys[*at, name], self.source_map.values[*at, name] = key, value
             mapping[name] = BROKEN if id(value) in cut else self.value(value, inner, (*at, name))
         return mapping
 
@@ -166,7 +166,7 @@ class _Reader:
         return near if value_types.pick(known[near], sample) else None
 
     def _error(self, node: yaml.Node, id: str, message: str, hint: str, at: KeyPath) -> None:
-        self.document.report.add(node.start_mark.line, node.start_mark.column, id, message, hint, at=at)
+        self.source_map.report.add(node.start_mark.line, node.start_mark.column, id, message, hint, at=at)
 
 
 def _whole_characters(text: str) -> str:

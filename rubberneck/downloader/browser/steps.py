@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from rubberneck.downloader.browser.document import PATIENCE_SECONDS, QUIET_SECONDS, Document
+from rubberneck.downloader.browser.dom import PATIENCE_SECONDS, QUIET_SECONDS, Dom
 from rubberneck.errors import RequestError
 from rubberneck.model import Step
 
@@ -21,17 +21,17 @@ _AFTER_TYPING = """box => {
 }"""
 
 
-async def take_steps(document: Document, steps: Sequence[Step], passwords: list[str]) -> None:
+async def take_steps(dom: Dom, steps: Sequence[Step], passwords: list[str]) -> None:
     """What is typed into a password box is added to `passwords`."""
     from playwright.async_api import Error
 
     for step in steps:
         while True:
-            element = None if step.action == "press" else await _target(document, step)
+            element = None if step.action == "press" else await _target(dom, step)
             if step.action == "wait_for" or (step.css and element is None):
                 break
             try:
-                await _act(document, step, element, passwords)
+                await _act(dom, step, element, passwords)
             except Error as error:
                 if "not attached" in error.message:
                     continue  # a script has drawn the box anew
@@ -43,30 +43,30 @@ async def take_steps(document: Document, steps: Sequence[Step], passwords: list[
                         f"{_name(step)} failed", f"{step.css} {cause}".strip(), id="step-failed", hint="steps"
                     ) from None
             # Nothing more is waited for after the last, so it gets time for a timer, as in a search while you type.
-            await document.settle(PATIENCE_SECONDS if step is steps[-1] else QUIET_SECONDS)
+            await dom.settle(PATIENCE_SECONDS if step is steps[-1] else QUIET_SECONDS)
             break
 
 
-async def _target(document: Document, step: Step) -> Any:
+async def _target(dom: Dom, step: Step) -> Any:
     finders: dict[str, tuple[Any, ...]] = {"wait_for": ("first", step.css), "select": ("option", step.css, step.value)}
     call = finders.get(step.action, ("usable", step.css, []))
     if step.optional:
-        return await document.find_soon(*call, seconds=_OPTIONAL_SECONDS)
+        return await dom.find_soon(*call, seconds=_OPTIONAL_SECONDS)
     detail = step.css
-    if step.action == "select" and (labels := await document.ask("options", step.css)):
+    if step.action == "select" and (labels := await dom.ask("options", step.css)):
         detail += f" has no option '{step.value}', only: {', '.join(labels[:_MOST_OPTIONS])}"
-    elif await document.find("first", step.css):
+    elif await dom.find("first", step.css):
         detail += " is hidden or disabled"
-    return await document.wait_for(
+    return await dom.wait_for(
         *call, missing=RequestError(f"{_name(step)} found nothing", detail, id="step-unmatched", hint="steps")
     )
 
 
-async def _act(document: Document, step: Step, element: Any, passwords: list[str]) -> None:
+async def _act(dom: Dom, step: Step, element: Any, passwords: list[str]) -> None:
     from playwright.async_api import Error
 
     if step.action == "press":
-        await document.page.keyboard.press(step.value)
+        await dom.page.keyboard.press(step.value)
     elif step.action == "fill":
         if await element.evaluate(_BEFORE_TYPING, step.secret):
             passwords.append(step.value)
@@ -74,7 +74,7 @@ async def _act(document: Document, step: Step, element: Any, passwords: list[str
         with suppress(Error):  # typing may have led to another page
             await element.evaluate(_AFTER_TYPING)
     else:
-        await document.act("click" if step.action == "click" else "choose", element)
+        await dom.act("click" if step.action == "click" else "choose", element)
 
 
 def _name(step: Step) -> str:

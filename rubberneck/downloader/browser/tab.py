@@ -11,7 +11,7 @@ from typing import Any
 from rubberneck.downloader.browser.actions import Actions
 from rubberneck.downloader.browser.chromium import Chromium
 from rubberneck.downloader.browser.cookies import Cookies
-from rubberneck.downloader.browser.document import CHANGING_SECONDS, POLL_SECONDS, SCRIPT, Document
+from rubberneck.downloader.browser.dom import CHANGING_SECONDS, POLL_SECONDS, SCRIPT, Dom
 from rubberneck.downloader.browser.network import Network
 from rubberneck.downloader.browser.steps import take_steps
 from rubberneck.downloader.browser.traffic import OF_THE_WIRE, Traffic
@@ -83,7 +83,7 @@ class Tab:
             masked = RequestError(
                 error.reason, mask(error.detail), id=error.id, hint=error.hint, transient=error.transient
             )
-            if error is self._document.missing:
+            if error is self._dom.missing:
                 # What stood there instead may be a login page, which a middleware can get past.
                 with suppress(Exception):
                     instead = await asyncio.wait_for(self._snapshot(), CHANGING_SECONDS)
@@ -107,14 +107,14 @@ class Tab:
         self._traffic = Traffic(
             self._request, self._response, self._render, shared.network, self._cookies, shared.admit
         )
-        self._document = Document(self._page, self._traffic)
-        self._actions = Actions(self._document, self._render)
+        self._dom = Dom(self._page, self._traffic)
+        self._actions = Actions(self._dom, self._render)
         self._died: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         for event in ("crash", "close"):
             self._page.on(event, lambda _: self._died.cancel())
 
     async def _in_time(self, seconds: float) -> Response | WaitFor:
-        self._document.ends_at, ended = monotonic() + seconds, self._traffic.ended
+        self._dom.ends_at, ended = monotonic() + seconds, self._traffic.ended
         self._late = "the page was not ready in the browser"
         self.number += 1
         work = asyncio.create_task(self._next_page())
@@ -132,7 +132,7 @@ class Tab:
             return work.result()
         if self._died.done():
             raise errors.error_for(errors.CRASHED, "the tab died")
-        raise self._document.missing or errors.error_for(errors.TIMEOUT, self._late)
+        raise self._dom.missing or errors.error_for(errors.TIMEOUT, self._late)
 
     async def _next_page(self) -> Response:
         render, traffic = self._render, self._traffic
@@ -145,7 +145,7 @@ class Tab:
             for css in render.click:
                 await self._actions.click(css)
             await self._actions.scroll(render.scroll)
-            self._has_button = bool(render.pager and await self._document.find_soon("usable", render.pager, []))
+            self._has_button = bool(render.pager and await self._dom.find_soon("usable", render.pager, []))
             self._pages += await self._captured() if render.capture else [await self._snapshot()]
         page, is_listed = self._pages.popleft(), self._request.role == "page" and not self._request.is_prerequisite
         if self._pages and not is_listed:
@@ -159,24 +159,24 @@ class Tab:
         return page.replace(headers=page.headers.merged(_OF_THE_SHELL | {FOLLOWS: follows if is_listed else None}))
 
     async def _load(self) -> None:
-        render, document = self._render, self._document
+        render, dom = self._render, self._dom
         for css in filter(None, (*(step.css for step in render.steps), render.wait_for, *render.click, render.pager)):
-            await document.check(css)
+            await dom.check(css)
         await self._page.add_init_script(SCRIPT)
         await self._cookies.lend(self._page.context)
         await self._traffic.intercept(self._page)
         _, separator, fragment = self._request.url.partition("#")
         await self._page.goto(self._response.url + separator + fragment, wait_until="commit", timeout=0)
         if render.steps:
-            await document.settle()
+            await dom.settle()
             self._traffic.leaving = "follow"
-            await take_steps(document, render.steps, self._passwords)
+            await take_steps(dom, render.steps, self._passwords)
         if render.wait_for:
             missing = RequestError(
                 "wait_for matched nothing", render.wait_for, id="wait-for-unmatched", hint="wait_for"
             )
-            await document.wait_for("first", render.wait_for, missing=missing)
-        await document.settle()
+            await dom.wait_for("first", render.wait_for, missing=missing)
+        await dom.settle()
 
     async def _turn(self) -> bool:
         self._traffic.leaving, self._late = "follow", "the next page did not come after the click"
@@ -189,18 +189,18 @@ class Tab:
         while answers.is_awaited or not answers.captured:
             if not answers.is_awaited:
                 answers.raise_if_failed()
-            self._document.missing = None if answers.is_awaited else answers.none_came()
+            self._dom.missing = None if answers.is_awaited else answers.none_came()
             await asyncio.sleep(POLL_SECONDS)
-            if answers.captured and self._document.missing:  # the first of several may have come
-                await self._document.settle()
-        self._document.missing = None
+            if answers.captured and self._dom.missing:  # the first of several may have come
+                await self._dom.settle()
+        self._dom.missing = None
         return [answer.replace(private=answer.private and shown.private) for answer in answers.take()]
 
     async def _snapshot(self) -> Response:
         if not urls.is_http(self._page.url):
             raise RequestError("a script left the page", f"for {self._page.url[:200]}", id="script-left-page")
         shown, most = self._traffic.document, self._shared.max_bytes
-        markup = await self._document.ask("snapshot", shown.url, most)
+        markup = await self._dom.ask("snapshot", shown.url, most)
         if markup is None or len(body := markup.encode("utf-8", "replace")) > most:
             raise errors.error_for(errors.TOO_LARGE, f"the rendered page has more than {most:,} bytes")
         return shown.replace(

@@ -22,8 +22,11 @@ _CALL = "([name, ...values]) => window[Symbol.for('rubberneck')][name](...values
 _IS_CSS = "css => { try { document.querySelector(css); return true } catch { return false } }"
 
 
-class Document:
-    """`ends_at` is the page's deadline. The tab enforces it, and then fails with `missing`, if that is set."""
+class Dom:
+    """The live page in a tab.
+
+    `ends_at` is the page's deadline. The tab enforces it, and then fails with `missing`, if that is set.
+    """
 
     def __init__(self, page: Any, traffic: Traffic) -> None:
         self.page = page
