@@ -4,18 +4,16 @@ The sitemap libraries do their own downloading, outside a run's pace, retries an
 """
 
 import re
-import zlib
 from typing import TYPE_CHECKING, NamedTuple
 
 from rubberneck.errors import RequestError
 from rubberneck.web import encoding, urls
-from rubberneck.web.http import robots
+from rubberneck.web.http import codings, robots
 from rubberneck.web.tree import xml
 
 if TYPE_CHECKING:
     from rubberneck.web.tree.elements import Element
 
-_GZIP = b"\x1f\x8b"
 # Servers compress a file that is compressed already.
 _MAX_LAYERS = 3
 _CHUNK = 1 << 16
@@ -43,7 +41,7 @@ class Sitemap(NamedTuple):
 def read(body: bytes, url: str, max_bytes: int) -> Sitemap:
     """The pages and the further sitemaps that the body from `url` lists."""
     for _ in range(_MAX_LAYERS):
-        if body.startswith(_GZIP):
+        if codings.is_gzipped(body):
             body = _unzip(body, max_bytes)
     if len(body) > max_bytes:
         raise _too_large(max_bytes)
@@ -84,20 +82,22 @@ def _links(root: "Element", kind: str, url: str) -> list[str]:
 def _unzip(packed: bytes, max_bytes: int) -> bytes:
     """Every member of a gzip file. What follows the last one, such as a cache's comment, is left out."""
     plain = bytearray()
-    member = zlib.decompressobj(31)
-    place = 0
-    while not member.eof or packed.startswith(_GZIP, place):
-        if member.eof:
-            member = zlib.decompressobj(31)
-        if not (chunk := packed[place : place + _CHUNK]):
-            raise RequestError("broken sitemap", "its gzip data is cut off", id="broken-sitemap", transient=True)
-        try:
-            plain += member.decompress(chunk, max_bytes + 1 - len(plain))
-        except zlib.error as error:
-            raise RequestError("broken sitemap", "its gzip data is damaged", id="broken-sitemap") from error
+
+    def keep(piece: bytes) -> None:
+        plain.extend(piece)
         if len(plain) > max_bytes:
             raise _too_large(max_bytes)
-        place += len(chunk) - len(member.unused_data)
+
+    decoder = codings.Decoder("gzip", keep)
+    try:
+        # Given all at once, the rest of the file would be copied after each member.
+        for start in range(0, len(packed), _CHUNK):
+            decoder.write(packed[start : start + _CHUNK])
+        decoder.finish()
+    except codings.CutOff as error:
+        raise RequestError("broken sitemap", "its gzip data is cut off", id="broken-sitemap", transient=True) from error
+    except codings.Damaged as error:
+        raise RequestError("broken sitemap", "its gzip data is damaged", id="broken-sitemap") from error
     return bytes(plain)
 
 

@@ -1,21 +1,34 @@
 """Where a response's body goes: decompressed, measured, and into memory or a file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from rubberneck.downloader.http import codings, errors
+from rubberneck.downloader.http import errors
 from rubberneck.downloader.http.deadline import Deadline
 from rubberneck.errors import RequestError
 from rubberneck.files import Draft
 from rubberneck.model import Headers
-from rubberneck.web.http import filenames
+from rubberneck.web.http import codings, filenames
 
+MAX_CODINGS = 5
 MAX_FILE_BYTES = 16 * 2**30
 # A file earns a new `timeout` each time this much more of it has come.
 FILE_PROGRESS = 16 * 1024
 
 _GZIP_NAMES = (".gz", ".tgz", ".svgz")
 _TELLING_BYTES = 4096
+
+
+@contextmanager
+def _decoding() -> Iterator[None]:
+    """Report a decoder's error as the exchange's failure."""
+    try:
+        yield
+    except codings.CutOff as error:
+        raise errors.error_for(errors.CUT_OFF, str(error)) from error
+    except codings.Damaged as error:
+        raise errors.error_for(errors.BAD_COMPRESSION, str(error)) from error
 
 
 class Body:
@@ -30,7 +43,10 @@ class Body:
         self._decoders: list[codings.Decoder] = []
         if coding := headers.get("content-encoding"):
             write: Callable[[bytes], None] = self._keep
-            for label in codings.labels(coding):
+            labels = codings.labels(coding)
+            if len(labels) > MAX_CODINGS:
+                raise errors.error_for(errors.BAD_COMPRESSION, f"more than {MAX_CODINGS} codings", transient=False)
+            for label in labels:
                 self._decoders.insert(0, codings.Decoder(label, write))
                 write = self._measured(self._decoders[0].write)
 
@@ -41,13 +57,15 @@ class Body:
 
     def write(self, data: bytes) -> None:
         if self._decoders:
-            self._decoders[0].write(data)
+            with _decoding():
+                self._decoders[0].write(data)
         else:
             self._keep(data)
 
     def finish(self) -> bytes:
         for decoder in self._decoders:
-            decoder.finish()
+            with _decoding():
+                decoder.finish()
         self._decoders.clear()  # they refer back to this object, which would then wait for the cycle collector
         return b"".join(self._pieces)
 

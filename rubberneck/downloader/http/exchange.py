@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from rubberneck.downloader.http import codings, errors, headers
+from rubberneck.downloader.http import errors, headers
 from rubberneck.downloader.http.body import Body, FileBody
 from rubberneck.downloader.http.deadline import Deadline, Watchdog
 from rubberneck.downloader.http.proxies import Proxies
@@ -12,7 +12,7 @@ from rubberneck.downloader.http.trust import Trust
 from rubberneck.errors import RequestError
 from rubberneck.model import Request
 from rubberneck.web import urls
-from rubberneck.web.http import addresses, media
+from rubberneck.web.http import addresses, codings, media
 
 ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 READ_BYTES = 64 * 1024

@@ -1,1 +1,1 @@
-"""HTTP's rules: addresses, cookies, media types, robots.txt and the names of downloads."""
+"""HTTP's rules: addresses, compression, cookies, media types, robots.txt and the names of downloads."""

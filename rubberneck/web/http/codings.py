@@ -6,10 +6,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from typing import Any, Protocol
 
-from rubberneck.downloader.http import errors
-
 ACCEPTED = "gzip, deflate, br, zstd"
-MAX_CODINGS = 5
 
 _LABELS = {"gzip", "x-gzip", "deflate", "br", "zstd"}
 _PIECE = 256 * 1024
@@ -18,6 +15,14 @@ _GZIP = (b"\x1f\x8b",)
 # A frame, or one of the sixteen kinds of skippable frame.
 _ZSTD = (b"\x28\xb5\x2f\xfd", *(bytes([first]) + b"\x2a\x4d\x18" for first in range(0x50, 0x60)))
 _CONTROL = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+
+
+class Damaged(ValueError):
+    """The compressed data is not sound."""
+
+
+class CutOff(ValueError):
+    """The data ends in the middle of a compressed stream."""
 
 
 class _Stream(Protocol):
@@ -35,7 +40,8 @@ class _Stream(Protocol):
 class _Zlib:
     def __init__(self, window: int) -> None:
         self._state = zlib.decompressobj(window)
-        self.eof, self.unused_data = False, b""
+        self.eof = False
+        self.unused_data = b""
 
     def inflate(self, data: bytes) -> Iterator[bytes]:
         state = self._state
@@ -44,8 +50,9 @@ class _Zlib:
                 yield piece
                 data = state.unconsumed_tail
         except zlib.error as error:
-            raise errors.error_for(errors.BAD_COMPRESSION, str(error)) from error
-        self.eof, self.unused_data = state.eof, state.unused_data
+            raise Damaged(str(error)) from error
+        self.eof = state.eof
+        self.unused_data = state.unused_data
 
 
 class _Brotli:
@@ -54,7 +61,8 @@ class _Brotli:
 
         self._state: Any = brotli.Decompressor()
         self._error: type[Exception] = brotli.error
-        self.eof, self.unused_data = False, b""
+        self.eof = False
+        self.unused_data = b""
 
     def inflate(self, data: bytes) -> Iterator[bytes]:
         state = self._state
@@ -63,7 +71,7 @@ class _Brotli:
                 yield piece
                 data = b""
         except self._error as error:
-            raise errors.error_for(errors.BAD_COMPRESSION, str(error)) from error
+            raise Damaged(str(error)) from error
         self.eof = state.is_finished()
 
 
@@ -76,7 +84,8 @@ class _Zstd:
 
         self._state = zstd.ZstdDecompressor()
         self._error = zstd.ZstdError
-        self.eof, self.unused_data = False, b""
+        self.eof = False
+        self.unused_data = b""
 
     def inflate(self, data: bytes) -> Iterator[bytes]:
         state = self._state
@@ -85,12 +94,16 @@ class _Zstd:
                 yield piece
                 data = b""
         except self._error as error:
-            raise errors.error_for(errors.BAD_COMPRESSION, str(error)) from error
-        self.eof, self.unused_data = state.eof, state.unused_data
+            raise Damaged(str(error)) from error
+        self.eof = state.eof
+        self.unused_data = state.unused_data
 
 
 class Decoder:
-    """Undoes one coding and passes the result to `write`. A body that plainly lacks the coding passes as it is."""
+    """Undoes one coding and passes the result to `write`. A body that plainly lacks the coding passes as it is.
+
+    `write` gets pieces of bounded size, and sets a limit by raising. Bad data raises Damaged or CutOff.
+    """
 
     def __init__(self, label: str, write: Callable[[bytes], None]) -> None:
         self._label = label
@@ -124,15 +137,16 @@ class Decoder:
         if self._held:
             self.write(b"", last=True)
         if self._stream is not None:
-            raise errors.error_for(errors.CUT_OFF, f"the {self._label} stream ends early")
+            raise CutOff(f"the {self._label} stream ends early")
 
 
 def labels(header: str) -> list[str]:
     """The codings in the order they were applied. Other labels, such as `utf-8` or `none`, name no coding."""
-    found = [label for part in header.lower().split(",") if (label := part.strip()) in _LABELS]
-    if len(found) > MAX_CODINGS:
-        raise errors.error_for(errors.BAD_COMPRESSION, f"more than {MAX_CODINGS} codings", transient=False)
-    return found
+    return [label for label in map(str.strip, header.lower().split(",")) if label in _LABELS]
+
+
+def is_gzipped(start: bytes) -> bool:
+    return start.startswith(_GZIP)
 
 
 def is_gzipped_twice(start: bytes) -> bool:
