@@ -23,10 +23,11 @@ from declarative.authoring.infer.locations import Location, in_attribute
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.steps import css_string
 from declarative.authoring.infer.suggest import survey
-from declarative.authoring.infer.types import has_currency, is_price, typed
+from declarative.authoring.infer.types import is_price, typed
 from declarative.definition.model import Each, Field, Selection
 from declarative.definition.template import as_text
 from declarative.extract.select.text import BLOCKS, collapse
+from declarative.extract.values.currencies import has_currency
 from declarative.watch.wording import short
 from rubberneck.errors import UsageError
 from rubberneck.web.tree.elements import Element

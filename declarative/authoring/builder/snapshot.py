@@ -7,6 +7,7 @@ from hashlib import blake2b
 from html import escape
 from secrets import token_bytes
 
+from declarative.extract.select.links import PICTURE_ATTRIBUTES
 from declarative.extract.select.text import names
 from rubberneck.model import Response, Secrets
 from rubberneck.web import urls
@@ -22,12 +23,11 @@ _NAME = re.compile(r"[a-zA-Z][a-zA-Z\d:_-]*")
 # A `name` would let an element stand in for a property of the document that the picker uses.
 _ACTIVE = re.compile(r"(?i)on.*|.*href|src.*|.*srcset|.*action|ping|poster|background|autofocus|name|data-rn.*")
 _IN_CSS = re.compile(r"""url\(\s*+(?:"([^"]*+)"|'([^']*+)'|([^()]*+))\s*+\)|(?<=@import)\s*+["']([^"']*+)["']""", re.I)
-_PICTURES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "src")
 
 
 def picture_attribute(element: Element) -> str:
     """Until a script swaps them, `src` may be a placeholder and another attribute has the picture."""
-    return next((name for name in _PICTURES if element.get(name)), "") if element.tag == "img" else ""
+    return next((name for name in PICTURE_ATTRIBUTES if element.get(name)), "") if element.tag == "img" else ""
 
 
 class Snapshot:

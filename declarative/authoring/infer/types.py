@@ -1,7 +1,6 @@
 """What kind of value a text is, and a field's type from the values that it finds."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,14 +9,18 @@ from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.steps import words
 from declarative.definition.model import Field
 from declarative.definition.template import as_text
+from declarative.extract.values.currencies import SIGN, has_currency
+from declarative.extract.values.numbers import respell
+from declarative.extract.values.prices import find_price
 
 NUMBER = re.compile(r"-?(?:0|[1-9][\d,]{0,14})(?:\.\d{1,9})?")
-_CURRENCY_NAME = re.compile(r"(?<![^\W\d])(?:USD|EUR|GBP|CHF|[CA][AU]D|JPY|INR|[SND][EOK]K|PLN|kr|zł|Kč|Rs)(?![^\W\d])")
 # These are written in digits, but nobody adds them up, and as numbers they would lose their zeros.
 _CODES = {"id", "isbn", "ean", "upc", "gtin", "sku", "code", "zip", "postcode", "phone", "tel", "fax", "ref", "version"}
 _LONG = re.compile(r"\d{10}|\d{4}\.\d{4}")
 _WORDED = {"title", "name", "model", "description", "text"}
 _MONEY = re.compile(r"\D{0,14}\d[\d.,’'\s]*(?:€\s?\d\d)?\D{0,10}")
+# An emission class or a championship, and a Friday in German.
+_ONLY_LIKE_MONEY = re.compile(r"\bEuro ?(?:[1-7]|20\d\d)(?![\d.,])|\bFr\.? ?\d\d?\.(?: |\d\d?\.)", re.IGNORECASE)
 _MONTH = r"(?:jan|f[eé][bv]|m[aä]r|a[pvb]r|ma[yi]|ju[nli]|a[uo][gû]|ago|se[pt]|o[ckut]t|nov|d[eéi][cz]|ene)[^\W\d]{0,7}"
 _DATE = re.compile(
     rf"\d{{4}} ?[-/.年] ?\d\d? ?[-/.月] ?\d|\d\d?([-/.]) ?\d\d?\1 ?(?:19|20)?\d\d(?!\d)|\d\d?月\d\d?日"
@@ -30,14 +33,15 @@ _MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d\S*")
 _MOST_LOST = 0.2
 
 
-def has_currency(text: str) -> bool:
-    signs = (unicodedata.category(one) == "Sc" or one in "円元원" for one in text)
-    return any(signs) or bool(_CURRENCY_NAME.search(text))
-
-
 def is_price(text: str) -> bool:
     """Whether it is one amount of money, with at most a word or two."""
-    return bool(_MONEY.fullmatch(text)) and has_currency(text)
+    if not (_MONEY.fullmatch(text) and has_currency(text)):
+        return False
+    if re.search(SIGN, text):
+        return True
+    # A currency's name may be another word too, as in `900 Sq Ft`, so it has to stand beside the amount.
+    price = find_price(respell(text), None)
+    return price is not None and price.has_currency and not _ONLY_LIKE_MONEY.search(text)
 
 
 def is_date(text: str) -> bool:

@@ -16,10 +16,10 @@ from rubberneck.web.tree.elements import Element, is_xml
 _OTHER_SCHEME = re.compile(r"\s*+(?!https?:)[a-z][a-z0-9+.-]*+:", re.IGNORECASE)
 _ADDRESS = re.compile(r"[^\s/.?]*+[/.?]\S*+|https?://.*+", re.IGNORECASE)
 # Until a script swaps them, `src` is a placeholder and one of the others has the picture.
-_PICTURE_ATTRIBUTES = (
-    *("data-src", "data-lazy-src", "data-original", "data-lazy", "data-srcset", "data-lazy-srcset"),
-    *("src", "srcset"),
-)
+_LAZY_PICTURES = ("data-src", "data-lazy-src", "data-original", "data-lazy")
+# The attributes that hold one address of a picture, the likeliest first.
+PICTURE_ATTRIBUTES = (*_LAZY_PICTURES, "src")
+_PICTURES_AND_SETS = (*_LAZY_PICTURES, "data-srcset", "data-lazy-srcset", "src", "srcset")
 _PLACEHOLDERS = ("data:", "about:")
 _LAZY_BACKGROUNDS = ("data-bg", "data-background-image")
 _BACKGROUND = re.compile(
@@ -104,7 +104,7 @@ def picture_of(element: Element) -> str:
 
 
 def picture_address(picture: Element) -> str:
-    for name in _PICTURE_ATTRIBUTES:
+    for name in _PICTURES_AND_SETS:
         link = picture.get(name, "").strip()
         if name.endswith("srcset"):
             link = _largest(link)

@@ -12,6 +12,7 @@ _CODES = (
 )
 _WORDS = "dollars dollar euros euro eur usd pounds kr kč lei zł zl руб грн лв р đ تومان ریال درهم"
 NAME = rf"(?<![^\W\d])(?:{_CODES.replace(' ', '|')}|(?i:{_WORDS.replace(' ', '|')}))(?![^\W\d])"
+_SIGN_OR_NAME = re.compile(f"{SIGN}|{NAME}")
 _BEFORE = re.compile(rf"(?:[A-Z]{{0,3}}{SIGN}|{NAME}\.?):? ?-?\Z")
 _REACH = 12  # the longest name, with its punctuation
 
@@ -48,6 +49,11 @@ _SPELLING = re.compile(
 )
 
 
+def has_currency(text: str) -> bool:
+    """Whether a currency's sign, code or name stands anywhere in the text."""
+    return _SIGN_OR_NAME.search(text) is not None
+
+
 def currency_before(text: str, start: int) -> re.Match[str] | None:
     return _BEFORE.search(text, max(0, start - _REACH), start)
 
@@ -60,7 +66,7 @@ def read_currency(text: str, amount: tuple[int, int] | None, locale: str | None)
         before, after = text[max(0, amount[0] - _REACH) : amount[0]], text[amount[1] : amount[1] + _REACH]
         # Up to two on each side, as in `USD $5` and `5 $ CAD`, but not the next amount's.
         beside = [*_spellings(re.split(r"[\d(]", before)[-1])[:-3:-1], *_spellings(re.split(r"\S*\d", after)[0])[:2]]
-    named = [one for one in _spellings(text) if re.search(f"{SIGN}|{NAME}", one)]
+    named = [one for one in _spellings(text) if has_currency(one)]
     beside = [one for one in beside if one not in _ALSO_WORDS or one == text]
     found = [one for one in beside if _is_currency(one)] or [one for one in named if _is_currency(one)]
     if not found:

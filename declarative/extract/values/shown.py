@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from declarative.extract.select.text import BLOCKS, UNSEEN, marked_text, text_of
 from declarative.extract.select.visibility import is_hidden, is_struck
-from declarative.extract.values.currencies import NAME, SIGN
+from declarative.extract.values.currencies import NAME, SIGN, has_currency
 from declarative.extract.values.prices import has_price
 from rubberneck.web.tree.elements import Element, leading_text, without
 
@@ -17,7 +17,6 @@ _SET_APART = re.compile(
 )
 _WHOLE = re.compile(r"\d+|\d{1,3}(?:[.,]\d{2,3})*[.,]\d{3}")
 _GOES_ON = re.compile(rf"[{_APART}.,]*+\d")
-_CURRENCY = re.compile(f"{SIGN}|{NAME}")
 
 
 class _Readings(str):
@@ -81,7 +80,7 @@ def _with_cents(element: Element, *, is_money: bool) -> str:
     text = text_of(element)
     if not re.search(r"\d ?\d", text):
         return text
-    is_money = is_money or _CURRENCY.search(text) is not None
+    is_money = is_money or has_currency(text)
 
     def mark(one: Element) -> str:
         return _RAISED if one.tag == "sup" else _APART if _CENTS.fullmatch(leading_text(one).strip()) else ""

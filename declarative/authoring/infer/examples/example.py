@@ -15,10 +15,11 @@ from declarative.authoring.infer.locations import (
     whole_locations,
 )
 from declarative.authoring.infer.region import Region
-from declarative.authoring.infer.types import NUMBER, has_currency
+from declarative.authoring.infer.types import NUMBER
 from declarative.definition.model import Field, Selection
 from declarative.definition.template import as_text
 from declarative.extract import text_of
+from declarative.extract.values.currencies import has_currency
 from declarative.extract.values.errors import BadValue
 from declarative.extract.values.numbers import read_float
 from rubberneck.web.tree.elements import GROUP, Element

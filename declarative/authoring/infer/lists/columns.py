@@ -30,6 +30,7 @@ from declarative.authoring.infer.similarity import is_header_row
 from declarative.authoring.infer.steps import telling_classes, words
 from declarative.authoring.infer.types import NUMBER, is_date, is_price, typed
 from declarative.definition.model import Field, Selection
+from declarative.extract.select.links import PICTURE_ATTRIBUTES
 from declarative.extract.select.text import names
 
 _MOST_FIELDS = 14
@@ -40,7 +41,6 @@ _VAGUE = names(
     "item link text value content info inner wrapper container label body muted meta details js list items name url "
     "nofollow grey gray light dark primary secondary"
 )
-_PICTURES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "src")
 _WORD = re.compile(r"\w")
 _CUT = ("...", "…")
 
@@ -152,7 +152,9 @@ def _pictures(cells: Cells) -> Cells:
     """Until a script swaps them, `src` is a placeholder and another attribute has the picture."""
     found = {}
     for item, cell in cells.items():
-        if name := next((one for one in _PICTURES if not cell.element.get(one, "data:").startswith("data:")), None):
+        if name := next(
+            (one for one in PICTURE_ATTRIBUTES if not cell.element.get(one, "data:").startswith("data:")), None
+        ):
             found[item] = replace(cell, reading=Selection(attr=name))
     return found
 
