@@ -20,7 +20,7 @@ def read_vars(node: Located, given: Mapping[str, str]) -> tuple[dict[str, Any], 
     if not (node.is_unsure or node.source_map.report.unread or () in node.source_map.unsure):
         for name in given.keys() - node.names():
             hint = suggest(name, node.names()) if node.names() else "it has no vars"
-            raise UsageError(f"--var {name}: {node.document.report.file} has no var {shown(name)}; {hint}")
+            raise UsageError(f"--var {name}: {node.source_map.report.file} has no var {shown(name)}; {hint}")
     written, constants = {}, Constants(is_unsure=node.is_unsure)
     scope = Scope(constants).barring(node.names(), "a var can only use the vars above it")
     for name, entry in node.items():
