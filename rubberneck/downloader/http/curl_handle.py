@@ -23,6 +23,7 @@ class _Receiver:
         self.lines: list[bytes] = []
         self.error: Exception | None = None
         self.unwanted = False
+        self.past_proxy = False
 
     def head(self) -> headers.Head | None:
         """The final response's head, if all of it has come."""
@@ -56,6 +57,7 @@ class _Receiver:
     def connected(self, *addresses: object) -> int:
         """Forget the headers with which a proxy opened its tunnel."""
         self.lines.clear()
+        self.past_proxy = True
         return _GO_ON
 
     def is_late(self, *progress: int) -> bool:
@@ -182,7 +184,7 @@ class Handle:
         if failure := self._connecting_error(code, message):
             tunnelled = not exchange.proxy or status or (exchange.proxy.is_socks and code != pycurl.E_COULDNT_CONNECT)
             return failure if tunnelled else errors.proxy_error(failure)
-        if exchange.proxy and not exchange.forwarded and not info(pycurl.PRETRANSFER_TIME):
+        if exchange.proxy and not exchange.forwarded and not receiver.past_proxy:
             return (
                 errors.socks_error("")
                 if exchange.proxy.is_socks

@@ -94,7 +94,9 @@ def connect_error(code: int | None, detail: str) -> RequestError:
 def handshake_error(error: OSError, *, legacy: bool) -> RequestError:
     if isinstance(error, ssl.SSLCertVerificationError):
         return tls_error(CERTIFICATE, getattr(error, "verify_message", str(error)), legacy=legacy)
-    if isinstance(error, ssl.SSLError) and not isinstance(error, ssl.SSLEOFError | ssl.SSLSyscallError):
+    # The first releases of Python 3.11 report a hang-up as SSLZeroReturnError.
+    hung_up = isinstance(error, ssl.SSLEOFError | ssl.SSLSyscallError | ssl.SSLZeroReturnError)
+    if isinstance(error, ssl.SSLError) and not hung_up:
         return tls_error(TLS, (error.reason or "").lower().replace("_", " "), legacy=legacy)
     return error_for(DROPPED, describe(error))
 
