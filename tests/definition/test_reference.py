@@ -46,9 +46,12 @@ SECTIONS = {
 }
 
 
+def section(title):
+    return re.split(f"\n## Reference: {title}\n", REFERENCE, flags=re.IGNORECASE)[1].split("\n## ")[0]
+
+
 def entries(*titles):
-    sections = [REFERENCE.split(f"\n## {title}\n")[1].split("\n## ")[0] for title in titles]
-    rows = [line for section in sections for line in section.split("\n") if line.startswith("|")]
+    rows = [line for title in titles for line in section(title).split("\n") if line.startswith("|")]
     return set(re.findall(r"`([^`]+)`", "\n".join(rows)))
 
 
@@ -78,7 +81,7 @@ def test_every_other_name_and_limit_is_in_the_reference():
     assert set(ids) == entries("Messages") & set(ids) and len(set(ids)) > 25
     limits = (composer.MAX_DEPTH, composer.MAX_VALUES, composer.MAX_CHARACTERS, references.MAX_FILLED)
     for limit in (*limits, graph.MAX_PAGE_TYPES, ranges.MAX_SPELLED, diagnostics.MAX_DIAGNOSTICS):
-        assert f" {limit:,} " in REFERENCE.split("\n## Limits\n")[1]
+        assert f" {limit:,} " in section("Limits")
 
 
 def test_what_is_declared_is_implemented():
