@@ -91,8 +91,13 @@ def test_a_signal_while_outputs_are_written_leaves_a_run_that_writes_them(cli, q
         """
         import os, pathlib, sys, time
 
+        def stall(descriptor):
+            if list(pathlib.Path().glob(".rubberneck-*.part")):
+                pathlib.Path("writing").touch()
+                time.sleep(60)
+
         if sys.argv[0].endswith("rubberneck-yaml"):
-            os.fsync = lambda descriptor: pathlib.Path("writing").touch() or time.sleep(60)
+            os.fsync = stall
         """,
         "slow.py",
     )
