@@ -1,8 +1,8 @@
 """YAML text to a checked, typed, immutable definition, or to diagnostics.
 
-`syntax` and `reader` turn the text into plain values, `structure` checks those against the keys that `model`
-declares, and `loader` has each part checked by meaning and built. A value that one step reports is marked
-as broken, so the later steps pass over it and check the rest.
+`model` declares the keys. `yaml` turns the text into plain values, `checks` holds those against the schema, and
+`loader` has each part checked by meaning and built in `keys`. A value that one step reports counts as broken, so the
+later steps pass over it and check the rest.
 """
 
 from declarative.definition.diagnostics import DefinitionError, Diagnostic

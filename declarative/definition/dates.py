@@ -7,12 +7,14 @@ from typing import Any, NamedTuple, Self
 
 _CHANGED = re.compile(r"(?P<name>.+?)(?P<shifts>(?:[+-][0-9]{1,5}(?:d|w|mo|y))*)(?::(?P<format>.*%.*))?", re.DOTALL)
 _SHIFT = re.compile(r"([+-][0-9]+)([a-z]+)")
-_MONTH, _DAY = re.compile(r"[0-9]{4}-[0-9]{2}"), re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
-_DAYS, _MONTHS = {"d": 1, "w": 7}, {"mo": 1, "y": 12}
+_MONTH = re.compile(r"[0-9]{4}-[0-9]{2}")
+_DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_DAYS = {"d": 1, "w": 7}
+_MONTHS = {"mo": 1, "y": 12}
 
 
 class DateChange(NamedTuple):
-    """What follows a placeholder's `name`."""
+    """The shifts and the format that follow a placeholder's `name`."""
 
     name: str
     shifts: str
@@ -24,10 +26,11 @@ class DateChange(NamedTuple):
         return cls(**found.groupdict()) if found and found["name"] != written else None
 
     def apply(self, value: Any) -> str | None:
-        """None unless the value is a month, a date or a time as ISO 8601 writes them. It stays of that kind."""
+        """Change an ISO 8601 month, date or time, which stays of its kind. Any other value gives None."""
         if not isinstance(value, str):
             return None
-        is_month, shifts = _MONTH.fullmatch(value), _SHIFT.findall(self.shifts)
+        is_month = _MONTH.fullmatch(value)
+        shifts = _SHIFT.findall(self.shifts)
         try:
             moment = datetime.fromisoformat(f"{value}-01" if is_month else value)
             for count, unit in shifts:
@@ -42,7 +45,7 @@ class DateChange(NamedTuple):
 
 
 def shifted(moment: datetime, count: int, unit: str) -> datetime:
-    """A day that the month lacks becomes its last."""
+    """Move a moment by so many units. A day that the new month lacks becomes its last."""
     if unit in _DAYS:
         return moment + timedelta(days=count * _DAYS[unit])
     year, month = divmod(moment.year * 12 + moment.month - 1 + count * _MONTHS[unit], 12)
@@ -58,4 +61,7 @@ def number_of(text: str) -> int:
 
 
 def spelled_like(example: str, number: int) -> str:
-    return f"{number // 12:04}-{number % 12 + 1:02}" if _MONTH.fullmatch(example) else str(date.fromordinal(number))
+    """The day or the month with this number, whichever the example is."""
+    if _MONTH.fullmatch(example):
+        return f"{number // 12:04}-{number % 12 + 1:02}"
+    return str(date.fromordinal(number))

@@ -24,7 +24,7 @@ _REPEATABLE = ("missing-key", "unknown-placeholder")
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Diagnostic:
-    """`line` and `column` count from 1, and are 0 for a file that cannot be read. `id` is stable."""
+    """An error or a warning, with a stable `id`. `line` and `column` count from 1, or are 0 if there is no text."""
 
     file: str
     line: int
@@ -91,7 +91,9 @@ class Report:
         if is_last and severity == "warning":
             return
         if is_last:
-            id, message, hint = "limit", f"more than {MAX_DIAGNOSTICS} problems", "mend these, then check again"
+            id = "limit"
+            message = f"more than {MAX_DIAGNOSTICS} problems"
+            hint = "mend these, then check again"
         line = min(line, len(self.lines) - 1)
         mask = Secrets().mask
         self._found[key] = Diagnostic(
@@ -125,6 +127,7 @@ def quoted(text: str) -> str:
 
 
 def shown(text: str) -> str:
-    """A value inside a message."""
-    text = text if len(text) <= _WIDTH else text[:_WIDTH] + "..."
+    """A value as a message quotes it, shortened if it is long."""
+    if len(text) > _WIDTH:
+        text = text[:_WIDTH] + "..."
     return f'"{text}"' if "'" in text else f"'{text}'"

@@ -71,14 +71,19 @@ def _read(
     overrides: Mapping[str, str],
     started_at: datetime,
 ) -> tuple[Definition | None, list[Diagnostic]]:
-    reports, definition = [report := Report(str(path))], None
+    report = Report(str(path))
+    reports = [report]
+    definition = None
     with suppress(StopChecking):
-        if text is not None and len(text) > source.MAX_BYTES:
+        if text is None:
+            text = source.read_text(Path(path), report)
+        elif len(text) > source.MAX_BYTES:
             raise source.too_large(report)
-        report.lines = split_lines(source.read_text(Path(path), report) if text is None else text.lstrip("\ufeff"))
-        definition = _build(checked(read_extended(reports), SITE), Path(path), vars, overrides, started_at)
+        report.lines = split_lines(text.lstrip("\ufeff"))
+        top = checked(read_extended(reports), SITE)
+        definition = _build(top, Path(path), vars, overrides, started_at)
         definition = replace(definition, bases=tuple(Path(base.file) for base in reports[1:]))
-    return definition, [found for one in reports for found in one.diagnostics]
+    return definition, [diagnostic for report in reports for diagnostic in report.diagnostics]
 
 
 def _build(
@@ -88,16 +93,19 @@ def _build(
     written_vars, constants = read_vars(top["vars"], vars)
     scope = Scope(constants, RUN, is_open=top["vars"].is_unsure, has_python="python" in top)
     logged_in = scope.knowing(login_names(top["login"]))
-    graph, values = Graph(top), run_values(started_at)
-    middlewares = top["components"]["spider_middlewares"].raw or top["components"]["pipeline_middlewares"].raw
+    graph = Graph(top)
+    values = run_values(started_at)
+    components = top["components"]
+    has_middlewares = bool(components["spider_middlewares"].raw or components["pipeline_middlewares"].raw)
     settings = read_site_settings(top["settings"], overrides, logged_in, values)
     lookups = columns_of_lookups(top["lookups"], graph)
-    scope, logged_in = (
-        replace(scope, timezone=settings.timezone),
-        replace(logged_in, timezone=settings.timezone, lookups=lookups),
-    )
+    scope = replace(scope, timezone=settings.timezone)
+    logged_in = replace(logged_in, timezone=settings.timezone, lookups=lookups)
     blocked = read_test(top, "blocked", logged_in.knowing(PAGE))
     pages = read_pages(graph, name, logged_in, blocked)
+    watch = None
+    if "watch" in top:
+        watch = read_watch(top["watch"], pages, graph, scope, values, has_middlewares=has_middlewares)
     return Definition(
         path=path,
         name=name,
@@ -114,15 +122,12 @@ def _build(
         blocked=blocked,
         login=read_login(top["login"], scope) if "login" in top else None,
         settings=settings,
-        components=read_components(top["components"], scope, values),
+        components=read_components(components, scope, values),
         outputs=read_outputs(top["output"], name, scope, values),
-        expect=read_expect(top["expect"], graph, constants, has_middlewares=bool(middlewares)),
-        watch=read_watch(top["watch"], pages, graph, scope, values, has_middlewares=bool(middlewares))
-        if "watch" in top
-        else None,
+        expect=read_expect(top["expect"], graph, constants, has_middlewares=has_middlewares),
+        watch=watch,
         python=_python(top["python"]),
-        written={key: top[key].value for key in (*_RULES, "lookups")}
-        | {"settings": {name: entry.value for name, entry in top["settings"].items()} | dict(overrides)},
+        written=_written(top, overrides),
         rules_digest=_digest(top),
         environment=constants.environment,
     )
@@ -145,6 +150,12 @@ def _python(node: Located) -> Path | None:
             "missing-file", f"there is no file {shown(str(file))}", "its path counts from the definition's folder"
         )
     return file
+
+
+def _written(top: Located, overrides: Mapping[str, str]) -> dict[str, Any]:
+    written = {key: top[key].value for key in (*_RULES, "lookups")}
+    written["settings"] = {name: entry.value for name, entry in top["settings"].items()} | dict(overrides)
+    return written
 
 
 def _digest(top: Located) -> str:

@@ -14,11 +14,17 @@ _RANGE = re.compile(rf"{_END}\.\.{_END}(?:\.\.\s*(-?[0-9]{{1,18}})\s*)?")
 
 
 class BadRange(ValueError):
-    """Its arguments are a diagnostic's id, what is wrong with the range, and a hint."""
+    """A text is not a usable range. `problem` finishes a sentence that begins with that text."""
+
+    def __init__(self, id: str, problem: str, hint: str) -> None:
+        super().__init__(id, problem, hint)
+        self.id = id
+        self.problem = problem
+        self.hint = hint
 
 
 class SpelledRange(tuple[str, ...]):
-    """Of days, of months, or of numbers with zeros in front."""
+    """A range of days, of months, or of numbers with zeros in front."""
 
     @cached_property
     def _places(self) -> dict[str, int]:
@@ -28,12 +34,12 @@ class SpelledRange(tuple[str, ...]):
         return value in self._places
 
     def index(self, value: str, *bounds: object) -> int:
-        """As quick as a range's."""
+        """Find a value's place without a search, as a `range` does."""
         return self._places[value]
 
 
 def choices(loop: Any, values: Mapping[str, Any]) -> Sequence[Any]:
-    """`values` are the run's, for a loop that uses them."""
+    """The values that a loop goes through. `values` are the run's, for a loop that uses them."""
     if isinstance(loop, Template):
         return read_range(loop.render_text(values) or "")
     found: Sequence[Any] = render(loop, values) if isinstance(loop, list) else loop
@@ -57,9 +63,12 @@ def read_range(text: str) -> range | SpelledRange:
 
 
 def _ends(first: str, last: str) -> tuple[int, int, Callable[[int], str] | None]:
+    """The numbers of a range's ends, and what spells a number if it does not stand for itself."""
     if "-" not in first[1:] + last[1:]:
         width = max((len(end) for end in (first, last) if re.match("0[0-9]", end)), default=0)
-        return int(first), int(last), (lambda number: str(number).zfill(width)) if width else None
+        if not width:
+            return int(first), int(last), None
+        return int(first), int(last), lambda number: str(number).zfill(width)
     try:
         if len(first) == len(last) and "-" in first and "-" in last:
             return dates.number_of(first), dates.number_of(last), partial(dates.spelled_like, first)

@@ -58,7 +58,8 @@ def _look_up(name: str, values: Mapping[str, Any]) -> Any:
     if value is not _MISSING or "." not in name:
         return value
     for prefix in prefixes(name):
-        if (value := values.get(prefix, _MISSING)) is _MISSING:
+        value = values.get(prefix, _MISSING)
+        if value is _MISSING:
             continue
         for key in name[len(prefix) + 1 :].split("."):
             if isinstance(value, list) and key.isdecimal():
@@ -71,7 +72,7 @@ def _look_up(name: str, values: Mapping[str, Any]) -> Any:
 
 @dataclass(frozen=True, slots=True)
 class _Placeholder:
-    """One that is `live` is looked up at run time, and has the `constant` only if no such value is there.
+    """A name in a template. One that is `live` is looked up at run time, and else has its `constant`.
 
     If the name looks like a date's with a shift or a format, that is what it means where it has no value of its own.
     """
@@ -93,23 +94,33 @@ class _Placeholder:
 
     @property
     def names(self) -> list[str]:
-        """Those that it needs at run time."""
-        return [self.name] if self.live else self.date[0].names if self.date and self.constant is None else []
+        """The names that it needs at run time."""
+        if self.live:
+            return [self.name]
+        if self.date and self.constant is None:
+            return self.date[0].names
+        return []
 
     def find(self, values: Mapping[str, Any]) -> Any:
         value = _look_up(self.name, values) if self.live else _MISSING
-        value = self.constant if value is _MISSING else value
-        return self.date[1].apply(self.date[0].find(values)) if value is None and self.date else value
+        if value is _MISSING:
+            value = self.constant
+        if value is None and self.date:
+            unchanged, change = self.date
+            return change.apply(unchanged.find(values))
+        return value
 
     def is_var(self, values: Mapping[str, Any]) -> bool:
         if self.date and self.constant is None:
             return False
-        return _look_up(self.name, values) is _MISSING if self.live else not self.name.startswith("env.")
+        if self.live:
+            return _look_up(self.name, values) is _MISSING
+        return not self.name.startswith("env.")
 
 
 @dataclass(frozen=True, slots=True)
 class Template:
-    """`text` is as written. `names` are the placeholders that are filled in at run time."""
+    """Text with placeholders. `text` is as written, and `names` are those that are filled in at run time."""
 
     text: str
     names: tuple[str, ...]
@@ -141,7 +152,7 @@ class Template:
         return cls(text, tuple(names), tuple(part for part in parts if part != ""))
 
     def render(self, values: Mapping[str, Any]) -> Any:
-        """Exactly one placeholder keeps its value's type. Any null makes the whole null."""
+        """Fill it in. A lone placeholder keeps its value's type, and any null makes the whole null."""
         if len(self._parts) == 1:
             part = self._parts[0]
             if isinstance(part, str):
@@ -151,7 +162,7 @@ class Template:
         return self.render_text(values)
 
     def render_text(self, values: Mapping[str, Any]) -> str | None:
-        """As `render`, but always text."""
+        """Fill it in as text, whatever the types of the values."""
         text = ""
         for part in self._parts:
             value = part if isinstance(part, str) else part.find(values)
@@ -161,7 +172,7 @@ class Template:
         return text
 
     def render_url(self, values: Mapping[str, Any]) -> str | None:
-        """Vars and a leading placeholder go in as they are. Other values are percent-encoded."""
+        """Fill it in as a URL. Vars and a leading placeholder go in as they are, and the rest is percent-encoded."""
         url = ""
         for index, part in enumerate(self._parts):
             if isinstance(part, str):
@@ -191,7 +202,12 @@ def placeholders(text: str) -> list[str]:
 
 def with_dates_unchanged(names: Iterable[str]) -> set[str]:
     """The names, and what each would be without a date's shift and format."""
-    return {one for name in names for one in (name, (DateChange.of(name) or [name])[0])}
+    found = set()
+    for name in names:
+        found.add(name)
+        if change := DateChange.of(name):
+            found.add(change.name)
+    return found
 
 
 def is_unclosed(text: str) -> bool:

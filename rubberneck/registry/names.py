@@ -8,13 +8,13 @@ from typing import Any, TypeVar
 from rubberneck.errors import UsageError
 from rubberneck.registry.adapt import adapt, fits
 from rubberneck.registry.spec import ComponentSpec
-from rubberneck.registry.spelling import suggest
+from rubberneck.spelling import suggest
 
 Class = TypeVar("Class", bound=type)
 
 
 class Registry:
-    """Other packages add names through the entry point group `rubberneck.KIND`."""
+    """The components of one kind, by name. Other packages add names through the entry point group `rubberneck.KIND`."""
 
     def __init__(self, kind: str, base: str, built_in: dict[str, str]) -> None:
         self.kind = kind
@@ -53,11 +53,13 @@ class Registry:
         """A component from an instance, a name or a `ComponentSpec`."""
         spec = ComponentSpec(given) if isinstance(given, str) else given
         if isinstance(spec, ComponentSpec):
-            if (known := self.options(spec.name)) is not None:
+            known = self.options(spec.name)
+            if known is not None:
                 for option in spec.options.keys() - known.keys():
                     raise UsageError(f"'{spec.name}' has no option '{option}'; {suggest(option, known)}")
             given = self.find(spec.name)(**spec.options)
-        if (component := adapt(given, self.base)) is None:
+        component = adapt(given, self.base)
+        if component is None:
             wanted = f"an instance of {self.base.__name__}, and it lacks the methods of one"
             raise UsageError(f"{given!r} is not a name, a ComponentSpec or {wanted}")
         return component

@@ -45,8 +45,8 @@ def _css_hint(css: str, format: str | None) -> str:
     if is_xpath(css) or "[@" in css:
         return f"if it is XPath, write xpath: {quoted(css)}"
     if (pasted := _PASTED.match(css)) and (pasted["tag"] or pasted["name"]):
-        mark = "#" if pasted["name"] == "id" else "."
-        meant = (pasted["tag"] or "") + "".join(mark + name for name in (pasted["value"] or "").split())
+        prefix = "#" if pasted["name"] == "id" else "."
+        meant = (pasted["tag"] or "") + "".join(prefix + name for name in (pasted["value"] or "").split())
         return f"this is HTML; a selector for it is {quoted(meant)}"
     if found := re.fullmatch(r"(.*[^\s/])[\s/]*@([\w-]+)", css):
         return f"to read an attribute, write {quoted(f'{found[1]}::attr({found[2]})')}"
@@ -58,6 +58,11 @@ def _css_hint(css: str, format: str | None) -> str:
     if found := re.search(r"\[([\w-]+[~|^$*]?=)([^\]'\"]*[^\w\]'\"-][^\]'\"]*|\d[^\]'\"]*)\]", css):
         return f'put the attribute\'s value in double quotes: [{found[1]}"{found[2]}"]'
     return "CSS looks like div.price, #main a or a[href]; a browser's inspector can copy it for an element"
+
+
+def optional_css(node: Located, format: str | None = "html") -> str | None:
+    """The checked value of a key that holds one CSS selector, or None if it has none."""
+    return check_css(node, format) if isinstance(node.value, str) else None
 
 
 def check_xpath(node: Located, format: str | None) -> str:
@@ -87,7 +92,8 @@ def check_jmespath(node: Located) -> str:
             hint = _NO_PLACEHOLDERS
         elif expression.startswith("$."):
             hint = f"leave out the $. of JSONPath: {quoted(expression[2:])}"
-        elif re.fullmatch(r"[\w@$: .-]+", expression) and all(names := expression.split(".")):
+        elif re.fullmatch(r"[\w@$: .-]+", expression) and "" not in expression.split("."):
+            names = expression.split(".")
             meant = ".".join(name if name.isascii() and name.isidentifier() else f'"{name}"' for name in names)
             hint = f"a name with other than letters, digits and _ needs double quotes: {quoted(meant)}"
         node.error("bad-jmespath", f"{shown(expression)} is not valid JMESPath: {problem}", hint)
@@ -110,19 +116,20 @@ def _jmespath_problem(expression: str) -> str | None:
     except (RecursionError, ValueError, TypeError):
         return "it cannot be read"
     table: dict[str, Any] = Functions.FUNCTION_TABLE
-    signatures: dict[str, Any] = {name: entry["signature"] for name, entry in table.items()} | dict.fromkeys(
-        ("entries", "nuxt"), ({},)
-    )
+    signatures: dict[str, Any] = {name: entry["signature"] for name, entry in table.items()}
+    signatures |= {"entries": ({},), "nuxt": ({},)}  # ours, each with one argument
     for node in nodes:
         nodes += [child for child in node["children"] if isinstance(child, dict)]
         if node["type"] != "function_expression":
             continue
-        name, given = node["value"], len(node["children"])
+        name = node["value"]
+        given = len(node["children"])
         if name not in signatures:
             return f"there is no function {name}(); {suggest(str(name), signatures)}"
         wanted = len(signatures[name])
         if given < wanted or (given > wanted and not signatures[name][-1].get("variadic")):
-            return f"{name}() takes {wanted} argument{'s' * (wanted > 1)}, not {given}"
+            noun = "arguments" if wanted > 1 else "argument"
+            return f"{name}() takes {wanted} {noun}, not {given}"
     return None
 
 
@@ -141,11 +148,11 @@ def compile_regex(node: Located, flags: int = 0, *, on_key: bool = False) -> re.
 
 
 def compile_regexes(node: Located) -> tuple[re.Pattern[str], ...]:
-    return tuple(regex for entry in node.texts() if (regex := compile_regex(entry)))
+    return tuple(filter(None, map(compile_regex, node.texts())))
 
 
 def check_replacement(node: Located) -> None:
-    """One entry of `regex_replace`."""
+    """Check one entry of `regex_replace`."""
     regex = compile_regex(node, on_key=True)
     if regex is None or node.value is None:
         return
@@ -161,14 +168,26 @@ def check_replacement(node: Located) -> None:
 
 def check_date_format(node: Located) -> str:
     format: str = node.value
-    try:
-        # Newer Pythons refuse a day without a year, which is added when dates are read, too.
-        datetime.strptime("", format if {*re.findall("%(.)", format)} & {*"YyGcx"} else f"{format}|%Y")
-    except (ValueError, re.error) as error:
-        if "%" not in format or "does not match" not in str(error):
-            hint = "write %d for the day, %m the month, %Y the year, %H:%M the time, each once: '%d/%m/%Y'"
-            node.error("bad-value", f"{shown(format)} is not a date format", hint)
+    if not _is_date_format(format):
+        hint = "write %d for the day, %m the month, %Y the year, %H:%M the time, each once: '%d/%m/%Y'"
+        node.error("bad-value", f"{shown(format)} is not a date format", hint)
     return format
+
+
+def _is_date_format(format: str) -> bool:
+    if "%" not in format:
+        return False
+    # Newer Pythons refuse a day without a year, which is added when dates are read, too.
+    if set(re.findall("%(.)", format)).isdisjoint("YyGcx"):
+        format += "|%Y"
+    try:
+        datetime.strptime("", format)
+    except re.error:
+        return False
+    except ValueError as error:
+        # Only its wording tells whether strptime refuses the format or just the text.
+        return "does not match" in str(error)
+    return True
 
 
 def check_locale(node: Located, written: str) -> None:

@@ -38,7 +38,7 @@ def _hides(node: Located, key: str) -> bool:
 
 
 class Graph:
-    """Built from the values as written, so that a mistake in one page type leaves the others to be checked."""
+    """The ways between page types, taken from the values as written, so that one mistake hides no other."""
 
     def __init__(self, top: Located) -> None:
         self.pages = dict(top["pages"].items())
@@ -59,7 +59,8 @@ class Graph:
         ways = [(self.target(start, self.first), _from_start(start)) for start in starts]
         self._spread(list(ways))
         crawled = set(self.arrivals)
-        self._spread([(self.target(one, ""), _from_start(one)) for _, one in top["lookups"].items() if "to" in one])
+        lookups = [lookup for _, lookup in top["lookups"].items() if "to" in lookup]
+        self._spread([(self.target(lookup, ""), _from_start(lookup)) for lookup in lookups])
         self.for_lookups = self.arrivals.keys() - crawled
         has_hook = any("parse" in self.pages[name] for name in self.arrivals)
         self.is_sure &= not has_hook
@@ -67,11 +68,14 @@ class Graph:
         self.unreachable = unreached if self.is_sure else []
         # Once the way to it is mended, such a page type may get any value that the definition passes on.
         anything = Arrivals(is_open=has_hook)
-        rules = [rule for page in self.pages.values() for rule in page["follow"].entries()]
-        for other in [arrivals for _, arrivals in ways] + [_from_rule(rule) for rule in rules]:
-            anything |= other
+        for _, arrivals in ways:
+            anything |= arrivals
+        for page in self.pages.values():
+            for rule in page["follow"].entries():
+                anything |= _from_rule(rule)
         self._spread([(name, anything) for name in unreached])
-        self._spread([(name, Arrivals(is_open=True)) for name in self.pages if has_hook])
+        if has_hook:
+            self._spread([(name, Arrivals(is_open=True)) for name in self.pages])
 
     def target(self, rule: Located, default: str) -> str:
         """The page type that a rule leads to; the nearest in name if it names none that exists."""
@@ -118,13 +122,16 @@ class Graph:
         is_unsure = any(node.is_unsure for node in (page, page["fields"], page["page_fields"]))
         fields = self.fields_of(name)
         # A list that is still there was not made by `fields`, so its objects may have any keys.
-        expands_json = any(one.value in fields and "type" not in fields[one.value] for one in page["expand"].texts())
+        expanded = [entry.value for entry in page["expand"].texts()]
+        expands_json = any(field in fields and "type" not in fields[field] for field in expanded)
         return is_unsure or expands_json or ("fields" not in page and (has_columns or page["each"].is_unsure))
 
     def _chain(self, name: str) -> dict[str, None]:
         chain: dict[str, None] = {}
-        while (name := self.details.get(name, "")) in self.pages and name not in chain:
-            chain[name] = None
+        detail = self.details.get(name, "")
+        while detail in self.pages and detail not in chain:
+            chain[detail] = None
+            detail = self.details.get(detail, "")
         return chain
 
     def _spread(self, pending: list[tuple[str, Arrivals]]) -> None:
@@ -133,10 +140,12 @@ class Graph:
             if name not in self.pages:
                 continue
             old = self.arrivals.get(name)
-            new = new if old is None else old | new
+            if old is not None:
+                new = old | new
             if new == old:
                 continue
-            self.arrivals[name], page = new, self.pages[name]
+            self.arrivals[name] = new
+            page = self.pages[name]
             self.is_sure &= not page.is_unsure
             pending += [(self.target(rule, name), new | _from_rule(rule)) for rule in page["follow"].entries()]
             if name in self.details:

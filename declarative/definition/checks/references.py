@@ -53,7 +53,7 @@ class Constants:
 
 @dataclass(frozen=True, slots=True)
 class Scope:
-    """`names` get their values at run time. An open scope has more, which only the run knows."""
+    """What a value may refer to. `names` get their values at run time, and an open scope may get more then."""
 
     constants: Constants
     names: tuple[str, ...] = ()
@@ -87,14 +87,13 @@ class Scope:
         return replace(self, barred={**self.barred, **dict.fromkeys(names, why)})
 
     def template(self, node: Located) -> Template | None:
-        """None if the node is empty or has a mistake."""
+        """The node's text as a template, or None if it is empty or has a mistake."""
         text = node.value
         if not isinstance(text, str):
             return None
         if "${" not in text:
             return Template.literal(text)
-        # A list, so that every unknown name is reported.
-        is_sound = all([self._check(name, node) for name in placeholders(text)])  # noqa: C419
+        unsound = [name for name in placeholders(text) if not self._check(name, node)]
         if is_unclosed(text):
             node.error("bad-placeholder", "this ${ is never closed", "add the }; or write $${ for a literal ${")
             return None
@@ -104,7 +103,7 @@ class Scope:
             message = f"this is too long with its placeholders filled in: the limit is {MAX_FILLED:,} characters"
             node.error("limit", message, "use shorter vars")
             return None
-        return Template.parse(text, constants, shadows) if is_sound else None
+        return None if unsound else Template.parse(text, constants, shadows)
 
     def templated(self, node: Located) -> Templated:
         if isinstance(node.raw, dict):
@@ -124,7 +123,9 @@ class Scope:
         template = self.template(node)
         if template is None or self.awaits_a_value(node.raw):
             return BROKEN
-        return (template.render_text if as_text else template.render)(values or {})
+        if as_text:
+            return template.render_text(values or {})
+        return template.render(values or {})
 
     def awaits_a_value(self, text: str) -> bool:
         """Whether the text needs an unset environment variable, or a var that does."""
@@ -163,11 +164,12 @@ class Scope:
         return written if change is None or is_whole or re.fullmatch(r"env\.[\w-]+", written) else change.name
 
     def _check(self, written: str, node: Located) -> bool:
+        """Whether a placeholder may stand here. If not, that is reported."""
         name = self._meant(written)
         if name != written and not self._is_live(name):
-            value, changed = (Template.parse(f"${{{one}}}", self.constants.vars).render({}) for one in (name, written))
-            if changed is not None:
+            if self._var(written) is not None:
                 return True
+            value = self._var(name)
             if value is not None:
                 message = f"${{{written}}} needs a date, and {shown(name)} is {shown(as_text(value))}"
                 node.error("bad-placeholder", message, "write the date as YEAR-MONTH-DAY, as in 2026-03-31")
@@ -179,22 +181,28 @@ class Scope:
             return True
         if self._is_live(name):
             return True
-        vars, root = self.constants.vars, name.split(".")[0]
+        vars = self.constants.vars
+        root = name.split(".")[0]
         if name in vars or root in self.constants.unknown:
             return True
-        if root in vars and Template.parse(f"${{{name}}}", vars).render({}) is not None:
+        if root in vars and self._var(name) is not None:
             return True
         why = self.barred.get(name) or self.barred.get(root) or _WHERE_KNOWN.get(name)
         if self.is_open and name and root not in vars and not (why or name.startswith(_RESERVED)):
             return True
-        known = list(dict.fromkeys([*vars, *self.names]))
-        if why is None and (dated := re.match(r"(.+?)[+:-]", name)) and dated[1] in known:
-            why = "a date is shifted as in +7d, -2w, +1mo or +1y, and given a format as in :%d.%m.%Y"
-        elif why is None and (near := nearest(name, known)):
-            why = f"did you mean ${{{near}}}?"
-        elif why is None:
-            why = f"known here: {', '.join([*known[:60], 'env.NAME'])}. Add it to vars, or write $${{ for a literal ${{"
-        node.unknown(
-            "unknown-placeholder", name.removeprefix("login.").split(".")[0], f"unknown placeholder ${{{name}}}", why
-        )
+        defined_as = name.removeprefix("login.").split(".")[0]
+        node.unknown("unknown-placeholder", defined_as, f"unknown placeholder ${{{name}}}", why or self._hint(name))
         return False
+
+    def _var(self, name: str) -> Any:
+        """What a placeholder gives from the vars alone."""
+        return Template.parse(f"${{{name}}}", self.constants.vars).render({})
+
+    def _hint(self, unknown: str) -> str:
+        known = list(dict.fromkeys([*self.constants.vars, *self.names]))
+        dated = re.match(r"(.+?)[+:-]", unknown)
+        if dated and dated[1] in known:
+            return "a date is shifted as in +7d, -2w, +1mo or +1y, and given a format as in :%d.%m.%Y"
+        if near := nearest(unknown, known):
+            return f"did you mean ${{{near}}}?"
+        return f"known here: {', '.join([*known[:60], 'env.NAME'])}. Add it to vars, or write $${{ for a literal ${{"

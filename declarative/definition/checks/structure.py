@@ -18,9 +18,10 @@ from rubberneck.registry import suggest
 
 _OF_CONTENT = ("required", "minItems", "minProperties")
 _COLLECTIONS: dict[type, str] = {dict: "a mapping", list: "a list"}
-_TRUTHS = dict.fromkeys(("true", "yes", "y", "on", "1"), "true") | dict.fromkeys(
-    ("false", "no", "n", "off", "0"), "false"
-)
+_TRUTHS = {
+    **dict.fromkeys(("true", "yes", "y", "on", "1"), "true"),
+    **dict.fromkeys(("false", "no", "n", "off", "0"), "false"),
+}
 
 
 def _alternatives(validator: Any, _: Any, value: Any, schema: Schema) -> Iterator[ValidationError]:
@@ -30,7 +31,10 @@ def _alternatives(validator: Any, _: Any, value: Any, schema: Schema) -> Iterato
         yield ValidationError("")
         return
     for error in validator.descend(value, branch):
-        yield error if error.path or error.validator in _OF_CONTENT else ValidationError("")
+        if error.path or error.validator in _OF_CONTENT:
+            yield error
+        else:
+            yield ValidationError("")
 
 
 def _scalar(_validator: Any, _: Any, value: Any, schema: Schema) -> Iterator[ValidationError]:
@@ -62,7 +66,8 @@ def checked(top: Located, schema: Schema, written: str | None = None) -> Located
 
 
 def _report(node: Located, error: Any, written: str | None) -> None:
-    value, schema = node.value, error.schema
+    value = node.value
+    schema = error.schema
     if error.validator == "required":
         for name in error.validator_value:
             if name not in value and not (node.at and node.is_unsure):
@@ -83,8 +88,8 @@ def _report(node: Located, error: Any, written: str | None) -> None:
             node.error("unknown-choice", f"{node.subject} cannot be {found}", _choices(value, branch["enum"]))
         else:
             message = f"{node.subject} must be {value_types.phrase(schema)}, not {found}"
-            hint = (None if written else _fix(value, schema)) or _purpose(schema)
-            node.error("bad-value" if branch else "wrong-type", message, hint)
+            fix = None if written else _fix(value, schema)
+            node.error("bad-value" if branch else "wrong-type", message, fix or _purpose(schema))
 
 
 def _choices(value: str, names: list[str]) -> str:
@@ -99,11 +104,8 @@ def _fix(value: Any, schema: Schema) -> str | None:
     """How to write what was probably meant."""
     wanted_list = value_types.pick(schema, [])
     if isinstance(value, list):
-        if (
-            value_types.allows(schema, SELECTOR)
-            and value_types.pick(schema, {})
-            and all(isinstance(one, str) for one in value)
-        ):
+        takes_selection = value_types.allows(schema, SELECTOR) and value_types.pick(schema, {})
+        if takes_selection and all(isinstance(entry, str) for entry in value):
             return "for fallbacks, write {css: [FIRST, SECOND]}"
         return "remove the dashes or the brackets" if not wanted_list else None
     if wanted_list and str(value).startswith("-"):
@@ -123,10 +125,9 @@ def _fix(value: Any, schema: Schema) -> str | None:
     if "${" in text:
         return "a placeholder does not work here; write the value itself"
     if isinstance(value, str) and value_types.pick(schema, 1) and re.fullmatch(r"\+?\d[\d,._ ]*", text):
-        plainly = (
-            "without quotes" if scalar(text) != text else "with only digits and a decimal point, and no 0 in front"
-        )
-        return f"write the number {plainly}"
+        if scalar(text) != text:
+            return "write the number without quotes"
+        return "write the number with only digits and a decimal point, and no 0 in front"
     return None
 
 

@@ -33,14 +33,15 @@ def read_calc(node: Located, scope: Scope) -> Calc | None:
         node.error("bad-calc", f"{shown(text)} is not a sum that can be worked out", hint)
         return None
     parts = list(ast.walk(tree))
-    if problem := next(filter(None, map(_problem, parts)), None):
-        hint = "write decimals with a point, as in 1.5" if re.search(r"\d,\d", text) else _HINT
-        node.error("bad-calc", f"{shown(text)} {problem}", hint)
-        return None
+    for part in parts:
+        if problem := _problem(part):
+            hint = "write decimals with a point, as in 1.5" if re.search(r"\d,\d", text) else _HINT
+            node.error("bad-calc", f"{shown(text)} {problem}", hint)
+            return None
     called = [part.func for part in parts if isinstance(part, ast.Call)]
     names = dict.fromkeys(part.id for part in parts if isinstance(part, ast.Name) and part not in called)
     operands = {name: _operand(name, node, scope) for name in names}
-    return Calc(text, tree, {name: one for name, one in operands.items() if one})
+    return Calc(text, tree, {name: operand for name, operand in operands.items() if operand})
 
 
 def _problem(part: ast.AST) -> str | None:

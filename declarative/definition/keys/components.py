@@ -21,14 +21,19 @@ def read_components(node: Located, scope: Scope, values: Mapping[str, str]) -> C
     found: dict[str, Any] = {}
     for key, entry in node.items():
         reader = _Reader(REGISTRIES[key.removesuffix("s")], scope, values)
-        specs = [spec for one in entry.entries() if (spec := reader.component(one))]
-        found[key] = tuple(specs) if reader.is_middleware else next(iter(specs), None)
+        specs = tuple(filter(None, map(reader.component, entry.entries())))
+        if reader.is_middleware:
+            found[key] = specs
+        elif specs:
+            found[key] = specs[0]
     return Components(**found)
 
 
 class _Reader:
     def __init__(self, registry: Registry, scope: Scope, values: Mapping[str, str]) -> None:
-        self.registry, self.scope, self.values = registry, scope, values
+        self.registry = registry
+        self.scope = scope
+        self.values = values
         self.kind = registry.kind.replace("_", " ")
         self.is_middleware = self.kind.endswith("middleware")
         self.listed: set[str] = set()
@@ -52,7 +57,8 @@ class _Reader:
         if isinstance(options.value, dict):
             return ComponentSpec(name, self._options(name if is_known else None, written, options))
         switch = self.scope.fill(options, self.values)
-        switch = scalar(switch) if isinstance(switch, str) else switch
+        if isinstance(switch, str):
+            switch = scalar(switch)
         if switch is False and not self.is_middleware:
             options.error("bad-value", "only a middleware can be removed", f"name another {self.kind}, or leave it out")
         elif not (switch is None or switch is BROKEN or isinstance(switch, bool)):
@@ -61,7 +67,8 @@ class _Reader:
         return ComponentSpec(name, enabled=switch is not False)
 
     def _unknown(self, node: Located, written: str) -> None:
-        message, hint = f"unknown {self.kind} {shown(written)}", suggest(written, self.registry.names())
+        message = f"unknown {self.kind} {shown(written)}"
+        hint = suggest(written, self.registry.names())
         if self.scope.has_python:
             node.warn("unknown-component", message, f"that is fine if the Python file registers it; else {hint}")
         else:
@@ -80,7 +87,9 @@ class _Reader:
                 message = f"{shown(written)} has no option {shown(option)}"
                 entry.error("unknown-option", message, suggest(option, known), on_key=True)
             elif not is_broken_anywhere(value):
-                options[option] = plain(_as_annotated(entry, value, known[option].annotation) if known else value)
+                if known:
+                    value = _as_annotated(entry, value, known[option].annotation)
+                options[option] = plain(value)
         return options
 
 

@@ -11,11 +11,12 @@ from declarative.definition.template import Template, as_text
 from declarative.definition.yaml.located import Located
 from rubberneck.registry import suggest
 
-_NUMBERS, _DATES = ("int", "float", "price", "duration"), ("date", "datetime")
+_NUMBERS = ("int", "float", "price", "duration")
+_DATES = ("date", "datetime")
 
 
 def read_conditions(node: Located, scope: Scope) -> tuple[Condition, ...]:
-    """The caller checks that the fields exist."""
+    """Read a condition for each field. The caller checks that the fields exist."""
     return tuple(_condition(field, entry, scope) for field, entry in node.items())
 
 
@@ -29,16 +30,21 @@ def read_when(node: Located, scope: Scope) -> tuple[Condition, ...]:
 
 def _condition(field: str, node: Located, scope: Scope) -> Condition:
     rule = scope.fields.get(field)
-    least, most = (_bound(node[key], field, rule["type"].value if rule else None, scope) for key in ("min", "max"))
+    type = rule["type"].value if rule else None
+    least = _bound(node["min"], field, type, scope)
+    most = _bound(node["max"], field, type, scope)
     if isinstance(least, int | float) and isinstance(most, int | float) and least > most:
         node["max"].error("conflict", "'max' is below 'min', so no item is kept", "exchange them")
+    equals = None
+    if "equals" in node:
+        equals = [scope.template(entry) or entry.value for entry in node["equals"].entries()]
     return Condition(
         field=field,
         min=least,
         max=most,
         match=expressions.compile_regexes(node["match"]),
         exclude=expressions.compile_regexes(node["exclude"]),
-        equals=[scope.template(one) or one.value for one in node["equals"].entries()] if "equals" in node else None,
+        equals=equals,
         exists=node["exists"].value,
         timezone=(rule and rule["timezone"].value) or scope.timezone,
     )

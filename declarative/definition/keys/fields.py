@@ -48,15 +48,17 @@ def read_selection(node: Located, scope: Scope) -> Selection:
         has_value="value" in node,
         css=tuple(expressions.check_css(entry, inner.format) for entry in node["css"].texts()),
         xpath=tuple(_xpath(entry, inner) for entry in node["xpath"].texts()),
-        remove=next((expressions.check_css(entry, inner.format) for entry in node["remove"].texts()), None),
+        remove=expressions.optional_css(node["remove"], inner.format),
         regex=expressions.compile_regex(node["regex"], re.DOTALL),
-        json=next(map(expressions.check_jmespath, node["json"].texts()), None),
+        json=None if node["json"].value is None else expressions.check_jmespath(node["json"]),
     )
 
 
 def _alternative(node: Located, scope: Scope) -> Field:
-    field = read_field(next((str(step) for step in reversed(node.at[:-2]) if isinstance(step, str)), ""), node, scope)
-    if any(one.type in ("file", "image") for one in walk(field, Field)):
+    """Read an entry of `first`, which takes the name of the field that it is in."""
+    name = next((step for step in reversed(node.at[:-2]) if isinstance(step, str)), "")
+    field = read_field(name, node, scope)
+    if any(inner.type in ("file", "image") for inner in walk(field, Field)):
         node.error("conflict", "a file cannot be saved inside 'first'", "give the type to the field that has 'first'")
     return field
 
@@ -80,7 +82,8 @@ def _bare(node: Located, scope: Scope) -> Selection:
 
 
 def _xpath(node: Located, scope: Scope) -> str:
-    if scope.in_item and (found := re.match(r"[\s(]*(?=//)", node.value)):
+    found = re.match(r"[\s(]*(?=//)", node.value)
+    if scope.in_item and found:
         hint = f"to search inside the item, write {quoted(found[0] + '.' + node.value[found.end() :])}"
         node.warn("absolute-xpath", "an XPath that starts with // searches the whole page, not this item", hint)
     return expressions.check_xpath(node, scope.format)
@@ -101,9 +104,7 @@ def bare_inside(node: Located, outer: Bare) -> Bare:
         return None
     if isinstance(node.value, str):
         return "html" if outer == "row" else outer
-    if any(name in node for name in ("css", "xpath", "label", "column")):
-        return "html"
-    if "article" in node:
+    if any(name in node for name in ("css", "xpath", "label", "column", "article")):
         return "html"
     if alternatives := node["first"].entries():
         return bare_inside(alternatives[0], outer)
@@ -113,7 +114,7 @@ def bare_inside(node: Located, outer: Bare) -> Bare:
 
 
 def read_fields(node: Located, scope: Scope) -> tuple[Field, ...]:
-    """Each field may use those before it."""
+    """Read fields in order, since each may use those before it."""
     fields = []
     scope = scope.barring(node.names(), "a field can only use the fields above it; move that one up")
     for name, entry in node.items():
@@ -127,10 +128,12 @@ def read_fields(node: Located, scope: Scope) -> tuple[Field, ...]:
 
 def read_field(name: str, node: Located, scope: Scope) -> Field:
     _check_options(node)
-    selection, default = read_selection(node, scope), node["default"].value
+    selection = read_selection(node, scope)
+    default = node["default"].value
     if node["type"].value == "text":
         default = _as_typed(default)
-        if isinstance(constant := node["value"].value, float):
+        constant = node["value"].value
+        if isinstance(constant, float):
             selection = replace(selection, value=Template.literal(_as_typed(constant)))
     selects = any(key in node for key in ("from", "css", "xpath", *_SOURCES))
     inside = replace(scope, bare=bare_inside(node, scope.bare), in_item=scope.in_item or selects)
@@ -149,12 +152,13 @@ def read_field(name: str, node: Located, scope: Scope) -> Field:
 
 
 def type_of(node: Located) -> str | None:
-    type: str | None = node["type"].get(None if "fields" in node else _ARTICLE_TYPES.get(node["article"].value))
+    implied = None if "fields" in node else _ARTICLE_TYPES.get(node["article"].value)
+    type: str | None = node["type"].get(implied)
     return type
 
 
 def read_test(parent: Located, name: str, scope: Scope) -> Field | None:
-    """A key whose value is one field."""
+    """Read a key whose value is one field, such as `blocked`."""
     return read_field(name, parent[name], scope) if name in parent else None
 
 

@@ -6,7 +6,7 @@ from declarative.definition.keys.building import build
 from declarative.definition.keys.conditions import read_when
 from declarative.definition.keys.fields import read_field, read_fields, read_selection, read_test
 from declarative.definition.keys.requests import read_request
-from declarative.definition.model import LinkRule, Next, RequestKeys, Selection
+from declarative.definition.model import Field, LinkRule, Next, RequestKeys, Selection
 from declarative.definition.model.declaration import declared
 from declarative.definition.yaml.located import Located
 
@@ -30,35 +30,42 @@ def read_link(node: Located, to: str, scope: Scope, for_when: Scope | None = Non
         match=expressions.compile_regexes(node["match"]),
         exclude=expressions.compile_regexes(node["exclude"]),
         request=read_request(node, scope.knowing(["value"]) if has_value else scope),
-        submit=next(map(expressions.check_css, node["submit"].texts()), None),
+        submit=expressions.optional_css(node["submit"]),
         when=read_when(node["when"], for_when or scope),
         carry=carry,
     )
 
 
 def read_next(node: Located, page: str, scope: Scope, with_item: Scope) -> Next:
-    """Its `when` looks at the last item."""
+    """Read a page type's `next`. Its `when` looks at the last item, whose names `with_item` knows."""
     if _selects(node) or node.is_unsure or any(name in node for name in ("match", *_REQUEST_KEYS)):
         node.only_with("param", "in", "start", "step")
     else:
         hint = "give it a link's selector, as in css: a.next, or a parameter to count, as in param: page"
         node.error("missing-key", "'next' does not say how to get the next page", hint, on_key=True)
-    for other in node.names() if "click" in node else ():
-        if other not in ("click", "while", "when", "max_pages"):
-            node.only_one_of("click", other, hint="the button alone leads to the next page")
+    if "click" in node:
+        for other in node.names():
+            if other not in ("click", "while", "when", "max_pages"):
+                node.only_one_of("click", other, hint="the button alone leads to the next page")
     if node["step"].value == 0:
         node["step"].error(
             "bad-value", "a step of 0 never leaves the page", "write 1, or the number of items on a page"
         )
     if node["param"].value == "":
         node["param"].error("empty-value", "'param' is empty", "give it the parameter's name, such as page")
-    limit = node["max_pages"]
-    is_field = isinstance(limit.value, str | dict)
     return build(
         Next,
         node,
         rule=read_link(node, page, scope, with_item),
-        click=next(map(expressions.check_css, node["click"].texts()), None),
+        click=expressions.optional_css(node["click"]),
         condition=read_test(node, "while", scope),
-        max_pages=read_field("max_pages", limit, scope) if is_field else limit.value and int(limit.value),
+        max_pages=_max_pages(node["max_pages"], scope),
     )
+
+
+def _max_pages(node: Located, scope: Scope) -> int | Field | None:
+    if node.value is None:
+        return None
+    if isinstance(node.value, str | dict):
+        return read_field("max_pages", node, scope)
+    return int(node.value)

@@ -12,38 +12,44 @@ def columns_of_lookups(node: Located, graph: Graph) -> dict[str, list[str] | Non
     """Each entry with its fields, or None if only the run knows them."""
     columns: dict[str, list[str] | None] = {}
     for name, entry in node.items():
-        page = entry["to"].value
+        to = entry["to"].value
         if "to" not in entry and ("url" in entry or "sitemap" in entry) and not entry.is_unsure:
             hint = "add to: PAGE_TYPE, with the page type whose items are the rows"
             entry.error("missing-key", f"the lookup {shown(name)} needs 'to'", hint, on_key=True)
-        pages = [page, *graph.details_after(page)] if page in graph.pages else []
-        is_open = any(graph.has_unknown_fields(one) or graph.leads_on(one) for one in pages)
-        columns[name] = [one for one in graph.field_names(pages) if one[0] != "_"] if pages and not is_open else None
+        pages = [to, *graph.details_after(to)] if to in graph.pages else []
+        if not pages or any(graph.has_unknown_fields(page) or graph.leads_on(page) for page in pages):
+            columns[name] = None
+        else:
+            columns[name] = [field for field in graph.field_names(pages) if not field.startswith("_")]
     return columns
 
 
 def read_lookup(node: Located, scope: Scope) -> Lookup | None:
-    if (name := node["in"].value) is None:
+    name = node["in"].value
+    if name is None:
         return None
-    by, get = node["by"].value, node["get"].value
+    by = node["by"].value
+    get = node["get"].value
     if name in scope.lookups and name not in scope.fields:
-        _check_columns(node, name, scope.lookups[name], is_list=True)
+        _check_columns(node, name, scope.lookups[name])
         return Lookup(name=name, by=by, get=get)
     if not scope.may_know(name):
         hint = scope.barred.get(name) or suggest(name, [*scope.lookups, *scope.plain_names])
         node["in"].unknown("unknown-field", name, f"there is no lookup, field or var {shown(name)} here", hint)
         return None
+    rows = scope.constants.vars.get(name)
     if rule := scope.fields.get(name):
-        is_list = rule["many"].value is True
-        _check_columns(node, name, (rule["fields"].names() or None) if is_list else None, is_list=is_list)
-    elif name not in scope.names and isinstance(rows := scope.constants.vars.get(name), list):
+        if rule["many"].value is True:
+            _check_columns(node, name, rule["fields"].names() or None)
+    elif name not in scope.names and isinstance(rows, list):
         columns = [key for row in rows if isinstance(row, dict) for key in row]
-        _check_columns(node, name, list(dict.fromkeys(columns)) or None, is_list=True)
+        _check_columns(node, name, list(dict.fromkeys(columns)) or None)
     return Lookup(name=name, by=by, get=get, held=scope.template(node["in"].holding(f"${{{name}}}")))
 
 
-def _check_columns(node: Located, name: str, columns: list[str] | None, *, is_list: bool) -> None:
-    if is_list and "by" not in node and not node.is_unsure:
+def _check_columns(node: Located, name: str, columns: list[str] | None) -> None:
+    """Check a lookup in a list of rows. `columns` is None if only the run knows them."""
+    if "by" not in node and not node.is_unsure:
         hint = "add by: FIELD, with the field of its rows that the value must equal"
         node.error("missing-key", f"a lookup in {shown(name)} needs 'by'", hint, on_key=True)
     for entry in (*node["by"].texts(), *node["get"].texts()):

@@ -52,6 +52,9 @@ def _page(name: str, item_type: str, graph: Graph, scope: Scope, blocked: Field 
     if _has_several(node):
         why = "that field belongs to each item, and this is read once per page; use detail, or page_fields"
         for_links = on_page.barring(node["fields"].names(), why)
+    before_fetch = replace(arriving, names=tuple(known for known in arriving.names if known not in PAGE))
+    if _format(node).get("html") != "html":
+        blocked = None  # the definition's own is for HTML
     return build(
         PageType,
         node,
@@ -67,23 +70,26 @@ def _page(name: str, item_type: str, graph: Graph, scope: Scope, blocked: Field 
         unique=_unique(name, graph),
         follow=tuple(read_link(rule, graph.target(rule, name), for_links) for rule in node["follow"].entries()),
         next=read_next(node["next"], name, for_links, with_item) if "next" in node else None,
-        blocked=read_test(node, "blocked", arriving) or (blocked if _format(node).get("html") == "html" else None),
+        blocked=read_test(node, "blocked", arriving) or blocked,
         empty=read_test(node, "empty", arriving),
         cache=read_page_cache(node["cache"]),
         format=_format(node).value,
         render=read_render(node["render"], node["next"]["click"].value),
-        steps=read_steps(node["render"], replace(arriving, names=tuple(n for n in arriving.names if n not in PAGE))),
+        steps=read_steps(node["render"], before_fetch),
         process=scope.function(node["process"]),
         parse=scope.function(node["parse"]),
     )
 
 
 def _format(page: Located) -> Located:
-    return page["format"].holding("json") if "capture" in page["render"] and "format" not in page else page["format"]
+    if "capture" in page["render"] and "format" not in page:
+        return page["format"].holding("json")
+    return page["format"]
 
 
 def _scope_on(name: str, graph: Graph, scope: Scope) -> Scope:
-    format, arrivals = _format(graph.pages[name]), graph.arrivals[name]
+    format = _format(graph.pages[name])
+    arrivals = graph.arrivals[name]
     bare = None if format.is_broken else _BARE_BY_SHAPE[format_named(format.value).shape]
     scope = replace(scope, format=format.value, bare=bare)
     why = "items that share a detail page get it from one fetch, so it cannot use their fields"
@@ -118,8 +124,8 @@ def _check_keys(name: str, graph: Graph) -> None:
 
 
 def _check_detail(name: str, graph: Graph) -> None:
-    node, chain = graph.pages[name], graph.details_after(name)
-    detail = node["detail"]
+    chain = graph.details_after(name)
+    detail = graph.pages[name]["detail"]
     if chain == [name] and "to" not in detail:
         hint = "write {css: SELECTOR, to: PAGE_TYPE}, with the page type that has the further fields"
         detail.error("missing-key", "'detail' needs 'to'", hint, on_key=True)
@@ -148,12 +154,15 @@ def _each(node: Located, scope: Scope) -> Each:
 
 
 def _expand(name: str, graph: Graph) -> tuple[str, ...]:
-    entries, is_open = graph.pages[name]["expand"].texts(), graph.pages[name]["fields"].is_unsure
+    entries = graph.pages[name]["expand"].texts()
+    is_open = graph.pages[name]["fields"].is_unsure
     for done, entry in enumerate(entries):
         fields = graph.fields_of(name, done)
-        if (rule := fields.get(entry.value)) is None:
+        rule = fields.get(entry.value)
+        if rule is None:
             if not is_open:
-                hint = suggest(entry.value, [key for key, one in fields.items() if one["many"].value] or fields)
+                lists = [key for key, field in fields.items() if field["many"].value]
+                hint = suggest(entry.value, lists or fields)
                 entry.unknown("unknown-field", entry.value, f"there is no field {shown(entry.value)} to expand", hint)
             is_open = True
             continue
@@ -191,6 +200,7 @@ def _unique(name: str, graph: Graph) -> tuple[str, ...]:
     entries = graph.pages[name]["unique"].texts()
     known = _known_fields(name, [*graph.details_before(name), name, *graph.details_after(name)], graph)
     for entry in entries:
-        if known is not None and (field := entry.value) not in known:
+        field = entry.value
+        if known is not None and field not in known:
             entry.unknown("unknown-field", field, f"these items have no field {shown(field)}", suggest(field, known))
     return tuple(entry.value for entry in entries)

@@ -18,7 +18,7 @@ def read_render(node: Located, pager: str | None = None) -> Render | None:
     if node["capture"].value == "":
         node["capture"].error("empty-value", "'capture' is empty", "give it a part of the address, such as /api/items")
     return Render(
-        wait_for=next(map(expressions.check_css, node["wait_for"].texts()), None),
+        wait_for=expressions.optional_css(node["wait_for"]),
         click=tuple(map(expressions.check_css, node["click"].texts())),
         scroll=int(node["scroll"].get(0)),
         capture=node["capture"].value,
@@ -32,11 +32,13 @@ def read_steps(render: Located, scope: Scope) -> tuple[StepRule, ...]:
 
 
 def _rules(number: int, node: Located, scope: Scope) -> Iterator[StepRule]:
-    """A step with several boxes gives a rule for each."""
+    """Read one step. If it has several boxes, it gives a rule for each."""
     node.only_one_of(*STEP_KEYS, hint="make each a step of its own, with a dash in front")
     if not (node.is_unsure or any(name in node for name in STEP_KEYS)):
         node.error("missing-key", "this step does nothing", f"give it one of {', '.join(STEP_KEYS)}")
-    for action in filter(node.__contains__, STEP_KEYS):
+    for action in STEP_KEYS:
+        if action not in node:
+            continue
         if action == "press":
             targets = [("", scope.template(node[action]))]
         elif action in ("fill", "select"):

@@ -17,7 +17,7 @@ from rubberneck.registry import suggest
 def read_outputs(
     node: Located, site: str | None, scope: Scope, values: Mapping[str, str], *, also: str = ""
 ) -> tuple[Output, ...]:
-    """The default is named after the `site`, if one is given. `also` is the ending of a further format."""
+    """Read `output`. The default is named after the `site`, if one is given. `also` is a further format's ending."""
     outputs: dict[str, Output] = {}
     for entry in node.entries():
         path = entry if isinstance(entry.value, str) else entry["path"]
@@ -30,12 +30,15 @@ def read_outputs(
         if not scope.awaits_a_value(template.text):
             _check_target(path, template.render_text(values) or "", append, also)
         outputs[template.text] = Output(path=template, append=append)
-    return tuple(outputs.values()) or ((Output(path=Template.literal(f"{site}.jsonl")),) if site else ())
+    if site and not outputs:
+        return (Output(path=Template.literal(f"{site}.jsonl")),)
+    return tuple(outputs.values())
 
 
 def _append(node: Located, scope: Scope, values: Mapping[str, str]) -> bool:
     value = scope.fill(node, values)
-    value = scalar(value) if isinstance(value, str) else value
+    if isinstance(value, str):
+        value = scalar(value)
     if not (value is None or value is BROKEN or isinstance(value, bool)):
         node.error("bad-value", f"{shown(node.value)} must stand for true or false", "give it one of those values")
     return value is True
@@ -51,10 +54,14 @@ def _check_target(node: Located, target: str, append: bool, also: str) -> None:
 
 def item_fields(graph: Graph, *, has_middlewares: bool) -> list[str] | None:
     """The fields that any item has, or None if only the run knows."""
-    known = graph.field_names(graph.pages) + [name for one in graph.arrivals.values() for name in sorted(one.carried)]
-    is_open = has_middlewares or not graph.is_sure
-    is_open |= any(graph.has_unknown_fields(name) or "process" in page for name, page in graph.pages.items())
-    return None if is_open else [name for name in dict.fromkeys(known) if not name.startswith("_")]
+    if has_middlewares or not graph.is_sure:
+        return None
+    if any(graph.has_unknown_fields(name) or "process" in page for name, page in graph.pages.items()):
+        return None
+    known = graph.field_names(graph.pages)
+    for arrivals in graph.arrivals.values():
+        known += sorted(arrivals.carried)
+    return [name for name in dict.fromkeys(known) if not name.startswith("_")]
 
 
 def read_expect(node: Located, graph: Graph, constants: Constants, *, has_middlewares: bool) -> Expect:
@@ -68,7 +75,9 @@ def read_expect(node: Located, graph: Graph, constants: Constants, *, has_middle
         if entry.value not in constants.vars and not constants.lacks(entry.value):
             hint = suggest(entry.value, constants.vars) if constants.vars else "declare it under vars"
             entry.error("bad-value", f"there is no var {shown(entry.value)}", hint)
-    least, gaps, default = node["min_items"].value, node["max_gaps"].get(0), Expect()
+    least = node["min_items"].value
+    gaps = node["max_gaps"].get(0)
+    default = Expect()
     return Expect(
         min_items=None if least is None else int(least),
         max_failed=_share(node["max_failed"].get(default.max_failed)),

@@ -29,7 +29,7 @@ from rubberneck.web import encoding
 
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400, "b": 1, "kb": 2**10, "mb": 2**20, "gb": 2**30}
 _DOMAIN = re.compile(r"[^\s/:@*?#,\[\]]+|\[[0-9a-f:.]+\]|[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*")
-_SCHEMAS = {name: described(either(one), one["description"]) for name, one in declared(Settings).items()}
+_SCHEMAS = {name: described(either(schema), schema["description"]) for name, schema in declared(Settings).items()}
 
 
 def read_settings(overrides: Mapping[str, str] | None = None) -> Settings:
@@ -40,7 +40,7 @@ def read_settings(overrides: Mapping[str, str] | None = None) -> Settings:
 def read_site_settings(
     node: Located, overrides: Mapping[str, str], scope: Scope, values: Mapping[str, str]
 ) -> Settings:
-    """`scope` knows the login's names, and `values` are the run's."""
+    """Read `settings`, with `--set` laid over them. `scope` knows the login's names, and `values` the run's."""
     found = _overrides(overrides)
     without_login = replace(scope, names=RUN).barring(["login"], "of the settings, only headers can use the login")
     for name, entry in node.items():
@@ -48,13 +48,13 @@ def read_site_settings(
             continue
         # The login has not happened yet, so its placeholders stay as they are.
         used = placeholders(" ".join(str(inner.value) for _, inner in entry.items()))
-        kept = {one: f"${{{one}}}" for one in used if one.startswith("login.")}
+        kept = {placeholder: f"${{{placeholder}}}" for placeholder in used if placeholder.startswith("login.")}
         filled = _filled(name, entry, scope if name == "headers" else without_login, {**values, **kept})
-        if not is_broken_anywhere(value := _convert(name, entry.holding(filled), entry)):
+        value = _convert(name, entry.holding(filled), entry)
+        if not is_broken_anywhere(value):
             found[name] = value
-    settings = _settings(
-        found, Path(node.source_map.report.file).parent if "cookies" in overrides else node["cookies"].folder
-    )
+    folder = Path(node.source_map.report.file).parent if "cookies" in overrides else node["cookies"].folder
+    settings = _settings(found, folder)
     # No error, since only a command that downloads needs it, and it is kept out of version control.
     if settings.cookie_file and "cookies" not in overrides and not os.path.isfile(settings.cookie_file):  # noqa: PTH113
         node["cookies"].warn(
@@ -78,7 +78,7 @@ def read_page_cache(node: Located) -> float | Literal["off"] | None:
 
 
 def _filled(name: str, node: Located, scope: Scope, values: Mapping[str, str]) -> Any:
-    """Text that had a placeholder is read as `--set` would read it."""
+    """Fill in a setting. Text that had a placeholder is read as `--set` would read it."""
     text = scope.fill(node, values, as_text=True)
     if text == node.raw or not isinstance(text, str):
         return text
@@ -105,7 +105,7 @@ def _overrides(given: Mapping[str, str]) -> dict[str, Any]:
 
 
 def _convert(name: str, node: Located, written: Located) -> Any:
-    """Messages quote `written`, since the value may come from the environment."""
+    """Check and convert a setting. Messages quote `written`, since the value may come from the environment."""
     text = as_text(written.value)
     node = checked(node, _SCHEMAS[name], text if node.raw != written.raw else None)
     if node.value is None:
@@ -124,7 +124,8 @@ def _amount(node: Located, _: str = "") -> float:
 
 
 def _above_zero(node: Located, written: str) -> float:
-    if (amount := _amount(node)) <= 0:
+    amount = _amount(node)
+    if amount <= 0:
         node.error("bad-value", f"{node.subject} must be above 0, not {shown(written)}", "for no limit, make it large")
     return amount
 
@@ -152,7 +153,7 @@ def _headers(node: Located, _: str) -> Any:
 
 
 def _is_cookie_file(name: str, text: str) -> bool:
-    """Other text may be a pasted Cookie header, which no message must quote as if it were a path."""
+    """Whether the text names a cookie file. Other text may be a pasted Cookie header, which no message may quote."""
     return name == "cookies" and re.fullmatch(r"(?!(?:true|false|on|off)$)[^=\x00-\x1f]+", text) is not None
 
 

@@ -19,10 +19,11 @@ from declarative.definition.yaml.located import BROKEN, Located
 
 
 def read_start(node: Located, graph: Graph, scope: Scope, values: Mapping[str, str], *, default: str) -> Start:
-    """`default` is the page type that reads it if it names none."""
+    """Read an entry of `start_urls` or `lookups`. `default` is the page type that reads it if it names none."""
     to = graph.target(node, default)
     if isinstance(node.value, str):
-        check_absolute(node, url := scope.template(node), scope)
+        url = scope.template(node)
+        check_absolute(node, url, scope)
         return Start(at=node.at, to=to, request=RequestKeys(url=url))
     if not (node.is_unsure or any(key in node for key in ("url", "from_file", "sitemap"))):
         node.error("missing-key", "this start URL has no address", "give it 'url', 'from_file' or 'sitemap'")
@@ -33,13 +34,16 @@ def read_start(node: Located, graph: Graph, scope: Scope, values: Mapping[str, s
     with_columns = looping.knowing((), is_open="from_file" in node and "url" in node)
     builds = "sitemap" in node and "url" in node
     request = read_request(node, looping.knowing(["value"]) if builds else with_columns)
-    address, listed = node["url"], request if builds else None
+    address = node["url"]
+    listed = request if builds else None
     if listed and listed.url and not uses_value(listed):
         hint = "write ${value} for the address that the sitemap lists, as in url: '${value}.json'"
         node["url"].error("conflict", "with 'sitemap', this 'url' would be the same for every page", hint)
     if "sitemap" in node:
         address = node["sitemap"]
-        request = replace(RequestKeys(headers=request.headers) if builds else request, url=looping.template(address))
+        if builds:
+            request = RequestKeys(headers=request.headers)
+        request = replace(request, url=looping.template(address))
     check_absolute(address, request.url, scope)
     return Start(
         at=node.at,
@@ -56,16 +60,16 @@ def read_start(node: Located, graph: Graph, scope: Scope, values: Mapping[str, s
 
 
 def _loop(node: Located, scope: Scope, values: Mapping[str, str]) -> Any:
-    """One that uses the run's `values` is checked with them, and kept unfilled for the run's own."""
-    filled, templated = scope.fill(node, values), scope.templated(node)
+    """Read a loop. One that uses the run's `values` is checked with them, and kept unfilled for the run's own."""
+    filled = scope.fill(node, values)
+    templated = scope.templated(node)
     is_live = any(template.names for template in walk(templated, Template))
     if isinstance(filled, list):
         return templated if is_live else tuple(None if value is BROKEN else value for value in filled)
     try:
         found = () if filled is BROKEN else read_range(str(filled))
     except BadRange as error:
-        id, problem, hint = error.args
-        node.error(id, f"{shown(as_text(node.value))} {problem}", hint)
+        node.error(error.id, f"{shown(as_text(node.value))} {error.problem}", error.hint)
         return ()
     return templated if is_live else found
 
@@ -77,7 +81,7 @@ def read_login(node: Located, scope: Scope) -> Login:
     on_page = scope.knowing(PAGE)
     return Login(
         request=request,
-        submit=next(map(expressions.check_css, node["submit"].texts()), None),
+        submit=expressions.optional_css(node["submit"]),
         render=read_render(node["render"]),
         steps=read_steps(node["render"], scope),
         success=read_test(node, "success", on_page),

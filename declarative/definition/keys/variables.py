@@ -21,7 +21,8 @@ def read_vars(node: Located, given: Mapping[str, str]) -> tuple[dict[str, Any], 
         for name in given.keys() - node.names():
             hint = suggest(name, node.names()) if node.names() else "it has no vars"
             raise UsageError(f"--var {name}: {node.source_map.report.file} has no var {shown(name)}; {hint}")
-    written, constants = {}, Constants(is_unsure=node.is_unsure)
+    written = {}
+    constants = Constants(is_unsure=node.is_unsure)
     scope = Scope(constants).barring(node.names(), "a var can only use the vars above it")
     for name, entry in node.items():
         if not re.fullmatch(r"[^\s.{}]+", name):
@@ -29,7 +30,8 @@ def read_vars(node: Located, given: Mapping[str, str]) -> tuple[dict[str, Any], 
         if name in given:
             value = written[name] = _like(entry.value, name, given[name])
         else:
-            value, written[name] = scope.fill(entry), entry.value
+            value = scope.fill(entry)
+            written[name] = entry.value
         if is_broken_anywhere(value):
             constants.unknown.add(name)
         constants.vars[name] = None if name in constants.unknown else value
@@ -37,8 +39,10 @@ def read_vars(node: Located, given: Mapping[str, str]) -> tuple[dict[str, Any], 
 
 
 def is_broken_anywhere(value: Any) -> bool:
-    if isinstance(value, dict | list):
-        return any(map(is_broken_anywhere, value.values() if isinstance(value, dict) else value))
+    if isinstance(value, dict):
+        return any(map(is_broken_anywhere, value.values()))
+    if isinstance(value, list):
+        return any(map(is_broken_anywhere, value))
     return value is BROKEN
 
 

@@ -1,4 +1,4 @@
-"""`watch`."""
+"""Reads and checks `watch`."""
 
 import re
 from collections.abc import Mapping
@@ -27,15 +27,16 @@ def read_watch(
     *,
     has_middlewares: bool,
 ) -> Watch:
-    """`values` are the run's."""
+    """Read `watch`. `values` are those of the run's placeholders."""
     node.only_one_of("fields", "ignore")
     _check_key(node, pages, graph)
-    if (known := item_fields(graph, has_middlewares=has_middlewares)) is not None:
+    known = item_fields(graph, has_middlewares=has_middlewares)
+    if known is not None:
         _check_names(node, known, [name for page in pages.values() for name in page.unique])
     for entry in node["output"].entries():
         if entry["append"].value:
-            message, hint = "an output of watch always holds the whole history", "remove 'append'"
-            entry["append"].error("bad-output", message, hint, on_key=True)
+            message = "an output of watch always holds the whole history"
+            entry["append"].error("bad-output", message, "remove 'append'", on_key=True)
     rules = {name: rule for page in graph.pages for name, rule in graph.fields_of(page).items()}
     return build(
         Watch,
@@ -52,7 +53,7 @@ def _check_key(node: Located, pages: Mapping[str, PageType], graph: Graph) -> No
     keyless = []
     for name, page in pages.items():
         gives_items = (page.has_items or page.detail) and not (page.is_for_lookups or graph.details_before(name))
-        if gives_items and not any(pages[one].unique for one in (name, *graph.details_after(name))):
+        if gives_items and not any(pages[part].unique for part in (name, *graph.details_after(name))):
             keyless.append(name)
     hint = "add key: [FIELD] here, such as key: [url], or unique: [FIELD] to the page type; for a single item, key: []"
     if not any("unique" in page for page in graph.pages.values()):
@@ -64,13 +65,20 @@ def _check_key(node: Located, pages: Mapping[str, PageType], graph: Graph) -> No
 
 
 def _check_names(node: Located, known: list[str], unique: list[str]) -> None:
-    """A hidden field is kept with its item only if it is under `unique`."""
-    named = [(entry.value, entry, False) for entry in node["key"].texts() if entry.value not in unique]
-    named += [(entry.value, entry, False) for key in ("fields", "ignore") for entry in node[key].texts()]
-    for name, entry, on_key in named + [(name, entry, True) for name, entry in node["where"].items()]:
-        if name not in known:
-            hint = "items don't keep a field that starts with _" if name.startswith("_") else suggest(name, known)
-            entry.unknown("unknown-field", name, f"no item has a field {shown(name)}", hint, on_key=on_key)
+    for entry in node["key"].texts():
+        # A hidden field is kept with its item if it is under `unique`.
+        if entry.value not in unique:
+            _check_name(entry, entry.value, known)
+    for entry in (*node["fields"].texts(), *node["ignore"].texts()):
+        _check_name(entry, entry.value, known)
+    for name, entry in node["where"].items():
+        _check_name(entry, name, known, on_key=True)
+
+
+def _check_name(node: Located, name: str, known: list[str], *, on_key: bool = False) -> None:
+    if name not in known:
+        hint = "items don't keep a field that starts with _" if name.startswith("_") else suggest(name, known)
+        node.unknown("unknown-field", name, f"no item has a field {shown(name)}", hint, on_key=on_key)
 
 
 def _addresses(node: Located, scope: Scope, values: Mapping[str, str]) -> tuple[Template, ...]:

@@ -52,7 +52,7 @@ def _limit(least: int) -> Schema:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Settings:
-    """Durations are seconds. A `rate` of None is the default, and `unlimited` is infinity."""
+    """How a run behaves. Durations are seconds. A `rate` of None is the default, and `unlimited` is infinity."""
 
     concurrency: int = key(16, whole(1, 10_000), "Requests in flight, in all. Default: 16.")
     per_host: int = key(4, whole(1, 10_000), "Requests in flight to one host. Default: 4.")
@@ -110,5 +110,8 @@ class Settings:
 # In a definition, a placeholder may stand for any setting.
 SETTINGS = keys(
     "the settings",
-    {name: described(either(PLACEHOLDER, one), one["description"]) for name, one in declared(Settings).items()},
+    {
+        name: described(either(PLACEHOLDER, schema), schema["description"])
+        for name, schema in declared(Settings).items()
+    },
 )

@@ -7,6 +7,7 @@ Schema: TypeAlias = dict[str, Any]
 # Filled by `named`, and published as the schema's `definitions`.
 NAMED: dict[str, Schema] = {}
 _PREFIX = "#/definitions/"
+_LARGEST = 10**15
 
 
 def ref(name: str) -> Schema:
@@ -32,20 +33,25 @@ def choice(*names: str) -> Schema:
     return {"title": title, "type": "string", "enum": list(names)}
 
 
-def whole(least: int | None = None, most: int = 10**15) -> Schema:
+def whole(least: int | None = None, most: int = _LARGEST) -> Schema:
     if least is None:
         return {"title": "a whole number", "type": "integer"}
-    title = f"a whole number from {least}" + (f" to {most:,}" if most < 10**15 else "")
+    title = f"a whole number from {least}"
+    if most < _LARGEST:
+        title += f" to {most:,}"
     return {"title": title, "type": "integer", "minimum": least, "maximum": most}
 
 
 def either(*schemas: Schema) -> Schema:
-    """The value's type picks the schema, so that a message speaks of the one that was meant."""
+    """One of several schemas. The value's type picks it, so that a message speaks of the one that was meant."""
     return {"anyOf": list(schemas)}
 
 
 def list_of(schema: Schema, least: int = 0) -> Schema:
-    return {"title": "a list", "type": "array", "items": schema} | ({"minItems": least} if least else {})
+    listing: Schema = {"title": "a list", "type": "array", "items": schema}
+    if least:
+        listing["minItems"] = least
+    return listing
 
 
 def optional(schema: Schema) -> Schema:
@@ -58,14 +64,18 @@ def one_or_list(schema: Schema) -> Schema:
 
 def names_to(schema: Schema, example: str, least: int = 0) -> Schema:
     """A mapping whose keys the writer chooses."""
-    mapping = {"title": f"a mapping such as {example}", "type": "object", "additionalProperties": schema}
-    return mapping | ({"minProperties": least} if least else {})
+    mapping: Schema = {"title": f"a mapping such as {example}", "type": "object", "additionalProperties": schema}
+    if least:
+        mapping["minProperties"] = least
+    return mapping
 
 
 def keys(title: str, properties: dict[str, Schema], *required: str) -> Schema:
     """A mapping with these keys only."""
-    mapping = {"title": title, "type": "object", "properties": properties, "additionalProperties": False}
-    return mapping | ({"required": list(required)} if required else {})
+    mapping: Schema = {"title": title, "type": "object", "properties": properties, "additionalProperties": False}
+    if required:
+        mapping["required"] = list(required)
+    return mapping
 
 
 def described(schema: Schema, description: str) -> Schema:
@@ -89,14 +99,16 @@ HEADERS = named("headers", names_to(TEXT, "{Name: value}"))
 _PERCENTAGE = pattern("a share from 0% to 100%", r"^(100(\.0+)?|[0-9]{1,2}(\.[0-9]+)?) ?%$")
 _FRACTION = {"title": "a fraction below 1", "type": "number", "minimum": 0, "exclusiveMaximum": 1}
 SHARE = named("share", either(_PERCENTAGE, _FRACTION))
-COUNT_OR_SHARE = either({"title": "a number from 0", "type": "number", "minimum": 0, "maximum": 10**15}, _PERCENTAGE)
+COUNT_OR_SHARE = either({"title": "a number from 0", "type": "number", "minimum": 0, "maximum": _LARGEST}, _PERCENTAGE)
 
 
 def branches(schema: Schema) -> list[Schema]:
     """The alternatives of a schema, with references followed."""
     if "$ref" in schema:
         return branches(NAMED[schema["$ref"].removeprefix(_PREFIX)])
-    return [branch for inner in schema["anyOf"] for branch in branches(inner)] if "anyOf" in schema else [schema]
+    if "anyOf" in schema:
+        return [branch for inner in schema["anyOf"] for branch in branches(inner)]
+    return [schema]
 
 
 def allows(schema: Schema, other: Schema) -> bool:
@@ -109,7 +121,9 @@ def pick(schema: Schema, value: Any) -> Schema | None:
         if branch is NAMED["placeholder"]:
             if isinstance(value, str) and "${" in value:
                 return branch
-        elif (kind := "string" if "not" in branch else branch.get("type")) is None or kind in _types(value):
+            continue
+        kind = "string" if "not" in branch else branch.get("type")
+        if kind is None or kind in _types(value):
             return branch
     return None
 
@@ -132,8 +146,9 @@ def mappings(top: Schema) -> list[Schema]:
     seen = set(map(id, found))
     for schema in found:
         inner = [*schema.get("properties", {}).values(), schema.get("items"), schema.get("additionalProperties")]
-        for branch in (branch for one in inner if one for branch in branches(one)):
-            if id(branch) not in seen:
-                seen.add(id(branch))
-                found.append(branch)
+        for child in filter(None, inner):
+            for branch in branches(child):
+                if id(branch) not in seen:
+                    seen.add(id(branch))
+                    found.append(branch)
     return [schema for schema in found if "properties" in schema]

@@ -10,8 +10,9 @@ from rubberneck.errors import UsageError
 
 
 def read_typed(option: str, text: str, schema: Schema) -> Any:
-    """Text is taken as it is. A list is `a,b` or `[a, b]`, and a mapping is `{a: b}`."""
-    takes_list, takes_mapping = value_types.pick(schema, []), value_types.pick(schema, {})
+    """Read an option's value. Text is taken as it is, a list is `a,b` or `[a, b]`, and a mapping is `{a: b}`."""
+    takes_list = value_types.pick(schema, [])
+    takes_mapping = value_types.pick(schema, {})
     opener = text.lstrip()[:1]
     if (opener == "[" and takes_list) or (opener == "{" and takes_mapping):
         report = Report(option)

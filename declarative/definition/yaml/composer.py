@@ -18,7 +18,13 @@ MAX_CHARACTERS = 10_000_000
 
 
 class _PastLimit(Exception):
-    """Its arguments are the event, the message and the hint."""
+    """The text goes past a limit at this event."""
+
+    def __init__(self, event: Any, message: str, hint: str) -> None:
+        super().__init__(message)
+        self.place: tuple[int, int] = (event.start_mark.line, event.start_mark.column)
+        self.message = message
+        self.hint = hint
 
 
 class _Size(NamedTuple):
@@ -28,20 +34,22 @@ class _Size(NamedTuple):
 
 
 class Composer(yaml.BaseLoader):
-    """Counts what aliases would expand to, without expanding them."""
+    """Makes nodes of a text, and counts what its aliases would expand to, without expanding them."""
 
     def __init__(self, text: str) -> None:
         super().__init__(text)
         self.last_line = 0  # where the latest value began
-        self._depth = self._deepest = self._values = self._characters = 0
+        self._depth = 0
+        self._deepest = 0
+        self._values = 0
+        self._characters = 0
         self._anchored: dict[str, _Size] = {}
 
     def compose(self, report: Report) -> yaml.Node | None:
         try:
             return self.get_single_node()
         except _PastLimit as error:
-            event, message, hint = error.args
-            raise report.fatal(event.start_mark.line, event.start_mark.column, "limit", message, hint) from None
+            raise report.fatal(*error.place, "limit", error.message, error.hint) from None
 
     def compose_node(self, parent: Any, index: Any) -> Any:
         event = self.peek_event()  # type: ignore[no-untyped-call]

@@ -19,14 +19,16 @@ def read_extended(reports: list[Report]) -> Located:
     if "extends" not in own:
         return own
     path = _base_path(own["extends"], reports)
-    reports.append(report := Report(str(path)))
+    report = Report(str(path))
+    reports.append(report)
     report.lines = split_lines(source.read_text(path, report))
     base = read_extended(reports)
     if not isinstance(base.raw, dict):
         base.error("wrong-type", "a base must be a mapping of keys", "write it as a definition, or as a part of one")
         raise StopChecking
     base.raw.pop("name", None)
-    return Located(merged := SourceMap(own.source_map.report), (), _merged(own, base, merged))
+    source_map = SourceMap(own.source_map.report)
+    return Located(source_map, (), _merged(own, base, source_map))
 
 
 def _base_path(node: Located, reports: list[Report]) -> Path:
@@ -53,8 +55,10 @@ def _merged(own: Located, base: Located, into: SourceMap) -> Any:
     _take_place(own.at, own.source_map, into)
     merged = {}
     for name in base.raw | own.raw:
-        if name not in own or name not in base:
-            merged[name] = _taken(own[name] if name in own else base[name], into)
+        if name not in own:
+            merged[name] = _taken(base[name], into)
+        elif name not in base:
+            merged[name] = _taken(own[name], into)
         elif own.raw[name] is not None:
             merged[name] = _merged(own[name], base[name], into)
     return merged
@@ -62,13 +66,17 @@ def _merged(own: Located, base: Located, into: SourceMap) -> Any:
 
 def _taken(node: Located, into: SourceMap) -> Any:
     _take_place(node.at, node.source_map, into)
-    for inner in node.entries() if isinstance(node.raw, list) else (node[name] for name in node.names()):
+    if isinstance(node.raw, list):
+        for entry in node.entries():
+            _taken(entry, into)
+    for _, inner in node.items():
         _taken(inner, into)
     return node.raw
 
 
 def _take_place(at: KeyPath, source_map: SourceMap, into: SourceMap) -> None:
-    into.values[at], into.reports[at] = source_map.values[at], source_map.reports.get(at, source_map.report)
+    into.values[at] = source_map.values[at]
+    into.reports[at] = source_map.reports.get(at, source_map.report)
     if at in source_map.keys:
         into.keys[at] = source_map.keys[at]
     if at in source_map.unsure:

@@ -30,7 +30,7 @@ class SourceMap:
 
 @dataclass(frozen=True, slots=True)
 class Located:
-    """Stepping to a key that is absent, or into a broken value, gives a node whose value is None."""
+    """A value with its place. A step to an absent key, or into a broken value, gives a node whose value is None."""
 
     source_map: SourceMap
     at: KeyPath
@@ -51,7 +51,7 @@ class Located:
 
     @property
     def subject(self) -> str:
-        """What a message calls it."""
+        """What a message calls this value."""
         name = next((step for step in reversed(self.at) if isinstance(step, str)), None)
         if name is None:
             return "a definition"
@@ -59,7 +59,7 @@ class Located:
 
     @property
     def folder(self) -> Path:
-        """That of the file in which it is written."""
+        """The folder of the file in which this value is written."""
         return Path(self.source_map.reports.get(self.at, self.source_map.report).file).parent
 
     def get(self, default: Any) -> Any:
@@ -93,7 +93,7 @@ class Located:
         self._add(id, message, hint, "error", on_key)
 
     def unknown(self, id: str, name: str, message: str, hint: str, *, on_key: bool = False) -> None:
-        """An error about a name that is not defined."""
+        """Report a name that is not defined, unless a line that was left unread may define it."""
         reports = {self.source_map.report, *self.source_map.reports.values()}
         if not any(report.may_have(name) for report in reports):
             self.error(id, message, hint, on_key=on_key)
@@ -113,8 +113,10 @@ class Located:
                 self[name].error("missing-key", message, f"add '{needed}', or remove '{name}'", on_key=True)
 
     def _add(self, id: str, message: str, hint: str, severity: Severity, on_key: bool) -> None:
-        at, source_map = self.at, self.source_map
+        at = self.at
+        source_map = self.source_map
         while at not in source_map.values:
             at = at[:-1]
-        mark = (source_map.keys[at] if on_key and at in source_map.keys else source_map.values[at]).start_mark
-        source_map.reports.get(at, source_map.report).add(mark.line, mark.column, id, message, hint, severity, self.at)
+        node = source_map.keys[at] if on_key and at in source_map.keys else source_map.values[at]
+        report = source_map.reports.get(at, source_map.report)
+        report.add(node.start_mark.line, node.start_mark.column, id, message, hint, severity, self.at)

@@ -27,7 +27,7 @@ def scalar(text: str) -> Any:
 
 
 def fitted(text: str, schema: Schema) -> Any:
-    """The same, but the text itself where the schema has no use for a number or a truth."""
+    """What text without quotes stands for, or the text itself where the schema has no use for a number or a truth."""
     value = scalar(text)
     is_text = value is not None and not value_types.pick(schema, value) and value_types.pick(schema, text)
     return text if is_text else value
@@ -64,7 +64,8 @@ class _Reader:
         if isinstance(node, yaml.ScalarNode) and node.value.startswith(MASK):
             return BROKEN
         if found := traps.find(node, schema, self.lines):
-            line, column = node.start_mark.line, node.start_mark.column + found.skip
+            line = node.start_mark.line
+            column = node.start_mark.column + found.skip
             severity: Severity = "error" if found.certain else "warning"
             self.source_map.report.add(line, column, "needs-quotes", found.message, found.hint, severity, at)
             if found.certain:
@@ -100,7 +101,8 @@ class _Reader:
                 if known:
                     self.source_map.unsure.add(at)
                 continue
-            self.source_map.keys[*at, name], self.source_map.values[*at, name] = key, value
+            self.source_map.keys[*at, name] = key
+            self.source_map.values[*at, name] = value
             mapping[name] = BROKEN if id(value) in cut else self.value(value, inner, (*at, name))
         return mapping
 
@@ -143,12 +145,15 @@ class _Reader:
 
     def _meant(self, key: yaml.Node, value: yaml.Node, schema: Schema, taken: set[str], at: KeyPath) -> str | None:
         """Report an unknown key. If it is clear which was meant, its value is checked as that one's."""
-        name, known = key.value, schema["properties"]
+        name = key.value
+        known = schema["properties"]
         homes = _homes(name)
-        near = None if homes and not nearest(name, known, 0.85) else nearest(name, known, 0.75)
+        # A key that exists elsewhere is more likely misplaced than misspelt.
+        near = nearest(name, known, 0.85 if homes else 0.75)
         hint = suggest(name, known)
         if name.partition(":")[0] in known and not name.endswith(":"):
-            near, hint = None, f"put a space after '{name.partition(':')[0]}:'"
+            near = None
+            hint = f"put a space after '{name.partition(':')[0]}:'"
         elif known is TRANSFORM_KEYS and name in PLAIN_TRANSFORMS:
             hint = f"write just {name}, without a value"
         elif homes and not near:
@@ -170,7 +175,7 @@ class _Reader:
 
 
 def _whole_characters(text: str) -> str:
-    """JSON writes an emoji as two escapes, which PyYAML leaves as two halves."""
+    """Join the two halves that PyYAML makes of an emoji which JSON wrote as two escapes."""
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 

@@ -34,8 +34,10 @@ def misread(line: str, opener: str, anchors: set[str]) -> list[Span]:
     start = _skip(_LEAD, line, 0)
     if opener:
         scanner.entries(start, opener, 0)
-    elif (after_key := scanner.key(start, "")) > start or "-" in line[:start] or line.startswith(("{", "["), start):
-        scanner.value(after_key, "", 0)
+    else:
+        after_key = scanner.key(start, "")
+        if after_key > start or "-" in line[:start] or line.startswith(("{", "["), start):
+            scanner.value(after_key, "", 0)
     return [span for span in scanner.spans if not _is_one_value(line[span.start : span.end], span.in_flow, anchors)]
 
 
@@ -79,7 +81,8 @@ class _Scanner:
             if ending.match(line, end) or line[start] == "{":
                 return end
             del self.spans[known:]  # `[a=b] span` is no list
-        if (quoted := _QUOTED.match(line, start)) and ending.match(line, quoted.end()):
+        quoted = _QUOTED.match(line, start)
+        if quoted and ending.match(line, quoted.end()):
             end = quoted.end()
         else:
             end = self._flow_end(start, opener) if opener else len(line)
@@ -100,7 +103,8 @@ class _Scanner:
         return len(line)
 
     def _flow_end(self, start: int, opener: str) -> int:
-        depth, escaped = 0, False
+        depth = 0
+        escaped = False
         for place in range(start, len(self.line)):
             character = self.line[place]
             if escaped or character == "\\":

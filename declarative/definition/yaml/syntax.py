@@ -16,7 +16,6 @@ _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\ud
 _NO_SPACE = re.compile(r"\s*(-|[\w-]+:)(?=[^ /:])")
 _WHOLE_ENTRY = re.compile(r"\s*[^\s:-][^:]*: +[^\s#|>&](?!.*[,{\[]\s*$)")
 _HOLDS_KEY = re.compile(r"\s[a-z_]+:\s")
-_MISPLACED = "this line is not indented like those that it belongs with"
 _CLOSERS = {"{": "}", "[": "]"}
 
 
@@ -53,7 +52,7 @@ def recover(report: Report) -> tuple[yaml.Node | None, list[str]]:
 
 
 class _Recovery:
-    """`result` is what `lines` read as. Each `_fix` method says whether it changed them."""
+    """Corrects a copy of the lines. `result` is what they read as, and each `_fix` says whether it changed them."""
 
     def __init__(self, report: Report) -> None:
         self.report = report
@@ -64,12 +63,13 @@ class _Recovery:
 
     def compose(self) -> yaml.Node | None:
         self._fix_indentation()
-        while isinstance(failure := self.result, _Failure):
+        while isinstance(self.result, _Failure):
+            failure = self.result
             if self.budget < 0:
                 raise self.report.fatal(*failure.place, "syntax", *self._explain(failure))
             if not (self._fix_values(failure) or self._fix_bracket(failure) or self._fix_colon(failure)):
                 self._leave_out(failure)
-        return failure
+        return self.result
 
     def _printable(self, number: int, line: str) -> str:
         if found := _FORBIDDEN.search(line):
@@ -95,11 +95,15 @@ class _Recovery:
         result = self._read(lines)
         if isinstance(result, _Failure) and result.place <= failure.place and not failure.is_at_end:
             return False
-        self.lines, self.result = lines, result
+        self.lines = lines
+        self.result = result
         return True
 
     def _fix_indentation(self) -> None:
-        odd = {number: found[0] for number, line in enumerate(self.lines) if (found := ODD_INDENT.match(line))}
+        odd: dict[int, str] = {}
+        for number, line in enumerate(self.lines):
+            if found := ODD_INDENT.match(line):
+                odd[number] = found[0]
         if odd and not isinstance(self.result, _Failure):
             for first, last in _free_lines(self.result, set()):
                 for number in range(first + 1, last + 1):
@@ -111,8 +115,12 @@ class _Recovery:
         what = "a tab" if indent[column] == "\t" else "a no-break or other special space"
         others = f", and so are {len(odd) - 1} more" if len(odd) > 1 else ""
         self.report.add(number, column, "indentation", f"this line is indented with {what}{others}", "use plain spaces")
-        # A tab's width is unknown: take the one that reads furthest.
-        written, furthest = self.lines, -1
+        self._indent_with_spaces(odd)
+
+    def _indent_with_spaces(self, odd: dict[int, str]) -> None:
+        """Replace the indentation of these lines. A tab gets the width with which the most can be read."""
+        written = self.lines
+        furthest = -1
         for width in (2, 4, 8, 0):
             lines = list(written)
             for number, indent in odd.items():
@@ -120,7 +128,9 @@ class _Recovery:
             result = self._read(lines)
             reach = result.place[0] if isinstance(result, _Failure) else len(lines)
             if reach > furthest:
-                self.lines, self.result, furthest = lines, result, reach
+                self.lines = lines
+                self.result = result
+                furthest = reach
             if reach == len(lines) or self.budget < 0:
                 break
         self.report.shifts = {number: len(self.lines[number]) - len(written[number]) for number in odd}
@@ -144,16 +154,19 @@ class _Recovery:
         if not failure.opener or (number == failure.place[0] and not failure.is_at_end):
             return False
         closer = _CLOSERS[failure.opener]
-        if is_fixed := self._attempt(failure, number, self.lines[number].partition(" #")[0] + closer):
-            message = f"this {failure.opener} is never closed"
-            self.report.add(*failure.context, "syntax", message, f"add the {closer} that ends it")
-        return is_fixed
+        if not self._attempt(failure, number, self.lines[number].partition(" #")[0] + closer):
+            return False
+        message = f"this {failure.opener} is never closed"
+        self.report.add(*failure.context, "syntax", message, f"add the {closer} that ends it")
+        return True
 
     def _fix_colon(self, failure: _Failure) -> bool:
         number = failure.context[0]
         if "expected ':'" not in failure.error.problem:
             # YAML takes the next line for more of the same text, and stumbles only there.
-            number = next((n for n in range(failure.place[0] - 1, -1, -1) if _has_content(self.lines[n])), -1)
+            number = failure.place[0] - 1
+            while number >= 0 and not _has_content(self.lines[number]):
+                number -= 1
             if "mapping values" not in failure.error.problem or number < 0:
                 return False
             if re.search(r":([ \t]|$)|^\s*- ", self.lines[number]):
@@ -171,10 +184,11 @@ class _Recovery:
 
     def _leave_out(self, failure: _Failure) -> None:
         message, hint = self._explain(failure)
+        is_misplaced = self._is_misplaced(failure)
         number, column = failure.context if "quoted scalar" in (failure.error.context or "") else failure.place
         if failure.opener and failure.context[0] < number:
             number, column = failure.context
-        if message == _MISPLACED:
+        if is_misplaced:
             column = _indent(self.lines[number])
         self.report.add(number, column, "syntax", message, hint)
         if "single document" in (failure.error.context or ""):
@@ -182,15 +196,17 @@ class _Recovery:
             self.lines[number:] = [""]
             self.result = self._read(self.lines)
         else:
-            self._blank(number, with_siblings=message == _MISPLACED)
+            self._blank(number, with_siblings=is_misplaced)
 
     def _blank(self, first: int, *, with_siblings: bool) -> None:
         """Leave a line unread, with the block that it opens. Siblings with its wrong indentation are one mistake."""
         if not _has_content(self.lines[first]):
             raise StopChecking
-        indent, opens_block = _indent(self.lines[first]), False
+        indent = _indent(self.lines[first])
+        opens_block = False
         for number in range(first, len(self.lines)):
-            if not _has_content(line := self.lines[number]):
+            line = self.lines[number]
+            if not _has_content(line):
                 continue
             if number == first or (with_siblings and _indent(line) == indent):
                 opens_block = not _WHOLE_ENTRY.match(line)
@@ -200,17 +216,36 @@ class _Recovery:
             self.lines[number] = ""
         self.result = self._read(self.lines)
 
-    def _explain(self, failure: _Failure) -> tuple[str, str]:
-        context, problem, (number, column) = failure.error.context or "", failure.error.problem, failure.place
+    def _is_misplaced(self, failure: _Failure) -> bool:
+        """Whether the failure comes from its line's indentation."""
+        if self._explain_stray_line(failure):
+            return False
+        number, column = failure.place
+        problem = failure.error.problem
+        if "mapping values" in problem:
+            return True
+        begins_line = column == _indent(self.lines[number]) and not failure.opener
+        return begins_line and re.search("sequence entries|<block|<document", problem) is not None
+
+    def _explain_stray_line(self, failure: _Failure) -> tuple[str, str] | None:
+        """The message and the hint for a line that is wrong however it is indented."""
+        context = failure.error.context or ""
         if "single document" in context:
             return "a second document begins here", "keep one definition in a file, and remove this line"
-        if self.lines[number].startswith("```"):
+        if self.lines[failure.place[0]].startswith("```"):
             return "``` marks an example in a text, and is not YAML", "remove this line"
         if "duplicate anchor" in context:
             return "this anchor's name is already taken", "give each anchor a name of its own"
-        begins_line = column == _indent(self.lines[number]) and not failure.opener
-        if "mapping values" in problem or (begins_line and re.search("sequence entries|<block|<document", problem)):
-            return _MISPLACED, "keys that belong together begin in one column, further in than the key above them"
+        return None
+
+    def _explain(self, failure: _Failure) -> tuple[str, str]:
+        """The message and the hint for a failure."""
+        if explanation := self._explain_stray_line(failure):
+            return explanation
+        if self._is_misplaced(failure):
+            hint = "keys that belong together begin in one column, further in than the key above them"
+            return "this line is not indented like those that it belongs with", hint
+        problem = failure.error.problem
         if re.search(r"found '[\]}]'", problem):
             return "this bracket closes nothing", "remove it, or put the whole value in single quotes"
         return f"YAML cannot read this: {problem}", "check the brackets, and put punctuation in single quotes"
@@ -222,7 +257,10 @@ def _free_lines(node: yaml.Node | None, seen: set[int]) -> list[tuple[int, int]]
         return []
     seen.add(id(node))
     if getattr(node, "style", None) or getattr(node, "flow_style", None):
-        first, last = node.start_mark.line, node.end_mark.line - (node.end_mark.column == 0)
+        first = node.start_mark.line
+        last = node.end_mark.line
+        if node.end_mark.column == 0:
+            last -= 1
         return [(first, last)] if last > first else []
     if isinstance(node, yaml.ScalarNode):
         return []

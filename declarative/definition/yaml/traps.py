@@ -38,7 +38,8 @@ def _quote(cause: str, meant: str, otherwise: str = "") -> Trap:
 
 def written(first: yaml.Node, last: yaml.Node, lines: list[str]) -> str:
     """The source from one node to another."""
-    start, end = first.start_mark, last.end_mark
+    start = first.start_mark
+    end = last.end_mark
     part = lines[start.line : end.line + 1]
     part[-1] = part[-1][: end.column]
     part[0] = part[0][start.column :]
@@ -51,25 +52,28 @@ def find(node: yaml.Node, schema: Schema, lines: list[str]) -> Trap | None:
         return _quote("YAML takes a word that begins with ! for a tag", written(node, node, lines))
     if not isinstance(node, yaml.ScalarNode):
         return _brackets(node, schema, lines) if getattr(node, "flow_style", False) else None
-    if node.style == '"' and _ESCAPE.search(source := written(node, node, lines)):
+    source = written(node, node, lines)
+    if node.style == '"' and _ESCAPE.search(source):
         message = "inside double quotes, YAML turns this backslash and its letter into a control character"
         return Trap(message, f"use single quotes: {quoted(source[1:-1])}")
     if node.style in ("|", ">") and not node.value.strip():
         return _quote(f"YAML takes {node.style} for the start of text on the lines below", node.style)
     if node.style or value_types.pick(schema, "") is None:
         return None
-    if not node.value and (source := written(node, node, lines)).startswith("&"):
+    if not node.value and source.startswith("&"):
         return _quote("YAML takes a word that begins with & for an anchor", source)
-    if curly := _CURLY.match(node.value + lines[node.end_mark.line][node.end_mark.column :]):
+    rest = lines[node.end_mark.line][node.end_mark.column :]
+    if curly := _CURLY.match(node.value + rest):
         found = Trap("curly quotes are not quotes to YAML", f"use straight ones: {quoted(curly[1])}")
         return found if allows(schema, SELECTOR) or allows(schema, EXPRESSION) else found._replace(certain=False)
-    return _comment(node, schema, lines[node.end_mark.line][node.end_mark.column :])
+    return _comment(node, schema, rest)
 
 
 def _comment(node: yaml.ScalarNode, schema: Schema, rest: str) -> Trap | None:
     if not (gap := _HASH.match(rest)):
         return None
-    value, after = node.value, rest[gap.end() :].rstrip()
+    value = node.value
+    after = rest[gap.end() :].rstrip()
     meant = (value + rest[: gap.end()] + _NOTE.sub("", after)).strip()
     found = _quote("YAML takes the # and all after it for a comment", meant, "; or put a space after a comment's #")
     if (
@@ -89,7 +93,9 @@ def _comment(node: yaml.ScalarNode, schema: Schema, rest: str) -> Trap | None:
         return None
     if allows(schema, REGEX) or allows(schema, HEADING):
         return found
-    return found._replace(certain=False) if after and not after[0].isalpha() and after[0] != "#" else None
+    if after and not after[0].isalpha() and after[0] != "#":
+        return found._replace(certain=False)
+    return None
 
 
 def _brackets(node: yaml.Node, schema: Schema, lines: list[str]) -> Trap | None:

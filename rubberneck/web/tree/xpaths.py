@@ -2,7 +2,8 @@
 
 import re
 from dataclasses import dataclass
-from difflib import get_close_matches
+
+from rubberneck.spelling import nearest
 
 _NAME = r"[^\W\d][\w.-]*+"
 _TOKEN = re.compile(
@@ -153,8 +154,8 @@ def _check_call(level: _Level, *, empty: bool) -> None:
     if not (name := level.function):
         return
     if name not in _FUNCTIONS:
-        close = get_close_matches(name, _FUNCTIONS, 1, 0.8)
-        raise ValueError(f"XPath 1.0 has no function {name}()" + (f"; did you mean {close[0]}()?" if close else ""))
+        close = nearest(name, _FUNCTIONS, 0.8)
+        raise ValueError(f"XPath 1.0 has no function {name}()" + (f"; did you mean {close}()?" if close else ""))
     least, most = _FUNCTIONS[name]
     given = 0 if empty else level.commas + 1
     if not least <= given <= most:
