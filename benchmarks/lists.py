@@ -21,9 +21,9 @@ from tempfile import TemporaryDirectory
 from urllib.parse import unquote
 
 from declarative import compile_site
+from declarative.app import Site
 from declarative.authoring.infer.locations import fold
 from declarative.authoring.init import Example, Source, draft
-from declarative.authoring.repair import propose
 from rubberneck.errors import RubberneckError
 from tests.support.server import Web
 
@@ -95,7 +95,7 @@ def score_repair(folder, row, verbose):
         web["/"] = page.response.text
         before = rows()
         web["/"] = renamed(page.response.text)
-        proposal = propose(SITE, {}, {})
+        proposal = Site(SITE).repair()
         if verbose:
             print(*proposal.findings, sep="\n")
         proposal.write()

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from declarative.cli import doctor, main
+from declarative.app import installation
+from declarative.cli import main
 from rubberneck import system
 from rubberneck.downloader.http import proxies
 
@@ -82,12 +83,12 @@ def test_a_command_imports_no_library_that_it_does_not_use(args, unneeded):
 def test_doctor_says_what_is_there_and_how_to_add_the_rest(monkeypatch, tmp_path, receipt, command):
     def version(package):
         if package == "redis":
-            raise doctor.PackageNotFoundError
+            raise installation.PackageNotFoundError
         return "9.9"
 
     Path(receipt).touch()
     monkeypatch.setattr(sys, "prefix", str(tmp_path))
-    monkeypatch.setattr(doctor, "version", version)
+    monkeypatch.setattr(installation, "version", version)
     rows = {line[:16].strip(): line[16:] for line in CliRunner().invoke(main, ["doctor"]).output.splitlines()}
     assert rows["Extra postgres"] == "psycopg 9.9" and sys.executable in rows["Python"] and rows["Browser"]
     assert all(word in rows["Extra cluster"] for word in ("missing", command, "pika>=", "redis>="))

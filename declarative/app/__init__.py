@@ -7,27 +7,82 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from declarative.app.definitions import ChangedOnDisk as ChangedOnDisk
+    from declarative.app.definitions import SavedText as SavedText
+    from declarative.app.definitions import check as check
+    from declarative.app.definitions import find_definitions as find_definitions
+    from declarative.app.definitions import is_definition_name as is_definition_name
+    from declarative.app.definitions import is_within as is_within
+    from declarative.app.definitions import read as read
+    from declarative.app.definitions import read_seconds as read_seconds
+    from declarative.app.definitions import save as save
+    from declarative.app.drafting import draft as draft
+    from declarative.app.drafting import examples_of as examples_of
+    from declarative.app.drafting import file_name_for as file_name_for
+    from declarative.app.drafting import starting_text as starting_text
     from declarative.app.faults import Fault as Fault
     from declarative.app.faults import fault_of as fault_of
+    from declarative.app.installation import installed_parts as installed_parts
     from declarative.app.process import RunProcess as RunProcess
     from declarative.app.several import vars_by_site as vars_by_site
     from declarative.app.site import Site as Site
     from declarative.app.stored import ListedRun as ListedRun
     from declarative.app.stored import UnreadableRun as UnreadableRun
+    from declarative.authoring.init import Draft as Draft
+    from declarative.authoring.recording.differences import Difference as Difference
+    from declarative.authoring.recording.folder import RecordedPage as RecordedPage
+    from declarative.authoring.repair import Proposal as Proposal
+    from declarative.authoring.trial.trial import FailedTrial as FailedTrial
+    from declarative.authoring.trial.trial import Trial as Trial
+    from declarative.client.parsing import Link as Link
+    from declarative.definition import DefinitionError as DefinitionError
+    from declarative.definition import Diagnostic as Diagnostic
+    from declarative.definition import schema as schema
+    from declarative.practice import PracticeSite as PracticeSite
+    from declarative.practice import books_definition as books_definition
     from declarative.runs.findings import Finding as Finding
     from declarative.runs.options import Mode as Mode
     from declarative.runs.options import RunOptions as RunOptions
     from declarative.runs.result import Result as Result
+    from rubberneck.files import write_bytes as write_bytes
+    from rubberneck.logger import printable as printable
+    from rubberneck.model import Note as Note
+    from rubberneck.registry import suggest as suggest
 
 _EXPORTS = {
+    "declarative.app.definitions": (
+        "ChangedOnDisk",
+        "SavedText",
+        "check",
+        "find_definitions",
+        "is_definition_name",
+        "is_within",
+        "read",
+        "read_seconds",
+        "save",
+    ),
+    "declarative.app.drafting": ("draft", "examples_of", "file_name_for", "starting_text"),
     "declarative.app.faults": ("Fault", "fault_of"),
+    "declarative.app.installation": ("installed_parts",),
     "declarative.app.process": ("RunProcess",),
     "declarative.app.several": ("vars_by_site",),
     "declarative.app.site": ("Site",),
     "declarative.app.stored": ("ListedRun", "UnreadableRun"),
+    "declarative.authoring.init": ("Draft",),
+    "declarative.authoring.recording.differences": ("Difference",),
+    "declarative.authoring.recording.folder": ("RecordedPage",),
+    "declarative.authoring.repair": ("Proposal",),
+    "declarative.authoring.trial.trial": ("FailedTrial", "Trial"),
+    "declarative.client.parsing": ("Link",),
+    "declarative.definition": ("DefinitionError", "Diagnostic", "schema"),
+    "declarative.practice": ("PracticeSite", "books_definition"),
     "declarative.runs.findings": ("Finding",),
     "declarative.runs.options": ("Mode", "RunOptions"),
     "declarative.runs.result": ("Result",),
+    "rubberneck.files": ("write_bytes",),
+    "rubberneck.logger": ("printable",),
+    "rubberneck.model": ("Note",),
+    "rubberneck.registry": ("suggest",),
 }
 
 

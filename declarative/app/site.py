@@ -30,6 +30,10 @@ from rubberneck.system import shell_word
 
 if TYPE_CHECKING:
     from declarative.app.changes import Delivery, History
+    from declarative.authoring.recording.comparison import Comparison
+    from declarative.authoring.recording.record import Recorded
+    from declarative.authoring.repair import Proposal
+    from declarative.authoring.trial.trial import FailedTrial, Trial
     from declarative.watch.store import Change
     from rubberneck.cluster import Worker
 
@@ -68,6 +72,11 @@ class Site:
 
     # What it is
 
+    @property
+    def rules(self) -> Definition:
+        """The definition, for what cannot be done with a Python spider. The loader refuses one of those."""
+        return self.definition or self._load()
+
     @cached_property
     def secrets(self) -> Secrets:
         return Secrets(secrets_of(self.definition)) if self.definition else self._plan.secrets
@@ -91,6 +100,23 @@ class Site:
     def folder(self) -> Path:
         """Where its runs are kept."""
         return self._stored().folder.path
+
+    @property
+    def state_dir(self) -> Path:
+        return Path(self._source.settings.state_dir)
+
+    @property
+    def address(self) -> str:
+        """Its first start URL as it is written, but for any secret in it."""
+        written = (start.request.url.text for start in self.rules.start_urls if start.request.url)
+        return self.secrets.mask(next(written, ""))
+
+    def programs(self) -> list[str]:
+        """List the Python and the browser programs that it names, which can do anything that its user can."""
+        rules = self.rules
+        downloader = rules.components.downloader
+        named = (rules.python, rules.settings.chromium, downloader and downloader.options.get("chromium"))
+        return [str(program) for program in named if program]
 
     def files_read(self, at: datetime | None = None) -> list[Path]:
         """The files of this machine that a run reads, if it begins `at` that time or now."""
@@ -120,6 +146,37 @@ class Site:
         if self.definition is None:
             raise UsageError(f"{self.path} is a Python spider, and only a definition can be explained")
         return outline(self.definition)
+
+    # Checking and mending it
+
+    def try_page(
+        self, url_or_file: str | None = None, page_type: str | None = None, *, screenshot: bool = False
+    ) -> "Trial | FailedTrial":
+        """Read one page: a URL, a saved file, a page of that type, or else the first start URL."""
+        from declarative.authoring.trial.trial import try_page
+
+        return try_page(self.rules, url_or_file, page_type, screenshot=screenshot)
+
+    def record(self, pages: int) -> "Recorded":
+        """Save so many pages of each page type with their items and links, for `test` and `repair`."""
+        from declarative.authoring.recording.record import record
+
+        return record(self.rules, pages, self._vars, self._overrides)
+
+    def test(self) -> "Comparison":
+        """Read its recordings by its file's rules, without the network."""
+        from declarative.authoring.recording.comparison import compare
+
+        return compare(self.rules)
+
+    def repair(self, *, guess: bool = False) -> "Proposal":
+        """Propose new selectors for its file. Nothing is changed before the proposal's `write`."""
+        from declarative.authoring.repair import propose
+
+        def load_text(text: str) -> Definition:
+            return load(self.path, vars=self._vars, overrides=self._overrides, text=text)
+
+        return propose(self.rules, load_text, guess=guess)
 
     # Running it
 

@@ -2,15 +2,30 @@
 
 from declarative.app.site import Site
 from declarative.app.stored import ListedRun, UnreadableRun
+from declarative.client.client import explained
 from declarative.runs.options import Mode
 from declarative.runs.result import Result
 from declarative.runs.wording import advice, terminal
 from declarative.runs.wording.numbers import counted, span
 from declarative.runs.wording.sentences import message
+from declarative.runs.wording.terminal import HEADINGS
 from rubberneck.export import STANDARD_OUTPUT
 from rubberneck.logger import printable
+from rubberneck.system import shell_word
 
-__all__ = ["closing_words", "counted", "describe", "exported", "listed", "message", "printable", "span"]
+__all__ = [
+    "HEADINGS",
+    "closing_words",
+    "counted",
+    "describe",
+    "explained",
+    "exported",
+    "listed",
+    "message",
+    "printable",
+    "shell_word",
+    "span",
+]
 
 
 def describe(result: Result, examples: int = 3) -> list[str]:

@@ -1,1 +1,30 @@
-"""Writing, checking and mending a definition: `try`, `init`, `record`, `test` and `repair`."""
+"""Writing, checking and mending a definition: `try`, `init`, `record`, `test`, `repair`, and the studio's builder.
+
+The names here are the builder's, which keeps pages open between requests. The rest is reached through
+`declarative.app`. Each is imported at first use, so that one tool does not pay for another.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from declarative.authoring.builder.actions import perform
+    from declarative.authoring.builder.editor import Editor
+    from declarative.authoring.builder.preview import cell, preview
+    from declarative.authoring.builder.session import Session, with_scheme
+
+__all__ = ["Editor", "Session", "cell", "perform", "preview", "with_scheme"]
+_MODULES = {
+    "Editor": "editor",
+    "Session": "session",
+    "cell": "preview",
+    "perform": "actions",
+    "preview": "preview",
+    "with_scheme": "session",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'declarative.authoring' has no attribute '{name}'")
+    return getattr(import_module(f"declarative.authoring.builder.{_MODULES[name]}"), name)

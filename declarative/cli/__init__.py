@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from declarative import app
 from declarative.cli.options import VERBOSE
 from rubberneck.errors import RubberneckError, UsageError, as_request_error
 from rubberneck.version import VERSION
@@ -48,9 +49,7 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
-            from rubberneck.registry import suggest
-
-            ctx.fail(f"unknown command '{cmd_name}'; {suggest(cmd_name, _COMMANDS)}")
+            ctx.fail(f"unknown command '{cmd_name}'; {app.suggest(cmd_name, _COMMANDS)}")
         module = import_module(f"declarative.cli.{_COMMANDS[cmd_name][0]}")
         commands = (value for value in vars(module).values() if isinstance(value, click.Command))
         return next(command for command in commands if command.name == cmd_name)
@@ -77,8 +76,6 @@ class _Commands(click.Group):
 
 def report_error(error: Exception, *, verbose: bool, mask: Callable[[str], str] = str) -> int:
     """Show an error that ends a command, and give the exit status for it."""
-    from rubberneck.logger import printable
-
     if isinstance(error, RubberneckError):
         message = str(error) if hasattr(error, "diagnostics") else f"error: {error}"
     elif verbose:
@@ -87,9 +84,9 @@ def report_error(error: Exception, *, verbose: bool, mask: Callable[[str], str] 
         message = "".join(format_exception(error))
     else:
         message = f"error: {as_request_error(error)}"
-    # An exception may quote a page. A definition's own tabs stay, for the marks under them.
+    # An exception may quote a page. A definition's own tabs stay, for the carets under them.
     lines = mask(message).rstrip().split("\n")
-    click.echo("\n".join("\t".join(map(printable, line.split("\t"))) for line in lines), err=True)
+    click.echo("\n".join("\t".join(map(app.printable, line.split("\t"))) for line in lines), err=True)
     return 2 if isinstance(error, UsageError) else 1
 
 

@@ -8,10 +8,8 @@ from urllib.request import getproxies
 
 import click
 
-from declarative.app import RunOptions, Site
+from declarative.app import PracticeSite, RunOptions, Site, books_definition, save
 from declarative.cli.run import Runner
-from declarative.practice import PracticeSite, books_definition
-from rubberneck import files
 from rubberneck.errors import UsageError
 
 _DEFINITION = Path("books.yaml")
@@ -63,7 +61,7 @@ def _output() -> str:
 def _leave_definition() -> str:
     lead = f"{_DEFINITION} was here already, and is as it was."
     if not _DEFINITION.exists():
-        files.write_text(_DEFINITION, books_definition())
+        save(_DEFINITION, books_definition())
         lead = f"The definition is in {_DEFINITION}, for you to edit."
     no_proxy = " --set proxy=" if getproxies().keys() & {"http", "all"} else ""
     return (

@@ -1,22 +1,14 @@
 """The `init` command."""
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
 
-from declarative.authoring.init import Draft, Example, Source, draft
+from declarative.app import Draft, draft, examples_of, is_definition_name, save, words
 from declarative.cli.options import set_option, verbose_option
-from declarative.client.saved import NOWHERE
-from declarative.extract.select.text import collapse
-from declarative.runs.wording.numbers import counted
-from rubberneck import files
 from rubberneck.errors import UsageError
-from rubberneck.logger import printable
-from rubberneck.system import shell_word
-from rubberneck.web import urls
 
 _SHOWN_ITEMS = 3
 _SHOWN_LENGTH = 100
@@ -71,70 +63,50 @@ def init(
     For example: init https://books.toscrape.com
     To choose the fields: init https://books.toscrape.com -e 'title=A Light in the Attic' -e price=51.77
     """
-    wanted = _examples(examples, also, unwanted, as_text)
-    if wanted and number:
-        raise UsageError("the examples say which list is meant, so leave out either --list or -e")
+    wanted = examples_of(_pairs("-e", examples), _pairs("--also", also), _pairs("--not", unwanted), keep_text=as_text)
     if site:
-        _check_target(site, force)
-    with Source(pages, overrides) as source:
-        if detail and source.is_saved:
-            raise UsageError(
-                "--detail opens the items' links, and a saved file makes no request; give the page's address"
-            )
-        read = source.read()
-        site = site or _named_after(read[0].response.url, pages[0])
-        _check_target(site, force)
-        drafted = draft(site, read, source, wanted, number=number, detail=detail, keep_text=as_text)
-    _check_target(site, force)
-    files.write_text(site, drafted.text)
+        _free(site, force)
+    drafted = draft(
+        pages,
+        wanted,
+        choose_path=lambda suggested: _free(site or suggested, force),
+        number=number,
+        detail=detail,
+        keep_text=as_text,
+        overrides=overrides,
+    )
+    save(_free(drafted.path, force), drafted.text)
     click.echo(drafted.text)
-    click.echo("\n".join(map(printable, _findings(drafted, site, len(read)))), err=True)
+    click.echo("\n".join(map(words.printable, _report(drafted))), err=True)
 
 
-def _examples(words: Sequence[str], also: Sequence[str], unwanted: Sequence[str], as_text: bool) -> list[Example]:
-    values, more, fewer = _by_name("-e", words), _by_name("--also", also), _by_name("--not", unwanted)
-    for name in (more | fewer).keys() - values.keys():
-        raise UsageError(f"--also and --not need an example of the same name; add -e '{printable(name)}=VALUE'")
-    return [
-        Example(name, several, as_text, also=more.get(name, ()), unwanted=fewer.get(name, ()))
-        for name, several in values.items()
-    ]
-
-
-def _by_name(option: str, words: Sequence[str]) -> dict[str, tuple[str, ...]]:
-    values: dict[str, tuple[str, ...]] = {}
-    for word in words:
-        name, _, value = map(collapse, word.partition("="))
-        if not (name and value):
+def _pairs(option: str, given: Sequence[str]) -> list[tuple[str, str]]:
+    pairs = []
+    for word in given:
+        name, _, value = word.partition("=")
+        if not (name.strip() and value.strip()):
             hint = f"as in {option} 'title=A Light in the Attic'"
-            raise UsageError(f"{option} '{printable(word)}' should be NAME=VALUE, {hint}")
-        if name.startswith("_"):
-            raise UsageError(f"a field whose name begins with _ is not written out; rename '{printable(name)}'")
-        values[name] = (*values.get(name, ()), value)
-    return values
+            raise UsageError(f"{option} '{words.printable(word)}' should be NAME=VALUE, {hint}")
+        pairs.append((name, value))
+    return pairs
 
 
-def _named_after(url: str, given: str) -> Path:
-    """`www.teashop.example` gives teashop.yaml. A saved page that names no site gives its own name."""
-    host = urls.split(url).hostname
-    name = re.sub(r"^www\.|(?:\.com?|\.org|\.ac|\.gov)?\.[^.]+$", "", host) if re.fullmatch("[^:]*[a-z]", host) else ""
-    return Path((re.sub(r"\W+", "-", Path(given).stem if url == NOWHERE else name).strip("-") or "site") + ".yaml")
-
-
-def _check_target(site: Path, force: bool) -> None:
-    if site.suffix.lower() not in (".yaml", ".yml"):
+def _free(site: Path, force: bool) -> Path:
+    """Give the path back if the definition may be written there."""
+    if not is_definition_name(site):
         raise UsageError(f"-o names the definition to write, so it should end in .yaml; '{site}' does not")
     if site.exists() and not force:
         raise UsageError(f"{site} already exists; choose another name, or add --force to replace it")
+    return site
 
 
-def _findings(drafted: Draft, site: Path, pages: int) -> Iterator[str]:
+def _report(drafted: Draft) -> Iterator[str]:
     items = drafted.items
     if drafted.lists:
         yield "Lists on the page (take one with --list N):"
         yield from (f"  {number}. {line}" for number, line in enumerate(drafted.lists, 1))
         yield ""
-    yield f"It finds {counted(len(items), 'item')} on {counted(pages, 'page')}:"
+    yield f"It finds {words.counted(len(items), 'item')} on {words.counted(drafted.pages, 'page')}:"
     for item in items[:_SHOWN_ITEMS]:
         yield ""
         for name, value in item.items():
@@ -142,8 +114,8 @@ def _findings(drafted: Draft, site: Path, pages: int) -> Iterator[str]:
             yield f"  {name}: {text if len(text) <= _SHOWN_LENGTH else text[:_SHOWN_LENGTH] + '...'}"
     yield ""
     yield from (f"Doubt: {doubt}." for doubt in drafted.doubts)
-    if drafted.page_type.each and not drafted.page_type.next:
+    if drafted.lacks_next_link:
         yield "No link to a next page was found."
-    if NOWHERE in drafted.text:
+    if not drafted.has_address:
         yield "The saved page does not say where it came from: put its address under start_urls."
-    yield f"Wrote {site}. Next: rubberneck-yaml run {shell_word(site)}"
+    yield f"Wrote {drafted.path}. Next: rubberneck-yaml run {words.shell_word(drafted.path)}"

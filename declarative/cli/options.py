@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from declarative import app
 from rubberneck.errors import UsageError
 
 # Where `-v` is noted in the context's `meta`, for whoever shows an error.
@@ -25,10 +26,8 @@ def pairs(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -
 
 def seconds(ctx: click.Context, option: click.Parameter, given: str | None) -> float | None:
     """A callback that reads a length of time, as the settings write one."""
-    from declarative.definition import read_settings
-
     try:
-        return None if given is None else read_settings({"timeout": given}).timeout
+        return None if given is None else app.read_seconds(given)
     except UsageError:
         raise click.BadParameter(f"'{given}' should be a time above 0, such as 30s, 10m, 2h or 7d") from None
 
@@ -37,7 +36,10 @@ def _expand(ctx: click.Context, argument: click.Parameter, given: tuple[str, ...
     """Windows' shells leave patterns to the program. One that matches nothing stays, to be named as missing."""
     names = []
     for word in map(os.path.expanduser, given):
-        names += [word] if os.path.lexists(word) else sorted(glob(word)) or [word]  # noqa: PTH207 (may be absolute)
+        if os.path.lexists(word):
+            names.append(word)
+        else:
+            names += sorted(glob(word)) or [word]  # noqa: PTH207 (may be absolute)
     return [Path(name) for name in names]
 
 

@@ -1,21 +1,21 @@
 """The commands `record` and `test`."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 import click
 
-from declarative.authoring.recording import differences
-from declarative.authoring.recording.folder import Recording, folder_of, read_folder
-from declarative.authoring.recording.record import record as record_site
-from declarative.authoring.recording.replay import replay
+from declarative.app import Difference, RecordedPage, Site, words
 from declarative.cli import report_error
 from declarative.cli.options import set_option, sites_argument, var_option, verbose_option
-from declarative.definition import load
-from declarative.runs.wording.numbers import counted
 from rubberneck.errors import RubberneckError
-from rubberneck.logger import printable
-from rubberneck.system import shell_word
+
+_MOST_PER_SUBJECT = 3
+# How much of a long value is shown, and how much of that comes before the place where the two part.
+_WIDTH = 160
+_LEAD = 30
 
 
 @click.command()
@@ -26,13 +26,13 @@ from rubberneck.system import shell_word
 @verbose_option
 def record(site: Path, pages: int, vars: dict[str, str], overrides: dict[str, str], verbose: bool) -> None:
     """Save a few pages of each page type with their items and links, for `test` and `repair`."""
-    recorded = record_site(site, pages, vars, overrides)
-    for one in recorded.recordings:
-        _say(f"{one.name}: {_totals([one])} from {one.response.url}")
+    recorded = Site(site, vars=vars, overrides=overrides).record(pages)
+    for page in recorded.pages:
+        _say(f"{page.name}: {_totals([page])} from {page.url}")
     for warning in recorded.warnings:
         _say(warning)
-    _say(f"Recorded {counted(len(recorded.recordings), 'page')} in {recorded.folder}.")
-    _say(f"To check the definition against them: rubberneck-yaml test {shell_word(site)}")
+    _say(f"Recorded {words.counted(len(recorded.pages), 'page')} in {recorded.folder}.")
+    _say(f"To check the definition against them: rubberneck-yaml test {words.shell_word(site)}")
 
 
 @click.command()
@@ -52,37 +52,66 @@ def test(ctx: click.Context, sites: list[Path], verbose: bool) -> None:
 
 
 def _test(site: Path, verbose: bool) -> int:
-    definition, folder = load(site), folder_of(site)
-    found = read_folder(folder)
-    if found is None or not found[1]:
-        raise RubberneckError(f"{site} has no recordings; make some with: rubberneck-yaml record {shell_word(site)}")
-    run, pages = found
-    failed = 0
-    for recording, outcome in zip(pages, replay(site, run, pages), strict=True):
-        if different := differences.differences(recording, outcome):
-            failed += 1
-            _show(f"{folder / recording.name} ({recording.response.url})")
-            if recording.is_edited:
-                _show("  this file was edited or damaged after it was recorded")
-            for line in differences.lines(different, everything=verbose):
-                _show(f"  {line}")
-    for name in [name for name in definition.pages if all(page.page_type != name for page in pages)]:
+    comparison = Site(site).test()
+    for page in comparison.pages:
+        if page.name not in comparison.differences:
+            continue
+        _show(f"{comparison.folder / page.name} ({page.url})")
+        if page.is_edited:
+            _show("  this file was edited or damaged after it was recorded")
+        for line in _lines(comparison.differences[page.name], everything=verbose):
+            _show(f"  {line}")
+    for name in comparison.unrecorded:
         _show(f"{site}: the page type '{name}' has no recording, and was not checked.")
-    if failed:
-        _show(f"{site}: differences on {failed} of {counted(len(pages), 'page')}. If you meant them, record again.")
-    else:
-        _show(f"{site}: {counted(len(pages), 'page')} as recorded, with {_totals(pages)}.")
-    return 1 if failed else 0
+    pages = words.counted(len(comparison.pages), "page")
+    if comparison.differences:
+        _show(f"{site}: differences on {len(comparison.differences)} of {pages}. If you meant them, record again.")
+        return 1
+    _show(f"{site}: {pages} as recorded, with {_totals(comparison.pages)}.")
+    return 0
 
 
-def _totals(pages: Sequence[Recording]) -> str:
-    items, links = sum(len(page.items) for page in pages), sum(len(page.links) for page in pages)
-    return f"{counted(items, 'item')} and {counted(links, 'link')}"
+def _lines(differences: Sequence[Difference], *, everything: bool) -> Iterator[str]:
+    counts: Counter[str] = Counter()
+    for difference in differences:
+        counts[difference.subject] += 1
+        if not everything and counts[difference.subject] > _MOST_PER_SUBJECT:
+            continue
+        was, now = difference.was, difference.now
+        if not everything:
+            was, now = _excerpts(was, now)
+        yield difference.place
+        if was:
+            yield f"  recorded: {was}"
+        if now:
+            yield f"  now:      {now}"
+    for subject, count in counts.items():
+        if not everything and count > _MOST_PER_SUBJECT:
+            yield f"{subject}: {count - _MOST_PER_SUBJECT:,} more, which -v shows"
+
+
+def _excerpts(was: str, now: str) -> tuple[str, str]:
+    """Cut long values, from shortly before the place where they part."""
+    same = next((place for place, (old, new) in enumerate(zip_longest(was, now)) if old != new), 0)
+    start = max(0, same - _LEAD) if max(len(was), len(now)) > _WIDTH else 0
+
+    def cut(text: str) -> str:
+        before = "..." if start else ""
+        after = "..." if len(text) > start + _WIDTH else ""
+        return before + text[start : start + _WIDTH] + after
+
+    return cut(was), cut(now)
+
+
+def _totals(pages: Sequence[RecordedPage]) -> str:
+    items = sum(page.items for page in pages)
+    links = sum(page.links for page in pages)
+    return f"{words.counted(items, 'item')} and {words.counted(links, 'link')}"
 
 
 def _say(line: str) -> None:
-    click.echo(printable(line), err=True)
+    click.echo(words.printable(line), err=True)
 
 
 def _show(line: str) -> None:
-    click.echo(printable(line))
+    click.echo(words.printable(line))

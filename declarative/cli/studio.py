@@ -10,7 +10,7 @@ import click
 
 from declarative.studio.folder import definition_path
 from declarative.studio.server import serve
-from rubberneck.files import naming_errors
+from rubberneck.errors import OutputError
 
 
 @click.command()
@@ -21,10 +21,14 @@ from rubberneck.files import naming_errors
 def studio(site: Path | None, port: int, no_open: bool, practice: bool) -> None:
     """Build a definition in your browser, by pointing and clicking. SITE may be new."""
     if site and not site.is_relative_to(Path.cwd()):
-        with naming_errors(f"open the folder {site.parent}"):
+        try:
             os.chdir(site.parent)
+        except OSError as error:
+            raise OutputError(f"cannot open the folder {site.parent}: {error.strerror}") from error
     name = definition_path(str(site.relative_to(Path.cwd()))).as_posix() if site else ""
-    screen = "#practice" if practice else f"#build/{quote(name)}" if name else ""
+    screen = f"#build/{quote(name)}" if name else ""
+    if practice:
+        screen = "#practice"
 
     def announce(address: str) -> None:
         click.echo(f"The studio is at {address}{screen} (Ctrl-C stops it)")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from declarative import definition
+from declarative import app
 from declarative.cli.options import set_option, sites_argument, var_option
 
 
@@ -24,7 +24,7 @@ def validate(
     """Check definitions, without the network."""
     everything = []
     for site in sites:
-        diagnostics = definition.check(site, vars=vars, overrides=overrides)
+        diagnostics = app.check(site, vars=vars, overrides=overrides)
         everything += diagnostics
         if format == "text":
             click.echo("\n".join([*map(str, diagnostics), f"{site}: {_verdict(diagnostics)}"]))
@@ -33,13 +33,13 @@ def validate(
     ctx.exit(2 if any(found.severity == "error" for found in everything) else 0)
 
 
-def _verdict(diagnostics: list[definition.Diagnostic]) -> str:
+def _verdict(diagnostics: list[app.Diagnostic]) -> str:
     counts = {kind: sum(found.severity == kind for found in diagnostics) for kind in ("error", "warning")}
-    parts = [f"{count} {kind}{'s' * (count > 1)}" for kind, count in counts.items() if count]
+    parts = [f"{count} {kind}{'s' if count > 1 else ''}" for kind, count in counts.items() if count]
     return ", ".join(parts if counts["error"] else ["valid", *parts])
 
 
 @click.command()
 def schema() -> None:
     """Print the JSON Schema of definitions, for editors."""
-    click.echo(json.dumps(definition.schema(), indent=2))
+    click.echo(json.dumps(app.schema(), indent=2))

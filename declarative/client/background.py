@@ -26,9 +26,9 @@ class BackgroundCrawl:
         """`components` are those of a run."""
         self._spider = _QueueSpider()
         middlewares = [
-            one
-            for one in components["downloader_middlewares"]
-            if not (isinstance(one, ComponentSpec) and one.name in _WRITE_TO_DISK)
+            middleware
+            for middleware in components["downloader_middlewares"]
+            if not (isinstance(middleware, ComponentSpec) and middleware.name in _WRITE_TO_DISK)
         ]
         self._engine = Engine(
             self._spider,
@@ -90,12 +90,12 @@ class _QueueSpider(Spider):
 
     def answer(self, request: Request, exception: BaseException | None) -> None:
         response, skip, self.skip = self._responses.pop(request.purpose, None), self.skip, None
-        outcome = (
+        answer = (
             as_request_error(exception)
             if exception
             else response or skip or RequestError("no answer", id="no-response")
         )
-        self._answers.pop(request.purpose).set_result(outcome)
+        self._answers.pop(request.purpose).set_result(answer)
 
 
 class _Scheduler(MemoryScheduler):

@@ -33,7 +33,16 @@ from rubberneck.web import urls
 
 _HOST_FIRST = re.compile(r"[\w-]+(?:\.[\w-]+)+(?::\d+)?/|www\.")
 # How many requests of each start entry are compared with a given URL, and how many sitemaps are read for pages.
-_MOST_COMPARED, _MOST_SITEMAPS = 1000, 20
+_MOST_COMPARED = 1000
+_MOST_SITEMAPS = 20
+
+
+class FetchError(RubberneckError):
+    """A page that was needed could not be had. `id` is that of the request's failure."""
+
+    def __init__(self, message: str, id: str) -> None:
+        super().__init__(message)
+        self.id = id
 
 
 def is_url(url_or_file: str) -> bool:
@@ -71,8 +80,9 @@ class Client:
         """One page, as a start URL of this page type. By default that is its start URL's, else the first."""
         if not is_url(url_or_file):
             return self._saved(url_or_file, page_type)
+        url = url_or_file.strip()
         try:
-            urls.split(url := url_or_file.strip())
+            urls.split(url)
         except urls.BadUrl as error:
             raise UsageError(str(error)) from error
         return self.get_request(self._request_for(url, page_type))
@@ -86,13 +96,13 @@ class Client:
         """As `fetch`, for one request that has to succeed."""
         (answer,) = self.fetch([request])
         if isinstance(answer, RequestError):
-            raise RubberneckError(self.secrets.mask(f"cannot fetch {explained(request.url, answer)}"))
+            raise FetchError(self.secrets.mask(f"cannot fetch {explained(request.url, answer)}"), answer.id)
         return answer
 
     def fetch(self, requests: Sequence[Request]) -> list[Response | RequestError]:
         """In order. What a run would not parse is an error: a status that is not 2xx, or a body that is no page."""
         try:
-            answers = self._crawl.download([one.replace(home=one.home or self._home(one)) for one in requests])
+            answers = self._crawl.download([self._with_home(request) for request in requests])
         except RubberneckError as error:
             error.args = (self.secrets.mask(str(error)),)
             raise
@@ -166,8 +176,11 @@ class Client:
         for index in range(len(self._definition.start_urls) if self._definition else 0):
             # A page that is given by hand has no need of the list of start URLs.
             with suppress(UsageError):
-                found += (one for one in islice(self._written_starts(index), _MOST_COMPARED) if one.origin)
+                found += (start for start in islice(self._written_starts(index), _MOST_COMPARED) if start.origin)
         return found
+
+    def _with_home(self, request: Request) -> Request:
+        return request.replace(home=request.home or self._home(request))
 
     def _home(self, request: Request) -> str:
         """The definition's headers and passwords go to a request's home, so another site must not become that."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from declarative.compiler import Compiled
@@ -46,6 +46,10 @@ class Parsed:
         """The items as JSON. If they are of several types, each has a `_type`."""
         several = len({item.type for item in self.items}) > 1
         return [codec.plain({"_type": item.type, **item} if several else item) for item in self.items]
+
+    def own_notes(self) -> list[Note]:
+        """List the notes as they are shown beside this one page, where its page type's name goes without saying."""
+        return [replace(note, reason=note.reason.removeprefix(f"{self.page_type.name}: ")) for note in self.notes]
 
 
 class Parser:
@@ -123,7 +127,10 @@ def _rules(parsed: Parsed) -> dict[str, list[tuple[str, int]]]:
 
 
 def _name(rule: LinkRule, page_type: PageType) -> tuple[str, int]:
-    return next((("follow", number) for number, one in enumerate(page_type.follow, 1) if one is rule), ("next", 0))
+    for number, follow in enumerate(page_type.follow, 1):
+        if follow is rule:
+            return "follow", number
+    return "next", 0
 
 
 class _KeepingReader(Reader):

@@ -41,10 +41,13 @@ class Document:
         self._given = given
         self._base_url: str | None = None
 
-    def note(self, kind: NoteKind, reason: str, example: Any = "", *, id: str, field: str = "") -> None:
+    def note(
+        self, kind: NoteKind, reason: str, example: Any = "", *, id: str, field: str = "", selector: str = ""
+    ) -> None:
         text = as_text(example)[:_EXAMPLE_LENGTH].encode("utf-8", "replace").decode()
         reason = f"{self.page_type}: {reason}"
-        self.notes.append(Note(kind=kind, id=id, reason=reason, field=field, example=text, url=self.response.url))
+        url = self.response.url
+        self.notes.append(Note(kind=kind, id=id, reason=reason, field=field, selector=selector, example=text, url=url))
 
     def placeholders(self, values: Mapping[str, Any]) -> Mapping[str, Any]:
         """These values, laid over the page's."""

@@ -87,6 +87,7 @@ class ItemReader:
                         "unmatched",
                         f"'{name}' found nothing with '{describe(selection)}'",
                         id="field-unmatched",
+                        selector=describe(selection),
                         field=name,
                     )
         if not found.seen and (advice := self._advice(document)):
@@ -116,7 +117,8 @@ class ItemReader:
                 document.heads.update(zip(nodes, elements, strict=True))
         if not nodes:
             what = "no rows" if each.table else "nothing"
-            document.note("unmatched", f"each found {what} with '{describe(each.selection)}'", id="each-unmatched")
+            selector = describe(each.selection)
+            document.note("unmatched", f"each found {what} with '{selector}'", id="each-unmatched", selector=selector)
         return nodes
 
     def _rows(self, elements: list[Element], header_row: int | None) -> list[Any]:

@@ -21,9 +21,7 @@ def messages(visit: Visit, rule: LinkRule, node: Any, values: Mapping[str, Any],
     found = _candidates(visit, rule, node, values)
     wanted = [message for message in found if passes(rule, message.url)]
     if name and not wanted:
-        selectors = " and ".join(
-            f"'{one}'" for one in (rule.selection and describe(rule.selection), rule.submit) if one
-        )
+        selectors = [text for text in (rule.selection and describe(rule.selection), rule.submit) if text]
         if found:
             visit.note(
                 "unmatched",
@@ -32,7 +30,8 @@ def messages(visit: Visit, rule: LinkRule, node: Any, values: Mapping[str, Any],
                 id="links-excluded",
             )
         elif selectors:
-            visit.note("unmatched", f"{name} found no link with {selectors}", id="link-unmatched")
+            quoted = " and ".join(f"'{selector}'" for selector in selectors)
+            visit.note("unmatched", f"{name} found no link with {quoted}", id="link-unmatched", selector=selectors[0])
     return wanted
 
 

@@ -116,7 +116,9 @@ def _by_button(visit: Visit, css: str, *, is_first: bool) -> Message | None:
     if visit.response.headers.get(FOLLOWS) == "button":
         return Message.of(visit.response.request)
     if is_first and (visit.page_type.page_format.shape == "json" or not visit.page.elements(css)):
-        visit.note("unmatched", f"on a first page, next found no button with '{css}'", id="next-unmatched")
+        visit.note(
+            "unmatched", f"on a first page, next found no button with '{css}'", id="next-unmatched", selector=css
+        )
     return None
 
 

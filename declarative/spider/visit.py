@@ -42,7 +42,26 @@ class Visit:
             self.page.notes.append(off_site(refused[0].url, len(refused)))
         return kept
 
-    def note(self, kind: NoteKind, reason: str, example: str = "", hint: str = "", *, id: str, field: str = "") -> None:
+    def note(
+        self,
+        kind: NoteKind,
+        reason: str,
+        example: str = "",
+        hint: str = "",
+        *,
+        id: str,
+        field: str = "",
+        selector: str = "",
+    ) -> None:
         reason = f"{self.page_type.name}: {reason}"
-        note = Note(kind=kind, id=id, reason=reason, field=field, url=self.response.url, example=example, hint=hint)
+        note = Note(
+            kind=kind,
+            id=id,
+            reason=reason,
+            field=field,
+            selector=selector,
+            url=self.response.url,
+            example=example,
+            hint=hint,
+        )
         self.page.notes.append(note)

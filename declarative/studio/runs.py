@@ -1,4 +1,4 @@
-"""Runs, each the real command in a child process, and what is stored of them."""
+"""Runs, each in a child process, and what is stored of them."""
 
 from itertools import islice
 from pathlib import Path
@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from declarative.app import ListedRun, RunProcess, Site, change_words, words
-from declarative.authoring.builder.preview import cell
+from declarative.authoring import cell
 from declarative.studio import folder
 from rubberneck.errors import RubberneckError, UsageError
 
@@ -24,10 +24,10 @@ class Runs:
     def __init__(self) -> None:
         self._processes: dict[Path, RunProcess] = {}
 
-    def start(self, path: Path, mode: str) -> None:
-        if self._is_going(path):
-            raise UsageError(f"{path} is running already")
-        self._processes[path] = _site(path).start(**_MODES[mode])
+    def start(self, site: Site, mode: str) -> None:
+        if self._is_going(site.path):
+            raise UsageError(f"{site.path} is running already")
+        self._processes[site.path] = site.start(**_MODES[mode])
 
     def stop(self, path: Path) -> None:
         if path not in self._processes:
@@ -39,13 +39,10 @@ class Runs:
         for process in self._processes.values():
             process.stop()
 
-    def status(self, path: Path) -> dict[str, Any]:
+    def status(self, site: Site) -> dict[str, Any]:
         """`last` is None before the first run. `error` and `wrote` are of a run that was started here."""
-        site = _site(path)
-        assert site.definition
-        addresses = (start.request.url.text for start in site.definition.start_urls if start.request.url)
-        found: dict[str, Any] = {"isGoing": self._is_going(path), "last": None, "wrote": []}
-        found["site"] = site.secrets.mask(next(addresses, ""))
+        path = site.path
+        found: dict[str, Any] = {"isGoing": self._is_going(path), "last": None, "wrote": [], "site": site.address}
         if path in self._processes and (ended := self._processes[path].result()):
             if ended["error"]:
                 found["error"] = ended["error"]["message"]
@@ -61,30 +58,24 @@ class Runs:
         ]
         return found
 
-    def overview(self, path: Path) -> dict[str, Any]:
+    def overview(self, file: str) -> dict[str, Any]:
         try:
-            return self.status(path) | {"file": path.as_posix()}
+            return self.status(folder.site(file)) | {"file": file}
         except RubberneckError as error:
-            return {"file": path.as_posix(), "mistake": str(error).partition("\n")[0], "last": None}
+            return {"file": file, "mistake": str(error).partition("\n")[0], "last": None}
 
     def _is_going(self, path: Path) -> bool:
         return path in self._processes and self._processes[path].is_running
 
 
-def rows(path: Path, table: str, start: int) -> list[list[str]]:
-    """Some of the last run's items of one type, after the names of their columns."""
-    site = _site(path)
+def rows(site: Site, table: str, start: int) -> list[list[str]]:
+    """List some of the last run's items of one type, after the names of their columns."""
     page = list(islice(site.status(measures=False).rows(table), start, start + _ROWS))
     return [[site.secrets.mask(cell(value)) for value in row] for row in (*page[:1], *map(dict.values, page))]
 
 
-def download(path: Path, table: str, extension: str) -> bytes:
+def download(site: Site, table: str, extension: str) -> bytes:
     with TemporaryDirectory() as temporary:
         target = Path(temporary, "rows.xlsx" if extension == "xlsx" else "rows.csv")
-        _site(path).export([str(target)], item_type=table)
+        site.export([str(target)], item_type=table)
         return target.read_bytes()
-
-
-def _site(path: Path) -> Site:
-    folder.loaded(path)
-    return Site(path)

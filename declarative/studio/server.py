@@ -15,7 +15,6 @@ from werkzeug.exceptions import HTTPException
 from declarative.studio.api import Api
 from declarative.studio.trust import Question
 from rubberneck.errors import RubberneckError, as_request_error
-from rubberneck.web.http import media
 
 _APP = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 _PAGE = (
@@ -26,13 +25,14 @@ _ASSET = "sandbox; default-src 'none'"
 
 
 def serve(port: int, announce: Callable[[str], None]) -> None:
-    """Until Ctrl-C. `announce` gets the address, with its token, once that answers."""
+    """Serve until Ctrl-C. `announce` gets the address, with its token, once that answers."""
     with ExitStack() as stack:
         try:
             listener = stack.enter_context(socket.create_server(("127.0.0.1", port)))
         except OSError as error:
             raise RubberneckError(f"cannot listen on port {port}: {error.strerror}; choose another --port") from error
-        port, token = listener.getsockname()[1], token_urlsafe(24)
+        port = listener.getsockname()[1]
+        token = token_urlsafe(24)
         logging.getLogger("waitress").setLevel(logging.ERROR)
         # Windows may have another type for these in its registry, and a browser would then refuse them.
         for kind, extension in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
@@ -85,7 +85,8 @@ def create_app(api: Api, port: int, token: str) -> Flask:
 
     @app.get("/page/<id>/")
     def page(id: str) -> Response:
-        tab, origin = api.session.tabs.get(id) or abort(404), f"http://{request.host}"
+        tab = api.session.tabs.get(id) or abort(404)
+        origin = f"http://{request.host}"
         policy = _PAGE.format(origin=origin, own=f"{origin}/page/{id}/")
         html = tab.snapshot.html("/static/picker.js").encode(errors="replace")
         return Response(html, headers={"Content-Security-Policy": policy})
@@ -94,11 +95,10 @@ def create_app(api: Api, port: int, token: str) -> Flask:
     def asset(id: str, name: str) -> Response:
         tab = api.session.tabs.get(id) or abort(404)
         headers = {"Content-Security-Policy": _ASSET, "Access-Control-Allow-Origin": "*"}
-        if (found := api.session.asset(tab, tab.snapshot.assets.get(name) or abort(404))) is None:
+        found = api.session.asset(tab, tab.snapshot.assets.get(name) or abort(404))
+        if found is None:
             return Response(b"", 204, headers)
-        kind = media.essence(found.content_type)
-        body = tab.snapshot.css(found.text, found.url) if kind == "text/css" else found.body
-        kind = kind if kind.startswith(("text/css", "image/")) else "application/octet-stream"
-        return Response(body, headers=headers | {"Cache-Control": "private, max-age=3600"}, mimetype=kind)
+        kind = found.media_type if found.media_type.startswith(("text/css", "image/")) else "application/octet-stream"
+        return Response(found.body, headers=headers | {"Cache-Control": "private, max-age=3600"}, mimetype=kind)
 
     return app

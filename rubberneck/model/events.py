@@ -49,13 +49,15 @@ class Note(EngineEvent):
     """Counts something under a reason, for the summary, which keeps one `url`, `example` and `hint` per reason.
 
     A reason holds no URL or scraped text, so that there are few of them. `id` is the stable name that code compares,
-    and is listed in docs/ids.md. `field` names the item's field that the note is about, if there is one.
+    and is listed in docs/ids.md. `field` names the item's field that the note is about, if there is one, and
+    `selector` the one that found nothing.
     """
 
     kind: NoteKind
     id: str = "other"
     reason: str
     field: str = ""
+    selector: str = ""
     url: str = ""
     example: str = ""
     hint: str = ""

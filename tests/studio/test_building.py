@@ -40,7 +40,7 @@ def test_an_address_gives_the_page_with_its_list_proposed_and_lit(person, shop):
     person.begin(shop.url)
     assert person.columns() == ["title", "url", "image", "price"]
     assert [(row["title"], float(row["price"])) for row in person.rows()] == [(b.title, b.price) for b in BOOKS[:20]]
-    wait_until(lambda: person.page.locator("p.price_color[data-rn-mark]").count() == 20)
+    wait_until(lambda: person.page.locator("p.price_color[data-rn-lit]").count() == 20)
     # The shop's own styles and pictures, through the studio.
     assert person.page.locator(".shelf").evaluate("one => getComputedStyle(one).display") == "grid"
     wait_until(lambda: person.page.locator("img").first.evaluate("one => one.naturalWidth"))
@@ -67,7 +67,7 @@ def test_clicks_make_columns_and_take_in_what_was_missed(person, cli):
     person.pick("i.origin", 1)
     assert person.values("origin") == ["India", "Japan", "China", "", "Sri Lanka"]
     assert "4 of 5" in person.heading("origin")
-    wait_until(lambda: person.page.locator("i[data-rn-mark=selected]").count() == 4)
+    wait_until(lambda: person.page.locator("i[data-rn-lit=selected]").count() == 4)
     person.pick("u.farm", choice="Include it in “origin”")
     assert person.values("origin")[3] == "Cederberg"
     person.pick(".star a", choice="Include this missed row")

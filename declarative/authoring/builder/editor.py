@@ -1,49 +1,28 @@
 """What a person does by clicking, each as a change to the definition's text."""
 
-from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 from operator import getitem
-from pathlib import Path
 from typing import Any
 
 from declarative.authoring.builder import pointing
-from declarative.authoring.builder.session import Session, with_scheme
+from declarative.authoring.builder.session import Session
 from declarative.authoring.builder.tab import Tab
 from declarative.authoring.infer import regexes
-from declarative.authoring.infer.naming import plain_name, unused
+from declarative.authoring.infer.naming import unused
 from declarative.authoring.infer.region import Region
-from declarative.authoring.init import Source, draft
-from declarative.authoring.init.layout import literal
 from declarative.authoring.repair.apply import applied
 from declarative.authoring.repair.findings import Finding, each_keys
-from declarative.definition import load
+from declarative.definition import Definition, load
 from declarative.definition.model import Each, Field, KeyPath, Selection
 from declarative.definition.template import as_text
 from declarative.definition.yaml import editing
 from declarative.definition.yaml.selections import keys_of, shortest
-from declarative.definition.yaml.writing import inline
-from rubberneck.errors import RubberneckError, UsageError
-from rubberneck.web import urls
+from rubberneck.errors import UsageError
 from rubberneck.web.tree.elements import Element
 
 # The kinds of column that are the address of an element, each with its tag and its type.
 _ADDRESSES = {"link": ("a", "url"), "picture": ("img", "url"), "image": ("img", "image")}
-
-
-def start(address: str, path: Path | None, unsaved: Sequence[str], *, is_blank: bool) -> dict[str, str]:
-    """A new definition: the one that `init` writes, or an empty one where that finds nothing."""
-    host = urls.split(url := with_scheme(address)).hostname
-    name = plain_name(host.removeprefix("www.").rpartition(".")[0]) or "site"
-    taken = [one.stem.lower() for one in (*Path().iterdir(), *map(Path, unsaved))]
-    path = path or Path(unused(name, taken) + ".yaml")
-    text = f"start_urls:\n  - {inline(literal(url))}\n\npages:\n  page: {{}}\n\noutput: {inline(path.stem + '.csv')}\n"
-    with Source([url], {}) as source:
-        if pages := [] if is_blank else source.read():
-            with suppress(RubberneckError):
-                text = draft(path, pages, source, show_values=False).text
-    return {"file": path.as_posix(), "text": text}
 
 
 class Editor:
@@ -53,22 +32,22 @@ class Editor:
     """
 
     def __init__(self, session: Session, tab: Tab, text: str, column: str) -> None:
-        self.text, self.tab, self.column, self._session = text, tab, column, session
+        self.text = text
+        self.tab = tab
+        self.column = column
         self.choices: list[dict[str, Any]] = []
-        self._definition = session.definition
-        self._type, self._at = self._definition.pages[tab.type], ("pages", tab.type)
-        self._fields = {field.name: field for field in (*self._type.page_fields, *self._type.fields)}
+        self._session = session
+        self._at = ("pages", tab.type)
+        self._use(session.definition)
 
     def click(self, node: int) -> None:
-        element, each = self.tab.elements[node], self._type.each
-        place = self.tab.locate(each, element)
-        # A click on a link's words means the words, unless its address is the selected column.
-        meant = [
-            one for one in self._fields.values() if one.name == self.column or one.type != "url" or not element.text
-        ]
-        lit = [one.name for one in meant if self._lit(one, element, self._each_of(one)) is not None]
-        self.column = lit[0] if lit and self.column not in lit else self.column
-        field, name = self._fields.get(self.column), f"“{self.column}”"
+        element = self.tab.elements[node]
+        place = self.tab.locate(self._type.each, element)
+        lit = self._columns_at(element)
+        if lit and self.column not in lit:
+            self.column = lit[0]
+        field = self._fields.get(self.column)
+        name = f"“{self.column}”"
         if lit and field and self._each_of(field):
             self._offer("Leave out this row…", "exclude", row=True)
             self._offer(f"Leave this value out of {name}…", "exclude")
@@ -77,8 +56,10 @@ class Editor:
             self._offer("Make another column of it", "add")
             self._offer(f"Remove {name}", "remove")
         elif place is None:
-            self.column = self.column if field in self._type.fields else ""
-            self._offer("Include this missed row", "include") if self._type.fields else None
+            if field not in self._type.fields:
+                self.column = ""
+            if self._type.fields:
+                self._offer("Include this missed row", "include")
             self._offer("Add it to every row, as a column", "add")
             self._offer("Start again from this value", "relist")
         elif field and self._each_of(field) and place[0].read(field) in (None, []):
@@ -88,92 +69,91 @@ class Editor:
             self.add(node)
 
     def add(self, node: int) -> None:
-        element, each, pages = self.tab.elements[node], self._type.each, self._definition.pages.values()
-        is_detail = any(one.detail and one.detail.to == self.tab.type for one in pages)
+        element = self.tab.elements[node]
+        each = self._type.each
+        pages = self._definition.pages.values()
+        is_detail = any(page.detail and page.detail.to == self.tab.type for page in pages)
         if not (self._type.has_items or is_detail):
             lists = pointing.lists_at(self.tab.outline, element)
-            if each := next((one for one in lists if self.tab.locate(one, element)), None):
+            each = next((rows for rows in lists if self.tab.locate(rows, element)), None)
+            if each:
                 self._put((*self._at, "each"), shortest(each_keys(each)))
         place = self.tab.locate(each, element)
-        field = self._field_at(each if place else None, *(place or (self.tab.outline, element)))
-        self.column = unused(field.name, [one.name for page in pages for one in (*page.page_fields, *page.fields)])
-        keys = keys_of(field.selection) | {key: value for key in ("type", "locale") if (value := getattr(field, key))}
+        field = self._field_at(each, *place) if place else self._field_at(None, self.tab.outline, element)
+        taken = [other.name for page in pages for other in (*page.page_fields, *page.fields)]
+        self.column = unused(field.name, taken)
+        keys = keys_of(field.selection) | _given({"type": field.type, "locale": field.locale})
         self._put((*self._at, "fields" if place else "page_fields", self.column), shortest(keys))
 
     def relist(self, node: int) -> None:
         self.clear()
-        self._reload().add(node)
+        self._reload()
+        self.add(node)
 
     def include(self, node: int) -> None:
-        element, each, field = self.tab.elements[node], self._type.each, self._fields.get(self.column)
+        element = self.tab.elements[node]
+        field = self._fields.get(self.column)
         if field and not self._each_of(field):
-            return self._reselect(field, self._field_at(None, self.tab.outline, element, as_link=field.type == "url"))
-        assert each
-        if is_missed := not self.tab.locate(each, element):
-            wider = (replace(each, selection=one) for one in pointing.readmissions(each.selection))
-            rows = next((one for one in wider if self.tab.locate(one, element)), None)
-            rows = rows or pointing.with_row(
-                self.tab.outline, each, field or self._type.fields[0], element, self._items
-            )
-            if not self.tab.locate(rows, element):
-                raise UsageError("that is too unlike the rows of the list to be one; add it as a column instead")
-            self._reselect(each, rows)
-        item, own = self._reload()._place(element)
+            self._reselect(field, self._field_at(None, self.tab.outline, element, as_link=field.type == "url"))
+            return
+        is_missed = not self.tab.locate(self._type.each, element)
+        if is_missed:
+            self._include_row(field or self._type.fields[0], element)
+        self._reload()
+        item, own = self._place(element)
         # In a row that was missed, the click may have been on another column's value.
-        is_read = any(self._lit(one, element, self._type.each) is not None for one in self._type.fields)
+        is_read = any(self._reads(column, element) for column in self._type.fields)
         if field and not (is_missed and (is_read or item.read(field) is not None)):
-            fields = (replace(field, selection=one) for one in pointing.readmissions(field.selection))
-            new = next((one for one in fields if self._lit(one, element, self._type.each) is not None), None)
+            wider = (replace(field, selection=selection) for selection in pointing.readmissions(field.selection))
+            new = next((candidate for candidate in wider if self._reads(candidate, element)), None)
             self._reselect(field, new or pointing.with_value(field, item, own, self._items))
-        return None
 
     def exclude(self, node: int, row: bool = False, which: str = "") -> None:
-        """A value, or its whole row. `which` is one of the ways that were offered."""
-        each, field, element = self._type.each, self._fields[self.column], self.tab.elements[node]
+        """Leave out a value, or its whole row. `which` is one of the ways that were offered."""
+        each = self._type.each
         assert each
-        item, rule = self._place(element)[0], each if row else field
+        field = self._fields[self.column]
+        element = self.tab.elements[node]
+        item = self._place(element)[0]
         if row and (each.siblings or each.table or len(each.selection.css) != 1):
             # Left out of `each`, a run of siblings would become a part of the row before it.
-            known = [one.pattern for test in self._type.where if test.field == field.name for one in test.exclude]
-            pattern = f"^{regexes.literal(as_text(item.read(field)))}$"
-            return self._put((*self._at, "where", field.name, "exclude"), [*known, pattern])
+            self._exclude_by_value(field, item)
+            return
 
         def matches(selection: Selection) -> list[Element]:
-            numbers = [] if row else self.tab.marks(each, replace(field, selection=selection))
-            return self.tab.outline.select(selection) if row else [self.tab.elements[one] for one in numbers]
+            if row:
+                return self.tab.outline.select(selection)
+            return self.tab.read_elements(each, replace(field, selection=selection))
 
-        before, wrong = matches(rule.selection), item.root if row else self._lit(field, element, each)
+        rule = each if row else field
+        before = matches(rule.selection)
+        wrong = item.root if row else self._lit(field, element, each)
         ways = pointing.exclusions(rule.selection, element if wrong is None else wrong, before)
         if which:
-            return self._reselect(rule, replace(rule, selection=ways[which]))
+            self._reselect(rule, replace(rule, selection=ways[which]))
+            return
         for words, selection in ways.items():
-            if wrong in (gone := set(before) - set(matches(selection))) and len(gone) <= len(before) / 2:
+            gone = set(before) - set(matches(selection))
+            if wrong in gone and len(gone) <= len(before) / 2:
                 label = f"Leave out the {'rows' if row else 'values'} {words} ({len(gone)} here)"
                 self._offer(label, "exclude", row=row, which=words)
         if not self.choices:
             raise UsageError("nothing was found that tells this one from the others; edit the definition instead")
-        return None
 
     def rename(self, to: str) -> None:
-        if not (to := to.strip()) or to.startswith("_") or (to in self._fields and to != self.column):
+        name = to.strip()
+        if not name or name.startswith("_") or (name in self._fields and name != self.column):
             raise UsageError("give the column a name that no other has, and that does not begin with _")
-        at = self._fields[self.column].selection.at
-        self.text, self.column = editing.rename(self.text, at, to), to
+        self.text = editing.rename(self.text, self._fields[self.column].selection.at, name)
+        self.column = name
 
     def retype(self, to: str) -> None:
-        """A link or a picture is one that is at, in or around the column's values."""
-        field = self._fields[self.column]
         if to in _ADDRESSES:
-            (tag, to), each = _ADDRESSES[to], self._each_of(field)
-            places = filter(
-                None, (self.tab.locate(each, self.tab.elements[one]) for one in self.tab.marks(each, field))
-            )
-            near = ((item, one) for item, own in places for one in (*own.iter(tag), *item.ancestry(own)))
-            if (place := next(((item, one) for item, one in near if one.tag == tag), None)) is None:
-                raise UsageError(f"'{field.name}' has no such thing in it; click one on the page to make it a column")
-            self._reselect(field, self._field_at(each, *place, as_link=tag == "a"))
+            tag, to = _ADDRESSES[to]
+            self._read_address(self._fields[self.column], tag)
         unused_keys = () if to.startswith("date") else ("date_format", "timezone", "year")
-        self._reload()._set_keys({"type": to, **dict.fromkeys(unused_keys)})
+        self._reload()
+        self._set_keys({"type": to, **dict.fromkeys(unused_keys)})
 
     def join(self, on: bool) -> None:
         self._set_keys({"join": ", " if on else None, "many": None})
@@ -181,15 +161,17 @@ class Editor:
     def move(self, by: int) -> None:
         at = self._fields[self.column].selection.at
         names = [name for name in self._written(at[:-1]) if not name.startswith("_")]
-        if 0 <= (place := names.index(self.column) + by) < len(names):
+        place = names.index(self.column) + by
+        if 0 <= place < len(names):
             self.text = editing.swap(self.text, at, (*at[:-1], names[place]))
 
     def remove(self, node: int | None = None) -> None:
-        at, self.column = self._fields[self.column].selection.at, ""
+        at = self._fields[self.column].selection.at
+        self.column = ""
         self._drop(at if len(self._written(at[:-1])) > 1 else at[:-1])
 
     def clear(self) -> None:
-        """The next click then chooses the list anew."""
+        """Remove the list and its columns, so that the next click chooses the list anew."""
         for key in ("page_fields", "fields", "each"):
             self._drop((*self._at, key))
         self.detail(None)
@@ -202,23 +184,26 @@ class Editor:
 
     def detail(self, node: int | None) -> None:
         if node is None:
-            for at in ((*self._at, "detail"), ("pages", self._type.detail.to)) if self._type.detail else ():
-                self._drop(at)
+            if self._type.detail:
+                self._drop((*self._at, "detail"))
+                self._drop(("pages", self._type.detail.to))
             return
         item, link = self._place(_link_at(self.tab.elements[node]))
-        name, field = (
-            unused("detail", self._definition.pages),
-            self._field_at(self._type.each, item, link, as_link=True),
-        )
+        name = unused("detail", self._definition.pages)
+        field = self._field_at(self._type.each, item, link, as_link=True)
         self._put((*self._at, "detail"), keys_of(field.selection) | {"to": name})
         self._put(("pages", name), {})
         if self._type.render:
             self._put(("pages", name, "render"), True)
-        self._session.use(load(self._definition.path, text=self.text))
-        self.tab, self.column = self._session.open_details(self.tab, item.page.links(field.selection, item.node)), ""
+        self._session.use(self._load(self.text))
+        self.tab = self._session.open_details(self.tab, item.page.links(field.selection, item.node))
+        self.column = ""
 
     def render(self, on: bool) -> None:
-        self._put((*self._at, "render"), True) if on else self._drop((*self._at, "render"))
+        if on:
+            self._put((*self._at, "render"), True)
+        else:
+            self._drop((*self._at, "render"))
 
     @property
     def _items(self) -> list[Region]:
@@ -230,21 +215,60 @@ class Editor:
     def _offer(self, label: str, name: str, **arguments: Any) -> None:
         self.choices.append({"label": label, "action": {"name": name, **arguments}})
 
-    def _lit(self, field: Field, element: Element, each: Each | None) -> Element | None:
-        """The element that the field reads, if it is this one, or has it as a word or a figure."""
-        marks = set(self.tab.marks(each, field))
-        line = (element, *(element.iterancestors() if field.type != "url" else ()))
-        return next(
-            (
-                one
-                for one in line
-                if self.tab.numbers.get(one) in marks and (one is element or len(self.tab.outline.span(one)) < 4)
-            ),
-            None,
-        )
+    def _columns_at(self, element: Element) -> list[str]:
+        names = []
+        for name, field in self._fields.items():
+            # A click on a link's words means the words, unless its address is the selected column.
+            is_meant = name == self.column or field.type != "url" or not element.text
+            if is_meant and self._lit(field, element, self._each_of(field)) is not None:
+                names.append(name)
+        return names
 
-    def _place(self, element: Element | None) -> tuple[Region, Element]:
-        if element is None or (place := self.tab.locate(self._type.each, element)) is None:
+    def _lit(self, field: Field, element: Element, each: Each | None) -> Element | None:
+        """Give the element that the field reads, if it is this one, or has it as a word or a figure."""
+        read = set(self.tab.read_elements(each, field))
+        if element in read:
+            return element
+        if field.type != "url":
+            for outer in element.iterancestors():
+                if outer in read and len(self.tab.outline.span(outer)) < 4:
+                    return outer
+        return None
+
+    def _reads(self, field: Field, element: Element) -> bool:
+        return self._lit(field, element, self._type.each) is not None
+
+    def _include_row(self, field: Field, element: Element) -> None:
+        each = self._type.each
+        assert each
+        wider = (replace(each, selection=selection) for selection in pointing.readmissions(each.selection))
+        rows = next((candidate for candidate in wider if self.tab.locate(candidate, element)), None)
+        if rows is None:
+            rows = pointing.with_row(self.tab.outline, each, field, element, self._items)
+        if not self.tab.locate(rows, element):
+            raise UsageError("that is too unlike the rows of the list to be one; add it as a column instead")
+        self._reselect(each, rows)
+
+    def _exclude_by_value(self, field: Field, item: Region) -> None:
+        tests = [test for test in self._type.where if test.field == field.name]
+        known = [excluded.pattern for test in tests for excluded in test.exclude]
+        pattern = f"^{regexes.literal(as_text(item.read(field)))}$"
+        self._put((*self._at, "where", field.name, "exclude"), [*known, pattern])
+
+    def _read_address(self, field: Field, tag: str) -> None:
+        """Make the column read a link or a picture that is at, in or around its values."""
+        each = self._each_of(field)
+        places = (self.tab.locate(each, element) for element in self.tab.read_elements(each, field))
+        for item, own in filter(None, places):
+            for near in (*own.iter(tag), *item.ancestry(own)):
+                if near.tag == tag:
+                    self._reselect(field, self._field_at(each, item, near, as_link=tag == "a"))
+                    return
+        raise UsageError(f"'{field.name}' has no such thing in it; click one on the page to make it a column")
+
+    def _place(self, element: Element) -> tuple[Region, Element]:
+        place = self.tab.locate(self._type.each, element)
+        if place is None:
             raise UsageError("that is in no row of the list; click something that is, such as a title")
         return place
 
@@ -252,11 +276,16 @@ class Editor:
         regions = self.tab.items(each) if each else [tab.outline for tab in self._session.tabs_of(self.tab.type)]
         return pointing.field_at(region, element, regions, as_link=as_link and element.tag != "img")
 
-    def _reload(self) -> "Editor":
-        self._definition = load(self._definition.path, text=self.text)
-        self._type = self._definition.pages[self.tab.type]
+    def _load(self, text: str) -> Definition:
+        return load(self._definition.path, text=text)
+
+    def _reload(self) -> None:
+        self._use(self._load(self.text))
+
+    def _use(self, definition: Definition) -> None:
+        self._definition = definition
+        self._type = definition.pages[self.tab.type]
         self._fields = {field.name: field for field in (*self._type.page_fields, *self._type.fields)}
-        return self
 
     def _written(self, at: KeyPath) -> Any:
         return reduce(getitem, at, dict[Any, Any](self._definition.written))
@@ -272,25 +301,36 @@ class Editor:
             self._put(at, None)
 
     def _set_keys(self, keys: dict[str, Any]) -> None:
-        """Of the selected column. None removes one."""
-        field = self._fields[self.column]
-        if not isinstance(self._written(at := field.selection.at), dict):
-            return self._put(at, keys_of(field.selection) | {key: value for key, value in keys.items() if value})
+        """Set these keys of the selected column. None removes one."""
+        selection = self._fields[self.column].selection
+        if not isinstance(self._written(selection.at), dict):
+            self._put(selection.at, keys_of(selection) | _given(keys))
+            return
         for key, value in keys.items():
-            self._put((*at, key), value) if value else self._drop((*at, key))
-        return None
+            if value:
+                self._put((*selection.at, key), value)
+            else:
+                self._drop((*selection.at, key))
 
     def _reselect(self, old: Each | Field, new: Each | Field) -> None:
-        before, after = (each_keys(one) if isinstance(one, Each) else keys_of(one.selection) for one in (old, new))
+        before, after = _selection_keys(old), _selection_keys(new)
         if before != after:
             change = Finding(at=old.selection.at, old=before, new=after, message="would do")
-            self.text, (result,) = applied(self.text, [change], lambda text: load(self._definition.path, text=text))
+            self.text, (result,) = applied(self.text, [change], self._load)
             if not result.new:
                 raise UsageError(result.message)
 
 
+def _given(keys: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in keys.items() if value}
+
+
+def _selection_keys(rule: Each | Field) -> dict[str, Any]:
+    return each_keys(rule) if isinstance(rule, Each) else keys_of(rule.selection)
+
+
 def _link_at(element: Element) -> Element:
-    for one in (element, *element.iterancestors(), *element.iter("a")):
-        if one.tag == "a" and one.get("href"):
-            return one
+    for near in (element, *element.iterancestors(), *element.iter("a")):
+        if near.tag == "a" and near.get("href"):
+            return near
     raise UsageError("that is not a link; click on one, or press Escape")

@@ -1,17 +1,21 @@
 """What a definition finds on one page, by the code that a run reads it with."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from declarative.authoring.builder.session import Session
 from declarative.authoring.builder.tab import Tab
 from declarative.client.parsing import Parsed
-from declarative.definition.model import Field
+from declarative.definition.model import Field, PageType
 from declarative.definition.template import as_text
 from declarative.runs.wording.numbers import counted
+from rubberneck.model import Note
 from rubberneck.store import codec
 
-_MOST_ROWS, _MOST_PAGES = 2000, 5
+_MOST_ROWS = 2000
+_MOST_PAGES = 5
+# What each kind of note says was left out.
 _LEFT_OUT = {"dropped": "row", "skipped": "link"}
 
 
@@ -20,44 +24,44 @@ def cell(value: Any) -> str:
 
 
 def preview(session: Session, tab: Tab) -> dict[str, Any]:
-    """Where a page is one item, the other open pages of its type give a row each."""
-    pages, parsed = session.definition.pages, session.parse(tab)
+    """Describe the tab as a table. Where a page is one item, the other open pages of its type give a row each."""
+    page_types = session.definition.pages
+    parsed = session.parse(tab)
     page_type = parsed.page_type
-    others = [] if page_type.is_list else [one for one in session.tabs_of(tab.type) if one.url != tab.url]
-    read = [parsed, *(session.parse(one) for one in others[: _MOST_PAGES - 1])]
-    rows, notes = [row for one in read for row in _rows(one)], [note for one in read for note in one.notes]
+    pages = [parsed]
+    if not page_type.is_list:
+        others = [other for other in session.tabs_of(tab.type) if other.url != tab.url]
+        pages += map(session.parse, others[: _MOST_PAGES - 1])
+    rows = [row for page in pages for row in _rows(page)]
+    notes = [note for page in pages for note in page.own_notes()]
     fields = {field.name: field for field in (*page_type.page_fields, *page_type.fields) if not field.hidden}
-    later = {field.name for field in pages[page_type.detail.to].fields} if page_type.detail else ()
+    later = {field.name for field in page_types[page_type.detail.to].fields} if page_type.detail else ()
     names = dict.fromkeys([*fields, *(name for row in rows for name in row if name not in later)])
 
     def column(name: str, field: Field | None) -> dict[str, Any]:
-        marks = tab.marks(page_type.each if field in page_type.fields else None, field) if field else []
-        address = "picture" if marks and tab.elements[marks[0]].tag == "img" else "link"
+        nodes = tab.nodes(page_type.each if field in page_type.fields else None, field) if field else []
         return {
             "name": name,
-            "kind": field and (address if field.type == "url" else field.type or "text"),
+            "kind": field and _kind(field, tab, nodes),
             "isJoined": bool(field and (field.many or field.join is not None)),
             "filled": sum(bool(cell(row.get(name))) for row in rows),
-            "unreadable": [note.example for note in notes if f": '{name}' is not readable" in note.reason],
-            "marks": marks,
+            "unreadable": [note.example for note in notes if note.id == "unreadable-value" and note.field == name],
+            "nodes": nodes,
         }
 
-    said = Counter((note.kind, note.reason.removeprefix(f"{tab.type}: ")) for note in notes if note.kind in _LEFT_OUT)
-    left_out = [f"{counted(count, _LEFT_OUT[kind])} left out: {reason}" for (kind, reason), count in said.items()]
-    rule = page_type.next.rule if page_type.next else None
     return {
         "url": tab.url,
         "type": tab.type,
-        "types": list(pages),
+        "types": list(page_types),
         "isHtml": bool(tab.elements),
         "isList": page_type.is_list,
-        "isDetail": any(one.detail and one.detail.to == tab.type for one in pages.values()),
+        "isDetail": any(other.detail and other.detail.to == tab.type for other in page_types.values()),
         "isRendered": bool(page_type.render),
         "columns": [column(name, fields.get(name)) for name in names],
         "count": len(rows),
         "rows": [[cell(row.get(name)) for name in names] for row in rows[:_MOST_ROWS]],
-        "notes": [*([str(parsed.error)] if parsed.error else []), *left_out],
-        "next": (tab.marks(None, Field(name="", selection=rule.selection)) if rule.selection else []) if rule else None,
+        "notes": _remarks(parsed, notes),
+        "next": _next_nodes(page_type, tab),
         "detail": page_type.detail and page_type.detail.to,
     }
 
@@ -69,3 +73,24 @@ def _rows(parsed: Parsed) -> list[dict[str, Any]]:
         for item in parsed.items
         if item
     ]
+
+
+def _kind(field: Field, tab: Tab, nodes: Sequence[int]) -> str:
+    if field.type != "url":
+        return field.type or "text"
+    return "picture" if nodes and tab.elements[nodes[0]].tag == "img" else "link"
+
+
+def _remarks(parsed: Parsed, notes: Sequence[Note]) -> list[str]:
+    remarks = [str(parsed.error)] if parsed.error else []
+    counts = Counter((note.kind, note.reason) for note in notes if note.kind in _LEFT_OUT)
+    for (kind, reason), count in counts.items():
+        remarks.append(f"{counted(count, _LEFT_OUT[kind])} left out: {reason}")
+    return remarks
+
+
+def _next_nodes(page_type: PageType, tab: Tab) -> list[int] | None:
+    if page_type.next is None:
+        return None
+    selection = page_type.next.rule.selection
+    return tab.nodes(None, Field(name="", selection=selection)) if selection else []

@@ -1,7 +1,7 @@
 """The pages that are open, and the clients that fetch them."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from threading import Lock
@@ -17,40 +17,58 @@ from declarative.definition import Definition
 from rubberneck.errors import RubberneckError, UsageError
 from rubberneck.model import Request, Response, Secrets
 from rubberneck.web import urls
+from rubberneck.web.http import media
 
 _MOST_TABS = 12
 _LARGEST_ASSET = 8 * 2**20
 
 
+@dataclass(frozen=True)
+class Asset:
+    """A picture, a font or a style sheet of an open page. A style sheet refers to other assets by their ids."""
+
+    body: bytes | str
+    media_type: str
+
+
 class Session:
-    """`lock` is held for all but `asset` and reading `tabs`."""
+    """Its user holds `lock` for all but `asset` and reading `tabs`."""
+
+    definition: Definition
 
     def __init__(self) -> None:
         self.lock = Lock()
         self.tabs: dict[str, Tab] = {}
         self.client = Client()
-        self.secrets = Secrets()
         self._access = ""
         self._parsed: dict[str, Parsed] = {}
         self._assets: tuple[str, BackgroundCrawl] | None = None
         self._assets_lock = Lock()
 
+    @property
+    def secrets(self) -> Secrets:
+        return self.client.secrets
+
     def use(self, definition: Definition) -> None:
         """Go by these rules from now on. The login and cookies are kept while only the page types change."""
         written = [value for key, value in definition.written.items() if key != "pages"]
-        access, before = repr([definition.path, written, definition.vars, definition.components]), self.client
+        access = repr([definition.path, written, definition.vars, definition.components])
         if access != self._access or definition.rules_digest != self.definition.rules_digest:
-            self.client, self._parsed = Client(definition), {}
-            self.client.state = before.state if access == self._access else self.client.state
+            before = self.client
+            self.client = Client(definition)
+            self._parsed = {}
+            if access == self._access:
+                self.client.state = before.state
             before.close()
-        self.definition: Definition = definition
-        self.secrets, self._access = self.client.secrets, access
+        self.definition = definition
+        self._access = access
 
     def tab(self, id: str = "", type: str = "", url: str = "", another: bool = False) -> Tab:
-        """The page at `url`; else the tab with this id, or one of the page type. `another` leads on from there."""
+        """Give the page at `url`, else the tab with this id, or one of the page type. `another` leads on from there."""
         known = self.tabs.get(id)
         name = type or (known.type if known else "")
-        name = name if name in self.definition.pages else self.definition.start_urls[0].to
+        if name not in self.definition.pages:
+            name = self.definition.start_urls[0].to
         if url:
             return self._add(self.client.get(with_scheme(url), name))
         fitting = self.tabs_of(name)
@@ -60,7 +78,8 @@ class Session:
             return self._add(self.client.get(known.url, name))
         if fitting:
             return fitting[0]
-        for parsed in (walk := Walk(self.client, self.definition, {name: 1})):
+        walk = Walk(self.client, self.definition, {name: 1})
+        if parsed := next(iter(walk), None):
             return self._add(parsed.response)
         cause = next((explained(miss.url, miss.error) for miss in walk.misses), f"no link leads to a '{name}' page")
         raise RubberneckError(f"cannot open {cause}. Check the address and your connection, or enter another above")
@@ -78,18 +97,34 @@ class Session:
         return [tab for name in self.definition.pages for tab in self.tabs_of(name)]
 
     def open_details(self, tab: Tab, own: list[str]) -> Tab:
-        """The page at one of the `own` addresses, and two more for its rules to be checked against."""
-        links = [one.request for one in self.parse(tab).links if one.rule == "detail"]
-        if not (links := sorted(links, key=lambda request: request.url not in own)[:3]):
+        """Open the page at one of the `own` addresses, and two more for its rules to be checked against."""
+        requests = [link.request for link in self.parse(tab).links if link.rule == "detail"]
+        if not requests:
             raise UsageError("those links lead to another site; to follow them, list it under settings.allowed_domains")
-        first = self._add(self.client.get_request(links[0]))
-        for answer in self.client.fetch(links[1:]):
+        requests.sort(key=lambda request: request.url not in own)
+        first = self._add(self.client.get_request(requests[0]))
+        for answer in self.client.fetch(requests[1:3]):
             if isinstance(answer, Response):
                 self._add(answer)
         return first
 
-    def asset(self, tab: Tab, url: str) -> Response | None:
-        """As a browser fetches it, with the site's cookies, but under the address guard and a limit on its size."""
+    def asset(self, tab: Tab, url: str) -> Asset | None:
+        """Fetch it as a browser does, with the site's cookies, but under the address guard and a limit on its size."""
+        crawl = self._asset_crawl()
+        if tab.access != self._access:
+            return None
+        page = tab.response
+        is_own = urls.split(url).origin == urls.split(page.url).origin
+        guarded = page.request.public_only if is_own else not page.private
+        (answer,) = crawl.download([Request(url, referer=page.url, home=page.request.home, public_only=guarded)])
+        if not (isinstance(answer, Response) and answer.ok):
+            return None
+        media_type = media.essence(answer.content_type)
+        if media_type == "text/css":
+            return Asset(tab.snapshot.css(answer.text, answer.url), media_type)
+        return Asset(answer.body, media_type)
+
+    def _asset_crawl(self) -> BackgroundCrawl:
         with self._assets_lock:
             if self._assets is None or self._assets[0] != self._access:
                 if self._assets:
@@ -98,38 +133,35 @@ class Session:
                 brisk = replace(brisk, allowed_domains=(), max_bytes=min(brisk.max_bytes, _LARGEST_ASSET))
                 state = MemoryState(self.client.state.sections)
                 self._assets = self._access, BackgroundCrawl(spider_components(Path(), brisk), state)
-            crawl, page = self._assets[1], tab.response
-        if tab.access != self._access:
-            return None
-        guarded = (
-            page.request.public_only if urls.split(url).origin == urls.split(page.url).origin else not page.private
-        )
-        (answer,) = crawl.download([Request(url, referer=page.url, home=page.request.home, public_only=guarded)])
-        return answer if isinstance(answer, Response) and answer.ok else None
+            return self._assets[1]
 
     def _another(self, tab: Tab) -> Tab:
-        """Its next page, or one that an open page links to and that has not been opened."""
-        links = [one for one in self.parse(tab).links if one.rule == "next"]
-        seen = {one.response.request.url for one in self.tabs_of(tab.type)}
-        further = (link for one in self.fitting_tabs() for link in self.parse(one).links)
-        for link in chain(links, (link for link in further if link.to == tab.type and link.request.url not in seen)):
+        """Open its next page, or one that an open page links to and that has not been opened."""
+        next_links = [link for link in self.parse(tab).links if link.rule == "next"]
+        seen = {opened.response.request.url for opened in self.tabs_of(tab.type)}
+        further = (link for opened in self.fitting_tabs() for link in self.parse(opened).links)
+        unseen = (link for link in further if link.to == tab.type and link.request.url not in seen)
+        if link := next(chain(next_links, unseen), None):
             return self._add(self.client.get_request(link.request))
         raise UsageError("no link leads to another page like this; point at the next-page link, or enter an address")
 
     def _add(self, response: Response) -> Tab:
-        """It takes the place of any tab of that page."""
-        tab = Tab(response, self.definition, self._access, self.secrets)
-        kept = [one for one in self.tabs.values() if (one.url, one.type) != (tab.url, tab.type)]
-        self.tabs = {one.id: one for one in [*kept, tab][-_MOST_TABS:]}
-        self._parsed = {id: one for id, one in self._parsed.items() if id in self.tabs}
-        return tab
+        """Open a tab, in the place of any tab of that page."""
+        new = Tab(response, self.definition, self._access, self.secrets)
+        kept = [tab for tab in self.tabs.values() if (tab.url, tab.type) != (new.url, new.type)]
+        self.tabs = {tab.id: tab for tab in [*kept, new][-_MOST_TABS:]}
+        self._parsed = {id: parsed for id, parsed in self._parsed.items() if id in self.tabs}
+        return new
 
 
 def with_scheme(address: str) -> str:
-    """As people type it. It never names a file."""
-    address = address.strip()
-    scheme = "" if "://" in address else "http://" if address.startswith(("localhost", "127.")) else "https://"
+    """Make a URL of an address as people type it. It never names a file."""
+    url = address = address.strip()
+    if "://" not in address:
+        scheme = "http" if address.startswith(("localhost", "127.")) else "https"
+        url = f"{scheme}://{address}"
     try:
-        return urls.split(scheme + address).scheme and scheme + address
+        urls.split(url)
     except urls.BadUrl:
         raise UsageError(f"'{address}' is not a web address; copy one from your browser's address bar") from None
+    return url

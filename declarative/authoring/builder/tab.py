@@ -1,5 +1,6 @@
 """One fetched page, and the way between its elements and the numbers that the browser knows them by."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 from secrets import token_urlsafe
@@ -18,7 +19,10 @@ class Tab:
     """`access` is what it was fetched under. `copies` has the element of the page for each in a run of siblings."""
 
     def __init__(self, response: Response, definition: Definition, access: str, secrets: Secrets) -> None:
-        self.id, self.response, self.url, self.access = token_urlsafe(16), response, response.url, access
+        self.id = token_urlsafe(16)
+        self.response = response
+        self.url = response.url
+        self.access = access
         self.type: str = response.request.meta["page"]
         format = definition.pages[self.type].format
         is_html = (format or response.kind) == "html"
@@ -30,45 +34,63 @@ class Tab:
         self.snapshot = Snapshot(response, self.numbers, f"/page/{self.id}/", secrets)
         self.copies: dict[Element, Element] = {}
         self._items: dict[str, list[Region]] = {}
-        self._marks: dict[str, list[int]] = {}
+        self._nodes: dict[str, list[int]] = {}
 
     def items(self, each: Each | None) -> list[Region]:
         if each is None:
             return [self.outline]
         each = replace(each, selection=replace(each.selection, at=()))
         if (key := repr(each)) not in self._items:
-            self._items[key] = items = self.outline.items(each)
-            for head, item in zip(self.outline.select(each.selection) if each.siblings else (), items, strict=False):
-                members = [head, *islice(head.itersiblings(), len(item.root) - 1)]
-                originals = (inner for member in members for inner in member.iter("*"))
-                self.copies.update(zip(islice(item.root.iter("*"), 1, None), originals, strict=False))
+            self._items[key] = self.outline.items(each)
+            if each.siblings:
+                self._note_copies(each, self._items[key])
         return self._items[key]
 
     def locate(self, each: Each | None, element: Element) -> tuple[Region, Element] | None:
-        """The item that the element is in, and the element as that item has it."""
+        """Give the item that the element is in, and the element as that item has it."""
         roots = {item.root: item for item in self.items(each) if item.is_markup}
-        options = (element, *(copy for copy, original in self.copies.items() if original is element))
-        return next(((roots[up], one) for one in options for up in (one, *one.iterancestors()) if up in roots), None)
+        for own in (element, *(copy for copy, original in self.copies.items() if original is element)):
+            for outer in (own, *own.iterancestors()):
+                if outer in roots:
+                    return roots[outer], own
+        return None
 
-    def marks(self, each: Each | None, field: Field) -> list[int]:
-        """The numbers of the elements that it reads in each item."""
-        selection, many = field.selection, field.many or field.join is not None
-        if (key := repr((each, replace(selection, at=()), many))) not in self._marks:
+    def nodes(self, each: Each | None, field: Field) -> list[int]:
+        """List the numbers of the elements that the field reads in each item."""
+        selection = field.selection
+        most = None if field.many or field.join is not None else 1
+        key = repr((each, replace(selection, at=()), most))
+        if key not in self._nodes:
             whole = replace(selection, attr=None, regex=None, remove=None, json=None, lines=False, visible=False)
             whole = replace(whole, css=tuple(css.partition("::")[0] or "*" for css in selection.css))
             items = self.items(each) if self.elements and not (whole.has_value or whole.calc) else ()
-            found = (self._found(item, whole, field)[: None if many else 1] for item in items)
-            self._marks[key] = [self.numbers[one] for elements in found for one in elements]
-        return self._marks[key]
+            found = [element for item in items for element in self._found(item, whole, field)[:most]]
+            self._nodes[key] = [self.numbers[element] for element in found]
+        return self._nodes[key]
+
+    def read_elements(self, each: Each | None, field: Field) -> list[Element]:
+        return [self.elements[node] for node in self.nodes(each, field)]
+
+    def _note_copies(self, each: Each, items: list[Region]) -> None:
+        for head, item in zip(self.outline.select(each.selection), items, strict=False):
+            members = [head, *islice(head.itersiblings(), len(item.root) - 1)]
+            originals = (inner for member in members for inner in member.iter("*"))
+            self.copies.update(zip(islice(item.root.iter("*"), 1, None), originals, strict=False))
 
     def _found(self, item: Region, whole: Selection, field: Field) -> list[Element]:
         matches = item.select(whole)
-        elements = [self.copies.get(one, one) for one in matches if isinstance(one, Element)]
-        if matches and not (elements := [one for one in elements if one in self.numbers]) and item.is_markup:
+        elements = self._on_the_page(match for match in matches if isinstance(match, Element))
+        if matches and not elements and item.is_markup:
             # The words after a label, or a value from structured data, are lit where they stand, if that is one place.
             value = item.read(Field(name="", selection=field.selection))
-            holders = {one.holder for one in item.texts if isinstance(value, str) and value[:20] in one.text}
-            elements = [self.copies.get(one, one) for one in holders if len(holders) == 1]
-        # A field passes over the matches that are empty.
-        ordered = sorted(elements, key=lambda one: not self.outline.text(one)) if elements[1:] else elements
-        return [one for one in ordered if one in self.numbers]
+            holders = {text.holder for text in item.texts if isinstance(value, str) and value[:20] in text.text}
+            if len(holders) == 1:
+                elements = self._on_the_page(holders)
+        if len(elements) > 1:
+            # A field passes over the matches that are empty.
+            elements.sort(key=lambda element: not self.outline.text(element))
+        return elements
+
+    def _on_the_page(self, elements: Iterable[Element]) -> list[Element]:
+        originals = (self.copies.get(element, element) for element in elements)
+        return [original for original in originals if original in self.numbers]

@@ -15,6 +15,7 @@ from declarative.authoring.infer.suggest import Survey, first_item, list_type, s
 from declarative.authoring.init.layout import definition_text
 from declarative.authoring.init.missing import explain
 from declarative.authoring.init.source import Source
+from declarative.client.saved import NOWHERE
 from declarative.definition import Definition, load
 from declarative.definition.diagnostics import shown
 from declarative.definition.model import Field, PageType
@@ -28,13 +29,20 @@ from rubberneck.logger import printable
 
 @dataclass(frozen=True)
 class Draft:
-    """`items` are what the definition, loaded from `text`, finds on the pages given. `lists` describe the first's."""
+    """A definition for `path`, and the `items` that it finds on so many `pages`. `lists` describe the first page's."""
 
+    path: Path
+    pages: int
     text: str
     page_type: PageType
     items: list[dict[str, Any]]
     doubts: list[str]
     lists: list[str]
+    has_address: bool
+
+    @property
+    def lacks_next_link(self) -> bool:
+        return bool(self.page_type.each and not self.page_type.next)
 
 
 def draft(
@@ -77,7 +85,7 @@ def draft(
     items = _items(definition, pages)
     if unmet := list(_unmet(examples, main, pages)):
         raise RubberneckError("\n  ".join(["nothing was written, as not every value could be kept to", *unmet]))
-    return Draft(text, definition.pages[main.name], items, unsure, lists)
+    return Draft(path, len(pages), text, definition.pages[main.name], items, unsure, lists, NOWHERE not in starts)
 
 
 def _as_text(field: Field) -> Field:

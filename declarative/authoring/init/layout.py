@@ -42,6 +42,12 @@ def definition_text(
     return "\n".join([*lines, "", f"output: {inline(literal(f'{path.stem}.csv'))}", ""])
 
 
+def blank_text(path: Path, url: str) -> str:
+    """Write a definition that has no fields yet."""
+    output = inline(path.stem + ".csv")
+    return f"start_urls:\n  - {inline(literal(url))}\n\npages:\n  page: {{}}\n\noutput: {output}\n"
+
+
 def literal(text: str) -> str:
     return text.replace("${", "$${")
 

@@ -1,7 +1,6 @@
 """How what a page gives now differs from what was recorded."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -13,8 +12,6 @@ from declarative.authoring.recording.replay import Replayed
 
 _Entry: TypeAlias = Mapping[str, Any]
 _ABSENT: Any = object()
-_MOST_PER_SUBJECT = 3
-_WIDTH, _LEAD = 160, 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,19 +30,6 @@ def differences(recording: Recording, replayed: Replayed) -> list[Difference]:
     # A rule's number changes when another is put before it.
     was, now = ([_without(link, "number") for link in links] for links in (recording.links, replayed.links))
     return [*_compare("item", recording.items, replayed.items), *_compare("link", was, now)]
-
-
-def lines(found: Sequence[Difference], *, everything: bool) -> Iterator[str]:
-    shown: Counter[str] = Counter()
-    for one in found:
-        shown[one.subject] += 1
-        if everything or shown[one.subject] <= _MOST_PER_SUBJECT:
-            was, now = (one.was, one.now) if everything else _excerpts(one.was, one.now)
-            yield one.place
-            yield from (f"  {label} {text}" for label, text in (("recorded:", was), ("now:     ", now)) if text)
-    for subject, count in shown.items():
-        if not everything and count > _MOST_PER_SUBJECT:
-            yield f"{subject}: {count - _MOST_PER_SUBJECT:,} more, which -v shows"
 
 
 def _compare(noun: str, was: Sequence[_Entry], now: Sequence[_Entry]) -> Iterator[Difference]:
@@ -91,14 +75,3 @@ def _text(value: Any) -> str:
 
 def _shown(entry: _Entry | None) -> str:
     return "" if entry is None else _text(entry)
-
-
-def _excerpts(was: str, now: str) -> tuple[str, str]:
-    """Long values from shortly before the place where they part."""
-    same = next((place for place, (old, new) in enumerate(zip_longest(was, now)) if old != new), 0)
-    start = max(0, same - _LEAD) if max(len(was), len(now)) > _WIDTH else 0
-
-    def cut(text: str) -> str:
-        return "..." * bool(start) + text[start : start + _WIDTH] + "..." * (len(text) > start + _WIDTH)
-
-    return cut(was), cut(now)

@@ -46,6 +46,22 @@ class Recording:
 
 
 @dataclass(frozen=True, slots=True)
+class RecordedPage:
+    """A recording in short, with the numbers of its items and links."""
+
+    name: str
+    url: str
+    items: int
+    links: int
+    is_edited: bool
+
+    @classmethod
+    def of(cls, recording: Recording) -> "RecordedPage":
+        url = recording.response.url
+        return cls(recording.name, url, len(recording.items), len(recording.links), recording.is_edited)
+
+
+@dataclass(frozen=True, slots=True)
 class RecordedRun:
     """What the pages were read under, besides the definition.
 

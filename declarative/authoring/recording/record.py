@@ -13,6 +13,7 @@ from declarative.authoring.recording.dummies import MASKED, dummy_for
 from declarative.authoring.recording.folder import (
     READING_SETTINGS,
     NewerRecordings,
+    RecordedPage,
     RecordedRun,
     Recording,
     checksum,
@@ -26,7 +27,7 @@ from declarative.authoring.recording.secrets import is_secret_name, page_secrets
 from declarative.client.client import Client, explained
 from declarative.client.parsing import Parsed
 from declarative.client.walk import Miss, Walk
-from declarative.definition import Definition, check, load
+from declarative.definition import Definition, check
 from declarative.definition.model import PageType
 from declarative.extract.select.jsontext import starts_as_json
 from declarative.spider.hosts import NamedHosts
@@ -46,18 +47,23 @@ _SPENT_HEADERS = ("content-length", "content-encoding", "transfer-encoding", "co
 @dataclass(frozen=True, slots=True)
 class Recorded:
     folder: Path
-    recordings: list[Recording]
+    pages: list[RecordedPage]
     warnings: list[str]
 
 
-def record(site: Path, pages: int, vars: Mapping[str, str], overrides: Mapping[str, str]) -> Recorded:
-    """Raises, and leaves the earlier recordings as they are, if the new ones would be worth less."""
-    definition, folder = load(site, vars=vars, overrides=overrides), folder_of(site)
+def record(definition: Definition, pages: int, vars: Mapping[str, str], overrides: Mapping[str, str]) -> Recorded:
+    """Record a definition that was loaded with these `vars` and `overrides`.
+
+    It raises, and leaves the earlier recordings as they are, if the new ones would be worth less.
+    """
+    site = definition.path
+    folder = folder_of(site)
     earlier = _earlier(folder)
     secrets = set(written_secrets(definition))
     crawled = [name for name, page_type in definition.pages.items() if not page_type.is_for_lookups]
     with Client(definition) as client:
-        walk, found = Walk(client, definition, dict.fromkeys(crawled, pages)), []
+        walk = Walk(client, definition, dict.fromkeys(crawled, pages))
+        found = []
         for parsed in walk:
             found.append(parsed)
             # After each page, since cookies and tokens may be renewed.
@@ -86,7 +92,7 @@ def record(site: Path, pages: int, vars: Mapping[str, str], overrides: Mapping[s
     warnings = [client.secrets.mask(warning) for warning in _gaps(definition, found, walk.misses)]
     warnings += _settle(site, run, entries, masker)
     write_folder(folder, run, entries)
-    return Recorded(folder, [entry.recording() for entry in entries], warnings)
+    return Recorded(folder, [RecordedPage.of(entry.recording()) for entry in entries], warnings)
 
 
 def _earlier(folder: Path) -> list[Recording]:
@@ -236,7 +242,7 @@ def _settle(site: Path, run: RecordedRun, entries: list[Entry], masker: Secrets)
             items=masker.mask_data(replayed.items),
             links=[masked_values(link, masker) for link in replayed.links],
         )
-        changed |= dict.fromkeys(one.subject for one in differences(recording, replayed))
+        changed |= dict.fromkeys(difference.subject for difference in differences(recording, replayed))
         entry.data.update(items=replayed.items, links=replayed.links)
     cause = "they depend on a secret, or Python gives something else each time"
     return [f"The recordings differ from the site in: {', '.join(changed)}. Either {cause}."] if changed else []

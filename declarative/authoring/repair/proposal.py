@@ -2,21 +2,21 @@
 
 import codecs
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import unified_diff
 from pathlib import Path
 
 from declarative.authoring.infer.region import Region
-from declarative.authoring.repair.apply import applied
+from declarative.authoring.repair.apply import Loader, applied
 from declarative.authoring.repair.findings import Finding
 from declarative.authoring.repair.known import KnownPage, at_todays_address, link_key, read_known
 from declarative.authoring.repair.pages import FetchedPage, PageTypeCheck
 from declarative.client.client import Client, explained
-from declarative.definition import load
+from declarative.definition import Definition
 from rubberneck import files
 from rubberneck.errors import OutputError, RequestError
-from rubberneck.model import Request, Secrets
+from rubberneck.model import Request
 
 _FETCHED = 8
 _STARTS = 50
@@ -24,7 +24,7 @@ _STARTS = 50
 
 @dataclass(frozen=True)
 class Proposal:
-    """`data` is the file as it was read. `gaps` name the page types that could not be checked, and why."""
+    """`data` is the file as it was read. `unchecked` names the page types that could not be checked, and why."""
 
     path: Path
     data: bytes
@@ -32,8 +32,20 @@ class Proposal:
     source: str
     pages: int
     findings: list[Finding]
-    gaps: list[str]
-    secrets: Secrets
+    unchecked: list[str]
+
+    @property
+    def repairs(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.new]
+
+    @property
+    def unsure(self) -> list[Finding]:
+        """The selectors that seem broken, and stay as they are."""
+        return [finding for finding in self.findings if not (finding.new or finding.is_harmless)]
+
+    @property
+    def harmless(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.is_harmless]
 
     def diff(self) -> list[str]:
         before, name = _decoded(self.data), str(self.path)
@@ -51,28 +63,30 @@ class Proposal:
             raise OutputError(f"cannot write {self.path}: {error.strerror}") from error
 
 
-def propose(path: Path, vars: Mapping[str, str], overrides: Mapping[str, str], *, guess: bool = False) -> Proposal:
-    """Fetches a few known pages of each page type, and writes nothing. Guesses are repairs only with `guess`."""
-    definition = load(path, vars=vars, overrides=overrides)
-    data = path.read_bytes()
+def propose(definition: Definition, load: Loader, *, guess: bool = False) -> Proposal:
+    """Fetch a few known pages of each page type, and write nothing. Guesses are repairs only with `guess`.
+
+    `load` reads another text as the definition was read.
+    """
+    data = definition.path.read_bytes()
     known = read_known(definition)
     findings: list[Finding] = []
-    gaps, count = [], 0
+    unchecked = []
+    count = 0
     with Client(definition) as client:
         starts = client.starts(_STARTS)
         known = at_todays_address(known, starts)
         for name, page_type in definition.pages.items():
             answers = list(_fetch(client, _spread(known.pages[name]), starts))
-            if pages := [one for one in answers if isinstance(one, FetchedPage)]:
+            if pages := [answer for answer in answers if isinstance(answer, FetchedPage)]:
                 findings += PageTypeCheck(page_type, pages, known.pages[name]).findings()
                 count += len(pages)
             elif answers:
-                gaps.append(f"{name}: none of its known pages can be read today; {answers[0]}")
-    findings = [one.withdrawn("but it needs --guess") if one.is_guess and not guess else one for one in findings]
-    text, findings = applied(
-        _decoded(data), findings, lambda text: load(path, vars=vars, overrides=overrides, text=text)
-    )
-    return Proposal(path, data, text, known.source, count, findings, gaps, client.secrets)
+                unchecked.append(f"{name}: none of its known pages can be read today; {answers[0]}")
+    if not guess:
+        findings = [finding.withdrawn("but it needs --guess") if finding.is_guess else finding for finding in findings]
+    text, findings = applied(_decoded(data), findings, load)
+    return Proposal(definition.path, data, text, known.source, count, findings, unchecked)
 
 
 def _spread(pages: Sequence[KnownPage]) -> list[KnownPage]:

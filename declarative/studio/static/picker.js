@@ -5,11 +5,11 @@
   const LOOK = `
     * { pointer-events: auto !important; cursor: default !important; user-select: none !important; }
     html { overflow: auto !important; }
-    [data-rn-mark] {
+    [data-rn-lit] {
       outline: 1.5px solid oklch(62% 0.16 var(--rn-hue) / 70%) !important;
       box-shadow: inset 0 0 0 100vmax oklch(70% 0.16 var(--rn-hue) / 14%) !important;
     }
-    [data-rn-mark="selected"] {
+    [data-rn-lit="selected"] {
       outline: 3px solid oklch(58% 0.2 var(--rn-hue)) !important;
       box-shadow: inset 0 0 0 100vmax oklch(70% 0.18 var(--rn-hue) / 28%) !important;
     }
@@ -33,21 +33,21 @@
   }
 
   /**
-   * Only what differs is touched, as a page may have thousands of marks.
-   * @param {Marks} marks
+   * Only what differs is touched, as a page may have thousands of highlights.
+   * @param {Highlights} highlights
    */
-  function light(marks) {
+  function light(highlights) {
     const wanted = new Map();
-    for (const { hue, nodes, isSelected } of marks) {
+    for (const { hue, nodes, isSelected } of highlights) {
       for (const node of nodes)
         if (isSelected || !wanted.has(node)) wanted.set(node, `${hue} ${isSelected ? "selected" : ""}`);
     }
-    for (const node of lit.keys()) if (!wanted.has(node)) byNumber.get(node)?.removeAttribute("data-rn-mark");
-    for (const [node, mark] of wanted) {
-      if (lit.get(node) === mark) continue;
-      const [hue, state] = mark.split(" ");
+    for (const node of lit.keys()) if (!wanted.has(node)) byNumber.get(node)?.removeAttribute("data-rn-lit");
+    for (const [node, highlight] of wanted) {
+      if (lit.get(node) === highlight) continue;
+      const [hue, state] = highlight.split(" ");
       byNumber.get(node)?.style.setProperty("--rn-hue", hue);
-      byNumber.get(node)?.setAttribute("data-rn-mark", state);
+      byNumber.get(node)?.setAttribute("data-rn-lit", state);
     }
     lit = wanted;
   }
@@ -149,9 +149,9 @@
     isHiding = data.isHiding;
     for (const sheet of document.styleSheets) if (sheet.disabled !== data.isPlain) sheet.disabled = data.isPlain;
     const isFirst = !lit.size && !scrollY;
-    light(data.marks);
+    light(data.highlights);
     // The list may be far down the page.
-    const first = byNumber.get(data.marks[0]?.nodes[0] ?? -1)?.getBoundingClientRect();
+    const first = byNumber.get(data.highlights[0]?.nodes[0] ?? -1)?.getBoundingClientRect();
     if (isFirst && first && first.bottom > innerHeight * 0.8) scrollTo(0, first.top - innerHeight * 0.6);
   });
 

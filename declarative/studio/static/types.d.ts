@@ -13,17 +13,17 @@ type Action = {
 /** Which page to show: an open one by its `id`, one of a `type`, the one at a `url`, or `another` like it. */
 type Place = { id?: string; type?: string; url?: string; another?: boolean; isTyping?: boolean };
 
-/** `kind` is null for a column that no field names. `marks` are the numbers of the elements that it reads. */
+/** `kind` is null for a column that no field names. `nodes` are the numbers of the elements that it reads. */
 type Column = {
   name: string;
   kind: string | null;
   isJoined: boolean;
   filled: number;
   unreadable: string[];
-  marks: number[];
+  nodes: number[];
 };
 
-/** `next` has the marks of the next-page link, and is null without such a rule. `column` is the selected one. */
+/** `next` has the nodes of the next-page link, and is null without such a rule. `column` is the selected one. */
 type Page = {
   id: string;
   url: string;
@@ -47,16 +47,33 @@ type Problem = { severity: "error" | "warning"; line: number; message: string; h
 /** `choices` are what a click may have meant, if that was not clear. */
 type View = { text: string; problems: Problem[]; choices: { label: string; action: Action }[]; page: Page | null };
 
+/** A reason why a run is unhealthy. docs/ids.md lists the ids, each with the facts that it has. */
+type Finding = {
+  id: string;
+  message: string;
+  field?: string;
+  item_type?: string;
+  items?: number;
+  before?: number;
+  least?: number;
+  share?: number;
+  failed?: number;
+  blank?: number;
+  requests?: number;
+  is_last?: boolean;
+};
+
 type Run = {
   state: "healthy" | "unhealthy" | "unfinished" | "running";
   started_at: string;
   ending: string | null;
+  ending_id: string | null;
   items: number;
   pages: number;
   failed: number;
   pending: number;
   complete: boolean;
-  problems: string[];
+  findings: Finding[];
   gap_pages: { url: string; reason: string }[];
   failures: { reason: string; count: number }[];
   tables: Record<string, { items: number; filled: Record<string, number> }>;
@@ -81,7 +98,7 @@ type Proposal = { repairs: { name: string; text: string; isGuess: boolean }[]; u
 // What the studio and the picker, in its frame, say to each other.
 
 type Point = { x: number; y: number };
-type Marks = { hue: number; nodes: number[]; isSelected: boolean }[];
-type ToPicker = { marks: Marks; isPlain: boolean; isHiding: boolean };
+type Highlights = { hue: number; nodes: number[]; isSelected: boolean }[];
+type ToPicker = { highlights: Highlights; isPlain: boolean; isHiding: boolean };
 type Key = { key: string; ctrlKey: boolean; metaKey: boolean; shiftKey: boolean };
 type FromPicker = { isReady?: true; didHide?: true; pick?: Point & { node: number }; key?: Key };

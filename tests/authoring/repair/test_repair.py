@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 
 from declarative import compile_site
-from declarative.authoring.repair import propose
+from declarative.app import Site as LoadedSite
 from declarative.practice import PracticeSite, books_definition
 from tests.support.command import PROJECT
 from tests.support.server import Reply
@@ -58,7 +58,7 @@ class Shop:
         """The names of what was changed, and of what it was not sure."""
         if page is not None:
             self.web["/"] = page
-        self.proposal = propose(SITE, {}, {}, guess=guess)
+        self.proposal = LoadedSite(SITE).repair(guess=guess)
         self.proposal.write()
         findings = self.proposal.findings
         self.said = "\n".join(map(str, findings))

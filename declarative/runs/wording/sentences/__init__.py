@@ -3,7 +3,7 @@
 from typing import Any
 
 from declarative.runs.findings import Ending, Finding
-from declarative.runs.wording.sentences import gaps, problems, resuming, storage, watching  # noqa: F401
+from declarative.runs.wording.sentences import gaps, problems, resuming, storage, trials, watching  # noqa: F401
 from declarative.runs.wording.sentences.table import WORDS
 
 

@@ -53,7 +53,7 @@ export class Editor {
     this.#verdict.className = `badge ${hasErrors ? "bad" : "good"}`;
     this.#verdict.textContent = hasErrors ? "Has mistakes" : "Valid";
     fill(this.#list, ...problems.map((problem) => h("li", {}, this.#problemButton(problem))));
-    this.#mark();
+    this.#showProblems();
   }
 
   /** @param {Problem} problem */
@@ -82,10 +82,10 @@ export class Editor {
       return h("div", { class: known?.has(line) === false && "new" }, ...parts);
     });
     this.#lines.replaceChildren(...lines);
-    this.#mark();
+    this.#showProblems();
   }
 
-  #mark() {
+  #showProblems() {
     [...this.#lines.children].forEach((line, place) => {
       const own = this.#problems.filter((problem) => problem.line === place + 1);
       for (const severity of ["error", "warning"]) {

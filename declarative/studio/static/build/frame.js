@@ -12,7 +12,7 @@ export class Frame {
   #scale = 1;
   #isActualSize = false;
   /** @type {ToPicker} */
-  #state = { marks: [], isPlain: false, isHiding: false };
+  #state = { highlights: [], isPlain: false, isHiding: false };
 
   /**
    * @param {(message: FromPicker) => void} onMessage a pick has its point in this window

@@ -49,14 +49,14 @@ export function buildScreen(draft, signal) {
     undo.disabled = !draft.canStep(-1);
     redo.disabled = !draft.canStep(1);
     if (!page) return;
-    const marks = page.columns.map((one, place) => ({
+    const highlights = page.columns.map((one, place) => ({
       hue: hueOf(place),
-      nodes: one.marks,
+      nodes: one.nodes,
       isSelected: one.name === column,
     }));
     frame.open(page.id);
     frame.set({
-      marks: [...marks, { hue: NEXT_HUE, nodes: page.next ?? [], isSelected: false }],
+      highlights: [...highlights, { hue: NEXT_HUE, nodes: page.next ?? [], isSelected: false }],
       isHiding: mode === "hide",
     });
   }

@@ -3,7 +3,7 @@
 import { showError } from "../shared/dialogs.js";
 import { button, h, notice } from "../shared/dom.js";
 import { link } from "../shared/header.js";
-import { ago, counted, sentence } from "../shared/words.js";
+import { ago, counted, percent, sentence } from "../shared/words.js";
 
 /** @typedef {(mode: "sample" | "full" | "retry" | "accept") => void} Start */
 
@@ -75,22 +75,53 @@ function judged({ state, ending, complete }) {
   return ["good", "The run is healthy", "Every page was read."];
 }
 
+/** @param {Run} run */
+function reasonsOf({ state, ending, ending_id, findings, gap_pages, failures, tables }) {
+  const reasons = [];
+  if (state === "unfinished" && ending && ending_id !== "interrupted") reasons.push(ending);
+  const ids = new Set(findings.map(({ id }) => id));
+  // The lost pages and the failures of a site that is down all say the same.
+  if (ids.has("unreachable")) return [...reasons, ...findings.map(inOurWords)];
+  for (const { url, reason } of gap_pages.slice(0, 3)) reasons.push(`a page of the list was lost (${url}): ${reason}`);
+  for (const finding of findings) {
+    const isSaid = finding.id === "gaps" || (finding.id === "too-few-items" && ids.has("items-dropped"));
+    if (!isSaid) reasons.push(inOurWords(finding));
+  }
+  for (const { count, reason } of failures) reasons.push(`${counted(count, "page")} could not be read: ${reason}`);
+  if (state !== "healthy") return reasons;
+  for (const table of Object.values(tables)) {
+    for (const [name, count] of Object.entries(table.filled)) {
+      if (table.items && !count) reasons.push(`no row has a value for '${name}'`);
+    }
+  }
+  return reasons;
+}
+
 /**
- * The names of the limits that were passed are left to the full report.
- * @param {Run} run
+ * The studio speaks of rows, and leaves the names of the limits that were passed to the full report.
+ * @param {Finding} finding
  */
-function reasonsOf({ state, ending, problems, gap_pages, failures, tables }) {
-  const filled = Object.values(tables).flatMap((table) => (table.items ? Object.entries(table.filled) : []));
-  const hasDrop = problems.some((problem) => problem.includes("expect.max_drop"));
-  return [
-    ...(state === "unfinished" && ending && ending !== "interrupted" ? [ending] : []),
-    ...gap_pages.slice(0, 3).map(({ url, reason }) => `a page of the list was lost (${url}): ${reason}`),
-    ...problems
-      .filter((problem) => !problem.includes("expect.max_gaps") && !(hasDrop && problem.includes("min_items")))
-      .map((problem) => problem.replace(/, and expect\.(?!fields).*/, "").replaceAll(/\bitem(s?)\b/g, "row$1")),
-    ...failures.map(({ count, reason }) => `${counted(count, "page")} could not be read: ${reason}`),
-    ...(state === "healthy"
-      ? filled.filter(([, count]) => !count).map(([name]) => `no row has a value for '${name}'`)
-      : []),
-  ];
+function inOurWords(finding) {
+  const { items = 0, before = 0, least = 0, share = 0, failed = 0, requests = 0 } = finding;
+  const column = finding.item_type ? `${finding.item_type}.${finding.field}` : finding.field;
+  switch (finding.id) {
+    case "too-many-failed": {
+      const how = finding.blank ? "failed or gave a blank page" : "failed";
+      return `${failed.toLocaleString("en")} of ${counted(requests, "request")} ${how} (${percent(failed / requests)})`;
+    }
+    case "too-few-items":
+      return `found ${counted(items, "row")}`;
+    case "items-dropped": {
+      const earlier = `${finding.is_last ? "the last" : "a recent"} healthy run's ${before.toLocaleString("en")}`;
+      return `found ${counted(items, "row")}, ${percent(1 - items / before)} fewer than ${earlier}`;
+    }
+    case "type-missing":
+      return `found no rows of the type '${finding.item_type}'; the last healthy run had ${before.toLocaleString("en")}`;
+    case "field-unfilled":
+      return `'${column}' has a value in ${percent(share)} of rows, and expect.fields asks for ${percent(least)}`;
+    case "field-emptied":
+      return `'${column}' has a value in ${percent(share)} of rows; in the last healthy run, in ${percent(before)}`;
+    default:
+      return finding.message;
+  }
 }

@@ -9,6 +9,15 @@ export function counted(count, noun) {
 }
 
 /**
+ * It is never 100% for less than all, nor 0% for more than none.
+ * @param {number} share
+ */
+export function percent(share) {
+  const value = Math.round(share * 1000) / 10;
+  return `${share > 0 && share < 1 ? Math.min(Math.max(value, 0.1), 99.9) : value}%`;
+}
+
+/**
  * The server's messages are written for a terminal, with no capital or full stop. A file's name keeps its case.
  * @param {string} message
  */

@@ -11,16 +11,13 @@ from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
-from declarative.authoring.trial.matches import Matches
-from declarative.authoring.trial.trial import Trial
-from declarative.client.parsing import Link, Parsed
-from declarative.runs.wording.numbers import counted
-from declarative.runs.wording.terminal import HEADINGS
-from rubberneck.logger import printable
-from rubberneck.model import Note
+from declarative.app import Link, Note, Trial, words
 
-_MOST_ROWS, _MOST_CARDS, _MOST_LINKS = 50, 5, 5
-_LONGEST_CELL, _LONGEST_VALUE = 120, 1000
+_MOST_ROWS = 50
+_MOST_CARDS = 5
+_MOST_LINKS = 5
+_LONGEST_CELL = 120
+_LONGEST_VALUE = 1000
 # A column narrower than this breaks too many words.
 _NARROWEST = 16
 # Output that goes to a file or a pipe has no width to keep to.
@@ -35,16 +32,16 @@ class Display:
             self._console.width = _WIDE
 
     def show(self, trial: Trial) -> None:
-        parsed = trial.parsed
-        totals = f"{counted(len(parsed.items), 'item')}, {counted(len(parsed.links), 'link')}"
-        self._print(self._text(f"{trial.source} as '{parsed.page_type.name}': {totals}", "bold"))
-        for section in (self._items(parsed.rows()), self._links(parsed.links), self._matches(trial)):
+        totals = f"{words.counted(len(trial.items), 'item')}, {words.counted(len(trial.links), 'link')}"
+        self._print(self._text(f"{trial.source} as '{trial.page_type}': {totals}", "bold"))
+        for section in (self._items(trial.items), self._links(trial.links), self._matches(trial)):
             self._section(section)
         self.show_notes(trial)
 
     def show_notes(self, trial: Trial) -> None:
         self._section(self._notes(trial))
-        self._section(map(self._text, trial.advice))
+        lines = (line for advice in trial.advice for line in words.message(advice).split("\n"))
+        self._section(map(self._text, lines))
 
     def _section(self, parts: Iterator[RenderableType]) -> None:
         for place, part in enumerate(parts):
@@ -60,7 +57,7 @@ class Display:
         text = self._mask(text)
         if longest and len(text) > longest:
             text = text[:longest] + "..."
-        return Text(printable(text), style=style)
+        return Text(words.printable(text), style=style)
 
     def _value(self, value: Any, longest: int) -> Text:
         if isinstance(value, str) and value:
@@ -68,7 +65,7 @@ class Display:
         return self._text(json.dumps(value, ensure_ascii=False), "dim" if value is None else "", longest)
 
     def _items(self, rows: list[dict[str, Any]]) -> Iterator[RenderableType]:
-        """A row for each item if that fits; else a row for each field."""
+        """Make a table with a row for each item if that fits, and else one for each item, with a row for each field."""
         names = list(dict.fromkeys(name for row in rows[:_MOST_ROWS] for name in row))
         heads = [self._text(name, longest=_LONGEST_CELL) for name in names]
         cells = [[self._value(row.get(name), _LONGEST_CELL) for name in names] for row in rows[:_MOST_ROWS]]
@@ -83,7 +80,7 @@ class Display:
                 table = _table([Text("Field"), Text("Value" if len(rows) == 1 else f"Item {number}")], pairs)
                 yield table if number == 1 else Padding(table, (1, 0, 0, 0), expand=False)
         if len(rows) > shown:
-            yield Text(f"and {counted(len(rows) - shown, 'more item')}, which --json prints")
+            yield Text(f"and {words.counted(len(rows) - shown, 'more item')}, which --json prints")
 
     def _links(self, links: list[Link]) -> Iterator[RenderableType]:
         by_rule: dict[str, list[Link]] = {}
@@ -91,7 +88,7 @@ class Display:
             name = f"{link.rule} {link.number}" if link.number > 1 else link.rule
             by_rule.setdefault(name if link.rule == "file" else f"{name}, to '{link.to}'", []).append(link)
         for name, group in by_rule.items():
-            yield self._text(f"{name}: {counted(len(group), 'link')}", "bold")
+            yield self._text(f"{name}: {words.counted(len(group), 'link')}", "bold")
             for request in (link.request for link in group[:_MOST_LINKS]):
                 method = "" if request.method == "GET" else f"{request.method} "
                 body = self._text(request.body.decode(errors="replace"), "dim", _LONGEST_CELL)
@@ -102,42 +99,47 @@ class Display:
 
     def _matches(self, trial: Trial) -> Iterator[RenderableType]:
         rows = []
-        for one in trial.matches:
-            count = (
-                Text("not tried", "dim") if one.count is None else Text(f"{one.count:,}", "" if one.count else "red")
-            )
-            rows.append([self._text(one.name), self._text(one.selector), count])
+        for rule in trial.matches:
+            if rule.count is None:
+                count = Text("not tried", "dim")
+            else:
+                count = Text(f"{rule.count:,}", "" if rule.count else "red")
+            rows.append([self._text(rule.name), self._text(rule.selector), count])
         if rows:
             yield _table([Text("Rule"), Text("Selector"), Text("Matches")], rows)
 
     def _notes(self, trial: Trial) -> Iterator[RenderableType]:
-        for kind, heading in HEADINGS.items():
-            lines = _note_lines(trial.parsed, kind)
-            if lines := list(_with_hints(lines, trial.matches) if kind == "unmatched" else lines):
+        for kind, heading in words.HEADINGS.items():
+            notes = [note for note in trial.notes if note.kind == kind]
+            lines = list(_with_hints(notes, trial) if kind == "unmatched" else _note_lines(notes, trial))
+            if lines:
                 yield Text(f"{heading}:", "bold")
                 yield from (self._text(f"  {line}") for line in lines)
 
 
-def _note_lines(parsed: Parsed, kind: str) -> Iterable[str]:
+def _note_lines(notes: Iterable[Note], trial: Trial) -> Iterator[str]:
     by_reason: dict[str, list[Note]] = {}
-    for note in parsed.notes:
-        if note.kind == kind:
-            by_reason.setdefault(note.reason.removeprefix(f"{parsed.page_type.name}: "), []).append(note)
-    for line, notes in by_reason.items():
-        first, count = notes[0], sum(note.count for note in notes)
-        example = first.example or (first.url if first.url != parsed.response.url else "")
-        line += f" ({count:,} times)" if count > 1 else ""
-        line += f': "{example}"' if example else ""
-        yield line + (f" (see {first.hint})" if first.hint else "")
+    for note in notes:
+        by_reason.setdefault(note.reason, []).append(note)
+    for line, alike in by_reason.items():
+        first = alike[0]
+        if (count := sum(note.count for note in alike)) > 1:
+            line += f" ({count:,} times)"
+        if example := first.example or (first.url if first.url != trial.url else ""):
+            line += f': "{example}"'
+        if first.hint:
+            line += f" (see {first.hint})"
+        yield line
 
 
-def _with_hints(lines: Iterable[str], matches: list[Matches]) -> Iterator[str]:
-    """Each selector that had no match, in the place of what a run would note of it."""
-    unmatched = [one for one in matches if one.count == 0]
-    for one in unmatched:
-        yield f"{one.name}: {one.selector}"
-        yield from (f"  {hint}" for hint in one.hints)
-    yield from (line for line in lines if not any(f"'{one.selector}'" in line for one in unmatched))
+def _with_hints(notes: Iterable[Note], trial: Trial) -> Iterator[str]:
+    """List each selector that had no match, in the place of what a run would note of it."""
+    unmatched = [rule for rule in trial.matches if rule.count == 0]
+    for rule in unmatched:
+        yield f"{rule.name}: {rule.selector}"
+        yield from (f"  {hint}" for hint in rule.hints)
+    listed = {rule.selector for rule in unmatched}
+    yield from _note_lines([note for note in notes if note.selector not in listed], trial)
 
 
 def _table(heads: Sequence[Text], rows: Sequence[Sequence[Text]]) -> Table:

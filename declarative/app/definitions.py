@@ -1,0 +1,93 @@
+"""Definitions as files: finding, checking, reading and saving them. None of it needs the engine."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+
+from declarative import definition
+from declarative.definition import DefinitionError, Diagnostic, read_settings
+from declarative.definition.diagnostics import Report, StopChecking
+from declarative.definition.yaml.source import read_text
+from rubberneck import files
+from rubberneck.errors import OutputError
+
+_SUFFIXES = (".yaml", ".yml")
+_RULES = re.compile(rb"\b(?:start_urls|extends)\W?\s*:")
+
+
+class ChangedOnDisk(OutputError):
+    """The file is no longer the version that was read, so it was left alone."""
+
+
+@dataclass(frozen=True)
+class SavedText:
+    """A file's `text` with plain line ends, and a `version` that changes with it. Both are empty for a new file."""
+
+    text: str = ""
+    version: str = ""
+
+
+def check(
+    path: Path,
+    *,
+    vars: Mapping[str, str] | None = None,
+    overrides: Mapping[str, str] | None = None,
+    text: str | None = None,
+) -> list[Diagnostic]:
+    """List every error and warning, without the network. It takes what `Site` takes, which needs a valid definition."""
+    return definition.check(path, vars=vars, overrides=overrides, text=text)
+
+
+def read_seconds(text: str) -> float:
+    """Read a length of time as the settings write one, such as `30s` or `7d`."""
+    return read_settings({"timeout": text}).timeout
+
+
+def is_definition_name(path: Path) -> bool:
+    return path.suffix.lower() in _SUFFIXES
+
+
+def is_within(path: str | Path, folder: Path) -> bool:
+    """Tell whether a path leads into the folder, once its links are followed."""
+    return files.real_path(path).is_relative_to(files.real_path(folder))
+
+
+def find_definitions(folder: Path) -> list[Path]:
+    """List those in the folder and in the folders directly under it, also those that have mistakes."""
+    found = []
+    for path in (*sorted(folder.glob("*.y*ml")), *sorted(folder.glob("*/*.y*ml"))):
+        is_hidden = str(path.relative_to(folder)).startswith(".")
+        if is_hidden or not (path.is_file() and is_within(path, folder)):
+            continue
+        # Without its NULs, UTF-16 reads as ASCII.
+        if _RULES.search(path.read_bytes().replace(b"\0", b"")):
+            found.append(path)
+    return found
+
+
+def read(path: Path) -> SavedText:
+    if not path.exists():
+        return SavedText()
+    report = Report(str(path))
+    try:
+        text = re.sub(r"\r\n?", "\n", read_text(path, report))
+    except StopChecking:
+        raise DefinitionError(report.diagnostics) from None
+    return SavedText(text, sha256(text.encode()).hexdigest())
+
+
+def save(path: Path, text: str, *, version: str | None = None) -> None:
+    """Write the text in the encoding, and with the line ends, that the file has.
+
+    With a `version`, a file that is there and has another is not replaced. So the empty one replaces none.
+    """
+    if version is not None and read(path).version not in (version, ""):
+        raise ChangedOnDisk(f"{path} has changed on disk since it was read, so it was left alone")
+    with files.naming_errors(f"write {path}"), files.replacing([path]) as (draft,):
+        before = path.read_bytes() if path.exists() else b""
+        encoding = json.detect_encoding(before)
+        newline = "\r\n" if "\r\n" in before.decode(encoding, "replace") else "\n"
+        draft.write(text.replace("\n", newline).encode(encoding))
