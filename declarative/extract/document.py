@@ -50,7 +50,7 @@ class Document:
         self.notes.append(Note(kind=kind, id=id, reason=reason, field=field, selector=selector, example=text, url=url))
 
     def placeholders(self, values: Mapping[str, Any]) -> Mapping[str, Any]:
-        """These values, laid over the page's."""
+        """The page's placeholders, with these values laid over them."""
         return _Placeholders(values, self._given, self.response)
 
     @property
@@ -69,7 +69,7 @@ class Document:
         return self.body.json()
 
     def is_json(self) -> bool:
-        """Strictly so, and not as a script that holds some."""
+        """Whether the body is strictly JSON, and not a script that holds some."""
         if "is json" not in self.memo:
             self.memo["is json"] = False
             with suppress(ValueError, RecursionError):
@@ -122,7 +122,7 @@ _PAGE_VALUES: dict[str, Callable[[Response], Any]] = {
 
 
 class _Placeholders(Mapping[str, Any]):
-    """Nothing is copied or worked out until it is asked for."""
+    """Placeholders, of which nothing is copied or worked out until it is asked for."""
 
     def __init__(self, own: Mapping[str, Any], given: Mapping[str, Any], response: Response) -> None:
         self._own = own

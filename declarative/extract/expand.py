@@ -6,17 +6,18 @@ from typing import Any
 
 from declarative.definition.model import Field
 from declarative.extract.fields import Record
+from declarative.extract.select.nodes import as_list
 
 
 def expanded(record: Record, names: Sequence[str], fields: Sequence[Field]) -> Iterator[Record]:
-    """`fields` are the rules of the record's values, as far as there are any."""
+    """A record for each element of the named lists. `fields` are the rules of its values, where they have any."""
     if not names:
         yield record
         return
-    name, rule = names[0], next((field for field in fields if field.name == names[0]), None)
+    name = names[0]
+    rule = next((field for field in fields if field.name == name), None)
     inner = rule.fields if rule else ()
-    listed = record.values.get(name)
-    elements = listed if isinstance(listed, list) else [] if listed is None else [listed]
+    elements = as_list(record.values.get(name))
     if not elements:
         has_column = rule is not None and not rule.may_be_objects
         elements = [None if has_column else dict.fromkeys(field.name for field in inner if not field.hidden)]
@@ -25,17 +26,22 @@ def expanded(record: Record, names: Sequence[str], fields: Sequence[Field]) -> I
 
 
 def _with_element(record: Record, name: str, index: int, element: Any) -> Record:
-    """An object's key that is already a column gets the field's name in front."""
+    """The record with one element in its list's place. An object's key that is taken gets the list's name first."""
     others = record.values.keys() - {name}
-    renamed = {key: f"{name}_{key}" if key in others else key for key in element} if isinstance(element, dict) else None
+    renamed = None
+    if isinstance(element, dict):
+        renamed = {key: f"{name}_{key}" if key in others else key for key in element}
     values: dict[str, Any] = {}
     for key, value in record.values.items():
         if key != name:
             values[key] = deepcopy(value)
+        elif renamed is None:
+            values[name] = element
         else:
-            values |= {name: element} if renamed is None else {new: element[old] for old, new in renamed.items()}
-    files = [file for file in record.files if file[0][0] != name]
+            values |= {new: element[old] for old, new in renamed.items()}
+    files = [(place, url) for place, url in record.files if place[0] != name]
     for place, url in record.files:
         if place[:2] == (name, index):
-            files.append(((name, *place[2:]) if renamed is None else (renamed[place[2]], *place[3:]), url))
+            moved = (name, *place[2:]) if renamed is None else (renamed[place[2]], *place[3:])
+            files.append((moved, url))
     return Record(values, record.node, files, record.empty)

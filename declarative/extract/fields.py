@@ -1,4 +1,4 @@
-"""Steps 7 to 10: from matches to a field's value, and from fields to a record."""
+"""From matches to a field's value, and from fields to a record."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from declarative.extract.values.conditions import is_met
 from declarative.extract.values.converters import TRUTHS, TYPES, Download, Options
 from declarative.extract.values.dates import Calendar
 from declarative.extract.values.errors import BadValue
-from declarative.extract.values.numbers import decimal_mark
+from declarative.extract.values.numbers import decimal_mark_of
 from declarative.extract.values.transforms import Functions, compile_transform
 from rubberneck.web.regexes import TooSlow
 from rubberneck.web.sheets.cells import NumberCell
@@ -36,7 +36,7 @@ class Record:
     empty: bool
 
     def for_conditions(self) -> dict[str, Any]:
-        """A file is not saved yet, so its URL stands in."""
+        """The values as conditions see them. A file is not saved yet, so its URL stands in."""
         return self.values | {str(place[0]): url for place, url in self.files if len(place) == 1}
 
 
@@ -49,12 +49,13 @@ class Defaults:
     functions: Functions
 
     def step(self, field: Field) -> Step:
-        """For a field inside a selection. It gives the field's value, or each of its values."""
+        """Compile a field that stands inside a selection. The step gives its value, or each of its values."""
         reader = FieldReader(field, self)
 
         def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
             value = reader.read(document, node, values)[0]
-            return [one for one in (value if field.many else [value]) or () if one is not None]
+            found = (value or []) if field.many else [value]
+            return [entry for entry in found if entry is not None]
 
         return step
 
@@ -77,12 +78,15 @@ class FieldReader:
         self._type = TYPES[None if self._exists else field.type]
         self._changes = [compile_transform(transform, defaults.functions) for transform in field.transforms]
         self._source = self._text_to_change if self._changes else self._type.source
-        self._nested = RecordReader([FieldReader(one, defaults) for one in field.fields]) if field.fields else None
+        self._nested: RecordReader | None = None
+        if field.fields:
+            self._nested = RecordReader([FieldReader(inner, defaults) for inner in field.fields])
         self._keeps_text = field.type is None and not (field.transforms or field.fields)
-        locale, zone = field.locale or defaults.locale, field.timezone or defaults.timezone
+        locale = field.locale or defaults.locale
+        zone = field.timezone or defaults.timezone
         calendar = Calendar(field.date_format, locale, ZoneInfo(zone) if zone else None, field.year)
-        self._options = Options(decimal_mark(locale) if locale else None, calendar)
-        self._machine_options = Options(decimal_mark(field.locale) if field.locale else None, calendar)
+        self._options = Options(decimal_mark_of(locale) if locale else None, calendar)
+        self._machine_options = Options(decimal_mark_of(field.locale) if field.locale else None, calendar)
         # Whether its value comes from the page, and so shows that there is an item.
         self.selects: bool = not _is_constant(field.selection) and (
             self._nested is None or self._nested.selects or field.selection != Selection(at=field.selection.at)
@@ -108,7 +112,7 @@ class FieldReader:
         return value, False
 
     def holds(self, document: Document, node: Any, values: Values, counts: Callable[[Any], bool]) -> bool:
-        """Whether it matches an element, or gives a value that `counts`."""
+        """Whether the field matches an element, or gives a value that `counts`."""
         field = self.field
         if field.type is None and not (field.transforms or field.fields or field.when):
             matches = (match for option in self._selector.options(document) for match in option(document, node, values))
@@ -190,8 +194,8 @@ class FieldReader:
             return self._objects(self._nested, document, changed, values)
         # Under `many`, the selection's own array was spread already.
         if not self._type.takes_arrays or (self._every and self._changes):
-            changed = [one for one in spread(changed) if not is_blank(one)]
-        return [self._convert(document, one, options) for one in changed]
+            changed = [entry for entry in spread(changed) if not is_blank(entry)]
+        return [self._convert(document, entry, options) for entry in changed]
 
     def _text_to_change(self, element: Element) -> str:
         """Transforms work on an element's text, unless they can only mean its address or its markup."""
@@ -227,8 +231,9 @@ class FieldReader:
         objects = []
         for match in nodes:
             # An array of objects is several; one such as [59.9, 10.7] is read by position.
-            is_several = isinstance(match, list) and all(isinstance(one, dict) for one in match)
-            for node in match if is_several else [match]:
+            is_several = isinstance(match, list) and all(isinstance(entry, dict) for entry in match)
+            parts = match if is_several else [match]
+            for node in parts:
                 record, missing = nested.read(document, node, values)
                 if record.empty:
                     continue

@@ -20,8 +20,9 @@ from rubberneck.web.tree.elements import Element
 
 @dataclass(slots=True)
 class Found:
-    """`seen` counts the items before `where` and `required` made some of them `rejected`.
+    """What a page type found on one page.
 
+    `seen` counts the items before `where` and `required` made some of them `rejected`.
     `values` are the page's placeholders, with its page_fields, and with its fields if the page is one item.
     `nodes` are what `each` matched, and `last` is the last item, kept or not.
     """
@@ -43,15 +44,16 @@ class ItemReader:
 
     def __init__(self, page_type: PageType, defaults: Defaults) -> None:
         self._type = page_type
-        self._page_fields = RecordReader([FieldReader(one, defaults) for one in page_type.page_fields])
-        self._fields = RecordReader([FieldReader(one, defaults) for one in page_type.fields])
+        self._page_fields = RecordReader([FieldReader(rule, defaults) for rule in page_type.page_fields])
+        self._fields = RecordReader([FieldReader(rule, defaults) for rule in page_type.fields])
         self._each = Selector(page_type.each.selection, defaults.step, every=True) if page_type.each else None
         self._rules = (*page_type.page_fields, *page_type.fields)
         self._has_rows = page_type.has_rows
         self._is_one_item = page_type.each is None and not self._has_rows
-        detail = page_type.detail and page_type.detail.selection
-        selections = [*walk(page_type.fields, Selection), *([detail] if detail else [])]
-        self._columns = [one.column for one in selections if isinstance(one.column, str)]
+        selections = list(walk(page_type.fields, Selection))
+        if page_type.detail and page_type.detail.selection:
+            selections.append(page_type.detail.selection)
+        self._columns = [selection.column for selection in selections if isinstance(selection.column, str)]
         self._needs_header = bool(self._columns or not page_type.fields)
 
     def read(self, document: Document, keep_empty: bool) -> Found:
@@ -61,38 +63,39 @@ class ItemReader:
         document.columns = self._columns
         shared, page_missing = self._page_fields.read(document, WHOLE, {})
         found = Found(document.placeholders(shared.values))
-        nodes = found.nodes = self._nodes(document, shared.values)
-        for record, missing in self._records(document, nodes, shared.values):
+        found.nodes = self._nodes(document, shared.values)
+        for record, missing in self._records(document, found.nodes, shared.values):
             is_item = not record.empty or not (page_type.fields or self._has_rows)
             # An empty page is still judged: as a detail page, it may have to drop the item that led to it.
             if not is_item and not self._is_one_item:
                 continue
-            found.seen += is_item
+            if is_item:
+                found.seen += 1
             if shared.values:
                 record.values = deepcopy(shared.values) | record.values
                 record.files = shared.files + record.files
             if self._is_one_item:
                 found.values = document.placeholders(record.values)
-            for one in expanded(record, page_type.expand, self._rules) if page_type.expand else (record,):
-                found.last = one.values
-                if self._drops(document, one, page_missing or missing):
-                    found.rejected.append(one)
+            for item in expanded(record, page_type.expand, self._rules):
+                found.last = item.values
+                if self._drops(document, item, page_missing or missing):
+                    found.rejected.append(item)
                 elif is_item or keep_empty:
-                    found.records.append(one)
-        if nodes and not found.seen:
-            for reader in self._fields.readers:
-                name, selection = reader.field.name, reader.field.selection
-                if reader.selects and name not in document.unreadable:
-                    document.note(
-                        "unmatched",
-                        f"'{name}' found nothing with '{describe(selection)}'",
-                        id="field-unmatched",
-                        selector=describe(selection),
-                        field=name,
-                    )
-        if not found.seen and (advice := self._advice(document)):
-            document.note("unmatched", advice, id="json-not-read")
+                    found.records.append(item)
+        if not found.seen:
+            self._note_why_empty(document, found)
         return found
+
+    def _note_why_empty(self, document: Document, found: Found) -> None:
+        if found.nodes:
+            for reader in self._fields.readers:
+                name = reader.field.name
+                if reader.selects and name not in document.unreadable:
+                    selector = describe(reader.field.selection)
+                    reason = f"'{name}' found nothing with '{selector}'"
+                    document.note("unmatched", reason, id="field-unmatched", selector=selector, field=name)
+        if advice := self._advice(document):
+            document.note("unmatched", advice, id="json-not-read")
 
     def _advice(self, document: Document) -> str | None:
         """The likely cause of a JSON page's giving no item."""

@@ -70,11 +70,11 @@ class Page:
         return self._document.placeholders(_NOTHING)
 
     def items(self, page_type: PageType, *, keep_empty: bool = False) -> Found:
-        """With `keep_empty`, a page that is one item is so even if all its fields are empty."""
+        """The page's items. With `keep_empty`, a page that is one item is so even if all its fields are empty."""
         return self._plans.get(page_type, ItemReader).read(self._document, keep_empty)
 
     def record(self, fields: Iterable[Field], node: Any = None, values: Values | None = None) -> Record | None:
-        """None if a required field is missing."""
+        """The values of these fields, or None if a required one is missing."""
         reader = RecordReader([self._plans.get(field, FieldReader) for field in fields])
         record, missing = reader.read(*self._at(node, values))
         if missing is None:
@@ -88,7 +88,7 @@ class Page:
         return set_files_aside(self._plans.get(field, FieldReader).read(*self._at(node, values))[0], (), [])
 
     def holds(self, field: Field, node: Any = None, values: Values | None = None) -> bool:
-        """Whether it matches an element, or gives a value that is not false, zero or empty."""
+        """Whether the field matches an element, or gives a value that is not false, zero or empty."""
         try:
             return self._plans.get(field, FieldReader).holds(*self._at(node, values), is_true)
         except RequestError as error:
@@ -103,14 +103,14 @@ class Page:
             return False
 
     def finds(self, field: Field) -> bool:
-        """As `holds`, but any text counts, "No" too, and a page in another format is no news."""
+        """Whether the field matches an element or gives any text, even "No". A page in another format is not noted."""
         try:
             return self._plans.get(field, FieldReader).holds(*self._at(None, None), is_something)
         except RequestError:
             return False
 
     def has_list(self, each: Each) -> bool:
-        """Whether its JSON has anything where `each` looks, if only an empty list."""
+        """Whether the page's JSON has anything where `each` looks, if only an empty list."""
         selector = self._plans.get(each, lambda each, defaults: Selector(each.selection, defaults.step, every=False))
         return bool(selector.all(*self._at(None, None)))
 
@@ -127,7 +127,7 @@ class Page:
         return self._first_found(followable, selection, node, values)
 
     def absolute(self, link: str) -> str | None:
-        """None unless it is a sound http(s) link."""
+        """The link as an absolute URL, or None unless it is a sound http(s) link."""
         return next(iter(followable(self._document, [link])), None)
 
     def elements(self, css: str, node: Any = None) -> list[Element]:

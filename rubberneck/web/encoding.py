@@ -58,7 +58,8 @@ def _sniff(body: bytes, name: str | None, content_type: str) -> str:
 
     is_page = content_type.startswith("text/html")
     if not name and _JSON.match(body):
-        is_page, body = False, body.replace(b"<", b" ")  # a `meta` in one of its strings declares nothing
+        is_page = False
+        body = body.replace(b"<", b" ")  # a `meta` in one of its strings declares nothing
     if not (name or is_page) and (declaration := _XML_DECLARATION.match(body)):
         name = _web_name(declaration[1].decode())
     if not (name or is_page) and body.isascii():

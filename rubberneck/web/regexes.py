@@ -44,7 +44,7 @@ def search(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
 
 
 def matches(pattern: re.Pattern[str], text: str, until: Callable[[re.Match[str]], Any]) -> list[re.Match[str]]:
-    """Up to the first that `until` is true of."""
+    """The matches, up to the first that `until` is true of."""
 
     def find(compiled: Any, **limit: Any) -> list[re.Match[str]]:
         found = []
@@ -81,7 +81,8 @@ def _compiled(pattern: re.Pattern[str]) -> Any:
     import regex
 
     classes = {} if pattern.flags & re.ASCII else _CLASSES
-    outside, inside = classes | _OUTSIDE_SETS, classes | _INSIDE_SETS
+    outside = classes | _OUTSIDE_SETS
+    inside = classes | _INSIDE_SETS
 
     def translated(token: re.Match[str]) -> str:
         if token[1] is None:

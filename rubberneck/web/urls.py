@@ -116,14 +116,18 @@ def with_query(url: str, pairs: Mapping[str, str | list[str]]) -> str:
         return url
     before, hash_sign, fragment = url.partition("#")
     path, _, query = before.partition("?")
-    fresh = {
-        name: [f"{_escape(name)}={_escape(one)}" for one in (value if isinstance(value, list) else [value])]
-        for name, value in pairs.items()
-    }
+    fresh: dict[str, list[str]] = {}
+    for name, value in pairs.items():
+        texts = value if isinstance(value, list) else [value]
+        fresh[name] = [f"{_escape(name)}={_escape(text)}" for text in texts]
     parts: list[str] = []
-    for part in query.split("&") if query else ():
-        name = unescape(part.partition("=")[0])
-        parts += fresh.pop(name, []) if name in pairs else [part]
+    if query:
+        for part in query.split("&"):
+            name = unescape(part.partition("=")[0])
+            if name in pairs:
+                parts += fresh.pop(name, [])
+            else:
+                parts.append(part)
     query = "&".join(parts + [part for added in fresh.values() for part in added])
     return path + (f"?{query}" if query else "") + hash_sign + fragment
 

@@ -31,7 +31,7 @@ _OPERATIONS: dict[object, Callable[..., Decimal]] = {
 
 
 def calculate(calc: Calc, placeholders: Mapping[str, Any]) -> int | float | None:
-    """None if a value is missing, or is divided by zero. Raises BadValue, with the value, for one that is no number."""
+    """The result, or None for a missing value or a division by zero. BadValue holds a value that is no number."""
     values = {name: operand.render(placeholders) for name, operand in calc.operands.items()}
     if any(value is None for value in values.values()):
         return None

@@ -15,28 +15,35 @@ _KINDS = ("Article", "NewsArticle", "BlogPosting", "ReportageNewsArticle", "Scho
 
 
 def article_part(document: Document, element: Any, part: str) -> list[Any]:
-    """For `markdown`, it is the element. The page's own statement comes before turbohtml's first `h1` or `time`."""
+    """One part of the article, or none. For `markdown`, that is the element which holds the article.
+
+    The page's own statement comes before turbohtml's first `h1` or `time`.
+    """
     if is_xml(element):
         return []
-    if (key := ("article", element)) not in document.memo:
+    key = ("article", element)
+    if key not in document.memo:
         document.memo[key] = element.node.article()
     found = document.memo[key]
     if part in ("text", "markdown"):
-        body: Any = None if found.element is None else ElementView(found.element)
-        return [] if body is None else [body if part == "markdown" else "\n\n".join(lines_of(body))]
+        if found.element is None:
+            return []
+        body: Any = ElementView(found.element)
+        return [body if part == "markdown" else "\n\n".join(lines_of(body))]
     if part == "title":
         stated = [*_stated(document, element, "headline"), found.title]
     elif part == "author":
-        names = [one.get("name") if isinstance(one, dict) else one for one in _stated(document, element, "author")]
+        authors = _stated(document, element, "author")
+        names = [author.get("name") if isinstance(author, dict) else author for author in authors]
         stated = [", ".join(dict.fromkeys(name for name in names if isinstance(name, str))), found.byline]
     else:
         published = (meta.get("content") for meta in element.iter("meta") if _is_publication_time(meta))
         stated = [*_stated(document, element, "datePublished"), *published, found.date]
-    return [MachineText(one) for one in stated if isinstance(one, str) and not is_blank(one)][:1]
+    return [MachineText(text) for text in stated if isinstance(text, str) and not is_blank(text)][:1]
 
 
 def _stated(document: Document, element: Element, name: str) -> Iterable[Any]:
-    return spread(one.get(name) for one in list(structured.objects(document, element, _KINDS))[:1])
+    return spread(article.get(name) for article in list(structured.objects(document, element, _KINDS))[:1])
 
 
 def _is_publication_time(meta: Element) -> bool:

@@ -14,7 +14,7 @@ def describe(selection: Selection) -> str:
         "structured": ", ".join(selection.structured),
         "response_header": selection.response_header,
         "value": selection.has_value and (value.text if isinstance(value, Template) else as_text(render(value, {}))),
-        "first": selection.first and f"[{', '.join(describe(one.selection) for one in selection.first)}]",
+        "first": selection.first and f"[{', '.join(describe(field.selection) for field in selection.first)}]",
         "calc": selection.calc and selection.calc.text,
         "article": selection.article,
         "css": " or ".join(selection.css),

@@ -21,7 +21,8 @@ def compile_path(expression: str) -> Callable[[Any], Any]:
     import jmespath
     from jmespath.exceptions import JMESPathTypeError
 
-    parsed, options = jmespath.compile(expression), _options()
+    parsed = jmespath.compile(expression)
+    options = _options()
 
     def search(value: Any) -> Any:
         try:

@@ -22,7 +22,8 @@ class Label:
     def __init__(self, label: str) -> None:
         self._key = name_key(label)
         # A label may be spread over several elements, so the search is for its first word.
-        self._word = word[0] if (word := re.search(r"\w+", self._key)) else self._key
+        word = re.search(r"\w+", self._key)
+        self._word = word[0] if word else self._key
 
     def values(self, scope: Element) -> list[Element]:
         """What stands beside each such label. Cells and terms come first: a menu may have the same word."""
@@ -47,18 +48,21 @@ class Label:
                 if rest:
                     in_text += _run(holder, rest[0], siblings)
                 elif holder.tag in _LINES:
-                    after_word += [one for one in _run(holder, "", siblings) if one.tag not in _ASIDES]
+                    after_word += [member for member in _run(holder, "", siblings) if member.tag not in _ASIDES]
         return in_cells or beside + in_text or after_word
 
     def _mentions(self, scope: Element) -> Iterator[tuple[Element, str, Element | None]]:
         """Each text that has the label's first word, with its parent and the element before it."""
         word = self._word
         for element in scope.iter():
-            text, tail = leading_text(element), tail_text(element)
+            text = leading_text(element)
+            tail = tail_text(element)
             if text and word in text.casefold() and isinstance(element.tag, str) and element.tag not in _NO_LABELS:
                 yield element, text, None
-            if tail and word in tail.casefold() and element is not scope and (up := element.getparent()) is not None:
-                yield up, tail, element
+            if tail and word in tail.casefold() and element is not scope:
+                parent = element.getparent()
+                if parent is not None:
+                    yield parent, tail, element
 
     def _label_at(self, element: Element, scope: Element) -> Element | None:
         """The innermost element, from this one up, whose text is the label."""
@@ -77,7 +81,7 @@ class Label:
         return None
 
     def _short_key(self, element: Element) -> str | None:
-        """None for an element that holds far too much to be a label, which is not worth reading through."""
+        """The element's text as a key, or None if it holds so much that it is not worth reading as a label."""
         for count, _ in enumerate(element.iter()):
             if count > 20 + len(self._key):
                 return None
@@ -87,7 +91,8 @@ class Label:
 def _up_to(element: Element, scope: Element) -> Iterator[Element]:
     yield element
     while element is not scope and (parent := element.getparent()) is not None:
-        yield (element := parent)
+        yield parent
+        element = parent
 
 
 def _beside_cell(cell: Element) -> Iterator[Element]:
@@ -106,12 +111,14 @@ def _beside_cell(cell: Element) -> Iterator[Element]:
 
 
 def _is_between_headings(cell: Element) -> bool:
-    """Such a cell is the value of the one before, and only happens to read like the label."""
-    return cell.tag == "td" and all(one is not None and one.tag == "th" for one in (cell.getprevious(), cell.getnext()))
+    """Whether the cell stands between headings. It is then a value that only happens to read like the label."""
+    return cell.tag == "td" and all(
+        neighbour is not None and neighbour.tag == "th" for neighbour in (cell.getprevious(), cell.getnext())
+    )
 
 
 def _under_heading(cell: Element) -> Element | None:
-    """In a row of headings above a row of values, the next cell is just another heading."""
+    """The cell below, if this one is in a row of headings above a row of values."""
     row = cell.getparent()
     if row is None or row.find("td") is not None:
         return None
@@ -120,7 +127,8 @@ def _under_heading(cell: Element) -> Element | None:
         below = next((body.find("tr") for body in section.itersiblings("tbody")), None)
     if below is None or below.find("td") is None:
         return None
-    headings, cells = row.findall("th"), list(below.iterchildren("th", "td"))
+    headings = row.findall("th")
+    cells = list(below.iterchildren("th", "td"))
     # Two headings above a heading and its value are a label and a value themselves.
     if len(headings) <= 2 and below.find("th") is not None and below.getparent() is row.getparent():
         return None
@@ -133,7 +141,7 @@ def _beside(label: Element, scope: Element) -> list[Element]:
         if outer is scope or outer.tag in _CELLS:
             break
         tail = _LEADING_COLON.sub("", tail_text(outer))
-        following = next((one for one in outer.itersiblings("*") if not _is_filler(one)), None)
+        following = next((sibling for sibling in outer.itersiblings("*") if not _is_filler(sibling)), None)
         is_in_a_line = tail.strip() or outer.tag not in BLOCKS
         if is_in_a_line and (found := _run(outer, tail, outer.itersiblings(), label)):
             return found
@@ -171,8 +179,10 @@ def _run(beside: Element, text: str, siblings: Iterator[Element], label: Element
 def _are_one_line(label: Element | None, members: list[Element]) -> bool:
     if label is None or label.tag not in ("b", "strong") or not text_of(label).endswith(_COLONS):
         return False
-    worded = [one for one in members if isinstance(one.tag, str) and one.tag not in UNSEEN and text_of(one)]
-    return len(worded) > 1 and not any(one.tag in ("input", "button") for one in worded)
+    worded = [
+        member for member in members if isinstance(member.tag, str) and member.tag not in UNSEEN and text_of(member)
+    ]
+    return len(worded) > 1 and not any(member.tag in ("input", "button") for member in worded)
 
 
 def _has_value(element: Element) -> bool:

@@ -10,19 +10,22 @@ _KEEP_THEIR_LINES = ("pre", "textarea")
 
 
 def lines_of(node: Element | str) -> Iterator[str]:
-    """Those that are not empty. Plain text, XML's too, is broken at its line ends."""
+    """The lines that are not empty. Plain text, XML's too, is broken at its line ends."""
     text = node if isinstance(node, str) else "".join(_pieces(node))
     return filter(None, map(collapse, text.splitlines()))
 
 
 def _pieces(root: Element) -> Iterator[str]:
-    is_kept = is_xml(root) or any(one.tag in _KEEP_THEIR_LINES for one in root.iterancestors())
+    is_kept = is_xml(root) or any(outer.tag in _KEEP_THEIR_LINES for outer in root.iterancestors())
     waiting: list[tuple[Any, bool]] = [(root, is_kept)]
     while waiting:
         node, is_kept = waiting.pop()
         if isinstance(node, str):
             yield node if is_kept else " ".join(f".{node}.".splitlines())[1:-1]
         elif node.tag not in UNSEEN:
-            edge = [("\n", True)] if node.tag in BLOCKS else []
-            inside = [(one, is_kept or node.tag in _KEEP_THEIR_LINES) for one in reversed(content(node))]
-            waiting += [*edge, *inside, *edge]
+            is_block = node.tag in BLOCKS
+            is_kept = is_kept or node.tag in _KEEP_THEIR_LINES
+            if is_block:
+                yield "\n"
+                waiting.append(("\n", True))
+            waiting += [(child, is_kept) for child in reversed(content(node))]

@@ -53,7 +53,10 @@ def followable(document: Document, matches: Iterable[Any]) -> list[str]:
 
 
 def absolute(document: Document, link: str) -> str:
-    """In XML, it counts from the `xml:base` of its element. Raises BadUrl, or BadValue if that element is unknown."""
+    """The link as an absolute URL. Raises BadUrl.
+
+    In XML, it counts from the `xml:base` of its element, and raises BadValue if that element is unknown.
+    """
     if document.format.name != "xml" or not (known := _bases_by_text(document)):
         return document.absolute(link.strip())
     if isinstance(link, Link) and link.owner.getroottree().getroot() is document.tree():
@@ -71,14 +74,15 @@ def address_of(element: Element) -> str:
     """`href`, else `src`, of the element or its first descendant that has one; else its picture; else its text."""
     attributes = ("href", "src", "url") if is_xml(element) else ("href", "src")
     lazy = embedded = ""
-    for one in element.iter("*"):
-        if one is element or one.tag not in UNSEEN:
+    for inner in element.iter("*"):
+        if inner is element or inner.tag not in UNSEEN:
             for name in attributes:
-                link = one.get(name, "").strip()
+                link = inner.get(name, "").strip()
                 if name == "src" and link.startswith(_PLACEHOLDERS):
-                    lazy, embedded = lazy or picture_address(one), embedded or link
+                    lazy = lazy or picture_address(inner)
+                    embedded = embedded or link
                 elif link and (name == "href" or not lazy):
-                    return link_in(one, link)
+                    return link_in(inner, link)
     if link := lazy or _first_picture(element) or _background(element) or embedded:
         return link
     text = text_of(element)
@@ -95,7 +99,7 @@ def picture_of(element: Element) -> str:
         return link
     if link := _background(element):
         # A thumbnail often links to the picture in full.
-        return next(filter(_PICTURE_FILE.search, (one.get("href", "") for one in element.iter("a"))), link)
+        return next(filter(_PICTURE_FILE.search, (anchor.get("href", "") for anchor in element.iter("a"))), link)
     if (picture := next(element.iter("img", "source"), None)) is None:
         return address_of(element)
     if picture.get("src", "").startswith("data:"):
@@ -119,25 +123,25 @@ def _first_picture(element: Element) -> str:
 
 
 def _background(element: Element) -> str:
-    for one in element.iter("*"):
-        styles = " ".join(
-            [*(one.get(name, "") for name in _LAZY_BACKGROUNDS), *_BACKGROUND.findall(one.get("style", ""))]
-        )
-        lazy = [link for name in _LAZY_BACKGROUNDS if "url(" not in (link := one.get(name, "")) and "/" in link]
-        for link in (*lazy, *map("".join, _CSS_URL.findall(styles))):
+    for inner in element.iter("*"):
+        lazy = [inner.get(name, "") for name in _LAZY_BACKGROUNDS]
+        styles = " ".join([*lazy, *_BACKGROUND.findall(inner.get("style", ""))])
+        bare_links = [link for link in lazy if "url(" not in link and "/" in link]
+        for link in (*bare_links, *map("".join, _CSS_URL.findall(styles))):
             if link.strip() and not link.startswith(_PLACEHOLDERS):
                 return link.strip()
     return ""
 
 
 def _bases_by_text(document: Document) -> dict[str, set[str]]:
-    """If the page uses `xml:base`: the bases under which each text and attribute stands."""
+    """The bases under which each text and attribute stands. It is empty unless the page uses `xml:base`."""
     if "xml:base" not in document.memo:
         known = defaultdict(set)
-        for one in document.tree().iter("*") if "xml:base" in document.response.text else ():
-            base = _base(document, one)
-            for text in (*one.values(), one.text or ""):
-                known[text.strip()].add(base)
+        if "xml:base" in document.response.text:
+            for element in document.tree().iter("*"):
+                base = _base(document, element)
+                for text in (*element.values(), element.text or ""):
+                    known[text.strip()].add(base)
         document.memo["xml:base"] = known
     bases: dict[str, set[str]] = document.memo["xml:base"]
     return bases
@@ -145,8 +149,8 @@ def _bases_by_text(document: Document) -> dict[str, set[str]]:
 
 def _base(document: Document, element: Element) -> str:
     base = document.response.url
-    for one in reversed([element, *element.iterancestors()]):
-        if written := one.get(_XML_BASE) or one.get("base"):  # the parser may have dropped the prefix
+    for outer in reversed([element, *element.iterancestors()]):
+        if written := outer.get(_XML_BASE) or outer.get("base"):  # the parser may have dropped the prefix
             with suppress(urls.BadUrl):
                 base = urls.join(base, written)
     return base
@@ -166,11 +170,13 @@ def _links(document: Document, match: Any) -> Iterator[str]:
     elif (href := match.get("href")) is not None:
         yield link_in(match, href)
     elif is_xml(match):
-        for one in match.iter("*"):
-            is_text_link = one.tag in ("link", "loc") or (one is match and not len(one))
-            if link := one.get("href") or (is_text_link and (one.get("url") or (one.text or "").strip())):
-                yield link_in(one, link)
+        for inner in match.iter("*"):
+            is_text_link = inner.tag in ("link", "loc") or (inner is match and not len(inner))
+            if link := inner.get("href") or (is_text_link and (inner.get("url") or (inner.text or "").strip())):
+                yield link_in(inner, link)
     elif match.tag in ("iframe", "frame"):
         yield from _links(document, match.get("src"))
     else:
-        yield from (href for one in match.iter("a", "area") if (href := one.get("href")) is not None)
+        for anchor in match.iter("a", "area"):
+            if (href := anchor.get("href")) is not None:
+                yield href

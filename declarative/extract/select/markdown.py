@@ -11,21 +11,24 @@ from rubberneck.web.tree.elements import Element, is_xml
 
 
 def markdown_of(element: Element, document: Document) -> str:
-    """For an element of an HTML tree. Addresses are absolute, and those of scripts are left out."""
+    """An HTML element as Markdown. Addresses are absolute, and those of scripts are left out."""
     copy: Any = deepcopy(element)
     for unseen in list(copy.iterdescendants(*UNSEEN, "noscript", "svg")):
         unseen.node.extract()
-    for one in list(copy.iter("a", "img")):
-        name, link = ("href", one.get("href")) if one.tag == "a" else ("src", picture_address(one) or None)
-        if link is not None and (url := _absolute(document, link)):
-            one.set(name, url)
+    for linking in list(copy.iter("a", "img")):
+        if linking.tag == "a":
+            name, link = "href", linking.get("href")
         else:
-            one.tag = "span"
+            name, link = "src", picture_address(linking) or None
+        if link is not None and (url := _absolute(document, link)):
+            linking.set(name, url)
+        else:
+            linking.tag = "span"
     return str(copy.node.to_markdown())
 
 
 def html_of(element: Element) -> str:
-    """In a feed, an element without children has HTML as its text."""
+    """The element's markup. In a feed, an element without children has HTML as its text."""
     return (element.text or "").strip() if is_xml(element) and not len(element) else markup_of(element)
 
 

@@ -35,7 +35,7 @@ def microdata(document: Document, scope: Element) -> list[dict[str, Any]]:
 
 
 def add_property(item: dict[str, Any], name: str, value: Any) -> None:
-    """A repeated property becomes a list."""
+    """Set a property of the item. One that is repeated becomes a list."""
     if name not in item:
         item[name] = value
     elif isinstance(item[name], list):
@@ -74,7 +74,8 @@ class _Reader:
         self._step()
         while waiting:
             self._step()
-            if (element := waiting.pop()) in seen:
+            element = waiting.pop()
+            if element in seen:
                 continue
             seen.add(element)
             if element.get("itemprop"):
@@ -91,7 +92,9 @@ class _Reader:
         if not (names := holder.get("itemref", "").split()):
             return []
         if self._by_id is None:
-            self._by_id = {one.get("id"): one for one in reversed(list(self._scope.getroottree().iter("*")))}
+            self._by_id = {}
+            for element in self._scope.getroottree().iter("*"):
+                self._by_id.setdefault(element.get("id"), element)
         return [self._by_id[name] for name in names if name in self._by_id]
 
     def _value(self, element: Element) -> str:

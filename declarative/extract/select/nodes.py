@@ -52,6 +52,13 @@ def spread(matches: Iterable[Any]) -> Iterator[Any]:
             yield match
 
 
+def as_list(value: Any) -> list[Any]:
+    """A list as it is, None as an empty one, and any other value as a list of one."""
+    if isinstance(value, list):
+        return value
+    return [] if value is None else [value]
+
+
 def is_blank(value: Any) -> bool:
     return value is None or (isinstance(value, str) and (not value or value.isspace()))
 
@@ -74,7 +81,7 @@ def sibling_groups(heads: list[Element]) -> Iterator[Element]:
 
 
 def attribute(element: Element, name: str) -> str | None:
-    """A group has the attributes of its first member."""
+    """An attribute's value. A group has the attributes of its first member."""
     if element.tag == GROUP and len(element):
         element = element[0]
     value = element.get(name)

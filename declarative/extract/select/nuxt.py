@@ -9,12 +9,14 @@ _MINUS_ZERO = -6
 
 
 def unpack(flat: list[Any]) -> Any:
-    """A value that is inside itself is null there. Raises ValueError if the list is not of this kind."""
-    room, open_places = MAX_VALUES, set()
+    """The value that the list stands for, with null where one is inside itself. Other lists raise ValueError."""
+    room = MAX_VALUES
+    open_places = set()
 
     def value(place: Any) -> Any:
         nonlocal room
-        if type(place) is not int or place >= len(flat) or (room := room - 1) < 0:
+        room -= 1
+        if type(place) is not int or place >= len(flat) or room < 0:
             raise ValueError("not Nuxt's data")
         if place < 0 or place in open_places:
             return 0 if place == _MINUS_ZERO else None

@@ -1,5 +1,6 @@
 """CSS and XPath as functions from an element to its matches."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeAlias
@@ -18,9 +19,10 @@ _READS_SCRIPT = re.compile(r"(?<![\w'\"-])script(?![\w'\"-])")
 
 
 def finder(selector: str, *, css: bool, xml: bool, verbatim: bool = False) -> Finder:
-    """Texts that it finds have their white space collapsed, unless `verbatim`."""
+    """Compile a selector. Texts that it finds have their white space collapsed, unless `verbatim`."""
+    compile_query = selectors.compile_css if css else selectors.compile_xpath
     try:
-        query = (selectors.compile_css if css else selectors.compile_xpath)(selector, xml=xml)
+        query = compile_query(selector, xml=xml)
     except selectors.BadSelector as error:
         raise RequestError(
             f"'{selector}' can't be used on {'XML' if xml else 'HTML'}", str(error), id="unusable-selector"
@@ -48,7 +50,7 @@ def finder(selector: str, *, css: bool, xml: bool, verbatim: bool = False) -> Fi
                 yield tidy(match)
             elif not isinstance(match, float):
                 yield match
-            elif match - match == 0:  # neither NaN nor infinite
+            elif math.isfinite(match):
                 yield MachineText(int(match) if match.is_integer() else match)
 
     return find

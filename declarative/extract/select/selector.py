@@ -1,9 +1,10 @@
-"""Steps 1 to 6: from a node to matches."""
+"""From a node to its matches, by a chain of steps with one for each key of the selection."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from re import Match, Pattern
 from typing import Any, TypeAlias
 
@@ -46,17 +47,19 @@ class Selector:
     """A compiled selection. With `every`, a regex gives all its matches and an array its elements."""
 
     def __init__(self, selection: Selection, step_of: StepOf, *, every: bool) -> None:
-        first, last = _first_steps(selection, step_of), _last_steps(selection, every)
+        first = _first_steps(selection, step_of)
+        last = _last_steps(selection, every)
         verbatim = selection.json is not None
         alternatives = [[step] for field in selection.first for step in _alternative(field, step_of, every)]
         finds = [[_query(css, css=True, verbatim=verbatim)] for css in selection.css]
         finds += [[_query(xpath, css=False, verbatim=verbatim)] for xpath in selection.xpath]
-        middles = [[*alternative, *query] for alternative in alternatives or [[]] for query in finds or [[]]]
-        self._options = [_chain([*first, *middle, *last]) for middle in middles]
+        # Each alternative is tried with each query. Where there is none of either, that step is left out.
+        fallbacks = product(alternatives or [[]], finds or [[]])
+        self._options = [_chain([*first, *alternative, *query, *last]) for alternative, query in fallbacks]
         self._counted = [_counted(selection, option) for option in self._options]
 
     def options(self, document: Document) -> list[Step]:
-        """One for each fallback. They are lazy, so a field that wants one value stops at it."""
+        """A chain of steps for each fallback. They are lazy, so a field that wants one value stops at it."""
         return self._counted if document.counting else self._options
 
     def all(self, document: Document, node: Any, values: Values) -> list[Any]:
@@ -116,7 +119,8 @@ def _chain(steps: list[Step]) -> Step:
         return lambda document, node, values: (node,)
     if len(steps) == 1:
         return steps[0]
-    first, rest = steps[0], _chain(steps[1:])
+    first = steps[0]
+    rest = _chain(steps[1:])
 
     def chained(document: Document, node: Any, values: Values) -> Iterator[Any]:
         for match in first(document, node, values):
@@ -135,7 +139,7 @@ def _counted(selection: Selection, step: Step) -> Step:
 
 
 def _alternative(field: Field, step_of: StepOf, every: bool) -> list[Step]:
-    """One that only selects gives its elements, so that the outer field can read their addresses or markup."""
+    """Compile an entry of `first`. If it only selects, it gives elements, whose addresses or markup can be read."""
     if field != Field(name=field.name, selection=field.selection):
         return [step_of(replace(field, many=True) if every and field.join is None else field)]
     selector = Selector(field.selection, step_of, every=every)
@@ -162,7 +166,7 @@ def _source(source: Selection, selection: Selection, step_of: StepOf) -> Step:
 
 
 def _holds_markup(document: Document, match: Any) -> bool:
-    """Whether it has HTML as its text, as a feed's description, a comment or a template in a script has."""
+    """Whether a match has HTML as its text, as a feed's description, a comment or a template in a script has."""
     if not isinstance(match, Element) or len(match) or "<" not in (match.text or ""):
         return False
     return match.tag in ("script", "textarea") or is_comment(match) or is_xml(match)
@@ -181,7 +185,8 @@ def _label(text: str) -> Step:
 def _column(column: str | int) -> Step:
     def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
         rows = _rows_at(document, node, needs_header=isinstance(column, str))
-        return [cell for row in rows if (cell := row.cell(column)) is not None]
+        cells = [row.cell(column) for row in rows]
+        return [cell for cell in cells if cell is not None]
 
     return step
 
@@ -255,11 +260,8 @@ def _article(part: str) -> Step:
 
 
 def _lines(document: Document, node: Any, values: Values) -> Iterable[Any]:
-    return (
-        line
-        for one in spread([document.own(node)])
-        for line in lines_of(one if isinstance(one, Element) else as_text(one))
-    )
+    for value in spread([document.own(node)]):
+        yield from lines_of(value if isinstance(value, Element) else as_text(value))
 
 
 def _query(selector: str, *, css: bool, verbatim: bool = False) -> Step:
@@ -270,22 +272,26 @@ def _query(selector: str, *, css: bool, verbatim: bool = False) -> Step:
         element = document.tree() if node is WHOLE else document.element(node)
         if element is None:
             return ()
-        if (xml := is_xml(element)) not in finders:
+        xml = is_xml(element)
+        if xml not in finders:
             finders[xml] = queries.finder(selector, css=css, xml=xml, verbatim=verbatim)
-        if looks_around and (head := document.heads.get(root := [element, *element.iterancestors()][-1])) is not None:
-            with placed_before(head, root):
-                return list(finders[xml](element, document.tree))
+        if looks_around:
+            root = [element, *element.iterancestors()][-1]
+            if root in document.heads:
+                with placed_before(document.heads[root], root):
+                    return list(finders[xml](element, document.tree))
         return finders[xml](element, document.tree)
 
     return step
 
 
 def _visible(document: Document, node: Any, values: Values) -> Iterable[Any]:
-    if not isinstance(element := document.own(node), Element):
+    element = document.own(node)
+    if not isinstance(element, Element):
         return (node,)
     if any(map(is_hidden, (element, *element.iterancestors()))):
         return ()
-    return (without(element, [one for one in element.iter("*") if is_hidden(one)], BLOCKS),)
+    return (without(element, [inner for inner in element.iter("*") if is_hidden(inner)], BLOCKS),)
 
 
 def _remove(css: str) -> Step:
@@ -315,7 +321,7 @@ def _regex(pattern: Pattern[str], every: bool, *, verbatim: bool) -> Step:
             node = source_of(node)
         for value in spread([document.plain(node)]):
             kind = MachineText if isinstance(value, MachineText) or not isinstance(value, str) else str
-            for match in regexes.matches(pattern, as_text(value), until=lambda one: not every and _kept(one)):
+            for match in regexes.matches(pattern, as_text(value), until=lambda found: not every and _kept(found)):
                 yield kind(_kept(match).strip())
 
     return step
@@ -328,13 +334,14 @@ def _regex_and_json(pattern: Pattern[str], json: Step, selection: Selection, eve
 
     def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
         is_json = selection.source is None and (document.is_json() if node is WHOLE else isinstance(node, dict | list))
-        return (reading if is_json else cutting)(document, node, values)
+        chain = reading if is_json else cutting
+        return chain(document, node, values)
 
     return step
 
 
 def _kept(match: Match[str]) -> str:
-    """In `(a)|(b)`, the group that took part stands in for group 1."""
+    """The first group that took part, as in `(a)|(b)`, or the whole match if the regex has no group."""
     groups = match.groups()
     return next((group for group in groups if group is not None), "" if groups else match[0])
 

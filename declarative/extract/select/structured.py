@@ -8,6 +8,7 @@ from typing import Any
 from declarative.extract.document import Document
 from declarative.extract.select import jsontext
 from declarative.extract.select.microdata import add_property, microdata
+from declarative.extract.select.nodes import as_list
 from rubberneck.web.tree.elements import Element
 
 # Only with its semicolon: `&copy=1` in a URL is no entity.
@@ -32,18 +33,20 @@ def objects(document: Document, scope: Element, types: tuple[str, ...]) -> list[
     wanted = {_type_key(name) for name in types}
     if "all" in wanted:
         return [*_distinct(linked), *rest]
-    found = [*_distinct(one for one in linked if _is_of(one, wanted)), *(one for one in rest if _is_of(one, wanted))]
-    others = [one for one in (*linked, *rest) if not _is_of(one, wanted)]
-    known = {_identity(one) for one in found}
-    for one in _inside(others, wanted):
-        if (identity := _identity(one)) is None or identity not in known:
+    found = _distinct(thing for thing in linked if _is_of(thing, wanted))
+    found += [thing for thing in rest if _is_of(thing, wanted)]
+    others = [thing for thing in (*linked, *rest) if not _is_of(thing, wanted)]
+    known = {_identity(thing) for thing in found}
+    for thing in _inside(others, wanted):
+        identity = _identity(thing)
+        if identity is None or identity not in known:
             known.add(identity)
-            found.append(one)
+            found.append(thing)
     return found
 
 
 def is_stated_price(document: Document, text: str) -> bool:
-    """Whether it is a price such as `1.659` that the page gives to search engines, whose point is a decimal one."""
+    """Whether the text is a price such as `1.659` that the page gives to search engines, with a decimal point."""
     if not re.fullmatch(_DOUBTFUL, text):
         return False
     if "prices" not in document.memo:
@@ -54,13 +57,14 @@ def is_stated_price(document: Document, text: str) -> bool:
 def _stated_prices(document: Document) -> Iterator[str]:
     source = document.response.text
     if document.format.name != "html" or jsontext.starts_as_json(source):
-        yield from _JSON_PRICE.findall(source) if "schema.org" in source else ()
+        if "schema.org" in source:
+            yield from _JSON_PRICE.findall(source)
         return
-    for one in document.tree().iter("*"):
-        if _is_json_ld(one):
-            yield from _JSON_PRICE.findall(one.text or "")
-        elif re.search(rf"\b{_PRICE_NAME}\b", one.get("itemprop") or one.get("property") or "", re.I):
-            yield one.get("content", "").strip()
+    for element in document.tree().iter("*"):
+        if _is_json_ld(element):
+            yield from _JSON_PRICE.findall(element.text or "")
+        elif re.search(rf"\b{_PRICE_NAME}\b", element.get("itemprop") or element.get("property") or "", re.I):
+            yield element.get("content", "").strip()
 
 
 def _is_json_ld(element: Element) -> bool:
@@ -71,21 +75,23 @@ def _type_key(name: str) -> str:
     return re.split("[/#:]", name.strip())[-1].lower()
 
 
-def _is_of(one: dict[str, Any], wanted: set[str]) -> bool:
-    names = one.get("@type")
-    return any(isinstance(n, str) and _type_key(n) in wanted for n in (names if isinstance(names, list) else [names]))
+def _is_of(thing: dict[str, Any], wanted: set[str]) -> bool:
+    return any(isinstance(name, str) and _type_key(name) in wanted for name in as_list(thing.get("@type")))
 
 
-def _identity(one: dict[str, Any]) -> str | None:
-    identity = one.get("@id")
+def _identity(thing: dict[str, Any]) -> str | None:
+    identity = thing.get("@id")
     return identity if identity and isinstance(identity, str) else None
 
 
 def _inside(value: Any, wanted: set[str]) -> Iterator[dict[str, Any]]:
     if isinstance(value, dict) and _is_of(value, wanted):
         yield value
-    elif isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
+    elif isinstance(value, dict):
+        for inner in value.values():
+            yield from _inside(inner, wanted)
+    elif isinstance(value, list):
+        for inner in value:
             yield from _inside(inner, wanted)
 
 
@@ -104,10 +110,10 @@ def _json_ld(scope: Element) -> tuple[list[dict[str, Any]], list[str]]:
 
 
 def _distinct(linked: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Of several with one id, the first, which has been filled in from the others."""
+    """The first object of each id, which has been filled in from the others."""
     first: dict[object, dict[str, Any]] = {}
-    for one in linked:
-        first.setdefault(_identity(one) or id(one), one)
+    for thing in linked:
+        first.setdefault(_identity(thing) or id(thing), thing)
     return list(first.values())
 
 
@@ -136,7 +142,7 @@ def _tops(value: Any) -> Iterator[dict[str, Any]]:
 
 
 def _merged(first: dict[str, Any], second: dict[str, Any]) -> dict[str, Any]:
-    """Where they differ, the first is right unless it is empty."""
+    """Two objects as one. Where they differ, the first is right unless its value is empty."""
     return first | {key: value for key, value in second.items() if first.get(key) in (None, "", [], {})}
 
 
@@ -157,7 +163,8 @@ class _References:
                 waiting += value
 
     def filled(self, top: dict[str, Any]) -> dict[str, Any]:
-        self._room = granted = min(_MAX_FILLED, self._page_room)
+        granted = min(_MAX_FILLED, self._page_room)
+        self._room = granted
         filled: dict[str, Any] = self._fill(top, (), 0)
         self._page_room -= granted - self._room
         return filled

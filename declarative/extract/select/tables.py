@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple
 
 from declarative.extract.select.text import name_key, text_of
 from rubberneck.errors import RequestError
@@ -15,7 +15,12 @@ MAX_CELLS = 5_000_000
 _MAX_COLSPAN = 1000  # as in browsers
 _SPAN = re.compile(r"\s*+\+?([0-9]{1,9})")
 
-_Line: TypeAlias = tuple[Element, list[Element | None]]
+
+class _Line(NamedTuple):
+    """A table's `tr`, with the cell that covers each of its columns."""
+
+    row: Element
+    cells: list[Element | None]
 
 
 class Header:
@@ -31,7 +36,12 @@ class Header:
         self._places: dict[str, int] = {}
         repeats: Counter[str] = Counter()
         for place, stack in enumerate(stacks):
-            wanted = (stack[-1] if lowest[stack[-1]] == 1 else " ".join(stack)) if stack else f"column {place + 1}"
+            if not stack:
+                wanted = f"column {place + 1}"
+            elif lowest[stack[-1]] == 1:
+                wanted = stack[-1]
+            else:
+                wanted = " ".join(stack)
             name = wanted
             while name in self._places or (name != wanted and name in lowest):
                 repeats[wanted] += 1
@@ -65,7 +75,9 @@ class Row:
 def as_fields(rows: list[Row]) -> Iterator[dict[str, str | None]]:
     """Each row by its columns' names. A column with no header and no text is layout, and is left out."""
     texts = [_texts(row.cells) for row in rows]
-    used = {(row.header, place) for row, line in zip(rows, texts, strict=True) for place, t in enumerate(line) if t}
+    used: set[tuple[Header, int]] = set()
+    for row, line in zip(rows, texts, strict=True):
+        used.update((row.header, place) for place, text in enumerate(line) if text)
     for row, line in zip(rows, texts, strict=True):
         yield {
             name: (line[place] or None) if place < len(line) else None
@@ -101,7 +113,8 @@ def tables_in(element: Element) -> Iterator[Element]:
     """The table itself, or the outermost ones inside a wrapper."""
     walk = [element]
     while walk:
-        if (element := walk.pop()).tag == "table":
+        element = walk.pop()
+        if element.tag == "table":
             yield element
         else:
             walk.extend(element.iterchildren("*", reversed=True))
@@ -121,15 +134,16 @@ def _marked_header(lines: list[_Line]) -> tuple[int, int] | None:
     """Where the header's rows start and end."""
 
     def is_banner(place: int) -> bool:
-        return len(set(lines[place][1])) <= 1 < width
+        return len(set(lines[place].cells)) <= 1 < width
 
     width = max((len(cells) for _, cells in lines), default=0)
     start = next((place for place in range(len(lines)) if not is_banner(place)), None)
-    if start is None or not _is_heading(lines[start][0]):
+    if start is None or not _is_heading(lines[start].row):
         return None
     end = start + 1
-    while end < len(lines) and _is_heading(lines[end][0]) and not is_banner(end):
-        above, section = lines[end - 1][1], lines[end][0].getparent()
+    while end < len(lines) and _is_heading(lines[end].row) and not is_banner(end):
+        above = lines[end - 1].cells
+        section = lines[end].row.getparent()
         # Outside a thead, a further row belongs to the header only if it divides merged cells.
         if len(set(above)) == len(above) and (section is None or section.tag != "thead"):
             break
@@ -146,7 +160,7 @@ def _grid(table: Element) -> list[_Line]:
         rows = list(section.iterchildren("tr"))
         hanging: dict[int, tuple[Element, int]] = {}  # by column: a cell from above, and the last row that it covers
         for number, row in enumerate(rows):
-            hanging = {place: held for place, held in hanging.items() if held[1] >= number}
+            hanging = {place: (cell, last) for place, (cell, last) in hanging.items() if last >= number}
             placed = {place: cell for place, (cell, _) in hanging.items()}
             place = 0
             for cell in row.iterchildren("td", "th"):
@@ -161,9 +175,10 @@ def _grid(table: Element) -> list[_Line]:
                 if place > room:
                     break
             width = max(placed, default=-1) + 1
-            if (room := room - width) < 0:
+            room -= width
+            if room < 0:
                 raise RequestError(f"a table has more than {MAX_CELLS:,} cells", id="too-complex")
-            lines.append((row, [placed.get(place) for place in range(width)]))
+            lines.append(_Line(row, [placed.get(place) for place in range(width)]))
     return lines
 
 

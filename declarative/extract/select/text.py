@@ -48,14 +48,16 @@ def text_of(element: Element) -> str:
     return collapse("".join(_pieces(element)) if len(element) else leading_text(element))
 
 
-def marked_text(element: Element, mark: Callable[[Element], str]) -> str:
-    """The text, with each descendant's mark where it starts."""
-    return collapse("".join(_pieces(element, mark)))
+def flagged_text(element: Element, flag: Callable[[Element], str]) -> str:
+    """The text, with each descendant's flag where it starts."""
+    return collapse("".join(_pieces(element, flag)))
 
 
 def collapse(text: str) -> str:
     # The plain space is the only white space that is printable.
-    return text.strip() if text.isprintable() and "  " not in text else " ".join(_CONTROL.sub(" ", text).split())
+    if text.isprintable() and "  " not in text:
+        return text.strip()
+    return " ".join(_CONTROL.sub(" ", text).split())
 
 
 def name_key(text: str) -> str:
@@ -84,14 +86,20 @@ def markup_of(element: Element) -> str:
     return write(copy, tail=False)
 
 
-def _pieces(root: Element, mark: Callable[[Element], str] | None = None) -> list[str]:
-    pieces, waiting, in_xml = [], content(root)[::-1], is_xml(root)
+def _pieces(root: Element, flag: Callable[[Element], str] | None = None) -> list[str]:
+    pieces = []
+    waiting = content(root)[::-1]
+    in_xml = is_xml(root)
     while waiting:
-        if isinstance(node := waiting.pop(), str):
+        node = waiting.pop()
+        if isinstance(node, str):
             pieces.append(node)
         elif in_xml or node.tag not in UNSEEN:
-            space = [" "] if (node.tag not in _INLINE_IN_XML if in_xml else node.tag in BLOCKS) else []
-            waiting += [*space, *reversed(content(node)), *space]
-            if mark:
-                waiting.append(mark(node))
+            if flag:
+                pieces.append(flag(node))
+            stands_apart = node.tag not in _INLINE_IN_XML if in_xml else node.tag in BLOCKS
+            if stands_apart:
+                pieces.append(" ")
+                waiting.append(" ")
+            waiting += reversed(content(node))
     return pieces

@@ -13,5 +13,5 @@ def is_struck(element: Element) -> bool:
 
 
 def is_hidden(element: Element) -> bool:
-    """By itself, whatever its ancestors."""
+    """Whether the element hides itself, whatever its ancestors do."""
     return element.get("hidden") is not None or _HIDING.search(element.get("style") or "") is not None

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from declarative.definition.model import ISO_DATE, TODAY, Condition, Filter
 from declarative.definition.template import as_text, render
 from declarative.extract.document import Document
-from declarative.extract.select.nodes import is_blank
+from declarative.extract.select.nodes import as_list, is_blank
 from declarative.extract.values.errors import BadValue
 from declarative.extract.values.numbers import read_float
 from rubberneck.web import regexes
@@ -19,7 +19,7 @@ _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 
 
 class Unmet(NamedTuple):
-    """`mismatch` shows a value and a bound that cannot be compared, if that is the cause."""
+    """A condition that does not hold. `mismatch` shows a value and a bound that cannot be compared, if so."""
 
     field: str
     value: Any
@@ -30,7 +30,7 @@ class Unmet(NamedTuple):
         return "not-comparable" if self.mismatch else "condition-unmet"
 
     def as_note(self, key: str) -> tuple[str, str]:
-        """A reason and an example."""
+        """The reason and the example for a note. `key` is `where` or `when`."""
         if self.mismatch:
             return f"'{self.field}' cannot be compared with its bound under {key}", self.mismatch
         return f"'{self.field}' does not pass {key}", "" if self.value is None else as_text(self.value)
@@ -41,14 +41,14 @@ def accepts(conditions: Iterable[Condition], values: Mapping[str, Any]) -> bool:
 
 
 def is_met(when: Iterable[Condition], document: Document, values: Mapping[str, Any]) -> bool:
-    """That it does not hold is no news, unless a value cannot be compared."""
+    """Whether all the conditions hold. One that does not is noted only if its value cannot be compared."""
     if (unmet := first_unmet(when, document.placeholders(values))) and unmet.mismatch:
         document.note("unreadable", *unmet.as_note("when"), id=unmet.note_id, field=unmet.field)
     return unmet is None
 
 
 def first_unmet(conditions: Iterable[Condition], values: Mapping[str, Any]) -> Unmet | None:
-    """`values` has the fields, and the placeholders for the bounds."""
+    """The first condition that does not hold. `values` has the fields, and the placeholders for the bounds."""
     for condition in conditions:
         value = values.get(condition.field)
         try:
@@ -69,44 +69,48 @@ def passes(rule: Filter, *texts: str) -> bool:
 
 
 def equality_key(value: Any) -> str:
-    """The same for `7`, `7.0` and `"7"`, but not for `"007"`."""
+    """A text to compare by, which is the same for `7`, `7.0` and `"7"`, but not for `"007"`."""
     if isinstance(value, float):
         return str(int(value)) if value.is_integer() else repr(float(value))
     return as_text(value).strip()
 
 
 def _holds(condition: Condition, value: Any, values: Mapping[str, Any]) -> bool:
-    """A null passes only `exclude` and `exists: false`. A list passes if one of its values does."""
-    present = [one for one in (value if isinstance(value, list) else [value]) if one is not None]
+    """Whether a value passes. Null passes only `exclude` and `exists: false`, and a list if any of it does."""
+    present = [entry for entry in as_list(value) if entry is not None]
     if condition.exists is not None and condition.exists == all(map(is_blank, present)):
         return False
     if not passes(condition, *map(as_text, present)):
         return False
-    if condition.equals is not None:
-        wanted = [one for entry in render(condition.equals, values) for one in _listed(entry)]
-        spellings = {spelling for one in wanted for spelling in (equality_key(one), as_text(one))}
-        if spellings.isdisjoint(map(equality_key, present)):
-            return False
-    bounds = [(bound, sign) for bound, sign in ((condition.min, 1), (condition.max, -1)) if bound is not None]
-    filled = [(_filled(bound, condition.timezone, values), sign) for bound, sign in bounds]
-    return not filled or any(all(_compared(one, bound) * sign >= 0 for bound, sign in filled) for one in present)
+    if condition.equals is not None and not _equals_any(present, render(condition.equals, values)):
+        return False
+    if condition.min is None and condition.max is None:
+        return True
+    # A value is within a bound if their comparison has this sign, or is zero.
+    bounds = ((condition.min, 1), (condition.max, -1))
+    filled = [(_filled(bound, condition.timezone, values), sign) for bound, sign in bounds if bound is not None]
+    return any(all(_compared(entry, bound) * sign >= 0 for bound, sign in filled) for entry in present)
 
 
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
+def _equals_any(present: list[Any], choices: list[Any]) -> bool:
+    """Whether one of the values is among the choices. A placeholder may have made a list of a choice."""
+    wanted = [entry for choice in choices for entry in as_list(choice)]
+    spellings = {*map(equality_key, wanted), *map(as_text, wanted)}
+    return not spellings.isdisjoint(map(equality_key, present))
 
 
 def _filled(bound: Any, timezone: str | None, values: Mapping[str, Any]) -> Any:
-    if (bound := render(bound, values)) == TODAY:
+    bound = render(bound, values)
+    if bound == TODAY:
         now = datetime.fromisoformat(values["run.started_at"]) if "run.started_at" in values else datetime.now(UTC)
         return now.astimezone(ZoneInfo(timezone) if timezone else UTC).date().isoformat()
     return float(bound) if isinstance(bound, str) and _NUMBER.fullmatch(bound.strip()) else bound
 
 
 def _compared(value: Any, bound: Any) -> int:
-    """Above 0 if the value is the greater."""
-    one, other = _comparable(value, bound)
-    return int(one > other) - int(one < other)
+    """1 if the value is above the bound, -1 if it is below, and else 0."""
+    value, bound = _comparable(value, bound)
+    return int(value > bound) - int(value < bound)
 
 
 def _comparable(value: Any, bound: Any) -> tuple[Any, Any]:
@@ -120,7 +124,9 @@ def _comparable(value: Any, bound: Any) -> tuple[Any, Any]:
             moments = datetime.fromisoformat(value), datetime.fromisoformat(bound)
             if moments[0].tzinfo and moments[1].tzinfo:
                 return moments
+        bound = re.sub(r"(?<=^\d{4}-\d\d-\d\d) ", "T", bound)
+        if ISO_DATE.match(value):
+            bound = bound[: len(value)]
         # Cut to the bound's length, so that `max: 2026-03-04` takes in all of that day.
-        bound = re.sub(r"(?<=^\d{4}-\d\d-\d\d) ", "T", bound)[: len(value) if ISO_DATE.match(value) else None]
         return value[: len(bound)], bound
     raise BadValue(f"{as_text(value)}, against {'null' if bound is None else as_text(bound)}")

@@ -1,4 +1,4 @@
-"""Step 8: the types. A new one is a function and an entry in TYPES."""
+"""The types of fields. A new one is a function and an entry in TYPES."""
 
 import math
 from collections.abc import Callable
@@ -36,9 +36,9 @@ class Download(str):
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    """How one field reads its values. `mark` is the decimal mark, if a locale gives one."""
+    """How one field reads its values. It has a `decimal_mark` only if a locale gives one."""
 
-    mark: str | None
+    decimal_mark: str | None
     calendar: Calendar
 
 
@@ -60,7 +60,7 @@ def _text(value: Any, options: Options, document: Document) -> Any:
 
 def _int(value: Any, options: Options, document: Document) -> int:
     if isinstance(value, str):
-        return numbers.read_int(value, options.mark, options.calendar.locale)
+        return numbers.read_int(value, options.decimal_mark, options.calendar.locale)
     if type(value) is int:
         return value
     if not _number(value).is_integer():
@@ -70,7 +70,7 @@ def _int(value: Any, options: Options, document: Document) -> int:
 
 def _float(value: Any, options: Options, document: Document) -> float:
     if isinstance(value, str):
-        return numbers.read_float(value, options.mark, options.calendar.locale)
+        return numbers.read_float(value, options.decimal_mark, options.calendar.locale)
     return _number(value)
 
 
@@ -78,13 +78,14 @@ def _price(value: Any, options: Options, document: Document) -> float:
     if not isinstance(value, str):
         return _number(value)
     has_point = isinstance(value, MachineText) and structured.is_stated_price(document, value)
-    return read_price(value, options.mark or ("." if has_point else None), options.calendar.locale)
+    return read_price(value, options.decimal_mark or ("." if has_point else None), options.calendar.locale)
 
 
 def _currency(value: Any, options: Options, document: Document) -> str:
     if not isinstance(value, str):
         raise BadValue
-    text, locale = numbers.respell(value.strip()), options.calendar.locale
+    text = numbers.respell(value.strip())
+    locale = options.calendar.locale
     price = find_price(text, locale)
     return read_currency(text, (price.number.start(), price.end) if price else None, locale)
 
@@ -131,13 +132,14 @@ def _url(value: Any, options: Options, document: Document) -> str:
 
 
 def _download(value: Any, options: Options, document: Document) -> Download:
-    if not urls.is_http(url := _url(value, options, document)):
+    url = _url(value, options, document)
+    if not urls.is_http(url):
         raise BadValue("only http and https addresses are downloaded")
     return Download(url)
 
 
 def _number(value: Any) -> float:
-    """A JSON number."""
+    """A finite JSON number as a float. Any other value raises BadValue."""
     try:
         if isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value):
             return float(value)

@@ -61,22 +61,31 @@ def currency_before(text: str, start: int) -> re.Match[str] | None:
 def read_currency(text: str, amount: tuple[int, int] | None, locale: str | None) -> str:
     """The code of the currency beside this span of the text, else of the first one that is plainly named."""
     text = text.translate(_WIDE)
-    beside = [text.upper() if text.upper() in _CODES.split() else text]
     if amount:
-        before, after = text[max(0, amount[0] - _REACH) : amount[0]], text[amount[1] : amount[1] + _REACH]
-        # Up to two on each side, as in `USD $5` and `5 $ CAD`, but not the next amount's.
-        beside = [*_spellings(re.split(r"[\d(]", before)[-1])[:-3:-1], *_spellings(re.split(r"\S*\d", after)[0])[:2]]
-    named = [one for one in _spellings(text) if has_currency(one)]
-    beside = [one for one in beside if one not in _ALSO_WORDS or one == text]
-    found = [one for one in beside if _is_currency(one)] or [one for one in named if _is_currency(one)]
+        beside = _spellings_beside(text, *amount)
+    elif text.upper() in _CODES.split():
+        beside = [text.upper()]
+    else:
+        beside = [text]
+    beside = [spelling for spelling in beside if spelling not in _ALSO_WORDS or spelling == text]
+    found = list(filter(_is_currency, beside))
+    if not found:
+        found = [spelling for spelling in _spellings(text) if has_currency(spelling) and _is_currency(spelling)]
     if not found:
         raise BadValue
     shared = _REGIONAL.get(found[0].lower(), [])
     usual = _meaning(found[0])
-    stated = [code for one in found[1:] if (code := _meaning(one))]
+    stated = [code for code in map(_meaning, found[1:]) if code]
     if code := next((code for code in (*stated, *_local(locale)) if code in shared), usual):
         return code
     raise BadValue("several currencies are written so; add a locale whose region has it, such as en-US or sv-SE")
+
+
+def _spellings_beside(text: str, start: int, end: int) -> list[str]:
+    """Up to two spellings on each side of an amount, as in `USD $5` and `5 $ CAD`, but not the next amount's."""
+    before = re.split(r"[\d(]", text[max(0, start - _REACH) : start])[-1]
+    after = re.split(r"\S*\d", text[end : end + _REACH])[0]
+    return [*reversed(_spellings(before)[-2:]), *_spellings(after)[:2]]
 
 
 def _spellings(text: str) -> list[str]:

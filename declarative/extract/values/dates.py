@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
-from itertools import accumulate, islice
+from itertools import accumulate
 from time import strptime
 from typing import Any
 
@@ -28,7 +28,7 @@ _MAX_LENGTH = 500
 _MILLISECONDS_FROM = 1e11
 
 _COUNT_WORDS = "one two three four five six seven eight nine ten"
-_COUNTS = {word: n for n, word in enumerate(_COUNT_WORDS.split(), 1)}
+_COUNTS = {word: count for count, word in enumerate(_COUNT_WORDS.split(), 1)}
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _SPAN = re.compile(
     rf"(?<![\w.,])(\d{{1,6}}(?:\.\d{{1,3}})? ?|(?:an?|{'|'.join(_COUNTS)}) )"
@@ -64,7 +64,8 @@ class Calendar:
             if not isinstance(value, str):
                 moment = _from_unix(value)
             elif locales.is_in(self.locale, "th"):
-                moment = _with_short_thai_year(self._from_text(value := _common_era(value), now, day_only), value)
+                text = _common_era(value)
+                moment = _with_short_thai_year(self._from_text(text, now, day_only), text)
             else:
                 moment = self._from_text(value, now, day_only)
             if self.zone is None:
@@ -82,7 +83,9 @@ class Calendar:
         times_first = bool(values) and are_days[-1] and not are_days[0]
         groups: dict[int, list[str]] = {}
         for text, is_day, count in zip(values, are_days, accumulate(are_days), strict=True):
-            groups.setdefault(count - is_day if times_first else max(count, 1), []).append(text)
+            days_before = count - 1 if is_day else count
+            group_number = days_before if times_first else max(count, 1)
+            groups.setdefault(group_number, []).append(text)
         return [text for group in groups.values() for text in self._as_one(group, separator, fetched_at)]
 
     def _as_one(self, parts: list[str], separator: str, fetched_at: datetime) -> list[str]:
@@ -90,8 +93,11 @@ class Calendar:
             return parts
         if not self.formats:
             return [" ".join(parts)]
-        fitting = (text for gap in (separator, " ") if self._names_day(text := gap.join(parts), fetched_at))
-        return list(islice(fitting, 1)) or parts
+        for gap in (separator, " "):
+            text = gap.join(parts)
+            if self._names_day(text, fetched_at):
+                return [text]
+        return parts
 
     def _names_day(self, text: str, fetched_at: datetime) -> bool:
         try:
@@ -158,7 +164,8 @@ class Calendar:
 
     def _formatted(self, text: str, pattern: str, today: date) -> datetime | None:
         directives = set(re.findall("%(.)", pattern))
-        if not (directives & set("jcx") or ("d" in directives and directives & set("mbB")) or directives & set("UWV")):
+        has_day_and_month = "d" in directives and directives & set("mbB")
+        if not (has_day_and_month or directives & set("jcxUWV")):
             return None  # strptime would invent the day
         has_year = bool(directives & set("YyGcx"))
         for written, form in self._spellings(text, pattern):
@@ -166,7 +173,8 @@ class Calendar:
                 if has_year:
                     return datetime.strptime(written, form)
                 # A leap year stands in for a missing one, so that 29 February is read.
-                written, form = f"{written}|2000", f"{form}|%Y"
+                written += "|2000"
+                form += "|%Y"
                 moment = datetime.strptime(written, form)
                 weekday = strptime(written, form).tm_wday if directives & set("aA") else None
                 day = days.with_year(moment.month, moment.day, weekday, today, self.year)
@@ -180,7 +188,8 @@ class Calendar:
             return
         parts = re.split(r"(%[aAbB]\.?|%.)", pattern)
         form = "".join(_NUMBERED.get(part[:2], part) if part[:1] == "%" else locales.fold(part) for part in parts)
-        texts = [text := locales.fold(text)]
+        text = locales.fold(text)
+        texts = [text]
         if "%u" in form:
             # Each is tried alone, since `mar` is both a weekday and a month.
             texts = [
@@ -188,9 +197,10 @@ class Calendar:
                 for name, number in locales.weekdays(self.locale).items()
                 for found in re.finditer(rf"(?<![a-z]){re.escape(name)}(?![a-z])", text)
             ]
-        for one in texts:
-            marked = days.mark_months(one, locales.months(self.locale)) if "<%m>" in form else one
-            yield marked.replace(">.", ">"), form
+        for spelled in texts:
+            if "<%m>" in form:
+                spelled = days.number_months(spelled, locales.months(self.locale))
+            yield spelled.replace(">.", ">"), form
 
 
 def _common_era(text: str) -> str:
@@ -201,7 +211,7 @@ def _common_era(text: str) -> str:
 
 
 def _with_short_thai_year(moment: datetime, text: str) -> datetime:
-    """A Thai `69` is 2569, which is 2026. Lower ones, such as `26`, are the common era's."""
+    """Correct a two-digit year. A Thai `69` is 2569, which is 2026, but lower ones, such as `26`, are common era."""
     short = moment.year % 100
     if short >= 43 and str(moment.year) not in text and re.search(rf"(?<!\d){short}(?!\d)", text):
         return moment.replace(year=2500 + short - _BUDDHIST_LEAD)
@@ -213,13 +223,19 @@ def _from_unix(number: float) -> datetime:
     return datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=seconds)
 
 
+def _months_later(moment: datetime, months: int) -> datetime:
+    """The same day so many months on, or the last day of a month that is too short."""
+    year, months_into_year = divmod(moment.year * 12 + moment.month - 1 + months, 12)
+    month = months_into_year + 1
+    return moment.replace(year=year, month=month, day=min(moment.day, monthrange(year, month)[1]))
+
+
 def _shifted(now: datetime, span: re.Match[str]) -> datetime:
     sign = -1 if span["past"] else 1
     for written, unit in _SPAN.findall(span[0]):
         count = sign * (float(written) if written[0].isdecimal() else _COUNTS.get(written.strip(), 1))
         if unit.startswith(("mo", "y")):
-            year, month = divmod(now.year * 12 + now.month - 1 + round(count * (12 if unit[0] == "y" else 1)), 12)
-            now = now.replace(year=year, month=month + 1, day=min(now.day, monthrange(year, month + 1)[1]))
+            now = _months_later(now, round(count * 12 if unit[0] == "y" else count))
         elif unit[0] in "dw":
             now += timedelta(seconds=count * _SECONDS[unit[0]])
         else:

@@ -8,6 +8,7 @@ from calendar import isleap
 from collections.abc import Iterator, Mapping
 from datetime import date
 from itertools import pairwise, takewhile
+from operator import itemgetter
 from typing import NamedTuple
 
 from declarative.extract.values import locales
@@ -18,15 +19,18 @@ _NUMERIC = re.compile(r"(?<!\d)(?<!\d[/.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d
 _NUMERIC_NO_YEAR = re.compile(r"(?<![\d/.])(\d\d?)(?:/(\d\d?)(?![\d/])|\. ?(\d\d?)\.(?!\d))")
 _EASTERN_NO_YEAR = re.compile(r"(?<!\d)(\d\d?) ?[月월] ?(\d\d?) ?[日일]")
 _WORD = re.compile(r"[^\s\d!-@\[-`{-~]++")
-_DAY = r"(\d\d?)(?!\d)(?:st|nd|rd|th|er|o|e)?"
+_ORDINAL = r"(?!\d)(?:st|nd|rd|th|er|o|e)?"
+_DAY = rf"(?P<day>\d\d?){_ORDINAL}"
+_TO_LAST_DAY = rf" ?(?:-|&|to|and) ?(?P<last_day>\d\d?){_ORDINAL}"
 # These run on text in which each month's name has become `<number>`.
 _DAY_FIRST = re.compile(
-    rf"(?<!\d){_DAY}\.?(?: ?(?:-|&|to|and) ?{_DAY}\.?)?[ /-]*+(?:(?:of|de) )?<(\d+)>"
-    r"(?:[ ,./-]*+(?:del? )?(\d{4})(?!\d)|(?:[/-]|\.? ?'|\.? (?=\d\d\s*+\Z))(\d\d)(?!\d))?"
+    rf"(?<!\d){_DAY}\.?(?:{_TO_LAST_DAY}\.?)?[ /-]*+(?:(?:of|de) )?<(?P<month>\d+)>"
+    r"(?:[ ,./-]*+(?:del? )?(?P<year>\d{4})(?!\d)|(?:[/-]|\.? ?'|\.? (?=\d\d\s*+\Z))(?P<short_year>\d\d)(?!\d))?"
 )
 _MONTH_FIRST = re.compile(
-    rf"(?:(?<!\d)(\d{{4}})[ ,./-]*+)?<(\d+)>[ ./-]*+(?:the )?{_DAY}(?: ?(?:-|&|to|and) ?{_DAY}(?! ?<))?"
-    r"(?:[ ,./-]*+(\d{4})(?!\d)|,? ?'(\d\d)(?!\d)|, (\d\d)\s*+\Z)?"
+    r"(?:(?<!\d)(?P<year_before>\d{4})[ ,./-]*+)?<(?P<month>\d+)>"
+    rf"[ ./-]*+(?:the )?{_DAY}(?:{_TO_LAST_DAY}(?! ?<))?"
+    r"(?:[ ,./-]*+(?P<year>\d{4})(?!\d)|,? ?'(?P<short_year>\d\d)(?!\d)|, (?P<final_year>\d\d)\s*+\Z)?"
 )
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|2[01])\d\d(?!\d)")
 _TOKEN = re.compile(rf"(\d+)(?:st|nd|rd|th|er|[oe月日월일])?|({_WORD.pattern})")
@@ -42,17 +46,20 @@ class Day(NamedTuple):
 
 def find_day(text: str, locale: str | None) -> Day | None:
     """The first day in folded text that has no time of day in it. It may be a day that does not exist."""
-    found = sorted([*_in_figures(text, locale), *_in_words(text, locales.months(locale))], key=lambda one: one[0])
+    placed = sorted([*_in_figures(text, locale), *_in_words(text, locales.months(locale))], key=itemgetter(0))
+    found = [day for _, day in placed]
     if not found and locale is None and _YEAR.search(text) and _WORD.search(text):
-        found = [one for one in _in_words(text, locales.common_months()) if one[1].year is not None]
+        found = [day for _, day in _in_words(text, locales.common_months()) if day.year is not None]
     if not found:
         return _without_year(text, locale)
-    day = found[0][1]
+    day = found[0]
     if day.year is not None:
         return day
     # In `30 Dec - 2 Jan 2026`, the year is the end's.
-    if end := next((other for _, other in found if other.year is not None), None):
-        return day._replace(year=(end.year or 0) - (day[1:] > end[1:]))
+    for end in found:
+        if end.year is not None:
+            crosses_new_year = (day.month, day.day) > (end.month, end.day)
+            return day._replace(year=end.year - 1 if crosses_new_year else end.year)
     if _YEAR.search(text):
         raise BadValue("its year is unclear; add date_format")
     return day
@@ -60,7 +67,8 @@ def find_day(text: str, locale: str | None) -> Day | None:
 
 def find_weekday(text: str, day: Day, locale: str | None) -> int | None:
     """The weekday right before this day, or right after it in brackets or as the last word."""
-    months, weekdays = locales.months(locale), locales.weekdays(locale)
+    months = locales.months(locale)
+    weekdays = locales.weekdays(locale)
     words = [digits or word for digits, word in _TOKEN.findall(_RANGE_END.sub("", text)) if word not in _FILLERS]
     words = [word for word in words if word[0].isalnum()]
     numbers = [int(word) if word.isdecimal() else months.get(word) for word in words]
@@ -77,26 +85,34 @@ def find_weekday(text: str, day: Day, locale: str | None) -> int | None:
 def with_year(month: int, day: int, weekday: int | None, today: date, choice: str) -> date:
     """The `nearest`, `next` or `previous` such day. Today is all three."""
     years = [year for year in range(today.year - 28, today.year + 29) if (month, day) != (2, 29) or isleap(year)]
-    days = [one for year in years if weekday in (None, (one := date(year, month, day)).weekday())]
-    if choice != "nearest":
-        # A weekday that fits within a year of today outweighs the choice, or last week's event would be years away.
-        slack = 0 if weekday is None else 365
-        days = [one for one in days if (one - today).days * (1 if choice == "next" else -1) >= -slack]
-    return min(days, key=lambda one: abs(one - today))
+    candidates = [date(year, month, day) for year in years]
+    if weekday is not None:
+        candidates = [candidate for candidate in candidates if candidate.weekday() == weekday]
+    # A weekday that fits within a year of today outweighs the choice, or last week's event would be years away.
+    slack = 0 if weekday is None else 365
+    if choice == "next":
+        candidates = [candidate for candidate in candidates if (today - candidate).days <= slack]
+    elif choice != "nearest":
+        candidates = [candidate for candidate in candidates if (candidate - today).days <= slack]
+    return min(candidates, key=lambda candidate: abs(candidate - today))
 
 
-def mark_months(text: str, months: Mapping[str, int]) -> str:
-    for name in (name for name in months if " " in name):
-        text = re.sub(rf"\b{re.escape(name)}\b", f"<{months[name]}>", text)
+def number_months(text: str, months: Mapping[str, int]) -> str:
+    """The text with `<number>` in place of each month's name."""
+    for name in months:
+        if " " in name:
+            text = re.sub(rf"\b{re.escape(name)}\b", f"<{months[name]}>", text)
     return _WORD.sub(lambda word: f"<{months[word[0]]}>" if word[0] in months else word[0], text)
 
 
 def _in_figures(text: str, locale: str | None) -> Iterator[tuple[int, Day]]:
-    """Each day, after the count of digits before it: the one measure of place that marking months leaves alone."""
+    """Each day, after the count of digits before it: the one measure of place that numbering months leaves alone."""
     if match := _YEAR_FIRST.search(text):
         yield _place(match), Day(int(match[1]), int(match[3]), int(match[4]))
     elif match := _NUMERIC.search(text):
-        first, second, last = int(match[1]), int(match[3]), match[4]
+        first = int(match[1])
+        second = int(match[3])
+        last = match[4]
         order = _order(locale)
         if len(last) == 4:
             yield _place(match), Day(int(last), *_month_and_day(first, second, order))
@@ -109,27 +125,32 @@ def _in_figures(text: str, locale: str | None) -> Iterator[tuple[int, Day]]:
 
 
 def _in_words(text: str, months: Mapping[str, int]) -> Iterator[tuple[int, Day]]:
-    marked = mark_months(text.replace("<", " "), months)
+    numbered = number_months(text.replace("<", " "), months)
     # A month right before a day and a month is a weekday that is spelled alike: `mar. 3 février`.
-    marked = re.sub(r"<\d+>(?=[ .,]*+\d\d?+(?:er)?[ .]*+(?:de )?<)", " ", marked)
+    numbered = re.sub(r"<\d+>(?=[ .,]*+\d\d?+(?:er)?[ .]*+(?:de )?<)", " ", numbered)
     start = 0
     while True:
-        day_first, month_first = _DAY_FIRST.search(marked, start), _MONTH_FIRST.search(marked, start)
-        # In `12 March 4, 2026`, 12 is something else.
-        if day_first and month_first and not day_first[4] and month_first[5] and day_first.end() > month_first.start():
+        day_first = _DAY_FIRST.search(numbered, start)
+        month_first = _MONTH_FIRST.search(numbered, start)
+        if day_first and month_first and _takes_month_from(month_first, day_first):
             day_first = None
         if day_first and (not month_first or day_first.start() < month_first.start()):
-            match, year = day_first, day_first[4] or day_first[5]
-            month, day = int(match[3]), int(match[1])
-            if match[2] and int(match[2]) < day:
+            match = day_first
+            year = match["year"] or match["short_year"]
+            if match["last_day"] and int(match["last_day"]) < int(match["day"]):
                 raise BadValue  # `30-2 March` starts in February
         elif month_first:
-            match, year = month_first, next(filter(None, month_first.group(5, 6, 7, 1)), "")
-            month, day = int(match[2]), int(match[3])
+            match = month_first
+            year = match["year"] or match["short_year"] or match["final_year"] or match["year_before"]
         else:
             return
-        yield _place(match), Day(_full_year(year) if year else None, month, day)
+        yield _place(match), Day(_full_year(year) if year else None, int(match["month"]), int(match["day"]))
         start = match.end()
+
+
+def _takes_month_from(month_first: re.Match[str], day_first: re.Match[str]) -> bool:
+    """Whether both readings use one month, and only the first has a year. In `12 March 4, 2026`, 12 is no day."""
+    return day_first.end() > month_first.start() and bool(month_first["year"]) and not day_first["year"]
 
 
 def _place(match: re.Match[str]) -> int:
@@ -161,6 +182,6 @@ def _month_and_day(first: int, second: int, order: str) -> tuple[int, int]:
 
 
 def _full_year(digits: str) -> int:
-    """Two digits are read as strptime reads them."""
+    """The year that these digits stand for. Two are read as strptime reads them."""
     year = int(digits)
     return year if len(digits) > 2 else year + (1900 if year >= 69 else 2000)

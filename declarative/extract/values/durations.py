@@ -43,7 +43,8 @@ def read_duration(text: str) -> int | float:
         seconds = _total(clock, (0, 3600, 60) if in_hours else (3600, 60, 1))
         if any(map(str.isdecimal, text[clock.end() :])):
             raise BadValue("it holds more than one duration")
-        if any(map(str.isdecimal, before := text[: clock.start()])):
+        before = text[: clock.start()]
+        if any(map(str.isdecimal, before)):
             seconds += _worded(before, above=3600)
     else:
         seconds = _worded(text)
@@ -55,18 +56,26 @@ def _total(match: re.Match[str], units: tuple[int, ...]) -> float:
     return sum(float(part.replace(",", ".")) * unit for part, unit in zip(match.groups(), units, strict=True) if part)
 
 
+def _amount(written: str) -> float:
+    """A number that may end in a fraction of single digits, as `1 1/2` does."""
+    before, slash, denominator = written.partition("/")
+    if not slash:
+        return read_float(written)
+    return read_float(before[:-2] or "0") + int(before[-1]) / int(denominator)
+
+
 def _worded(text: str, above: float = 0) -> float:
-    """Every number needs a unit, smaller than the one before: `10-15 min` is no one duration."""
-    seconds, previous = 0.0, None
+    """Add up parts such as `1 h 20 min`. Each needs a smaller unit than the last, so `10-15 min` is refused."""
+    seconds = 0.0
+    previous = None
     parts = _PART.findall(text.lower())
     for amount, word in parts:
         # In `1h25`, the minutes go without saying.
         unit = 60 if not word and previous == 3600 and len(amount) == 2 else _UNITS.get(word)
         if unit is None or unit <= above or (previous is not None and unit >= previous):
             raise BadValue
-        whole, slash, under = amount.partition("/")
-        number = read_float(whole[:-2] or "0") + int(whole[-1]) / int(under) if slash else read_float(amount)
-        seconds, previous = seconds + number * unit, unit
+        seconds += _amount(amount) * unit
+        previous = unit
     if not parts:
         raise BadValue
     return seconds

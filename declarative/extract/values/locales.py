@@ -52,10 +52,14 @@ def language(locale: str) -> Language:
                 info: dict[str, Any] = default_loader.get_locale(name).info
         except ValueError:
             continue
-        months = {fold(word).rstrip("."): n for n, month in enumerate(MONTHS, 1) for word in info.get(month, ())}
-        weekdays = {fold(word).rstrip("."): n for n, day in enumerate(WEEKDAYS) for word in info.get(day, ())}
-        return Language(code, info.get("date_order", ""), months, weekdays)
+        return Language(code, info.get("date_order", ""), _numbered(info, MONTHS, 1), _numbered(info, WEEKDAYS, 0))
     raise BadValue(f"dates in the locale '{locale}' are not known")
+
+
+def _numbered(info: dict[str, Any], english_names: tuple[str, ...], start: int) -> dict[str, int]:
+    """A language's folded words for these months or weekdays, each with its number."""
+    numbered = enumerate(english_names, start)
+    return {fold(word).rstrip("."): number for number, name in numbered for word in info.get(name, ())}
 
 
 def months(locale: str | None) -> dict[str, int]:

@@ -25,7 +25,7 @@ class Table:
             return self._rows
 
     def find(self, by: str | None, value: Any) -> Any:
-        """Of rows that are alike in `by`, the first."""
+        """The first row that has this value in the column `by`, or else under this key of a mapping."""
         if by not in self._indexes:
             self._indexes[by] = {equality_key(key): row for key, row in reversed([*self._keyed(by)]) if key is not None}
         return self._indexes[by].get(equality_key(value))
@@ -34,12 +34,15 @@ class Table:
         rows = self.rows()
         if by is None:
             return rows.items() if isinstance(rows, dict) else ()
-        rows = rows.values() if isinstance(rows, dict) else rows if isinstance(rows, list) else ()
+        if isinstance(rows, dict):
+            rows = rows.values()
+        elif not isinstance(rows, list):
+            return ()
         return ((row.get(by), row) for row in rows if isinstance(row, dict))
 
 
 def table_name(name: str) -> str:
-    """Among the placeholders, where an entry of `lookups` has its `Table`."""
+    """The name of the placeholder under which an entry of `lookups` has its `Table`."""
     return f"lookups:{name}"
 
 
@@ -52,8 +55,10 @@ class Finder:
         self._of_a_var = Table(lambda: held.render({})) if held and not held.names else None
 
     def find(self, value: Any, document: Document, placeholders: Mapping[str, Any]) -> Any:
-        lookup, table = self._lookup, self._of_a_var or self._table(document, placeholders)
-        if (row := table and table.find(lookup.by, value)) is None:
+        lookup = self._lookup
+        table = self._of_a_var or self._table(document, placeholders)
+        row = table and table.find(lookup.by, value)
+        if row is None:
             document.note("unmatched", f"lookup found no row in '{lookup.name}'", value, id="lookup-unmatched")
             return None
         if lookup.get is None:

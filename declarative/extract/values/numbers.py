@@ -42,7 +42,7 @@ _MAX_LENGTH = 100
 
 
 @lru_cache(maxsize=256)
-def decimal_mark(locale: str) -> str:
+def decimal_mark_of(locale: str) -> str:
     from babel import Locale, numbers
     from babel.localedata import locale_identifiers
 
@@ -56,28 +56,30 @@ def respell(text: str) -> str:
     return text if text.isascii() else text.translate(_SPELLINGS)
 
 
-def read_int(text: str, mark: str | None = None, locale: str | None = None) -> int:
+def read_int(text: str, decimal_mark: str | None = None, locale: str | None = None) -> int:
     if len(text) < _MAX_LENGTH and text.isdecimal():
         return int(text)
-    number = _first(text, mark, locale, usual_mark=None)
+    number = _first(text, decimal_mark, locale, usual_mark=None)
     if number != int(number):
         raise BadValue("for fractions use type: float")
     return int(number)
 
 
-def read_float(text: str, mark: str | None = None, locale: str | None = None) -> float:
-    number = float(text if _SCIENTIFIC.fullmatch(text) else _first(text, mark, locale, usual_mark="."))
+def read_float(text: str, decimal_mark: str | None = None, locale: str | None = None) -> float:
+    number = float(text if _SCIENTIFIC.fullmatch(text) else _first(text, decimal_mark, locale, usual_mark="."))
     if not math.isfinite(number):
         raise BadValue
     return number
 
 
 def find_numbers(text: str) -> Iterator[re.Match[str]]:
-    """In respelled text. The 0 of a spreadsheet's `#DIV/0!` is none."""
-    return NUMBER.finditer(_SPREADSHEET_ERROR.sub(lambda error: "#" * len(error[0]), text) if "#" in text else text)
+    """The numbers in respelled text. The 0 of a spreadsheet's `#DIV/0!` is none."""
+    if "#" in text:
+        text = _SPREADSHEET_ERROR.sub(lambda error: "#" * len(error[0]), text)
+    return NUMBER.finditer(text)
 
 
-def scaled(number: re.Match[str], mark: str | None, locale: str | None) -> tuple[Decimal, int] | None:
+def scaled(number: re.Match[str], decimal_mark: str | None, locale: str | None) -> tuple[Decimal, int] | None:
     """The value and the end of a number that has a scale."""
     text = number.string
     if number.end() == len(text):
@@ -85,7 +87,7 @@ def scaled(number: re.Match[str], mark: str | None, locale: str | None) -> tuple
     is_money = currency_before(text, number.start()) is not None
 
     def value(digits: re.Match[str], scale: Scale) -> Decimal:
-        return Decimal(plain_digits(digits[0], mark or scale.mark)).scaleb(scale.power)
+        return Decimal(plain_digits(digits[0], decimal_mark or scale.decimal_mark)).scaleb(scale.power)
 
     if not (scale := scale_after(number, locale, is_money=is_money)):
         # In `$50-60k`, the scale is that of both.
@@ -97,7 +99,7 @@ def scaled(number: re.Match[str], mark: str | None, locale: str | None) -> tuple
     total = value(number, scale)
     # Chinese, Japanese and Korean add smaller parts: `1億2800万`, `3万5000`.
     while scale.power and unicodedata.east_asian_width(text[scale.end - 1]) == "W":
-        spaces = text.startswith(" ", scale.end)
+        spaces = 1 if text.startswith(" ", scale.end) else 0
         if not (part := NUMBER.match(text, scale.end + spaces)):
             break
         smaller = scale_after(part, locale, is_money=False) or Scale(0, part.end(), ".")
@@ -105,12 +107,13 @@ def scaled(number: re.Match[str], mark: str | None, locale: str | None) -> tuple
             break
         if not smaller.power and len(part[0]) == 1:
             raise BadValue("the scale of its last digit is unclear")
-        total, scale = total + value(part, smaller), smaller
+        total += value(part, smaller)
+        scale = smaller
     return total, scale.end
 
 
-def plain_digits(written: str, mark: str | None) -> str:
-    """A match of NUMBER as Python writes it. `mark` is the decimal mark, for where `1.234` leaves doubt."""
+def plain_digits(written: str, decimal_mark: str | None) -> str:
+    """A match of NUMBER as Python writes it. `decimal_mark` decides where `1.234` leaves doubt."""
     if len(written) > _MAX_LENGTH:
         raise BadValue("the number is too long")
     if written.isdecimal():
@@ -118,10 +121,12 @@ def plain_digits(written: str, mark: str | None) -> str:
     last = max(written.rfind("."), written.rfind(","))
     if last < 0:
         return _SEPARATOR.sub("", written)
-    whole, separator, fraction = written[:last] or "0", written[last], written[last + 1 :]
+    whole = written[:last] or "0"
+    separator = written[last]
+    fraction = written[last + 1 :]
     if whole.isdecimal():
-        groups = len(fraction) == 3 and len(whole) <= 3 and int(whole[0]) != 0 and separator != mark
-        return whole + fraction if groups else f"{whole}.{fraction}"
+        is_grouped = len(fraction) == 3 and len(whole) <= 3 and int(whole[0]) != 0 and separator != decimal_mark
+        return whole + fraction if is_grouped else f"{whole}.{fraction}"
     if separator in whole:
         if ("." in whole and "," in whole) or not _GROUPED.fullmatch(written):
             raise BadValue
@@ -136,20 +141,24 @@ def is_negative(text: str, start: int) -> bool:
     return start > 0 and text[start - 1] == "-" and not (start > 1 and text[start - 2].isalnum())
 
 
-def _first(text: str, mark: str | None, locale: str | None, *, usual_mark: str | None) -> Decimal:
+def _first(text: str, decimal_mark: str | None, locale: str | None, *, usual_mark: str | None) -> Decimal:
     text = respell(text)
     match = next(find_numbers(text), None)
-    fraction = None if text.isascii() else _FRACTION.search(text, 0, match.end() + 2 if match else len(text))
+    fraction = None
+    if not text.isascii():
+        fraction = _FRACTION.search(text, 0, match.end() + 2 if match else len(text))
     if fraction and (not match or fraction.start() < match.start()):
-        start, number = fraction.start(), Decimal(unicodedata.numeric(fraction[0]))
+        start = fraction.start()
+        number = Decimal(unicodedata.numeric(fraction[0]))
     elif match:
         start = match.start()
         if worked_out := _slashed(match) or _with_exponent(match):
             number = worked_out
-        elif large := scaled(match, mark, locale):
+        elif large := scaled(match, decimal_mark, locale):
             number = large[0]
         else:
-            number = Decimal(digits := plain_digits(match[0], mark or usual_mark))
+            digits = plain_digits(match[0], decimal_mark or usual_mark)
+            number = Decimal(digits)
             if fraction and "." not in digits and not text[match.end() : fraction.start()].strip():
                 number += Decimal(str(unicodedata.numeric(fraction[0])))
     else:
@@ -160,10 +169,11 @@ def _first(text: str, mark: str | None, locale: str | None, *, usual_mark: str |
 
 
 def _slashed(number: re.Match[str]) -> Decimal | None:
-    """`1 1/2` and `1/2 cup` are fractions, but `3/4` alone may be a score."""
+    """The fraction that starts at this number. `1 1/2` and `1/2 cup` are fractions, but `3/4` alone may be a score."""
     if not (match := _SLASHED.match(number.string, number.start())):
         return None
-    over, under = int(match[2]), int(match[3] or match[4])
+    over = int(match[2])
+    under = int(match[3] or match[4])
     if 0 < over < under and (match[1] or match[4] or _UNIT.match(match.string, match.end())):
         return int(match[1] or 0) + Decimal(over) / under
     return None

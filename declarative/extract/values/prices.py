@@ -21,24 +21,25 @@ _LIKE_A_PRICE = re.compile(r"\A\W*+\d[\d ,.']*+\W*+\Z|\d[.,]\d\d(?!\d| ?%)")
 
 
 class Price(NamedTuple):
-    """`end` is after its cents or its scale."""
+    """Where an amount stands in a text. `end` is after its cents or its scale."""
 
     number: re.Match[str]
     end: int
     has_currency: bool
 
 
-def read_price(text: str, mark: str | None = None, locale: str | None = None) -> float:
+def read_price(text: str, decimal_mark: str | None = None, locale: str | None = None) -> float:
     if plain := _PLAIN.fullmatch(text):
         return float(plain[1])
     text = respell(text)
     if not (price := find_price(text, locale)):
         raise BadValue
     number = price.number
-    if large := scaled(number, mark, locale):
+    if large := scaled(number, decimal_mark, locale):
         amount = float(large[0])
     else:
-        digits, cents = plain_digits(number[0], mark), _CENTS.match(text, number.end())
+        digits = plain_digits(number[0], decimal_mark)
+        cents = _CENTS.match(text, number.end())
         amount = float(f"{digits}.{cents[1]}" if cents and "." not in digits else digits)
     currency = currency_before(text, number.start())
     negative = is_negative(text, number.start()) or (currency is not None and is_negative(text, currency.start()))
@@ -46,7 +47,7 @@ def read_price(text: str, mark: str | None = None, locale: str | None = None) ->
 
 
 def find_price(text: str, locale: str | None) -> Price | None:
-    """In respelled text: the first number beside a currency, else the first that is no percentage."""
+    """The first number in respelled text that is beside a currency, else the first that is no percentage."""
     first = None
     for number in find_numbers(text):
         if _PERCENT.match(text, number.end()):
@@ -68,6 +69,6 @@ def find_price(text: str, locale: str | None) -> Price | None:
 
 
 def has_price(text: str, *, surely: bool) -> bool:
-    """`surely` asks for a currency, cents, or a number that stands alone."""
+    """Whether the text holds an amount. `surely` asks for a currency, cents, or a number that stands alone."""
     price = find_price(respell(text), None)
     return price is not None and (not surely or price.has_currency or _LIKE_A_PRICE.search(text) is not None)

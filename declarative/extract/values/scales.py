@@ -40,21 +40,22 @@ _NO_COUNT = re.compile(
 
 
 class Scale(NamedTuple):
-    """`mark` is the decimal mark of the word's language."""
+    """A word that multiplies a number by ten to a `power`. `decimal_mark` is that of its language."""
 
     power: int
     end: int
-    mark: str
+    decimal_mark: str
 
 
 def scale_after(number: re.Match[str], locale: str | None, *, is_money: bool) -> Scale | None:
-    """`is_money` says that a currency stands before the number."""
+    """The scale that follows a number, if any. `is_money` says that a currency stands before the number."""
     text = number.string
     if eastern := _EASTERN_WORD.match(text, number.end()):
         return Scale(_EASTERN[eastern[1]], eastern.end(), ".")
     if not (match := _WORD.match(text, number.end())):
         return None
-    word, language = match[2].lower(), re.split("[-_]", locale or "")[0].lower()
+    word = match[2].lower()
+    language = re.split("[-_]", locale or "")[0].lower()
     currency = _CURRENCY.match(text, match.end())
     is_money = is_money or currency is not None
     if word in _ENGLISH:
@@ -67,17 +68,16 @@ def scale_after(number: re.Match[str], locale: str | None, *, is_money: bool) ->
     if word not in _OF_MONEY or match[2] == "CR":  # a credit
         return None
     # In `45 k€`, the letter is part of the currency.
-    if (
-        match[1]
-        and (len(word) == 1 or word == "mm")
-        and not (word in ("k", "m") and currency and currency[0][0] != " ")
-    ):
+    is_part_of_currency = word in ("k", "m") and currency is not None and currency[0][0] != " "
+    is_spaced_letter = match[1] and (len(word) == 1 or word == "mm")
+    if is_spaced_letter and not is_part_of_currency:
         return None
     return Scale(_OF_MONEY[word], match.end(), ".") if is_money or _is_count(number, match) else None
 
 
 def _is_count(number: re.Match[str], letter: re.Match[str]) -> bool:
-    written, before = number[0], number.string[number.start() - 1 : number.start()]
+    written = number[0]
+    before = number.string[number.start() - 1 : number.start()]
     if before.isascii() and before.isalpha():  # a name, such as `m68k`
         return False
     if letter[2] == "B":  # not `512B` or `221B Baker Street`
@@ -88,7 +88,7 @@ def _is_count(number: re.Match[str], letter: re.Match[str]) -> bool:
 
 
 def _mil(word: re.Match[str], language: str, is_money: bool) -> Scale | None:
-    """A thousand in Spanish, a million in Czech, and a distance in Swedish."""
+    """The scale of `mil`, which is a thousand in Spanish, a million in Czech, and a distance in Swedish."""
     if (more := _WORD.match(word.string, word.end())) and _OTHER.get(more[2].lower()) == 6:
         return Scale(9, more.end(), ",")
     if language in ("es", "pt", "ca", "gl"):

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from declarative.extract.select.text import BLOCKS, UNSEEN, marked_text, text_of
+from declarative.extract.select.text import BLOCKS, UNSEEN, flagged_text, text_of
 from declarative.extract.select.visibility import is_hidden, is_struck
 from declarative.extract.values.currencies import NAME, SIGN, has_currency
 from declarative.extract.values.prices import has_price
 from rubberneck.web.tree.elements import Element, leading_text, without
 
 # Private characters, for where a raised element starts, and where another one with cents does.
-_RAISED, _APART = "\ue000", "\ue001"
+_RAISED = "\ue000"
+_APART = "\ue001"
 _CENTS = re.compile(rf"[0-9]{{2}} ?(?:{SIGN}|{NAME}\.?)?\*?")
 _SET_APART = re.compile(
     rf"(?<![\d.,])(\d[\d.,]*+)(?<=\d)( ?{_APART}*+{_RAISED} ?|{_APART})[{_RAISED}{_APART}]*+(\d\d?)"
@@ -45,7 +46,8 @@ def price_text(element: Element) -> str:
 
 def time_text(element: Element) -> str:
     """The `datetime` attribute of the element or of a `time` inside it, else its text."""
-    first, *others = [text for view in _views(element) if (text := _written_time(view))] or [""]
+    texts = [text for text in map(_written_time, _views(element)) if text]
+    first, *others = texts or [""]
     if not others:
         return first
     text = _Readings(first)
@@ -60,33 +62,44 @@ def readings(text: str) -> list[str]:
 
 def _views(element: Element) -> Iterator[Element]:
     """The element without what is hidden or struck out, then with more and more of that, and at last whole."""
-    inside = [one for one in element.iterdescendants("*") if one.tag not in UNSEEN]
-    hidden, struck = list(filter(is_hidden, inside)), list(filter(is_struck, inside))
+    inside = [inner for inner in element.iterdescendants("*") if inner.tag not in UNSEEN]
+    hidden = list(filter(is_hidden, inside))
+    struck = list(filter(is_struck, inside))
     if hidden and struck:
         yield without(element, hidden + struck, BLOCKS)
-    yield from (without(element, unwanted, BLOCKS) for unwanted in (hidden, struck) if unwanted)
+    if hidden:
+        yield without(element, hidden, BLOCKS)
+    if struck:
+        yield without(element, struck, BLOCKS)
     yield element
 
 
 def _written_time(element: Element) -> str:
-    for one in (element, *element.iterdescendants("time")):
-        if written := (one.get("datetime") or "").strip():
+    for inner in (element, *element.iterdescendants("time")):
+        if written := (inner.get("datetime") or "").strip():
             return written
     return text_of(element)
 
 
 def _with_cents(element: Element, *, is_money: bool) -> str:
-    """`19<b>99</b>` has cents, `19<sup>1</sup>` a footnote, and `1<sup>1</sup>/2` a fraction."""
+    """The element's text, with the digits that markup sets apart read as a person would.
+
+    `19<b>99</b>` has cents, `19<sup>1</sup>` a footnote, and `1<sup>1</sup>/2` a fraction.
+    """
     text = text_of(element)
     if not re.search(r"\d ?\d", text):
         return text
     is_money = is_money or has_currency(text)
 
-    def mark(one: Element) -> str:
-        return _RAISED if one.tag == "sup" else _APART if _CENTS.fullmatch(leading_text(one).strip()) else ""
+    def flag(inner: Element) -> str:
+        if inner.tag == "sup":
+            return _RAISED
+        return _APART if _CENTS.fullmatch(leading_text(inner).strip()) else ""
 
     def rewrite(match: re.Match[str]) -> str:
-        whole, digits, is_raised = match[1], match[3], _RAISED in match[0]
+        whole = match[1]
+        digits = match[3]
+        is_raised = _RAISED in match[0]
         if is_raised and match.string.startswith(("/", "⁄"), match.end()):
             return f"{whole} {digits}"
         if not is_money or _GOES_ON.match(match.string, match.end()):
@@ -95,4 +108,4 @@ def _with_cents(element: Element, *, is_money: bool) -> str:
             return f"{whole}{',' if '.' in whole else '.'}{digits}"
         return whole if is_raised else match[0]
 
-    return _SET_APART.sub(rewrite, marked_text(element, mark)).replace(_RAISED, "").replace(_APART, "")
+    return _SET_APART.sub(rewrite, flagged_text(element, flag)).replace(_RAISED, "").replace(_APART, "")

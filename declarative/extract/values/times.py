@@ -75,16 +75,17 @@ def take_time(text: str, date_words: Container[str]) -> tuple[Clock | BadValue |
 
     text = _DOTTED.sub(with_colon, text)
     if not (match := _TIME.search(text)):
-        is_unclear = is_unclear or _UNREAD.search(text) is not None
-        return BadValue("its time is unclear; add date_format, or use type: date") if is_unclear else None, text
+        if is_unclear or _UNREAD.search(text):
+            return BadValue("its time is unclear; add date_format, or use type: date"), text
+        return None, text
     # The word after it may be the date's.
     end = match.start("zone") if match["zone"] and not is_zone(match["zone"]) else match.end()
     rest = f"{text[: match.start()]} {text[end:]}"
+    word = "" if match["zone"] in date_words else match["zone"] or ""
+    offset = (match["offset"] or "").strip()
+    has_half = bool(match["half"] or match["end_half"])
     try:
-        word = "" if match["zone"] in date_words else match["zone"] or ""
-        return Clock(
-            _time(match), word, (match["offset"] or "").strip(), bool(match["half"] or match["end_half"])
-        ), rest
+        return Clock(_time(match), word, offset, has_half), rest
     except ValueError:
         return BadValue("there is no such time"), rest
 
@@ -93,7 +94,8 @@ def _time(match: re.Match[str]) -> time:
     if match["named"]:
         return time(0 if match["named"] == "midnight" else 12)
     minute = int(next(filter(None, match.group("minute", "dotted", "worded")), 0))
-    return time(_hour(match), minute, int(match["second"] or 0), int((match["fraction"] or "")[:6].ljust(6, "0")))
+    microsecond = int((match["fraction"] or "")[:6].ljust(6, "0"))
+    return time(_hour(match), minute, int(match["second"] or 0), microsecond)
 
 
 def _hour(match: re.Match[str]) -> int:
@@ -109,4 +111,4 @@ def _hour(match: re.Match[str]) -> int:
         afternoon = (match["end_half"][0] == "p") == (hour % 12 <= int(match["end"]) % 12)
     else:
         return hour
-    return hour % 12 + 12 * afternoon
+    return hour % 12 + (12 if afternoon else 0)

@@ -1,4 +1,4 @@
-"""Step 7: the transforms. A new one is a function and an entry in TRANSFORMS."""
+"""The transforms. A new one is a function and an entry in TRANSFORMS."""
 
 import re
 from base64 import b64decode
@@ -65,7 +65,7 @@ def _strip_html(text: str) -> str:
 
 
 def _base64(value: Any, document: Document, values: Mapping[str, Any]) -> list[Any]:
-    """With or without its padding, and in the spelling for URLs too."""
+    """Decode base64, with or without its padding, and in the spelling for URLs too."""
     text = "".join(as_text(value).split()).rstrip("=")
     try:
         return [b64decode(text + "=" * (-len(text) % 4), b"-_", validate=True).decode()]

@@ -39,8 +39,12 @@ def is_zone(word: str) -> bool:
 
 
 def combine(day: date, clock: Clock, own: tzinfo | None, text: str) -> datetime:
-    """`own` is the field's zone. `text` is as written, since capitals tell `IST` from a word."""
-    moment, word = datetime.combine(day, clock.time), clock.word
+    """The day at this time, in the zone that follows the time.
+
+    `own` is the field's zone. `text` is as written, since capitals tell `IST` from a word.
+    """
+    moment = datetime.combine(day, clock.time)
+    word = clock.word
     in_capitals = bool(word) and re.search(rf"(?<![A-Za-z]){word.upper()}\b", text) is not None
     if clock.offset and (word in ("", "utc", "gmt") or word in _SHARED):
         digits = clock.offset[1:].replace(":", "")
@@ -62,10 +66,10 @@ def combine(day: date, clock: Clock, own: tzinfo | None, text: str) -> datetime:
 
 
 def _in_own_zone(moment: datetime, word: str) -> datetime | None:
-    """If the zone uses this abbreviation at any time of the year: people write EST in summer too."""
+    """The moment, if its zone uses this abbreviation at any time of the year: people write EST in summer too."""
     repeated = moment.replace(fold=1)  # the hour after the clocks go back
-    for one in (moment, repeated, moment.replace(month=1, day=1), moment.replace(month=7, day=1)):
-        name = (one.tzname() or "").lower()
-        if name == word or (not name.isalpha() and one.utcoffset() == _LOCAL.get(word)):
-            return one if one is repeated else moment
+    for sample in (moment, repeated, moment.replace(month=1, day=1), moment.replace(month=7, day=1)):
+        name = (sample.tzname() or "").lower()
+        if name == word or (not name.isalpha() and sample.utcoffset() == _LOCAL.get(word)):
+            return sample if sample is repeated else moment
     return None

@@ -59,11 +59,9 @@ def _is_private(address: IPv4Address | IPv6Address) -> bool:
         return _is_private(tail)
     if address not in _GLOBAL_V6 or any(address in network for network in _PRIVATE_V6):
         return True
-    tunnelled = [
-        address.sixtofour,
-        *(address.teredo or ()),
-        tail if (int(address) >> 32 & _LOW_32) in _ISATAP else None,
-    ]
+    tunnelled = [address.sixtofour, *(address.teredo or ())]
+    if (int(address) >> 32 & _LOW_32) in _ISATAP:
+        tunnelled.append(tail)
     return any(inner is not None and _is_private(inner) for inner in tunnelled)
 
 
@@ -75,7 +73,7 @@ def _parse(text: str) -> IPv4Address | IPv6Address | None:
 
 
 def in_domains(hostname: str, domains: Container[str]) -> bool:
-    """Whether it is one of these domains, or a subdomain of one."""
+    """Whether the host is one of these domains, or a subdomain of one."""
     while hostname and hostname not in domains:
         hostname = hostname.partition(".")[2]
     return bool(hostname)

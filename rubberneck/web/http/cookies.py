@@ -56,7 +56,7 @@ class Cookie(NamedTuple):
 def parse(set_cookie: str, url: str, now: float) -> Cookie | None:
     """The cookie that one Set-Cookie header from `url` sets, or None if it is refused. An expired one deletes."""
     pair, *attributes = set_cookie.split(";")
-    name, _, value = (part.strip(_SPACE) for part in (pair if "=" in pair else f"={pair}").partition("="))
+    name, value = _name_and_value(pair if "=" in pair else f"={pair}")
     if not 0 < len(name) + len(value) <= MAX_SIZE or _CONTROL.search(set_cookie):
         return None
     given = _attributes(attributes, now)
@@ -101,23 +101,27 @@ def header(cookies: Iterable[Cookie], url: str, now: float) -> str:
 def joined(first: str, second: str) -> str:
     """Two Cookie headers as one. The names in the first win."""
     names = {pair.partition("=")[0].strip() for pair in first.split(";")}
-    return "; ".join(
-        filter(None, [first, *(pair for pair in second.split("; ") if pair.partition("=")[0] not in names)])
-    )
+    added = [pair for pair in second.split("; ") if pair.partition("=")[0] not in names]
+    return "; ".join(filter(None, [first, *added]))
 
 
 def needs_https(cookie: Cookie, kept: Iterable[Cookie], now: float) -> bool:
-    """Whether it is Secure, or would replace or hide a Secure one. `kept` are those of its sender's `domains`."""
+    """Whether a cookie is Secure, or would replace or hide one that is. `kept` are those of its sender's `domains`."""
     return cookie.secure or any(
         old.secure and old.name == cookie.name and old.is_on(cookie.path) and not old.expired(now) for old in kept
     )
+
+
+def _name_and_value(pair: str) -> tuple[str, str]:
+    name, _, value = pair.partition("=")
+    return name.strip(_SPACE), value.strip(_SPACE)
 
 
 def _attributes(attributes: list[str], now: float) -> dict[str, Any]:
     """The last usable value of each attribute, with both kinds of expiry as Unix time."""
     given: dict[str, Any] = {}
     for attribute in attributes:
-        name, _, value = (part.strip(_SPACE) for part in attribute.partition("="))
+        name, value = _name_and_value(attribute)
         name = name.lower()
         if name == "max-age":
             if _MAX_AGE.fullmatch(value):
@@ -131,7 +135,7 @@ def _attributes(attributes: list[str], now: float) -> dict[str, Any]:
 
 
 def _date(text: str) -> float | None:
-    """Section 5.1.1: the parts may come in any order, and the zone is always UTC."""
+    """A date as Unix time. By section 5.1.1, its parts may come in any order, and its zone is always UTC."""
     found: dict[str, str] = {}
     for token in _DATE_TOKEN.findall(text.lower()):
         for part, pattern in _DATE_PARTS.items():
@@ -141,7 +145,10 @@ def _date(text: str) -> float | None:
     if len(found) < len(_DATE_PARTS):
         return None
     year = int(found["year"])
-    year += 2000 if year < 70 else 1900 if year < 100 else 0
+    if year < 70:
+        year += 2000
+    elif year < 100:
+        year += 1900
     hour, minute, second = map(int, found["time"].split(":"))
     try:
         moment = datetime(year, _MONTHS.index(found["month"]) + 1, int(found["day"]), hour, minute, second, tzinfo=UTC)

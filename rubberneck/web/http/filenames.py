@@ -73,7 +73,9 @@ def mirror_path(url: str, content_type: str = "") -> PurePosixPath:
     host = _safe(page.hostname) or "host"
     folders = _folders(segments, _FOLDERS_BYTES - len(host))
     stem, extension = _split(last, content_type)
-    stem, extension = _safe(stem) or "index", extension or ("bin" if content_type else "html")
+    stem = _safe(stem) or "index"
+    if not extension:
+        extension = "bin" if content_type else "html"
     literal = "/".join(["", *folders, f"{stem}.{extension}"])
     if page.target != literal or not _PLAIN.fullmatch(literal) or host != page.hostname or page.userinfo:
         stem += f"~{_digest(url)}"
@@ -102,7 +104,8 @@ def _folders(segments: list[str], room: int) -> list[str]:
         folder = _safe(segment) or "_"
         if _EXTENSION.search(folder):
             folder = folder.replace(".", "_")
-        if (room := room - len(folder.encode()) - 1) < 0:
+        room -= len(folder.encode()) + 1
+        if room < 0:
             break
         folders.append(folder)
     return folders
@@ -110,10 +113,12 @@ def _folders(segments: list[str], room: int) -> list[str]:
 
 def _split(name: str, content_type: str) -> tuple[str, str]:
     """The stem, and the extension that the file should have."""
-    served = _extension(kind := media.essence(content_type))
+    kind = media.essence(content_type)
+    served = _extension(kind)
     if not (match := _EXTENSION.search(name)):
         return name, served
-    stem, written = name[: match.start()], match[1].lower()
+    stem = name[: match.start()]
+    written = match[1].lower()
     if written in _PROGRAMS:
         return stem, served
     # `/people/jane.doe` is not a file of the kind `doe`.

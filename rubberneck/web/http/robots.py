@@ -51,7 +51,8 @@ class Robots:
         named = {agent for group in groups for agent in group.delays}
         agent = next((name for name in _names(user_agent) if name in named), "*")
         groups = [group for group in groups if agent in group.delays]
-        self.delay = max((delay for group in groups if (delay := group.delays[agent]) is not None), default=None)
+        delays = [group.delays[agent] for group in groups]
+        self.delay = max((delay for delay in delays if delay is not None), default=None)
         rules = {_rule(pattern, allows) for group in groups for pattern, allows in group.rules if pattern}
         self._rules = sorted(rules, reverse=True)
         self._suspects = tuple({rule.start for rule in rules if not rule.allows})
@@ -107,7 +108,8 @@ def _groups(body: bytes) -> list[_Group]:
 
 def _names(user_agent: str) -> list[str]:
     """The product tokens of a User-Agent header: `Mozilla/5.0 (compatible; Name/1.0)` answers to Name first."""
-    return [token for text in (*_COMPATIBLE.findall(user_agent), user_agent.strip()) if (token := _token(text))]
+    products = [*_COMPATIBLE.findall(user_agent), user_agent.strip()]
+    return [token for token in map(_token, products) if token]
 
 
 def _token(text: str) -> str:
@@ -125,7 +127,7 @@ def _rule(pattern: str, allows: bool) -> _Rule:
 
 
 def _rest_matches(target: str, place: int, middle: tuple[str, ...], end: str) -> bool:
-    """Taking each piece at its first place never needs a second try, which a regex would make."""
+    """Whether the pieces follow in order. Each is taken at its first place, so unlike a regex it never retries."""
     for piece in middle:
         if (place := target.find(piece, place)) < 0:
             return False

@@ -9,6 +9,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
+from typing import NamedTuple
 
 from rubberneck.web.sheets.cells import BadSheet
 from rubberneck.web.sheets.header import MOST_TITLE_ROWS, header_place
@@ -23,6 +24,14 @@ _SEP = re.compile(r'"?sep=([^"\r\n])"?[\t;,]*\s*', re.IGNORECASE)
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 
 
+class _Fit(NamedTuple):
+    """How well a delimiter suits a sample. The greater is the better."""
+
+    splits_header: bool
+    share: float  # of the rows that are as wide as the header
+    lone_header_width: int  # decides where there are no other rows
+
+
 def rows(lines: Iterable[str], wanted: Collection[str] = ()) -> Iterator[list[str]]:
     """The cells of each row that has any text, from the header on. Lines may come with or without their ends.
 
@@ -31,11 +40,17 @@ def rows(lines: Iterable[str], wanted: Collection[str] = ()) -> Iterator[list[st
     csv.field_size_limit(_MAX_CELL)
     source = _whole_lines(lines)
     head = list(islice(source, _SAMPLE_LINES + 2 * MOST_TITLE_ROWS))
-    if not (starts := [number for number, line in enumerate(head) if line.strip()][: MOST_TITLE_ROWS + 2]):
-        return (yield from rows(source, wanted) if head else ())
-    declared = _SEP.fullmatch(head[starts[0]])
-    if declared and not (starts := starts[1:]):
+    # Each of these lines may be the header, but for a first that declares the delimiter.
+    starts = [number for number, line in enumerate(head) if line.strip()][: MOST_TITLE_ROWS + 2]
+    if not starts:
+        if head:
+            yield from rows(source, wanted)
         return
+    declared = _SEP.fullmatch(head[starts[0]])
+    if declared:
+        del starts[0]
+        if not starts:
+            return
     place, delimiter = _header([head[start:] for start in starts], declared[1] if declared else None, wanted)
     start = starts[place]
     padded = not declared and 0 < head[start].count(f"{delimiter} ") == head[start].count(delimiter)
@@ -45,13 +60,13 @@ def rows(lines: Iterable[str], wanted: Collection[str] = ()) -> Iterator[list[st
 def _header(readings: list[list[str]], declared: str | None, wanted: Collection[str]) -> tuple[int, str]:
     """Which reading begins with the header, and its delimiter. Each has the lines from one further down."""
     delimiter = declared or _delimiter(readings[0])
-    is_split, share, _ = _fit(readings[0], delimiter)
-    if is_split and share > 1 / 2:
+    fit = _fit(readings[0], delimiter)
+    if fit.splits_header and fit.share > 1 / 2:
         firsts = [next(csv.reader(lines, delimiter=delimiter)) for lines in readings]
         return header_place([row[: len(firsts[0])] for row in firsts], wanted), delimiter
     # A title need not have the delimiter. One comma and a space is text there, as in a lone column of `Smith, John`.
     delimiters = [declared or _delimiter(lines) for lines in readings]
-    firsts = [next(csv.reader(lines, delimiter=one)) for lines, one in zip(readings, delimiters, strict=True)]
+    firsts = [next(csv.reader(lines, delimiter=own)) for lines, own in zip(readings, delimiters, strict=True)]
     place = header_place([[row[0]] if len(row) == 2 and row[1][:1] == " " else row for row in firsts], wanted)
     return place, delimiters[place]
 
@@ -70,19 +85,28 @@ def _whole_lines(lines: Iterable[str]) -> Iterator[str]:
 
 
 def _delimiter(sample: list[str]) -> str:
-    """Of those that split the header, the one that gives most rows the header's width."""
+    """Of the delimiters that split the header, the one that gives most rows the header's width."""
     best = max(_DELIMITERS, key=partial(_fit, sample))
-    return best if _fit(sample, best)[0] else _NO_DELIMITER
+    return best if _fit(sample, best).splits_header else _NO_DELIMITER
 
 
-def _fit(sample: list[str], delimiter: str) -> tuple[bool, float, int]:
-    header, *others = (len(row) for row in csv.reader(sample, delimiter=delimiter) if row)
-    return header > 1, others.count(header) / len(others) if others else 1, header if not others else 0
+def _fit(sample: list[str], delimiter: str) -> _Fit:
+    header_width, *widths = (len(row) for row in csv.reader(sample, delimiter=delimiter) if row)
+    if not widths:
+        return _Fit(header_width > 1, 1, header_width)
+    return _Fit(header_width > 1, widths.count(header_width) / len(widths), 0)
 
 
 def _read(lines: Iterator[str], delimiter: str, skipped: int, *, padded: bool = False) -> Iterator[list[str]]:
     last = ""
-    reader = csv.reader((last := line for line in lines), delimiter=delimiter, skipinitialspace=padded, strict=True)
+
+    def remembered() -> Iterator[str]:
+        nonlocal last
+        for line in lines:
+            last = line
+            yield line
+
+    reader = csv.reader(remembered(), delimiter=delimiter, skipinitialspace=padded, strict=True)
     width = 0
     while True:
         start = reader.line_num + 1

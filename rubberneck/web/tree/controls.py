@@ -51,24 +51,30 @@ def kind(control: "Element") -> str:
 
 def entries(controls: list["Element"], pressed: "Element | None", charset: str) -> Iterator[Entry]:
     """What the controls send as the page came, when that button is pressed."""
-    chosen = {c.get("name"): c for c in controls if kind(c) == "radio" and c.get("checked") is not None}
+    radios = [control for control in controls if kind(control) == "radio"]
+    chosen = {radio.get("name"): radio for radio in radios if radio.get("checked") is not None}
     for control in controls:
-        name, sort = control.get("name", ""), kind(control)
-        if sort == "image" and control is pressed:
+        name = control.get("name", "")
+        control_kind = kind(control)
+        if control_kind == "image" and control is pressed:
             yield from (Entry(f"{name}.{axis}" if name else axis, "0") for axis in "xy")
-        elif not name or sort in ("button", "reset", "image") or (sort == "submit" and control is not pressed):
+        elif (
+            not name
+            or control_kind in ("button", "reset", "image")
+            or (control_kind == "submit" and control is not pressed)
+        ):
             continue
-        elif sort in ("checkbox", "radio"):
-            if control.get("checked") is not None and (sort == "checkbox" or chosen[name] is control):
+        elif control_kind in ("checkbox", "radio"):
+            if control.get("checked") is not None and (control_kind == "checkbox" or chosen[name] is control):
                 yield Entry(name, control.get("value", "on"))
-        elif sort == "select":
+        elif control_kind == "select":
             yield from (Entry(name, value) for value in _selected(control))
-        elif sort == "file":
+        elif control_kind == "file":
             yield Entry(name, "", is_file=True)
-        elif sort == "hidden" and name.lower() == "_charset_":
+        elif control_kind == "hidden" and name.lower() == "_charset_":
             yield Entry(name, charset)
         else:
-            yield Entry(name, _value(control, sort))
+            yield Entry(name, _value(control, control_kind))
             if direction := control.get("dirname"):
                 yield Entry(direction, "ltr")
 
@@ -94,20 +100,20 @@ def _is_disabled(control: "Element") -> bool:
     return control.get("disabled") is not None
 
 
-def _value(control: "Element", sort: str) -> str:
-    if sort == "textarea":
+def _value(control: "Element", control_kind: str) -> str:
+    if control_kind == "textarea":
         return control.text or ""
-    if sort == "submit":
+    if control_kind == "submit":
         return control.get("value", "Submit" if control.tag == "input" else "")
     value = control.get("value", "")
-    if sort == "hidden":
+    if control_kind == "hidden":
         return value
-    if sort == "color":
+    if control_kind == "color":
         return value.lower() or "#000000"
-    if sort == "range" and not value:
+    if control_kind == "range" and not value:
         return f"{(_number(control, 'min', 0) + _number(control, 'max', 100)) / 2:g}"
     value = value.replace("\r", "").replace("\n", "")
-    return value.strip(_SPACE) if sort in ("email", "url") else value
+    return value.strip(_SPACE) if control_kind in ("email", "url") else value
 
 
 def _selected(select: "Element") -> list[str]:
@@ -115,8 +121,10 @@ def _selected(select: "Element") -> list[str]:
     selected = [option for option in options if option.get("selected") is not None]
     if select.get("multiple") is None:
         # A drop-down always shows a choice; a list box may have none.
-        first = [option for option in options if _can_be_chosen(option)][:1]
-        selected = selected[-1:] or (first if _number(select, "size", 1) <= 1 else [])
+        if selected:
+            selected = selected[-1:]
+        elif _number(select, "size", 1) <= 1:
+            selected = [option for option in options if _can_be_chosen(option)][:1]
     return [option.get("value", _label(option)) for option in selected if _can_be_chosen(option)]
 
 

@@ -23,7 +23,9 @@ _COUNT_OF_OWN_TYPE = re.compile(rf"count\((preceding|following)-sibling::{_OWN_T
 def to_xpath(css: str, *, xml: bool) -> str:
     if xml:
         css = _PREFIX.sub(_as_namespace, css)
-    return _COUNT_OF_OWN_TYPE.sub(r"\1-of-type()", (_XML if xml else _HTML).css_to_xpath(_as_cssselect_reads(css)))
+    translator = _XML if xml else _HTML
+    xpath = translator.css_to_xpath(_as_cssselect_reads(css))
+    return _COUNT_OF_OWN_TYPE.sub(r"\1-of-type()", xpath)
 
 
 def _as_namespace(match: re.Match[str]) -> str:
@@ -34,7 +36,7 @@ def _as_namespace(match: re.Match[str]) -> str:
 
 
 def _as_cssselect_reads(css: str) -> str:
-    """`:not(a, b)` as `:not(a):not(b)`, and `+ a` as `:scope + a`."""
+    """Rewrite `:not(a, b)` as `:not(a):not(b)`, and `+ a` as `:scope + a`."""
     opened: list[str] = []
 
     def rewrite(token: re.Match[str]) -> str:
@@ -58,8 +60,12 @@ def _scope_before(rest: str) -> str:
 def readable(message: str) -> str:
     """cssselect's message, without the names of its tokens."""
     message = re.sub(r"<EOF at \d+>", "the end", message)
-    message = re.sub(r"<\w+ ('.*?'|\".*?\") at (\d+)>", lambda m: f"{m[1]} at character {int(m[2]) + 1}", message)
+    message = re.sub(r"<\w+ ('.*?'|\".*?\") at (\d+)>", _token_and_place, message)
     return message[:1].lower() + message[1:]
+
+
+def _token_and_place(token: re.Match[str]) -> str:
+    return f"{token[1]} at character {int(token[2]) + 1}"
 
 
 def _is_nameless(selector: Any) -> bool:
@@ -89,7 +95,7 @@ class _OfAnyType(cssselect.GenericTranslator):
 
 class _QuickToTheNext(cssselect.GenericTranslator):
     def xpath_direct_adjacent_combinator(self, left: XPathExpr, right: XPathExpr) -> XPathExpr:
-        """cssselect's own looks at every later sibling."""
+        """Look only at the next sibling, where cssselect looks at every later one."""
         return left.join("/following-sibling::*[1]/self::", right)
 
 

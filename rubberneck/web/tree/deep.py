@@ -10,7 +10,9 @@ import turbohtml
 from turbohtml import Comment, Element
 
 # With the tags of one part, these stay below the limit.
-_OUTERMOST, _INNERMOST, _TAGS_PER_PART = 60, 150, 100
+_OUTERMOST = 60
+_INNERMOST = 150
+_TAGS_PER_PART = 100
 _AT_LIMIT = turbohtml.XPath("/".join("*" * 505))
 _END = "rubberneck-end"
 
@@ -22,12 +24,15 @@ def is_cut(root: Element) -> bool:
 def parse(text: str) -> Element:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     body = _body(text)
-    starts = sorted({start for element in body.iter_elements() if (start := _start(element)) is not None})
+    starts = sorted({start for start in map(_start, body.iter_elements()) if start is not None})
     cuts = [*starts[::_TAGS_PER_PART], len(text)]
     body = _body(text[: cuts[0]])
     open_elements: list[Element] = []
     for begin, end in pairwise(cuts):
-        _extend(body, open_elements, text[begin:end] + f"<!--{_END}-->" * (end < len(text)))
+        part = text[begin:end]
+        if end < len(text):
+            part += f"<!--{_END}-->"
+        _extend(body, open_elements, part)
     assert isinstance(body.parent, Element)
     return body.parent
 
@@ -44,7 +49,8 @@ def _extend(body: Element, open_elements: list[Element], part: str) -> None:
         if (level := level_at.pop(_start(element) or 0, None)) is not None:
             reopened[element] = level
 
-    innermost, opened = -1, list[Element]()
+    innermost = -1
+    opened: list[Element] = []
     page = [*parsed.ancestors][-1]
     if end := next((node for node in page.descendants if isinstance(node, Comment) and node.data == _END), None):
         for ancestor in end.ancestors:
@@ -58,7 +64,8 @@ def _extend(body: Element, open_elements: list[Element], part: str) -> None:
         end.extract()
     for element, level in reversed(reopened.items()):
         if gained := element.extract().children:
-            (open_elements[level] if level >= 0 else body).extend(gained)
+            real = open_elements[level] if level >= 0 else body
+            real.extend(gained)
     open_elements[innermost + 1 :] = opened
 
 

@@ -39,7 +39,7 @@ def is_comment(element: Element) -> bool:
 
 
 def content(element: Any) -> list[Any]:
-    """Its texts and child elements, in order."""
+    """An element's texts and child elements, in order."""
     if is_xml(element):
         return list(element.xpath("node()[self::* or self::text()]", smart_strings=False))
     return [
@@ -50,15 +50,17 @@ def content(element: Any) -> list[Any]:
 
 
 def leading_text(element: Any) -> str:
-    """The text before its first child."""
+    """The text before an element's first child."""
     if is_xml(element):
         return element.text or ""
     return _text(_up_to_element(element.node)) if len(element) else str(element.node.text)
 
 
 def tail_text(element: Any) -> str:
-    """The text between it and its next sibling."""
-    return element.tail or "" if is_xml(element) else _text(_up_to_element(element.node.next_siblings))
+    """The text between an element and its next sibling."""
+    if is_xml(element):
+        return element.tail or ""
+    return _text(_up_to_element(element.node.next_siblings))
 
 
 def group(beside: Any, members: Iterable[Any], text: str = "", *, last_tail: bool = True) -> Element:
@@ -75,8 +77,9 @@ def group(beside: Any, members: Iterable[Any], text: str = "", *, last_tail: boo
         else:
             holder.node.extend(map(deepcopy, [member.node, *_up_to_element(member.node.next_siblings)]))
     if not last_tail:
-        for node in [] if is_xml(holder) else list(holder[-1].node.next_siblings):
-            node.extract()
+        if not is_xml(holder):
+            for node in list(holder[-1].node.next_siblings):
+                node.extract()
         holder[-1].tail = None
     return holder  # type: ignore[no-any-return]
 
@@ -100,21 +103,25 @@ def placed_before(head: Any, holder: Any) -> Iterator[None]:
 
 def without(element: Any, unwanted: Iterable[object], spaced: frozenset[str]) -> Element:
     """The element less these descendants: a copy, if it has any. One with a tag in `spaced` leaves a space."""
-    if marked := {found for found in unwanted if isinstance(found, Element) and found is not element}:
-        original, element = element, deepcopy(element)
-        for twin in [twin for one, twin in zip(original.iter(), element.iter(), strict=True) if one in marked]:
-            if twin.tag in spaced:
-                twin.tail = " " + (twin.tail or "")
-            if twin.tag == "template" and not is_xml(twin):
-                twin.node.extract()  # turbohtml renames no template
-            else:
-                twin.tag = _REMOVED
-        (etree.strip_elements if is_xml(element) else strip_elements)(element, _REMOVED, with_tail=False)
-    return element  # type: ignore[no-any-return]
+    removed = {found for found in unwanted if isinstance(found, Element) and found is not element}
+    if not removed:
+        return element  # type: ignore[no-any-return]
+    copy = deepcopy(element)
+    twins = [twin for original, twin in zip(element.iter(), copy.iter(), strict=True) if original in removed]
+    for twin in twins:
+        if twin.tag in spaced:
+            twin.tail = " " + (twin.tail or "")
+        if twin.tag == "template" and not is_xml(twin):
+            twin.node.extract()  # turbohtml renames no template
+        else:
+            twin.tag = _REMOVED
+    strip = etree.strip_elements if is_xml(copy) else strip_elements
+    strip(copy, _REMOVED, with_tail=False)
+    return copy  # type: ignore[no-any-return]
 
 
 def as_lxml(element: Any) -> etree._Element:
-    """For parsel. turbohtml's own copy drops comments and odd attributes; here only control characters are lost."""
+    """The element in lxml, less only its control characters. turbohtml's copy drops comments and odd attributes."""
     if is_xml(element):
         return element  # type: ignore[no-any-return]
     top = etree.HTMLParser().makeelement(GROUP)
@@ -128,7 +135,8 @@ def as_lxml(element: Any) -> etree._Element:
                 last = etree.SubElement(parent, _name(node.tag), attributes)
                 waiting.append((last, list(node.children)))
             elif isinstance(node, turbohtml.Comment):
-                parent.append(last := etree.Comment(""))
+                last = etree.Comment("")
+                parent.append(last)
                 last.text = _settable(node.data)
             elif isinstance(node, turbohtml.Text) and last is None:
                 parent.text = (parent.text or "") + _settable(node.data)

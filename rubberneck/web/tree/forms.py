@@ -48,7 +48,9 @@ def submission(
         own = form.get(name, "")
         return (own if pressed is None else pressed.get(f"form{name}", own)).strip()
 
-    url = (urls.join(base_url, setting("action"), encoding) if setting("action") else page_url).partition("#")[0]
+    action = setting("action")
+    url = urls.join(base_url, action, encoding) if action else page_url
+    url = url.partition("#")[0]
     if setting("method").lower() == "dialog" or not urls.is_http(url):
         raise NotAForm("the form is not sent to a web address; write its request with url and form instead")
     accepted = filter(encodings.is_known, form.get("accept-charset", "").replace(",", " ").split())
@@ -108,9 +110,10 @@ def _pressed(members: list["Element"], element: "Element", overrides: Overrides)
         return element
     # A hidden input may share a button's name, and is then what the override is for.
     others = {control.get("name") for control in members if control not in buttons}
-    named = [b for b in buttons if (name := b.get("name", "")) not in others and overrides.get(name) is not None]
+    given = {name for name, value in overrides.items() if value is not None} - others
+    named = [button for button in buttons if button.get("name", "") in given]
     if named:
-        return next((b for b in named if b.get("value") == overrides[b.get("name", "")]), named[0])
+        return next((button for button in named if button.get("value") == overrides[button.get("name", "")]), named[0])
     # ASP.NET's links send the form by script. With a button in it, the server would act on that instead.
     if overrides.get("__EVENTTARGET"):
         return None
@@ -119,13 +122,16 @@ def _pressed(members: list["Element"], element: "Element", overrides: Overrides)
 
 def _overridden(entries: Iterable[Entry], overrides: Overrides) -> list[Entry]:
     """Each override takes the place of the first entry with its name, or goes last."""
-    fresh = {
-        name: [Entry(name, one) for one in ([value] if isinstance(value, str) else value or [])]
-        for name, value in overrides.items()
-    }
+    fresh: dict[str, list[Entry]] = {}
+    for name, value in overrides.items():
+        texts = [value] if isinstance(value, str) else value or []
+        fresh[name] = [Entry(name, text) for text in texts]
     result: list[Entry] = []
     for entry in entries:
-        result += fresh.pop(entry.name, []) if entry.name in overrides else [entry]
+        if entry.name in overrides:
+            result += fresh.pop(entry.name, [])
+        else:
+            result.append(entry)
     return result + [entry for added in fresh.values() for entry in added]
 
 
@@ -138,6 +144,6 @@ def _multipart(entries: list[Entry], charset: str) -> tuple[bytes, str]:
         parts.append(encodings.encode(text, charset))
     # Not random, so that the same form is the same request to the duplicate check and the cache.
     boundary = f"----rubberneck{blake2b(b''.join(parts), digest_size=12).hexdigest()}"
-    mark = f"--{boundary}".encode()
-    body = b"".join(mark + b"\r\n" + part for part in parts) + mark + b"--\r\n"
+    delimiter = f"--{boundary}".encode()
+    body = b"".join(delimiter + b"\r\n" + part for part in parts) + delimiter + b"--\r\n"
     return body, f"multipart/form-data; boundary={boundary}"

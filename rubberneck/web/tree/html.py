@@ -28,19 +28,20 @@ _SELF_CLOSED = re.compile(
 
 
 class Page(NamedTuple):
-    """`base` is the link of its `base`, or empty."""
+    """A parsed page. `base` is the link of its `base` element, or empty."""
 
     root: Element
     base: str
 
 
 def parse(text: str, *, xhtml: bool = False) -> Page:
-    """The root always has a `head` and a `body`. In XHTML, `<script/>` ends at once."""
+    """Parse a page. Its root always has a `head` and a `body`. In XHTML, `<script/>` ends at once."""
     if xhtml:
         text = _SELF_CLOSED.sub(lambda tag: f"<{tag[1]}{tag[2]}></{tag[1]}>" if tag[1] else tag[0], text)
     # With scripting on, as in an inspector, an image in `noscript` does not end the head.
     document = turbohtml.parse(text, positions=False, scripting=True, allow_declarative_shadow_roots=False)
-    base, root = document.base_url() if document.select_one("base") else "", document.root
+    base = document.base_url() if document.select_one("base") else ""
+    root = document.root
     assert root is not None
     if deep.is_cut(root):
         root = deep.parse(text)
@@ -52,7 +53,8 @@ def parse(text: str, *, xhtml: bool = False) -> Page:
 
 
 def may_refresh(body: bytes) -> bool:
-    """Spares nearly all pages from being parsed for `refresh`. Less its zeros, UTF-16 reads as ASCII."""
+    """Whether the page mentions a refresh, which spares nearly all pages from being parsed for one."""
+    # Less its zeros, UTF-16 reads as ASCII.
     return _MENTIONS_REFRESH.search(body.replace(b"\0", b"")) is not None
 
 
@@ -63,7 +65,7 @@ def refresh(text: str) -> str:
 
 
 def refresh_header(value: str) -> str:
-    """As `refresh`, for a Refresh header. The standard reads it as it reads the `meta`."""
+    """The link that a Refresh header promptly leads to, or empty. The standard reads it as it reads the `meta`."""
     # Header text stands for bytes, which are escaped as they are.
     content = quote(value, safe=printable, encoding="latin-1" if max(value, default="") <= "\xff" else "utf-8")
     return refresh(f'<meta http-equiv=refresh content="{escape(content)}">')
@@ -71,7 +73,10 @@ def refresh_header(value: str) -> str:
 
 def parse_fragment(text: str) -> Element:
     """A `fragment` element that holds a snippet, rows and cells included. A whole page gives its `html`."""
-    if _DOCUMENT.match(text) or deep.is_cut(root := _snippet(text)):
+    if _DOCUMENT.match(text):
+        return parse(text).root
+    root = _snippet(text)
+    if deep.is_cut(root):
         return parse(text).root
     root.tag = FRAGMENT
     return _settled(root, scripting=False)

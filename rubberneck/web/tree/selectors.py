@@ -48,19 +48,18 @@ class _HtmlQuery(Query):
     def __init__(self, xpath: str) -> None:
         self.xpath = xpath
         indexed, self._starts = xpaths.by_index(xpath)
-        self._plain, self._indexed = (
-            turbohtml.XPath(one, extensions=xpath_functions.for_turbohtml(one))
-            for one in map(_with_own_regexes, (xpath, indexed))
-        )
+        self._plain = _for_turbohtml(xpath)
+        self._indexed = _for_turbohtml(indexed)
 
     def _evaluate(self, element: Any, variables: dict[str, Any]) -> Any:
-        node, run = element.node, self._plain
-        for name, one in variables.items():
-            variables[name] = one.node
-        if self._starts and type(document := node.parent) is turbohtml.Document:
+        node = element.node
+        run = self._plain
+        for name, variable in variables.items():
+            variables[name] = variable.node
+        if self._starts and type(node.parent) is turbohtml.Document:
             run = self._indexed
             for name, start in self._starts.items():
-                variables[name] = document.select(start)
+                variables[name] = node.parent.select(start)
         found = run(node, **variables)
         return list(map(_as_match, found)) if type(found) is list else found
 
@@ -70,10 +69,8 @@ class _XmlQuery(Query):
 
     def __init__(self, xpath: str, by_prefix: str) -> None:
         self.xpath = xpath
-        self._plain, self._by_prefix = (
-            etree.XPath(one, namespaces=_NAMESPACES, extensions=xpath_functions.FOR_LXML, smart_strings=False)
-            for one in map(_with_own_regexes, (xpath, by_prefix))
-        )
+        self._plain = _for_lxml(xpath)
+        self._by_prefix = _for_lxml(by_prefix)
         self._names_prefixes = by_prefix.count("has-prefix(") > by_prefix.count("has-prefix(''")
 
     def _evaluate(self, element: Any, variables: dict[str, Any]) -> Any:
@@ -82,6 +79,16 @@ class _XmlQuery(Query):
             if self._names_prefixes or found not in ([], [""], ""):
                 return found
         return self._plain(element, **variables)
+
+
+def _for_turbohtml(xpath: str) -> turbohtml.XPath:
+    xpath = _with_own_regexes(xpath)
+    return turbohtml.XPath(xpath, extensions=xpath_functions.for_turbohtml(xpath))
+
+
+def _for_lxml(xpath: str) -> etree.XPath:
+    xpath = _with_own_regexes(xpath)
+    return etree.XPath(xpath, namespaces=_NAMESPACES, extensions=xpath_functions.FOR_LXML, smart_strings=False)
 
 
 def _with_own_regexes(xpath: str) -> str:

@@ -22,7 +22,7 @@ class BadXml(ValueError):
 
 
 class _Parser(etree.XMLParser):
-    """Stays with its tree. It numbers the prefixes: None is for no namespace, and empty text for the default one."""
+    """A parser stays with its tree, so it numbers the prefixes: None for no namespace, and `""` for the default."""
 
     @cached_property
     def prefixes(self) -> dict[str | None, int]:
@@ -40,10 +40,12 @@ def has_prefix(element: _Element, prefix: str, start: _Element, memo: dict[objec
     """
     numbers = _prefixes(element)
     if prefix:
-        return element.sourceline == numbers[prefix] if prefix in numbers else element.sourceline != numbers.get(None)
+        if prefix in numbers:
+            return element.sourceline == numbers[prefix]
+        return element.sourceline != numbers.get(None)
     plain = (numbers.get(None), numbers.get(""))
     if element.tag not in memo:
-        memo[element.tag] = any(one.sourceline in plain for one in start.iter(str(element.tag)))
+        memo[element.tag] = any(namesake.sourceline in plain for namesake in start.iter(str(element.tag)))
     return element.sourceline in plain or not memo[element.tag]
 
 
@@ -61,9 +63,14 @@ def parse(text: str) -> _Element:
         root = _parse(_mend(text))
     prefixes = cast(_Parser, root.getroottree().parser).prefixes
     for element in root.iter("*"):
+        tag = str(element.tag)
         prefix = None
-        if ":" in (tag := str(element.tag)) or "}" in tag:
-            prefix, element.tag = element.prefix or ("" if "}" in tag else tag.partition(":")[0]), _local(tag)
+        if "}" in tag:
+            prefix = element.prefix or ""
+            element.tag = _local(tag)
+        elif ":" in tag:
+            prefix = element.prefix or tag.partition(":")[0]
+            element.tag = _local(tag)
         # Of all that lxml keeps, only the line number is copied with an element and never written out.
         element.sourceline = prefixes.setdefault(prefix, min(len(prefixes) + 1, _MOST_PREFIXES))  # type: ignore[misc]
         for name, value in element.items():

@@ -28,7 +28,7 @@ def _count_of_type(context: Any, *, preceding: bool) -> float:
 
 
 def _first_siblings(context: Any, elements: list[Any]) -> list[Any]:
-    """Of those that have one parent, the first. For lxml."""
+    """The first of these elements under each parent. Only lxml needs it."""
     return list({element.getparent(): element for element in reversed(elements)}.values())
 
 
@@ -37,7 +37,8 @@ def _has_prefix(context: Any, prefix: str, start: list[Any]) -> bool:
 
 
 def _has_class(context: Any, *names: str) -> bool:
-    return hasattr(element := _element(context), "get") and set(names) <= set(element.get("class", "").split())
+    element = _element(context)
+    return hasattr(element, "get") and set(names) <= set(element.get("class", "").split())
 
 
 def _string(value: Any) -> str:
@@ -63,16 +64,18 @@ def _replace(context: Any, text: Any, pattern: Any, flags: Any, replacement: Any
 
 def _match(context: Any, text: Any, pattern: Any, flags: Any = "") -> list[Any]:
     """With `g`, each match; else the first one and its groups."""
-    compiled, text = _pattern(pattern, flags), _string(text)
+    compiled = _pattern(pattern, flags)
+    text = _string(text)
     if "g" in _string(flags):
-        found = [
-            "".join(match.groups("") or match[0]) for match in regexes.matches(compiled, text, lambda match: False)
-        ]
+        matches = regexes.matches(compiled, text, until=lambda match: False)
+        found = ["".join(match.groups("") or match[0]) for match in matches]
+    elif first := regexes.search(compiled, text):
+        found = [first[0], *first.groups("")]
     else:
-        found = [match[0], *match.groups("")] if (match := regexes.search(compiled, text)) else []
+        found = []
     if etree.iselement(context.context_node):
-        return [E.match(one) for one in found]
-    return [turbohtml.Element("match", children=[turbohtml.Text(one)]) for one in found]
+        return [E.match(part) for part in found]
+    return [turbohtml.Element("match", children=[turbohtml.Text(part)]) for part in found]
 
 
 _OF_TYPE: Any = {
@@ -88,5 +91,5 @@ FOR_LXML: Any = {(None, name): function for name, function in (*_REGEXES.items()
 
 
 def for_turbohtml(xpath: str) -> Any:
-    """Only those that it names, since an XPath with any extension takes over twice as long."""
+    """The extensions that an XPath names, and no others, since with any it takes over twice as long."""
     return {(None, name): function for name, function in _ALL.items() if name in xpath} or None

@@ -67,8 +67,10 @@ def fit(xpath: str, *, xml: bool, root: str = "", by_prefix: bool = False) -> st
         if token.startswith("$"):
             raise ValueError(f"there is no variable {token}; write its value instead")
         if token in _OPERATORS or (is_name and after_value):
-            level.path_start, level.last_step = len(out) + 1, ""
-            level.commas += token == ","
+            level.path_start = len(out) + 1
+            level.last_step = ""
+            if token == ",":
+                level.commas += 1
             after_value = False
         elif token in ("(", "["):
             is_call = token == "(" and out and _IS_NAME.match(before) and level.path_start < len(out)
@@ -82,17 +84,15 @@ def fit(xpath: str, *, xml: bool, root: str = "", by_prefix: bool = False) -> st
                 levels[-1].last_step = "*"
             after_value = True
         elif is_name and after not in ("(", "::"):
-            prefix, token = token.rpartition(":")[0], _node_name(token, xml=xml)
-            if (
-                by_prefix
-                and (prefix or token != "*")
-                and before != "@"
-                and tokens[place - 2 : place] != _ATTRIBUTE_AXIS
-            ):
+            prefix = token.rpartition(":")[0]
+            token = _node_name(token, xml=xml)
+            is_attribute = before == "@" or tokens[place - 2 : place] == _ATTRIBUTE_AXIS
+            if by_prefix and (prefix or token != "*") and not is_attribute:
                 token += f"[has-prefix('{prefix}', $start)]"
             if token == "tr" and not xml:
                 _reach_through_tbody(out, level)
-            level.last_step, after_value = token, True
+            level.last_step = token
+            after_value = True
         else:
             if token in (".", ".."):
                 level.last_step = "*"
@@ -117,7 +117,10 @@ def by_index(fitted: str) -> tuple[str, dict[str, str]]:
 
     def replaced(step: re.Match[str]) -> str:
         nonlocal depth
-        depth += (step[0] == "[") - (step[0] == "]")
+        if step[0] == "[":
+            depth += 1
+        elif step[0] == "]":
+            depth -= 1
         if depth or not step.lastgroup:
             return step[0]
         variable = f"start{len(starts)}"
@@ -159,8 +162,16 @@ def _check_call(level: _Level, *, empty: bool) -> None:
     least, most = _FUNCTIONS[name]
     given = 0 if empty else level.commas + 1
     if not least <= given <= most:
-        wanted = str(least) if least == most else f"at least {least}" if most == _MANY else f"{least} or {most}"
-        raise ValueError(f"{name}() takes {wanted} argument{'' if wanted in ('1', 'at least 1') else 's'}, not {given}")
+        raise ValueError(f"{name}() takes {_arguments(least, most)}, not {given}")
+
+
+def _arguments(least: int, most: int) -> str:
+    noun = "argument" if least == 1 else "arguments"
+    if least == most:
+        return f"{least} {noun}"
+    if most == _MANY:
+        return f"at least {least} {noun}"
+    return f"{least} or {most} arguments"
 
 
 def _check_regex(pattern: str) -> None:
