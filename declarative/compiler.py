@@ -54,7 +54,8 @@ def class_name(definition: Definition) -> str:
 
 
 def compile_components(reader: Reader, scope: CrawlScope, *, offline: bool = False) -> dict[str, Any]:
-    definition, named = reader.definition, scope.named
+    definition = reader.definition
+    named = scope.named
     own: list[object] = [ScopeDownloaderMiddleware(scope)]
     if has_credentials(definition.settings, definition.start_urls):
         own.append(CredentialsDownloaderMiddleware(definition.settings, definition.start_urls, named))
@@ -65,7 +66,8 @@ def compile_components(reader: Reader, scope: CrawlScope, *, offline: bool = Fal
             own.append(ComponentSpec("robots", {"exempt": [url.href]}))
     if any(field.type in ("file", "image") for field in walk(definition.pages, Field)):
         own.append(FilesDownloaderMiddleware())
-    if renders := any(page_type.render for page_type in definition.pages.values()):
+    renders = any(page_type.render for page_type in definition.pages.values())
+    if renders:
         own.append(RenderDownloaderMiddleware(definition))
     renders |= bool(definition.login and definition.login.render and not offline)
     folder = site_folder(definition.name, definition.settings, definition.path)
@@ -84,9 +86,11 @@ def secrets_of(definition: Definition) -> list[str]:
 
 
 def spider_components(folder: Path, settings: Settings, *, offline: bool = False) -> dict[str, Any]:
-    """For a plain Python spider. It goes where it likes, unless `allowed_domains` is given."""
+    """The components of a plain Python spider, which goes where it likes, unless `allowed_domains` is given."""
     named = NamedHosts((), settings)
-    own: list[object] = [ScopeDownloaderMiddleware(CrawlScope(None, named))] if named.domains else []
+    own: list[object] = []
+    if named.domains:
+        own.append(ScopeDownloaderMiddleware(CrawlScope(None, named)))
     if has_credentials(settings, ()):
         own.append(CredentialsDownloaderMiddleware(settings, (), named))
     components = _engine_options(folder, settings, Components(), {}, own, offline)
@@ -96,7 +100,7 @@ def spider_components(folder: Path, settings: Settings, *, offline: bool = False
 def _lookup_engine(
     run: Reader, named: NamedHosts, offline: bool, start: Start, given: Mapping[str, Any], **last: Any
 ) -> Engine:
-    """It has components of its own, since the run's are in use. None of the run's limits cuts it short."""
+    """Make a lookup's engine. It has its own components, since the run's are in use, and none of the run's limits."""
     reader = Reader(replace(run.definition, start_urls=(start,), lookups={}), Hooks(run.hooks.functions))
     scope = CrawlScope(reader.definition, named)
     spider = type("LookupSpider", (SiteSpider,), {"reader": reader, "scope": scope, "given": given})
@@ -148,7 +152,11 @@ def _engine_options(
         "max_items": settings.max_items,
         "secrets": setting_secrets(settings),
     }
-    return options | {kind: spec for kind in ("pipeline", "logger") if (spec := getattr(listed, kind))}
+    if listed.pipeline:
+        options["pipeline"] = listed.pipeline
+    if listed.logger:
+        options["logger"] = listed.logger
+    return options
 
 
 def _age(pages: Mapping[str, PageType], request: Request) -> float | Literal["off"] | None:
@@ -158,14 +166,14 @@ def _age(pages: Mapping[str, PageType], request: Request) -> float | Literal["of
 
 
 def _with_blocked(middlewares: Sequence[object], reader: Reader) -> list[object]:
-    """Those that keep pages lie nearer the network than `blocked`, so they are told what to leave out."""
+    """Add `blocked`. The middlewares that keep pages lie nearer the network, so they are told what to leave out."""
     blocked = BlockedDownloaderMiddleware(reader)
-    return [blocked] + [
-        replace(one, options={"rejects": blocked.is_blocked, **one.options})
-        if isinstance(one, ComponentSpec) and one.name in ("cache", "archive")
-        else one
-        for one in middlewares
-    ]
+    chain: list[object] = [blocked]
+    for middleware in middlewares:
+        if isinstance(middleware, ComponentSpec) and middleware.name in ("cache", "archive"):
+            middleware = replace(middleware, options={"rejects": blocked.is_blocked, **middleware.options})
+        chain.append(middleware)
+    return chain
 
 
 def _downloader(settings: Settings, listed: ComponentSpec | None, named: NamedHosts, renders: bool) -> ComponentSpec:
@@ -188,9 +196,8 @@ def _downloader(settings: Settings, listed: ComponentSpec | None, named: NamedHo
 
 
 def _offering(spec: ComponentSpec, offered: dict[str, Any]) -> ComponentSpec:
-    """A user's downloader gets only the settings that it asks for by name."""
+    """Give a downloader those of the offered settings that it asks for by name."""
     registry = REGISTRIES["downloader"]
     known = (spec.name in registry and registry.options(spec.name)) or {}
-    return ComponentSpec(
-        spec.name, {name: value for name, value in offered.items() if name in known} | {**spec.options}
-    )
+    accepted = {name: value for name, value in offered.items() if name in known}
+    return ComponentSpec(spec.name, {**accepted, **spec.options})

@@ -67,7 +67,8 @@ def load_hooks(definition: Definition) -> Hooks:
             raise UsageError(f"{definition.python} has no function '{name}'; {suggest(name, members)}")
         hook = members[name]
         if isinstance(hook, type) and issubclass(hook, Spider):
-            hooks.spiders.append(spider := _instance(hook))
+            spider = _instance(hook)
+            hooks.spiders.append(spider)
             hook = spider.parse
         hooks.functions[name] = hook
     return hooks

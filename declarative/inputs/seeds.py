@@ -19,7 +19,7 @@ _SCHEMES = ("http://", "https://")
 
 
 def listed_urls(path: Path) -> Iterator[str]:
-    """What is above the first address and is plainly none, as a column's heading, is passed over."""
+    """The addresses in a file. What is above the first and is plainly none, as a heading is, is passed over."""
     with _naming_errors(path):
         entries = map(_address_in, _workbook(path)) if _is_workbook(path) else map(_unquoted, _lines(path))
         has_begun = False
@@ -39,7 +39,7 @@ def seed_rows(path: Path, needed: Collection[str], others: Iterable[str] = ()) -
         header = [name.strip() for name in next(rows, [])]
         places = {name: place for place, name in enumerate(header)}
         for name in (*needed, *others):
-            alike = [place for place, one in enumerate(header) if folded(one) == folded(name)]
+            alike = [place for place, title in enumerate(header) if folded(title) == folded(name)]
             found = [place for place in alike if header[place] == name] or alike
             if len(found) == 1:
                 places[name] = found[0]
@@ -91,7 +91,7 @@ def _address_in(row: list[str]) -> str:
 
 
 def _unquoted(line: str) -> str:
-    """A spreadsheet quotes a cell that has a comma."""
+    """A line without the quotes that a spreadsheet puts around a cell that has a comma."""
     url = line.strip().lstrip("\ufeff")
     return url[1:-1].replace('""', '"').strip() if len(url) > 1 and url[0] == url[-1] == '"' else url
 

@@ -26,16 +26,20 @@ class BlockedDownloaderMiddleware(DownloaderMiddleware):
 
     def process_output(self, request: Request, output: Stream) -> Stream:
         for value in output:
-            error = isinstance(value, Response) and refusal(self._reader, request, value, self._state.read(RUN))
+            error = None
+            if isinstance(value, Response):
+                error = refusal(self._reader, request, value, self._state.read(RUN))
             yield Failure(value, error) if error else value
 
 
 def refusal(reader: Reader, request: Request, response: Response, values: Mapping[str, Any]) -> RequestError | None:
-    """Any other status than these says more than `blocked` can."""
+    """The error for a page that is `blocked`. A status other than a success or 403 says more than that can."""
     if request.is_prerequisite or request.role not in ("page", "detail") or not (response.ok or response.status == 403):
         return None
     if (test := reader.page_type(request.meta.get("page")).blocked) is None:
         return None
     with parsing(response):
         is_blocked = reader.finds(test, request, response, values)
-    return errors.error_for(errors.BLOCKED, f"'{describe(test.selection)}' found something") if is_blocked else None
+    if not is_blocked:
+        return None
+    return errors.error_for(errors.BLOCKED, f"'{describe(test.selection)}' found something")

@@ -38,7 +38,11 @@ def setting_secrets(settings: Settings) -> list[str]:
 
 
 class CredentialsDownloaderMiddleware(DownloaderMiddleware):
-    """Those of `settings` go to the named hosts and to the request's own start URL's; a start URL's, to its host."""
+    """Adds credentials to the requests that may have them.
+
+    Those of `settings` go to the named hosts and to the host of the request's own start URL. A start URL's headers
+    go only to its host.
+    """
 
     position = 750
 
@@ -60,7 +64,8 @@ class CredentialsDownloaderMiddleware(DownloaderMiddleware):
     def process_input(self, request: Request) -> Request:
         if not request.origin:
             return request
-        url, values = urls.split(request.url), dict(self._state.read(RUN))
+        url = urls.split(request.url)
+        values = dict(self._state.read(RUN))
         # A new login is not sent the last one's token.
         if not LoggingIn.of(request):
             values |= login_values(self._state)
@@ -106,7 +111,7 @@ class TokensDownloaderMiddleware(DownloaderMiddleware):
 
 
 def _with_defaults(request: Request, headers: Mapping[str, Templated], values: Mapping[str, Any]) -> Request:
-    """The request's own headers win. Cookies add up."""
+    """Add headers that the request lacks. Cookies are added to those that it has."""
     for name, value in header_values(headers, values).items():
         if name.lower() == "cookie":
             request = with_cookies(request, value)

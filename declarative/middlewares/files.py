@@ -16,7 +16,8 @@ _BINARY = re.compile(
 _HTML = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*+(?>(?:<!--.*?-->\s*+)*)<(?:!doctype\s+html|html|head|body|title)[\s>]", re.I | re.S
 )
-_SNIFFED, _LARGEST_PAGE = 4096, 4 * 2**20
+_SNIFFED = 4096
+_LARGEST_PAGE = 4 * 2**20
 
 
 class FilesDownloaderMiddleware(DownloaderMiddleware):
@@ -43,7 +44,8 @@ class FilesDownloaderMiddleware(DownloaderMiddleware):
             yield value
 
     def _settled(self, request: Request, response: Response, saved: str) -> Response:
-        new, final = Path(saved), Path(destination(saved))
+        new = Path(saved)
+        final = Path(destination(saved))
         if _is_wrong_page(request, response, new):
             # With its body, since it may be a login page.
             with new.open("rb") as file:

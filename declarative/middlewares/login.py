@@ -21,7 +21,7 @@ class SentUnder(Mark):
 
 @dataclass(frozen=True)
 class LoggingIn(Mark):
-    """On the requests of a login. `asked_by` is the fingerprint of the one that found the last login expired."""
+    """Marks the requests of a login. `asked_by` is the fingerprint of the one that found the last login expired."""
 
     number: int
     asked_by: str | None
@@ -56,7 +56,9 @@ class LoginDownloaderMiddleware(ChallengeDownloaderMiddleware):
         return LoginPages(self._login, self._extractor, self._state.read(RUN), self._secrets)
 
     def process_input(self, request: Request) -> Request:
-        return request if Hops.of(request) or request.is_prerequisite else request.with_trail(SentUnder(self._number))
+        if Hops.of(request) or request.is_prerequisite:
+            return request
+        return request.with_trail(SentUnder(self._number))
 
     def process_output(self, request: Request, output: Stream) -> Stream:
         if login := LoggingIn.of(request):
@@ -68,10 +70,12 @@ class LoginDownloaderMiddleware(ChallengeDownloaderMiddleware):
         if (sent := SentUnder.of(request)) and sent.number != number:
             # It may be on its way to the login page, which would now send it on to some other page.
             return [self.repeat(request)]
-        return super().process_output(request, map(self._login_page_or_same, output) if request.render else output)
+        if request.render:
+            output = map(self._login_page_or_same, output)
+        return super().process_output(request, output)
 
     def _login_page_or_same(self, value: object) -> object:
-        """A browser waits in vain for a page's content if it is shown the login instead."""
+        """Give the login page in place of the failure of a browser that was shown it and waited for other content."""
         shown = value.value if isinstance(value, Failure) else None
         return shown if isinstance(shown, Response) and self.is_challenge(shown) else value
 
@@ -89,7 +93,8 @@ class LoginDownloaderMiddleware(ChallengeDownloaderMiddleware):
         return [self._after_login(again, asked_by=again.fingerprint())]
 
     def _after_login(self, request: Request, asked_by: str | None) -> WaitFor:
-        number, first = self._number + 1, self._pages.first_request()
+        number = self._number + 1
+        first = self._pages.first_request()
         trail = (LoggingIn(number, asked_by), Fresh(secret=True), Anonymous())
         first = first.replace(home=first.origin, is_prerequisite=True, trail=trail)
         return WaitFor(

@@ -22,7 +22,7 @@ _LARGEST_PAGE = 4 * 2**20
 
 @dataclass(frozen=True, slots=True)
 class LoginPages:
-    """`values` are the run's placeholders. `secrets` are those of the environment."""
+    """A login's requests and answers. `values` are the run's placeholders, and `secrets` the environment's values."""
 
     login: Login
     extractor: Extractor
@@ -40,11 +40,12 @@ class LoginPages:
             keys = replace(keys, method=None, form=None, body=None)
         message = Message(self.url).with_keys(keys, self.values)
         render = self.login.render
-        render = render and replace(render, steps=tuple(filled(self.login.steps, self.values, self.secrets)))
+        if render:
+            render = replace(render, steps=tuple(filled(self.login.steps, self.values, self.secrets)))
         return Request(message.url, message.method, message.headers, message.body, render=render)
 
     def filled_form(self, response: Response) -> Request | None:
-        """None if there is none to send, as when the last login still holds."""
+        """The request that sends the form, or None if there is none to send, as when the last login still holds."""
         login = self.login
         if not (login.submit and response.ok):
             return None
@@ -64,7 +65,8 @@ class LoginPages:
 
     def granted(self, answer: Response) -> dict[str, Any]:
         """The `login.*` placeholders. Raises RequestError if this answer is a refusal."""
-        login, advice = self.login, f"on {_path(answer.url)}; check the user name and password"
+        login = self.login
+        advice = f"on {_path(answer.url)}; check the user name and password"
         if not answer.ok:
             raise RequestError(
                 f"HTTP {answer.status}", f"from {_path(answer.url)}; check the login's details", id="login-refused"
@@ -83,7 +85,7 @@ class LoginPages:
         return {f"login.{name}": value for name, value in record.values.items()}
 
     def shows_expiry(self, response: Response) -> bool:
-        """A login page that was saved in place of a file is deleted."""
+        """Whether a response shows that the login has expired. A login page saved in place of a file is deleted."""
         first = first_hop(response.request)
         is_elsewhere = first.render and urls.route(first.url) != urls.route(self.url)
         if urls.canonical(first.url) == urls.canonical(self.url) and not is_elsewhere:
@@ -105,7 +107,7 @@ class LoginPages:
         return expired
 
     def _asks_for_login(self, response: Response, *, may_guess: bool) -> bool:
-        """Without `expired`, the sign is a password box at the login's own address."""
+        """Whether a page asks for a login. Without `expired`, the sign is a password box at the login's address."""
         if self.login.expired:
             return self._holds(self.login.expired, response)
         if not (may_guess and _path(response.url) == _path(self.url)) or self._holds(self.login.success, response):
@@ -122,5 +124,5 @@ class LoginPages:
 
 
 def _path(url: str) -> str:
-    """Without the query, which may hold a password."""
+    """A URL without its query, which may hold a password."""
     return urls.canonical(url).partition("?")[0]

@@ -18,15 +18,16 @@ _PASSWORD_BOX = re.compile(r"passw|passphrase|passcode|(?<![a-z])(?:pass|pwd?|pi
 
 
 def typed_passwords(definition: Definition) -> list[str]:
-    """As far as selectors show them. The browser masks the rest in its own messages."""
-    rules = [rule for rule in walk(definition, StepRule) if rule.step.action == "fill"]
-    return [text for rule in rules if _PASSWORD_BOX.search(rule.step.css) and (text := rule.value.render_text({}))]
+    """The passwords that steps type, as far as selectors show them. The browser masks the rest in its own messages."""
+    fills = [rule for rule in walk(definition, StepRule) if rule.step.action == "fill"]
+    typed = [rule.value.render_text({}) for rule in fills if _PASSWORD_BOX.search(rule.step.css)]
+    return [text for text in typed if text]
 
 
 def filled(rules: Sequence[StepRule], values: Mapping[str, Any], secrets: Collection[str | None]) -> Iterator[Step]:
     for rule in rules:
         if (value := rule.value.render_text(values)) is not None:
-            yield replace(rule.step, value=value, secret=any(one and one in value for one in secrets))
+            yield replace(rule.step, value=value, secret=any(secret and secret in value for secret in secrets))
         elif not rule.step.optional:
             reason = f"step {rule.step.number} ({rule.step.action}) has a placeholder with no value"
             raise RequestError(reason, rule.value.text, id="step-lacks-value", hint="steps")
@@ -48,13 +49,15 @@ class RenderDownloaderMiddleware(DownloaderMiddleware):
         if not (page_type and request.render):
             return request
         values = {**self._state.read(RUN), **login_values(self._state), **Route.of(request.meta).values}
-        steps = tuple(filled(() if is_past_the_steps(request) else page_type.steps, values, self._secrets))
+        steps: tuple[Step, ...] = ()
+        if not is_past_the_steps(request):
+            steps = tuple(filled(page_type.steps, values, self._secrets))
         items = _selectors(page_type.each) if page_type.each and not request.render.capture else ()
         return request.replace(render=replace(request.render, steps=request.render.steps or steps, items=items))
 
 
 def _selectors(each: Each) -> tuple[str, ...]:
-    """None where an item is not simply an element that they match."""
+    """The selectors of a page's items, or none where an item is not simply an element that they match."""
     selection = each.selection
     if each.siblings or selection.source or selection.json or selection.regex or selection.attr:
         return ()

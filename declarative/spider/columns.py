@@ -12,10 +12,11 @@ def is_hidden(name: str) -> bool:
 
 
 class Columns:
-    """`tables` has each item type's keys, up to the first that only a page or Python can name.
+    """The names of the items' keys.
 
-    By page type, there are the names that may be `carried` to it, those that detail pages add `later`, and those
-    that it gives to its items' `identities`.
+    `tables` has each item type's keys, up to the first that only a page or Python can name. By page type, there are
+    the names that may be `carried` to it, those that detail pages add `later`, and those that it gives to its items'
+    `identities`.
     """
 
     def __init__(self, definition: Definition) -> None:
@@ -33,20 +34,27 @@ class Columns:
     def _known(self, page_type: PageType) -> list[str]:
         if page_type.process:
             return []
-        known = self.carried[page_type.name] + _names(takewhile(lambda field: field is not None, _expanded(page_type)))
-        return list(dict.fromkeys(known if has_own_columns(page_type) else known + self.later[page_type.name]))
+        named = takewhile(lambda field: field is not None, _expanded(page_type))
+        known = self.carried[page_type.name] + _names(named)
+        if not has_own_columns(page_type):
+            known += self.later[page_type.name]
+        return list(dict.fromkeys(known))
 
     def _later(self, page_type: PageType) -> list[str]:
-        """What its detail page adds, and that one's."""
+        """The names that a page type's detail page adds, and those of that page's own detail page."""
         if page_type.detail is None or (target := self._pages[page_type.detail.to]).process:
             return []
         return _names(target.page_fields) + _names(target.fields) + self._later(target)
 
     def _identity(self, page_type: PageType) -> list[str]:
-        """A hidden field is not in the stored item, so the page that reads it gives it, whichever has the `unique`."""
+        """The names that a page type gives to its items' identities.
+
+        A hidden field is not in the stored item, so the page that reads it gives it, whichever has the `unique`.
+        """
         before = [other for other in self._pages.values() if page_type in self._chain(other)]
         related = before + self._chain(page_type)
-        own, theirs = _hidden([page_type]), _hidden(related)
+        own = _hidden([page_type])
+        theirs = _hidden(related)
         asked_for = [name for other in related for name in other.unique if name in own]
         return [name for name in page_type.unique if name in own or name not in theirs] + asked_for
 
@@ -67,7 +75,7 @@ def has_own_columns(page_type: PageType) -> bool:
 
 
 def _expanded(page_type: PageType) -> list[Any]:
-    """The fields of its items, with None for any that only the page names."""
+    """The fields of a page type's items, with None for any that only the page names."""
     fields: list[Any] = [*page_type.page_fields, *page_type.fields]
     for name in page_type.expand:
         for place, field in enumerate(fields):
@@ -78,7 +86,7 @@ def _expanded(page_type: PageType) -> list[Any]:
 
 
 def _hidden(page_types: Iterable[PageType]) -> set[str]:
-    return {field.name for one in page_types for field in (*one.page_fields, *one.fields) if field.hidden}
+    return {field.name for page in page_types for field in (*page.page_fields, *page.fields) if field.hidden}
 
 
 def _names(fields: Iterable[Field]) -> list[str]:
@@ -103,7 +111,9 @@ def _carried(definition: Definition) -> dict[str, list[str]]:
         growing = False
         for page_type in definition.pages.values():
             ways = [(rule.to, _names(rule.carry)) for rule in page_type.follow]
-            for to, names in ways + ([(page_type.detail.to, [])] if page_type.detail else []):
+            if page_type.detail:
+                ways.append((page_type.detail.to, []))
+            for to, names in ways:
                 new = [name for name in dict.fromkeys(carried[page_type.name] + names) if name not in carried[to]]
                 carried[to] += new
                 growing |= bool(new)

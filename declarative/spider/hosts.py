@@ -22,10 +22,13 @@ class _AnyValue(dict[str, str]):
 
 def fixed_url(template: Template | None) -> urls.Url | None:
     """A URL that the template could give, if all of them have the same host."""
-    with suppress(urls.BadUrl):
-        if template and _UNKNOWN not in (url := urls.split(template.render_url(_AnyValue()) or "")).host:
-            return url
-    return None
+    if not template:
+        return None
+    try:
+        url = urls.split(template.render_url(_AnyValue()) or "")
+    except urls.BadUrl:
+        return None
+    return None if _UNKNOWN in url.host else url
 
 
 def bare(hostname: str) -> str:
@@ -47,13 +50,14 @@ class NamedHosts:
 
     @classmethod
     def of(cls, definition: Definition) -> Self:
-        return cls(filter(None, (fixed_url(one.url) for one in walk(definition, RequestKeys))), definition.settings)
+        written = (fixed_url(keys.url) for keys in walk(definition, RequestKeys))
+        return cls(filter(None, written), definition.settings)
 
     def __contains__(self, hostname: str) -> bool:
         return bare(hostname) in self._urls or self._in_domains(hostname)
 
     def may_have_secrets(self, url: urls.Url) -> bool:
-        if any(shares_secrets(one, url) for one in self._urls.get(bare(url.hostname), {}).values()):
+        if any(shares_secrets(named, url) for named in self._urls.get(bare(url.hostname), {}).values()):
             return True
         return self._in_domains(url.hostname) and (url.scheme == "https" or not self._only_https)
 
@@ -62,7 +66,7 @@ class NamedHosts:
 
 
 def _domain(entry: str) -> str | None:
-    """In the spelling that URLs have: lower case, and punycode."""
+    """An entry of `allowed_domains` as URLs spell it: in lower case and punycode."""
     with suppress(urls.BadUrl):
         return bare(urls.split(entry if "//" in entry else f"http://{entry.lstrip('*.')}/").hostname)
     return None

@@ -23,25 +23,23 @@ from rubberneck.web.http import filenames
 
 
 class ItemMaker:
-    """Each method gives None for an item that is dropped, and notes why."""
+    """Makes a page's items. Each method gives None for an item that is dropped, and notes why."""
 
     def __init__(self, definition: Definition, hooks: Hooks, columns: Columns) -> None:
         self._definition = definition
         self._hooks = hooks
         self._columns = columns
         self._mask = AddressMask(definition)
-        self._images = {one.name for one in walk(definition.pages, Field) if one.type == "image"}
+        self._images = {field.name for field in walk(definition.pages, Field) if field.type == "image"}
 
     def of_record(self, visit: Visit, record: Record) -> Item | None:
         page_type = visit.page_type
         if (data := self._refined(visit, record.values, judged=record.values)) is None:
             return None
-        # A column's name is the page's own, whatever it begins with.
-        columns = (
-            record.values.keys() - {one.name for one in (*page_type.page_fields, *page_type.fields)}
-            if has_own_columns(page_type)
-            else ()
-        )
+        columns: Container[str] = ()
+        if has_own_columns(page_type):
+            # A column's name is the page's own, whatever it begins with.
+            columns = record.values.keys() - {field.name for field in (*page_type.page_fields, *page_type.fields)}
         item = self._item(visit, data, record.files + _carried_files(visit, record.values), shown=columns)
         if page_type.detail:
             if links.applies(visit, page_type.detail, data):
@@ -55,13 +53,15 @@ class ItemMaker:
             return None
         item = self._item(visit, data, _carried_files(visit, given), shown=given)
         if isinstance(given, Item):
-            item.type, item.identity = given.type or item.type, given.identity or item.identity
+            item.type = given.type or item.type
+            item.identity = given.identity or item.identity
             item.parts = [*item.parts, *given.parts]
         return item
 
     def _refined(self, visit: Visit, own: Mapping[str, Any], judged: Container[str]) -> dict[str, Any] | None:
-        """With what was carried, and after `process`. `where` has been put to the `judged` fields already."""
-        page_type, data = visit.page_type, dict(own)
+        """Add what was carried, and apply `process` and `where`. The `judged` fields have passed `where` already."""
+        page_type = visit.page_type
+        data = dict(own)
         # Items share a detail page, so it adds nothing that one of them brought.
         if not visit.is_detail and (names := self._columns.carried[page_type.name] or visit.route.carried):
             carried = dict.fromkeys(names) | deepcopy(dict(visit.route.carried))
@@ -114,8 +114,11 @@ class ItemMaker:
     def _detail(self, visit: Visit, rule: LinkRule, node: Any, values: Mapping[str, Any]) -> list[Part]:
         found = links.messages(visit, rule, node, values, name="detail")[:1]
         target = self._definition.pages[rule.to]
-        return [Part(request) for request in visit.in_scope(one.to(target, visit.route, "detail") for one in found)]
+        requests = [message.to(target, visit.route, "detail") for message in found]
+        return [Part(request) for request in visit.in_scope(requests)]
 
 
 def _carried_files(visit: Visit, own: Mapping[str, Any]) -> list[File]:
-    return [] if visit.is_detail else [file for file in visit.route.files if own.get(str(file[0][0])) is None]
+    if visit.is_detail:
+        return []
+    return [(place, url) for place, url in visit.route.files if own.get(str(place[0])) is None]

@@ -17,18 +17,17 @@ _NO_KEYS = RequestKeys()
 
 
 def messages(visit: Visit, rule: LinkRule, node: Any, values: Mapping[str, Any], name: str | None) -> list[Message]:
-    """In page order. `node` is an item's, or None for the whole page. A rule with a `name` says if it finds none."""
+    """The messages that a rule leads to, in page order.
+
+    `node` is an item's, or None for the whole page. A rule with a `name` leaves a note if it finds none.
+    """
     found = _candidates(visit, rule, node, values)
     wanted = [message for message in found if passes(rule, message.url)]
     if name and not wanted:
         selectors = [text for text in (rule.selection and describe(rule.selection), rule.submit) if text]
         if found:
-            visit.note(
-                "unmatched",
-                f"{name} found no link that passes its match and exclude",
-                found[0].url,
-                id="links-excluded",
-            )
+            reason = f"{name} found no link that passes its match and exclude"
+            visit.note("unmatched", reason, found[0].url, id="links-excluded")
         elif selectors:
             quoted = " and ".join(f"'{selector}'" for selector in selectors)
             visit.note("unmatched", f"{name} found no link with {quoted}", id="link-unmatched", selector=selectors[0])
@@ -36,8 +35,11 @@ def messages(visit: Visit, rule: LinkRule, node: Any, values: Mapping[str, Any],
 
 
 def applies(visit: Visit, rule: LinkRule, values: Mapping[str, Any]) -> bool:
-    """Whether its `when` holds. That it does not is no news, unless a value cannot be compared."""
-    if (unmet := rule.when and first_unmet(rule.when, Layers(values, visit.page.values))) and unmet.mismatch:
+    """Whether a rule's `when` holds. That it does not is no news, unless a value cannot be compared."""
+    if not rule.when:
+        return True
+    unmet = first_unmet(rule.when, Layers(values, visit.page.values))
+    if unmet and unmet.mismatch:
         visit.note("unreadable", *unmet.as_note("when"), id=unmet.note_id, field=unmet.field)
     return not unmet
 
@@ -45,8 +47,9 @@ def applies(visit: Visit, rule: LinkRule, values: Mapping[str, Any]) -> bool:
 def submissions(
     visit: Visit, rule: LinkRule, node: Any, scope: Mapping[str, Any], extra: Mapping[str, str] | None = None
 ) -> Iterator[Message]:
-    """One for each form that `submit` matches. `extra` values are laid over the rule's own."""
-    response, keys = visit.response, rule.request
+    """Give a message for each form that `submit` matches. `extra` values are laid over the rule's own."""
+    response = visit.response
+    keys = rule.request
     overrides = {**parameters(keys.form or {}, scope), **(extra or {})}
     for form in visit.page.elements(rule.submit or "", node):
         try:
@@ -58,9 +61,9 @@ def submissions(
         if keys.url is None:
             yield message.with_keys(replace(keys, form=None), scope)
         elif url := target(visit, keys, scope):
-            query = f"?{sent.url.partition('?')[2]}" if sent.method == "GET" else None
-            moved = replace(message, url=url.partition("?")[0] + query if query else url)
-            yield moved.with_keys(replace(keys, form=None), scope)
+            if sent.method == "GET":
+                url = url.partition("?")[0] + "?" + sent.url.partition("?")[2]
+            yield replace(message, url=url).with_keys(replace(keys, form=None), scope)
 
 
 def target(visit: Visit, keys: RequestKeys, scope: Mapping[str, Any]) -> str | None:
@@ -80,9 +83,13 @@ def _candidates(visit: Visit, rule: LinkRule, node: Any, values: Mapping[str, An
     if rule.selection and not (rule.submit or keys.url or uses_value(keys)):
         scope = visit.for_request(values)
         return [Message(url).with_keys(keys, scope) for url in visit.page.links(rule.selection, node, values)]
+    if rule.selection:
+        selected = visit.page.scalars(rule.selection, node, values)
+        scopes = [visit.for_request({**values, "value": value}) for value in selected]
+    else:
+        scopes = [visit.for_request(values)]
     found: list[Message] = []
-    for value in visit.page.scalars(rule.selection, node, values) if rule.selection else [None]:
-        scope = visit.for_request({**values, "value": value} if rule.selection else values)
+    for scope in scopes:
         if rule.submit:
             found += submissions(visit, rule, node, scope)
         elif url := target(visit, keys, scope):

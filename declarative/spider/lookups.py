@@ -39,7 +39,7 @@ class LookupFailed(RubberneckError):
 
 
 class Lookups:
-    """`tables` are among a page's placeholders. Each is read when it is first needed, in whichever process."""
+    """The lookups' `tables`, which are among a page's placeholders. Each process reads one when it first needs it."""
 
     def __init__(
         self, definition: Definition, state: SharedState | None, values: Mapping[str, Any], engine: EngineFor
@@ -70,8 +70,8 @@ class Lookups:
         return rows
 
     def _of_files(self, name: str, start: Start) -> list[Any]:
-        uses = [one for one in walk(self._definition, Lookup) if one.name == name and one.held is None]
-        needed = {column for one in uses for column in (one.by, one.get) if column}
+        uses = [use for use in walk(self._definition, Lookup) if use.name == name and use.held is None]
+        needed = {column for use in uses for column in (use.by, use.get) if column}
         rows = (row for path in seed_files(start, self._values) for row in seeds.lookup_rows(path, needed))
         return list(islice(rows, MAX_ROWS + 1))
 
@@ -79,8 +79,9 @@ class Lookups:
         if self._state and name in self._state.read(FETCHED):
             return self._state.read(FETCHED)[name]
         names = list(self._definition.lookups)
-        unread = {table_name(one): Table(partial(_refuse, one)) for one in names[names.index(name) :]}
-        rows, faults = _Rows(), _Faults()
+        unread = {table_name(later): Table(partial(_refuse, later)) for later in names[names.index(name) :]}
+        rows = _Rows()
+        faults = _Faults()
         self._engine = self._engine_for(start, {**self._values, **self.tables, **unread}, pipeline=rows, logger=faults)
         stats = self._engine.run()
         if fault := faults.first:

@@ -15,7 +15,7 @@ _UNMISTAKABLE = 8
 
 
 class AddressMask:
-    """It is for whole items only, since a link rule may need the real value of such a field."""
+    """Masks the fields of whole items only, since a link rule may need the real value of such a field."""
 
     def __init__(self, definition: Definition) -> None:
         rules = json.dumps([definition.written.get("start_urls"), definition.written.get("pages"), definition.vars])
@@ -29,7 +29,8 @@ class AddressMask:
 
     def apply(self, item: dict[str, Any], url: str) -> None:
         for name in self._fields & item.keys():
-            item[name] = _secrets(self._values, urlsplit(url).netloc.rpartition("@")[2]).mask_all(item[name])
+            host = urlsplit(url).netloc.rpartition("@")[2]
+            item[name] = _secrets(self._values, host).mask_all(item[name])
 
 
 def _from_the_address(definition: Definition) -> set[str]:
@@ -50,7 +51,7 @@ def _from_the_address(definition: Definition) -> set[str]:
 
 @lru_cache(maxsize=256)
 def _secrets(values: tuple[str, ...], host: str) -> Secrets:
-    """The site's own address is no secret."""
+    """The values to mask on one host. The site's own address is no secret."""
     host = host.lower()
     return Secrets(
         value

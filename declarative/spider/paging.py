@@ -23,7 +23,7 @@ _IN_THE_SAME_TAB = 3
 
 
 def is_blind(paging: Next) -> bool:
-    """Whether it asks for a page without a link to it, and so can run past the last one."""
+    """Whether a rule asks for a page without a link to it, and so can run past the last one."""
     return bool(paging.param or paging.rule.submit or paging.click)
 
 
@@ -33,8 +33,8 @@ def content(visit: Visit, found: Found, from_hook: Sequence[Item], requests: Seq
     if not (found.seen or from_hook or requests):
         return None
     # These may hold the page's number or URL, which differ even when the items do not.
-    echoes = {one.name for one in page_type.fields if one.selection.has_value}
-    echoes |= {one.name for one in page_type.page_fields if page_type.fields or page_type.each}
+    echoes = {field.name for field in page_type.fields if field.selection.has_value}
+    echoes |= {field.name for field in page_type.page_fields if page_type.fields or page_type.each}
     rows: list[Any] = [[value for value in item.values() if value != visit.response.url] for item in from_hook]
     for record in found.records + found.rejected:
         rows += [[value for name, value in record.values.items() if name not in echoes], record.files]
@@ -45,12 +45,12 @@ def content(visit: Visit, found: Found, from_hook: Sequence[Item], requests: Seq
 
 
 def is_repeat(visit: Visit, content: str) -> bool:
-    """Past the end, sites give the last page again, or the first."""
+    """Whether the page is the one before or the first again, which is what sites give past the end."""
     return content in _so_far(visit).get("seen", ())
 
 
 def note_the_end(visit: Visit, paging: Next, values: Mapping[str, Any], *, is_repeat: bool) -> None:
-    """For a page that has nothing, or nothing new. That is no news, unless the list may have ended too soon."""
+    """Note a page that has nothing, or nothing new, if the list may have ended too soon."""
     number = _so_far(visit).get("number", 1)
     if number > 1:
         visit.page.notes.clear()
@@ -61,10 +61,12 @@ def note_the_end(visit: Visit, paging: Next, values: Mapping[str, Any], *, is_re
 
 
 def next_request(visit: Visit, paging: Next, values: Mapping[str, Any], content: str | None) -> Request | None:
-    """`content` is the digest of a blind rule's page."""
+    """The request for the following page, if there is one. `content` is the digest of a blind rule's page."""
     earlier = _so_far(visit)
-    number, limit = earlier.get("number", 1), _limit(visit, paging, values)
-    limit = earlier.get("limit") if limit is None else limit
+    number = earlier.get("number", 1)
+    limit = _limit(visit, paging, values)
+    if limit is None:
+        limit = earlier.get("limit")
     if paging.condition and not visit.page.holds(paging.condition, None, values):
         return None
     if paging.click:
@@ -79,8 +81,9 @@ def next_request(visit: Visit, paging: Next, values: Mapping[str, Any], content:
         if isinstance(paging.max_pages, int):
             visit.note("skipped", "next reached its limit of pages", id="next-limit", hint="max_pages under next")
         return None
-    state = {"number": number + 1, "limit": limit, "seen": [*earlier.get("seen", ())[:1], content] if content else []}
-    state["first"] = earlier.get("first") or visit.response.request.fingerprint()
+    first = earlier.get("first") or visit.response.request.fingerprint()
+    seen = [*earlier.get("seen", ())[:1], content] if content else []
+    state = {"number": number + 1, "limit": limit, "seen": seen, "first": first}
     if paging.click:
         following = _in_the_same_tab(visit)
     else:
@@ -101,7 +104,7 @@ def next_answer(visit: Visit) -> Request | None:
 
 
 def is_past_the_steps(request: Request) -> bool:
-    """Steps that led to a list, as a search does, are not for its later pages."""
+    """Whether it is a later page of a list that steps led to, as a search does. The steps are not for those."""
     return bool(request.meta.get(PAGING, {}).get("led"))
 
 
@@ -137,20 +140,17 @@ def _limit(visit: Visit, paging: Next, values: Mapping[str, Any]) -> float | Non
     found = visit.page.value(paging.max_pages, None, values)
     if isinstance(found, int | float) or found is None:
         return found
-    if not parameter.WHOLE_NUMBER.fullmatch(text := as_text(found)):
-        visit.note(
-            "unreadable",
-            "next's max_pages is not a number",
-            text,
-            id="next-limit-unreadable",
-            hint="type: int, or regex",
-        )
+    text = as_text(found)
+    if not parameter.WHOLE_NUMBER.fullmatch(text):
+        reason = "next's max_pages is not a number"
+        visit.note("unreadable", reason, text, id="next-limit-unreadable", hint="type: int, or regex")
         return None
     return int(text)
 
 
 def _by_link(visit: Visit, paging: Next, values: Mapping[str, Any], *, is_first: bool) -> Message | None:
-    rule, response = paging.rule, visit.response
+    rule = paging.rule
+    response = visit.response
     name = rule.selection.response_header if rule.selection and not rule.selection.regex else None
     if name and (header := response.headers.get(name, "")).lstrip().startswith("<"):
         if (link := urls.link_header(header, "next")) is None:
@@ -165,4 +165,7 @@ def _by_link(visit: Visit, paging: Next, values: Mapping[str, Any], *, is_first:
     found = links.messages(visit, rule, None, values, name="on a first page, next" if is_first else None)
     # Where there are several, one that only leads back here is not the way on.
     address = _address if visit.page_type.render else urls.canonical
-    return next((one for one in found if one.method != "GET" or address(one.url) != address(response.url)), None)
+    for message in found:
+        if message.method != "GET" or address(message.url) != address(response.url):
+            return message
+    return None

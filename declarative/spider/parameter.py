@@ -46,29 +46,26 @@ def advanced(visit: Visit, paging: Next, values: Mapping[str, Any], number: int)
             message = replace(message, url=url)
         return _with_value(message.with_keys(rule.request, scope), paging, value)
     except _NoPlace:
-        visit.note(
-            "skipped",
-            f"next cannot set '{paging.param}', as the request has no JSON body with room for it",
-            id="next-param-unsettable",
-        )
+        reason = f"next cannot set '{paging.param}', as the request has no JSON body with room for it"
+        visit.note("skipped", reason, id="next-param-unsettable")
         return None
 
 
 def _counted(visit: Visit, paging: Next, message: Message, number: int) -> int | str | None:
-    """Text stays text, and `007` goes on as `008`."""
+    """The parameter's next value. Text stays text, and `007` goes on as `008`."""
     current = _current(message, paging)
     if current is None or current == "":
         return paging.start + paging.step * number
-    if not WHOLE_NUMBER.fullmatch(text := as_text(current)):
-        visit.note(
-            "skipped",
-            f"next cannot count on, as '{paging.param}' is not a whole number",
-            text,
-            id="next-param-unreadable",
-        )
+    text = as_text(current)
+    if not WHOLE_NUMBER.fullmatch(text):
+        reason = f"next cannot count on, as '{paging.param}' is not a whole number"
+        visit.note("skipped", reason, text, id="next-param-unreadable")
         return None
     following = int(text) + paging.step
-    return str(following).zfill(len(text) if text.startswith("0") else 0) if isinstance(current, str) else following
+    if not isinstance(current, str):
+        return following
+    width = len(text) if text.startswith("0") else 0
+    return str(following).zfill(width)
 
 
 def _current(message: Message, paging: Next) -> Any:
@@ -76,8 +73,11 @@ def _current(message: Message, paging: Next) -> Any:
     if paging.within == "body":
         holder, key = _place(_json_body(message), name)
         return holder.get(key) if isinstance(holder, dict) else holder[key]
-    in_form = dict(forms.decode(message.body)).get(name) if paging.within == "form" or paging.rule.submit else None
-    return urls.query_value(message.url, name) if in_form is None and paging.within == "query" else in_form
+    if paging.within == "form" or paging.rule.submit:
+        in_form = dict(forms.decode(message.body)).get(name)
+        if in_form is not None:
+            return in_form
+    return urls.query_value(message.url, name) if paging.within == "query" else None
 
 
 def _with_value(message: Message, paging: Next, value: Any) -> Message:
@@ -86,7 +86,8 @@ def _with_value(message: Message, paging: Next, value: Any) -> Message:
         return replace(message, url=urls.with_query(message.url, {name: as_text(value)}))
     if paging.within == "form":
         return message.with_form({name: as_text(value)})
-    holder, key = _place(body := _json_body(message), name)
+    body = _json_body(message)
+    holder, key = _place(body, name)
     holder[key] = value
     return message.with_json(body)
 

@@ -24,10 +24,11 @@ from rubberneck.registry import suggest
 
 @dataclass(slots=True)
 class Reading:
-    """`links` has each `follow` rule with its requests, and then `next` with its one, if any.
+    """What one page gave.
 
-    `made` is what the `parse` hook gave besides items. `error` is what a hook raised: the page has failed, but its
-    links are still worth following.
+    `links` has each `follow` rule with its requests, and then `next` with its one, if any. `made` is what the `parse`
+    hook gave besides items. `error` is what a hook raised: the page has failed, but its links are still worth
+    following.
     """
 
     visit: Visit
@@ -43,16 +44,17 @@ class Reading:
 
     @property
     def requests(self) -> list[Request]:
-        """The hook's, and then the rules'."""
+        """The hook's requests, and then those of the rules."""
         own = [value for value in self.made if isinstance(value, Request)]
         return own + [request for _, requests in self.links for request in requests]
 
 
 class Reader:
-    """Several threads may share it."""
+    """Reads pages by a definition's rules. Several threads may share it."""
 
     def __init__(self, definition: Definition, hooks: Hooks) -> None:
-        locale, timezone = definition.settings.locale, definition.settings.timezone
+        locale = definition.settings.locale
+        timezone = definition.settings.timezone
         self.definition = definition
         self.hooks = hooks
         self.columns = Columns(definition)
@@ -75,12 +77,14 @@ class Reader:
         *,
         count_matches: bool = False,
     ) -> Reading:
-        """`values` are the run's placeholders. Requests that `allows` refuses are left out, and noted."""
+        """Read a page with the run's placeholders. Requests that `allows` refuses are left out, and noted."""
         meta = response.request.meta
-        page_type, route = self.page_type(meta.get("page")), Route.of(meta)
+        page_type = self.page_type(meta.get("page"))
+        route = Route.of(meta)
         values = {**values, **route.values}
         page = self.extractor.page(response, page_type.name, page_type.format, values, count_matches=count_matches)
-        reading = Reading(visit := Visit(response, page_type, page, route, self.stand_ins, allows))
+        visit = Visit(response, page_type, page, route, self.stand_ins, allows)
+        reading = Reading(visit)
         found = self._find(reading, values)
         given = self._call_parse(reading, page_type.parse) if page_type.parse else []
         reading.links = [(rule, self._followed(visit, rule, found.values)) for rule in page_type.follow]
@@ -95,8 +99,9 @@ class Reader:
                     last = _past_the_end(reading, page_type.next, found, is_repeat=content is not None)
                     _tally(last, Found(found.values), 0)
                     return last
-            goes_on = links.applies(visit, page_type.next.rule, Layers(found.last, found.values))
-            following = paging.next_request(visit, page_type.next, found.values, content) if goes_on else None
+            following = None
+            if links.applies(visit, page_type.next.rule, Layers(found.last, found.values)):
+                following = paging.next_request(visit, page_type.next, found.values, content)
             reading.links.append((page_type.next.rule, [following] if following else []))
         reading.links = [(rule, visit.in_scope(requests)) for rule, requests in reading.links]
         if reading.error is None:
@@ -105,14 +110,16 @@ class Reader:
         return reading
 
     def finds(self, test: Field | None, request: Request, response: Response, values: Mapping[str, Any]) -> bool:
-        """For a page type's `blocked` and `empty`."""
+        """Whether a page type's `blocked` or `empty` finds something in a response."""
         if test is None or response.kind == "binary":
             return False
-        page_type, values = self.page_type(request.meta.get("page")), {**values, **Route.of(request.meta).values}
+        page_type = self.page_type(request.meta.get("page"))
+        values = {**values, **Route.of(request.meta).values}
         return self.extractor.page(response, page_type.name, page_type.format, values).finds(test)
 
     def _find(self, reading: Reading, values: Mapping[str, Any]) -> Found:
-        visit, page_type = reading.visit, reading.visit.page_type
+        visit = reading.visit
+        page_type = reading.visit.page_type
         try:
             return visit.page.items(page_type, keep_empty=visit.is_detail)
         except Exception as error:
@@ -123,8 +130,9 @@ class Reader:
         return self._forgiving.page(visit.response, page_type.name, page_type.format, values).items(page_type)
 
     def _call_parse(self, reading: Reading, name: str) -> list[Item]:
-        """Gives the hook's items. Each value is copied as it comes, since a hook may change it and give it again."""
-        visit, given = reading.visit, []
+        """Give the `parse` hook's items. Each is copied as it comes, since a hook may change it and give it again."""
+        visit = reading.visit
+        given = []
         try:
             for value in stream(self.hooks.functions[name](visit.response)):
                 if isinstance(value, Mapping):
@@ -159,7 +167,8 @@ class Reader:
         if rule.carry:
             if (record := visit.page.record(rule.carry, None, values)) is None:
                 return []
-            route, values = route.carrying(record.values, record.files), {**values, **record.values}
+            route = route.carrying(record.values, record.files)
+            values = {**values, **record.values}
         if not links.applies(visit, rule, values):
             return []
         # A rule that leads to its own page type is bound to run out somewhere.
@@ -173,7 +182,7 @@ class Reader:
             items = [self._maker.of_record(visit, record) for record in found.records]
             if visit.is_detail and gives_items(visit.page_type) and not any(item is not None for item in items):
                 return  # it drops the item that waits for it
-            items += [self._maker.of_hook(visit, one) for one in given]
+            items += [self._maker.of_hook(visit, item) for item in given]
         except Exception as error:
             reading.error = error
             return
@@ -183,7 +192,8 @@ class Reader:
 
 
 def _tally(reading: Reading, found: Found, from_hook: int) -> None:
-    visit, page_type = reading.visit, reading.visit.page_type
+    visit = reading.visit
+    page_type = reading.visit.page_type
     following = reading.links[-1][1] if len(reading.links) > len(page_type.follow) else []
     tally = Tally(items=found.seen + from_hook, links=len(reading.requests) - len(following))
     if tally.gave and not page_type.is_list:

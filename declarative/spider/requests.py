@@ -37,7 +37,7 @@ class Message:
         return cls(sent.url, sent.method, {"Content-Type": sent.content_type} if sent.content_type else {}, sent.body)
 
     def with_body(self, body: bytes, content_type: str | None) -> Self:
-        """A Content-Type that was given by hand stays, and so does a GET that was given a body."""
+        """A copy with this body. A Content-Type given by hand stays, and so does a GET that was given a body."""
         headers = self.headers
         if content_type and not any(name.lower() == "content-type" for name in headers):
             headers = {**headers, "Content-Type": content_type}
@@ -45,10 +45,13 @@ class Message:
         return replace(self, body=body, headers=headers, method=method)
 
     def with_form(self, values: Mapping[str, str | list[str] | None]) -> Self:
-        """These values, laid over those of the form that it has."""
+        """A copy with these values laid over those of its form."""
         pairs = [pair for pair in forms.decode(self.body) if pair[0] not in values]
         for name, value in values.items():
-            pairs += [(name, one) for one in (value if isinstance(value, list) else [] if value is None else [value])]
+            if isinstance(value, list):
+                pairs += [(name, entry) for entry in value]
+            elif value is not None:
+                pairs.append((name, value))
         return self.with_body(forms.encode(pairs), forms.URLENCODED)
 
     def with_json(self, value: Any) -> Self:
@@ -63,13 +66,16 @@ class Message:
         message = replace(self, url=urls.with_query(self.url, query), headers=headers)
         if keys.form is not None:
             message = message.with_form(parameters(keys.form, values))
-        elif (body := render(keys.body, values)) is not None:
-            is_text = isinstance(body, str)
-            message = message.with_body(body.encode("utf-8", "replace"), None) if is_text else message.with_json(body)
+        else:
+            body = render(keys.body, values)
+            if isinstance(body, str):
+                message = message.with_body(body.encode("utf-8", "replace"), None)
+            elif body is not None:
+                message = message.with_json(body)
         return replace(message, method=keys.method) if keys.method else message
 
     def to(self, page_type: PageType, route: Route, role: Role = "page", **options: Any) -> Request:
-        """The first line of the purpose is the page type, which is what the engine counts pages by."""
+        """Make the request for a page type. The engine counts pages by the first line of its purpose."""
         usual: dict[str, Any] = {
             "meta": route.meta(page_type.name),
             "priority": _PRIORITIES[role],
@@ -83,7 +89,7 @@ class Message:
 
 
 def purpose(page_type: PageType, route: Route, role: Role = "page") -> str:
-    """Requests that differ only in what their steps get from the route are different requests."""
+    """A request's purpose, which also tells apart those that differ only in what their steps get from the route."""
     lines = [page_type.name] if role == "page" else [page_type.name, role]
     if page_type.steps and (names := sorted(placeholder_names(page_type.steps))):
         values = [Template.parse(f"${{{name}}}").render_text(route.values) for name in names]
@@ -96,7 +102,7 @@ def parameters(given: Mapping[str, Templated], values: Mapping[str, Any]) -> dic
     for name, templated in given.items():
         value = render(templated, values)
         if isinstance(value, list):
-            found[name] = [as_text(one) for one in value if one is not None]
+            found[name] = [as_text(entry) for entry in value if entry is not None]
         else:
             found[name] = None if value is None else as_text(value)
     return found

@@ -10,7 +10,7 @@ File: TypeAlias = tuple[Sequence[str | int], str]
 
 @dataclass(frozen=True, slots=True)
 class Route:
-    """Kept in the request's `meta`, beside the page type's name under `page`.
+    """A route is kept in the request's `meta`, beside the page type's name under `page`.
 
     `start` is the index of the start URL, if its rules are needed later. `loops` are its `for` values or CSV cells.
     `files` are those of the carried fields.
@@ -30,7 +30,7 @@ class Route:
         return {**self.loops, **self.carried}
 
     def carrying(self, values: Mapping[str, Any], files: Sequence[File] = ()) -> "Route":
-        earlier = [file for file in self.files if file[0][0] not in values]
+        earlier = [(place, url) for place, url in self.files if place[0] not in values]
         return Route(self.start, self.loops, {**self.carried, **values}, [*earlier, *files])
 
     def meta(self, page_type: str) -> dict[str, Any]:

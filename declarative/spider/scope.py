@@ -25,8 +25,8 @@ class CrawlScope:
         self._is_open = definition is not None and definition.settings.allowed_domains == "any"
 
     def allows(self, request: Request, home: str | None, state: SharedState | None) -> bool:
-        """A malformed URL is let through, to fail with its own reason."""
-        if self._is_open or request.role == "file" or not (origin := request.origin) or origin == home:
+        """Whether a request is in scope. A malformed URL is let through, to fail with its own reason."""
+        if self._is_open or request.role == "file" or request.origin in ("", home):
             return True
         hostname = urls.split(request.url).hostname
         if hostname in self.named or (home and bare(hostname) == bare(urls.split(home).hostname)):
@@ -35,7 +35,7 @@ class CrawlScope:
 
     @cached_property
     def _listed(self) -> set[str]:
-        """Read ahead, so that the scope does not depend on how far the crawl has come through a list."""
+        """The start URLs' hosts, read ahead so that the scope does not depend on how far the crawl has come."""
         found: set[str] = set()
         if self._definition is None:
             return found

@@ -13,7 +13,8 @@ from rubberneck.errors import RequestError
 from rubberneck.model import Request, SharedState
 
 # Sections of the shared state.
-RUN, LOGIN = "run", "login"
+RUN = "run"
+LOGIN = "login"
 
 
 def fresh_run_values() -> dict[str, str]:
@@ -47,12 +48,10 @@ class LoginStandIns(Mapping[str, str]):
         return 0
 
     def __bool__(self) -> bool:
-        """It has every name, though it can list none."""
+        """The mapping has every name, though it can list none."""
         return True
 
     def fill(self, request: Request, values: Mapping[str, Any]) -> Request:
-        kind = request.headers.get("content-type", "")
-        body_style = "json" if "json" in kind else "url" if "urlencoded" in kind else "text"
         # Latin-1 gives every byte back as it was.
         body = request.body.decode("latin-1")
         if not any(self._prefix in text for text in (request.url, body, *request.headers.values())):
@@ -60,17 +59,18 @@ class LoginStandIns(Mapping[str, str]):
         return request.replace(
             url=self._fill(request.url, values, "url"),
             headers=[(name, self._fill(value, values, "header")) for name, value in request.headers.pairs],
-            body=self._fill(body, values, body_style).encode("latin-1"),
+            body=self._fill(body, values, _body_style(request)).encode("latin-1"),
         )
 
     def _fill(self, text: str, values: Mapping[str, Any], style: str) -> str:
         def value_of(match: re.Match[str]) -> str:
-            name = bytes.fromhex(match[2]).decode()
+            opening_quote, hex_name, closing_quote = match.groups()
+            name = bytes.fromhex(hex_name).decode()
             if (value := Template.parse(f"${{{name}}}").render(values)) is None:
                 raise RequestError(
                     f"the login gave no value for ${{{name}}}", id="login-lacks-value", hint="login.fields"
                 )
-            if style == "json" and match[1] and match[3]:
+            if style == "json" and opening_quote and closing_quote:
                 return json.dumps(value)
             shown = as_text(value)
             spelled = {
@@ -79,6 +79,13 @@ class LoginStandIns(Mapping[str, str]):
                 "text": shown.encode("utf-8", "replace").decode("latin-1"),
                 "header": shown,
             }
-            return match[1] + spelled[style] + match[3]
+            return f"{opening_quote}{spelled[style]}{closing_quote}"
 
         return self._pattern.sub(value_of, text)
+
+
+def _body_style(request: Request) -> str:
+    content_type = request.headers.get("content-type", "")
+    if "json" in content_type:
+        return "json"
+    return "url" if "urlencoded" in content_type else "text"

@@ -85,10 +85,7 @@ class SiteSpider(Spider):
         elif request.role == "file":
             yield files.result(response)
         elif request.role == "index":
-            for value in starts.sitemap_requests(
-                self.reader.definition, response, Layers(self.reader.stand_ins, self._values())
-            ):
-                yield off_site(value.url) if isinstance(value, Request) and not self._allows(value, request) else value
+            yield from self._read_sitemap(response)
         elif response.kind == "binary" and not self.reader.page_type(request.meta.get("page")).page_format.is_binary:
             yield Note(
                 kind="skipped", id="not-a-page", reason="not a page", url=response.url, example=response.content_type
@@ -101,9 +98,10 @@ class SiteSpider(Spider):
             yield from self._read(response)
 
     def _values(self) -> Mapping[str, Any]:
-        lookups = self._lookups = self._lookups or self._new_lookups()
+        self._lookups = self._lookups or self._new_lookups()
+        tables = self._lookups.tables if self._lookups else {}
         login = login_values(self._state) if self._state and self.reader.stand_ins else {}
-        return {**self._run_values(), **login, **self.given, **(lookups.tables if lookups else {})}
+        return {**self._run_values(), **login, **self.given, **tables}
 
     def _run_values(self) -> Mapping[str, Any]:
         return self._state.read(RUN) if self._state else fresh_run_values()
@@ -118,7 +116,8 @@ class SiteSpider(Spider):
         return self.scope.allows(link, parent.home or parent.origin, self._state)
 
     def _refusal(self, response: Response) -> Stream:
-        request, error = response.request, refusal(response)
+        request = response.request
+        error = refusal(response)
         page_type = self.reader.page_type(request.meta.get("page"))
         if response.status not in (404, 410):
             return [Failure(response, error)]
@@ -131,6 +130,14 @@ class SiteSpider(Spider):
         if paging.PAGING in request.meta and page_type.next and paging.is_blind(page_type.next):
             return []
         return [Note(kind="dead", id="dead-link", reason=error.reason, url=request.url, example=request.referer or "")]
+
+    def _read_sitemap(self, response: Response) -> Iterator[Request | Note]:
+        values = Layers(self.reader.stand_ins, self._values())
+        for value in starts.sitemap_requests(self.reader.definition, response, values):
+            if isinstance(value, Request) and not self._allows(value, response.request):
+                yield off_site(value.url)
+            else:
+                yield value
 
     def _read(self, response: Response) -> Iterator[Any]:
         reading = self.reader.read(response, self._values(), lambda link: self._allows(link, response.request))

@@ -1,6 +1,6 @@
 """`start_urls`, read lazily."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -28,20 +28,17 @@ def start_requests(definition: Definition, values: Mapping[str, Any]) -> Iterato
 
 
 def requests_of(definition: Definition, index: int, values: Mapping[str, Any]) -> Iterator[Request | Note]:
-    """One entry's requests."""
+    """The requests of one entry of `start_urls`."""
     start = _for_this_run(definition.start_urls[index], values)
-    keys, page_type = _without_headers(start.request), definition.pages[start.to]
+    keys = _without_headers(start.request)
+    page_type = definition.pages[start.to]
     kept_index = index if start.request.headers or start.sitemap or start.from_file else None
     is_empty = True
     for url, loops in _variants(definition, start, values):
         is_empty = False
         if url is None:
-            yield Note(
-                kind="skipped",
-                id="url-lacks-value",
-                reason="a start URL has a placeholder with no value",
-                example=as_text(loops),
-            )
+            reason = "a start URL has a placeholder with no value"
+            yield Note(kind="skipped", id="url-lacks-value", reason=reason, example=as_text(loops))
             continue
         message = Message(url).with_keys(keys, Layers(loops, values))
         if start.sitemap:
@@ -65,12 +62,12 @@ def is_written_out(definition: Definition, request: Request) -> bool:
 
 
 def seed_files(start: Start, values: Mapping[str, Any]) -> Iterator[Path]:
-    """Several, if the name has `for` values."""
+    """The files of a start's `from_file`, which are several if its name has `for` values."""
     return (path for path, _ in _files(_for_this_run(start, values), values) if path)
 
 
 def sitemap_requests(definition: Definition, response: Response, values: Mapping[str, Any]) -> Iterator[Request | Note]:
-    """A sitemap's pages count as start URLs, at depth 0."""
+    """The requests for what a sitemap lists. Its pages count as start URLs, at depth 0."""
     route = Route.of(response.request.meta)
     start = definition.start_urls[route.start or 0]
     page_type = definition.pages[start.to]
@@ -83,7 +80,8 @@ def sitemap_requests(definition: Definition, response: Response, values: Mapping
         yield Note(kind="unmatched", id="empty-sitemap", reason="a sitemap lists nothing", url=response.url)
     Tally(links=len(pages) + len(listed.sitemaps)).note_on(response)
     for url in pages:
-        if message := _built(start.listed, url, Layers(route.loops, values)) if start.listed else Message(url):
+        message = _built(start.listed, url, Layers(route.loops, values)) if start.listed else Message(url)
+        if message:
             yield message.to(page_type, route, depth=0)
     for url in listed.sitemaps:
         yield Message(url).to(page_type, route, "index", purpose=response.request.purpose, depth=0)
@@ -91,7 +89,8 @@ def sitemap_requests(definition: Definition, response: Response, values: Mapping
 
 def _built(keys: RequestKeys, listed: str, values: Mapping[str, Any]) -> Message | None:
     values = Layers({"value": listed}, values)
-    if (link := keys.url.render_url(values) if keys.url else None) is None:
+    link = keys.url.render_url(values) if keys.url else None
+    if link is None:
         return None
     with suppress(urls.BadUrl):
         link = urls.join(listed, link)
@@ -99,32 +98,36 @@ def _built(keys: RequestKeys, listed: str, values: Mapping[str, Any]) -> Message
 
 
 def _without_headers(keys: RequestKeys) -> RequestKeys:
-    """They are added as each request is sent, but for the one that describes its body."""
-    return replace(keys, headers={name: one for name, one in keys.headers.items() if name.lower() == "content-type"})
+    """Leave out the headers that are added as a request is sent: all but the one that describes its body."""
+    return replace(
+        keys, headers={name: value for name, value in keys.headers.items() if name.lower() == "content-type"}
+    )
 
 
 def _variants(
     definition: Definition, start: Start, values: Mapping[str, Any]
 ) -> Iterator[tuple[str | None, dict[str, Any]]]:
     """Each URL with its `for` values and cells: file by file, row by row, and then the other loops."""
-    template, of_file = start.request.url, _roots(RequestKeys(url=start.from_file))
+    template = start.request.url
+    of_file = _roots(RequestKeys(url=start.from_file))
     inner = [loop for loop in start.loops.items() if loop[0] not in of_file]
     known = Layers(values, definition.vars, start.loops)
-    columns = sorted(n for n in placeholder_names(start.request) if n not in known and _root(n) not in start.loops)
-    others = (
-        with_dates_unchanged(name for one in walk(definition, Template) for name in one.names)
-        if start.from_file
-        else ()
-    )
+    unknown = [name for name in placeholder_names(start.request) if name not in known]
     # `day-1d` may be a column, or the column `day` with a shift.
-    columns = [name for name in columns if not DateChange.of(name)]
+    columns = sorted(name for name in unknown if _root(name) not in start.loops and not DateChange.of(name))
+    others: Iterable[str] = ()
+    if start.from_file:
+        others = with_dates_unchanged(name for used in walk(definition, Template) for name in used.names)
     for path, outer in _files(start, values):
         if template is None:
             assert path is not None
             for url in seeds.listed_urls(path):
                 yield from ((url, outer | combination) for combination in _combinations(inner))
             continue
-        for row in seeds.seed_rows(path, columns, others) if path else [{}]:
+        rows: Iterable[dict[str, Any]] = [{}]
+        if path:
+            rows = seeds.seed_rows(path, columns, others)
+        for row in rows:
             for combination in _combinations(inner):
                 own = row | outer | combination
                 yield template.render_url(Layers(own, values)), own
@@ -135,21 +138,24 @@ def _for_this_run(start: Start, values: Mapping[str, Any]) -> Start:
 
 
 def _files(start: Start, values: Mapping[str, Any]) -> Iterator[tuple[Path | None, dict[str, Any]]]:
-    """Each with the `for` values in its name."""
+    """Each file of `from_file`, with the `for` values in its name. A start that has none gives None, once."""
     in_name = _roots(RequestKeys(url=start.from_file))
     for loops in _combinations([loop for loop in start.loops.items() if loop[0] in in_name]):
-        name = (start.from_file.render_text(Layers(loops, values)) or "") if start.from_file else None
-        yield None if name is None else start.folder / Path(name).expanduser(), loops
+        if start.from_file:
+            name = start.from_file.render_text(Layers(loops, values)) or ""
+            yield start.folder / Path(name).expanduser(), loops
+        else:
+            yield None, loops
 
 
 def _idle_loops(start: Start, keys: RequestKeys, page_type: PageType) -> list[str]:
-    """Those that leave the request as it is. A request is made once, whatever its headers."""
+    """The `for` names that leave the request as it is. A request is made once, whatever its headers."""
     used = _roots([keys, start.listed, start.from_file, page_type.steps])
     return [name for name, choices in start.loops.items() if name not in used and choices[1:]]
 
 
 def _roots(part: object) -> set[str]:
-    return {one for name in placeholder_names(part) for one in (name, _root(name))}
+    return {spelling for name in placeholder_names(part) for spelling in (name, _root(name))}
 
 
 def _root(name: str) -> str:
@@ -157,7 +163,7 @@ def _root(name: str) -> str:
 
 
 def _combinations(loops: Loops) -> Iterator[dict[str, Any]]:
-    """As `itertools.product`, which would first spell out every range."""
+    """Every combination of the values, lazily. `itertools.product` would first spell out every range."""
     if not loops:
         yield {}
         return

@@ -16,14 +16,16 @@ from rubberneck.web import urls
 # Its name among a response's facts.
 TALLY = "tally"
 # How many elements are looked at for the layout of a page that has items, and of one that has none.
-_HEAD, _WHOLE = 40, 400
-_MOST_LINKS, _LONGEST_TITLE = 500, 100
+_HEAD = 40
+_WHOLE = 400
+_MOST_LINKS = 500
+_LONGEST_TITLE = 100
 _MAY_BE_A_PAGE_NUMBER = re.compile(r"[\d?]")
 
 
 @dataclass(slots=True, kw_only=True)
 class Tally:
-    """Taken of each list page, and of any other page that gives nothing. It is part of the store's format."""
+    """The counts of a list page, or of any other page that gives nothing. They are part of the store's format."""
 
     items: int = 0  # before `where`
     links: int = 0  # by `follow`, a hook or a sitemap
@@ -54,7 +56,8 @@ class Tally:
 
     def describe(self, visit: Visit, found: Found) -> None:
         """Add what tells a list that has ended from a page that has gone wrong."""
-        page_type, response = visit.page_type, visit.response
+        page_type = visit.page_type
+        response = visit.response
         if page_type.each and page_type.each.selection.json is not None and not self.items:
             self.lacks_list = not visit.page.has_list(page_type.each)
         if page_type.format not in (None, "html") or response.kind != "html" or "json" in response.content_type:
@@ -73,15 +76,17 @@ def address_checksum(url: str) -> int:
 
 def _layout(response: Response, first_item: Any, most: int) -> list[int]:
     body = response.html.find("body")
-    inside = () if body is None else islice(body.iter(), 1, most)
-    above = takewhile(lambda element: element != first_item, inside)
-    return list(dict.fromkeys(_checksum(f"{one.tag!s}.{one.get('class', '')}") for one in above))
+    if body is None:
+        return []
+    above = takewhile(lambda element: element != first_item, islice(body.iter(), 1, most))
+    return list(dict.fromkeys(_checksum(f"{element.tag!s}.{element.get('class', '')}") for element in above))
 
 
 def _addresses(response: Response) -> Iterable[str]:
-    """From the end of the page, where the pager most often is."""
+    """The links that may be page numbers, from the end of the page, where the pager most often is."""
     for element in reversed(list(response.html.iter("a"))):
-        if _MAY_BE_A_PAGE_NUMBER.search(link := element.get("href", "")):
+        link = element.get("href", "")
+        if _MAY_BE_A_PAGE_NUMBER.search(link):
             try:
                 yield urls.join(response.base_url, link, response.decoded.encoding)
             except urls.BadUrl:

@@ -33,11 +33,14 @@ class Visit:
         return Layers(self.stand_ins, values, self.page.values)
 
     def in_scope(self, requests: Iterable[Request]) -> list[Request]:
-        """The others are noted."""
+        """Give the requests that are in scope, and note the others."""
         kept: list[Request] = []
         refused: list[Request] = []
         for request in requests:
-            (kept if self.allows(request) else refused).append(request)
+            if self.allows(request):
+                kept.append(request)
+            else:
+                refused.append(request)
         if refused:
             self.page.notes.append(off_site(refused[0].url, len(refused)))
         return kept

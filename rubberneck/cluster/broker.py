@@ -105,7 +105,8 @@ class BrokerConnection:
         except _ERRORS as error:
             connection.abort(1)
             raise self._servers.amqp_error(error) from None
-        self._connection, self.opened_at = connection, time.monotonic()
+        self._connection = connection
+        self.opened_at = time.monotonic()
         self._delete_unwanted()
 
     def close(self) -> None:

@@ -117,16 +117,17 @@ class JobRunner:
     def _attempt(self, ticket: int, request: Request) -> Result:
         with self.state.recording() as writes:
             output, fetched = self._stages.download(request)
-            found, parsed = [], []
+            found = []
+            parsed = []
             for value in output:
                 if not isinstance(value, Response):
                     found.append(self._encode(request, value))
                 elif not request.is_prerequisite:
                     with self._parsers, parsing(value):
                         findings = self._stages.parse(value)
-                    parsed.append((value.status, [self._encode(request, one) for one in findings]))
+                    parsed.append((value.status, [self._encode(request, finding) for finding in findings]))
         if self._trace:
-            self._tell(self._trace, [" ".join([request.method, request.url, *(str(one[0]) for one in parsed)])])
+            self._tell(self._trace, [" ".join([request.method, request.url, *(str(status) for status, _ in parsed)])])
         return Result(self.process_id, ticket, fetched, found, parsed, writes)
 
     def _encode(self, request: Request, value: Any) -> list[Any]:
@@ -151,7 +152,10 @@ class JobRunner:
             return pack(result)
         except Unsendable:
             found = [values.storable(value, DOWNLOAD) for value in result.values]
-            parsed = [(status, [values.storable(one, SPIDER) for one in some]) for status, some in result.parsed]
+            parsed = [
+                (status, [values.storable(finding, SPIDER) for finding in findings])
+                for status, findings in result.parsed
+            ]
         try:
             return pack(replace(result, values=found, parsed=parsed))
         except Unsendable as error:

@@ -114,7 +114,8 @@ class RemoteWorkers(Workers):
                 self._post(Note(kind="notice", id="worker-notice", reason=message.reason, example=message.example))
 
     def _accept(self, result: Result) -> None:
-        if (request := self._registry.finish(ticket := result.ticket)) is None:
+        ticket = result.ticket
+        if (request := self._registry.finish(ticket)) is None:
             return
         try:
             found = [values.decode(value, request) for value in result.values]
@@ -124,14 +125,9 @@ class RemoteWorkers(Workers):
             ]
             self._apply(result.writes)
         except SHAPE_ERRORS as error:
-            found, parsed = (
-                [
-                    Failure(
-                        request, RequestError(UNREADABLE, f"in its result: {error}", id="unreadable-message"), DOWNLOAD
-                    )
-                ],
-                [],
-            )
+            unreadable = RequestError(UNREADABLE, f"in its result: {error}", id="unreadable-message")
+            found = [Failure(request, unreadable, DOWNLOAD)]
+            parsed = []
         # A worker cannot know whether another request has led to the same page, so it parses regardless.
         parsed = [report for report in parsed if not 200 <= report.status < 300 or self._claim(ticket)]
         self._post(Downloaded(ticket, found, result.fetched, len(parsed)))
@@ -196,7 +192,8 @@ class RemoteWorkers(Workers):
 
     def _send(self, worker: RemoteWorker, tickets: list[int]) -> None:
         jobs = [(ticket, as_sent(worker.jobs[ticket].request).to_json()) for ticket in tickets]
-        number, changed = next(self._batch_numbers), list(worker.changed)
+        number = next(self._batch_numbers)
+        changed = list(worker.changed)
         batch = Batch(self._run.process_id, number, worker.last_batch, worker.clock, self._state.version, changed, jobs)
         try:
             body = pack(batch)
@@ -214,7 +211,8 @@ class RemoteWorkers(Workers):
         self._broker.send(worker.address, body)
 
     def _set_capacity(self) -> None:
-        before, self.capacity = self.capacity, 0 if self._in_outage else self._registry.capacity
+        before = self.capacity
+        self.capacity = 0 if self._in_outage else self._registry.capacity
         if self.capacity != before:
             self._post(None)
 

@@ -15,7 +15,8 @@ from rubberneck.model.signals import Later
 # A request fails at so many deaths or losses. Its last try after deaths is alone on a worker, so the blame is its own.
 _MOST_TRIES = 3
 # Seconds before a job that no worker could take is tried again, and for which a worker is kept free for a last try.
-_RETRY_AFTER, _RESERVED_FOR = 0.1, 2
+_RETRY_AFTER = 0.1
+_RESERVED_FOR = 2
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,8 @@ class WorkerRegistry:
     def update(self, heartbeat: Heartbeat) -> RemoteWorker:
         worker = self.connected.setdefault(heartbeat.address, RemoteWorker(heartbeat.address, heartbeat.name))
         self._done.setdefault(worker.name, 0)
-        worker.clock, worker.seen_at = heartbeat.clock, time.monotonic()
+        worker.clock = heartbeat.clock
+        worker.seen_at = time.monotonic()
         # What it still does for an earlier connection takes a thread, too.
         worker.capacity = max(0, heartbeat.capacity - sum(ticket not in worker.jobs for ticket in heartbeat.held))
         held = set(heartbeat.held)
@@ -96,7 +98,8 @@ class WorkerRegistry:
             return
         self._jobs[ticket] = worker.jobs[ticket] = Assignment(request, worker)
         if is_last_try:
-            worker.isolated, worker.reserved_until = ticket, 0
+            worker.isolated = ticket
+            worker.reserved_until = 0
 
     def give_back(self, ticket: int, request: Request, *, fetched: bool = False) -> None:
         self._post(Downloaded(ticket, [Later(request=request, seconds=_RETRY_AFTER)], fetched, 0))
@@ -135,7 +138,8 @@ class WorkerRegistry:
 
     def _job_limits(self) -> dict[RemoteWorker, int]:
         """How many ordinary jobs each may have."""
-        now, connected = time.monotonic(), self.connected.values()
+        now = time.monotonic()
+        connected = self.connected.values()
         apart = [worker for worker in connected if worker.isolated in worker.jobs or worker.reserved_until > now]
         limits = {worker: 0 if worker in apart else worker.capacity for worker in connected}
         if not any(limits.values()):
@@ -150,7 +154,8 @@ class WorkerRegistry:
 
     def _idle_worker(self) -> RemoteWorker | None:
         """If there is none, one is given nothing new, so that it soon will be."""
-        now, able = time.monotonic(), [worker for worker in self.connected.values() if worker.capacity]
+        now = time.monotonic()
+        able = [worker for worker in self.connected.values() if worker.capacity]
         worker = min(able, key=lambda one: (bool(one.jobs), one.reserved_until <= now, len(one.jobs)), default=None)
         if worker and worker.jobs:
             worker.reserved_until = now + _RESERVED_FOR

@@ -117,7 +117,9 @@ class Engine:
         self._inbox.put(Stop("interrupted", cause="interrupted", reason="interrupted", now=now))
 
     def _set_up(self, stack: ExitStack) -> Loop:
-        components, post, name = self._components, self._inbox.put, self._components.spider.name
+        components = self._components
+        post = self._inbox.put
+        name = self._components.spider.name
         leases = Leases(self._scheduler, name, self._store_path, stack)
         self._store = leases.store
         self._store.run_log.secrets = self._secrets

@@ -10,7 +10,8 @@ from rubberneck.errors import as_request_error
 from rubberneck.model import EngineEvent, Failure, Note, Request
 
 # Start requests are read until so many are pending; and further while the hosts of all those are busy.
-_LOOK_AHEAD, _FAR_AHEAD = 1000, 100_000
+_LOOK_AHEAD = 1000
+_FAR_AHEAD = 100_000
 
 
 class Intake:

@@ -55,7 +55,8 @@ class Loop:
         messages: list[object] = []
         while True:
             with store.lock:
-                self.gate.advance(now := time.monotonic())
+                now = time.monotonic()
+                self.gate.advance(now)
                 for message in messages:
                     self._handle(message)
                 more = self._advance(on_tick=now >= self._summary_at)
@@ -97,7 +98,8 @@ class Loop:
 
     def _advance(self, *, on_tick: bool) -> bool:
         """Begin all that may begin. True if there may be more to do without waiting."""
-        router, gate = self.router, self.gate
+        router = self.router
+        gate = self.gate
         # Read once, since another thread may change it, and `_is_over` must judge by the same value.
         capacity = self._capacity = self.workers.capacity
         if self.leases.store.items.full:
@@ -143,7 +145,8 @@ class Loop:
     def _keep_time(self, now: float) -> None:
         if self._changed and now >= self._commit_at:
             self._commit()
-            self._changed, self._commit_at = False, now + _COMMIT_WITHIN
+            self._changed = False
+            self._commit_at = now + _COMMIT_WITHIN
         if now >= self._summary_at:
             self._summary_at = now + _SUMMARY_EVERY
             self.log.say("summary", self._progress())
@@ -158,7 +161,8 @@ class Loop:
             self._receipt = None
 
     def _progress(self) -> dict[str, Any]:
-        stats, workers = self.results.stats, self.workers.members()
+        stats = self.results.stats
+        workers = self.workers.members()
         return {
             "pages": self.results.pages,
             "items": self.leases.store.items.count,
@@ -170,7 +174,8 @@ class Loop:
         }
 
     def _conclude(self) -> None:
-        stats, stop = self.results.stats, self.router.stop
+        stats = self.results.stats
+        stop = self.router.stop
         stats.pending = self.leases.pending + self.router.unfinished
         if stop:
             stats.ending = stop.ending

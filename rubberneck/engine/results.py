@@ -62,7 +62,8 @@ class ResultWriter:
         try:
             part = self._store_findings(order, links, arrivals)
         except TypeError as error:
-            order.failure, part = order.failure or Failure(order.request, error, SPIDER), None
+            order.failure = order.failure or Failure(order.request, error, SPIDER)
+            part = None
         if links or earlier or part is not None:
             self._store.requests.set_result(order.id, links + earlier, part)
         if order.facts and self._store.path:
@@ -108,7 +109,8 @@ class ResultWriter:
         stage, error = self._store.run_log.failure(request_id)
         order = WorkOrder(request_id, request, failure=Failure(request, error, stage), phase=Phase.STORED)
         self._leases.finish(request_id, request, RequestState.FAILED)
-        self._store.items.complete(request_id, arrivals := Arrivals())
+        arrivals = Arrivals()
+        self._store.items.complete(request_id, arrivals)
         self._count(order, arrivals)
         return order, arrivals.whole
 
@@ -146,7 +148,8 @@ class ResultWriter:
     def _store_findings(self, order: WorkOrder, links: list[int], arrivals: Arrivals) -> Any:
         """Gives the order's part. Raises TypeError, before any item is stored, for what JSON cannot hold."""
         assert order.id is not None
-        items, is_detail = order.items, order.request.role == "detail" and order.read and not order.failure
+        items = order.items
+        is_detail = order.request.role == "detail" and order.read and not order.failure
         # Parts come first, since what lies behind an item is before the page's other links in site order.
         requests = [part.request for item in items for part in item.parts]
         self._admit(requests + self._within_depth(order), links)
@@ -155,7 +158,8 @@ class ResultWriter:
         part: Any = order.saved
         if is_detail:
             part = codec.plain(stored[0]) if items else False
-            items, stored = items[1:], stored[1:]
+            items = items[1:]
+            stored = stored[1:]
         keep = self._store.path is not None
         texts = [codec.dumps(entry) if keep or "parts" in entry or "identity" in entry else None for entry in stored]
         for item, text in zip(items, texts, strict=True):

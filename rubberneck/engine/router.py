@@ -104,7 +104,8 @@ class Router:
     def claim(self, ticket: int) -> bool:
         """Of the requests that redirect to one page, only one parses it. A POST's answer is always its own."""
         job = self._jobs[ticket]
-        first, last = job.order.request, job.request
+        first = job.order.request
+        last = job.request
         if not Hops.of(last) or last.url == first.url:
             return True
         if first.method != "GET" or last.method != "GET" or first.role == "file":
@@ -122,7 +123,8 @@ class Router:
 
     def downloaded(self, report: Downloaded) -> None:
         job = self._jobs[report.ticket] if report.parsing else self._jobs.pop(report.ticket)
-        order, succeeded = job.order, True
+        order = job.order
+        succeeded = True
         if report.fetched:
             order.reach(Phase.STARTED)
         order.tasks += report.parsing
@@ -189,10 +191,8 @@ class Router:
             if order and order.id is None:
                 self._prerequisites.asker(order).reach(Phase.PROMISED)
             if now and order:
-                stage = PIPELINE if order.phase is Phase.STORED else DOWNLOAD if order.status is None else SPIDER
-                self._fail(
-                    order, Failure(order.request, RequestError("stopped", str(reason or ""), id="stopped"), stage)
-                )
+                error = RequestError("stopped", str(reason or ""), id="stopped")
+                self._fail(order, Failure(order.request, error, _stage_of(order)))
                 # It ends here, whatever of it still runs.
                 order.tasks = 1
 
@@ -211,7 +211,7 @@ class Router:
         self._gate.add(Job(order, request, leads), delay)
 
     def _remember_pause(self, host: str, seconds: float) -> None:
-        """So that it outlasts a restart."""
+        """Store a host's pause, so that it outlasts a restart."""
         if seconds and (end := time.time() + seconds) > self._store.state.read(_PAUSES).get(host, 0):
             self._store.state.write(_PAUSES, {host: end}, durable=True)
 
@@ -260,7 +260,8 @@ class Router:
             self.reading -= is_page(order.request)
         else:
             if order.failure and order.unkept is None:
-                order.unkept, order.items = order.items, []
+                order.unkept = order.items
+                order.items = []
                 if self.halted:
                     order.links = []
                 elif self._recovers:
@@ -314,3 +315,9 @@ class Router:
     def _process(self, order: WorkOrder, item: Item) -> None:
         values, processed = self._pools.stages.deliver(item)
         self._pools.post(Finished(order, values, 1, processed))
+
+
+def _stage_of(order: WorkOrder) -> str:
+    if order.phase is Phase.STORED:
+        return PIPELINE
+    return DOWNLOAD if order.status is None else SPIDER

@@ -11,7 +11,9 @@ from rubberneck.model import EngineAction, EngineEvent, Failure, Item, LogRecord
 from rubberneck.model.component import Stream
 from rubberneck.model.signals import PageFacts, WaitFor
 
-DOWNLOAD, SPIDER, PIPELINE = "downloader", "spider", "pipeline"
+DOWNLOAD = "downloader"
+SPIDER = "spider"
+PIPELINE = "pipeline"
 
 
 class Stages:
@@ -34,7 +36,7 @@ class Stages:
             fetched = True
             # If the downloader has to wait, all begins again, without the cookies and credentials of this try.
             output = stream(self._downloader.fetch(outgoing))
-            return (replace(one, request=request) if isinstance(one, WaitFor) else one for one in output)
+            return (replace(value, request=request) if isinstance(value, WaitFor) else value for value in output)
 
         values: list[Any] = []
         for value in self._downloads.run(request, fetch):
@@ -48,14 +50,8 @@ class Stages:
                 value = _event(value, request, DOWNLOAD)
             values += (value, *_facts(value.value if isinstance(value, Failure) else value))
         if not values and not request.is_prerequisite:
-            values.append(
-                Note(
-                    kind="skipped",
-                    id="request-dropped",
-                    reason="dropped by the downloader or a middleware",
-                    url=request.url,
-                )
-            )
+            reason = "dropped by the downloader or a middleware"
+            values.append(Note(kind="skipped", id="request-dropped", reason=reason, url=request.url))
         return values, fetched
 
     def parse(self, response: Response) -> list[Any]:
@@ -95,7 +91,7 @@ def is_well_formed(event: EngineEvent) -> bool:
 
 
 def _facts(value: object) -> list[PageFacts]:
-    """They go past the middlewares, so that none has to know of them, and none can lose them."""
+    """A response's facts, which go past the middlewares so that none has to know of them or can lose them."""
     return [PageFacts(facts=dict(value.facts))] if isinstance(value, Response) and value.facts else []
 
 
@@ -106,7 +102,8 @@ def _findings(output: Iterable[Any], parent: Request, url: str | None, *, public
         if isinstance(value, Request):
             values.append(_beyond(parent, value, url, public))
         elif isinstance(value, Item):
-            values.append(item := value.replace(value.data))
+            item = value.replace(value.data)
+            values.append(item)
             item.parts = [replace(part, request=_beyond(parent, part.request, url, public)) for part in item.parts]
         elif isinstance(value, Mapping):
             values.append(Item(value))
@@ -149,7 +146,7 @@ def _within(parent: Request, local: Request) -> Request:
 
 
 def _adds(meta: Mapping[str, Any], known: Mapping[str, Any]) -> bool:
-    """By identity, since comparing a user's values may be slow, or raise."""
+    """Whether `meta` has anything new. It goes by identity, since comparing a user's values may be slow, or raise."""
     return meta is not known and any(key not in known or known[key] is not value for key, value in meta.items())
 
 

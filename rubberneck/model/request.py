@@ -15,7 +15,8 @@ Role: TypeAlias = Literal["page", "detail", "file", "index"]
 # Attributes that the constructor takes as they are.
 _PLAIN = {"depth", "jar", "referer", "home", "public_only", "trail"}
 # What SQLite can hold.
-_LOWEST, _HIGHEST = -(2**63), 2**63 - 1
+_LOWEST = -(2**63)
+_HIGHEST = 2**63 - 1
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,9 @@ class SQLitePipeline(Pipeline):
     def open(self) -> None:
         """Checks the path. The file is made with the first item."""
         with self._lock, self._errors():
-            self._tables, self._columns, self._waiting = {}, {}, []
+            self._tables = {}
+            self._columns = {}
+            self._waiting = []
             files.check_writable([self.path])
             if files.real_path(self.path).exists():
                 with closing(Sqlite(files.real_path(self.path))) as database:

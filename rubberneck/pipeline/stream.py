@@ -34,7 +34,8 @@ class StreamPipeline(Pipeline):
         self._error: OSError | None = None
 
     def process_item(self, item: Item) -> Stream | None:
-        item_type, notes = item.type or self._default, Notes()
+        item_type = item.type or self._default
+        notes = Notes()
         data = self._blanks.get(item_type, {}) | codec.plain(item.data)
         with self._lock:
             self._types.add(item_type)

@@ -28,7 +28,8 @@ class StoredScheduler(Scheduler):
 
     def open_for(self, name: str, path: Path | None) -> None:
         """An engine's call in place of `bind`, whose context is in this one's store. `path` overrules its own."""
-        self.path, self._in_engine = path or self.path, True
+        self.path = path or self.path
+        self._in_engine = True
         self.open()
 
     def open(self) -> None:
@@ -53,7 +54,8 @@ class StoredScheduler(Scheduler):
         return self._frontier.pending
 
     def enqueue(self, request: Request) -> bool:
-        rows, fingerprint = self.store.requests, request.fingerprint()
+        rows = self.store.requests
+        fingerprint = request.fingerprint()
         with self.store.lock:
             known = request_id = rows.find([fingerprint])[fingerprint]
             if request_id is None:

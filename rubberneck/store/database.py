@@ -108,10 +108,13 @@ class Database:
             return
         self._begin()
         for table, rows in self._inserts.items():
-            marks, at = f"({','.join('?' * len(rows[0]))})", 0
+            placeholders = f"({','.join('?' * len(rows[0]))})"
+            at = 0
             for size in _BATCHES:
                 while len(rows) - at >= size:
-                    self.read(f"{table} VALUES {','.join([marks] * size)}", *chain.from_iterable(rows[at : at + size]))
+                    self.read(
+                        f"{table} VALUES {','.join([placeholders] * size)}", *chain.from_iterable(rows[at : at + size])
+                    )
                     at += size
         for statement, ids in self._updates.items():
             self.read(statement, codec.dumps(ids))

@@ -50,12 +50,13 @@ class Outcomes:
 
     def of_pages(self, page_types: Sequence[str]) -> Iterator[Outcome]:
         """Sitemaps, and the pages that have one of these as `page` in their meta, if they have ended."""
-        role, page = "json_extract(requests.request, '$.role')", "json_extract(requests.request, '$.meta.page')"
+        role = "json_extract(requests.request, '$.role')"
+        page = "json_extract(requests.request, '$.meta.page')"
         chosen = f"{role} = 'index' OR {role} IN ('page', 'detail') AND {page} IN (SELECT value FROM json_each(?))"
         return self._where(f"{_HAS_ENDED} AND ({chosen}) ORDER BY id", codec.dumps(page_types))
 
     def having(self, fact: str) -> Iterator[Outcome]:
-        """Those that have ended, of whose response this was noted."""
+        """The requests that have ended, and of whose response this was noted."""
         noted = "SELECT request FROM page_facts WHERE json_type(facts, ?) IS NOT NULL"
         return self._where(f"id IN ({noted}) AND {_HAS_ENDED}", f"$.{fact}")
 

@@ -115,8 +115,8 @@ class StoreReader:
             rows = self._db.read("SELECT item FROM items WHERE request = ? ORDER BY id", request_id)
             stored = filter(None, (codec.loads(text) for text in (part, *(row[0] for row in rows)) if text))
             items = [
-                (one["data"], [Part(self._request(wanted), tuple(place)) for wanted, place in one.get("parts", ())])
-                for one in stored
+                (entry["data"], [Part(self._request(wanted), tuple(place)) for wanted, place in entry.get("parts", ())])
+                for entry in stored
             ]
             yield StoredPage(decode(request), items, [self._request(link) for link in codec.loads(links or "[]")])
 

@@ -15,7 +15,8 @@ from rubberneck.errors import RequestError
 from rubberneck.model import Render
 
 # In characters. A clock or a new label changes the text too, but by less than these.
-_SOME_TEXT, _MUCH_TEXT = 20, 100
+_SOME_TEXT = 20
+_MUCH_TEXT = 100
 
 
 class Actions:
@@ -26,7 +27,8 @@ class Actions:
 
     async def click(self, css: str) -> None:
         """Click the first match for as long as that adds content."""
-        dom, traffic = self._dom, self._traffic
+        dom = self._dom
+        traffic = self._traffic
         spent: list[Any] = []
         while not traffic.was_held and (element := await dom.find_soon("usable", css, spent)) is not None:
             before = await dom.size()
@@ -69,13 +71,15 @@ class Actions:
 
     async def turn(self, css: str) -> bool:
         """Click a pager's button, and wait for what it brings. Gives whether that is another page."""
-        dom, traffic = self._dom, self._traffic
+        dom = self._dom
+        traffic = self._traffic
         if (button := await dom.find_soon("usable", css, [])) is None:
             return False
         # Anything on a page may change, so it is best told by its items.
         is_exact = bool(self._render.capture or await dom.ask("hasItems", self._render.items))
         selectors = self._render.items if is_exact else ("body",)
-        before, harmless = await self._state(selectors), {url.partition("?")[0] for url in traffic.answers.failures}
+        before = await self._state(selectors)
+        harmless = {url.partition("?")[0] for url in traffic.answers.failures}
         await dom.act("click", button)
         await self._await_change(before, selectors, is_exact)
         after = await self._state(selectors)
@@ -91,15 +95,23 @@ class Actions:
         return has_turned
 
     async def _await_change(self, before: list[str], selectors: tuple[str, ...], is_exact: bool) -> None:
-        dom, began, longest = self._dom, monotonic(), self._dom.longest_wait
+        dom = self._dom
+        began = monotonic()
+        longest = self._dom.longest_wait
         while True:
             await asyncio.sleep(POLL_SECONDS)
-            state, now = await self._state(selectors), monotonic()
+            state = await self._state(selectors)
+            now = monotonic()
             if dom.is_loading:
                 continue
             if is_exact and state and state != before:
                 break
-            patience = longest if not state else CHANGING_SECONDS if state == before else PATIENCE_SECONDS
+            if not state:
+                patience = longest
+            elif state == before:
+                patience = CHANGING_SECONDS
+            else:
+                patience = PATIENCE_SECONDS
             # A page that keeps making requests is never idle for long.
             idle = PATIENCE_SECONDS if now - began < longest else QUIET_SECONDS
             if now - began > patience and now - self._traffic.active_at > idle:
@@ -117,7 +129,8 @@ class Actions:
 
     async def _walk_down(self) -> tuple[int, int]:
         """To the list's current bottom, a screen at a time. Gives how many rows it had, and where that bottom was."""
-        dom, goes_on = self._dom, True
+        dom = self._dom
+        goes_on = True
         await self._await_rows()
         rows, bottom, _ = await dom.ask("collect")
         while goes_on:

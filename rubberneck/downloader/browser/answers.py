@@ -33,14 +33,15 @@ class Answers:
 
     @property
     def is_awaited(self) -> bool:
-        return any(one.is_open for one in self._wanted.values())
+        return any(wanted.is_open for wanted in self._wanted.values())
 
     def asked(self, key: str, request: Request) -> None:
         if key in self._wanted or self._matches(request.url):
             self._wanted[key] = _Wanted(request)
 
     def answered(self, key: str, request: Request, answer: Response | RequestError) -> None:
-        url, wanted = request.url, self._wanted.get(key)
+        url = request.url
+        wanted = self._wanted.get(key)
         if wanted:
             wanted.is_open = False
         if isinstance(answer, Response) and (answer.status < 400 or answer.status in (404, 410)):
@@ -63,14 +64,15 @@ class Answers:
             )
 
     def take(self) -> list[Response]:
-        """Those captured since the last call, in the order asked for. Raises if one of them failed."""
+        """Give the answers captured since the last call, in the order asked for. Raises if one of them failed."""
         self.raise_if_failed()
-        wanted, self._wanted = self._wanted, {}
-        return [one.response for one in wanted.values() if one.response]
+        responses = [wanted.response for wanted in self._wanted.values() if wanted.response]
+        self._wanted = {}
+        return responses
 
     def raise_if_failed(self) -> None:
-        for one in self._wanted.values():
-            if error := self.failures.get(one.request.url):
+        for wanted in self._wanted.values():
+            if error := self.failures.get(wanted.request.url):
                 raise error
 
     def none_came(self) -> RequestError:

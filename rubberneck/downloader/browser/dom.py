@@ -87,7 +87,8 @@ class Dom:
 
     async def settle(self, quiet: float = QUIET_SECONDS) -> list[int]:
         """Wait until the page is quiet, and give its size."""
-        traffic, longest = self.traffic, self.longest_wait
+        traffic = self.traffic
+        longest = self.longest_wait
         size: list[int] = []
         began = changed_at = monotonic()
         while True:
@@ -95,7 +96,9 @@ class Dom:
             if traffic.is_navigating or not await self.ask("isLoaded"):
                 began = changed_at = monotonic()
                 continue
-            earlier, size, now = size, await self.size(), monotonic()
+            earlier = size
+            size = await self.size()
+            now = monotonic()
             if earlier and size != earlier and not self._restless:
                 changed_at = now
             if not self.is_loading and now - max(changed_at, traffic.active_at) > quiet:

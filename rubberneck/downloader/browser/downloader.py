@@ -95,7 +95,8 @@ class BrowserDownloader(Downloader):
         is_page = request.role in ("page", "detail") and request.save_to is None
         render = request.render or (None if request.is_prerequisite else self._default)
         if self._preview and is_page and not request.is_prerequisite:
-            self._preview.screenshot, self._preview.json_urls = None, []
+            self._preview.screenshot = None
+            self._preview.json_urls = []
         return self._render(request, render) if render and is_page else self._plain.fetch(request)
 
     def _render(self, request: Request, render: Render) -> Iterator[Any]:

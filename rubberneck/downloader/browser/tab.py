@@ -58,16 +58,16 @@ class Tab:
 
     async def read(self, request: Request, seconds: float) -> list[Any]:
         """The page that this request asks for, and events. Each page on the way to it has its own time."""
-        wanted, stays_open = (request.render or self._render).page, False
+        wanted = (request.render or self._render).page
+        stays_open = False
         if self._expiry:
             self._expiry.cancel()
         else:
             await self._open()
         try:
-            while isinstance(page := await self._in_time(seconds), Response) and self.number < wanted:
-                if FOLLOWS not in page.headers:
-                    break
-                seconds = self._shared.timeout
+            page = await self._in_time(seconds)
+            while isinstance(page, Response) and self.number < wanted and FOLLOWS in page.headers:
+                page = await self._in_time(self._shared.timeout)
             if isinstance(page, WaitFor):
                 return [page]
             if self.number < wanted and (page.ok or page.status == 404):
@@ -103,7 +103,8 @@ class Tab:
             self._shared.chromium.discard(self._page)
 
     async def _open(self) -> None:
-        shared, self._page = self._shared, await self._shared.chromium.open_tab()
+        shared = self._shared
+        self._page = await self._shared.chromium.open_tab()
         self._traffic = Traffic(
             self._request, self._response, self._render, shared.network, self._cookies, shared.admit
         )
@@ -114,7 +115,8 @@ class Tab:
             self._page.on(event, lambda _: self._died.cancel())
 
     async def _in_time(self, seconds: float) -> Response | WaitFor:
-        self._dom.ends_at, ended = monotonic() + seconds, self._traffic.ended
+        self._dom.ends_at = monotonic() + seconds
+        ended = self._traffic.ended
         self._late = "the page was not ready in the browser"
         self.number += 1
         work = asyncio.create_task(self._next_page())
@@ -125,7 +127,8 @@ class Tab:
             work.cancel()
             await asyncio.gather(work, return_exceptions=True)
         if ended.done():
-            if isinstance(end := ended.result(), RequestError):
+            end = ended.result()
+            if isinstance(end, RequestError):
                 raise end
             return end.replace(headers=end.headers.merged(_OF_THE_SHELL)) if isinstance(end, Response) else end
         if not work.cancelled():
@@ -135,19 +138,22 @@ class Tab:
         raise self._dom.missing or errors.error_for(errors.TIMEOUT, self._late)
 
     async def _next_page(self) -> Response:
-        render, traffic = self._render, self._traffic
+        render = self._render
+        traffic = self._traffic
         if not self._pages:
             if not self.number:
                 await self._load()
             elif not await self._turn():
                 return Response(self._response.url, 404, private=self._response.private)
-            traffic.leaving, self._late = "hold", "the page was still being clicked or scrolled"
+            traffic.leaving = "hold"
+            self._late = "the page was still being clicked or scrolled"
             for css in render.click:
                 await self._actions.click(css)
             await self._actions.scroll(render.scroll)
             self._has_button = bool(render.pager and await self._dom.find_soon("usable", render.pager, []))
             self._pages += await self._captured() if render.capture else [await self._snapshot()]
-        page, is_listed = self._pages.popleft(), self._request.role == "page" and not self._request.is_prerequisite
+        page = self._pages.popleft()
+        is_listed = self._request.role == "page" and not self._request.is_prerequisite
         if self._pages and not is_listed:
             traffic.note(
                 "capture matched several answers, and only the first was read",
@@ -155,11 +161,16 @@ class Tab:
                 "capture",
                 id="capture-ambiguous",
             )
-        follows = "answer" if self._pages else "button" if self._has_button else None
-        return page.replace(headers=page.headers.merged(_OF_THE_SHELL | {FOLLOWS: follows if is_listed else None}))
+        follows = None
+        if is_listed and self._pages:
+            follows = "answer"
+        elif is_listed and self._has_button:
+            follows = "button"
+        return page.replace(headers=page.headers.merged(_OF_THE_SHELL | {FOLLOWS: follows}))
 
     async def _load(self) -> None:
-        render, dom = self._render, self._dom
+        render = self._render
+        dom = self._dom
         for css in filter(None, (*(step.css for step in render.steps), render.wait_for, *render.click, render.pager)):
             await dom.check(css)
         await self._page.add_init_script(SCRIPT)
@@ -179,12 +190,14 @@ class Tab:
         await dom.settle()
 
     async def _turn(self) -> bool:
-        self._traffic.leaving, self._late = "follow", "the next page did not come after the click"
+        self._traffic.leaving = "follow"
+        self._late = "the next page did not come after the click"
         self._traffic.was_held = False
         return await self._actions.turn(self._render.pager or "")
 
     async def _captured(self) -> list[Response]:
-        answers, shown = self._traffic.answers, self._traffic.document
+        answers = self._traffic.answers
+        shown = self._traffic.document
         self._late = "a request that capture matches was not answered"
         while answers.is_awaited or not answers.captured:
             if not answers.is_awaited:
@@ -199,9 +212,11 @@ class Tab:
     async def _snapshot(self) -> Response:
         if not urls.is_http(self._page.url):
             raise RequestError("a script left the page", f"for {self._page.url[:200]}", id="script-left-page")
-        shown, most = self._traffic.document, self._shared.max_bytes
+        shown = self._traffic.document
+        most = self._shared.max_bytes
         markup = await self._dom.ask("snapshot", shown.url, most)
-        if markup is None or len(body := markup.encode("utf-8", "replace")) > most:
+        body = None if markup is None else markup.encode("utf-8", "replace")
+        if body is None or len(body) > most:
             raise errors.error_for(errors.TOO_LARGE, f"the rendered page has more than {most:,} bytes")
         return shown.replace(
             url=shown.url + urls.route(self._page.url if self._render.steps else self._request.url),
@@ -212,7 +227,8 @@ class Tab:
         )
 
     async def _values(self, request: Request, page: Response) -> list[Any]:
-        mask, notes = Secrets(self._passwords).mask, self._traffic.take_notes()
+        mask = Secrets(self._passwords).mask
+        notes = self._traffic.take_notes()
         own, others = await self._cookies.changes(self._page.context, page.url)
         headers = Headers([*page.headers.pairs, *(("Set-Cookie", line) for line in own)])
         # A form that is sent by GET puts its password in the address.

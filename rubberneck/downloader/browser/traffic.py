@@ -93,12 +93,14 @@ class Traffic:
         )
 
     def take_notes(self) -> list[Note]:
-        notes, self._notes = self._notes, {}
+        notes = self._notes
+        self._notes = {}
         return list(notes.values())
 
     def _on_request(self, event: dict[str, Any]) -> None:
         if not self.is_stopped:
-            self.pending.add(task := asyncio.create_task(self._answer(event)))
+            task = asyncio.create_task(self._answer(event))
+            self.pending.add(task)
             task.add_done_callback(self._on_answered)
 
     def _on_answered(self, task: asyncio.Task[None]) -> None:
@@ -108,7 +110,8 @@ class Traffic:
     async def _answer(self, event: dict[str, Any]) -> None:
         from playwright.async_api import Error
 
-        response, target = await self._respond(event), {"requestId": event["requestId"]}
+        response = await self._respond(event)
+        target = {"requestId": event["requestId"]}
         with suppress(Error):  # the page has given the request up, or is gone
             if response is None:
                 await self._session.send("Fetch.failRequest", target | {"errorReason": "Failed"})
@@ -124,8 +127,10 @@ class Traffic:
             await self._session.send("Fetch.fulfillRequest", target | answer)
 
     async def _respond(self, event: dict[str, Any]) -> Response | None:
-        kind, asked = event["resourceType"], event["request"]
-        url, key = asked["url"], event.get("networkId", event["requestId"])
+        kind = event["resourceType"]
+        asked = event["request"]
+        url = asked["url"]
+        key = event.get("networkId", event["requestId"])
         if kind == "Document" and event["frameId"] == self._frame:
             # A 204 leaves the tab where it is.
             return await self._navigate(asked) or Response(url, 204, headers={"Content-Type": "text/html"})
@@ -133,7 +138,8 @@ class Traffic:
             return Response(url, 200, _BLANK, {"Content-Type": "image/svg+xml", "Access-Control-Allow-Origin": "*"})
         if kind not in _ASSETS + _DATA:
             return None
-        request, answer = None, None
+        request = None
+        answer = None
         is_call = kind in ("XHR", "Fetch") and asked["method"] != "OPTIONS"
         try:
             request = self._subrequest(asked)

@@ -65,7 +65,8 @@ class ChallengeDownloaderMiddleware(DownloaderMiddleware, ABC):
 
     def repeat(self, request: Request) -> Request:
         """The request as it was before any redirect. Raises RequestError when it has had its attempts."""
-        name, attempts = type(self).__name__, (Attempts.of(request) or Attempts({})).by_middleware
+        name = type(self).__name__
+        attempts = (Attempts.of(request) or Attempts({})).by_middleware
         if (made := attempts.get(name, 0)) >= self.max_attempts:
             raise RequestError(
                 "the challenge came back",

@@ -55,9 +55,10 @@ class CookiesDownloaderMiddleware(DownloaderMiddleware):
         self._lock = threading.Lock()  # so that a section is filled from the file only once
         self._exported: dict[str, list[cookies.Cookie]] = {}  # by domain
         self._expired: dict[str, list[cookies.Cookie]] = {}  # likewise, until the summary has been told
-        for cookie in read_cookie_file(self._file) if self._file else ():
-            group = self._expired if cookie.expired(time.time()) else self._exported
-            group.setdefault(cookie.domain, []).append(cookie)
+        if self._file:
+            for cookie in read_cookie_file(self._file):
+                group = self._expired if cookie.expired(time.time()) else self._exported
+                group.setdefault(cookie.domain, []).append(cookie)
 
     def process_input(self, request: Request) -> Request:
         if Anonymous.of(request) and not Hops.of(request):
@@ -77,7 +78,11 @@ class CookiesDownloaderMiddleware(DownloaderMiddleware):
             if isinstance(value, Response) and "set-cookie" in value.headers:
                 self._keep(request, value)
             yield value
-        for domain in cookies.domains(urls.split(request.url).hostname) if self._expired and request.origin else ():
+        if self._expired and request.origin:
+            yield from self._notes_of_expired(request)
+
+    def _notes_of_expired(self, request: Request) -> Stream:
+        for domain in cookies.domains(urls.split(request.url).hostname):
             if names := ", ".join(cookie.name for cookie in self._expired.pop(domain, ())):
                 reason = "the cookie file has expired cookies, which were not sent"
                 yield Note(
@@ -85,7 +90,7 @@ class CookiesDownloaderMiddleware(DownloaderMiddleware):
                 )
 
     def _kept(self, request: Request, url: str) -> list[cookies.Cookie]:
-        """Those in the request's jar that may apply to a URL's host."""
+        """The cookies in the request's jar that may apply to a URL's host."""
         kept: list[cookies.Cookie] = []
         for domain in cookies.domains(urls.split(url).hostname):
             section = _section(request, domain)
@@ -95,7 +100,10 @@ class CookiesDownloaderMiddleware(DownloaderMiddleware):
         return kept
 
     def _fill(self, section: str, exported: list[cookies.Cookie]) -> None:
-        """On first use, so that other sites' cookies stay out of the store. A resume does it again for a new export."""
+        """Fill a section from the file, and again if a resume finds a new export.
+
+        This waits for the section's first use, so that other sites' cookies stay out of the store.
+        """
         checksum = crc32(ascii(exported).encode())
         with self._lock:
             if self._state.read(_FILLED).get(section) != checksum:
@@ -103,7 +111,8 @@ class CookiesDownloaderMiddleware(DownloaderMiddleware):
                 self._state.write(_FILLED, {section: checksum}, durable=True)
 
     def _keep(self, request: Request, response: Response) -> None:
-        now, kept = time.time(), self._kept(request, response.url)
+        now = time.time()
+        kept = self._kept(request, response.url)
         is_plain = urls.split(response.url).scheme == "http"
         by_domain: defaultdict[str, list[cookies.Cookie]] = defaultdict(list)
         for line in response.headers.get_all("set-cookie"):

@@ -89,10 +89,14 @@ class RedirectDownloaderMiddleware(DownloaderMiddleware):
             )
         if not urls.is_http(target):
             raise RequestError("redirect to a bad URL", f"{target[:200]!r} is not http or https", id=BAD_TARGET)
-        method, body, headers = request.method, request.body, request.headers
+        method = request.method
+        body = request.body
+        headers = request.headers
         becomes_get = response.status not in (307, 308) and (method == "POST" or response.status not in (301, 302))
         if becomes_get and method not in ("GET", "HEAD"):
-            method, body, headers = "GET", b"", headers.merged(dict.fromkeys(_ABOUT_THE_BODY))
+            method = "GET"
+            body = b""
+            headers = headers.merged(dict.fromkeys(_ABOUT_THE_BODY))
         destination = urls.split(target)
         if not shares_secrets(urls.split(request.url), destination):
             headers = headers.merged({name: None for name in headers if name.lower() not in _HARMLESS})

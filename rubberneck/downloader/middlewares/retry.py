@@ -16,7 +16,8 @@ from rubberneck.model.signals import LONGEST_WAIT, Later, SlowDown, too_long_a_w
 
 _LONGEST_BACK_OFF = 60
 # The widest spacing, in seconds, for a host that answers 429, and the least such limit for one that answers 503.
-_WIDEST_429, _WIDEST_503 = 10, 0.25
+_WIDEST_429 = 10
+_WIDEST_503 = 0.25
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,8 @@ class RetryDownloaderMiddleware(DownloaderMiddleware):
                 yield value
 
     def _refused(self, request: Request, response: Response, status: int, error: BaseException) -> Stream:
-        asked, wait = _retry_after(response), self._back_off(request)
+        asked = _retry_after(response)
+        wait = self._back_off(request)
         if status == 429:
             yield SlowDown(pause=wait if asked is None else asked, ceiling=_WIDEST_429)
         elif status == 503:

@@ -20,7 +20,7 @@ _KEY = "rules"
 
 @dataclass(frozen=True)
 class RobotsOf(Mark):
-    """On the request for an origin's robots.txt, wherever it is redirected."""
+    """Marks the request for an origin's robots.txt, wherever it is redirected."""
 
     origin: str
 
@@ -35,7 +35,9 @@ class RobotsDownloaderMiddleware(DownloaderMiddleware):
     is_guard = True
 
     def __init__(self, *, user_agent: str = USER_AGENT, exempt: Iterable[str] = ()) -> None:
-        self._exempt = {url.partition("?")[0] for url in ([exempt] if isinstance(exempt, str) else exempt)}
+        if isinstance(exempt, str):
+            exempt = [exempt]
+        self._exempt = {url.partition("?")[0] for url in exempt}
         self._rules = lru_cache(maxsize=1024)(lambda text: Robots(text.encode("latin-1"), user_agent))
 
     def bind(self, context: Context) -> None:
@@ -46,7 +48,8 @@ class RobotsDownloaderMiddleware(DownloaderMiddleware):
             return self._learn(asked.origin, output)
         if request.is_prerequisite or not (origin := request.origin):
             return output
-        known = self._state.read(section := f"robots {origin}").get(_KEY)
+        section = f"robots {origin}"
+        known = self._state.read(section).get(_KEY)
         if known is None:
             prerequisite = Request(
                 f"{origin}/robots.txt",
@@ -70,7 +73,8 @@ class RobotsDownloaderMiddleware(DownloaderMiddleware):
 
     def _learn(self, origin: str, output: Stream) -> Stream:
         """The state gets the file's text, or the error that the origin's requests fail with."""
-        answer, goes_on = None, False
+        answer = None
+        goes_on = False
         for value in output:
             if isinstance(value, Response | Failure):
                 answer = value
