@@ -44,7 +44,7 @@ def test_a_subclass_of_a_scheduler_has_its_methods_called(web, base):
 
         def mark_failed(self, request, exception):
             calls.append(f"failed {request.url[-1]}")
-            super().mark_failed(request, exception=exception)
+            super().mark_failed(request, exception)
 
     assert crawl([f"{web.url}/{name}" for name in "abc"], scheduler=Choosy()).texts == ["a"]
     assert sorted(calls) == ["done a", "failed b"]
@@ -62,12 +62,11 @@ def test_a_subclass_of_the_sqlite_scheduler_resumes(web):
     assert (crawl(starts, scheduler=Mine()).texts, web.targets().count("/a")) == (["b"], 1)
 
 
-@pytest.mark.parametrize("word", ["error", "exception"])
-def test_mark_failed_takes_the_error_by_either_name(word):
+def test_mark_failed_takes_the_error_by_name():
     scheduler = MemoryScheduler()
     scheduler.open()
     scheduler.enqueue(rn.Request("http://127.0.0.1:9/"))
-    scheduler.mark_failed(scheduler.dequeue(), **{word: ValueError("no")})
+    scheduler.mark_failed(scheduler.dequeue(), error=ValueError("no"))
     assert (scheduler.leased, scheduler.dequeue()) == ({}, None)
     scheduler.close()
 
