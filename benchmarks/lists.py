@@ -97,14 +97,14 @@ def score_repair(folder, row, verbose):
         web["/"] = renamed(page.response.text)
         proposal = Site(SITE).repair()
         if verbose:
-            print(*proposal.findings, sep="\n")
+            print(*proposal.diagnoses, sep="\n")
         proposal.write()
-        if not any(one.new for one in proposal.findings):
+        if not any(one.new for one in proposal.diagnoses):
             return "right" if rows() == before else "declined"
         after = rows()
     if after == before:
         return "right"
-    unsure = {one.name.rpartition(".")[2] for one in proposal.findings if not (one.new or one.is_harmless)}
+    unsure = {one.name.rpartition(".")[2] for one in proposal.diagnoses if not (one.new or one.is_harmless)}
     kept = [[{name: one[name] for name in one.keys() - unsure} for one in table] for table in (before, after)]
     return "declined" if kept[0] == kept[1] else "wrong"
 

@@ -15,11 +15,10 @@ from declarative.client.background import BackgroundCrawl
 from declarative.client.parsing import Parsed, Parser
 from declarative.client.saved import NOWHERE, read_saved
 from declarative.client.state import MemoryState
-from declarative.compiler import Compiled, compile_definition, spider_components
+from declarative.compiler import Compiled, compile_definition, secrets_of, spider_components
 from declarative.definition import Definition, Settings, load
 from declarative.folders import first_folder
 from declarative.middlewares.credentials import setting_secrets
-from declarative.middlewares.rendering import typed_passwords
 from declarative.spider.layers import Layers
 from declarative.spider.requests import Message
 from declarative.spider.route import Route
@@ -66,8 +65,7 @@ class Client:
         self._stack = ExitStack()
         self.close = finalize(self, self._stack.close)
         self.state = MemoryState({RUN: fresh_run_values()})
-        hidden = [*(definition.environment.values() if definition else ()), *setting_secrets(self._settings)]
-        self.secrets = Secrets([*hidden, *(typed_passwords(definition) if definition else ())])
+        self.secrets = Secrets(secrets_of(definition) if definition else setting_secrets(self._settings))
         self.preview = Preview()
 
     def __enter__(self) -> Self:

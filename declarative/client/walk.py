@@ -47,7 +47,8 @@ class Walk:
         self._wanted = wanted
         self._found: Counter[str] = Counter()
         self._seen: set[object] = set()
-        self._ways: dict[object, _Way] = {index: _Way(one.to, index) for index, one in enumerate(definition.start_urls)}
+        starts = enumerate(definition.start_urls)
+        self._ways: dict[object, _Way] = {index: _Way(start.to, index) for index, start in starts}
 
     def __iter__(self) -> Iterator[Parsed]:
         detours = 0

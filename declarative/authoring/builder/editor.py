@@ -12,7 +12,7 @@ from declarative.authoring.infer import regexes
 from declarative.authoring.infer.naming import unused
 from declarative.authoring.infer.region import Region
 from declarative.authoring.repair.apply import applied
-from declarative.authoring.repair.findings import Finding, each_keys
+from declarative.authoring.repair.diagnosis import Diagnosis, each_keys
 from declarative.definition import Definition, load
 from declarative.definition.model import Each, Field, KeyPath, Selection
 from declarative.definition.template import as_text
@@ -315,7 +315,7 @@ class Editor:
     def _reselect(self, old: Each | Field, new: Each | Field) -> None:
         before, after = _selection_keys(old), _selection_keys(new)
         if before != after:
-            change = Finding(at=old.selection.at, old=before, new=after, message="would do")
+            change = Diagnosis(at=old.selection.at, old=before, new=after, message="would do")
             self.text, (result,) = applied(self.text, [change], self._load)
             if not result.new:
                 raise UsageError(result.message)

@@ -35,7 +35,10 @@ class Snapshot:
 
     def __init__(self, response: Response, numbers: dict[Element, int], prefix: str, secrets: Secrets) -> None:
         self.assets: dict[str, str] = {}
-        self._response, self._numbers, self._prefix, self._mask = response, numbers, prefix, secrets.mask
+        self._response = response
+        self._numbers = numbers
+        self._prefix = prefix
+        self._mask = secrets.mask
         self._key = token_bytes(16)
 
     def html(self, script: str) -> str:
@@ -52,20 +55,26 @@ class Snapshot:
     def _markup(self) -> Iterator[str]:
         waiting: list[Element | str] = [self._response.html]
         while waiting:
-            if isinstance(node := waiting.pop(), str):
+            node = waiting.pop()
+            if isinstance(node, str):
                 yield node
             elif node.tag == "style":
-                css = self.css("".join(one for one in content(node) if isinstance(one, str)), self._response.base_url)
+                text = "".join(part for part in content(node) if isinstance(part, str))
+                css = self.css(text, self._response.base_url)
                 yield f'<style media="{escape(node.get("media", "all"))}">{css}</style>'
             elif str(node.tag).lower() not in _LEFT_OUT and (node.tag != "link" or "stylesheet" in node.get("rel", "")):
-                tag = _RENAMED.get(name := str(node.tag), name if _NAME.fullmatch(name) else "span")
+                name = str(node.tag)
+                tag = _RENAMED.get(name, name if _NAME.fullmatch(name) else "span")
                 written = "".join(f' {key}="{escape(value)}"' for key, value in self._attributes(node).items())
                 yield f'<{tag} data-rn="{self._numbers[node]}"{written}>'
-                waiting += [] if tag in _VOID else [f"</{tag}>"]
-                waiting += [escape(self._mask(one)) if isinstance(one, str) else one for one in reversed(content(node))]
+                if tag not in _VOID:
+                    waiting.append(f"</{tag}>")
+                for part in reversed(content(node)):
+                    waiting.append(escape(self._mask(part)) if isinstance(part, str) else part)
 
     def _attributes(self, element: Element) -> dict[str, str]:
-        base, href = self._response.base_url, element.get("href", element.get("xlink:href"))
+        base = self._response.base_url
+        href = element.get("href", element.get("xlink:href"))
         safe = ((name, value) for name, value in element.items() if _NAME.fullmatch(name))
         kept = {name: self._mask(value) for name, value in safe if not _ACTIVE.fullmatch(name)}
         if "style" in kept:
@@ -81,10 +90,13 @@ class Snapshot:
         return kept
 
     def _link(self, link: str, base: str) -> str:
-        if (link := link.strip()).startswith(("data:", "#")):
+        link = link.strip()
+        if link.startswith(("data:", "#")):
             return re.sub(r"""[\s"'()<]""", lambda found: f"%{ord(found[0]):02X}", re.sub(r"\\(\W)", r"\1", link))
         with suppress(urls.BadUrl):
-            if link and urls.is_http(url := urls.join(base, link)):
-                self.assets[id := blake2b(url.encode(), digest_size=9, key=self._key).hexdigest()] = url
+            url = urls.join(base, link)
+            if link and urls.is_http(url):
+                id = blake2b(url.encode(), digest_size=9, key=self._key).hexdigest()
+                self.assets[id] = url
                 return self._prefix + id
         return "data:,"

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 _NUMBER = re.compile(r"\d(?:[\d.,]*\d)?")
 _LOOSE = {"'": "['‘’]", '"': '["“”„]', "-": "[-–—−]", " ": r"\s+"}
-_MARKS_BEFORE = re.compile(r"\s?[^\w\s]+\s?\Z")
+_SIGNS_BEFORE = re.compile(r"\s?[^\w\s]+\s?\Z")
 _WORD_BEFORE = re.compile(r"[^\W\d]+[^\w]{0,4}\Z")
-_MARKS_AFTER = re.compile(r"\s?[^\w\s]+\s?")
+_SIGNS_AFTER = re.compile(r"\s?[^\w\s]+\s?")
 _WORD_AFTER = re.compile(r"[^\w]{0,4}[^\W\d]+")
 _NEAR = 60
 
@@ -50,9 +50,9 @@ def _lefts(before: str) -> Iterator[tuple[str, float]]:
     if word := _WORD_BEFORE.search(before[-_NEAR:]):
         # A word that is all there is, or has a colon, is more likely a label than another value.
         yield literal(word[0]), 0.1 if word[0] == before or ":" in word[0] else 0.7
-    if marks := _MARKS_BEFORE.search(before[-_NEAR:]):
-        yield literal(marks[0]), 0.3
-        yield ".*" + literal(marks[0]), 0.6
+    if signs := _SIGNS_BEFORE.search(before[-_NEAR:]):
+        yield literal(signs[0]), 0.3
+        yield ".*" + literal(signs[0]), 0.6
     if before[-1] == " ":
         yield ".* ", 1.2
         yield rf"^(?:\S+ ){{{before.count(' ')}}}" if before.count(" ") > 1 else r"^\S+ ", 1.3
@@ -65,8 +65,8 @@ def _rights(after: str) -> Iterator[tuple[str, float]]:
     yield "", 0.4
     if word := _WORD_AFTER.match(after):
         yield literal(word[0]), 0.2 if word[0] == after else 0.5
-    if marks := _MARKS_AFTER.match(after):
-        yield literal(marks[0]) + ("$" if marks[0] == after else ""), 0.3
+    if signs := _SIGNS_AFTER.match(after):
+        yield literal(signs[0]) + ("$" if signs[0] == after else ""), 0.3
     if after[0] == " ":
         yield r" \S+$", 1.2
 

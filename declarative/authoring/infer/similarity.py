@@ -32,10 +32,12 @@ def is_header_row(element: Element) -> bool:
     if len(rows) < 2 or rows[0] is not element:
         return False
 
-    def is_marked(row: Element) -> bool:
+    def is_header_row(row: Element) -> bool:
         return all(one.tag == "th" or one.find(".//b") is not None or not text_of(one) for one in row.iterchildren("*"))
 
-    if next(element.iterancestors("thead"), None) is not None or (is_marked(element) and not is_marked(rows[1])):
+    if next(element.iterancestors("thead"), None) is not None or (
+        is_header_row(element) and not is_header_row(rows[1])
+    ):
         return True
     has_digits = [bool(re.search(r"\d", text_of(row))) for row in rows]
     return len(rows) > 2 and not has_digits[0] and all(has_digits[1:])

@@ -63,23 +63,28 @@ def draft(
     else:
         pages, found = _surveyed(pages, source)
         lists = [
-            f"{counted(len(one.items), 'item')}, such as {shown(first_item(pages[0], one))}" for one in found.lists
+            f"{counted(len(listed.items), 'item')}, such as {shown(first_item(pages[0], listed))}"
+            for listed in found.lists
         ]
         page_types = [_suggested(pages, found, number, source)]
     if detail and len(page_types) == 1:
         more = with_details(page_types[0], pages[0], partial(source.open_link, pages[0]))
-        source.problems += [] if more else ["there is no detail page type, as no item's link led to more values"]
-        page_types = more or page_types
+        if more:
+            page_types = more
+        else:
+            source.problems.append("there is no detail page type, as no item's link led to more values")
     if keep_text and not examples:
-        page_types = [replace(one, fields=tuple(map(_as_text, one.fields))) for one in page_types]
+        page_types = [replace(page_type, fields=tuple(map(_as_text, page_type.fields))) for page_type in page_types]
     main = page_types[0]
     unsure = [*doubts(main, pages), *source.problems]
     first = pages[0].items(main.each) if main.each else pages[:1]
-    values = {one.name: next((as_text(got) for item in first if (got := item.read(one))), "") for one in main.fields}
-    values |= {one.name: ", ".join(one.values) for one in examples}
+    values = {
+        field.name: next((as_text(got) for item in first if (got := item.read(field))), "") for field in main.fields
+    }
+    values |= {example.name: ", ".join(example.values) for example in examples}
     # The other pages of a list are reached by its next link.
     responses = [page.response for page in (pages[:1] if main.next else pages)]
-    starts = [one.url if source.is_saved else first_hop(one.request).url for one in responses]
+    starts = [response.url if source.is_saved else first_hop(response.request).url for response in responses]
     text = definition_text(path, page_types, values if show_values else {}, unsure, starts, source.overrides)
     definition = load(path, text=text)
     items = _items(definition, pages)
@@ -95,7 +100,8 @@ def _as_text(field: Field) -> Field:
 def _surveyed(pages: Sequence[Outline], source: Source) -> tuple[Sequence[Outline], Survey]:
     found = survey(pages[0])
     if found.is_bare and (rendered := source.rendered(pages[0])):
-        again, before, after = survey(rendered[0]), pages[0], rendered[0]
+        before, after = pages[0], rendered[0]
+        again = survey(after)
         if not again.is_bare or after.length(after.root) > 1.5 * before.length(before.root):
             return rendered, again
     return pages, found
@@ -126,8 +132,10 @@ def _from_examples(
     except NotFound as error:
         if not pages[0].response.request.render and (rendered := source.rendered(pages[0])):
             return _from_examples(examples, rendered, source)
-        lines = [explain(one, pages[0]) for one in error.examples]
-        lines += ["the page behind the item's link was tried too"] * error.behind + source.problems
+        lines = [explain(example, pages[0]) for example in error.examples]
+        if error.behind:
+            lines.append("the page behind the item's link was tried too")
+        lines += source.problems
         message = "\n  ".join(["nothing was written, as not every example was found", *map(printable, lines)])
         raise RubberneckError(message) from None
 
@@ -135,14 +143,17 @@ def _from_examples(
 def _unmet(examples: Sequence[Example], page_type: PageType, pages: Sequence[Outline]) -> Iterator[str]:
     items = [item for page in pages for item in page.items(page_type.each)] if page_type.each else pages
     for example in examples:
-        fields = [one for one in page_type.fields if one.name == example.name]
-        for value in (*example.also, *example.unwanted) if fields else ():
-            other, is_wanted = example.of_another(value), value in example.also
+        fields = [field for field in page_type.fields if field.name == example.name]
+        corrections = (*example.also, *example.unwanted)
+        if corrections and not fields:
+            yield printable(f"{example.name}: --also and --not are for a value in the list's items, and this is not")
+            continue
+        for value in corrections:
+            other = example.of_another(value)
+            is_wanted = value in example.also
             if any(other.is_given(fields[0], item) for item in items) != is_wanted:
                 kept = f"{example.name}: no selector leaves out the item with {shown(other.values[0])}"
                 yield printable(explain(other, pages[0]) if is_wanted else kept)
-        if (example.also or example.unwanted) and not fields:
-            yield printable(f"{example.name}: --also and --not are for a value in the list's items, and this is not")
 
 
 def _items(definition: Definition, pages: Sequence[Outline]) -> list[dict[str, Any]]:

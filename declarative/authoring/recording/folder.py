@@ -104,7 +104,9 @@ def read_folder(folder: Path) -> tuple[RecordedRun, list[Recording]] | None:
         folder = set_aside(folder)
     if folder.is_symlink():
         raise StoreError(f"{folder} is a link; recordings must be in a folder of their own")
-    if not folder.is_dir() or not any(one.name == INDEX or PAGE_NAME.fullmatch(one.name) for one in folder.iterdir()):
+    if not folder.is_dir() or not any(
+        file.name == INDEX or PAGE_NAME.fullmatch(file.name) for file in folder.iterdir()
+    ):
         return None
     with _checking(folder / INDEX):
         index = _json(folder / INDEX)
@@ -165,7 +167,7 @@ def _texts(data: Any, key: str) -> dict[str, str]:
 
 
 def _objects(data: Any, key: str) -> list[dict[str, Any]]:
-    return [_entry({key: one}, key, dict) for one in _entry(data, key, list)]
+    return [_entry({key: inner}, key, dict) for inner in _entry(data, key, list)]
 
 
 def _recorded_run(index: dict[str, Any]) -> RecordedRun:

@@ -89,7 +89,7 @@ def record(definition: Definition, pages: int, vars: Mapping[str, str], override
         sites=sorted({masker.mask(origin) for origin in _unnamed_sites(definition, found)}),
     )
     entries = [_entry(number, parsed, definition, masker) for number, parsed in enumerate(found, 1)]
-    warnings = [client.secrets.mask(warning) for warning in _gaps(definition, found, walk.misses)]
+    warnings = [client.secrets.mask(warning) for warning in _shortfalls(definition, found, walk.misses)]
     warnings += _settle(site, run, entries, masker)
     write_folder(folder, run, entries)
     return Recorded(folder, [RecordedPage.of(entry.recording()) for entry in entries], warnings)
@@ -143,18 +143,18 @@ def _lost(page_type: PageType, before: list[dict[str, Any]], now: list[dict[str,
 def _never_filled(page_type: PageType, items: list[dict[str, Any]]) -> list[str]:
     """Files are not downloaded, so their fields are always null."""
     fields = [
-        one
-        for one in (*page_type.page_fields, *page_type.fields)
-        if one.type not in ("file", "image") and one.name not in page_type.expand
+        field
+        for field in (*page_type.page_fields, *page_type.fields)
+        if field.type not in ("file", "image") and field.name not in page_type.expand
     ]
-    return [one.name for one in fields if not (one.hidden or any(_is_filled(item, one.name) for item in items))]
+    return [field.name for field in fields if not (field.hidden or any(_is_filled(item, field.name) for item in items))]
 
 
 def _is_filled(item: Mapping[str, Any], name: str) -> bool:
     return item.get(name) not in (None, [])
 
 
-def _gaps(definition: Definition, found: list[Parsed], misses: list[Miss]) -> Iterator[str]:
+def _shortfalls(definition: Definition, found: list[Parsed], misses: list[Miss]) -> Iterator[str]:
     yield from (f"Left out {explained(miss.url, miss.error)}" for miss in misses)
     for name, page_type in definition.pages.items():
         own = [parsed for parsed in found if parsed.page_type is page_type]

@@ -11,7 +11,7 @@ from declarative.authoring.infer.lists.finder import repeats
 from declarative.authoring.infer.lists.outline import Outline
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.steps import words
-from declarative.authoring.repair.findings import Finding, each_keys
+from declarative.authoring.repair.diagnosis import Diagnosis, each_keys
 from declarative.authoring.repair.lists import Values
 from declarative.authoring.repair.targets import FieldTarget, Target, key_of
 from declarative.definition.diagnostics import shown
@@ -23,7 +23,7 @@ _LISTS = 3
 _LEAST_FIT = 0.6
 
 
-def guessed(each: Each, targets: Mapping[str, Target], region: Region, pool: Sequence[Values]) -> list[Finding]:
+def guessed(each: Each, targets: Mapping[str, Target], region: Region, pool: Sequence[Values]) -> list[Diagnosis]:
     """Nothing, unless one list has a likely column for each value that the known items had."""
     if region.node is not None or not region.is_markup or each.table:
         return []
@@ -33,12 +33,12 @@ def guessed(each: Each, targets: Mapping[str, Target], region: Region, pool: Seq
         items = [item for item in region.items(way) if item.texts]
         if known and len(items) > 1 and (chosen := _columns(targets, known, sample(items))):
             message = f"is a guess: the known items are gone, but it finds {counted(len(items), 'item')} like them"
-            first = Finding(
+            first = Diagnosis(
                 at=each.selection.at, old=each_keys(each), new=each_keys(way), message=message, is_guess=True
             )
             found = [first] if way is not each else []
             return found + [
-                _finding(targets[name], selection, items, first if found else None)
+                _diagnosis(targets[name], selection, items, first if found else None)
                 for name, selection in chosen.items()
                 if selection is not targets[name].selection
             ]
@@ -98,9 +98,9 @@ def _hint(target: Target, column: Field | None) -> float:
     )
 
 
-def _finding(target: Target, selection: Selection, items: Sequence[Region], each: Finding | None) -> Finding:
+def _diagnosis(target: Target, selection: Selection, items: Sequence[Region], each: Diagnosis | None) -> Diagnosis:
     value = next(key_of(found) for item in items if (found := target.read(item, selection)) is not None)
-    return Finding(
+    return Diagnosis(
         at=target.selection.at,
         old=keys_of(target.selection),
         new=keys_of(selection),

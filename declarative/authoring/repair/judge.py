@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from declarative.authoring.infer.candidates import Candidate
 from declarative.authoring.infer.region import Region
-from declarative.authoring.repair.findings import Finding
+from declarative.authoring.repair.diagnosis import Diagnosis
 from declarative.authoring.repair.targets import Score, Target, key_of
 from declarative.definition.model import Selection
 from declarative.definition.yaml.selections import keys_of, shortest
@@ -40,14 +40,14 @@ class _Option(NamedTuple):
     origin: Element | None
 
 
-def judge(target: Target, samples: Sequence[Sample], unknown: Sequence[Region] = ()) -> Finding | None:
+def judge(target: Target, samples: Sequence[Sample], unknown: Sequence[Region] = ()) -> Diagnosis | None:
     """None if it works. `unknown` are today's items that were not there before."""
     old = _score(target, target.selection, samples)
     if not old.missing and (not old.known or old.hits * 2 > old.known):
         return None
-    finding = Finding(at=target.selection.at, old=keys_of(target.selection), message="")
+    diagnosis = Diagnosis(at=target.selection.at, old=keys_of(target.selection), message="")
     if not old.known:
-        return replace(finding, message="the known values are now shown as the prices before a sale")
+        return replace(diagnosis, message="the known values are now shown as the prices before a sale")
     options = sorted(_options(target, samples, unknown, old), key=_rank)
     if options and options[0].score.wrong and (selection := target.fitted(dict(samples))):
         cost = _oddness(target, selection, samples, unknown)
@@ -56,15 +56,15 @@ def judge(target: Target, samples: Sequence[Sample], unknown: Sequence[Region] =
     if best and best.score.hits > old.hits:
         if not (doubt := _doubt(target, samples, best) or _rival(target, samples, unknown, options)):
             return replace(
-                finding, new=keys_of(best.selection), selection=best.selection, message=_finds(target, best.score)
+                diagnosis, new=keys_of(best.selection), selection=best.selection, message=_finds(target, best.score)
             )
         if old.hits * 2 <= old.known and (old.missing or best.score.hits * 2 >= old.known):
-            return replace(finding, message=f"it {_finds(target, old)}, and {doubt}")
+            return replace(diagnosis, message=f"it {_finds(target, old)}, and {doubt}")
     if old.hits * 2 > old.known:
         return None
     if _gives_the_like(target, samples):
-        return replace(finding, message=f"its {target.noun}s have changed, but it seems to work", is_harmless=True)
-    return replace(finding, message=f"it {_finds(target, old)}, and no selector finds more on today's pages")
+        return replace(diagnosis, message=f"its {target.noun}s have changed, but it seems to work", is_harmless=True)
+    return replace(diagnosis, message=f"it {_finds(target, old)}, and no selector finds more on today's pages")
 
 
 def _rank(option: _Option) -> tuple[float, float]:

@@ -10,7 +10,7 @@ from declarative.authoring.infer.lists.each import each_candidates, each_for
 from declarative.authoring.infer.lists.outline import Outline, name_of
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.steps import GENERATED_COST
-from declarative.authoring.repair.findings import Finding, each_keys
+from declarative.authoring.repair.diagnosis import Diagnosis, each_keys
 from declarative.authoring.repair.targets import Target, key_of
 from declarative.definition.model import Each
 from declarative.definition.yaml.selections import shortest
@@ -19,7 +19,7 @@ from declarative.runs.wording.numbers import counted
 from rubberneck.web.tree.elements import Element
 
 Values = Mapping[str, Any]
-# A field's name and one of its values.
+# A field's name and one of its values, which is a clue to the item that had it.
 FieldValue = tuple[str, str]
 
 _ANCHORS = 6
@@ -56,17 +56,20 @@ class ItemMatcher:
     def __init__(self, samples: Sequence[ListSample], targets: Mapping[str, Target], pool: Sequence[Values]) -> None:
         self._samples = samples
         self._targets = targets
-        self._pool = list({key_of([*self._marks(item)]): item for item in pool}.values())
+        self._pool = list({key_of([*self._clues(item)]): item for item in pool}.values())
         self._owners: dict[FieldValue, list[int]] = defaultdict(list)
         for number, item in enumerate(self._pool):
-            for mark in self._marks(item):
-                self._owners[mark].append(number)
-        self._wholes = [sum(map(self._weight, self._marks(item))) for item in self._pool]
-        self._marked = {sample.region: self._marks_on(sample.region) for sample in samples}
-        self._outlines = {one: Outline(one.response, one.page, one.node, is_markup=one.is_markup) for one, _ in samples}
+            for clue in self._clues(item):
+                self._owners[clue].append(number)
+        self._wholes = [sum(map(self._weight, self._clues(item))) for item in self._pool]
+        self._located = {sample.region: self._clues_on(sample.region) for sample in samples}
+        self._outlines = {
+            region: Outline(region.response, region.page, region.node, is_markup=region.is_markup)
+            for region, _ in samples
+        }
         self._is_choosy = False
 
-    def repaired(self, each: Each) -> tuple[Finding | None, Pairing]:
+    def repaired(self, each: Each) -> tuple[Diagnosis | None, Pairing]:
         """What there is to say about `each`, and the items that it or its replacement gives."""
         self._is_choosy = ":not(" in "".join(each.selection.css)
         old = self._pairing(each, read_fields=True)
@@ -75,49 +78,51 @@ class ItemMatcher:
         best, _, way = min(options, key=_rank, default=(old, 0, each))
         is_better = best.score > max(old.score, 0) * 1.15
         if is_better and (best.junk or self._lost(best)):
-            options += [(self._pairing(one), cost, one) for one, cost in self._narrowed(way, options)]
+            options += [(self._pairing(narrow), cost, narrow) for narrow, cost in self._narrowed(way, options)]
             best, _, way = min(options, key=_rank)
-        finding = Finding(at=each.selection.at, old=each_keys(each), message="")
+        diagnosis = Diagnosis(at=each.selection.at, old=each_keys(each), message="")
         count = min(len(best.pairs), known)
         finds = f"finds {count:,} of {counted(known, 'known item')}"
         if is_better and count >= min(3, known / 2) and count >= known * 0.2:
             if not (best.junk or self._lost(best)):
-                return replace(finding, new=each_keys(way), message=finds), best
+                return replace(diagnosis, new=each_keys(way), message=finds), best
             fault = "also rows of another kind" if best.junk else "misses others that are on the page"
             return replace(
-                finding, message=f"the best selector, {inline(shortest(each_keys(way)))}, {finds}, but {fault}"
+                diagnosis, message=f"the best selector, {inline(shortest(each_keys(way)))}, {finds}, but {fault}"
             ), old
         if old.pairs or not known:
             return None, old
         old.has_turned_over = True
         if any(self._gives_values(item) for item in old.unknown):
             message = "none of the known items is on today's pages, so its fields could not be checked"
-            return replace(finding, message=message, is_harmless=True), old
+            return replace(diagnosis, message=message, is_harmless=True), old
         better = f"the best selector {finds}, which is too few to be sure" if count else "none is on today's pages"
-        return replace(finding, message=f"it finds none of {counted(known, 'known item')}, and {better}"), old
+        return replace(diagnosis, message=f"it finds none of {counted(known, 'known item')}, and {better}"), old
 
     def _distinct(self, ways: Mapping[Each, float]) -> Iterable[tuple[Each, float]]:
         """Of those that match the same elements, the cheapest."""
         found: dict[object, tuple[Each, float]] = {}
         for way, cost in sorted(ways.items(), key=lambda option: option[1]):
-            matches = tuple(one for region, _ in self._samples for one in region.select(way.selection))
+            matches = tuple(match for region, _ in self._samples for match in region.select(way.selection))
             found.setdefault((matches, way.siblings, way.table), (way, cost))
         return found.values()
 
     def _lost(self, pairing: Pairing) -> bool:
         """Whether a page's known item is still there in full, and is not among the pairs."""
-        paired = {key_of([*self._marks(item)]) for _, item in pairing.pairs}
+        paired = {key_of([*self._clues(item)]) for _, item in pairing.pairs}
         for region, items in self._samples:
-            page, marked = self._outlines[region], self._marked[region]
-            shown = {mark for one, marks in marked.items() if page.aside(one) is None for mark in marks}
-            for marks in map(self._marks, items):
-                if marks.keys() <= shown and key_of([*marks]) not in paired and 1.0 in map(self._weight, marks):
+            page, located = self._outlines[region], self._located[region]
+            shown = {clue for element, clues in located.items() if page.aside(element) is None for clue in clues}
+            for clues in map(self._clues, items):
+                if clues.keys() <= shown and key_of([*clues]) not in paired and 1.0 in map(self._weight, clues):
                     return True
         return False
 
     def _narrowed(self, each: Each, options: Sequence[_Option]) -> Iterator[tuple[Each, float]]:
         """For just the items that the best few give, without those that are of another kind."""
-        for region, _ in self._samples[:2] if not each.table else ():
+        if each.table:
+            return
+        for region, _ in self._samples[:2]:
             wanted: dict[Element, None] = {}
             held: set[int] = set()
             for pairing, _, way in sorted(options, key=_rank):
@@ -135,37 +140,44 @@ class ItemMatcher:
     def _gives_values(self, item: Region) -> bool:
         return all(target.read(item, target.selection) is not None for target in self._targets.values())
 
-    def _marks(self, item: Values) -> dict[FieldValue, None]:
+    def _clues(self, item: Values) -> dict[FieldValue, None]:
         found = ((name, piece) for name, target in self._targets.items() for piece in target.pieces(item.get(name)))
         return {(name, key_of(piece)): None for name, piece in found}
 
-    def _weight(self, mark: FieldValue) -> float:
+    def _weight(self, clue: FieldValue) -> float:
         """A long text that only one item has tells that item; a number may be another's by now."""
-        is_text = len(mark[1]) > 3 and any(map(str.isalpha, mark[1]))
-        return (1.0 if is_text else 0.5) / len(self._owners[mark])
+        is_text = len(clue[1]) > 3 and any(map(str.isalpha, clue[1]))
+        return (1.0 if is_text else 0.5) / len(self._owners[clue])
 
-    def _marks_on(self, region: Region) -> dict[Element, set[FieldValue]]:
-        marked: dict[Element, set[FieldValue]] = defaultdict(set)
+    def _clues_on(self, region: Region) -> dict[Element, set[FieldValue]]:
+        located: dict[Element, set[FieldValue]] = defaultdict(set)
         own = next(sample.items for sample in self._samples if sample.region is region)
         for name, target in self._targets.items():
             for key, locations in target.index(region).items():
-                for location in locations if (name, key) in self._owners else ():
-                    marked[location.element].add((name, key))
+                if (name, key) not in self._owners:
+                    continue
+                for location in locations:
+                    located[location.element].add((name, key))
             # A text may have gained some words around it.
             for value in (item.get(name) for item in own[:100]):
                 if isinstance(value, str) and value not in target.index(region) and (name, value) in self._owners:
                     for location in target.locations(region, value):
-                        marked[location.element].add((name, value))
-        return marked
+                        located[location.element].add((name, value))
+        return located
 
     def _candidates(self, old: Each) -> dict[Each, float]:
         ways: dict[Each, float] = {}
-        for region, marked in islice(((region, marked) for region, marked in self._marked.items() if marked), 2):
-            inner = [one for one in marked if not any(marked[one] <= marked.get(child, set()) for child in one)]
-            telling = sorted(inner, key=lambda one: -max(map(self._weight, marked[one])))
+        for region, located in islice(((region, located) for region, located in self._located.items() if located), 2):
+            inner = [
+                holder
+                for holder in located
+                if not any(located[holder] <= located.get(child, set()) for child in holder)
+            ]
+            telling = sorted(inner, key=lambda holder: -max(map(self._weight, located[holder])))
             # Some from the start, which are all of one item's, and some from further on, past any menu.
             anchors = [*inner[:3], *telling[: len(telling) // 2 + 1 : len(telling) // (2 * _ANCHORS) + 1]]
-            for element in dict.fromkeys(one for anchor in anchors for one in islice(region.ancestry(anchor), _LEVELS)):
+            around = (outer for anchor in anchors for outer in islice(region.ancestry(anchor), _LEVELS))
+            for element in dict.fromkeys(around):
                 ways |= self._candidates_for(region, element, old)
         return ways
 
@@ -173,7 +185,7 @@ class ItemMatcher:
         # An item is the whole card, and not just the part of it that has the values.
         part = 0.0 if element.tag in ("article", "li", "tr") else 0.3 if len(element) > 1 else 1.0
         ways = list(each_candidates(region, element))
-        ways = ways[:_CANDIDATES] + [one for one in ways[_CANDIDATES:] if one[1] >= GENERATED_COST][:3]
+        ways = ways[:_CANDIDATES] + [(way, cost) for way, cost in ways[_CANDIDATES:] if cost >= GENERATED_COST][:3]
         for way, cost in ways:
             yield way, cost + part
             if old.table and element.tag == "table":
@@ -186,10 +198,12 @@ class ItemMatcher:
         for region, _ in self._samples:
             items = region.items(each)
             members = _members(region, each, items)
-            held = [self._held(region, one) for one in members]
-            pairing.heads |= {item: one[0] for item, one in zip(items, members, strict=True) if one}
-            for item, marks in zip(items, held, strict=True) if read_fields else ():
-                marks.update(self._marks({name: one.read(item, one.selection) for name, one in self._targets.items()}))
+            held = [self._held(region, elements) for elements in members]
+            pairing.heads |= {item: elements[0] for item, elements in zip(items, members, strict=True) if elements}
+            if read_fields:
+                for item, clues in zip(items, held, strict=True):
+                    values = {name: target.read(item, target.selection) for name, target in self._targets.items()}
+                    clues.update(self._clues(values))
             paired: dict[int, int] = {}
             taken: set[int] = set()
             for score, index, number in sorted(self._matches(held), key=lambda match: -match[0]):
@@ -209,14 +223,14 @@ class ItemMatcher:
     def _junk(
         self, region: Region, paired: Sequence[Region], unknown: Sequence[Region], heads: Mapping[Region, Element]
     ) -> list[Region]:
-        """A new item is built and marked like the known ones, and stands among them."""
+        """A new item is built and classed like the known ones, and stands among them."""
         unknown = [item for item in unknown if item in heads and (item.texts or item.root.find(".//a") is not None)]
         if not unknown:
             return []
         page, known = self._outlines[region], [heads[item] for item in paired]
-        among = {one for head in known[:: len(known) // 2 + 1] for one in page.peers(head)}
-        places = {_place(one) for one in known}
-        classes = [set(one.get("class", "").split()) for one in known]
+        among = {peer for head in known[:: len(known) // 2 + 1] for peer in page.peers(head)}
+        places = {_place(head) for head in known}
+        classes = [set(head.get("class", "").split()) for head in known]
         shared, usual = set.intersection(*classes), set.union(*classes)
         # With many known items, a class that they all have is the list's; with few, it may be `odd`.
         shared = shared if len(known) > 2 else set()
@@ -224,26 +238,26 @@ class ItemMatcher:
         def is_junk(item: Region) -> bool:
             head = heads[item]
             own = set(head.get("class", "").split())
-            is_marked_alike = shared <= own and (own <= usual or not self._is_choosy)
-            return not (is_marked_alike and head in among and _place(head) in places)
+            has_same_classes = shared <= own and (own <= usual or not self._is_choosy)
+            return not (has_same_classes and head in among and _place(head) in places)
 
         return list(filter(is_junk, unknown))
 
     def _held(self, region: Region, members: list[Element]) -> set[FieldValue]:
-        marked = self._marked[region]
-        return {mark for member in members for one in member.iter() for mark in marked.get(one, ())}
+        located = self._located[region]
+        return {clue for member in members for inner in member.iter() for clue in located.get(inner, ())}
 
     def _matches(self, held: list[set[FieldValue]]) -> Iterator[tuple[float, int, int]]:
-        for index, marks in enumerate(held):
+        for index, clues in enumerate(held):
             scores: dict[int, float] = defaultdict(float)
-            for mark in marks:
-                if len(owners := self._owners.get(mark, ())) < 200:
+            for clue in clues:
+                if len(owners := self._owners.get(clue, ())) < 200:
                     for number in owners:
-                        scores[number] += self._weight(mark)
+                        scores[number] += self._weight(clue)
             for number, score in scores.items():
                 if score >= min(0.75, 0.6 * self._wholes[number]):
                     # Every field counts, also one whose value many items share.
-                    names = {name for name, _ in marks & self._marks(self._pool[number]).keys()}
+                    names = {name for name, _ in clues & self._clues(self._pool[number]).keys()}
                     yield len(names) + score / 100, index, number
 
 
@@ -251,12 +265,12 @@ def _members(region: Region, each: Each, items: Sequence[Region]) -> list[list[E
     """The page's own elements in each item. A run of siblings is made of copies."""
     if not each.siblings:
         return [[item.root] if item.is_markup else [] for item in items]
-    heads = [one for one in region.select(each.selection) if isinstance(one, Element)]
+    heads = [match for match in region.select(each.selection) if isinstance(match, Element)]
     return [[head, *islice(head.itersiblings(), len(item.root) - 1)] for head, item in zip(heads, items, strict=True)]
 
 
 def _place(element: Element) -> tuple[tuple[object, str], ...]:
-    return tuple((one.tag, name_of(one)) for one in islice(element.iterancestors(), 3))
+    return tuple((outer.tag, name_of(outer)) for outer in islice(element.iterancestors(), 3))
 
 
 def _rank(option: _Option) -> tuple[float, float]:

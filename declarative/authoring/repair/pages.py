@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from declarative.authoring.infer.region import Region
-from declarative.authoring.repair.findings import Finding
+from declarative.authoring.repair.diagnosis import Diagnosis
 from declarative.authoring.repair.guess import guessed
 from declarative.authoring.repair.judge import Sample, judge
 from declarative.authoring.repair.known import DETAIL, KnownLink, KnownPage
@@ -37,7 +37,7 @@ class PageTypeCheck:
         self._known = known
         self._visits = {page.region.response: page.visit for page in pages}
 
-    def findings(self) -> Iterator[Finding]:
+    def diagnoses(self) -> Iterator[Diagnosis]:
         page_type = self._type
         firsts = [(page.region, page.known.items[0]) for page in self._pages if page.known.items]
         yield from self._fields(page_type.page_fields, firsts)
@@ -59,24 +59,24 @@ class PageTypeCheck:
         detail: LinkRule | None,
         samples: Sequence[ListSample],
         pool: Sequence[Values],
-    ) -> Iterator[Finding]:
+    ) -> Iterator[Diagnosis]:
         targets: dict[str, Target] = {one.name: FieldTarget(one) for one in fields if _selects(one) and not one.fields}
         if detail and _is_plain(detail):
             targets[DETAIL] = DetailTarget("detail", detail, self._visits)
         if each.table and not fields:
             columns = {name for item in pool for name in item if name != DETAIL}
             targets |= {name: FieldTarget(Field(name=name, selection=Selection())) for name in columns}
-        finding, pairing = ItemMatcher(samples, targets, pool).repaired(each)
-        if finding and finding.new and not (fields or detail or "table" in finding.new):
-            finding = replace(finding, new={}, message="the items are no longer in a table, so they need fields")
+        diagnosis, pairing = ItemMatcher(samples, targets, pool).repaired(each)
+        if diagnosis and diagnosis.new and not (fields or detail or "table" in diagnosis.new):
+            diagnosis = replace(diagnosis, new={}, message="the items are no longer in a table, so they need fields")
         pairs, unknown = pairing.pairs[:: len(pairing.pairs) // _MOST_ITEMS + 1], pairing.unknown[:_MOST_ITEMS]
-        is_lost = pairing.has_turned_over and finding and not finding.is_harmless
+        is_lost = pairing.has_turned_over and diagnosis and not diagnosis.is_harmless
         if is_lost and (guesses := guessed(each, targets, samples[0].region, pool)):
             yield from guesses
             return
-        found = [finding] if finding else []
+        found = [diagnosis] if diagnosis else []
         for inner in self._fields(fields, pairs, unknown, detail):
-            found.append(replace(inner, needs=inner.needs or finding.at) if finding and finding.new else inner)
+            found.append(replace(inner, needs=inner.needs or diagnosis.at) if diagnosis and diagnosis.new else inner)
         if any(one.new for one in found) and (row := _odd_row(targets, found, unknown, pool)):
             doubt = f"but then the list would have a row that is unlike the known ones: {shown(row)}"
             found = [one.withdrawn(doubt) if one.new else one for one in found]
@@ -84,7 +84,7 @@ class PageTypeCheck:
 
     def _fields(
         self, fields: Sequence[Field], pairs: Pairs, unknown: Sequence[Region] = (), detail: LinkRule | None = None
-    ) -> Iterator[Finding]:
+    ) -> Iterator[Diagnosis]:
         # A template may use the item's other values, which its own rules may not find today.
         pairs = [(region.at(region.node, {**(region.values or {}), **item}), item) for region, item in pairs]
         for one in filter(_selects, fields if pairs else ()):
@@ -101,7 +101,7 @@ class PageTypeCheck:
             samples = [Sample(region, item.get(DETAIL)) for region, item in pairs]
             yield from filter(None, [judge(DetailTarget("detail", detail, self._visits), samples, unknown)])
 
-    def _nested(self, outer: Field, pairs: Pairs) -> Iterator[Finding]:
+    def _nested(self, outer: Field, pairs: Pairs) -> Iterator[Diagnosis]:
         samples = []
         for region, item in pairs:
             value = item.get(outer.name)
@@ -113,7 +113,7 @@ class PageTypeCheck:
             pool = [one for sample in samples for one in sample.items]
             yield from self._list(Each(selection=outer.selection), outer.fields, None, samples, pool)
 
-    def _follow(self, rule: LinkRule, number: int) -> Iterator[Finding]:
+    def _follow(self, rule: LinkRule, number: int) -> Iterator[Diagnosis]:
         def own(page: KnownPage) -> list[KnownLink]:
             links = (one for one in page.followed if one.to == rule.to and one.number in (0, number))
             return [one for one in links if passes(rule, one.key)]
@@ -141,7 +141,7 @@ class PageTypeCheck:
         elif self._finds_nothing(rule, [region for region, known in links.items() if known]):
             yield _left(rule.at, "it finds nothing, and repair does not look for forms")
 
-    def _next(self, paging: Next) -> Iterator[Finding]:
+    def _next(self, paging: Next) -> Iterator[Diagnosis]:
         rule, going_on = paging.rule, [page.region for page in self._pages if page.known.next]
         if _is_plain(rule) and not paging.param:
             samples = [Sample(page.region, page.known.next) for page in self._pages]
@@ -158,15 +158,17 @@ class PageTypeCheck:
 
 
 def _odd_row(
-    targets: Mapping[str, Target], findings: Sequence[Finding], unknown: Sequence[Region], pool: Sequence[Values]
+    targets: Mapping[str, Target], diagnoses: Sequence[Diagnosis], unknown: Sequence[Region], pool: Sequence[Values]
 ) -> str | None:
     """The text of a new item whose values, once these repairs are made, would be unlike the known ones."""
-    changed = {one.at: one for one in findings if not one.is_harmless}
+    changed = {one.at: one for one in diagnoses if not one.is_harmless}
     checks = []
     for name, target in targets.items():
-        finding = changed.get(target.selection.at)
+        diagnosis = changed.get(target.selection.at)
         known = [target.expected(item.get(name)) for item in pool]
-        if (selection := finding.selection if finding else target.selection) and any(one is not None for one in known):
+        if (selection := diagnosis.selection if diagnosis else target.selection) and any(
+            one is not None for one in known
+        ):
             checks.append((target, selection, known))
     for item in (one for one in unknown if one.is_markup):
         row = [(target, target.read(item, selection), known) for target, selection, known in checks]
@@ -175,8 +177,8 @@ def _odd_row(
     return None
 
 
-def _left(at: KeyPath, message: str) -> Finding:
-    return Finding(at=at, old={}, message=message)
+def _left(at: KeyPath, message: str) -> Diagnosis:
+    return Diagnosis(at=at, old={}, message=message)
 
 
 def _reads_the_page(selection: Selection) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from declarative.authoring.infer.region import Region
 from declarative.authoring.repair.apply import Loader, applied
-from declarative.authoring.repair.findings import Finding
+from declarative.authoring.repair.diagnosis import Diagnosis
 from declarative.authoring.repair.known import KnownPage, at_todays_address, link_key, read_known
 from declarative.authoring.repair.pages import FetchedPage, PageTypeCheck
 from declarative.client.client import Client, explained
@@ -31,21 +31,21 @@ class Proposal:
     text: str
     source: str
     pages: int
-    findings: list[Finding]
+    diagnoses: list[Diagnosis]
     unchecked: list[str]
 
     @property
-    def repairs(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.new]
+    def repairs(self) -> list[Diagnosis]:
+        return [diagnosis for diagnosis in self.diagnoses if diagnosis.new]
 
     @property
-    def unsure(self) -> list[Finding]:
+    def unsure(self) -> list[Diagnosis]:
         """The selectors that seem broken, and stay as they are."""
-        return [finding for finding in self.findings if not (finding.new or finding.is_harmless)]
+        return [diagnosis for diagnosis in self.diagnoses if not (diagnosis.new or diagnosis.is_harmless)]
 
     @property
-    def harmless(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.is_harmless]
+    def harmless(self) -> list[Diagnosis]:
+        return [diagnosis for diagnosis in self.diagnoses if diagnosis.is_harmless]
 
     def diff(self) -> list[str]:
         before, name = _decoded(self.data), str(self.path)
@@ -70,7 +70,7 @@ def propose(definition: Definition, load: Loader, *, guess: bool = False) -> Pro
     """
     data = definition.path.read_bytes()
     known = read_known(definition)
-    findings: list[Finding] = []
+    diagnoses: list[Diagnosis] = []
     unchecked = []
     count = 0
     with Client(definition) as client:
@@ -79,14 +79,16 @@ def propose(definition: Definition, load: Loader, *, guess: bool = False) -> Pro
         for name, page_type in definition.pages.items():
             answers = list(_fetch(client, _spread(known.pages[name]), starts))
             if pages := [answer for answer in answers if isinstance(answer, FetchedPage)]:
-                findings += PageTypeCheck(page_type, pages, known.pages[name]).findings()
+                diagnoses += PageTypeCheck(page_type, pages, known.pages[name]).diagnoses()
                 count += len(pages)
             elif answers:
                 unchecked.append(f"{name}: none of its known pages can be read today; {answers[0]}")
     if not guess:
-        findings = [finding.withdrawn("but it needs --guess") if finding.is_guess else finding for finding in findings]
-    text, findings = applied(_decoded(data), findings, load)
-    return Proposal(definition.path, data, text, known.source, count, findings, unchecked)
+        diagnoses = [
+            diagnosis.withdrawn("but it needs --guess") if diagnosis.is_guess else diagnosis for diagnosis in diagnoses
+        ]
+    text, diagnoses = applied(_decoded(data), diagnoses, load)
+    return Proposal(definition.path, data, text, known.source, count, diagnoses, unchecked)
 
 
 def _spread(pages: Sequence[KnownPage]) -> list[KnownPage]:

@@ -4,7 +4,7 @@ from textwrap import dedent, indent
 import pytest
 
 from declarative.authoring.repair.apply import applied
-from declarative.authoring.repair.findings import Finding
+from declarative.authoring.repair.diagnosis import Diagnosis
 from declarative.definition import load
 from declarative.definition.yaml.selections import keys_of
 
@@ -46,6 +46,6 @@ def test_only_the_selector_changes(before, new, after, line_end):
         return load("site.yaml", text=text)
 
     (old,) = (one.selection for one in loaded(whole(before)).pages["p"].fields if one.name == "a")
-    text, (finding,) = applied(whole(before), [Finding(at=old.at, old=keys_of(old), new=new, message="")], loaded)
+    text, (diagnosis,) = applied(whole(before), [Diagnosis(at=old.at, old=keys_of(old), new=new, message="")], loaded)
     assert text == whole(after or before)
-    assert bool(finding.new) == bool(after)
+    assert bool(diagnosis.new) == bool(after)

@@ -60,10 +60,10 @@ class Shop:
             self.web["/"] = page
         self.proposal = LoadedSite(SITE).repair(guess=guess)
         self.proposal.write()
-        findings = self.proposal.findings
-        self.said = "\n".join(map(str, findings))
-        return [one.name for one in findings if one.new], [
-            one.name for one in findings if not (one.new or one.is_harmless)
+        diagnoses = self.proposal.diagnoses
+        self.said = "\n".join(map(str, diagnoses))
+        return [one.name for one in diagnoses if one.new], [
+            one.name for one in diagnoses if not (one.new or one.is_harmless)
         ]
 
     def mended(self, page=None):

@@ -9,7 +9,7 @@ from declarative.authoring.infer.examples.listing import Listing, lists_around, 
 from declarative.authoring.infer.fit import fitted, value_at
 from declarative.authoring.infer.lists.cells import Cells, columns_of, firsts
 from declarative.authoring.infer.lists.columns import todays_prices
-from declarative.authoring.infer.lists.each import each_for, marks
+from declarative.authoring.infer.lists.each import each_for, traits
 from declarative.authoring.infer.lists.outline import HEADINGS, Outline, name_of
 from declarative.authoring.infer.locations import Location
 from declarative.authoring.infer.region import Region
@@ -99,7 +99,7 @@ def _counterparts(source: Location, own: Region, items: Sequence[Region]) -> Cel
 
 
 def _without(listing: Listing, example: Example, page: Outline, own: Element) -> Listing:
-    """Less the item whose field has this value, and those that have the mark that best sets it apart."""
+    """Less the item whose field has this value, and those that have the trait that best sets it apart."""
     field = listing.fields[example.name]
     elements = page.select(listing.each.selection)
     regions = page.items(listing.each)
@@ -108,16 +108,16 @@ def _without(listing: Listing, example: Example, page: Outline, own: Element) ->
     ]
     if not unwanted:
         return listing
-    found = {one: marks(one) for one in elements}
-    counts = Counter(mark for one in found.values() for mark in one)
+    found = {one: traits(one) for one in elements}
+    counts = Counter(trait for one in found.values() for trait in one)
     rare = {
-        mark: cost
-        for mark, cost in found[unwanted[0]].items()
-        if mark not in found[own] and counts[mark] <= len(elements) / 2
+        trait: cost
+        for trait, cost in found[unwanted[0]].items()
+        if trait not in found[own] and counts[trait] <= len(elements) / 2
     }
     apart = [one for one in elements if page.aside(one) is page.aside(unwanted[0]) is not page.aside(own)]
-    if mark := min(rare, key=rare.__getitem__, default=None):
-        apart += [one for one in elements if mark in found[one]]
+    if trait := min(rare, key=rare.__getitem__, default=None):
+        apart += [one for one in elements if trait in found[one]]
     listing = _with_items(listing, page, [own, *(one for one in elements if one not in (*unwanted, *apart))])
     if any(example.is_given(field, item) for item in listing.items[1:]):
         test = f":not(:contains({css_string(example.values[0])}))"

@@ -132,8 +132,8 @@ def _is_within_a_sentence(part: _Elements, texts: Sequence[str], count: int) -> 
     element = next(iter(part.values()))
     if element.tag in BLOCKS or _mostly(is_price(one) or is_date(one) or one.endswith((":", "：")) for one in texts):
         return False
-    is_marked = element.tag in ("em", "mark") or "highlight" in element.get("class", "")
-    return is_marked or (len(part) < count * 0.7 and not element.get("class"))
+    is_highlighted = element.tag in ("em", "mark") or "highlight" in element.get("class", "")
+    return is_highlighted or (len(part) < count * 0.7 and not element.get("class"))
 
 
 def _is_a_wrapper(column: _Elements, inner: _Elements) -> bool:

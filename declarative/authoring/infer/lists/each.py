@@ -72,7 +72,7 @@ def _each_for(region: Region, items: Sequence[Element], siblings: bool) -> tuple
     return (each, total + 1.0 * siblings + 6 * len(wanted) / len(items)) if parts else None
 
 
-def marks(element: Element) -> dict[str, float]:
+def traits(element: Element) -> dict[str, float]:
     """Tests in CSS that it passes, each with its cost. One of them may set it apart from its neighbours."""
     tag = tag_of(element)
     own = [*steps(element), *generated_steps(element)]
@@ -114,20 +114,20 @@ def _nearest(region: Region, left: list[Element], items: set[Element]) -> tuple[
 
 def _tests(items: Collection[Element], extra: Collection[Element]) -> dict[str, float]:
     """A few that all the items pass, and that together leave out the others. None, if there are no such."""
-    own = [marks(one) for one in items]
-    counts = Counter(mark for found in own for mark in found)
-    others = [marks(one) for one in extra]
+    own = [traits(one) for one in items]
+    counts = Counter(trait for found in own for trait in found)
+    others = [traits(one) for one in extra]
     tests: dict[str, float] = {}
     while others and len(tests) < _MOST_PARTS:
         # What all of today's items have, one of tomorrow's may lack.
-        options = [(mark, cost + 0.5, False) for mark, cost in own[0].items() if counts[mark] == len(own)]
-        options += [(mark, cost, True) for mark, cost in others[0].items() if not counts[mark]]
+        options = [(trait, cost + 0.5, False) for trait, cost in own[0].items() if counts[trait] == len(own)]
+        options += [(trait, cost, True) for trait, cost in others[0].items() if not counts[trait]]
         useful = [one for one in options if (one[0] in others[0]) == one[2]]
         if not useful:
             return {}
-        mark, cost, is_negated = min(
+        trait, cost, is_negated = min(
             useful, key=lambda one: one[1] + 3 * any((one[0] in found) != one[2] for found in others)
         )
-        tests[f":not({mark})" if is_negated else mark] = cost
-        others = [found for found in others if (mark in found) != is_negated]
+        tests[f":not({trait})" if is_negated else trait] = cost
+        others = [found for found in others if (trait in found) != is_negated]
     return {} if others else tests

@@ -6,7 +6,7 @@ from itertools import islice, product, takewhile
 
 from declarative.authoring.infer.candidates import Candidate
 from declarative.authoring.infer.labels import xpath_string
-from declarative.authoring.infer.lists.each import marks
+from declarative.authoring.infer.lists.each import traits
 from declarative.authoring.infer.lists.finder import Repeat
 from declarative.authoring.infer.lists.outline import Outline
 from declarative.authoring.infer.paths import named_paths
@@ -107,8 +107,8 @@ def _following_numbers(page: Outline, links: Iterable[Element]) -> set[str]:
 
 def _is_current(page: Outline, holder: Element) -> bool:
     around = [one for one in islice(page.ancestry(holder), 3) if len(page.span(one)) < 3]
-    is_marked = any(one.get("aria-current") or _CURRENT & _names(one) for one in around)
-    return is_marked or not any(one.get("href", "#").strip("#") for one in around)
+    is_current = any(one.get("aria-current") or _CURRENT & _names(one) for one in around)
+    return is_current or not any(one.get("href", "#").strip("#") for one in around)
 
 
 def _is_anothers(page: Outline, link: Element, items: Collection[Element], others: Sequence[Repeat]) -> bool:
@@ -141,11 +141,11 @@ def _after_current(region: Region, link: Element) -> Iterator[Candidate]:
         earlier = () if one is None else one.itersiblings("*", preceding=True)
         if one is None or (before := next(filter(region.span, earlier), None)) is None:
             continue
-        marked = [f"{tag_of(before)}{mark}" for mark in marks(before) if _CURRENT & words(mark)]
-        marked += ["[aria-current]"] if before.get("aria-current") else []
-        marked += [f"{tag_of(before)}:has([aria-current])"] if before.find(".//*[@aria-current]") is not None else []
+        currents = [f"{tag_of(before)}{trait}" for trait in traits(before) if _CURRENT & words(trait)]
+        currents += ["[aria-current]"] if before.get("aria-current") else []
+        currents += [f"{tag_of(before)}:has([aria-current])"] if before.find(".//*[@aria-current]") is not None else []
         pagers = [path.css for path in named_paths(region, next(one.iterancestors()))[:6]]
-        for place, (scope, current) in enumerate(product(["", *(f"{css} > " for css in pagers)], marked)):
+        for place, (scope, current) in enumerate(product(["", *(f"{css} > " for css in pagers)], currents)):
             yield Candidate(Selection(css=(f"{scope}{current} + {tag_of(one)}{inside}",)), 2.5 + place / 100)
         for css in pagers[:3]:
             if region.text(link).isdecimal():

@@ -155,8 +155,8 @@ class Outline(Region):
 
     @cached_property
     def _around_the_subject(self) -> set[Element]:
-        marked = [*self.root.iter("main"), *(one for one in self.root.iter("h1") if one.find(".//a") is None)]
-        return {outer for one in marked for outer in self.ancestry(one) if outer.tag != "header"}
+        central = [*self.root.iter("main"), *(one for one in self.root.iter("h1") if one.find(".//a") is None)]
+        return {outer for one in central for outer in self.ancestry(one) if outer.tag != "header"}
 
     @cached_property
     def _paths(self) -> dict[Element | None, int]:

@@ -9,7 +9,7 @@ from declarative.definition.yaml.writing import inline
 
 
 @dataclass(frozen=True, kw_only=True)
-class Finding:
+class Diagnosis:
     """With `new` keys it is a repair, and `message` is how well they do. Without, `message` is why nothing is changed.
 
     One that `is_harmless` is only worth knowing. `needs` is the place of an `each` whose repair this one relies on.
@@ -29,7 +29,7 @@ class Finding:
         steps = (step + 1 if isinstance(step, int) else step for step in self.at[1:] if step != "fields")
         return ".".join(map(str, steps))
 
-    def withdrawn(self, why: str) -> "Finding":
+    def withdrawn(self, why: str) -> "Diagnosis":
         """A repair that is only told of, and not made."""
         return replace(self, new={}, message=f"{inline(shortest(self.new))} {self.message}, {why}")
 
