@@ -70,9 +70,9 @@ def replacing(paths: Iterable[Path | str], *, private: bool = False) -> Iterator
         _sync_folder(folder)
 
 
-def write_bytes(path: Path | str, content: bytes, *, private: bool = False) -> None:
+def write_bytes(path: Path | str, content: bytes) -> None:
     """Replace one file, or raise an OutputError that names it."""
-    with naming_errors(f"write {path}"), replacing([path], private=private) as (draft,):
+    with naming_errors(f"write {path}"), replacing([path]) as (draft,):
         draft.write(content)
 
 

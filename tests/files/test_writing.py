@@ -82,7 +82,8 @@ def test_a_link_in_a_drafts_place_is_not_written_through(tmp_path):
 
 @posix_only
 def test_a_private_file_is_its_owners_alone(tmp_path):
-    files.write_bytes(tmp_path / "a", b"", private=True)
+    with files.replacing([tmp_path / "a"], private=True) as (draft,):
+        draft.write(b"secret")
     assert (tmp_path / "a").stat().st_mode & 0o777 == 0o600
 
 
