@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from declarative.definition import Settings, load, node_at, read_settings
+from declarative.definition import Settings, check, load, node_at, read_settings
 from declarative.definition.model import Selection
 from declarative.definition.template import render
 from rubberneck.errors import UsageError
@@ -296,3 +296,11 @@ def test_the_digest_follows_the_rules_and_not_their_layout():
     assert digest("{a: h1, b: h2}") == digest("\n      a: 'h1'  # note\n      b: h2", "settings: {rate: 1}")
     changed = ["{a: h1, b: h2}", "{b: h2, a: h1}", "{a: h1, b: h3}", "{a: {value: 1.1}}", "{a: {value: 1.10}}"]
     assert len(set(map(digest, changed))) == len(changed)
+
+
+def test_a_bad_output_is_quoted_whole_and_as_written(monkeypatch):
+    monkeypatch.setenv("OUT", "s3cret")
+    text = "start_urls: [https://a.example/]\npages: {p: {fields: {a: h1}}}\noutput: 'a; b ${env.OUT}.xyz'\n"
+    [found] = check("site.yaml", text=text)
+    assert (found.id, found.message) == ("bad-output", "unknown output format for 'a; b ${env.OUT}.xyz'")
+    assert found.hint.startswith("choose from: ")
