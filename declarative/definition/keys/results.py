@@ -10,7 +10,6 @@ from declarative.definition.model import Expect, Output
 from declarative.definition.template import Template
 from declarative.definition.yaml.located import BROKEN, Located
 from declarative.definition.yaml.reader import scalar
-from rubberneck import export
 from rubberneck.registry import suggest
 
 
@@ -45,6 +44,8 @@ def _append(node: Located, scope: Scope, values: Mapping[str, str]) -> bool:
 
 
 def _check_target(node: Located, target: str, append: bool, also: str) -> None:
+    from rubberneck import export  # slow to import, and many definitions name no output
+
     try:
         # The target may come from the environment, so the message gets it as it was written.
         export.check_target(target, append and not also, also, shown_as=shown(export.shown(node.value)))
