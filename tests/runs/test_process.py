@@ -9,6 +9,7 @@ import sqlite3
 import subprocess
 import threading
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -156,8 +157,8 @@ def test_a_killed_runs_log_is_not_moved_into_a_damaged_store(cli, quick, held, d
 def test_a_full_disk_ends_the_run_and_the_store_resumes(quick, web, most_bytes):
     web["/"], web["*"] = links(*map("/{}".format, range(60))), lambda hit: f"<h1>{hit.path} {'x' * 20_000}</h1>"
     quick.write("start_urls: [SITE/]\npages: {main: {fields: {title: h1}, follow: [a]}}")
-    process = subprocess.Popen([COMMAND, "run", "site.yaml"], stderr=subprocess.PIPE, text=True)
-    resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
+    process = subprocess.Popen([COMMAND, "run", "site.yaml"], stderr=subprocess.PIPE, text=True, preexec_fn=limit)
     said = process.communicate(timeout=60)[1]
     assert process.returncode == 1 and "error: cannot write .rubberneck" in said and "disk space" in said, said
     assert "Traceback" not in said and not list(Path().glob("site*.jsonl"))
