@@ -86,6 +86,10 @@ def test_later_the_folder_shows_health_and_changes_and_a_repair_is_accepted(pers
     shop.redesigned, before = True, Path("shop.csv").read_bytes()
     person.press("Run in full")
     person.tab.get_by_text("It has not replaced your earlier data").wait_for()
+    reasons = person.tab.locator(".notice li").all_inner_texts()
+    assert any(re.fullmatch(r"Found 0 rows, 100% fewer than .* healthy run's \d+\.", reason) for reason in reasons), (
+        reasons
+    )
     assert Path("shop.csv").read_bytes() == before
     person.tab.get_by_role("link", name="Look for a repair").click()
     assert "product_pod" in person.tab.locator(".diff del").first.inner_text()
