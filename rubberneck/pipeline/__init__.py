@@ -2,6 +2,6 @@
 
 from rubberneck.pipeline.base import Pipeline, PipelineMiddleware
 from rubberneck.pipeline.sqlite import SQLitePipeline
-from rubberneck.pipeline.stream import READER_LEFT, StreamPipeline
+from rubberneck.pipeline.stream import StreamPipeline
 
-__all__ = ["READER_LEFT", "Pipeline", "PipelineMiddleware", "SQLitePipeline", "StreamPipeline"]
+__all__ = ["Pipeline", "PipelineMiddleware", "SQLitePipeline", "StreamPipeline"]

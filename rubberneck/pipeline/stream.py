@@ -14,7 +14,7 @@ from rubberneck.pipeline.base import Pipeline
 from rubberneck.store import codec
 from rubberneck.system import is_closed_pipe
 
-READER_LEFT = "standard output was closed"
+_READER_LEFT = "standard output was closed"
 
 
 class StreamPipeline(Pipeline):
@@ -42,7 +42,7 @@ class StreamPipeline(Pipeline):
             if not (self._reader_left or self._error):
                 self._write(json_bytes(with_type(item_type, data, notes) if len(self._types) > 1 else data) + b"\n")
             if self._reader_left:
-                return [EngineEvent(EngineAction.STOP_GRACEFULLY, {"cause": "reader_left", "reason": READER_LEFT})]
+                return [EngineEvent(EngineAction.STOP_GRACEFULLY, {"cause": "reader_left", "reason": _READER_LEFT})]
         self.flush()
         return [
             Note(kind="notice", id="changed-to-fit", reason="changed to fit standard output", example=note)
