@@ -70,6 +70,7 @@ def _page(name: str, item_type: str, graph: Graph, scope: Scope, blocked: Field 
         unique=_unique(name, graph),
         follow=tuple(read_link(rule, graph.target(rule, name), for_links) for rule in node["follow"].entries()),
         next=read_next(node["next"], name, for_links, with_item) if "next" in node else None,
+        total=read_test(node, "total", for_links),
         blocked=read_test(node, "blocked", arriving) or blocked,
         empty=read_test(node, "empty", arriving),
         cache=read_page_cache(node["cache"]),

@@ -54,6 +54,7 @@ class PageType:
     item_type: str = key("", TEXT, "The name of the items' table or sheet.")
     follow: tuple[LinkRule, ...] = key((), list_of(FOLLOW), "The links to follow.")
     next: Next | None = key(None, NEXT, "How to get the next page of a list.")
+    total: Field | None = key(None, FIELD, "How many items the site says that the list has. To see fewer is a gap.")
     blocked: Field | None = key(None, FIELD, "Where this finds something, the page is a refusal, and is retried.")
     empty: Field | None = key(None, FIELD, "Where this finds something, the page is rightly empty.")
     format: str | None = key(None, choice(*FORMATS), "How to read the page. Default: XML if served so, else HTML.")
