@@ -201,7 +201,7 @@ class Client:
         else:
             message, route = Message(url), Route(Route.of(near[0].meta).start if near else None)
         target = pages[page_type or next(iter(pages))]
-        is_detail = any(page.detail and page.detail.to == target.name for page in pages.values())
+        is_detail = any(target.name in page.merged_details for page in pages.values())
         request = message.to(target, route, "detail" if is_detail else "page", depth=0)
         return request.replace(home=self._home(request))
 

@@ -51,14 +51,13 @@ class ItemReader:
         self._has_rows = page_type.has_rows
         self._is_one_item = page_type.each is None and not self._has_rows
         selections = list(walk(page_type.fields, Selection))
-        if page_type.detail and page_type.detail.selection:
-            selections.append(page_type.detail.selection)
+        selections += [rule.selection for rule in page_type.details if rule.selection]
         self._columns = [selection.column for selection in selections if isinstance(selection.column, str)]
         self._needs_header = bool(self._columns or not page_type.fields)
 
     def read(self, document: Document, keep_empty: bool) -> Found:
         page_type = self._type
-        if not page_type.has_items and page_type.detail is None:
+        if not page_type.has_items and not page_type.details:
             return Found(document.placeholders({}))
         document.columns = self._columns
         shared, page_missing = self._page_fields.read(document, WHOLE, {})

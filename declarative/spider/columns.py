@@ -41,10 +41,15 @@ class Columns:
         return list(dict.fromkeys(known))
 
     def _later(self, page_type: PageType) -> list[str]:
-        """The names that a page type's detail page adds, and those of that page's own detail page."""
-        if page_type.detail is None or (target := self._pages[page_type.detail.to]).process:
-            return []
-        return _names(target.page_fields) + _names(target.fields) + self._later(target)
+        """The names that a page type's detail pages add, and those of their own detail pages."""
+        names = []
+        for rule in page_type.details:
+            target = self._pages[rule.to]
+            if rule.list_name:
+                names.append(rule.list_name)
+            elif not target.process:
+                names += _names(target.page_fields) + _names(target.fields) + self._later(target)
+        return names
 
     def _identity(self, page_type: PageType) -> list[str]:
         """The names that a page type gives to its items' identities.
@@ -59,12 +64,12 @@ class Columns:
         return [name for name in page_type.unique if name in own or name not in theirs] + asked_for
 
     def _chain(self, page_type: PageType) -> list[PageType]:
-        target = self._pages[page_type.detail.to] if page_type.detail else None
-        return [target, *self._chain(target)] if target else []
+        targets = [self._pages[name] for name in page_type.merged_details]
+        return [page for target in targets for page in (target, *self._chain(target))]
 
 
 def gives_items(page_type: PageType) -> bool:
-    return page_type.has_items or page_type.detail is not None
+    return page_type.has_items or bool(page_type.details)
 
 
 def has_own_columns(page_type: PageType) -> bool:
@@ -96,7 +101,7 @@ def _names(fields: Iterable[Field]) -> list[str]:
 def _visited(definition: Definition) -> list[str]:
     """The page types that are read for their own items, and not only as detail pages."""
     pages = definition.pages.values()
-    details = {page_type.detail.to for page_type in pages if page_type.detail}
+    details = {rule.to for page_type in pages for rule in page_type.details}
     followed = {start.to for start in definition.start_urls} | {rule.to for page in pages for rule in page.follow}
     return [
         page.name for page in pages if not page.is_for_lookups and (page.name in followed or page.name not in details)
@@ -111,8 +116,7 @@ def _carried(definition: Definition) -> dict[str, list[str]]:
         growing = False
         for page_type in definition.pages.values():
             ways = [(rule.to, _names(rule.carry)) for rule in page_type.follow]
-            if page_type.detail:
-                ways.append((page_type.detail.to, []))
+            ways += [(rule.to, []) for rule in page_type.details]
             for to, names in ways:
                 new = [name for name in dict.fromkeys(carried[page_type.name] + names) if name not in carried[to]]
                 carried[to] += new

@@ -41,11 +41,11 @@ class ItemMaker:
             # A column's name is the page's own, whatever it begins with.
             columns = record.values.keys() - {field.name for field in (*page_type.page_fields, *page_type.fields)}
         item = self._item(visit, data, record.files + _carried_files(visit, record.values), shown=columns)
-        if page_type.detail:
-            if links.applies(visit, page_type.detail, data):
-                item.parts = [*item.parts, *self._detail(visit, page_type.detail, record.node, data)]
-            for name in self._columns.later[page_type.name]:
-                item.setdefault(name, None)
+        for rule in page_type.details:
+            if links.applies(visit, rule, data):
+                item.parts = [*item.parts, *self._detail(visit, rule, record.node, data)]
+        for name in self._columns.later[page_type.name]:
+            item.setdefault(name, None)
         return item
 
     def of_hook(self, visit: Visit, given: Mapping[str, Any]) -> Item | None:

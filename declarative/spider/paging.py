@@ -38,8 +38,9 @@ def content(visit: Visit, found: Found, from_hook: Sequence[Item], requests: Seq
     rows: list[Any] = [[value for value in item.values() if value != visit.response.url] for item in from_hook]
     for record in found.records + found.rejected:
         rows += [[value for name, value in record.values.items() if name not in echoes], record.files]
-        if page_type.detail and page_type.detail.selection:
-            rows.append(visit.page.scalars(page_type.detail.selection, record.node, record.values))
+        for rule in page_type.details:
+            if rule.selection:
+                rows.append(visit.page.scalars(rule.selection, record.node, record.values))
     text = json.dumps([rows, [request.fingerprint() for request in requests]], default=repr, skipkeys=True)
     return blake2b(text.encode(), digest_size=8).hexdigest()
 

@@ -81,7 +81,8 @@ class WatchedType:
 
 
 def with_details(definition: Definition, page: PageType) -> list[PageType]:
-    return [page, *(with_details(definition, definition.pages[page.detail.to]) if page.detail else ())]
+    later = [other for name in page.merged_details for other in with_details(definition, definition.pages[name])]
+    return [page, *later]
 
 
 def fields_of(pages: Iterable[PageType]) -> list[Field]:

@@ -72,7 +72,7 @@ class Editor:
         element = self.tab.elements[node]
         each = self._type.each
         pages = self._definition.pages.values()
-        is_detail = any(page.detail and page.detail.to == self.tab.type for page in pages)
+        is_detail = any(self.tab.type in page.merged_details for page in pages)
         if not (self._type.has_items or is_detail):
             lists = pointing.lists_at(self.tab.outline, element)
             each = next((rows for rows in lists if self.tab.locate(rows, element)), None)
@@ -184,9 +184,10 @@ class Editor:
 
     def detail(self, node: int | None) -> None:
         if node is None:
-            if self._type.detail:
+            if targets := {rule.to for rule in self._type.details}:
                 self._drop((*self._at, "detail"))
-                self._drop(("pages", self._type.detail.to))
+                for target in targets:
+                    self._drop(("pages", target))
             return
         item, link = self._place(_link_at(self.tab.elements[node]))
         name = unused("detail", self._definition.pages)

@@ -35,7 +35,7 @@ def preview(session: Session, tab: Tab) -> dict[str, Any]:
     rows = [row for page in pages for row in _rows(page)]
     notes = [note for page in pages for note in page.own_notes()]
     fields = {field.name: field for field in (*page_type.page_fields, *page_type.fields) if not field.hidden}
-    later = {field.name for field in page_types[page_type.detail.to].fields} if page_type.detail else ()
+    later = {field.name for name in page_type.merged_details for field in page_types[name].fields}
     names = dict.fromkeys([*fields, *(name for row in rows for name in row if name not in later)])
 
     def column(name: str, field: Field | None) -> dict[str, Any]:
@@ -55,14 +55,14 @@ def preview(session: Session, tab: Tab) -> dict[str, Any]:
         "types": list(page_types),
         "isHtml": bool(tab.elements),
         "isList": page_type.is_list,
-        "isDetail": any(other.detail and other.detail.to == tab.type for other in page_types.values()),
+        "isDetail": any(tab.type in other.merged_details for other in page_types.values()),
         "isRendered": bool(page_type.render),
         "columns": [column(name, fields.get(name)) for name in names],
         "count": len(rows),
         "rows": [[cell(row.get(name)) for name in names] for row in rows[:_MOST_ROWS]],
         "notes": _remarks(parsed, notes),
         "next": _next_nodes(page_type, tab),
-        "detail": page_type.detail and page_type.detail.to,
+        "detail": page_type.details[0].to if page_type.details else None,
     }
 
 

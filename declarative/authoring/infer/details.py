@@ -46,7 +46,7 @@ def opened(rule: LinkRule, items: Sequence[Region], open_link: Opener) -> Iterat
 
 
 def with_detail(listing: PageType, rule: LinkRule, detail: PageType) -> list[PageType]:
-    return [replace(listing, detail=rule), replace(detail, name=rule.to)]
+    return [replace(listing, details=(rule,)), replace(detail, name=rule.to)]
 
 
 def with_details(listing: PageType, page: Outline, open_link: Opener) -> list[PageType] | None:

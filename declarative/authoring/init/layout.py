@@ -77,8 +77,9 @@ def _page_type(page_type: PageType, examples: Mapping[str, str]) -> Iterator[str
         yield f"    each: {_written(keys, bare)}  # one item for each match"
     yield "    fields:"
     yield from (line for field in page_type.fields for line in _field(field, examples, inner))
-    if (rule := page_type.detail) and rule.selection:
-        yield f"    detail: {inline(keys_of(rule.selection) | {'to': rule.to})}  # each item goes on at this link"
+    for rule in page_type.details:
+        if rule.selection:
+            yield f"    detail: {inline(keys_of(rule.selection) | {'to': rule.to})}  # each item goes on at this link"
     if paging := page_type.next:
         what = "how to ask for" if paging.param else "the link to"
         yield f"    next: {_written(_next_keys(paging), bare)}  # {what} the next page"

@@ -40,8 +40,8 @@ class _Counter:
         if page_type.each:
             yield from self._selection("each", page_type.each.selection, whole)
         yield from self._fields("", page_type.fields, items)
-        if page_type.detail:
-            yield from self._rule("detail", page_type.detail, items)
+        for number, rule in enumerate(page_type.details, 1):
+            yield from self._rule(f"detail {number}" if len(page_type.details) > 1 else "detail", rule, items)
         for number, rule in enumerate(page_type.follow, 1):
             name = f"follow {number}" if len(page_type.follow) > 1 else "follow"
             yield from self._rule(name, rule, whole)

@@ -65,7 +65,7 @@ def _page(name: str, item_type: str, graph: Graph, scope: Scope, blocked: Field 
         page_fields=read_fields(node["page_fields"], arriving),
         each=_each(node["each"], on_page) if "each" in node else None,
         fields=read_fields(node["fields"], in_item),
-        detail=read_link(node["detail"], graph.details[name], with_item) if "detail" in node else None,
+        details=(read_link(node["detail"], graph.details[name], with_item),) if "detail" in node else (),
         where=_where(name, graph, with_item),
         unique=_unique(name, graph),
         follow=tuple(read_link(rule, graph.target(rule, name), for_links) for rule in node["follow"].entries()),

@@ -52,7 +52,7 @@ def _check_key(node: Located, pages: Mapping[str, PageType], graph: Graph) -> No
         return
     keyless = []
     for name, page in pages.items():
-        gives_items = (page.has_items or page.detail) and not (page.is_for_lookups or graph.details_before(name))
+        gives_items = (page.has_items or page.details) and not (page.is_for_lookups or graph.details_before(name))
         if gives_items and not any(pages[part].unique for part in (name, *graph.details_after(name))):
             keyless.append(name)
     hint = "add key: [FIELD] here, such as key: [url], or unique: [FIELD] to the page type; for a single item, key: []"

@@ -21,6 +21,7 @@ class LinkRule(Filter):
     carry: tuple[Field, ...] = key(
         (), FIELDS, "Fields read on this page, and put first in every item beyond this link."
     )
+    list_name: str | None = None
 
 
 DETAIL = selector_or("the keys of detail", RequestKeys, LinkRule, without=("carry",))

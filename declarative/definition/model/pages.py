@@ -48,7 +48,9 @@ class PageType:
         (), FIELDS, "Fields read once from the whole page, and put first in each item."
     )
     expand: tuple[str, ...] = key((), TEXTS, "Make an item of each element of this many field, then of the next.")
-    detail: LinkRule | None = key(None, DETAIL, "A link inside each item, to a page whose fields are added to it.")
+    details: tuple[LinkRule, ...] = key(
+        (), DETAIL, "A link inside each item, to a page whose fields are added to it.", name="detail"
+    )
     where: tuple[Condition, ...] = key((), CONDITIONS, "Keep an item only if all of these hold.")
     unique: tuple[str, ...] = key((), TEXTS, "The fields that identify an item. Of equal items, the first is kept.")
     item_type: str = key("", TEXT, "The name of the items' table or sheet.")
@@ -78,6 +80,11 @@ class PageType:
     @property
     def has_items(self) -> bool:
         return bool(self.fields or self.page_fields or self.each or self.page_format.has_rows)
+
+    @property
+    def merged_details(self) -> list[str]:
+        """The names of the page types whose fields are added to its items."""
+        return [rule.to for rule in self.details if not rule.list_name]
 
     @property
     def is_list(self) -> bool:

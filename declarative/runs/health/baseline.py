@@ -7,6 +7,7 @@ from typing import Any
 from declarative.definition import Definition
 from declarative.runs.storage.digests import CARRIED
 from declarative.runs.storage.folder import OnUnreadable, Run, RunFolder, ignore
+from declarative.watch.rules import with_details
 
 # `max_drop` counts from the largest of so many healthy runs.
 RECENT = 7
@@ -74,7 +75,4 @@ def _is_same_job(earlier: Run, run: Run) -> bool:
 def _page_types_of(table: str, definition: Definition) -> Iterator[str]:
     for page in definition.pages.values():
         if page.item_type == table:
-            yield page.name
-            while page.detail:
-                page = definition.pages[page.detail.to]
-                yield page.name
+            yield from (part.name for part in with_details(definition, page))

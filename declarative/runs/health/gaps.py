@@ -84,7 +84,7 @@ class GapFinder:
         has_changed = not (now.layout and _has_kept(now.layout, was.layout))
         if was.links and not now.links and (has_changed or not all(rule.when for rule in page.follow)):
             return Finding("links-lost", before=was.links, title=now.title)
-        is_wanted = page.detail and not page.detail.when
+        is_wanted = any(not rule.when for rule in page.details)
         if is_wanted and was.details >= was.items > 0 and not now.details and self._now.item_count(outcome):
             return Finding("details-lost", before=was.details)
         return None

@@ -94,8 +94,7 @@ def _page(page: PageType) -> Iterator[str]:
     if page.unique:
         yield f"unique by {', '.join(page.unique)}"
     yield from (f"{key} {hook}()" for key, hook in (("process", page.process), ("parse", page.parse)) if hook)
-    if page.detail:
-        yield f"detail {_rule(page.detail)} -> {page.detail.to}"
+    yield from (f"detail {_rule(rule)} -> {rule.to}" for rule in page.details)
     yield from (f"follow {_rule(rule)} -> {rule.to}" for rule in page.follow)
     if page.next:
         yield f"next {_next(page.next)} -> {page.name}"

@@ -89,7 +89,7 @@ def test_detail_adds_what_three_items_pages_say(shop):
 def test_a_detail_page_that_cannot_be_opened_is_a_doubt(web):
     web["/"] = page(each(CARD))
     found = init(web.url, detail=True)
-    assert found.page_type.detail is None and "HTTP 404" in found.doubts[0]
+    assert not found.page_type.details and "HTTP 404" in found.doubts[0]
 
 
 def test_an_example_is_looked_for_behind_its_items_link(shop):
