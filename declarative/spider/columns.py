@@ -69,7 +69,7 @@ class Columns:
 
 
 def gives_items(page_type: PageType) -> bool:
-    return page_type.has_items or bool(page_type.details)
+    return (page_type.has_items or bool(page_type.details)) and not page_type.only_leads_on
 
 
 def has_own_columns(page_type: PageType) -> bool:

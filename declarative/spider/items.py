@@ -3,10 +3,10 @@
 from collections.abc import Container, Iterable, Mapping
 from copy import deepcopy
 from pathlib import PurePath
-from typing import Any
+from typing import Any, TypeAlias
 
 from declarative.definition import walk
-from declarative.definition.model import Definition, Field, LinkRule
+from declarative.definition.model import Definition, DetailRule, Field, FollowRule, LinkRule
 from declarative.extract import Record, first_unmet
 from declarative.inputs.hooks import Hooks
 from declarative.spider import links
@@ -18,8 +18,10 @@ from declarative.spider.requests import Message
 from declarative.spider.route import File, Route
 from declarative.spider.visit import Visit
 from rubberneck.errors import RequestError
-from rubberneck.model import Item, Part
+from rubberneck.model import Item, Part, Request
 from rubberneck.web.http import filenames
+
+Links: TypeAlias = list[tuple[LinkRule, list[Request]]]
 
 
 class ItemMaker:
@@ -32,9 +34,16 @@ class ItemMaker:
         self._mask = AddressMask(definition)
         self._images = {field.name for field in walk(definition.pages, Field) if field.type == "image"}
 
-    def of_record(self, visit: Visit, record: Record) -> Item | None:
+    def of_record(self, visit: Visit, record: Record, led_to: Links) -> Item | None:
+        """What the item's own `follow` rules lead to is added to their lists in `led_to`."""
         page_type = visit.page_type
         if (data := self._refined(visit, record.values, judged=record.values)) is None:
+            return None
+        for follow, requests in led_to:
+            if isinstance(follow, FollowRule) and follow.per_item:
+                target = self._definition.pages[follow.to]
+                requests.extend(visit.in_scope(links.followed(visit, follow, target, record.node, data)))
+        if page_type.only_leads_on:
             return None
         columns: Container[str] = ()
         if has_own_columns(page_type):
@@ -42,8 +51,10 @@ class ItemMaker:
             columns = record.values.keys() - {field.name for field in (*page_type.page_fields, *page_type.fields)}
         item = self._item(visit, data, record.files + _carried_files(visit, record.values), shown=columns)
         for rule in page_type.details:
-            if links.applies(visit, rule, data):
-                item.parts = [*item.parts, *self._detail(visit, rule, record.node, data)]
+            parts = self._detail(visit, rule, record.node, data)
+            item.parts = [*item.parts, *parts]
+            if rule.list_name:
+                item[rule.list_name] = None if parts else []
         for name in self._columns.later[page_type.name]:
             item.setdefault(name, None)
         return item
@@ -63,7 +74,9 @@ class ItemMaker:
         page_type = visit.page_type
         data = dict(own)
         # Items share a detail page, so it adds nothing that one of them brought.
-        if not visit.is_detail and (names := self._columns.carried[page_type.name] or visit.route.carried):
+        if not visit.response.request.is_part and (
+            names := self._columns.carried[page_type.name] or visit.route.carried
+        ):
             carried = dict.fromkeys(names) | deepcopy(dict(visit.route.carried))
             data = carried | {name: value for name, value in own.items() if value is not None or name not in carried}
         before = data
@@ -111,14 +124,17 @@ class ItemMaker:
             request.meta[IMAGE] = True
         return Part(request, place)
 
-    def _detail(self, visit: Visit, rule: LinkRule, node: Any, values: Mapping[str, Any]) -> list[Part]:
+    def _detail(self, visit: Visit, rule: DetailRule, node: Any, values: Mapping[str, Any]) -> list[Part]:
+        if not links.applies(visit, rule, values):
+            return []
         found = links.messages(visit, rule, node, values, name="detail")[:1]
         target = self._definition.pages[rule.to]
-        requests = [message.to(target, visit.route, "detail") for message in found]
-        return [Part(request) for request in visit.in_scope(requests)]
+        requests = [links.detail_request(visit, rule, message, target, values) for message in found]
+        place = (rule.list_name,) if rule.list_name else ()
+        return [Part(request, place) for request in visit.in_scope(requests)]
 
 
 def _carried_files(visit: Visit, own: Mapping[str, Any]) -> list[File]:
-    if visit.is_detail:
+    if visit.response.request.is_part:
         return []
     return [(place, url) for place, url in visit.route.files if own.get(str(place[0])) is None]

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from hashlib import blake2b
 from typing import Any
 
 from declarative.definition.keys.requests import uses_value
-from declarative.definition.model import LinkRule, RequestKeys
+from declarative.definition.model import DetailRule, FollowRule, LinkRule, PageType, RequestKeys
 from declarative.extract import describe, first_unmet, passes
 from declarative.spider.layers import Layers
 from declarative.spider.requests import Message, parameters
 from declarative.spider.visit import Visit
+from rubberneck.model import LIST_PART, Request
+from rubberneck.store import codec
 from rubberneck.web import urls
 from rubberneck.web.tree import forms
 
@@ -32,6 +35,47 @@ def messages(visit: Visit, rule: LinkRule, node: Any, values: Mapping[str, Any],
             quoted = " and ".join(f"'{selector}'" for selector in selectors)
             visit.note("unmatched", f"{name} found no link with {quoted}", id="link-unmatched", selector=selectors[0])
     return wanted
+
+
+def detail_request(visit: Visit, rule: DetailRule, message: Message, to: PageType, item: Mapping[str, Any]) -> Request:
+    """Items share a detail page's request only if they carry the same values to it."""
+    known = Layers(item, visit.page.values)
+    lent = codec.plain({name: known.get(name) for name in rule.lent})
+    request = message.to(to, visit.route.lending(lent), "detail")
+    variant = "\n" + blake2b(codec.dumps(lent).encode(), digest_size=16).hexdigest() if lent else ""
+    if rule.list_name:
+        variant = request.meta[LIST_PART] = f"\nlist{variant}"
+    request.purpose += variant
+    return request
+
+
+def in_the_same_list(visit: Visit, following: Request) -> Request:
+    """Make the request for a next page, which is part of an item's list if this page is."""
+    request = visit.response.request
+    if not request.is_list_part:
+        return following
+    variant = request.meta[LIST_PART]
+    name, separator, rest = following.purpose.partition("\n")
+    purpose = following.purpose if following.is_list_part else f"{name}\ndetail{separator}{rest}{variant}"
+    priority = max(following.priority, request.priority)
+    meta = following.meta | {LIST_PART: variant}
+    return following.replace(role="detail", meta=meta, purpose=purpose, priority=priority)
+
+
+def followed(visit: Visit, rule: FollowRule, to: PageType, node: Any, values: Mapping[str, Any]) -> list[Request]:
+    """The requests of a `follow` rule, read in an item's `node` or with None in the whole page."""
+    route = visit.route
+    if rule.carry:
+        if (record := visit.page.record(rule.carry, node, values)) is None:
+            return []
+        route = route.carrying(record.values, record.files)
+        values = {**values, **record.values}
+    if not applies(visit, rule, values):
+        return []
+    # A rule that leads to its own page type is bound to run out somewhere.
+    may_run_out = rule.to == visit.page_type.name and visit.response.request.referer is not None
+    found = messages(visit, rule, node, values, name=None if may_run_out else "follow")
+    return [message.to(to, route) for message in found]
 
 
 def applies(visit: Visit, rule: LinkRule, values: Mapping[str, Any]) -> bool:

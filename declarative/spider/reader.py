@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from declarative.definition.model import Definition, Field, LinkRule, Next, PageType
+from declarative.definition.model import Definition, Field, FollowRule, LinkRule, Next, PageType
 from declarative.extract import Extractor, Found
 from declarative.inputs.hooks import Hooks
 from declarative.spider import links, paging
@@ -89,7 +89,7 @@ class Reader:
         given = self._call_parse(reading, page_type.parse) if page_type.parse else []
         reading.links = [(rule, self._followed(visit, rule, found.values)) for rule in page_type.follow]
         if answer := paging.next_answer(visit):
-            reading.links.append((LinkRule(), [answer]))
+            reading.links.append((LinkRule(), [links.in_the_same_list(visit, answer)]))
         elif page_type.next:
             content = None
             if paging.is_blind(page_type.next):
@@ -102,7 +102,7 @@ class Reader:
             following = None
             if links.applies(visit, page_type.next.rule, Layers(found.last, found.values)):
                 following = paging.next_request(visit, page_type.next, found.values, content)
-            reading.links.append((page_type.next.rule, [following] if following else []))
+            reading.links.append((page_type.next.rule, [links.in_the_same_list(visit, following)] if following else []))
         reading.links = [(rule, visit.in_scope(requests)) for rule, requests in reading.links]
         if reading.error is None:
             self._make_items(reading, found, given)
@@ -162,24 +162,14 @@ class Reader:
             render=request.render or target.render,
         )
 
-    def _followed(self, visit: Visit, rule: LinkRule, values: Mapping[str, Any]) -> list[Request]:
-        route = visit.route
-        if rule.carry:
-            if (record := visit.page.record(rule.carry, None, values)) is None:
-                return []
-            route = route.carrying(record.values, record.files)
-            values = {**values, **record.values}
-        if not links.applies(visit, rule, values):
-            return []
-        # A rule that leads to its own page type is bound to run out somewhere.
-        may_run_out = rule.to == visit.page_type.name and visit.response.request.referer is not None
-        found = links.messages(visit, rule, None, values, name=None if may_run_out else "follow")
-        return [message.to(self.definition.pages[rule.to], route) for message in found]
+    def _followed(self, visit: Visit, rule: FollowRule, values: Mapping[str, Any]) -> list[Request]:
+        """A rule with `per_item` gets its requests later, as the items are made."""
+        return [] if rule.per_item else links.followed(visit, rule, self.definition.pages[rule.to], None, values)
 
     def _make_items(self, reading: Reading, found: Found, given: list[Item]) -> None:
         visit = reading.visit
         try:
-            items = [self._maker.of_record(visit, record) for record in found.records]
+            items = [self._maker.of_record(visit, record, reading.links) for record in found.records]
             if visit.is_detail and gives_items(visit.page_type) and not any(item is not None for item in items):
                 return  # it drops the item that waits for it
             items += [self._maker.of_hook(visit, item) for item in given]

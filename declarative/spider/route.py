@@ -33,6 +33,11 @@ class Route:
         earlier = [(place, url) for place, url in self.files if place[0] not in values]
         return Route(self.start, self.loops, {**self.carried, **values}, [*earlier, *files])
 
+    def lending(self, values: Mapping[str, Any]) -> "Route":
+        """Add placeholders for a detail page. They are kept with the `loops`, which never become an item's fields."""
+        carried = {name: values.get(name, value) for name, value in self.carried.items()}
+        return Route(self.start, {**self.loops, **values}, carried, self.files)
+
     def meta(self, page_type: str) -> dict[str, Any]:
         meta: dict[str, Any] = {"page": page_type}
         if self.start is not None:

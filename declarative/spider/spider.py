@@ -92,7 +92,7 @@ class SiteSpider(Spider):
             )
             if self.reader.page_type(request.meta.get("page")).is_list:
                 Tally().note_on(response)
-            if request.role == "detail":
+            if request.role == "detail" and not request.is_list_part:
                 yield Item({})
         else:
             yield from self._read(response)

@@ -26,7 +26,9 @@ class Visit:
 
     @property
     def is_detail(self) -> bool:
-        return self.response.request.role == "detail"
+        """Whether the page adds its fields to an item that waits for it."""
+        request = self.response.request
+        return request.role == "detail" and not request.is_list_part
 
     def for_request(self, values: Mapping[str, Any]) -> Mapping[str, Any]:
         """The placeholders that a request from this page may use, with `values` laid over the page's."""

@@ -152,10 +152,16 @@ class ResultWriter:
         is_detail = order.request.role == "detail" and order.read and not order.failure
         # Parts come first, since what lies behind an item is before the page's other links in site order.
         requests = [part.request for item in items for part in item.parts]
-        self._admit(requests + self._within_depth(order), links)
+        part_count = len(requests)
+        requests += self._within_depth(order)
+        self._admit(requests, links)
         part_ids = iter(links)
         stored = [_stored(item, [next(part_ids) for _ in item.parts]) for item in items]
         part: Any = order.saved
+        if is_detail and order.request.is_list_part:
+            onward = zip(requests[part_count:], part_ids, strict=True)
+            rest = next((link for request, link in onward if request.is_list_part), None)
+            return codec.plain({"entries": stored, "rest": rest})
         if is_detail:
             part = codec.plain(stored[0]) if items else False
             items = items[1:]
@@ -169,8 +175,8 @@ class ResultWriter:
     def _within_depth(self, order: WorkOrder) -> list[Request]:
         if self._max_depth is None:
             return order.links
-        kept = [link for link in order.links if (link.depth or 0) <= self._max_depth]
-        if deep := [link.url for link in order.links if (link.depth or 0) > self._max_depth]:
+        kept = [link for link in order.links if link.is_list_part or (link.depth or 0) <= self._max_depth]
+        if deep := [link.url for link in order.links if not link.is_list_part and (link.depth or 0) > self._max_depth]:
             order.notes.append(
                 Note(kind="skipped", id="too-deep", reason="too deep", url=deep[0], hint="max_depth", count=len(deep))
             )

@@ -9,7 +9,7 @@ from rubberneck.model.request import Request
 
 @dataclass(frozen=True, slots=True)
 class Part:
-    """A request whose result belongs in an item: a detail page's fields, or a saved file's path at `place`."""
+    """A request whose result belongs in an item: a detail page's fields, or at `place` a file's path or a list."""
 
     request: Request
     place: tuple[str | int, ...] = ()

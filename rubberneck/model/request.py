@@ -14,6 +14,8 @@ from rubberneck.web import urls
 Role: TypeAlias = Literal["page", "detail", "file", "index"]
 # Attributes that the constructor takes as they are.
 _PLAIN = {"depth", "jar", "referer", "home", "public_only", "trail"}
+# The key in `meta` that makes a detail page a list's.
+LIST_PART = "_list"
 # What SQLite can hold.
 _LOWEST = -(2**63)
 _HIGHEST = 2**63 - 1
@@ -139,6 +141,11 @@ class Request:
     def is_part(self) -> bool:
         """Whether items may be waiting for it."""
         return self.role in ("detail", "file")
+
+    @property
+    def is_list_part(self) -> bool:
+        """Whether it is a detail page whose items all go into a list of the item that waits for it."""
+        return self.role == "detail" and LIST_PART in self.meta
 
     @property
     def variant(self) -> str:

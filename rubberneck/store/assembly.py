@@ -3,8 +3,10 @@
 An item's row never changes. It is assembled whenever it is read, so a part that arrives on a retry is in the next
 export. Stored, an item or a detail page's part is an object with `data`, and maybe `type`, `identity` and `parts`
 (pairs of a request's id and a place). A file's part is its path, and the part of a page that drops the item is false.
+The part of a list's page is an object with its items as `entries`, and the id of its next page, if any, as `rest`.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import Any, TypeAlias
@@ -38,6 +40,8 @@ def assemble(database: Database, stored: StoredItem) -> Assembled:
             whole.waits_for = whole.waits_for or request_id
         elif part is False:
             whole.dropped = True
+        elif place and isinstance(part, dict):
+            _put(whole.data, place, _entries(database, request_id, part, place, whole))
         elif part is not None and place:
             _put(whole.data, place, part)
         elif part is not None:
@@ -53,6 +57,46 @@ def identity_key(item_type: str | None, identity: dict[str, Any]) -> str | None:
     return blake2b(codec.dumps([item_type, values]).encode(), digest_size=16).hexdigest()
 
 
+def _entries(
+    database: Database, first_id: int, first: dict[str, Any], place: list[str | int], whole: Assembled
+) -> list[dict[str, Any]]:
+    """The items of a list's pages so far. What they wait for, or lack, is noted on the `whole` that holds them."""
+    entries = []
+    identities = set()
+    pending = []
+    for request_id, state, page in _pages(database, first_id, first):
+        if state == RequestState.PENDING:
+            pending.append(request_id)
+        # A list that is paged by a number may end with a dead link.
+        whole.parts.append((request_id, place, bool(page) or state == RequestState.DONE))
+        if not page:
+            continue
+        for stored in page["entries"]:
+            entry = assemble(database, stored)
+            whole.parts += [(part_id, place, has_come) for part_id, _, has_come in entry.parts]
+            if entry.waits_for:
+                pending.append(entry.waits_for)
+            identity = identity_key(None, entry.identity)
+            if not entry.dropped and (identity is None or identity not in identities):
+                identities.add(identity)
+                entries.append(entry.data)
+    # The newest request is likely to end last, so the list is put together the fewest times.
+    whole.waits_for = whole.waits_for or max(pending, default=None)
+    return entries
+
+
+def _pages(database: Database, request_id: int, page: Any) -> Iterator[tuple[int, int, Any]]:
+    """A list's first page and those that follow it, each once, even where the last leads back to the first."""
+    seen = {request_id}
+    yield request_id, RequestState.DONE, page
+    while page and page["rest"]:
+        request_id, state, page = _part_of(database, page["rest"])
+        if request_id in seen:
+            return
+        seen.add(request_id)
+        yield request_id, state, page
+
+
 def _part_of(database: Database, request_id: int) -> tuple[int, int, Any]:
     while True:
         ((state, alias, part),) = database.query(
@@ -63,12 +107,12 @@ def _part_of(database: Database, request_id: int) -> tuple[int, int, Any]:
         request_id = alias
 
 
-def _put(data: Any, place: list[str | int], path: str) -> None:
+def _put(data: Any, place: list[str | int], value: Any) -> None:
     try:
         for step in place[:-1]:
             data = data[step]
         if data[place[-1]] is None:
-            data[place[-1]] = path
+            data[place[-1]] = value
     except (LookupError, TypeError):
         pass  # Python code has removed that field.
 

@@ -116,7 +116,8 @@ class StoreReader:
             stored = filter(None, (codec.loads(text) for text in (part, *(row[0] for row in rows)) if text))
             items = [
                 (entry["data"], [Part(self._request(wanted), tuple(place)) for wanted, place in entry.get("parts", ())])
-                for entry in stored
+                for found in stored
+                for entry in found.get("entries", [found])
             ]
             yield StoredPage(decode(request), items, [self._request(link) for link in codec.loads(links or "[]")])
 

@@ -69,7 +69,12 @@ def preview(session: Session, tab: Tab) -> dict[str, Any]:
 def _rows(parsed: Parsed) -> list[dict[str, Any]]:
     """A file that a run would download is shown by its address."""
     return [
-        codec.plain(item) | {part.place[0]: part.request.url for part in item.parts if len(part.place or ()) == 1}
+        codec.plain(item)
+        | {
+            part.place[0]: part.request.url
+            for part in item.parts
+            if len(part.place) == 1 and not part.request.is_list_part
+        }
         for item in parsed.items
         if item
     ]

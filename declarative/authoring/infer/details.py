@@ -12,7 +12,7 @@ from declarative.authoring.infer.locations import fold, whole_locations
 from declarative.authoring.infer.naming import unused
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.suggest import thing_type
-from declarative.definition.model import Field, LinkRule, PageType, Selection
+from declarative.definition.model import DetailRule, Field, PageType, Selection
 from declarative.definition.template import as_text
 
 # Fetches the page at an address, and gives None if it cannot be had. Inference itself makes no request.
@@ -22,7 +22,7 @@ _OPENED = 3
 _LINK = Field(name="url", selection=Selection(), type="url")
 
 
-def detail_rule(items: Sequence[Region], fields: Sequence[Field]) -> LinkRule | None:
+def detail_rule(items: Sequence[Region], fields: Sequence[Field]) -> DetailRule | None:
     """For the items' own links. The first of `fields` is taken for their title."""
     found = next((one for one in fields if one.name in ("url", "link", "href")), None)
     if found is None and not items[0].is_markup:
@@ -32,10 +32,10 @@ def detail_rule(items: Sequence[Region], fields: Sequence[Field]) -> LinkRule | 
         texts = ((item, as_text(item.read(fields[0]) or "")) for item in items)
         cells = link_of(items, {item: at for item, text in texts if text for at in whole_locations(item, text)[:1]})
         found = fitted(_LINK, cells, {item: value_at(item, cell, _LINK) for item, cell in cells.items()}, is_new=True)
-    return LinkRule(selection=found.selection, to="detail") if found else None
+    return DetailRule(selection=found.selection, to="detail") if found else None
 
 
-def opened(rule: LinkRule, items: Sequence[Region], open_link: Opener) -> Iterator[tuple[Outline, Region]]:
+def opened(rule: DetailRule, items: Sequence[Region], open_link: Opener) -> Iterator[tuple[Outline, Region]]:
     """The first few items' pages, each with its item. A page is fetched only when it is asked for."""
     assert rule.selection
     owners: dict[str, Region] = {}
@@ -45,7 +45,7 @@ def opened(rule: LinkRule, items: Sequence[Region], open_link: Opener) -> Iterat
     return ((page, item) for link, item in islice(owners.items(), _OPENED) if (page := open_link(link)))
 
 
-def with_detail(listing: PageType, rule: LinkRule, detail: PageType) -> list[PageType]:
+def with_detail(listing: PageType, rule: DetailRule, detail: PageType) -> list[PageType]:
     return [replace(listing, details=(rule,)), replace(detail, name=rule.to)]
 
 

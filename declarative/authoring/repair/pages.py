@@ -42,7 +42,7 @@ class PageTypeCheck:
         firsts = [(page.region, page.known.items[0]) for page in self._pages if page.known.items]
         yield from self._fields(page_type.page_fields, firsts)
         # What is known of an item does not say which of several rules a link is from.
-        detail = page_type.details[0] if len(page_type.details) == 1 else None
+        detail = page_type.details[0] if len(page_type.details) == len(page_type.merged_details) == 1 else None
         if page_type.each:
             samples = [ListSample(page.region, page.known.items) for page in self._pages]
             pool = [item for page in self._known for item in page.items]
@@ -50,7 +50,8 @@ class PageTypeCheck:
         elif not page_type.page_format.has_rows:
             yield from self._fields(page_type.fields, firsts, detail=detail)
         for number, rule in enumerate(page_type.follow, 1):
-            yield from self._follow(rule, number)
+            if not rule.per_item:
+                yield from self._follow(rule, number)
         if page_type.next:
             yield from self._next(page_type.next)
 

@@ -40,12 +40,13 @@ class _Counter:
         if page_type.each:
             yield from self._selection("each", page_type.each.selection, whole)
         yield from self._fields("", page_type.fields, items)
-        for number, rule in enumerate(page_type.details, 1):
-            yield from self._rule(f"detail {number}" if len(page_type.details) > 1 else "detail", rule, items)
+        for number, detail in enumerate(page_type.details, 1):
+            yield from self._rule(f"detail {number}" if len(page_type.details) > 1 else "detail", detail, items)
         for number, rule in enumerate(page_type.follow, 1):
             name = f"follow {number}" if len(page_type.follow) > 1 else "follow"
-            yield from self._rule(name, rule, whole)
-            yield from self._fields(f"{name}: ", rule.carry, whole)
+            place = items if rule.per_item else whole
+            yield from self._rule(name, rule, place)
+            yield from self._fields(f"{name}: ", rule.carry, place)
         if paging := page_type.next:
             yield from self._rule("next", paging.rule, whole)
             for name, one in (("next: while", paging.condition), ("next: max_pages", paging.max_pages)):

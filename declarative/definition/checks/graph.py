@@ -18,9 +18,11 @@ class Arrivals:
     loops: set[str] = field(default_factory=set)  # `for` values
     carried: set[str] = field(default_factory=set)
     is_open: bool = False
+    lent: set[str] = field(default_factory=set)  # by the `carry` of a detail rule, to this page type alone
 
     def __or__(self, other: "Arrivals") -> "Arrivals":
-        return Arrivals(self.loops | other.loops, self.carried | other.carried, self.is_open or other.is_open)
+        is_open = self.is_open or other.is_open
+        return Arrivals(self.loops | other.loops, self.carried | other.carried, is_open, self.lent | other.lent)
 
 
 def _from_start(start: Located) -> Arrivals:
@@ -52,10 +54,12 @@ class Graph:
         starts = top["start_urls"].entries()
         # A hook's requests may go to any page type, and so may a link that has a mistake.
         self.is_sure = bool(starts) and not top["pages"].is_unsure
+        # Each page type's detail rules, with the page types that they lead to.
         self.details = {
-            name: self.target(page["detail"], name) for name, page in self.pages.items() if "detail" in page
+            name: [(rule, self.target(rule, name)) for rule in page["detail"].entries()]
+            for name, page in self.pages.items()
         }
-        self._chains = {name: self._chain(name) for name in self.details}
+        self._chains = {name: self._chain(name, with_lists=False) for name in self.pages}
         ways = [(self.target(start, self.first), _from_start(start)) for start in starts]
         self._spread(list(ways))
         crawled = set(self.arrivals)
@@ -98,8 +102,16 @@ class Graph:
     def details_before(self, name: str) -> list[str]:
         return [other for other, chain in self._chains.items() if name in chain]
 
+    def parts_of(self, name: str) -> list[str]:
+        """The page types that an item of this one waits for: its details, and the lists that it holds."""
+        return list(self._chain(name, with_lists=True))
+
+    def list_names(self, name: str) -> list[str]:
+        """The fields of its items that a detail rule fills with `as`."""
+        return [rule["as"].value for rule, _ in self.details[name] if rule["as"].value]
+
     def field_names(self, names: Iterable[str]) -> list[str]:
-        return [field for name in names for field in self.fields_of(name)]
+        return [field for name in names for field in (*self.fields_of(name), *self.list_names(name))]
 
     def fields_of(self, name: str, expanded: int | None = None) -> dict[str, Located]:
         """The rules of its items' fields, once all of its `expand` is done, or so many entries."""
@@ -126,12 +138,14 @@ class Graph:
         expands_json = any(field in fields and "type" not in fields[field] for field in expanded)
         return is_unsure or expands_json or ("fields" not in page and (has_columns or page["each"].is_unsure))
 
-    def _chain(self, name: str) -> dict[str, None]:
+    def _chain(self, name: str, *, with_lists: bool) -> dict[str, None]:
         chain: dict[str, None] = {}
-        detail = self.details.get(name, "")
-        while detail in self.pages and detail not in chain:
-            chain[detail] = None
-            detail = self.details.get(detail, "")
+        pending = [name]
+        while pending:
+            for rule, target in self.details[pending.pop(0)]:
+                if target in self.pages and target not in chain and (with_lists or "as" not in rule):
+                    chain[target] = None
+                    pending.append(target)
         return chain
 
     def _spread(self, pending: list[tuple[str, Arrivals]]) -> None:
@@ -147,7 +161,9 @@ class Graph:
             self.arrivals[name] = new
             page = self.pages[name]
             self.is_sure &= not page.is_unsure
-            pending += [(self.target(rule, name), new | _from_rule(rule)) for rule in page["follow"].entries()]
-            if name in self.details:
-                # Items share their target, so it gets nothing of any one of them.
-                pending.append((self.details[name], Arrivals(new.loops, set(), new.is_open)))
+            onward = Arrivals(new.loops, new.carried, new.is_open)
+            pending += [(self.target(rule, name), onward | _from_rule(rule)) for rule in page["follow"].entries()]
+            for rule, target in self.details[name]:
+                # Items share their target, so it gets nothing of any one of them but what the rule names.
+                lent = {entry.value for entry in rule["carry"].texts()}
+                pending.append((target, Arrivals(new.loops, set(), new.is_open or rule["carry"].is_broken, lent)))

@@ -30,9 +30,10 @@ def read_lookup(node: Located, scope: Scope) -> Lookup | None:
         return None
     by = node["by"].value
     get = node["get"].value
+    every = node["all"].value is True
     if name in scope.lookups and name not in scope.fields:
         _check_columns(node, name, scope.lookups[name])
-        return Lookup(name=name, by=by, get=get)
+        return Lookup(name=name, by=by, get=get, all=every)
     if not scope.may_know(name):
         hint = scope.barred.get(name) or suggest(name, [*scope.lookups, *scope.plain_names])
         node["in"].unknown("unknown-field", name, f"there is no lookup, field or var {shown(name)} here", hint)
@@ -44,7 +45,7 @@ def read_lookup(node: Located, scope: Scope) -> Lookup | None:
     elif name not in scope.names and isinstance(rows, list):
         columns = [key for row in rows if isinstance(row, dict) for key in row]
         _check_columns(node, name, list(dict.fromkeys(columns)) or None)
-    return Lookup(name=name, by=by, get=get, held=scope.template(node["in"].holding(f"${{{name}}}")))
+    return Lookup(name=name, by=by, get=get, all=every, held=scope.template(node["in"].holding(f"${{{name}}}")))
 
 
 def _check_columns(node: Located, name: str, columns: list[str] | None) -> None:

@@ -10,7 +10,7 @@ from declarative.definition.formats import format_named
 from declarative.definition.keys.building import build
 from declarative.definition.keys.conditions import read_conditions
 from declarative.definition.keys.fields import bare_inside, read_fields, read_selection, read_test
-from declarative.definition.keys.links import read_link, read_next
+from declarative.definition.keys.links import read_detail, read_follow, read_next
 from declarative.definition.keys.render import read_render, read_steps
 from declarative.definition.keys.setting_values import read_page_cache
 from declarative.definition.model import Condition, Each, Field, PageType
@@ -21,10 +21,9 @@ _BARE_BY_SHAPE: dict[str, Bare] = {"tree": "html", "json": "json", "rows": "row"
 
 
 def read_pages(graph: Graph, site: str, scope: Scope, blocked: Field | None) -> dict[str, PageType]:
-    targets = set(graph.details.values())
-    makers = [
-        name for name, page in graph.pages.items() if _has_items(page) and name not in targets | graph.for_lookups
-    ]
+    others = {to for rules in graph.details.values() for _, to in rules} | graph.for_lookups
+    others |= {name for name in graph.pages if _only_leads_on(name, graph)}
+    makers = [name for name, page in graph.pages.items() if _has_items(page) and name not in others]
     for name in graph.unreachable:
         hint = f"add to: {name} to a start URL or a link rule, or remove it"
         graph.pages[name].warn("unreachable-page", f"nothing leads to the page type {shown(name)}", hint, on_key=True)
@@ -33,6 +32,17 @@ def read_pages(graph: Graph, site: str, scope: Scope, blocked: Field | None) -> 
 
 def _has_items(page: Located) -> bool:
     return any(page[key].raw for key in ("fields", "page_fields", "detail")) or _has_several(page)
+
+
+def _follows_per_item(page: Located) -> bool:
+    return any(rule["per_item"].value for rule in page["follow"].entries())
+
+
+def _only_leads_on(name: str, graph: Graph) -> bool:
+    page = graph.pages[name]
+    if not _follows_per_item(page) or graph.has_unknown_fields(name) or "detail" in page or "process" in page:
+        return False
+    return all(field.startswith("_") for field in graph.fields_of(name))
 
 
 def _has_several(page: Located) -> bool:
@@ -50,7 +60,7 @@ def _page(name: str, item_type: str, graph: Graph, scope: Scope, blocked: Field 
     with_item = in_item.with_fields(graph.fields_of(name).items(), is_open=graph.has_unknown_fields(name))
     for_links = on_page.with_fields(node["fields"].items(), is_open=node["fields"].is_unsure or with_item.is_open)
     if _has_several(node):
-        why = "that field belongs to each item, and this is read once per page; use detail, or page_fields"
+        why = "that field belongs to each item, and this is read once per page; use detail, per_item or page_fields"
         for_links = on_page.barring(node["fields"].names(), why)
     before_fetch = replace(arriving, names=tuple(known for known in arriving.names if known not in PAGE))
     if _format(node).get("html") != "html":
@@ -60,15 +70,18 @@ def _page(name: str, item_type: str, graph: Graph, scope: Scope, blocked: Field 
         node,
         name=name,
         is_for_lookups=name in graph.for_lookups,
+        only_leads_on=_only_leads_on(name, graph),
         expand=_expand(name, graph),
         item_type=node["item_type"].get(item_type),
         page_fields=read_fields(node["page_fields"], arriving),
         each=_each(node["each"], on_page) if "each" in node else None,
         fields=read_fields(node["fields"], in_item),
-        details=(read_link(node["detail"], graph.details[name], with_item),) if "detail" in node else (),
+        details=tuple(read_detail(rule, to, with_item) for rule, to in graph.details[name]),
         where=_where(name, graph, with_item),
         unique=_unique(name, graph),
-        follow=tuple(read_link(rule, graph.target(rule, name), for_links) for rule in node["follow"].entries()),
+        follow=tuple(
+            read_follow(rule, graph.target(rule, name), for_links, with_item) for rule in node["follow"].entries()
+        ),
         next=read_next(node["next"], name, for_links, with_item) if "next" in node else None,
         total=read_test(node, "total", for_links),
         blocked=read_test(node, "blocked", arriving) or blocked,
@@ -93,9 +106,9 @@ def _scope_on(name: str, graph: Graph, scope: Scope) -> Scope:
     arrivals = graph.arrivals[name]
     bare = None if format.is_broken else _BARE_BY_SHAPE[format_named(format.value).shape]
     scope = replace(scope, format=format.value, bare=bare)
-    why = "items that share a detail page get it from one fetch, so it cannot use their fields"
+    why = "a detail page can use a field of its item only if the detail rule has carry: [FIELD]"
     scope = scope.barring(graph.field_names(graph.details_before(name)), why)
-    return scope.knowing([*sorted(arrivals.loops | arrivals.carried), *PAGE], is_open=arrivals.is_open)
+    return scope.knowing([*sorted(arrivals.loops | arrivals.carried | arrivals.lent), *PAGE], is_open=arrivals.is_open)
 
 
 def _check_keys(name: str, graph: Graph) -> None:
@@ -117,31 +130,44 @@ def _check_keys(name: str, graph: Graph) -> None:
     if not node["item_type"].get("default").strip():
         node["item_type"].error("empty-value", "'item_type' is empty", "give it a name, or remove it")
     has_fields = graph.field_names([name]) or graph.has_unknown_fields(name) or "detail" in node or "process" in node
-    if "each" in node and not has_fields:
+    if "each" in node and not (has_fields or _follows_per_item(node)):
         hint = "add fields, to say what each item holds"
         node["each"].warn("no-fields", "without fields, the items of 'each' are empty", hint, on_key=True)
-    if "detail" in node:
-        _check_detail(name, graph)
+    for rule, to in graph.details[name]:
+        _check_detail(name, rule, to, graph)
 
 
-def _check_detail(name: str, graph: Graph) -> None:
-    chain = graph.details_after(name)
-    detail = graph.pages[name]["detail"]
-    if chain == [name] and "to" not in detail:
+def _check_detail(name: str, rule: Located, to: str, graph: Graph) -> None:
+    if to == name and "to" not in rule:
         hint = "write {css: SELECTOR, to: PAGE_TYPE}, with the page type that has the further fields"
-        detail.error("missing-key", "'detail' needs 'to'", hint, on_key=True)
-    elif name in chain:
-        if name == next(page for page in graph.pages if page in chain):
-            message = f"'detail' leads back to itself: {' -> '.join([name, *chain])}"
-            detail["to"].error("bad-detail", message, "use follow or next for pages that lead to their own kind")
-    elif chain:
-        target = graph.pages[chain[0]]
-        hint = "a detail page adds fields to one item: use many: true for a list on it, or reach it with follow"
+        rule.error("missing-key", "'detail' needs 'to'", hint, on_key=True)
+    elif to not in graph.pages:
+        return
+    elif name in graph.parts_of(to):
+        circle = [page for page in graph.parts_of(name) if name in graph.parts_of(page)]
+        if name == next(page for page in graph.pages if page in circle):
+            message = f"'detail' leads back to itself: {' -> '.join([name, *circle])}"
+            rule["to"].error("bad-detail", message, "use follow or next for pages that lead to their own kind")
+    elif "as" in rule:
+        _check_list_name(name, rule["as"], graph)
+    else:
+        target = graph.pages[to]
+        hint = "a detail page adds fields to one item: add as: NAME to the rule for a list, or reach it with follow"
         for key in ("each", "expand", "next", "format"):
             if key in target and (key != "format" or format_named(target[key].value).has_rows):
                 what = f"format: {target[key].value}" if key == "format" else f"'{key}'"
-                message = f"{shown(chain[0])} is the target of a detail link, so it cannot have {what}"
+                message = f"{shown(to)} is the target of a detail link, so it cannot have {what}"
                 target[key].error("bad-detail", message, hint, on_key=True)
+
+
+def _check_list_name(name: str, node: Located, graph: Graph) -> None:
+    if node.value is None:
+        return
+    related = [*graph.details_before(name), name, *graph.details_after(name)]
+    if not node.value.strip() or node.value.startswith("_"):
+        node.error("bad-value", f"{shown(node.value)} cannot be a list's name", "write a name such as reviews")
+    elif graph.field_names(dict.fromkeys(related)).count(node.value) > 1:
+        node.error("duplicate-key", f"the item has another field named {shown(node.value)}", "rename one of them")
 
 
 def _each(node: Located, scope: Scope) -> Each:
@@ -188,6 +214,8 @@ def _known_fields(name: str, pages: list[str], graph: Graph) -> list[str] | None
 
 def _where(name: str, graph: Graph, scope: Scope) -> tuple[Condition, ...]:
     known = _known_fields(name, [name], graph)
+    if known is not None:
+        known = [field for field in known if field not in graph.list_names(name)]
     for field, node in graph.pages[name]["where"].items():
         if known is not None and field not in known:
             others = graph.details_after(name) + graph.details_before(name)

@@ -9,7 +9,7 @@ from declarative.definition.model.components import Components
 from declarative.definition.model.conditions import ISO_DATE, TODAY, Condition, Filter, Patterns
 from declarative.definition.model.expect import Expect
 from declarative.definition.model.fields import ARTICLE_PARTS, TYPES, Calc, Field, Selection
-from declarative.definition.model.links import LinkRule
+from declarative.definition.model.links import DetailRule, FollowRule, LinkRule
 from declarative.definition.model.login import Login
 from declarative.definition.model.outputs import Output
 from declarative.definition.model.pages import PAGE, Each, PageType
@@ -38,10 +38,12 @@ __all__ = [
     "Components",
     "Condition",
     "Definition",
+    "DetailRule",
     "Each",
     "Expect",
     "Field",
     "Filter",
+    "FollowRule",
     "KeyPath",
     "LinkRule",
     "Login",

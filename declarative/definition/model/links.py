@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 from declarative.definition.diagnostics import KeyPath
 from declarative.definition.model.conditions import CONDITIONS, Condition, Filter
-from declarative.definition.model.declaration import key
+from declarative.definition.model.declaration import declared, key
 from declarative.definition.model.fields import FIELDS, Field, Selection, selector_or
 from declarative.definition.model.requests import SUBMIT_DESCRIPTION, RequestKeys
-from declarative.definition.model.value_types import SELECTOR, TEXT
+from declarative.definition.model.value_types import SELECTOR, SWITCH, TEXT, TEXTS, either, keys, one_or_list
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -21,8 +21,21 @@ class LinkRule(Filter):
     carry: tuple[Field, ...] = key(
         (), FIELDS, "Fields read on this page, and put first in every item beyond this link."
     )
-    list_name: str | None = None
 
 
-DETAIL = selector_or("the keys of detail", RequestKeys, LinkRule, without=("carry",))
-FOLLOW = selector_or("the keys of a follow rule", RequestKeys, LinkRule)
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FollowRule(LinkRule):
+    per_item: bool = key(False, SWITCH, "Read the rule inside each item that passes where, with the item's fields.")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DetailRule(LinkRule):
+    list_name: str | None = key(
+        None, TEXT, "Put the items of that page, and of its next pages, in a list of this name.", name="as"
+    )
+    lent: tuple[str, ...] = key((), TEXTS, "Fields of the item that the detail page may use.", name="carry")
+
+
+_DETAIL_KEYS = declared(Selection, RequestKeys, DetailRule)
+DETAIL = one_or_list(either(SELECTOR, keys("the keys of detail", _DETAIL_KEYS)))
+FOLLOW = selector_or("the keys of a follow rule", RequestKeys, FollowRule)

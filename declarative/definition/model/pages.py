@@ -7,7 +7,7 @@ from declarative.definition.formats import FORMATS, PageFormat, format_named
 from declarative.definition.model.conditions import CONDITIONS, Condition
 from declarative.definition.model.declaration import declared, key
 from declarative.definition.model.fields import FIELD, FIELDS, Field, Selection, selector_or
-from declarative.definition.model.links import DETAIL, FOLLOW, LinkRule
+from declarative.definition.model.links import DETAIL, FOLLOW, DetailRule, FollowRule
 from declarative.definition.model.paging import NEXT, Next
 from declarative.definition.model.render import RENDER, StepRule
 from declarative.definition.model.settings import Settings
@@ -42,19 +42,20 @@ _EACH = selector_or("the keys of each", Each)
 class PageType:
     name: str
     is_for_lookups: bool = False  # and for nothing else, so that its items are no output
+    only_leads_on: bool = False  # its items have nothing to show, and are there for a rule with `per_item`
     fields: tuple[Field, ...] = key((), FIELDS, "What one item holds. Without each, the page is one item.")
     each: Each | None = key(None, _EACH, "Make one item of each match.")
     page_fields: tuple[Field, ...] = key(
         (), FIELDS, "Fields read once from the whole page, and put first in each item."
     )
     expand: tuple[str, ...] = key((), TEXTS, "Make an item of each element of this many field, then of the next.")
-    details: tuple[LinkRule, ...] = key(
-        (), DETAIL, "A link inside each item, to a page whose fields are added to it.", name="detail"
+    details: tuple[DetailRule, ...] = key(
+        (), DETAIL, "Links inside each item, to pages whose fields are added to it.", name="detail"
     )
     where: tuple[Condition, ...] = key((), CONDITIONS, "Keep an item only if all of these hold.")
     unique: tuple[str, ...] = key((), TEXTS, "The fields that identify an item. Of equal items, the first is kept.")
     item_type: str = key("", TEXT, "The name of the items' table or sheet.")
-    follow: tuple[LinkRule, ...] = key((), list_of(FOLLOW), "The links to follow.")
+    follow: tuple[FollowRule, ...] = key((), list_of(FOLLOW), "The links to follow.")
     next: Next | None = key(None, NEXT, "How to get the next page of a list.")
     total: Field | None = key(None, FIELD, "How many items the site says that the list has. To see fewer is a gap.")
     blocked: Field | None = key(None, FIELD, "Where this finds something, the page is a refusal, and is retried.")

@@ -4,7 +4,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from declarative.definition.model.declaration import declared, key
-from declarative.definition.model.value_types import ANYTHING, TEXT, choice, described, either, keys, list_of, names_to
+from declarative.definition.model.value_types import (
+    ANYTHING,
+    SWITCH,
+    TEXT,
+    choice,
+    described,
+    either,
+    keys,
+    list_of,
+    names_to,
+)
 from declarative.definition.template import Template
 
 PLAIN_TRANSFORMS = ("lower", "upper", "title_case", "url_decode", "strip_html", "base64")
@@ -17,6 +27,7 @@ class Lookup:
     name: str = key("", TEXT, "An entry of lookups, or a field, carried value or var that holds the rows.", name="in")
     by: str | None = key(None, TEXT, "The field of a row that the value must equal. Leave it out for an object's keys.")
     get: str | None = key(None, TEXT, "The field of that row to give. Default: the whole row.")
+    all: bool = key(False, SWITCH, "Give every row that has the value, as several values. Default: the first.")
     held: Template | None = None
 
 

@@ -16,7 +16,7 @@ class Table:
         self._read = read
         self._rows: Any = None
         self._lock = threading.Lock()
-        self._indexes: dict[str | None, dict[str, Any]] = {}
+        self._indexes: dict[str | None, dict[str, list[Any]]] = {}
 
     def rows(self) -> Any:
         with self._lock:
@@ -24,11 +24,15 @@ class Table:
                 self._rows = self._read()
             return self._rows
 
-    def find(self, by: str | None, value: Any) -> Any:
-        """The first row that has this value in the column `by`, or else under this key of a mapping."""
+    def find(self, by: str | None, value: Any) -> list[Any]:
+        """The rows that have this value in the column `by`, or else under this key of a mapping."""
         if by not in self._indexes:
-            self._indexes[by] = {equality_key(key): row for key, row in reversed([*self._keyed(by)]) if key is not None}
-        return self._indexes[by].get(equality_key(value))
+            index: dict[str, list[Any]] = {}
+            for key, row in self._keyed(by):
+                if key is not None and row is not None:
+                    index.setdefault(equality_key(key), []).append(row)
+            self._indexes[by] = index
+        return self._indexes[by].get(equality_key(value), [])
 
     def _keyed(self, by: str | None) -> Iterable[tuple[Any, Any]]:
         rows = self.rows()
@@ -54,16 +58,18 @@ class Finder:
         held = lookup.held
         self._of_a_var = Table(lambda: held.render({})) if held and not held.names else None
 
-    def find(self, value: Any, document: Document, placeholders: Mapping[str, Any]) -> Any:
+    def find(self, value: Any, document: Document, placeholders: Mapping[str, Any]) -> list[Any]:
         lookup = self._lookup
         table = self._of_a_var or self._table(document, placeholders)
-        row = table and table.find(lookup.by, value)
-        if row is None:
+        rows = table.find(lookup.by, value) if table else []
+        if not rows:
             document.note("unmatched", f"lookup found no row in '{lookup.name}'", value, id="lookup-unmatched")
-            return None
+            return [None]
+        if not lookup.all:
+            rows = rows[:1]
         if lookup.get is None:
-            return row
-        return row.get(lookup.get) if isinstance(row, dict) else None
+            return rows
+        return [row.get(lookup.get) if isinstance(row, dict) else None for row in rows]
 
     def _table(self, document: Document, placeholders: Mapping[str, Any]) -> Any:
         if self._lookup.held is None:

@@ -119,7 +119,11 @@ def _query_param(name: Any) -> Change:
 
 def _lookup(lookup: Lookup) -> Change:
     finder = Finder(lookup)
-    return lambda value, document, values: [from_json(finder.find(value, document, document.placeholders(values)))]
+
+    def look_up(value: Any, document: Document, values: Mapping[str, Any]) -> list[Any]:
+        return [from_json(row) for row in finder.find(value, document, document.placeholders(values))]
+
+    return look_up
 
 
 def _template(template: Template) -> Change:

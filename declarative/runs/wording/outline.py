@@ -94,8 +94,11 @@ def _page(page: PageType) -> Iterator[str]:
     if page.unique:
         yield f"unique by {', '.join(page.unique)}"
     yield from (f"{key} {hook}()" for key, hook in (("process", page.process), ("parse", page.parse)) if hook)
-    yield from (f"detail {_rule(rule)} -> {rule.to}" for rule in page.details)
-    yield from (f"follow {_rule(rule)} -> {rule.to}" for rule in page.follow)
+    yield from (
+        f"detail {_rule(rule)} -> {rule.to}" + (f", as the list {rule.list_name}" if rule.list_name else "")
+        for rule in page.details
+    )
+    yield from (f"follow {'in each item ' if rule.per_item else ''}{_rule(rule)} -> {rule.to}" for rule in page.follow)
     if page.next:
         yield f"next {_next(page.next)} -> {page.name}"
 
