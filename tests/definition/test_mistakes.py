@@ -289,7 +289,7 @@ def test_the_rules_of_a_detail_page():
     fields: {{size: {{value: »'${{name}}'}}}}
     »next: a
 """
-    assert_found(text, "unknown-field", "bad-detail", "unknown-placeholder", "bad-detail", says="one fetch")
+    assert_found(text, "unknown-field", "bad-detail", "unknown-placeholder", "bad-detail", says="carry: [FIELD]")
 
 
 @pytest.mark.parametrize(
