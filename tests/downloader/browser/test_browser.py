@@ -288,7 +288,7 @@ def test_a_program_that_is_no_browser(make, web):
     Path("broken").write_text("#!/bin/sh\nexit 1\n")
     Path("broken").chmod(0o700)
     error = fault(make(chromium="./broken"), web.url)
-    assert (error.reason, error.hint, error.transient) == (errors.NO_BROWSER, "chromium", False)
+    assert (error.id, error.hint, error.transient) == (errors.NO_BROWSER, "chromium", False)
 
 
 def test_a_pages_own_requests_answer_digest_and_go_through_socks(make, web):
