@@ -19,6 +19,7 @@ from declarative.middlewares.credentials import (
     setting_secrets,
 )
 from declarative.middlewares.files import FilesDownloaderMiddleware
+from declarative.middlewares.identity import Identity
 from declarative.middlewares.login import LoginDownloaderMiddleware
 from declarative.middlewares.rendering import RenderDownloaderMiddleware, typed_passwords
 from declarative.middlewares.scope import ScopeDownloaderMiddleware
@@ -28,6 +29,7 @@ from declarative.spider.reader import Reader
 from declarative.spider.scope import CrawlScope
 from declarative.spider.session import LoginStandIns
 from declarative.spider.spider import SiteSpider
+from declarative.spider.trust import TrustedHosts
 from rubberneck.engine import Engine
 from rubberneck.model import Headers, Request
 from rubberneck.registry import REGISTRIES, ComponentSpec
@@ -53,12 +55,17 @@ def class_name(definition: Definition) -> str:
     return "".join(word.capitalize() for word in re.findall(r"[^\W_]+", definition.name)) + "Spider"
 
 
-def compile_components(reader: Reader, scope: CrawlScope, *, offline: bool = False) -> dict[str, Any]:
+def compile_components(
+    reader: Reader, scope: CrawlScope, *, offline: bool = False, lookup_of: Definition | None = None
+) -> dict[str, Any]:
+    """For the crawl of a lookup, `lookup_of` is the run's definition."""
     definition = reader.definition
     named = scope.named
     own: list[object] = [ScopeDownloaderMiddleware(scope)]
     if has_credentials(definition.settings, definition.start_urls):
-        own.append(CredentialsDownloaderMiddleware(definition.settings, definition.start_urls, named))
+        settings = definition.settings
+        trusted = TrustedHosts(lookup_of or definition, named, settings)
+        own.append(CredentialsDownloaderMiddleware(settings, definition.start_urls, trusted, is_lookup=bool(lookup_of)))
     if definition.login and not offline:
         own.append(LoginDownloaderMiddleware(definition.login, reader.extractor, definition.environment.values()))
         own.append(TokensDownloaderMiddleware(LoginStandIns(definition.rules_digest)))
@@ -71,7 +78,7 @@ def compile_components(reader: Reader, scope: CrawlScope, *, offline: bool = Fal
         own.append(RenderDownloaderMiddleware(definition))
     renders |= bool(definition.login and definition.login.render and not offline)
     folder = site_folder(definition.name, definition.settings, definition.path)
-    components = _engine_options(folder, definition.settings, definition.components, definition.pages, own, offline)
+    components = _engine_options(folder, definition.settings, definition, own, offline)
     if any(page_type.blocked for page_type in definition.pages.values()):
         components["downloader_middlewares"] = _with_blocked(components["downloader_middlewares"], reader)
     components["downloader"] = _downloader(definition.settings, definition.components.downloader, named, renders)
@@ -92,8 +99,8 @@ def spider_components(folder: Path, settings: Settings, *, offline: bool = False
     if named.domains:
         own.append(ScopeDownloaderMiddleware(CrawlScope(None, named)))
     if has_credentials(settings, ()):
-        own.append(CredentialsDownloaderMiddleware(settings, (), named))
-    components = _engine_options(folder, settings, Components(), {}, own, offline)
+        own.append(CredentialsDownloaderMiddleware(settings, (), TrustedHosts(None, named, settings), is_lookup=False))
+    components = _engine_options(folder, settings, None, own, offline)
     return components | {"downloader": _downloader(settings, None, named, renders=False)}
 
 
@@ -106,18 +113,20 @@ def _lookup_engine(
     spider = type("LookupSpider", (SiteSpider,), {"reader": reader, "scope": scope, "given": given})
     own: dict[str, Any] = {"scheduler": "memory", "spider_middlewares": (), "pipeline_middlewares": ()}
     own |= {"max_depth": None, "max_pages": None, "max_items": MAX_ROWS + 1}
-    return Engine(spider(), **compile_components(reader, scope, offline=offline) | own | last)
+    components = compile_components(reader, scope, offline=offline, lookup_of=run.definition)
+    return Engine(spider(), **components | own | last)
 
 
 def _engine_options(
     folder: Path,
     settings: Settings,
-    listed: Components,
-    pages: Mapping[str, PageType],
+    definition: Definition | None,
     middlewares: Sequence[object],
     offline: bool,
 ) -> dict[str, Any]:
-    """Settings become the options of the default components, and those that are `listed` are laid over them."""
+    """Settings become the options of the default components, and those that are listed are laid over them."""
+    listed = definition.components if definition else Components()
+    pages = definition.pages if definition else {}
     user_agent = Headers(settings.headers).get("user-agent", settings.user_agent)
     from_settings = [
         ComponentSpec("robots", {"user_agent": user_agent}, enabled=settings.robots),
@@ -131,6 +140,7 @@ def _engine_options(
             "path": str(folder / "cache.db"),
             "encoding": settings.encoding,
             "max_age_for": partial(_age, pages),
+            "identity": Identity(settings, definition),
         }
         if settings.cache is not None or not is_wanted:
             cache["max_age"] = "off" if settings.cache is None else settings.cache

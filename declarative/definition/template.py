@@ -15,6 +15,9 @@ Templated: TypeAlias = Any
 
 _TOKEN = re.compile(r"\$\$\{|\$\{([^{}]*)\}")
 _IN_AUTHORITY = re.compile(r"(?:[A-Za-z][A-Za-z0-9+.-]*:)?//[^/?#]*")
+# Where an address has its user name and password: before the host, or in the query.
+_LOGIN = re.compile(r"^\s*[\w+\0]+://([^/?#:]*:[^/?#]*)@|[?&]pass(?:word)?=([^&]*)")
+_ENCODED = re.compile(r"(?:[A-Za-z0-9._~-]|%[0-9A-Fa-f]{2})*")
 _MISSING: Any = object()
 
 
@@ -170,6 +173,38 @@ class Template:
                 return None
             text += as_text(value)
         return text
+
+    @property
+    def bound_text(self) -> str:
+        """The text with its vars and environment values filled in, and the other placeholders as they are."""
+        text = ""
+        for part in self._parts:
+            if isinstance(part, str):
+                text += part
+            else:
+                value = part.find({})
+                text += f"${{{part.name}}}" if value is None else as_text(value)
+        return text
+
+    def render_address(self, values: Mapping[str, Any]) -> str | None:
+        """Fill it in as text. If it is a server's address, a value in its user name or password is percent-encoded."""
+        outline = "".join(part if isinstance(part, str) else "\0" for part in self._parts)
+        logins = [range(*found.span(found.lastindex or 0)) for found in _LOGIN.finditer(outline)]
+        address = ""
+        position = 0
+        for part in self._parts:
+            if isinstance(part, str):
+                address += part
+                position += len(part)
+                continue
+            if (value := part.find(values)) is None:
+                return None
+            text = as_text(value)
+            if any(position in login for login in logins) and not _ENCODED.fullmatch(text):
+                text = quote(text, safe="", errors="surrogateescape")
+            address += text
+            position += 1
+        return address
 
     def render_url(self, values: Mapping[str, Any]) -> str | None:
         """Fill it in as a URL. Vars and a leading placeholder go in as they are, and the rest is percent-encoded."""

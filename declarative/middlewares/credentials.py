@@ -9,17 +9,18 @@ from typing import Any
 from declarative.definition.model import Settings, Start, Templated
 from declarative.definition.template import Template
 from declarative.middlewares.login import LoggingIn
-from declarative.spider.hosts import NamedHosts
 from declarative.spider.requests import header_values
 from declarative.spider.route import Route
 from declarative.spider.session import RUN, LoginStandIns, login_values
-from rubberneck.downloader import DownloaderMiddleware, read_cookie_file, shares_secrets, with_cookies
+from declarative.spider.trust import WITHHELD, TrustedHosts
+from rubberneck.downloader import AwaitsChallenge, DownloaderMiddleware, read_cookie_file, shares_secrets, with_cookies
 from rubberneck.errors import UsageError
 from rubberneck.model import Context, Mark, Request, Response, Stream
 from rubberneck.web import urls
 
 # A shorter value, such as `true` or `en-GB`, is no secret, and masking it would spoil messages.
 _SHORTEST_SECRET_COOKIE = 6
+_FOR_EVERY_HOST = ("accept", "accept-language", "user-agent")
 
 
 def has_credentials(settings: Settings, starts: Sequence[Start]) -> bool:
@@ -37,26 +38,31 @@ def setting_secrets(settings: Settings) -> list[str]:
     return found
 
 
+@dataclass(frozen=True)
+class Withheld(Mark):
+    """The request goes without the credentials of the settings, since its host is not trusted."""
+
+
 class CredentialsDownloaderMiddleware(DownloaderMiddleware):
     """Adds credentials to the requests that may have them.
 
-    Those of `settings` go to the named hosts and to the host of the request's own start URL. A start URL's headers
-    go only to its host.
+    Those of `settings` go to the `trusted` hosts, and a start URL's headers only to its own. In the crawl of a lookup,
+    the `starts` are the lookup's, whose host may be anyone's.
     """
 
     position = 750
 
-    def __init__(self, settings: Settings, starts: Sequence[Start], named: NamedHosts) -> None:
+    def __init__(self, settings: Settings, starts: Sequence[Start], trusted: TrustedHosts, *, is_lookup: bool) -> None:
         self._starts = starts
-        self._named = named
+        self._trusted = trusted
+        self._is_lookup = is_lookup
         self._cookies = "; ".join(f"{name}={value}" for name, value in settings.cookies.items())
-        self._headers = {
-            name: Template.parse(text) if "${login." in text else Template.literal(text)
-            for name, text in settings.headers.items()
-        }
-        if settings.auth:
-            basic = b64encode(":".join(settings.auth).encode()).decode()
-            self._headers = {"Authorization": Template.literal(f"Basic {basic}"), **self._headers}
+        self._basic = f"Basic {b64encode(':'.join(settings.auth).encode()).decode()}" if settings.auth else None
+        self._public: dict[str, Template] = {}
+        self._private: dict[str, Template] = {}
+        for name, text in settings.headers.items():
+            headers = self._public if name.lower() in _FOR_EVERY_HOST else self._private
+            headers[name] = Template.parse(text) if "${login." in text else Template.literal(text)
 
     def bind(self, context: Context) -> None:
         self._state = context.state
@@ -65,19 +71,31 @@ class CredentialsDownloaderMiddleware(DownloaderMiddleware):
         if not request.origin:
             return request
         url = urls.split(request.url)
+        home = urls.split(request.home) if request.home else None
         values = dict(self._state.read(RUN))
         # A new login is not sent the last one's token.
         if not LoggingIn.of(request):
             values |= login_values(self._state)
-        at_home = bool(request.home) and shares_secrets(urls.split(request.home or ""), url)
         route = Route.of(request.meta)
-        if at_home and route.start is not None and route.start < len(self._starts):
+        if home and shares_secrets(home, url) and route.start is not None and route.start < len(self._starts):
             request = _with_defaults(request, self._starts[route.start].request.headers, {**route.loops, **values})
-        if at_home or self._named.may_have_secrets(url):
-            request = _with_defaults(request, self._headers, values)
-            if self._cookies:
-                request = with_cookies(request, self._cookies)
+        request = _with_defaults(request, self._public, values)
+        if not (self._private or self._cookies or self._basic):
+            return request
+        if not self._trusted.allows(url, None if self._is_lookup and not LoggingIn.of(request) else home):
+            return request.with_trail(Withheld())
+        request = _with_defaults(request, self._private, values)
+        if self._cookies:
+            request = with_cookies(request, self._cookies)
+        if self._basic and "authorization" not in request.headers:
+            request = request.with_headers({"Authorization": self._basic}).with_trail(AwaitsChallenge())
         return request
+
+    def process_output(self, request: Request, output: Stream) -> Stream:
+        for value in output:
+            if isinstance(value, Response) and value.status in (401, 403) and Withheld.of(request):
+                value.facts[WITHHELD] = True
+            yield value
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from declarative.definition.model import Login
 from declarative.extract import Extractor
 from declarative.middlewares.login_pages import LoginPages
 from declarative.spider.session import LOGIN, RUN
+from declarative.spider.trust import WITHHELD
 from rubberneck.downloader import Anonymous, ChallengeDownloaderMiddleware, Fresh, Hops, is_passing
 from rubberneck.errors import RequestError
 from rubberneck.model import Context, Failure, Mark, Request, Response, Stream, WaitFor, parsing
@@ -80,6 +81,8 @@ class LoginDownloaderMiddleware(ChallengeDownloaderMiddleware):
         return shown if isinstance(shown, Response) and self.is_challenge(shown) else value
 
     def is_challenge(self, response: Response) -> bool:
+        if response.facts.get(WITHHELD):
+            return False  # no login would help
         with parsing(response):
             return self._pages.shows_expiry(response)
 

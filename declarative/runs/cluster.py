@@ -24,7 +24,7 @@ Say: TypeAlias = Callable[[str], None]
 # The coordinator's `--set` holds for its workers too, but for these.
 _OF_ONE_MACHINE = {"amqp_url", "redis_url", "state_dir", "chromium"}
 # These decide which pages are read and how, so a worker may not have its own.
-_AGREED = ("robots", "allowed_domains", "encoding", "locale", "timezone")
+_AGREED = ("robots", "allowed_domains", "trusted_hosts", "encoding", "locale", "timezone")
 
 # It logs a traceback at each try to reconnect, and the cluster reports an outage itself.
 logging.getLogger("pika").setLevel(logging.CRITICAL)

@@ -42,11 +42,9 @@ class NamedHosts:
         self._urls: defaultdict[str, dict[str, urls.Url]] = defaultdict(dict)
         for url in written:
             self._urls[bare(url.hostname)][url.origin] = url
-        every = [url for named in self._urls.values() for url in named.values()]
-        self._only_https = {url.scheme for url in every} == {"https"}
-        self.hostnames = {url.hostname for url in every}
+        self.hostnames = {url.hostname for named in self._urls.values() for url in named.values()}
         allowed = settings.allowed_domains
-        self.domains = set() if allowed == "any" else set(filter(None, map(_domain, allowed)))
+        self.domains = set() if allowed == "any" else set(filter(None, map(domain_of, allowed)))
 
     @classmethod
     def of(cls, definition: Definition) -> Self:
@@ -54,19 +52,18 @@ class NamedHosts:
         return cls(filter(None, written), definition.settings)
 
     def __contains__(self, hostname: str) -> bool:
-        return bare(hostname) in self._urls or self._in_domains(hostname)
+        return bare(hostname) in self._urls or self.in_domains(hostname)
 
-    def may_have_secrets(self, url: urls.Url) -> bool:
-        if any(shares_secrets(named, url) for named in self._urls.get(bare(url.hostname), {}).values()):
-            return True
-        return self._in_domains(url.hostname) and (url.scheme == "https" or not self._only_https)
+    def is_written(self, url: urls.Url) -> bool:
+        """Whether a URL with this host is written out, and is no more encrypted."""
+        return any(shares_secrets(named, url) for named in self._urls.get(bare(url.hostname), {}).values())
 
-    def _in_domains(self, hostname: str) -> bool:
+    def in_domains(self, hostname: str) -> bool:
         return addresses.in_domains(hostname.removesuffix("."), self.domains)
 
 
-def _domain(entry: str) -> str | None:
-    """An entry of `allowed_domains` as URLs spell it: in lower case and punycode."""
+def domain_of(entry: str) -> str | None:
+    """An entry of `allowed_domains` or `trusted_hosts` as URLs spell it: in lower case and punycode."""
     with suppress(urls.BadUrl):
         return bare(urls.split(entry if "//" in entry else f"http://{entry.lstrip('*.')}/").hostname)
     return None

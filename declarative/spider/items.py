@@ -112,12 +112,13 @@ class ItemMaker:
                 identity[name] = [identity[name], url]
             if not is_hidden(name):
                 parts.append(self._file(visit, url, tuple(place)))
-        kept = {name: value for name, value in data.items() if not is_hidden(str(name)) or name in shown}
-        self._mask.apply(kept, visit.response.url)
+        masked = self._mask.apply(data, visit.response.url, visit.response.request.referer)
+        kept = {name: value for name, value in masked.items() if not is_hidden(str(name)) or name in shown}
         return Item(kept, type=page_type.item_type, identity=identity or None, parts=parts)
 
     def _file(self, visit: Visit, url: str, place: tuple[str | int, ...]) -> Part:
-        path = PurePath(self._definition.settings.files_dir, filenames.file_name(url)).as_posix()
+        name = filenames.file_name(self._mask.for_file_name(url, visit.response.url))
+        path = PurePath(self._definition.settings.files_dir, name).as_posix()
         route = Route(visit.route.start, visit.route.loops)
         request = Message(url).to(visit.page_type, route, "file", purpose="\nfile", save_to=path)
         if next(step for step in reversed(place) if isinstance(step, str)) in self._images:

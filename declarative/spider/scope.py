@@ -1,5 +1,6 @@
 """The hosts that a crawl may visit."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
@@ -36,17 +37,20 @@ class CrawlScope:
     @cached_property
     def _listed(self) -> set[str]:
         """The start URLs' hosts, read ahead so that the scope does not depend on how far the crawl has come."""
-        found: set[str] = set()
-        if self._definition is None:
-            return found
-        for index, start in enumerate(self._definition.start_urls):
-            if fixed_url(start.request.url) is None:
-                # A bad file is reported where it is read for the crawl.
-                with suppress(UsageError):
-                    for request in islice(requests_of(self._definition, index, fresh_run_values()), _MOST_LISTED):
-                        if isinstance(request, Request) and request.origin:
-                            found.add(bare(urls.split(request.url).hostname))
-        return found
+        return {bare(url.hostname) for url in start_addresses(self._definition)} if self._definition else set()
+
+
+def start_addresses(definition: Definition) -> Iterator[urls.Url]:
+    """Enough of the start URLs to know their hosts and passwords."""
+    for index, start in enumerate(definition.start_urls):
+        if url := fixed_url(start.request.url):
+            yield url
+            continue
+        # A bad file is reported where it is read for the crawl.
+        with suppress(UsageError):
+            for request in islice(requests_of(definition, index, fresh_run_values()), _MOST_LISTED):
+                if isinstance(request, Request) and request.origin:
+                    yield urls.split(request.url)
 
 
 def admit_host(state: SharedState, hostname: str) -> None:

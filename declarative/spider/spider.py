@@ -10,6 +10,7 @@ from declarative.spider.reader import Reader
 from declarative.spider.scope import CrawlScope
 from declarative.spider.session import RUN, fresh_run_values, login_values
 from declarative.spider.tally import Tally
+from declarative.spider.trust import WITHHELD
 from declarative.spider.visit import off_site
 from rubberneck.errors import RequestError
 from rubberneck.model import (
@@ -30,6 +31,9 @@ _HINTS = {401: "login or auth", 403: "headers or user_agent", 407: "proxy"}
 
 
 def refusal(response: Response) -> RequestError:
+    if response.facts.get(WITHHELD):
+        reason = f"HTTP {response.status} from a host that got no credentials, as it is not under trusted_hosts"
+        return RequestError(reason, id="http-status", hint="trusted_hosts")
     return RequestError(
         f"HTTP {response.status}",
         id="http-status",

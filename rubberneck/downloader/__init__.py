@@ -3,6 +3,7 @@
 from rubberneck.downloader.base import Downloader, DownloaderMiddleware
 from rubberneck.downloader.chromium_path import find_chromium
 from rubberneck.downloader.http import errors
+from rubberneck.downloader.http.passwords import AwaitsChallenge
 from rubberneck.downloader.http.session_pool import SessionPoolDownloader
 from rubberneck.downloader.http.urllib import UrllibDownloader
 from rubberneck.downloader.middlewares.cache import Fresh, expire
@@ -14,6 +15,7 @@ from rubberneck.downloader.middlewares.retry import RetryDownloaderMiddleware, i
 
 __all__ = [
     "Anonymous",
+    "AwaitsChallenge",
     "ChallengeDownloaderMiddleware",
     "Downloader",
     "DownloaderMiddleware",

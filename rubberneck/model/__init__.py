@@ -8,13 +8,14 @@ from rubberneck.model.large_pages import parsing
 from rubberneck.model.render import FOLLOWS, Action, Preview, Render, Step
 from rubberneck.model.request import LIST_PART, Mark, Request, Role
 from rubberneck.model.response import Response
-from rubberneck.model.secrets import Secrets
+from rubberneck.model.secrets import MASK, Secrets
 from rubberneck.model.signals import Saved, WaitFor
 from rubberneck.model.stats import EngineStats
 
 __all__ = [
     "FOLLOWS",
     "LIST_PART",
+    "MASK",
     "Action",
     "Component",
     "Context",

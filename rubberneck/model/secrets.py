@@ -53,6 +53,11 @@ class Secrets:
             text = _pattern(present).sub(lambda found: self._replacements[present[(found.lastindex or 1) - 1]], text)
         return self._password.sub(rf"\1:{self._default}@", text) if "@" in text else text
 
+    def places(self, text: str) -> list[tuple[int, int]]:
+        """Where each of the values begins and ends in the text."""
+        present = self._possibly_in(text)
+        return [found.span() for found in _pattern(present).finditer(text)] if present else []
+
     def mask_all(self, value: Any) -> Any:
         """Mask each text in nested lists and mappings. Their keys are our own words, and stay."""
         if isinstance(value, str):

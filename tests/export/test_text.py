@@ -20,10 +20,19 @@ def test_a_csv_row_of_one_null_is_not_a_blank_line():
     assert read("out.csv") == [{"name": ""}, {"name": "a"}]
 
 
-@pytest.mark.parametrize("text", ["=1+1", "=cmd()", "@SUM(A1)", "+A1", "-2+3+cmd|' /C x'!A0", "\t=a", "\r\n -a", "＝a"])
+@pytest.mark.parametrize("text", ["=1+1", "=cmd()", "@SUM(A1)", "+A1", "-2+3+cmd|' /C x'!A0", "\r\n -a", "＝a"])
 def test_a_formula_in_csv_gets_a_quote(text):
     write("out.csv", things({text: text}))
     assert read("out.csv") == [{f"'{text}": f"'{text}"}]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("x;=1+1", "x;'=1+1"), ("\t=a", "'\t'=a"), ('x; "@a;+b', "x;' \"@a;'+b"), ("a; -5; b", "a; -5; b")],
+)
+def test_a_formula_after_another_separator_gets_one_too(text, expected):
+    write("out.csv", things({"a": text}))
+    assert read("out.csv") == [{"a": expected}]
 
 
 @pytest.mark.parametrize("text", ["+44 (0)20 7946-0000", "-5", "-1,234.50", "-", "-20%", "a=b", "'a"])

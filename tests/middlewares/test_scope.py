@@ -2,9 +2,6 @@ from pathlib import Path
 
 import pytest
 
-from declarative.definition import Settings
-from declarative.spider.hosts import NamedHosts
-from rubberneck.web import urls
 from tests.support.server import Reply, links, redirect
 
 NAMES = ["shop.test", "www.shop.test", "blog.shop.test", "myshop.test", "far.test", "a.far.test"]
@@ -62,13 +59,13 @@ def test_credentials_are_decided_at_each_hop(site, web, at):
     site.headings(start, SECRETS, allowed_domains="any")
     assert told(web, "X-Key", "Cookie", "Authorization", "X-Start") == {"shop.test", "www.shop.test"}
     (home,) = [hit.headers for hit in web.hits if hit.path == "/home"]
-    assert [home[name] for name in ("X-Key", "Cookie", "Authorization", "X-Start")] == ["k", "c=d", "Basic YTpi", "s"]
+    assert [home[name] for name in ("X-Key", "Cookie", "Authorization", "X-Start")] == ["k", "c=d", None, "s"]
 
 
 def test_a_start_urls_headers_stay_with_its_own_pages_and_host(site, web, at):
     web["/"] = links("/page", at("far.test"))
     starts = f"{{url: '{at('shop.test', '/')}', headers: {{X-Start: s}}}}\n  - {at('shop.test', '/second')}"
-    site.headings(starts, SECRETS, allowed_domains="[far.test]")
+    site.headings(starts, SECRETS, allowed_domains="[far.test]", trusted_hosts="far.test")
     assert [hit.path for hit in web.hits if hit.headers["X-Start"]] == ["/", "/page"]
     assert told(web, "X-Key") == {"shop.test", "far.test"}
 
@@ -89,15 +86,6 @@ def test_a_referer_from_the_settings_wins_over_the_page(site, web):
     web["/"] = links("/a")
     site.headings(headers="{Referer: mine}")
     assert web.hits[-1].headers["Referer"] == "mine"
-
-
-@pytest.mark.parametrize(
-    ("url", "expected"),
-    [("https://www.shop.test/", True), ("https://a.shop.test/", True), ("http://shop.test/", False)],
-)
-def test_secrets_for_an_encrypted_site_are_not_sent_in_the_clear(url, expected):
-    named = NamedHosts([urls.split("https://shop.test/")], Settings(allowed_domains=("shop.test",)))
-    assert named.may_have_secrets(urls.split(url)) is expected
 
 
 @pytest.fixture

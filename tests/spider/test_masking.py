@@ -42,3 +42,42 @@ def test_a_short_password_is_not_looked_for_in_addresses(cli, web, monkeypatch):
     definition = "start_urls: [SITE/12345]\npages: {main: {fields: {url: {value: '${page.url}'}}}}\n"
     found = cli.crawl(definition + "settings: {auth: {user: ada, password: '${env.PIN}'}}")
     assert found == [{"url": f"{web.url}/12345"}]
+
+
+def test_a_link_that_inherits_the_address_is_masked_in_any_value(cli, web, monkeypatch):
+    monkeypatch.setenv("KEY", "s3cret_(value)")
+    web["/list"] = "<p><a href='#tea'>Tea</a></p><div><a href='#a'></a></div><q><a href=/2></a></q>"
+    web["/2"], web["/3"] = "<q><a href=/3></a></q>", "<h1>Three</h1>"
+    (item,) = cli.crawl("""
+        start_urls: [{url: SITE/list, query: {api_key: '${env.KEY}'}}]
+        pages:
+          main:
+            follow:
+              - css: q a
+                to: between
+                carry:
+                  url: {css: p a, type: url}
+                  note: {css: p, type: markdown}
+                  nested: {css: div, fields: {all: {css: a, type: url, many: true}}}
+          between: {follow: [{css: q a, to: last}]}
+          last: {fields: {title: h1, key: {value: '${url}', transform: [{query_param: api_key}]}}}
+    """)
+    url = f"{web.url}/list?api_key=***"
+    assert item["url"] == f"{url}#tea" and item["nested"] == {"all": [f"{url}#a"]} and url in item["note"]
+    assert "s3cret" not in str(item)
+
+
+@pytest.mark.parametrize("value", ["1", "Stavanger"])
+def test_the_same_word_in_a_pages_own_link_stays(cli, web, monkeypatch, value):
+    monkeypatch.setenv("TOWN", value)
+    web["/"] = f"<a href='/p/{value}?n={value}'>{value}</a>"
+    rules = "pages: {main: {fields: {url: {css: a, type: url}, note: {css: body, type: markdown}}}}"
+    (item,) = cli.crawl("start_urls: ['SITE/?town=${env.TOWN}']\n" + rules)
+    assert item["url"] == f"{web.url}/p/{value}?n={value}" and "***" not in item["note"]
+
+
+def test_a_file_is_not_named_after_a_secret(cli, web, monkeypatch):
+    monkeypatch.setenv("KEY", "s3cret-value")
+    web["/s3cret-value"] = "<a href='?as=text'></a>"
+    (item,) = cli.crawl("start_urls: ['SITE/${env.KEY}']\npages: {main: {fields: {copy: {css: a, type: file}}}}")
+    assert "s3cret" not in item["copy"] and (cli.folder / item["copy"]).exists()

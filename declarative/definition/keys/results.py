@@ -27,7 +27,7 @@ def read_outputs(
             path.error("duplicate-key", "this output is listed twice", "remove one of them")
         check_one_line(path)
         if not scope.awaits_a_value(template.text):
-            _check_target(path, template.render_text(values) or "", append, also)
+            _check_target(path, template.render_address(values) or "", append, also)
         outputs[template.text] = Output(path=template, append=append)
     if site and not outputs:
         return (Output(path=Template.literal(f"{site}.jsonl")),)

@@ -147,6 +147,17 @@ def _domains(node: Located, written: str) -> Any:
     return "any" if "any" in domains else tuple(domains)
 
 
+def _hosts(node: Located, _: str) -> tuple[str, ...]:
+    hosts = []
+    for entry in node.texts():
+        host = entry.value.strip().lower().strip(".")
+        if host == "any" or not _DOMAIN.fullmatch(host.removeprefix("*.")):
+            hint = "write only the name, as in api.example.org or *.example.org, without https://, a port or a path"
+            entry.error("bad-value", "an entry of 'trusted_hosts' is not a host", hint)
+        hosts.append(host)
+    return tuple(hosts)
+
+
 def _headers(node: Located, _: str) -> Any:
     check_headers(node)
     return _set_entries(node)
@@ -220,6 +231,7 @@ _CONVERTERS: dict[str, Callable[[Located, str], Any]] = {
     "max_items": _limit,
     "keep_runs": _limit,
     "allowed_domains": _domains,
+    "trusted_hosts": _hosts,
     "headers": _headers,
     "cookies": _cookies,
     "auth": lambda node, _: (node["user"].get(""), node["password"].get("")),

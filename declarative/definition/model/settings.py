@@ -67,19 +67,20 @@ class Settings:
     allowed_domains: tuple[str, ...] | Literal["any"] = key(
         (), either(choice("any"), list_of(TEXT)), "Domains to crawl besides those of the start URLs, or any."
     )
+    trusted_hosts: tuple[str, ...] = key((), list_of(TEXT), "Further hosts that get headers, cookies and auth.")
     max_depth: int | None = key(None, _limit(0), "The most links to follow in a row from a start URL.")
     max_pages: int | None = key(None, _limit(1), "The most pages to fetch.")
     max_items: int | None = key(None, _limit(1), "The most items to keep.")
     user_agent: str = key(USER_AGENT, TEXT, "How the crawler introduces itself. Default: rubberneck/VERSION.")
-    headers: Mapping[str, str] = key({}, HEADERS, "Headers for the hosts that the definition names.")
+    headers: Mapping[str, str] = key({}, HEADERS, "Headers for the site's own hosts, and trusted_hosts.")
     cookies: Mapping[str, str] = key(
         {},
         either(names_to(TEXT, "{name: value}"), text("the path of a cookies.txt")),
-        "Cookies for the hosts that the definition names, or a file of a browser's exported cookies.",
+        "Cookies for the site's own hosts and trusted_hosts, or a file of a browser's exported cookies.",
     )
     cookie_file: Path | None = None  # what `cookies` names, if it is not a mapping
     auth: tuple[str, str] | None = key(
-        None, _AUTH, "HTTP Basic or Digest authentication for the hosts that the definition names."
+        None, _AUTH, "HTTP Basic or Digest authentication for the site's own hosts, and trusted_hosts."
     )
     proxy: str | None = key(
         None, optional(TEXT), "An HTTP or SOCKS5 proxy's URL, or '' for none. Default: the environment's."

@@ -25,7 +25,7 @@ class Target:
 
 def targets_of(outputs: Sequence[Output], given: Sequence[str] | None, values: Mapping[str, str]) -> list[Target]:
     """The `given` paths or, if they are None, the definition's `outputs`."""
-    own = [Target(_legal(output.path.render_text(values) or ""), output.append) for output in outputs]
+    own = [Target(_legal(output.path.render_address(values) or ""), output.append) for output in outputs]
     if given is None:
         return list(dict.fromkeys(own))
     # A path that the definition appends to is appended to under `-o` too, or its history would be replaced.

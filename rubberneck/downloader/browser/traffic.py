@@ -14,6 +14,7 @@ from rubberneck.downloader.browser.answers import Answers
 from rubberneck.downloader.browser.cookies import Cookies
 from rubberneck.downloader.browser.network import Network
 from rubberneck.downloader.http import headers
+from rubberneck.downloader.http.passwords import AwaitsChallenge
 from rubberneck.errors import RequestError, as_request_error
 from rubberneck.model import Failure, Headers, Note, Render, Request, Response, Stream, WaitFor
 from rubberneck.web import urls
@@ -73,8 +74,10 @@ class Traffic:
             for name, value in request.headers.items()
             if name.lower() == "accept-language" or not name.lower().startswith(_OF_ONE_REQUEST)
         }
-        if userinfo := urls.split(request.url).userinfo:
-            self._credentials.setdefault("Authorization", headers.basic(*userinfo))
+        self._awaits_challenge = AwaitsChallenge.of(request) is not None
+        if "authorization" not in request.headers and (userinfo := urls.split(request.url).userinfo):
+            self._credentials["Authorization"] = headers.basic(*userinfo)
+            self._awaits_challenge = True
 
     async def intercept(self, page: Any) -> None:
         self._session = await page.context.new_cdp_session(page)
@@ -240,6 +243,7 @@ class Traffic:
             b"".join(b64decode(entry.get("bytes", "")) for entry in asked.get("postDataEntries", ())),
             public_only=self._request.public_only if same_origin else not self.document.private,
             text_only=True,
+            trail=(AwaitsChallenge(),) if self._awaits_challenge and "authorization" not in headers else (),
         )
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from rubberneck.downloader.base import Downloader
 from rubberneck.downloader.http import errors, headers
 from rubberneck.downloader.http.deadline import Watchdog
-from rubberneck.downloader.http.digest import DigestAuth
 from rubberneck.downloader.http.exchange import Exchange, Options
+from rubberneck.downloader.http.passwords import PasswordAuth
 from rubberneck.downloader.http.proxies import Proxies
 from rubberneck.downloader.http.resolver import Resolver
 from rubberneck.downloader.http.trust import Trust
@@ -28,7 +28,7 @@ def check_positive(**options: object) -> None:
 
 
 class HttpDownloader(Downloader):
-    """Makes one exchange, or two for a Digest challenge. See docs/downloaders.md for the options."""
+    """Makes one exchange, or two to answer a challenge. See docs/downloaders.md for the options."""
 
     def __init__(
         self,
@@ -58,7 +58,7 @@ class HttpDownloader(Downloader):
             resolver=Resolver(),
         )
         self._encoding = encoding
-        self._auth = DigestAuth(self._exchange)
+        self._auth = PasswordAuth(self._exchange)
         self._watchdog = Watchdog()
         self._start()
 
@@ -81,8 +81,12 @@ class HttpDownloader(Downloader):
             if watchdog.stopped:
                 raise errors.error_for(errors.CLOSED)
             if exchange.proxy:
-                check = self._options.resolver.check_proxied
-                exchange.private = check(exchange.url.hostname, exchange.deadline, guarded=exchange.guarded)
+                exchange.private = self._options.resolver.check_proxied(
+                    exchange.url.hostname,
+                    exchange.deadline,
+                    guarded=exchange.guarded,
+                    asks_dns=not exchange.proxy.hides_names,
+                )
             self._transfer(exchange)
             content = exchange.body.finish() if exchange.body else b""
         except BaseException as error:

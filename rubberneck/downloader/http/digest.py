@@ -1,24 +1,14 @@
-"""Digest authentication, by RFC 7616. Text here stands for bytes, one Latin-1 character each.
-
-It lies below the middlewares since each answer is for one URL, and a rendered page's own requests need theirs too.
-"""
+"""Digest authentication, by RFC 7616. Text here stands for bytes, one Latin-1 character each."""
 
 import hashlib
 import os
 import re
-from base64 import b64decode
-from collections.abc import Callable
-from contextlib import suppress
 from itertools import count
 
-from rubberneck.downloader.http import headers
-from rubberneck.model import Headers, Request, Response
+from rubberneck.model import Request
 from rubberneck.web import urls
-from rubberneck.web.http import cookies
 
 _HASHES = {"MD5": "md5", "SHA": "sha1", "SHA-256": "sha256", "SHA-512": "sha512", "SHA-512-256": "sha512_256"}
-# A scheme's name, or a parameter with its value.
-_PART = re.compile(r'([\w-]++)(?:\s*+(=)\s*+(?:"((?>(?:[^"\\]++|\\.)*))"|([^\s,]*+)))?')
 
 
 class Challenge:
@@ -54,55 +44,3 @@ class Challenge:
 
     def _digest(self, *parts: str) -> str:
         return hashlib.new(self._hash, ":".join(parts).encode("latin-1"), usedforsecurity=False).hexdigest()
-
-
-class DigestAuth:
-    """Sends a request's Basic credentials in the form that its server asks for. Threads may share it."""
-
-    def __init__(self, send: Callable[[Request], Response]) -> None:
-        self._send = send
-        self._accepted: dict[str, Challenge] = {}  # by origin, so that later requests need no second exchange
-
-    def fetch(self, request: Request) -> Response:
-        if not (login := _login(request)):
-            return self._send(request)
-        known = self._accepted.get(request.origin)
-        first = self._send(_signed(request, known, login))
-        if first.status != 401 or not ((asked := _challenge(first.headers)) or known):
-            return first
-        # Some servers tie their nonce to a cookie.
-        lines = first.headers.get_all("set-cookie")
-        if lines:
-            new = "; ".join(line.partition(";")[0] for line in lines)
-            request = request.with_headers({"Cookie": cookies.joined(new, request.headers.get("cookie", ""))})
-        second = self._send(_signed(request, asked, login))
-        if asked and second.status != 401:
-            self._accepted[request.origin] = asked
-        return second.replace(headers=[*(("Set-Cookie", line) for line in lines), *second.headers.pairs])
-
-
-def _signed(request: Request, challenge: Challenge | None, login: tuple[str, str]) -> Request:
-    return request.with_headers({"Authorization": challenge.answer(request, *login)}) if challenge else request
-
-
-def _login(request: Request) -> tuple[str, str] | None:
-    header = request.headers.get("authorization")
-    with suppress(ValueError):  # a bad URL, or not base64
-        if header is None and "@" in request.url and (userinfo := urls.split(request.url).userinfo):
-            header = headers.basic(*userinfo)
-        if isinstance(header, str) and header.startswith("Basic "):
-            user, _, password = b64decode(header.removeprefix("Basic ")).decode("latin-1").partition(":")
-            return user, password
-    return None
-
-
-def _challenge(sent: Headers) -> Challenge | None:
-    """The first that can be answered, as a server lists its favourite first."""
-    offers: list[tuple[str, dict[str, str]]] = []
-    for name, equals, quoted, bare in _PART.findall(sent.get("www-authenticate", "")):
-        if not equals:
-            offers.append((name.lower(), {}))
-        elif offers:
-            offers[-1][1][name.lower()] = re.sub(r"\\(.)", r"\1", quoted) or bare
-    challenges = (Challenge(given) for scheme, given in offers if scheme == "digest")
-    return next((one for one in challenges if one.is_usable), None)

@@ -76,7 +76,7 @@ class Exchange:
 
     def socks_target(self) -> str:
         """What a SOCKS proxy is asked for: the name with `socks5h`, else an address, by IPv4 as many have no IPv6."""
-        if self.proxy and self.proxy.scheme == "socks5h":
+        if self.proxy and self.proxy.hides_names:
             return self.url.hostname
         found = self.options.resolver.resolve(self.url.hostname, self.deadline, guarded=self.guarded)
         return min(found, key=lambda address: ":" in address)

@@ -28,6 +28,11 @@ class Proxy:
         return self.scheme.startswith("socks")
 
     @property
+    def hides_names(self) -> bool:
+        """Whether the proxy looks names up so that this machine's DNS sees none."""
+        return self.scheme == "socks5h"
+
+    @property
     def authorization(self) -> str:
         """For an HTTP proxy."""
         return headers.basic(*self.login) if self.login else ""

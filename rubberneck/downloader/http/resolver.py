@@ -65,10 +65,12 @@ class Resolver:
             return public
         raise _refusal(hostname, found[0])
 
-    def check_proxied(self, hostname: str, deadline: Deadline, *, guarded: bool) -> bool:
+    def check_proxied(self, hostname: str, deadline: Deadline, *, guarded: bool, asks_dns: bool) -> bool:
         """Whether a host that a proxy will connect to is private. A name unknown here counts as public."""
         if _is_address(hostname):
             found = [hostname]
+        elif not asks_dns:
+            found = ["127.0.0.1"] if addresses.is_loopback(hostname) else []
         else:
             lookup = self._look_up(hostname, keep_failed=True)
             lookup.done.wait(min(lookup.began + PROXIED_SECONDS - monotonic(), deadline.left() / 2))

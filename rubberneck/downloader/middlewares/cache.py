@@ -40,6 +40,7 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
 
     `encoding` is the downloader's, so that a change to it applies to cached pages too. A response that `rejects`
     is true of is neither kept nor reused. `max_age_for` may give a request another age, and `off` passes the cache by.
+    `identity` gives a text for whoever makes a request, and an entry serves only the one that fetched it.
 
     It notes these facts: `cache_keys`, for `expire`, and for a page that the site was not asked about, `cached_at`.
     """
@@ -55,6 +56,7 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
         offline: bool = False,
         encoding: str | None = None,
         rejects: Callable[[Request, Response], bool] = lambda request, response: False,
+        identity: Callable[[Request], str] = lambda request: "",
     ) -> None:
         if max_age != "off" and not (isinstance(max_age, int | float) and max_age >= 0):
             raise UsageError(f"the cache's max_age must be a number of seconds, not {max_age!r}")
@@ -64,6 +66,7 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
         self._offline = offline
         self._encoding = encoding
         self._rejects = rejects
+        self._identity = identity
 
     def open(self) -> None:
         self._file = CacheFile(self._path)
@@ -74,7 +77,7 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
     def process_input(self, request: Request) -> Request:
         if self._offline or request.method != "GET" or _wants_news(request) or self._age(request) == "off":
             return request
-        entry = self._file.entry(_key(request))
+        entry = next(filter(None, map(self._file.entry, self._keys(request))), None)
         if entry is None or self._is_young(entry, request) or not (200 <= entry.status < 300 and _fits(entry, request)):
             return request
         conditions = {ask: entry.headers[name] for name, ask in _CONDITIONS.items() if name in entry.headers}
@@ -85,8 +88,10 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
     def process_output(self, request: Request, output: Stream) -> Stream:
         if self._age(request) == "off" and not self._offline:
             return output
-        key = _key(request)
-        found = self._file.read(key) if self._offline or not _wants_news(request) else None
+        keys = self._keys(request)
+        found = None
+        if self._offline or not _wants_news(request):
+            found = next(filter(None, map(self._file.read, keys)), None)
         if found and not _fits(found[0], request):
             found = None
         if found and (self._offline or self._is_reusable(found[0], request)):
@@ -99,7 +104,21 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
             raise errors.error_for(errors.NOT_CACHED)
         if (fresh := Fresh.of(request)) and fresh.secret:
             return output
-        return (self._learn(request, key, found, value) if isinstance(value, Response) else value for value in output)
+        own = keys[0]
+        return (self._learn(request, own, found, value) if isinstance(value, Response) else value for value in output)
+
+    def _keys(self, request: Request) -> list[bytes]:
+        """The key of the request's own entry, and then the one that it had in format 1, if such an entry may serve."""
+        identity = self._identity(request)
+        plain = _request_hash(request)
+        own = blake2b(plain + ascii(identity).encode(), digest_size=20, key=self._file.salt).digest()
+        return [own, plain] if self._offline or not identity else [own]
+
+    def _chain_of_keys(self, request: Request) -> list[str]:
+        """With those of the redirects that led here, since the fault may be in one of them."""
+        hops = Hops.of(request)
+        earlier = [hops.first, *(request.replace(url=url) for url in hops.visited[1:])] if hops else []
+        return [key.hex() for hop in (*earlier, request) for key in self._keys(hop)]
 
     def _age(self, request: Request) -> float | Literal["off"]:
         return self._max_age if (own := self._max_age_for(request)) is None else own
@@ -121,7 +140,7 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
             entry = entry._replace(headers=entry.headers.merged(validators), checked_at=time.time())
             self._file.write(key, entry, body)
             return self._replay(request, entry, body, response.headers.get_all("set-cookie"))
-        response.facts["cache_keys"] = _chain_of_keys(request)
+        response.facts["cache_keys"] = self._chain_of_keys(request)
         is_unsaved = response.ok and request.save_to is not None and response.saved is None
         if response.status < 500 and not (
             response.status in _PASSING or is_unsaved or self._rejects(request, response)
@@ -158,7 +177,7 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
             saved=entry.saved,
             forced_encoding=entry.encoding or self._encoding,
             fetched_at=entry.fetched_at,
-            facts={"cache_keys": _chain_of_keys(request)},
+            facts={"cache_keys": self._chain_of_keys(request)},
         )
 
 
@@ -172,14 +191,7 @@ def expire(path: Path, keys: Iterable[str]) -> None:
                 file.write(key, entry._replace(headers=headers, checked_at=0), body)
 
 
-def _chain_of_keys(request: Request) -> list[str]:
-    """With those of the redirects that led here, since the fault may be in one of them."""
-    hops = Hops.of(request)
-    earlier = [hops.first, *(request.replace(url=url) for url in hops.visited[1:])] if hops else []
-    return [_key(one).hex() for one in (*earlier, request)]
-
-
-def _key(request: Request) -> bytes:
+def _request_hash(request: Request) -> bytes:
     """A hash, as URLs and bodies may hold secrets. To a page's scripts, the fragment matters too."""
     render: tuple[object, ...] | None = None
     if how := request.render:

@@ -11,11 +11,14 @@ from rubberneck.errors import StoreError
 from rubberneck.model import Headers
 from rubberneck.store import SqliteFormat, is_damage
 
+_SALT = ("CREATE TABLE salt (value BLOB NOT NULL)", "INSERT INTO salt VALUES (randomblob(16))")
+_RESPONSES = "CREATE TABLE responses (key BLOB PRIMARY KEY, head TEXT NOT NULL, body BLOB NOT NULL)"
 _FORMAT = SqliteFormat(
     "cache",
     application_id=0x524E4348,  # "RNCH"
-    version=1,
-    tables="CREATE TABLE responses (key BLOB PRIMARY KEY, head TEXT NOT NULL, body BLOB NOT NULL)",
+    version=2,
+    tables=";".join((_RESPONSES, *_SALT)),
+    upgrade=lambda version, read_only: _SALT,
     remedy="Give the cache another path, or delete the file to start a new cache.",
 )
 
@@ -45,6 +48,7 @@ class CacheFile:
         try:
             self._connection = _FORMAT.connect(path)
             self._connection.execute("PRAGMA synchronous = NORMAL")
+            self.salt = b"".join(value for (value,) in self._connection.execute("SELECT value FROM salt"))
         except (OSError, sqlite3.Error) as error:
             raise self._error(error) from error
 

@@ -1,9 +1,8 @@
 """CSV that a spreadsheet opens safely: UTF-8 with a BOM, CRLF, and no formulas."""
 
 import codecs
-import csv
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from rubberneck.export.dataset import Dataset
@@ -13,22 +12,39 @@ from rubberneck.export.values import as_text
 
 # A sign with no letter after it starts a number or a phone number. East Asian Excel also runs the full-width forms.
 _FORMULA = re.compile(r"[\s\x00]*+(?:[=@＝＠]|[-+－＋][\W\d_]*+.)", re.DOTALL)
+# Where a comma is the decimal mark, a spreadsheet splits lines at these, and may do so inside quotes.
+_AFTER_SEPARATOR = re.compile(r"(?<=[;\t])[^;\t]+")
+_NEEDS_QUOTES = re.compile(r'[,;\t"\r\n]')
 
 
 def write(dataset: Dataset, sinks: Mapping[str, Sink], notes: Notes) -> None:
-    writers = {}
-    for item_type, sink in sinks.items():
+    for sink in sinks.values():
         sink.file.write(codecs.BOM_UTF8)
-        writers[item_type] = csv.writer(codecs.getwriter("utf-8")(sink.file))
     for item_type, table in dataset.tables.items():
         if table.columns:
-            writers[item_type].writerow([_cell(column, column, notes) for column in table.columns])
+            sinks[item_type].file.write(_line(_cell(column, column, notes) for column in table.columns))
     for item_type, item in dataset.rows():
-        writers[item_type].writerow([_cell(value, column, notes) for column, value in item.items()])
+        sinks[item_type].file.write(_line(_cell(value, column, notes) for column, value in item.items()))
 
 
-def _cell(value: Any, column: str, notes: Notes) -> Any:
-    if value is None or type(value) in (int, float):
-        return value
+def _line(cells: Iterable[str]) -> bytes:
+    """The module `csv` can't be told to quote a cell for a `;` or a tab. A lone empty cell must not be a blank line."""
+    return (",".join(cells) or '""').encode() + b"\r\n"
+
+
+def _cell(value: Any, column: str, notes: Notes) -> str:
+    if value is None:
+        return ""
+    if type(value) in (int, float):
+        return str(value)
     text = as_text(value, column, notes)
-    return "'" + text if _FORMULA.match(text) else text
+    if _FORMULA.match(text):
+        text = "'" + text
+    if not _NEEDS_QUOTES.search(text):
+        return text
+    text = _AFTER_SEPARATOR.sub(_as_no_formula, text)
+    return '"' + text.replace('"', '""') + '"'
+
+
+def _as_no_formula(piece: re.Match[str]) -> str:
+    return "'" + piece[0] if _FORMULA.match(piece[0].lstrip('" ')) else piece[0]

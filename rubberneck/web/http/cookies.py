@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache, lru_cache
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from rubberneck.web import urls
@@ -174,6 +175,13 @@ def _keeps_its_prefix(cookie: Cookie) -> bool:
     if name.startswith("__host-"):
         return cookie.secure and cookie.host_only and cookie.path == "/"
     return cookie.secure or not name.startswith("__secure-")
+
+
+@lru_cache(maxsize=4096)
+def registrable_domain(hostname: str) -> str:
+    """The widest domain that has one owner: `shop.co.uk` for `www.shop.co.uk`. For an IP address, it is that."""
+    own = domains(hostname.removesuffix("."))
+    return [own[0], *takewhile(lambda domain: not _is_public_suffix(domain), own)][-1]
 
 
 @lru_cache(maxsize=4096)

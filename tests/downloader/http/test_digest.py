@@ -2,6 +2,7 @@
 
 import pytest
 
+from rubberneck.downloader import AwaitsChallenge
 from rubberneck.downloader.http.headers import basic
 from tests.downloader.peers import behind_digest, get
 from tests.support.server import Reply
@@ -48,3 +49,33 @@ def test_one_server_may_want_basic_elsewhere(downloader, web):
     web["/basic"] = lambda hit: Reply(status=200 if hit.headers["Authorization"] == LOGIN["Authorization"] else 401)
     assert get(downloader, f"{web.url}/digest", headers=LOGIN).ok
     assert get(downloader, f"{web.url}/basic", headers=LOGIN).ok
+
+
+@pytest.mark.parametrize("in_url", [True, False])
+@pytest.mark.parametrize(
+    ("challenge", "expected"),
+    [
+        ("Basic realm=a", [None, "Basic", "Basic"]),
+        ("Basic realm=a, Digest realm=a, nonce=n", [None, "Digest", "Digest"]),
+        ("Digest realm=a, nonce=n, algorithm=unknown", [None, None]),
+        ("Bearer", [None, None]),
+    ],
+)
+def test_over_plain_http_to_another_machine_a_password_waits(downloader, web, dns, in_url, challenge, expected):
+    dns["shop.test"] = ["127.0.0.1"]
+    web["*"] = lambda hit: (
+        "in" if hit.headers["Authorization"] else Reply("", 401, headers={"WWW-Authenticate": challenge})
+    )
+    for _ in range(2):
+        if in_url:
+            get(downloader, f"http://ada:pw@shop.test:{web.server_port}/")
+        else:
+            get(downloader, f"http://shop.test:{web.server_port}/", headers=LOGIN, trail=(AwaitsChallenge(),))
+    sent = [hit.headers["Authorization"] for hit in web.hits]
+    assert [header and header.split()[0] for header in sent] == expected
+
+
+def test_a_header_that_was_given_by_hand_does_not_wait(downloader, web, dns):
+    dns["shop.test"] = ["127.0.0.1"]
+    get(downloader, f"http://shop.test:{web.server_port}/", headers=LOGIN)
+    assert [hit.headers["Authorization"] for hit in web.hits] == [LOGIN["Authorization"]]

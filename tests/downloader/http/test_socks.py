@@ -2,7 +2,7 @@
 
 import pytest
 
-from rubberneck.downloader.http import errors
+from rubberneck.downloader.http import errors, resolver
 from tests.downloader.peers import PUBLIC, Raw, Socks, closed_port, fault, get
 
 
@@ -51,10 +51,21 @@ def test_each_address_of_the_proxy_is_tried(make, web, dns):
     assert (error.id, error.detail) == (errors.PROXY, "connection refused")
 
 
-@pytest.mark.parametrize("scheme", ["socks5", "socks5h"])
-def test_the_guard_and_certificates_hold(make, secure, dns, scheme):
+def test_with_socks5h_no_name_is_looked_up_here(make, web, monkeypatch):
+    asked = []
+    monkeypatch.setattr(resolver, "_Lookup", asked.append)
+    with Socks(web) as proxy:
+        downloader = make(proxy=proxy.url.replace("socks5", "socks5h"))
+        assert get(downloader, "http://shop.test/", public_only=True).status == 404 and asked == []
+
+
+@pytest.mark.parametrize(
+    ("scheme", "host"), [("socks5", "inside.test"), ("socks5h", "127.0.0.1"), ("socks5h", "localhost")]
+)
+def test_the_guard_and_certificates_hold(make, secure, dns, scheme, host):
     dns["inside.test"] = ["127.0.0.1"]
     with Socks(secure) as proxy:
         downloader = make(proxy=proxy.url.replace("socks5", scheme))
-        assert fault(downloader, "https://inside.test/", public_only=True).id == errors.PRIVATE and not proxy.asked
+        assert fault(downloader, f"https://{host}:{secure.server_port}/", public_only=True).id == errors.PRIVATE
+        assert not proxy.asked
         assert fault(downloader, secure.url).id == errors.CERTIFICATE

@@ -159,7 +159,7 @@ def test_other_values_pass():
 @pytest.mark.parametrize(
     ("sql", "message"),
     [
-        ("PRAGMA user_version = 2", "newer"),
+        ("PRAGMA user_version = 3", "newer"),
         ("PRAGMA application_id = 0", "not a Rubberneck cache"),
         (None, "damaged"),
     ],
@@ -211,3 +211,16 @@ def test_several_processes_and_threads_share_one_file():
         list(pool.map(lambda name: subprocess.run([sys.executable, "-c", WRITER, name], check=True), "abcd"))
     for url in (f"http://shop.test/{name}/{number}" for name in "abcd" for number in range(50)):
         assert through(CacheDownloaderMiddleware(offline=True), None, Request(url))[0].text == url
+
+
+def test_an_entry_serves_only_the_identity_that_fetched_it(ask, web):
+    web["/"] = in_turn("ada's", "bob's", "anyone's")
+    texts = [ask(cache={"identity": lambda _, who=who: who}).text for who in ("ada", "bob", "", "ada", "bob", "")]
+    assert texts == ["ada's", "bob's", "anyone's"] * 2
+    assert isinstance(ask(cache={"identity": lambda _: "eve", "offline": True}), Failure)
+
+
+def test_two_files_share_no_key(ask, web):
+    web["/"] = "tea"
+    first, second = (ask(cache={"path": path, "identity": lambda _: "ada"}) for path in ("a.db", "b.db"))
+    assert first.facts["cache_keys"] != second.facts["cache_keys"]
