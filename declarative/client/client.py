@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -17,6 +18,7 @@ from declarative.client.saved import NOWHERE, read_saved
 from declarative.client.state import MemoryState
 from declarative.compiler import Compiled, compile_definition, secrets_of, spider_components
 from declarative.definition import Definition, Settings, load
+from declarative.definition.model import PageType
 from declarative.folders import first_folder
 from declarative.middlewares.credentials import setting_secrets
 from declarative.spider.layers import Layers
@@ -37,15 +39,26 @@ _MOST_SITEMAPS = 20
 
 
 class FetchError(RubberneckError):
-    """A page that was needed could not be had. `id` is that of the request's failure."""
+    """A page that was needed could not be had. `id` is that of the failure, and `response` what came instead."""
 
-    def __init__(self, message: str, id: str) -> None:
+    def __init__(self, message: str, id: str, response: Response | None = None) -> None:
         super().__init__(message)
         self.id = id
+        self.response = response
 
 
 def is_url(url_or_file: str) -> bool:
     return url_or_file.lstrip().lower().startswith(("http://", "https://"))
+
+
+def checked_url(url: str) -> str:
+    """Give a typed address without the space around it. One that is malformed raises `UsageError`."""
+    url = url.strip()
+    try:
+        urls.split(url)
+    except urls.BadUrl as error:
+        raise UsageError(str(error)) from error
+    return url
 
 
 def explained(url: str, error: RequestError) -> str:
@@ -78,12 +91,11 @@ class Client:
         """One page, as a start URL of this page type. By default that is its start URL's, else the first."""
         if not is_url(url_or_file):
             return self._saved(url_or_file, page_type)
-        url = url_or_file.strip()
-        try:
-            urls.split(url)
-        except urls.BadUrl as error:
-            raise UsageError(str(error)) from error
-        return self.get_request(self._request_for(url, page_type))
+        return self.get_request(self.request_to(url_or_file, page_type))
+
+    def request_to(self, url: str, page_type: str | None = None) -> Request:
+        """Give the request that `get` sends for an address."""
+        return self._request_for(checked_url(url), page_type)
 
     def follow(self, response: Response, url: str) -> Response | RequestError:
         """A link on a page, within the scope and the address guard that a run would keep it to."""
@@ -92,23 +104,29 @@ class Client:
 
     def get_request(self, request: Request) -> Response:
         """As `fetch`, for one request that has to succeed."""
-        (answer,) = self.fetch([request])
+        (received,) = self._download([request])
+        answer = _checked(received)
         if isinstance(answer, RequestError):
-            raise FetchError(self.secrets.mask(f"cannot fetch {explained(request.url, answer)}"), answer.id)
+            message = self.secrets.mask(f"cannot fetch {explained(request.url, answer)}")
+            raise FetchError(message, answer.id, received if isinstance(received, Response) else None)
         return answer
 
     def fetch(self, requests: Sequence[Request]) -> list[Response | RequestError]:
         """In order. What a run would not parse is an error: a status that is not 2xx, or a body that is no page."""
-        try:
-            answers = self._crawl.download([self._with_home(request) for request in requests])
-        except RubberneckError as error:
-            error.args = (self.secrets.mask(str(error)),)
-            raise
-        return [_checked(answer) if isinstance(answer, Response) else answer for answer in answers]
+        return [_checked(answer) for answer in self._download(requests)]
 
     def parse(self, response: Response) -> Parsed:
         """What a run would make of it. Its links are the ones to hand to `fetch`."""
         return self._parser.parse(response)
+
+    def parse_as(self, response: Response, page_type: PageType) -> Parsed:
+        """Parse a response by other rules than those of its page type, such as rules that are being tried out."""
+        assert self._definition
+        own = self._compiled.spider_class.reader.page_type(response.request.meta.get("page"))
+        pages = {**self._definition.pages, own.name: replace(page_type, name=own.name, item_type=own.item_type)}
+        compiled = compile_definition(replace(self._definition, pages=pages))
+        with ExitStack() as stack:
+            return Parser(compiled, Context(compiled.spider_class.name, self.state), stack).parse(response)
 
     def starts(self, limit: int) -> list[Request]:
         """The first start requests. A sitemap is fetched, and gives its pages."""
@@ -156,6 +174,13 @@ class Client:
         crawl = BackgroundCrawl(components, self.state)
         self._stack.callback(crawl.close)
         return crawl
+
+    def _download(self, requests: Sequence[Request]) -> list[Response | RequestError]:
+        try:
+            return self._crawl.download([self._with_home(request) for request in requests])
+        except RubberneckError as error:
+            error.args = (self.secrets.mask(str(error)),)
+            raise
 
     def _check_environment(self) -> None:
         if self._definition:
@@ -219,7 +244,9 @@ class Client:
         return response
 
 
-def _checked(response: Response) -> Response | RequestError:
+def _checked(response: Response | RequestError) -> Response | RequestError:
+    if isinstance(response, RequestError):
+        return response
     if not response.ok:
         return refusal(response)
     if response.request.text_only and response.kind == "binary":

@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from declarative.authoring.infer.paths import all_paths, named_paths
 from declarative.authoring.infer.region import Region
@@ -18,9 +19,21 @@ _MOST_PARTS = 3
 _NARROWED = 4
 
 
+class _Match(NamedTuple):
+    css: str
+    cost: float
+    elements: set[Element]
+
+
+class _Test(NamedTuple):
+    trait: str
+    cost: float
+    is_negated: bool
+
+
 def common_ancestor(region: Region, elements: Sequence[Element]) -> Element:
     lines = [set(region.ancestry(element)) for element in elements[1:]]
-    return next(one for one in region.ancestry(elements[0]) if all(one in line for line in lines))
+    return next(outer for outer in region.ancestry(elements[0]) if all(outer in line for line in lines))
 
 
 def each_candidates(region: Region, item: Element) -> Iterator[tuple[Each, float]]:
@@ -39,37 +52,40 @@ def each_candidates(region: Region, item: Element) -> Iterator[tuple[Each, float
 
 def first_sibling(region: Region, parent: Element, elements: Sequence[Element]) -> Element | None:
     """The first child of `parent` that is or holds one of the elements."""
-    holders = {one for element in elements for one in region.ancestry(element)}
+    holders = {outer for element in elements for outer in region.ancestry(element)}
     return next((child for child in parent if child in holders), None)
 
 
 def each_for(region: Region, items: Sequence[Element], *, siblings: bool = False) -> tuple[Each, float] | None:
     """The one that comes nearest to giving just these, with its cost. The first item is the most typical."""
-    best = _each_for(region, items, siblings)
+    best = each_across({region: items}, siblings=siblings)
     # A card may have a better name than the cell of the grid that it fills.
-    inner = [one[0] for one in items if len(one) == 1 and one.tag != "a" and region.span(one) == region.span(one[0])]
-    if len(inner) == len(items) and not siblings and len(inner[0]) > 1 and items[0].tag != "tr":
-        return min(filter(None, [best, each_for(region, inner)]), key=lambda found: found[1], default=None)
+    cards = [
+        item[0] for item in items if len(item) == 1 and item.tag != "a" and region.span(item) == region.span(item[0])
+    ]
+    if len(cards) == len(items) and not siblings and len(cards[0]) > 1 and items[0].tag != "tr":
+        return min(filter(None, [best, each_for(region, cards)]), key=lambda found: found[1], default=None)
     return best
 
 
-def _each_for(region: Region, items: Sequence[Element], siblings: bool) -> tuple[Each, float] | None:
-    items = list(dict.fromkeys(items))
-    wanted = set(items)
+def each_across(pages: Mapping[Region, Sequence[Element]], *, siblings: bool = False) -> tuple[Each, float] | None:
+    """Find the `each` that comes nearest to giving just these items on each of several pages, and its cost."""
+    owners = {item: page for page, items in pages.items() for item in items}
+    left = list(owners)
     parts: list[str] = []
     total = 0.0
     # Items of several kinds, or in several places, may need a selector each.
-    while len(parts) < _MOST_PARTS and (left := [one for one in items if one in wanted]):
-        if (best := _nearest(region, left, set(items))) is None:
+    while left and len(parts) < _MOST_PARTS:
+        best = _nearest(list(pages), owners, left)
+        if best is None or (parts and best.elements - owners.keys()):
             break
-        css, cost, matches = best
-        if parts and matches - set(items):
-            break
-        total += 0.5 if parts else cost
-        parts.append(css)
-        wanted -= matches
+        total += 0.5 if parts else best.cost
+        parts.append(best.css)
+        left = [item for item in left if item not in best.elements]
+    if not parts:
+        return None
     each = Each(selection=Selection(css=(", ".join(parts),)), siblings=siblings)
-    return (each, total + 1.0 * siblings + 6 * len(wanted) / len(items)) if parts else None
+    return each, total + 1.0 * siblings + 6 * len(left) / len(owners)
 
 
 def traits(element: Element) -> dict[str, float]:
@@ -87,47 +103,57 @@ def traits(element: Element) -> dict[str, float]:
     return found
 
 
-def _nearest(region: Region, left: list[Element], items: set[Element]) -> tuple[str, float, set[Element]] | None:
-    """A selector for as many as may be of those that are `left`, with its cost and what it matches."""
-    best, lowest, narrowed = None, math.inf, set[frozenset[Element]]()
-    for each, cost in sorted(each_candidates(region, left[0]), key=lambda candidate: candidate[1]):
+def _nearest(pages: Sequence[Region], owners: Mapping[Element, Region], left: list[Element]) -> _Match | None:
+    """Find a selector for as many as may be of the items that are `left`. `owners` has all items, with their pages."""
+    best = None
+    lowest = math.inf
+    narrowed: set[frozenset[Element]] = set()
+    for each, cost in sorted(each_candidates(owners[left[0]], left[0]), key=lambda candidate: candidate[1]):
         if cost >= lowest:
             break
         css = each.selection.css[0]
-        matches = set(region.select(each.selection))
-        lost = sum(one not in matches for one in left)
+        matches = {element: page for page in pages for element in page.select(each.selection)}
+        lost = sum(item not in matches for item in left)
         cost += 2.5 * bool(lost) + 6 * lost / len(left)
         if left[0] not in matches or cost >= lowest:
             continue
-        # An element with nothing in it gives no item.
-        extra = frozenset(
-            one for one in matches - items if region.span(one) or next(one.iter("a", "img"), None) is not None
-        )
-        if extra and len(extra) <= 2 * len(items) and extra not in narrowed and len(narrowed) < _NARROWED:
+        found = matches.keys() & owners.keys()
+        extra = frozenset(element for element in matches.keys() - found if _gives_an_item(matches[element], element))
+        if extra and len(extra) <= 2 * len(owners) and extra not in narrowed and len(narrowed) < _NARROWED:
             narrowed.add(extra)
-            if tests := _tests(matches & items, extra):
-                css, cost, extra = css + "".join(tests), cost + 0.6 + sum(tests.values()), frozenset()
-        if (cost := cost + 8.0 * bool(extra) + 6 * len(extra) / len(left)) < lowest:
-            best, lowest = (css, cost, matches & items | extra), cost
+            if tests := _tests(found, extra):
+                css += "".join(tests)
+                cost += 0.6 + sum(tests.values())
+                extra = frozenset()
+        cost += 8.0 * bool(extra) + 6 * len(extra) / len(left)
+        if cost < lowest:
+            best = _Match(css, cost, found | extra)
+            lowest = cost
     return best
+
+
+def _gives_an_item(page: Region, element: Element) -> bool:
+    return bool(page.span(element)) or next(element.iter("a", "img"), None) is not None
 
 
 def _tests(items: Collection[Element], extra: Collection[Element]) -> dict[str, float]:
     """A few that all the items pass, and that together leave out the others. None, if there are no such."""
-    own = [traits(one) for one in items]
+    own = [traits(item) for item in items]
     counts = Counter(trait for found in own for trait in found)
-    others = [traits(one) for one in extra]
+    others = [traits(element) for element in extra]
     tests: dict[str, float] = {}
     while others and len(tests) < _MOST_PARTS:
         # What all of today's items have, one of tomorrow's may lack.
-        options = [(trait, cost + 0.5, False) for trait, cost in own[0].items() if counts[trait] == len(own)]
-        options += [(trait, cost, True) for trait, cost in others[0].items() if not counts[trait]]
-        useful = [one for one in options if (one[0] in others[0]) == one[2]]
+        options = [_Test(trait, cost + 0.5, False) for trait, cost in own[0].items() if counts[trait] == len(own)]
+        options += [_Test(trait, cost, True) for trait, cost in others[0].items() if not counts[trait]]
+        useful = [test for test in options if not _passes(others[0], test)]
         if not useful:
             return {}
-        trait, cost, is_negated = min(
-            useful, key=lambda one: one[1] + 3 * any((one[0] in found) != one[2] for found in others)
-        )
-        tests[f":not({trait})" if is_negated else trait] = cost
-        others = [found for found in others if (trait in found) != is_negated]
+        best = min(useful, key=lambda test: test.cost + 3 * any(_passes(found, test) for found in others))
+        tests[f":not({best.trait})" if best.is_negated else best.trait] = best.cost
+        others = [found for found in others if _passes(found, best)]
     return {} if others else tests
+
+
+def _passes(found: Collection[str], test: _Test) -> bool:
+    return (test.trait in found) != test.is_negated

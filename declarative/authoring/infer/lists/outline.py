@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence, Set
 from functools import cache, cached_property
-from itertools import accumulate, islice
+from itertools import accumulate, islice, takewhile
 from statistics import fmean, median
 from typing import Any, NamedTuple
 
@@ -27,6 +27,10 @@ _ASIDE_HEADING = re.compile(
 )
 _RECORD_NUMBER = re.compile(r"[-_]\d+$")
 _MOST_TEXTS = 60
+_HEADER_NAMES = names("head header headers heading headings columnheader th hdr labels titles")
+_LONGEST_HEADER = 30
+# What a row says where it has no number.
+_NO_VALUE = re.compile(r"^[-–—?]+$|\b(?:n/a|none|free|unknown|sold|out of|request|soon|tb[acd])\b", re.IGNORECASE)
 
 
 class Part(NamedTuple):
@@ -52,14 +56,12 @@ class Outline(Region):
 
     def aside(self, element: Element | None) -> Element | None:
         """The menu, filter, footer or box of related things that it is in."""
-        unknown = []
-        for one in () if element is None else self.ancestry(element):
-            if one in self._asides:
-                break
-            unknown.append(one)
-        for one in reversed(unknown):
-            outer = None if one is self.root else self._asides[one.getparent()]
-            self._asides[one] = one if outer is None and self._is_aside(one) else outer
+        if element is None:
+            return None
+        unknown = list(takewhile(lambda outer: outer not in self._asides, self.ancestry(element)))
+        for inner in reversed(unknown):
+            outer = None if inner is self.root else self._asides[inner.getparent()]
+            self._asides[inner] = inner if outer is None and self._is_aside(inner) else outer
         return self._asides[element]
 
     def parts(self, element: Element) -> dict[Part, str]:
@@ -90,38 +92,68 @@ class Outline(Region):
 
     def peers(self, item: Element) -> list[Element]:
         """The items of its list, in page order: those with the same kinds of data, in a place like its own."""
-        parent, own = item.getparent(), self.parts(item).keys()
+        parent = item.getparent()
+        own = self.parts(item).keys()
         if parent is None or item is self.root or not own:
             return [item]
-        name, is_named = name_of(item), bool(telling_classes(item))
-        namesakes = self._by_name[item.tag, name] if is_named else []
+        name = name_of(item)
+        is_named = bool(telling_classes(item))
         is_near = cache(lambda outer, is_namesake: self._is_near(outer, parent, is_namesake))
-        level = self._by_path[self._paths[item]]
-        near = [one for one in level if is_near(one.getparent(), is_named and name_of(one) == name)]
-        alike = [one for one in near if len(own & self.parts(one).keys()) >= len(own | self.parts(one).keys()) * 0.4]
+        near = [
+            other
+            for other in self.at_the_level_of(self, item)
+            if is_near(other.getparent(), is_named and name_of(other) == name)
+        ]
+        alike = [other for other in near if _overlap(own, self.parts(other).keys()) >= 0.4]
         data = self.data_parts(alike).keys() or own
-        most = 3 * median(len(self.span(one)) for one in alike) + 5
+        most = 3 * median(len(self.span(other)) for other in alike) + 5
         kinds = Counter(map(name_of, alike))
-        usual = {one for one in near if kinds[name_of(one)] > 1}
+        usual = {other for other in near if kinds[name_of(other)] > 1}
+        candidates = set(near)
+        if len(data) > 1:
+            candidates.update(parent.iterchildren("*"))
+            if is_named:
+                candidates.update(self._by_name[item.tag, name])
         found = {item}
-        for one in {*near, *((*parent.iterchildren("*"), *namesakes) if len(data) > 1 else ())}:
-            share = _share(data, self.parts(one).keys())
-            if one in usual:
-                is_peer = share >= (0.3 if name_of(one) else 0.5)
+        for other in candidates:
+            share = share_of(data, self.parts(other).keys())
+            if other in usual:
+                is_peer = share >= (0.3 if name_of(other) else 0.5)
             else:
-                is_in_place = self.aside(one.getparent()) is self.aside(parent)
-                is_peer = share >= 0.7 and len(self.span(one)) <= most and is_in_place
-            if is_peer and not is_header_row(one):
-                found.add(one)
-        return self._distinct(item, found)
+                is_in_place = self.aside(other.getparent()) is self.aside(parent)
+                is_peer = share >= 0.7 and len(self.span(other)) <= most and is_in_place
+            if is_peer and not is_header_row(other):
+                found.add(other)
+        peers = self._distinct(item, found)
+        if peers[0] is not item and self.heads(peers[0], peers[1:]):
+            return peers[1:]
+        return peers
+
+    def at_the_level_of(self, page: "Outline", element: Element) -> list[Element]:
+        """List the elements with text that have the same tags above them as this one has on its page."""
+        return self._by_path.get(page._paths[element], [])
+
+    def heads(self, first: Element, rows: Sequence[Element]) -> bool:
+        """Tell whether an element that is built like the rows below it only names their columns."""
+        texts = [self.texts[index].text for index in self.span(first)]
+        if len(rows) < 3 or len(texts) < 2 or any(len(text) > _LONGEST_HEADER for text in texts):
+            return False
+        if any(re.search(r"\d", text) or _NO_VALUE.search(text) for text in texts):
+            return False
+        own_names = _names_in(first).difference(*map(_names_in, rows[:_MOST_TEXTS]))
+        if own_names & _HEADER_NAMES:
+            return True
+        if next(first.iter("a", "img"), None) is not None:
+            return False
+        return all(any(part.is_figures for part in self.parts(row)) for row in rows)
 
     def _distinct(self, item: Element, found: set[Element]) -> list[Element]:
         """Without those around or inside another, and without a second copy of the list, as for small screens."""
-        texts = {self.text(one) for one in found if one.getparent() is item.getparent()}
-        around = {outer for one in found for outer in one.iterancestors()} - {item}
-        found = {one for one in found - around if item not in one.iterancestors()}
-        new = {one.getparent() for one in found if self.text(one) not in texts} | {item.getparent()}
-        return sorted((one for one in found if one.getparent() in new), key=self.starts.__getitem__)
+        texts = {self.text(other) for other in found if other.getparent() is item.getparent()}
+        around = {outer for other in found for outer in other.iterancestors()} - {item}
+        found = {other for other in found - around if item not in other.iterancestors()}
+        new = {other.getparent() for other in found if self.text(other) not in texts} | {item.getparent()}
+        return sorted((other for other in found if other.getparent() in new), key=self.starts.__getitem__)
 
     def _is_near(self, first: Element, second: Element, is_named_alike: bool) -> bool:
         """Whether two containers are named alike all the way up, or as far as a name that says what they are."""
@@ -130,7 +162,8 @@ class Outline(Region):
         for mine, theirs in zip(self.ancestry(first), self.ancestry(second), strict=True):
             if is_named_alike or mine is theirs:
                 break
-            own, other = (set(one.get("class", "").split()) for one in (mine, theirs))
+            own = set(mine.get("class", "").split())
+            other = set(theirs.get("class", "").split())
             if (own or other) and not own & other:
                 return False
             is_named_alike = name_of(mine) == name_of(theirs) and bool(telling_classes(mine))
@@ -155,8 +188,9 @@ class Outline(Region):
 
     @cached_property
     def _around_the_subject(self) -> set[Element]:
-        central = [*self.root.iter("main"), *(one for one in self.root.iter("h1") if one.find(".//a") is None)]
-        return {outer for one in central for outer in self.ancestry(one) if outer.tag != "header"}
+        headings = [heading for heading in self.root.iter("h1") if heading.find(".//a") is None]
+        central = [*self.root.iter("main"), *headings]
+        return {outer for element in central for outer in self.ancestry(element) if outer.tag != "header"}
 
     @cached_property
     def _paths(self) -> dict[Element | None, int]:
@@ -172,7 +206,7 @@ class Outline(Region):
 
     @cached_property
     def _by_name(self) -> dict[Any, list[Element]]:
-        return self._index(lambda one: (one.tag, name_of(one)))
+        return self._index(lambda element: (element.tag, name_of(element)))
 
     def _index(self, key: Callable[[Element], object]) -> dict[Any, list[Element]]:
         found = defaultdict(list)
@@ -200,10 +234,26 @@ def name_of(element: Element) -> str:
     return _RECORD_NUMBER.sub("", next(iter(element.get("class", "").split()), ""))
 
 
-def _share(data: Collection[Part], parts: Collection[Part]) -> float:
+def share_of(data: Collection[Part], parts: Collection[Part]) -> float:
     """How many of a list's parts an element has. One in another wrapper, or under another name, counts for less."""
     named = {part[1:] for part in parts}
     tagged = {(part.tag, part.is_figures) for part in parts}
-    return fmean(
-        1 if one in parts else 0.8 if one[1:] in named else 0.4 * ((one.tag, one.is_figures) in tagged) for one in data
-    )
+
+    def weight(part: Part) -> float:
+        if part in parts:
+            return 1.0
+        if part[1:] in named:
+            return 0.8
+        return 0.4 if (part.tag, part.is_figures) in tagged else 0.0
+
+    return fmean(map(weight, data))
+
+
+def _overlap(first: Set[Part], second: Set[Part]) -> float:
+    return len(first & second) / len(first | second)
+
+
+def _names_in(row: Element) -> frozenset[str]:
+    """Give the words of the tags, classes and roles of a row and its cells."""
+    elements = (row, *row.iterchildren("*"))
+    return words(" ".join(f"{part.tag!s} {part.get('class', '')} {part.get('role', '')}" for part in elements))

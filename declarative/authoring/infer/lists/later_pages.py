@@ -1,0 +1,85 @@
+"""A list's items on its later pages, where they may have other classes than on the first."""
+
+import json
+from collections.abc import Sequence
+from statistics import fmean
+
+from declarative.authoring.infer.lists.each import each_across
+from declarative.authoring.infer.lists.outline import Outline, name_of, share_of
+from declarative.authoring.infer.region import Region
+from declarative.authoring.infer.similarity import is_header_row
+from declarative.definition.model import Each
+from rubberneck.web.tree.elements import Element
+
+_LIKE = 0.6
+_SAME_KIND = 0.4
+
+
+def widened(each: Each, pages: Sequence[Outline]) -> Each:
+    """Give the first page's `each`, or another if the later pages have like items that it misses."""
+    first = pages[0]
+    if len(pages) == 1 or not first.is_markup or each.selection.json is not None:
+        return each
+    own = first.select(each.selection)
+    # Where it leaves out some of the first page's, it is meant to.
+    if not own or not set(own).issuperset(_like(first, own, first)):
+        return each
+    wanted: dict[Region, list[Element]] = {first: own}
+    misses_some = False
+    for page in pages[1:]:
+        matched = page.select(each.selection)
+        missed = [element for element in _like(first, own, page) if element not in matched]
+        wanted[page] = matched + missed
+        misses_some |= bool(missed)
+    best = each_across(wanted, siblings=each.siblings) if misses_some else None
+    return best[0] if best else each
+
+
+def are_of_a_kind(first: Outline, later: Outline, each: Each) -> bool:
+    """Tell whether the items of a later page are made of the same parts as those of the first."""
+    own = first.select(each.selection)
+    others = later.select(each.selection)
+    if not (own and others):
+        return False
+    if isinstance(own[0], Element):
+        data = first.data_parts(own).keys() or first.parts(own[0]).keys()
+        return not data or fmean(share_of(data, later.parts(item).keys()) for item in others) >= _SAME_KIND
+    if isinstance(own[0], dict):
+        return any(isinstance(item, dict) and item.keys() & own[0].keys() for item in others)
+    return type(own[0]) is type(others[0])
+
+
+def contents(page: Outline, each: Each) -> list[str]:
+    """Give a text for each item, by which it is known again on another page."""
+    found = []
+    for item in page.items(each):
+        if not item.is_markup:
+            found.append(json.dumps(item.node, default=repr))
+            continue
+        # A link's query may say which page it was on.
+        addresses = [link.get("href", "").partition("?")[0] for link in item.root.iter("a")]
+        addresses += [picture.get("src", "") for picture in item.root.iter("img")]
+        if item.texts or addresses:
+            found.append("\n".join([item.text(item.root), *addresses]))
+    return found
+
+
+def _like(first: Outline, items: Sequence[Element], page: Outline) -> list[Element]:
+    """List the elements of a page that stand where the first page's items do, and have the same kinds of data."""
+    typical = items[len(items) // 2]
+    data = first.data_parts(items).keys()
+    if not data or typical not in first.starts:
+        return []
+    places = {_place(first, item) for item in items}
+    return [
+        element
+        for element in page.at_the_level_of(first, typical)
+        if _place(page, element) in places
+        and share_of(data, page.parts(element).keys()) >= _LIKE
+        and not is_header_row(element)
+    ]
+
+
+def _place(page: Outline, item: Element) -> tuple[str, bool]:
+    parent = item.getparent()
+    return "" if parent is None else name_of(parent), page.aside(parent) is None
