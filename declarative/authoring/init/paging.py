@@ -41,7 +41,7 @@ class NextCheck:
         self._client = client
         self._first = first
         self._each = page_type.each
-        self._page_type = replace(page_type, detail=None, follow=(), total=None)
+        self._page_type = replace(page_type, details=(), follow=(), total=None)
         self._locale = locale
         self._answers: dict[str, Outline | FetchError] = {}
 
