@@ -100,16 +100,17 @@ class StoredRuns:
     ) -> Result:
         """`own` are the definition's outputs, and `reads` the files that may not be written over."""
         wanted = targets.targets_of(own, paths, run_values(run.started_at))
-        paths = [target.path for target in wanted]
+        paths = targets.paths_of(wanted)
         targets.refuse_clashes(reads, paths, self.folder.path)
-        for path in paths:
-            export.check_target(path)
+        for target in wanted:
+            if not target.item_files:
+                export.check_target(target.path)
         with reading(run.path) as reader:
             reader.check()
             dataset = read_dataset(run, reader, item_type)
             summary = summarise(run, reader, measure(dataset))
             targets.check_closed(paths, dataset.tables)
-            targets.write_outputs(wanted, dataset, summary)
+            targets.write_outputs(wanted, dataset, summary, self.folder.path)
         if item_type is None:
             # Whoever may read the runs may export them.
             with suppress(OutputError):

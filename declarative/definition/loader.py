@@ -18,8 +18,9 @@ from declarative.definition.diagnostics import DefinitionError, Diagnostic, Repo
 from declarative.definition.keys.components import read_components
 from declarative.definition.keys.fields import read_test
 from declarative.definition.keys.lookups import columns_of_lookups
+from declarative.definition.keys.outputs import Items, read_outputs
 from declarative.definition.keys.pages import read_pages
-from declarative.definition.keys.results import read_expect, read_outputs
+from declarative.definition.keys.results import read_expect
 from declarative.definition.keys.setting_values import read_site_settings
 from declarative.definition.keys.starts import login_names, read_login, read_start
 from declarative.definition.keys.variables import read_vars
@@ -123,7 +124,9 @@ def _build(
         login=read_login(top["login"], scope) if "login" in top else None,
         settings=settings,
         components=read_components(components, scope, values),
-        outputs=read_outputs(top["output"], name, scope, values),
+        outputs=read_outputs(
+            top["output"], Items.of(name, pages, graph, has_middlewares=has_middlewares), scope, values
+        ),
         expect=read_expect(top["expect"], graph, constants, has_middlewares=has_middlewares),
         watch=watch,
         python=_python(top["python"]),

@@ -154,6 +154,15 @@ class Template:
         names = dict.fromkeys(name for part in parts if isinstance(part, _Placeholder) for name in part.names)
         return cls(text, tuple(names), tuple(part for part in parts if part != ""))
 
+    def split(self) -> list["Template"]:
+        """A template for each placeholder, and for each text between them."""
+        return [
+            Template.literal(part)
+            if isinstance(part, str)
+            else Template(f"${{{part.name}}}", tuple(part.names), (part,))
+            for part in self._parts
+        ]
+
     def render(self, values: Mapping[str, Any]) -> Any:
         """Fill it in. A lone placeholder keeps its value's type, and any null makes the whole null."""
         if len(self._parts) == 1:

@@ -68,7 +68,7 @@ def _reopen(run: Run, plan: Plan) -> Run:
 
 
 def _facts(plan: Plan, started_at: datetime) -> dict[str, Any]:
-    facts = {name: getattr(plan, name) for name in ("name", "signature", "digests", "tables", "queue")}
+    facts = {name: getattr(plan, name) for name in ("name", "signature", "digests", "tables", "kinds", "queue")}
     return facts | {"inputs": inputs.input_digests(plan, run_values(started_at))}
 
 

@@ -174,10 +174,13 @@ class Finish:
         targets.check_closed(paths, dataset.tables)
         ledger = Ledger(self.folder)
         spared = self._spared(summary, ledger, baseline) if summary.healthy else self.files
-        targets.write_outputs(self.files, dataset, summary, spared=spared)
+        prunes = self.options.limit is None
+        targets.write_outputs(
+            self.files, dataset, summary, self.folder.path, spared=spared, prunes=prunes, others=paths
+        )
         whole = [target for target in self.files if target not in spared]
         ledger.record(whole, Content(self.run.number, summary.items))
-        targets.discard_partial(whole, dataset)
+        targets.discard_partial(whole, dataset, self.folder.path)
 
     def _spared(self, summary: Summary, ledger: Ledger, baseline: Baseline | None) -> list[Target]:
         """The outputs of larger runs, if this is a trial. Otherwise the summary says how to bring them back."""

@@ -12,6 +12,7 @@ from declarative.definition.model import Expect, Output
 from declarative.definition.template import Template
 from declarative.folders import site_folder
 from declarative.inputs.hooks import import_file
+from declarative.runs.outputs.column_kinds import declared_kinds
 from declarative.runs.storage.digests import Digests, digest, digests_of, rules_digest
 from declarative.spider.columns import gives_items
 from rubberneck.errors import UsageError
@@ -22,7 +23,7 @@ from rubberneck.spider import Spider
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
-    """`rules` and `vars` are digests. `tables` has the columns that are known before the crawl.
+    """`rules` and `vars` are digests. `tables` has the columns that are known before the crawl, with `kinds`.
 
     `overrides` and `offline` are what it was compiled with, so that a cluster's workers can do the same.
     """
@@ -37,6 +38,7 @@ class Plan:
     vars: str = ""
     expect: Expect = field(default_factory=Expect)
     tables: Mapping[str, list[str]] = field(default_factory=dict)
+    kinds: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     expects_items: bool = True
     definition: Definition | None = None
     overrides: Mapping[str, str]
@@ -94,6 +96,7 @@ def plan_definition(definition: Definition, overrides: Mapping[str, str], *, off
         vars=digest(definition.vars),
         expect=definition.expect,
         tables=compiled.spider_class.reader.columns.tables,
+        kinds=declared_kinds(definition),
         expects_items=any(gives_items(page) and not page.is_for_lookups for page in definition.pages.values()),
         definition=definition,
         overrides=overrides,

@@ -27,7 +27,7 @@ def check_ready(plan: Plan, options: RunOptions) -> None:
 
     wanted = targets.targets_of(plan.outputs, options.outputs, values)
     of_watch = [] if options.writes_nothing else targets.watch_paths(plan.definition, values)
-    outputs = [target.path for target in wanted] + of_watch
+    outputs = targets.paths_of(wanted) + of_watch
     extras = [str(path) for path in (*options.reports, options.log) if path]
     if STANDARD_OUTPUT in extras:
         raise UsageError("--stats, --report and --log need the name of a file: only items go to standard output")
@@ -62,12 +62,17 @@ def refuse_sharing(plans: Sequence[Plan], options: RunOptions) -> None:
 
 def _places_written(plan: Plan, options: RunOptions) -> list[str]:
     values = run_values(datetime.now(UTC))
-    paths = [target.path for target in targets.targets_of(plan.outputs, options.outputs, values)]
+    of_watch = map(targets.Target, targets.watch_paths(plan.definition, values))
     places = []
-    for path in paths + targets.watch_paths(plan.definition, values):
-        if is_database(path):
+    for target in (*targets.targets_of(plan.outputs, options.outputs, values), *of_watch):
+        path = shown(target.path)
+        if target.rules.is_shared:
+            places.append(f"{path} {target.rules.table} as {plan.name}")
+        elif target.rules.table:
+            places.append(f"{path} {target.rules.table}")
+        elif not target.item_files and is_database(target.path):
             # A database has room for several sites, each in its own tables.
-            places += [f"{shown(path)} {table}" for table in plan.tables or [plan.name]]
-        elif path != STANDARD_OUTPUT:
-            places.append(shown(path))
+            places += [f"{path} {table}" for table in plan.tables or [plan.name]]
+        elif not target.is_stream:
+            places.append(path)
     return places

@@ -1,10 +1,10 @@
 """Writes items to outputs. A target, such as `out.csv`, names a destination and a format, and each has a table."""
 
-from rubberneck.export.dataset import Dataset, Table, Written
+from rubberneck.export.dataset import MIXED, REPLACE, Dataset, Table, TableRules, Written
 from rubberneck.export.destinations import STANDARD_OUTPUT, is_server, shown
 from rubberneck.export.destinations.stdout import abandon
 from rubberneck.export.formats.jsonl import json_rows
-from rubberneck.export.names import Naming
+from rubberneck.export.names import Naming, caseless
 from rubberneck.export.notes import Notes
 from rubberneck.export.targets import (
     TargetError,
@@ -20,14 +20,18 @@ from rubberneck.export.targets import (
 )
 
 __all__ = [
+    "MIXED",
+    "REPLACE",
     "STANDARD_OUTPUT",
     "Dataset",
     "Naming",
     "Notes",
     "Table",
+    "TableRules",
     "TargetError",
     "Written",
     "abandon",
+    "caseless",
     "check_closed",
     "check_target",
     "discard",

@@ -5,9 +5,14 @@ from collections.abc import Iterator
 
 
 class Notes:
-    """The notes of one write: a sentence for each cause, however many values it touched."""
+    """The notes of one write: a sentence for each cause, however many values it touched.
+
+    `repeated` and `keyless` count the rows that a merge left out.
+    """
 
     def __init__(self) -> None:
+        self.repeated = 0
+        self.keyless = 0
         self._sentences: dict[str, None] = {}
         self._counts: Counter[tuple[str, str]] = Counter()
 

@@ -2,8 +2,10 @@
 
 import json
 import re
+from datetime import date, datetime
 from typing import Any
 
+from rubberneck.export.dataset import DATES
 from rubberneck.export.notes import Notes
 
 json_text = json.JSONEncoder(ensure_ascii=False).encode
@@ -19,6 +21,11 @@ def as_text(value: Any, column: str, notes: Notes) -> str:
         return text
     notes.count(column, r"a broken character is written as its code, such as \ud83d")
     return text.encode("utf-8", "backslashreplace").decode()
+
+
+def as_date(text: str) -> date | datetime:
+    """The value of text that `Table` found to be one of `DATES`."""
+    return datetime.fromisoformat(text) if "T" in text else date.fromisoformat(text)
 
 
 def json_bytes(item: dict[str, Any]) -> bytes:
@@ -38,6 +45,6 @@ def with_type(item_type: str, item: dict[str, Any], notes: Notes) -> dict[str, A
 
 
 def note_mixture(column: str, kinds: set[str], notes: Notes) -> None:
-    """Say why a text column has numbers or truth values in it, if it does."""
-    if kinds - {"text", "json"}:
+    """Say why a text column has numbers, dates or truth values in it, if it does."""
+    if kinds & {"int", "bigint", "float", "bool"} or (len(kinds) > 1 and kinds.intersection(DATES)):
         notes.add(f"the column {column!r} is text, as it holds values of several kinds")

@@ -117,7 +117,8 @@ class SQLitePipeline(Pipeline):
             return
         with self._connect().transaction() as database:
             for (table, keys), rows in groupby(self._waiting, lambda waiting: waiting[:2]):
-                database.insert(table, [self._columns[table][key] for key in keys], (row for _, _, row in rows))
+                columns = [self._columns[table][key] for key in keys]
+                database.insert(database.address(table), columns, (row for _, _, row in rows))
         self._waiting.clear()
 
     @contextmanager

@@ -13,8 +13,9 @@ import psycopg
 import pyarrow.parquet
 import pytest
 
-from rubberneck.export.dataset import Dataset, Table
+from rubberneck.export.dataset import Dataset, Table, TableRules
 
+APPEND = TableRules(append=True)
 FILES = ["jsonl", "json", "csv", "xlsx", "parquet", "db"]
 DATABASES = ["db", "postgres"]
 ALL = [*FILES, "postgres"]

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from rubberneck.errors import OutputError
 from rubberneck.export import discard, partial_target, prepare, shown, write
-from rubberneck.export.formats import database, parquet
+from rubberneck.export.formats import parquet, tables
 from tests.export.outputs import ALL, DATABASES, breaking, formats, listing, mixed, read, things
 
 OLD = [{"name": "old"}]
@@ -73,7 +73,8 @@ def test_numbers_truth_and_null_keep_their_type(target):
 def test_flat_formats_hold_lists_and_objects_as_json(target):
     item = {"tags": ["é", 1, None], "size": {"w": 1.5}, "none": []}
     write(target, things(item))
-    assert {name: json.loads(text) for name, text in read(target)[0].items()} == item
+    (row,) = read(target)
+    assert (row if "://" in target else {name: json.loads(text) for name, text in row.items()}) == item
 
 
 @formats(*ALL)
@@ -90,7 +91,7 @@ def test_half_a_surrogate_pair_is_kept_or_spelled_out_with_a_note(target):
     if "json" in target:
         assert (read(target), notes) == ([{"text": "a\ud83db", "list": ["\udc00"]}], [])
     else:
-        assert read(target) == [{"text": r"a\ud83db", "list": r'["\udc00"]'}]
+        assert read(target) == [{"text": r"a\ud83db", "list": [r"\udc00"] if "://" in target else r'["\udc00"]'}]
         assert "broken character" in notes[0] and "1 value of 'text'" in notes[0]
 
 
@@ -206,7 +207,7 @@ def test_a_partial_output_sits_beside_the_good_one_until_it_is_discarded(target)
 
 @formats(*ALL)
 def test_rows_are_not_held_in_memory(target, monkeypatch):
-    monkeypatch.setattr(database, "BATCH_BYTES", 100_000)
+    monkeypatch.setattr(tables, "BATCH_BYTES", 100_000)
     monkeypatch.setattr(parquet, "GROUP_BYTES", 100_000)
     small = things({"text": "x"})
     write(target, small)  # so that imports are not measured

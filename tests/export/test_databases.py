@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from rubberneck.errors import OutputError
-from rubberneck.export import discard, partial_target, prepare, write
+from rubberneck.export import TableRules, discard, partial_target, prepare, write
 from rubberneck.export.formats import sqlite
-from tests.export.outputs import DATABASES, breaking, formats, mixed, read, sql, things
+from tests.export.outputs import APPEND, DATABASES, breaking, formats, mixed, read, sql, things
 from tests.support.postgres import PASSWORD
 
 both = formats(*DATABASES)
@@ -40,25 +40,25 @@ def test_indexes_and_views_outlive_a_run_with_the_same_columns(target):
 
 @both
 def test_append_keeps_earlier_runs_and_replaces_its_own(target):
-    write(target, things({"n": 1}, run="a"), append=True)
-    write(target, things({"n": 2}, run="b"), append=True)
-    prepare(target, {"things": ["n"]}, append=True)
-    write(target, things({"n": 3}, {"n": 3}, run="b"), append=True)
+    write(target, things({"n": 1}, run="a"), APPEND)
+    write(target, things({"n": 2}, run="b"), APPEND)
+    prepare(target, {"things": ["n"]}, APPEND)
+    write(target, things({"n": 3}, {"n": 3}, run="b"), APPEND)
     assert history(target) == [("a", 1), ("b", 3), ("b", 3)]
 
 
 @both
 def test_an_append_that_breaks_off_keeps_the_rows_it_would_have_replaced(target):
-    write(target, things({"n": 1}), append=True)
+    write(target, things({"n": 1}), APPEND)
     with pytest.raises(KeyboardInterrupt):
-        write(target, breaking(things({"n": "two", "more": 2}), KeyboardInterrupt()), append=True)
+        write(target, breaking(things({"n": "two", "more": 2}), KeyboardInterrupt()), APPEND)
     assert read(target) == [{"n": 1, "_run": "run-1"}]
 
 
 @both
 def test_append_takes_new_columns_and_leaves_old_ones_null(target):
     write(target, things({"old": 1}))
-    write(target, things({"new": 2}), append=True)
+    write(target, things({"new": 2}), APPEND)
     assert read(target) == [{"old": 1, "new": None, "_run": None}, {"old": None, "new": 2, "_run": "run-1"}]
 
 
@@ -66,22 +66,22 @@ def test_append_takes_new_columns_and_leaves_old_ones_null(target):
 @pytest.mark.parametrize("appended_first", [True, False])
 @pytest.mark.parametrize(("old", "new"), [(1, "007"), (1, 2.5), (0.1 + 0.2, 2**70), ("007", 1), (None, 1), (1, None)])
 def test_append_changes_no_value_when_a_column_changes_type(target, appended_first, old, new):
-    write(target, things({"id": 1, "n": old}, run="a"), append=appended_first)
-    write(target, things({"id": 2, "n": new}, run="b"), append=True)
+    write(target, things({"id": 1, "n": old}, run="a"), TableRules(append=appended_first))
+    write(target, things({"id": 2, "n": new}, run="b"), APPEND)
     assert [str(row["n"]) for row in sql(target, "SELECT n FROM things ORDER BY id")] == [str(old), str(new)]
 
 
 @both
 def test_append_keeps_names_that_differ_in_case_in_their_own_columns(target):
-    write(target, things({"price": 1, "Price": 2}, run="a"), append=True)
-    write(target, things({"Price": 4, "price": 3}, run="b"), append=True)
+    write(target, things({"price": 1, "Price": 2}, run="a"), APPEND)
+    write(target, things({"Price": 4, "price": 3}, run="b"), APPEND)
     assert [list(row.values()) for row in read(target)] == [[1, 2, "a"], [3, 4, "b"]]
 
 
 @both
 @pytest.mark.parametrize("columns", [["n"], []])
 def test_history_is_not_replaced_by_an_output_without_append(target, columns):
-    write(target, things({"n": 1}), append=True)
+    write(target, things({"n": 1}), APPEND)
     with pytest.raises(OutputError, match="append: true"):
         prepare(target, {"things": columns})
     with pytest.raises(OutputError, match="append: true"):
@@ -93,7 +93,7 @@ def test_history_is_not_replaced_by_an_output_without_append(target, columns):
 def test_a_column_that_needs_a_value_is_found_before_the_crawl(target):
     sql(target, "CREATE TABLE things (owner text NOT NULL)")
     with pytest.raises(OutputError, match="'owner'"):
-        prepare(target, {"things": ["n"]}, append=True)
+        prepare(target, {"things": ["n"]}, APPEND)
 
 
 @both
@@ -152,7 +152,7 @@ def test_postgres_column_types(target):
     types = sql(
         target, "SELECT data_type FROM information_schema.columns WHERE table_name = 'things' ORDER BY column_name"
     )
-    assert [row["data_type"] for row in types] == ["boolean", "bigint", "double precision", "numeric", "text", "text"]
+    assert [row["data_type"] for row in types] == ["boolean", "bigint", "double precision", "numeric", "jsonb", "text"]
     assert read(target)[1]["d"] == Decimal("0.1") and "'f' is text" in written.notes[0]
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from rubberneck.errors import OutputError, UsageError
 from rubberneck.export import check_target, discard, partial_target, prepare, shown, write
-from tests.export.outputs import FILES, formats, listing, mixed, read, things
+from tests.export.outputs import APPEND, FILES, formats, listing, mixed, read, things
 
 OLD = [{"name": "old"}]
 # Writes rows of 1,000 characters that do not compress.
@@ -45,9 +45,9 @@ def test_an_unknown_format_is_refused(name):
 
 
 def test_only_a_database_appends():
-    check_target("out.sqlite", append=True)
+    check_target("out.sqlite", APPEND)
     with pytest.raises(UsageError, match=r"out\.csv.*only a database"):
-        check_target("out.csv", append=True)
+        check_target("out.csv", APPEND)
 
 
 @pytest.mark.parametrize(

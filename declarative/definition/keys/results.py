@@ -1,56 +1,11 @@
-"""`output` and `expect`: where a run's items go, and what they should be like."""
-
-from collections.abc import Mapping
+"""`expect`: what a run's items should be like."""
 
 from declarative.definition.checks.graph import Graph
-from declarative.definition.checks.references import Constants, Scope
+from declarative.definition.checks.references import Constants
 from declarative.definition.diagnostics import shown
-from declarative.definition.keys.requests import check_one_line
-from declarative.definition.model import Expect, Output
-from declarative.definition.template import Template
-from declarative.definition.yaml.located import BROKEN, Located
-from declarative.definition.yaml.reader import scalar
+from declarative.definition.model import Expect
+from declarative.definition.yaml.located import Located
 from rubberneck.registry import suggest
-
-
-def read_outputs(
-    node: Located, site: str | None, scope: Scope, values: Mapping[str, str], *, also: str = ""
-) -> tuple[Output, ...]:
-    """Read `output`. The default is named after the `site`, if one is given. `also` is a further format's ending."""
-    outputs: dict[str, Output] = {}
-    for entry in node.entries():
-        path = entry if isinstance(entry.value, str) else entry["path"]
-        append = _append(entry["append"], scope, values)
-        if (template := scope.template(path)) is None:
-            continue
-        if template.text in outputs:
-            path.error("duplicate-key", "this output is listed twice", "remove one of them")
-        check_one_line(path)
-        if not scope.awaits_a_value(template.text):
-            _check_target(path, template.render_address(values) or "", append, also)
-        outputs[template.text] = Output(path=template, append=append)
-    if site and not outputs:
-        return (Output(path=Template.literal(f"{site}.jsonl")),)
-    return tuple(outputs.values())
-
-
-def _append(node: Located, scope: Scope, values: Mapping[str, str]) -> bool:
-    value = scope.fill(node, values)
-    if isinstance(value, str):
-        value = scalar(value)
-    if not (value is None or value is BROKEN or isinstance(value, bool)):
-        node.error("bad-value", f"{shown(node.value)} must stand for true or false", "give it one of those values")
-    return value is True
-
-
-def _check_target(node: Located, target: str, append: bool, also: str) -> None:
-    from rubberneck import export  # slow to import, and many definitions name no output
-
-    try:
-        # The target may come from the environment, so the message gets it as it was written.
-        export.check_target(target, append and not also, also, shown_as=shown(export.shown(node.value)))
-    except export.TargetError as error:
-        node.error("bad-output", error.cause, error.hint)
 
 
 def item_fields(graph: Graph, *, has_middlewares: bool) -> list[str] | None:

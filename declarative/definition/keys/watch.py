@@ -9,7 +9,8 @@ from declarative.definition.checks.references import Scope
 from declarative.definition.diagnostics import shown
 from declarative.definition.keys.building import build
 from declarative.definition.keys.conditions import read_conditions
-from declarative.definition.keys.results import item_fields, read_outputs
+from declarative.definition.keys.outputs import read_history_outputs
+from declarative.definition.keys.results import item_fields
 from declarative.definition.model import PageType, Watch
 from declarative.definition.template import Template
 from declarative.definition.yaml.located import Located
@@ -33,16 +34,12 @@ def read_watch(
     known = item_fields(graph, has_middlewares=has_middlewares)
     if known is not None:
         _check_names(node, known, [name for page in pages.values() for name in page.unique])
-    for entry in node["output"].entries():
-        if entry["append"].value:
-            message = "an output of watch always holds the whole history"
-            entry["append"].error("bad-output", message, "remove 'append'", on_key=True)
     rules = {name: rule for page in graph.pages for name, rule in graph.fields_of(page).items()}
     return build(
         Watch,
         node,
         where=read_conditions(node["where"], replace(scope, fields=rules).knowing(known or (), is_open=known is None)),
-        outputs=read_outputs(node["output"], None, scope, values, also=FEED),
+        outputs=read_history_outputs(node["output"], scope, values, FEED),
         notify=_addresses(node["notify"], scope, values),
     )
 

@@ -28,7 +28,7 @@ class Ledger:
 
     def content(self, target: Target, run: Run) -> Content | None:
         """What `run` would replace."""
-        if target.append or target.is_stream or not export.may_exist(target.path, run.facts["tables"]):
+        if target.rules.keeps_rows or target.is_stream or not target.may_exist(run.facts["tables"]):
             return None
         entry = self._entries().get(self._key(target))
         return Content(*entry) if entry else None

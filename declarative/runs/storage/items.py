@@ -16,7 +16,11 @@ def read_dataset(run: Run, reader: StoreReader, only: str | None = None) -> Data
     The reader must stay open while the rows are used.
     """
     known: dict[str, list[str]] = run.facts["tables"]
-    tables = {name: Table(name, {column: set() for column in columns}) for name, columns in known.items()}
+    kinds = run.facts.get("kinds", {})
+    tables = {
+        name: Table(name, {column: set() for column in columns}, declared=kinds.get(name, {}))
+        for name, columns in known.items()
+    }
     default = default_type(run)
     for item_type, item in reader.items():
         name = item_type or default
@@ -37,7 +41,7 @@ def read_dataset(run: Run, reader: StoreReader, only: str | None = None) -> Data
             if name in blanks:
                 yield name, blanks[name] | item
 
-    return Dataset(tables, rows, run.facts["started_at"])
+    return Dataset(tables, rows, run.facts["started_at"], run.facts["name"])
 
 
 def default_type(run: Run) -> str:

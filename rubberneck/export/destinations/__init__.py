@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from rubberneck.export.destinations.base import Destination
+from rubberneck.export.destinations.cloud import PACKAGES, cloud_destination
 from rubberneck.export.destinations.local import local_destination
 from rubberneck.export.destinations.server import DatabaseServer
 from rubberneck.export.destinations.stdout import StandardOutput
@@ -19,6 +20,7 @@ STANDARD_OUTPUT = "-"
 DESTINATIONS: dict[str, Callable[[str], Destination[Any] | None]] = {
     "postgresql://": partial(DatabaseServer, format=POSTGRES),
     "postgres://": partial(DatabaseServer, format=POSTGRES),
+    **dict.fromkeys(PACKAGES, cloud_destination),
     STANDARD_OUTPUT: partial(StandardOutput, format=JSON_LINES),
 }
 

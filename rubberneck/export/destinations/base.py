@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection
 from typing import Generic, TypeVar
 
-from rubberneck.export.dataset import Columns, Dataset
-from rubberneck.export.formats import Format
+from rubberneck.export.dataset import Columns, Dataset, TableRules
+from rubberneck.export.formats import FileFormat, Format, with_infix
+from rubberneck.export.names import FILE_NAMES
 from rubberneck.export.notes import Notes
 
 FormatT = TypeVar("FormatT", bound=Format)
@@ -19,15 +20,15 @@ class Destination(ABC, Generic[FormatT]):
         self.format = format
 
     @abstractmethod
-    def prepare(self, columns: Columns, append: bool) -> None:
+    def prepare(self, columns: Columns, rules: TableRules) -> None:
         """Raise if `write` is bound to fail."""
 
     @abstractmethod
-    def write(self, dataset: Dataset, append: bool, notes: Notes) -> list[str]:
+    def write(self, dataset: Dataset, rules: TableRules, notes: Notes) -> list[str]:
         """Write all or nothing, and give the paths written."""
 
     @abstractmethod
-    def remove(self, item_types: Collection[str]) -> None:
+    def remove(self, item_types: Collection[str], rules: TableRules) -> None:
         """Undo `write`, if it took place."""
 
     @abstractmethod
@@ -40,3 +41,21 @@ class Destination(ABC, Generic[FormatT]):
 
     def check_closed(self, item_types: Collection[str]) -> None:
         """Raise if another program has the output open, and so keeps it from being replaced."""
+
+
+class Files(Destination[FileFormat]):
+    """A file, or one for each item type, that is replaced whole."""
+
+    def partial_target(self) -> str:
+        return with_infix(self.target, "partial")
+
+    def paths(self, item_types: Collection[str], notes: Notes) -> dict[str, str]:
+        """The files by item type: out.TYPE.csv where several need a file each, and otherwise the target alone."""
+        if not self.format.file_per_type or len(item_types) < 2:
+            return {next(iter(item_types), ""): self.target}
+        names = FILE_NAMES.assign(item_types, notes)
+        return {item_type: with_infix(self.target, name) for item_type, name in names.items()}
+
+    def possible_paths(self, item_types: Collection[str]) -> set[str]:
+        """The target is always among them, since an earlier run may have had a single item type."""
+        return {self.target, *self.paths(item_types, Notes()).values()}

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from rubberneck.errors import OutputError
-from rubberneck.export.dataset import Columns, Dataset
+from rubberneck.export.dataset import Columns, Dataset, TableRules
 from rubberneck.export.destinations.base import Destination
 from rubberneck.export.formats import FileFormat
 from rubberneck.export.notes import Notes
@@ -18,10 +18,10 @@ from rubberneck.system import is_closed_pipe
 
 
 class StandardOutput(Destination[FileFormat]):
-    def prepare(self, columns: Columns, append: bool) -> None:
+    def prepare(self, columns: Columns, rules: TableRules) -> None:
         standard_output()
 
-    def write(self, dataset: Dataset, append: bool, notes: Notes) -> list[str]:
+    def write(self, dataset: Dataset, rules: TableRules, notes: Notes) -> list[str]:
         file = standard_output()
         try:
             self.format.write(dataset, {"": _Stream(file)}, notes)
@@ -33,7 +33,7 @@ class StandardOutput(Destination[FileFormat]):
             notes.add("the reader closed the pipe before the last item")
         return [self.target]
 
-    def remove(self, item_types: Collection[str]) -> None:
+    def remove(self, item_types: Collection[str], rules: TableRules) -> None:
         """What was printed cannot be taken back."""
 
     def may_exist(self, item_types: Collection[str]) -> bool:

@@ -1,8 +1,9 @@
 """The formats of outputs. Each is a module of this package, which is imported when it is first used."""
 
 from collections.abc import Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import dataclass
+from gzip import GzipFile
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -23,6 +24,16 @@ class Sink(Protocol):
         """A folder for the format's own temporary files."""
 
 
+class _Gzipped:
+    def __init__(self, sink: Sink) -> None:
+        # Without a name and a time in it, the same items give the same bytes.
+        self.file = cast(BinaryIO, GzipFile("", "wb", compresslevel=6, fileobj=sink.file, mtime=0))
+        self.scratch_folder = sink.scratch_folder
+
+    def close(self) -> None:
+        self.file.close()
+
+
 @dataclass(frozen=True)
 class FileFormat:
     """A format that turns items into bytes, wherever those go.
@@ -34,6 +45,7 @@ class FileFormat:
     module: str
     file_per_type: bool = False
     is_json: bool = False
+    is_gzipped: bool = False
 
     def check(self, columns: Columns) -> None:
         """Raise if the format's library is missing, or if it cannot hold these columns."""
@@ -44,11 +56,14 @@ class FileFormat:
     def write(self, dataset: Dataset, sinks: Mapping[str, Sink], notes: Notes) -> None:
         """Fill the sinks, of which there is one for each item type if `file_per_type`, and otherwise just one."""
         module = _load(self.module)
-        if self.file_per_type:
-            module.write(dataset, sinks, notes)
-        else:
-            (sink,) = sinks.values()
-            module.write(dataset, sink, notes)
+        with ExitStack() as stack:
+            if self.is_gzipped:
+                sinks = {name: stack.enter_context(closing(_Gzipped(sink))) for name, sink in sinks.items()}
+            if self.file_per_type:
+                module.write(dataset, sinks, notes)
+            else:
+                (sink,) = sinks.values()
+                module.write(dataset, sink, notes)
 
 
 @dataclass(frozen=True)
@@ -77,6 +92,8 @@ FORMATS: dict[str, Format] = {
     ".parquet": FileFormat("parquet", file_per_type=True),
     ".db": SQLITE,
     ".sqlite": SQLITE,
+    ".jsonl.gz": FileFormat("jsonl", is_json=True, is_gzipped=True),
+    ".csv.gz": FileFormat("csv", file_per_type=True, is_gzipped=True),
 }
 
 

@@ -5,6 +5,7 @@ import shutil
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
+from datetime import datetime, timedelta
 from typing import Any
 
 from xlsxwriter import Workbook
@@ -12,7 +13,7 @@ from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.worksheet import Worksheet
 
 from rubberneck.errors import OutputError
-from rubberneck.export.dataset import Columns, Dataset, Table
+from rubberneck.export.dataset import DATES, Columns, Dataset, Table
 from rubberneck.export.formats import Sink
 from rubberneck.export.names import Naming, caseless
 from rubberneck.export.notes import Notes
@@ -24,6 +25,7 @@ MAX_CELL = 32_767  # UTF-16 units
 _EXACT_INTS = range(1 - 10**15, 10**15)
 # Excel reads _x0001_ as that character, so text that only looks like such a code has its underscore written as one.
 _NEEDS_CODE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}[_\x00-\x1f\ufffe\uffff])")
+_FIRST_YEAR = 1900
 _SHEET_NAMES = Naming(
     "sheet", r"[\x00-\x1f\ud800-\udfff\ufffe\uffff\[\]:*?/\\]|^'|'$", caseless, ("History",), 2 * 31, "utf-16-le"
 )
@@ -66,6 +68,11 @@ class _Sheets:
         self._book = book
         self._type = item_type
         self._notes = notes
+        self._rows_left = table.count
+        self._declared = table.declared
+        self._dates = {column for column, kinds in table.columns.items() if kinds and kinds <= set(DATES)}
+        self._day_format = book.add_format({"num_format": "yyyy-mm-dd"})
+        self._time_format = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
         self._header: list[str] = []
         self._starts: list[int] = []
         for column in table.columns:
@@ -85,7 +92,11 @@ class _Sheets:
             self._notes.add(f"a sheet holds {MAX_ROWS:,} rows, so {self._type!r} goes on in the sheet {name!r}")
             self._begin(name)
         for start, (column, value) in zip(self._starts, item.items(), strict=True):
-            if value is not None:
+            if value is None:
+                continue
+            if column in self._dates:
+                self._put_date(start, column, value)
+            else:
                 self._put(start, column, value)
         self._row += 1
 
@@ -96,9 +107,28 @@ class _Sheets:
         self._sheet.freeze_panes(1, 0)
         self._sheet.set_row(0, None, self._book.add_format({"bold": True}))
         for place, title in enumerate(self._header):
-            self._sheet.set_column(place, place, min(max(len(title) + 2, 16), 40))
+            # A date that is wider than its column shows as ####.
+            least = 20 if title in self._dates else 16
+            self._sheet.set_column(place, place, min(max(len(title) + 4, least), 40))
             self._put(place, title, title)
+        rows = min(self._rows_left, MAX_ROWS - 1)
+        self._rows_left -= rows
+        if self._header:
+            self._sheet.autofilter(0, 0, rows, len(self._header) - 1)
         self._row = 1
+
+    def _put_date(self, place: int, column: str, text: str) -> None:
+        moment = datetime.fromisoformat(text)
+        if moment.year < _FIRST_YEAR:
+            self._notes.count(column, f"a date before {_FIRST_YEAR} is written as text, as Excel has none")
+            self._put(place, column, text)
+            return
+        if moment.tzinfo and self._declared[column] != "instant":
+            self._notes.count(column, "Excel has no time zones, so a time is written as the site gave it, without one")
+        days = (moment.replace(tzinfo=None) - datetime(1899, 12, 31)) / timedelta(days=1)
+        # Excel counts a 29 February 1900.
+        number = days + 1 if days >= 60 else days
+        self._sheet.write_number(self._row, place, number, self._time_format if "T" in text else self._day_format)
 
     def _put(self, place: int, column: str, value: Any) -> None:
         kind = type(value)

@@ -1,7 +1,6 @@
 """Parquet: a file per item type, with one type per column."""
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from contextlib import ExitStack
 from typing import Any, BinaryIO
 
@@ -10,7 +9,7 @@ from rubberneck.export.dataset import Dataset, Table
 from rubberneck.export.formats import Sink
 from rubberneck.export.names import Naming
 from rubberneck.export.notes import Notes
-from rubberneck.export.values import as_text, note_mixture
+from rubberneck.export.values import as_date, as_text, note_mixture
 
 arrow = import_extra("pyarrow", "parquet")
 parquet = import_extra("pyarrow.parquet", "parquet")
@@ -18,16 +17,23 @@ parquet = import_extra("pyarrow.parquet", "parquet")
 # About how many bytes of values are held before they are written as a row group.
 GROUP_BYTES = 8 * 2**20
 _COLUMN_NAMES = Naming("column")
+_TYPES = {
+    "bool": arrow.bool_(),
+    "int": arrow.int64(),
+    "float": arrow.float64(),
+    "date": arrow.date32(),
+    "datetime": arrow.timestamp("us"),
+    "instant": arrow.timestamp("us", "UTC"),
+}
 
 
 def write(dataset: Dataset, sinks: Mapping[str, Sink], notes: Notes) -> None:
-    inexact = _inexact_as_floats(dataset)
     try:
         with ExitStack() as stack:
             writers = {}
             for item_type, sink in sinks.items():
                 table = dataset.tables.get(item_type, Table(item_type))
-                writers[item_type] = _Writer(sink.file, table, inexact[item_type], notes)
+                writers[item_type] = _Writer(sink.file, table, notes)
                 stack.enter_context(writers[item_type].file)
             for item_type, item in dataset.rows():
                 writers[item_type].add(item)
@@ -38,16 +44,14 @@ def write(dataset: Dataset, sinks: Mapping[str, Sink], notes: Notes) -> None:
 
 
 class _Writer:
-    def __init__(self, file: BinaryIO, table: Table, inexact: Collection[str], notes: Notes) -> None:
+    def __init__(self, file: BinaryIO, table: Table, notes: Notes) -> None:
         if table.count and not table.columns:
             notes.add(f"the items of {table.name!r} have no fields, so there are no rows to write")
-        types = {
-            column: _column_type(column, {"bigint"} if column in inexact else kinds, notes)
-            for column, kinds in table.columns.items()
-        }
+        types = {column: _column_type(table, column, notes) for column in table.columns}
         names = _COLUMN_NAMES.assign(types, notes)
         self._schema = arrow.schema([(names[column], kind) for column, kind in types.items()])
         self._texts = {column for column, kind in types.items() if kind == arrow.string()}
+        self._dates = {column for column, kind in types.items() if arrow.types.is_temporal(kind)}
         self._values: list[list[Any]] = [[] for _ in types]
         self._size = 0
         self._notes = notes
@@ -58,6 +62,8 @@ class _Writer:
             if value is not None and column in self._texts:
                 value = as_text(value, column, self._notes)
                 self._size += len(value)
+            elif value is not None and column in self._dates:
+                value = as_date(value)
             values.append(value)
         self._size += 32 * len(item)
         if self._size >= GROUP_BYTES:
@@ -70,30 +76,15 @@ class _Writer:
             self._size = 0
 
 
-def _column_type(column: str, kinds: set[str], notes: Notes) -> Any:
-    if kinds == {"bool"}:
-        return arrow.bool_()
-    if kinds == {"int"}:
-        return arrow.int64()
-    if kinds in ({"float"}, {"int", "float"}):
-        return arrow.float64()
+def _column_type(table: Table, column: str, notes: Notes) -> Any:
+    kinds = table.kinds(column)
+    if kinds == {"int", "float"} and table.fits(column, {"float"}):
+        kinds = {"float"}
+    for kind, column_type in _TYPES.items():
+        if kinds == {kind}:
+            return column_type
     if kinds and kinds <= {"int", "bigint", "float"}:
         notes.add(f"the column {column!r} is text, as it has numbers with more digits than Parquet's hold")
     else:
         note_mixture(column, kinds, notes)
     return arrow.string()
-
-
-def _inexact_as_floats(dataset: Dataset) -> dict[str, set[str]]:
-    """Find each item type's columns of floats that also hold a whole number that a float would round."""
-    mixed = {
-        item_type: [column for column, kinds in table.columns.items() if kinds == {"int", "float"}]
-        for item_type, table in dataset.tables.items()
-    }
-    found: dict[str, set[str]] = defaultdict(set)
-    if any(mixed.values()):
-        for item_type, item in dataset.rows():
-            for column in mixed[item_type]:
-                if type(item[column]) is int and abs(item[column]) > 2**53:
-                    found[item_type].add(column)
-    return found

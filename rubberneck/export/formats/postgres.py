@@ -1,11 +1,12 @@
 """PostgreSQL: a table per item type, in the connection's current schema."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from typing import Any
 
 from rubberneck.errors import OutputError, import_extra
+from rubberneck.export.dataset import DATES, Table
 from rubberneck.export.formats.database import RUN, Column, Database, quote
 from rubberneck.export.names import Naming
 from rubberneck.export.notes import Notes
@@ -22,7 +23,12 @@ _TYPES = {
     "bigint": {"int"},
     "double precision": {"float"},
     "numeric": {"int", "bigint", "float"},
+    "date": {"date"},
+    "timestamp without time zone": {"datetime"},
+    "timestamp with time zone": {"instant"},
+    "jsonb": {"json"},
 }
+_ESCAPE = re.compile(r"\\(?:(u0000|ud[89a-f])|.)")
 
 
 @contextmanager
@@ -44,6 +50,8 @@ class _Postgres(Database):
     max_columns = 1600
     table_names = Naming("table", max_size=63)
     column_names = Naming("column", reserved=(RUN, *_SYSTEM_COLUMNS), max_size=63)
+    text_type = "text"
+    temporary_schema = "pg_temp"
 
     def __init__(self, connection: Any) -> None:
         self._connection = connection
@@ -58,6 +66,16 @@ class _Postgres(Database):
 
     def address(self, table: str) -> str:
         return f"{quote(self._schema)}.{quote(table)}"
+
+    def literal(self, text: str) -> str:
+        return str(self._connection.execute("SELECT quote_literal(%s::text)", (text,)).fetchone()[0])
+
+    def same(self, left: str, right: str) -> str:
+        # IS NOT DISTINCT FROM would compare every row with every other.
+        return f"ARRAY[{left}] = ARRAY[{right}]"
+
+    def lock(self, table: str) -> None:
+        self._connection.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", (self.address(table),))
 
     def columns(self, table: str) -> dict[str, Column] | None:
         query = "SELECT oid, relkind FROM pg_class WHERE oid = to_regclass(%s)"
@@ -76,48 +94,104 @@ class _Postgres(Database):
         rows = self._connection.execute(query, (table_id,))
         return {name: Column(column_type, required) for name, column_type, required in rows}
 
-    def check_rights(self, table: str, exists: bool) -> None:
-        if exists:
-            self.execute(f"DELETE FROM {self.address(table)} WHERE false")
-            self.execute(f"INSERT INTO {self.address(table)} SELECT WHERE false")
-        else:
+    def has_view(self, table: str) -> bool:
+        query = "SELECT 1 FROM pg_depend WHERE refobjid = to_regclass(%s) AND classid = 'pg_rewrite'::regclass"
+        return self._connection.execute(query, (self.address(table),)).fetchone() is not None
+
+    def check_rights(self, table: str, exists: bool, *, merges: bool) -> None:
+        address = self.address(table)
+        if not exists:
             self.create(table, {})
+        self.execute(f"INSERT INTO {address} SELECT WHERE false")
+        if merges:
+            # Locking rows takes the rights to read and to update them.
+            self.execute(f"SELECT FROM {address} WHERE false FOR UPDATE")
+            self.execute("CREATE TEMP TABLE IF NOT EXISTS rubberneck_check ()")
+        else:
+            self.execute(f"DELETE FROM {address} WHERE false")
 
-    def column_type(self, column: str, kinds: set[str], append: bool, notes: Notes) -> str:
-        found = next((name for name, held in _TYPES.items() if kinds and kinds <= held), "text")
-        if found == "text":
-            note_mixture(column, kinds, notes)
-        return found
+    def column_type(self, items: Table, field: str, keeps_rows: bool, notes: Notes) -> str:
+        return _narrowest(field, items.kinds(field), notes)
 
-    def widen(self, table: str, column: str, old: str, kinds: set[str], notes: Notes) -> None:
-        new = self.column_type(column, kinds, True, notes)
-        # A type that is not one of ours is the user's choice, and the server converts to it or refuses.
-        if new == old or (old != "text" and kinds <= _TYPES.get(old, kinds)):
+    def holds(self, column_type: str, items: Table, field: str) -> bool:
+        kinds = _TYPES.get(column_type)
+        # Text holds anything. A type that we would not have chosen is the user's: the server converts or refuses.
+        if kinds is None or (kinds <= set(DATES) and field not in items.declared):
+            return True
+        if column_type.startswith("timestamp"):
+            kinds = kinds | {"date"}
+        return items.fits(field, kinds)
+
+    def widen(self, table: str, column: str, old: str, items: Table, field: str, notes: Notes) -> None:
+        new = _narrowest(field, items.kinds(field), Notes())
+        # A column that has neither a declared kind nor a value yet is text only for want of anything to go by.
+        is_open = old == "text" and field not in items.declared and not self.has_view(table)
+        if new == old or (self.holds(old, items, field) and not is_open):
             return
         address = self.address(table)
         name = quote(column)
         if self.execute(f"SELECT 1 FROM {address} WHERE {name} IS NOT NULL LIMIT 1").fetchone():
-            new = self.column_type(column, kinds | _TYPES.get(old, {"text"}), True, notes)
+            new = _narrowest(field, items.kinds(field) | _TYPES.get(old, {"text"}), notes)
         if new != old:
-            # By way of text, since a cast from double precision to numeric rounds to 15 digits.
-            self.execute(f"ALTER TABLE {address} ALTER COLUMN {name} TYPE {new} USING {name}::text::{new}")
+            # By way of JSON's text, since a cast rounds a fraction to 15 digits, and writes a time in its own way.
+            value = f"(to_jsonb({name}) #>> '{{}}')::{new}"
+            self.execute(f"ALTER TABLE {address} ALTER COLUMN {name} TYPE {new} USING {value}")
             notes.add(f"the column {column!r} of {table!r} changed from {old} to {new}, to hold this run's values")
 
-    def storable(self, value: Any, column: str, notes: Notes) -> str:
-        text = as_text(value, column, notes)
-        if "\0" in text:
-            notes.count(column, r"PostgreSQL cannot hold the NUL character, so it is written as \u0000")
-            return text.replace("\0", r"\u0000")
-        return text
+    def reshape(self, table: str, existing: Mapping[str, Column], types: Mapping[str, str]) -> None:
+        has_view = self.has_view(table)
+        staying = [name for name in existing if name in types]
+        # A new column can only go last.
+        if has_view or staying == list(types)[: len(staying)]:
+            try:
+                with self._connection.transaction():
+                    self._alter(table, existing, types)
+                return
+            except psycopg.ProgrammingError:
+                # An index or a default of the user's does not suit the new type. Those can go, unlike a view.
+                if has_view:
+                    raise
+        self.drop(table)
+        self.create(table, types)
 
-    def insert(self, table: str, columns: Iterable[str], rows: Iterable[Sequence[Any]]) -> None:
-        sql = f"COPY {self.address(table)} ({', '.join(map(quote, columns))}) FROM STDIN"
+    def _alter(self, table: str, existing: Mapping[str, Column], types: Mapping[str, str]) -> None:
+        change = f"ALTER TABLE {self.address(table)}"
+        for name, column in existing.items():
+            if name not in types:
+                self.execute(f"{change} DROP COLUMN {quote(name)}")
+            elif column.type != types[name]:
+                self.execute(f"{change} ALTER COLUMN {quote(name)} TYPE {types[name]} USING NULL")
+        self.add_columns(table, existing.keys() & types.keys(), types)
+
+    def storable(self, value: Any, column: str, notes: Notes, column_type: str = "") -> str:
+        text = as_text(value, column, notes)
+        if column_type == "jsonb":
+            written = _ESCAPE.sub(_for_jsonb, text)
+            has_nul = written.count(r"\\u0000") > text.count(r"\\u0000")
+        else:
+            written = text.replace("\0", r"\u0000")
+            has_nul = written != text
+        if has_nul:
+            notes.count(column, r"PostgreSQL cannot hold the NUL character, so it is written as \u0000")
+        return written
+
+    def insert(self, address: str, columns: Iterable[str], rows: Iterable[Sequence[Any]]) -> None:
+        sql = f"COPY {address} ({', '.join(map(quote, columns))}) FROM STDIN"
         with self._connection.cursor() as cursor, cursor.copy(sql) as copy:
             for row in rows:
                 copy.write_row(row)
 
-    def delete_run(self, table: str, run: str) -> None:
-        self._connection.execute(f"DELETE FROM {self.address(table).replace('%', '%%')} WHERE {RUN} = %s", (run,))
+
+def _narrowest(field: str, kinds: set[str], notes: Notes) -> str:
+    found = next((name for name, held in _TYPES.items() if kinds and kinds <= held), "text")
+    if found == "text":
+        note_mixture(field, kinds, notes)
+    return found
+
+
+def _for_jsonb(escape: re.Match[str]) -> str:
+    """jsonb takes neither NUL nor half a surrogate pair, so their codes become text."""
+    return "\\" + escape[0] if escape[1] else escape[0]
 
 
 def _read_url(url: str) -> dict[str, Any]:

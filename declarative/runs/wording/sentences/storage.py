@@ -1,5 +1,6 @@
 """What became of outputs and stored runs."""
 
+from declarative.runs.wording.numbers import counted
 from declarative.runs.wording.sentences.table import words
 
 
@@ -16,6 +17,28 @@ def _output_spared(path: str, run: int, items: int) -> str:
 @words("output-replaced")
 def _output_replaced(path: str, run: int, items: int) -> str:
     return f"{path} had the {items:,} items of run {run}."
+
+
+@words("merge-left-out")
+def _merge_left_out(path: str, repeated: int, keyless: int) -> str:
+    parts = []
+    if repeated:
+        parts.append(f"{counted(repeated, 'row')} with the same key as an earlier one")
+    if keyless:
+        parts.append(f"{counted(keyless, 'row')} without a key")
+    return f"{path}: merge left out {', and '.join(parts)}."
+
+
+@words("item-files")
+def _item_files(path: str, renamed: int, removed: int, kept: int) -> str:
+    parts = []
+    if renamed:
+        parts.append(f"changed the name of {counted(renamed, 'file')}, as it was taken, missing or not allowed")
+    if removed:
+        parts.append(f"removed {counted(removed, 'file')} that no item has now")
+    if kept:
+        parts.append(f"left {counted(kept, 'edited file')} that no item has now")
+    return f"{path}: {'; '.join(parts)}."
 
 
 @words("baseline-unreadable")
