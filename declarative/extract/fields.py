@@ -1,7 +1,7 @@
 """From matches to a field's value, and from fields to a record."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 from zoneinfo import ZoneInfo
 
@@ -17,6 +17,7 @@ from declarative.extract.values.converters import TRUTHS, TYPES, Download, Optio
 from declarative.extract.values.dates import Calendar
 from declarative.extract.values.errors import BadValue
 from declarative.extract.values.numbers import decimal_mark_of
+from declarative.extract.values.orders import DayOrders
 from declarative.extract.values.transforms import Functions, compile_transform
 from rubberneck.web.regexes import TooSlow
 from rubberneck.web.sheets.cells import NumberCell
@@ -74,6 +75,9 @@ class FieldReader:
         self._every = field.many or field.join is not None
         self._exists = field.type == "exists"
         self._joins_moments = field.join is not None and field.type in ("date", "datetime")
+        self._learns_order = field.type in ("date", "datetime") and not (
+            field.locale or defaults.locale or field.date_format
+        )
         self._selector = Selector(field.selection, defaults.step, every=self._every)
         self._type = TYPES[None if self._exists else field.type]
         self._changes = [compile_transform(transform, defaults.functions) for transform in field.transforms]
@@ -208,6 +212,8 @@ class FieldReader:
         return value if self._joins_moments else self._converted(document, value, options)
 
     def _converted(self, document: Document, value: Any, options: Options) -> Any:
+        if self._learns_order and isinstance(value, str) and (order := DayOrders.of(document).order_for(self, value)):
+            options = replace(options, calendar=replace(options.calendar, order=order))
         try:
             return self._type.convert(value, options, document)
         except BadValue as error:

@@ -15,6 +15,7 @@ from declarative.extract.select.describe import describe
 from declarative.extract.select.nodes import WHOLE, sibling_groups
 from declarative.extract.select.selector import Selector, Values
 from declarative.extract.values import conditions
+from declarative.extract.values.orders import DayOrders
 from rubberneck.web.tree.elements import Element
 
 
@@ -56,6 +57,19 @@ class ItemReader:
         self._needs_header = bool(self._columns or not page_type.fields)
 
     def read(self, document: Document, keep_empty: bool) -> Found:
+        earlier_notes = len(document.notes)
+        earlier_matches = dict(document.matches)
+        found = self._read(document, keep_empty)
+        if not DayOrders.of(document).settle():
+            return found
+        # A later date has shown how to read an earlier one, on which other fields and conditions may depend.
+        del document.notes[earlier_notes:]
+        document.unreadable.clear()
+        document.matches.clear()
+        document.matches.update(earlier_matches)
+        return self._read(document, keep_empty)
+
+    def _read(self, document: Document, keep_empty: bool) -> Found:
         page_type = self._type
         if not page_type.has_items and not page_type.details:
             return Found(document.placeholders({}))

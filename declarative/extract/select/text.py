@@ -7,6 +7,7 @@ from html import escape
 from lxml import etree
 
 from declarative.extract.select.nodes import MachineText
+from rubberneck.web.tree.controls import chosen_options
 from rubberneck.web.tree.elements import (
     COMMENT,
     FRAGMENT,
@@ -33,7 +34,7 @@ UNSEEN = names("script style template")
 # In XML each child is a value of its own, unless it is plainly markup within a sentence.
 _INLINE_IN_XML = names("a b bold em emphasis i italic small span strong sub sup u")
 _VALUE_ATTRIBUTES = {"meta": "content", "input": "value"}
-_SPECIAL = names("meta input script style")
+_SPECIAL = names("meta input script select style")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1b\ud800-\udfff\ufffe\uffff]")
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff]")
 
@@ -44,13 +45,15 @@ def text_of(element: Element) -> str:
     if tag in _SPECIAL and not is_xml(element):
         if name := _VALUE_ATTRIBUTES.get(str(tag)):
             return MachineText(element.get(name, "").strip())
+        if tag == "select":
+            return ", ".join(map(text_of, chosen_options(element)))
         return (element.text or "").strip()
     return collapse("".join(_pieces(element)) if len(element) else leading_text(element))
 
 
-def flagged_text(element: Element, flag: Callable[[Element], str]) -> str:
-    """The text, with each descendant's flag where it starts."""
-    return collapse("".join(_pieces(element, flag)))
+def flagged_text(element: Element, flag: Callable[[Element], str], gap: str) -> str:
+    """The text, with each descendant's flag where it starts, and `gap` at both ends of each block."""
+    return collapse("".join(_pieces(element, flag, gap)))
 
 
 def collapse(text: str) -> str:
@@ -86,7 +89,7 @@ def markup_of(element: Element) -> str:
     return write(copy, tail=False)
 
 
-def _pieces(root: Element, flag: Callable[[Element], str] | None = None) -> list[str]:
+def _pieces(root: Element, flag: Callable[[Element], str] | None = None, gap: str = " ") -> list[str]:
     pieces = []
     waiting = content(root)[::-1]
     in_xml = is_xml(root)
@@ -99,7 +102,8 @@ def _pieces(root: Element, flag: Callable[[Element], str] | None = None) -> list
                 pieces.append(flag(node))
             stands_apart = node.tag not in _INLINE_IN_XML if in_xml else node.tag in BLOCKS
             if stands_apart:
-                pieces.append(" ")
-                waiting.append(" ")
-            waiting += reversed(content(node))
+                pieces.append(gap)
+                waiting.append(gap)
+            is_choice = node.tag == "select" and not in_xml
+            waiting += reversed(chosen_options(node) if is_choice else content(node))
     return pieces

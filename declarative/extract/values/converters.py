@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import Any, NamedTuple
 
 from declarative.definition.template import as_text
@@ -19,7 +20,7 @@ from declarative.extract.values.currencies import read_currency
 from declarative.extract.values.dates import Calendar
 from declarative.extract.values.durations import read_duration
 from declarative.extract.values.errors import BadValue, NoDay
-from declarative.extract.values.prices import find_price, read_price
+from declarative.extract.values.prices import currencies_with_point, find_price, read_price
 from declarative.extract.values.shown import number_text, price_text, readings, time_text
 from rubberneck.web import urls
 from rubberneck.web.tree import html
@@ -78,7 +79,16 @@ def _price(value: Any, options: Options, document: Document) -> float:
     if not isinstance(value, str):
         return _number(value)
     has_point = isinstance(value, MachineText) and structured.is_stated_price(document, value)
-    return read_price(value, options.decimal_mark or ("." if has_point else None), options.calendar.locale)
+    decimal_mark = options.decimal_mark or ("." if has_point else None)
+    return read_price(value, decimal_mark, options.calendar.locale, partial(_page_has_point, document))
+
+
+def _page_has_point(document: Document, currency: str) -> bool:
+    if "decimal points" not in document.memo:
+        is_markup = document.format.name in ("html", "xml") and not document.is_json()
+        text = text_of(document.tree()) if is_markup else document.response.text
+        document.memo["decimal points"] = currencies_with_point(text)
+    return currency in document.memo["decimal points"]
 
 
 def _currency(value: Any, options: Options, document: Document) -> str:

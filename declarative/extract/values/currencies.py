@@ -7,8 +7,9 @@ from declarative.extract.values.errors import BadValue
 
 SIGN = "[$¢-¥֏؋৳฿៛₠-⃀﷼＄￠￡￥￦円元원]"
 _CODES = (
-    "AED ARS AUD BDT BGN BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR ISK JPY KES KRW KWD KZT MAD "
-    "MXN MYR NGN NOK NZD PEN PHP PKR PLN QAR RMB RON RSD RUB SAR SEK SGD THB TRY TWD UAH USD VND ZAR Ft Fr RM Rp Rs TL"
+    "AED ARS AUD BDT BGN BHD BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR ISK JOD JPY KES KRW KWD "
+    "KZT LYD MAD MXN MYR NGN NOK NZD OMR PEN PHP PKR PLN QAR RMB RON RSD RUB SAR SEK SGD THB TND TRY TWD UAH USD VND "
+    "ZAR Ft Fr RM Rp Rs TL"
 )
 _WORDS = "dollars dollar euros euro eur usd pounds kr kč lei zł zl руб грн лв р đ تومان ریال درهم"
 NAME = rf"(?<![^\W\d])(?:{_CODES.replace(' ', '|')}|(?i:{_WORDS.replace(' ', '|')}))(?![^\W\d])"

@@ -11,7 +11,7 @@ from time import strptime
 from typing import Any
 
 from declarative.extract.select.text import collapse
-from declarative.extract.values import days, locales, zones
+from declarative.extract.values import days, eras, locales, zones
 from declarative.extract.values.errors import BadValue, NoDay
 from declarative.extract.values.numbers import respell
 
@@ -56,6 +56,7 @@ class Calendar:
     locale: str | None = None
     zone: tzinfo | None = None
     year: str = "nearest"
+    order: str = ""  # of day and month, where the page shows it
 
     def read(self, value: str | float, fetched_at: datetime, *, day_only: bool = False) -> datetime:
         """The moment, in `zone` if there is one. A day alone is its midnight. `day_only` forgives an unclear time."""
@@ -68,6 +69,8 @@ class Calendar:
                 moment = _with_short_thai_year(self._from_text(text, now, day_only), text)
             else:
                 moment = self._from_text(value, now, day_only)
+                if not self.formats:
+                    eras.check_year(moment.year, value, self.locale)
             if self.zone is None:
                 return moment
             return moment.astimezone(self.zone) if moment.tzinfo else moment.replace(tzinfo=self.zone)
@@ -123,7 +126,7 @@ class Calendar:
     def _from_words(self, text: str, now: datetime, day_only: bool) -> datetime:
         from declarative.extract.values.times import take_time  # its patterns take 20 ms to compile
 
-        folded = locales.fold(respell(text).replace("—", "-"))
+        folded = eras.in_common_era(locales.fold(respell(text).replace("—", "-")), self.locale)
         # `3h ago` is no time of day.
         span = _RELATIVE.search(folded)
         date_words = locales.months(self.locale).keys() | locales.weekdays(self.locale).keys()
@@ -156,7 +159,7 @@ class Calendar:
         return locales.relative(text, self.locale or "", now) if re.search(r"[^\W\d]{2}", text) else None
 
     def _day(self, text: str, today: date) -> date | None:
-        if not (day := days.find_day(text, self.locale)):
+        if not (day := days.find_day(text, self.locale, self.order)):
             return None
         if day.year is not None:
             return date(day.year, day.month, day.day)

@@ -11,25 +11,28 @@ from itertools import pairwise, takewhile
 from operator import itemgetter
 from typing import NamedTuple
 
-from declarative.extract.values import locales
+from declarative.extract.values import locales, ranges
 from declarative.extract.values.errors import BadValue
 
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?(?:([-/.])|[年년]) ?(\d\d?) ?(?(2)\2|[月월]) ?(\d\d?)(?!\d)")
 _NUMERIC = re.compile(r"(?<!\d)(?<!\d[/.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d|[/.]\d)")
 _NUMERIC_NO_YEAR = re.compile(r"(?<![\d/.])(\d\d?)(?:/(\d\d?)(?![\d/])|\. ?(\d\d?)\.(?!\d))")
 _EASTERN_NO_YEAR = re.compile(r"(?<!\d)(\d\d?) ?[月월] ?(\d\d?) ?[日일]")
+_EASTERN_YEAR = re.compile(r"(?:(?<!\w)(\d\d)|[^今本]) ?[年년][ )]*\Z")
 _WORD = re.compile(r"[^\s\d!-@\[-`{-~]++")
 _ORDINAL = r"(?!\d)(?:st|nd|rd|th|er|o|e)?"
 _DAY = rf"(?P<day>\d\d?){_ORDINAL}"
-_TO_LAST_DAY = rf" ?(?:-|&|to|and) ?(?P<last_day>\d\d?){_ORDINAL}"
+_TO_LAST_DAY = rf"(?:{ranges.JOIN}|/)(?P<last_day>\d\d?){_ORDINAL}"
 # These run on text in which each month's name has become `<number>`.
 _DAY_FIRST = re.compile(
     rf"(?<!\d){_DAY}\.?(?:{_TO_LAST_DAY}\.?)?[ /-]*+(?:(?:of|de) )?<(?P<month>\d+)>"
-    r"(?:[ ,./-]*+(?:del? )?(?P<year>\d{4})(?!\d)|(?:[/-]|\.? ?'|\.? (?=\d\d\s*+\Z))(?P<short_year>\d\d)(?!\d))?"
+    r"(?:[ ,./-]*+(?:del? )?(?P<year>\d{4})(?!\d)|(?:[/-]|\.? ?'|\.? (?=\d\d\s*+\Z))(?P<short_year>\d\d)(?!\d)"
+    # In `27 Feb-01 Mar`, 01 is no year. In `27-Feb-01`, it is.
+    rf"(?!{_ORDINAL}\.? ?(?:(?:of|de) )?<))?"
 )
 _MONTH_FIRST = re.compile(
     r"(?:(?<!\d)(?P<year_before>\d{4})[ ,./-]*+)?<(?P<month>\d+)>"
-    rf"[ ./-]*+(?:the )?{_DAY}(?:{_TO_LAST_DAY}(?! ?<))?"
+    rf"[ ./-]*+(?:the )?{_DAY}(?:{ranges.JOIN}\d\d?{_ORDINAL}(?! ?<))?"
     r"(?:[ ,./-]*+(?P<year>\d{4})(?!\d)|,? ?'(?P<short_year>\d\d)(?!\d)|, (?P<final_year>\d\d)\s*+\Z)?"
 )
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|2[01])\d\d(?!\d)")
@@ -44,9 +47,15 @@ class Day(NamedTuple):
     day: int
 
 
-def find_day(text: str, locale: str | None) -> Day | None:
-    """The first day in folded text that has no time of day in it. It may be a day that does not exist."""
-    placed = sorted([*_in_figures(text, locale), *_in_words(text, locales.months(locale))], key=itemgetter(0))
+def find_day(text: str, locale: str | None, order: str = "") -> Day | None:
+    """The first day in folded text that has no time of day in it. It may be a day that does not exist.
+
+    `order` is that of day and month, if it is known otherwise than by the locale.
+    """
+    text = ranges.without_last_weekday(text, locales.weekdays(locale))
+    placed = sorted(
+        [*_in_figures(text, order or _order(locale)), *_in_words(text, locales.months(locale))], key=itemgetter(0)
+    )
     found = [day for _, day in placed]
     if not found and locale is None and _YEAR.search(text) and _WORD.search(text):
         found = [day for _, day in _in_words(text, locales.common_months()) if day.year is not None]
@@ -105,7 +114,7 @@ def number_months(text: str, months: Mapping[str, int]) -> str:
     return _WORD.sub(lambda word: f"<{months[word[0]]}>" if word[0] in months else word[0], text)
 
 
-def _in_figures(text: str, locale: str | None) -> Iterator[tuple[int, Day]]:
+def _in_figures(text: str, order: str) -> Iterator[tuple[int, Day]]:
     """Each day, after the count of digits before it: the one measure of place that numbering months leaves alone."""
     if match := _YEAR_FIRST.search(text):
         yield _place(match), Day(int(match[1]), int(match[3]), int(match[4]))
@@ -113,8 +122,10 @@ def _in_figures(text: str, locale: str | None) -> Iterator[tuple[int, Day]]:
         first = int(match[1])
         second = int(match[3])
         last = match[4]
-        order = _order(locale)
-        if len(last) == 4:
+        start = ranges.start_before(match)
+        if start and (len(last) == 4 or order in ("DMY", "MDY")):
+            yield _place(match), _first_of_range(start, [first, second], _full_year(last), order)
+        elif len(last) == 4:
             yield _place(match), Day(int(last), *_month_and_day(first, second, order))
         elif order == "YMD":
             yield _place(match), Day(_full_year(match[1]), second, int(last))
@@ -122,6 +133,18 @@ def _in_figures(text: str, locale: str | None) -> Iterator[tuple[int, Day]]:
             yield _place(match), Day(_full_year(last), *_month_and_day(first, second, order))
         else:
             raise BadValue("the order of its parts is unclear; add locale or date_format")
+
+
+def _first_of_range(start: list[int], end: list[int], year: int, order: str) -> Day:
+    if len(start) == 1:  # only a day that comes first can stand alone
+        if start[0] > end[0]:
+            raise BadValue  # `30.-02.03.2026` starts in February
+        return Day(year, end[1], start[0])
+    if order not in ("DMY", "MDY") and max(*start, *end) > 12:
+        order = "DMY" if max(start[0], end[0]) > 12 else "MDY"
+    first_day = _month_and_day(start[0], start[1], order)
+    crosses_new_year = first_day > _month_and_day(end[0], end[1], order)
+    return Day(year - 1 if crosses_new_year else year, *first_day)
 
 
 def _in_words(text: str, months: Mapping[str, int]) -> Iterator[tuple[int, Day]]:
@@ -161,7 +184,11 @@ def _without_year(text: str, locale: str | None) -> Day | None:
     if _YEAR.search(text):
         return None
     if match := _EASTERN_NO_YEAR.search(text):
-        return Day(None, int(match[1]), int(match[2]))
+        year = _EASTERN_YEAR.search(text, 0, match.start())
+        # Two digits are an era's year in Japan.
+        if year and (not year[1] or locale is None or locales.is_in(locale, "ja")):
+            raise BadValue("its year is unclear; add date_format")
+        return Day(_full_year(year[1]) if year else None, int(match[1]), int(match[2]))
     if match := _NUMERIC_NO_YEAR.search(text):
         if not (order := _order(locale)):
             raise BadValue("the order of day and month is unclear; add locale or date_format")

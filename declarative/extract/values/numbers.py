@@ -7,14 +7,16 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
 
-from declarative.extract.values.currencies import SIGN, currency_before
+from declarative.extract.values.currencies import NAME, SIGN, currency_before
 from declarative.extract.values.errors import BadValue
+from declarative.extract.values.powers import factor_after, with_carets
 from declarative.extract.values.scales import Scale, scale_after
 
 NUMBER = re.compile(
     r"(?!0)\d{1,3}+(?>(?: \d{3}(?!\d))+)(?:[.,]\d++)?"  # 1 234,5
     r"|\d++(?>(?:'\d{3}(?!\d))*)(?>(?:[.,]\d++)*)"  # 1'234.5, 1,234.5
     r"|(?<![\w.,)])\.\d++(?![.,]\d)"  # .5
+    rf"|(?:\A|(?<=\A-)|(?<={SIGN})|(?<=[^\d\s] )),\d++(?![.,]\d)"  # ,89
 )
 _SCIENTIFIC = re.compile(r"[+-]?[0-9]++(?:\.[0-9]++)?[eE][+-]?[0-9]++")
 _GROUPED = re.compile(r"(?!0)\d{1,3}+(?>(?:[.,]\d{3})+)|(?!0)\d{1,2}+(?>(?:,\d{2}(?=,))+),\d{3}")  # or as in India
@@ -29,7 +31,11 @@ _UNITS = (
     "msk tsk"
 )
 _UNIT = re.compile(rf"""[ -]?(?:["″”']|(?:of an? |an? )?(?:{"|".join(_UNITS.split())})(?:e?s)?\b)""", re.I)
-_EXPONENT = re.compile(r"(?:[eE]| ?[×x] ?10\^)([+-]?[0-9]{1,3})(?![\d.,]?\d)")
+_CURRENCY = rf"(?:[A-Z]{{0,3}}{SIGN}|{NAME}\.?)"
+_SPACED_MINUS = re.compile(rf"- (?:{_CURRENCY} ?)?\d[\d.,' ]*+(?:{_CURRENCY}|%)?\*?")
+# As accountants write a loss: `$(246)`, `(1.2m) €`.
+_BRACKETED = r"\( ?\d[\d.,' ]*+(?:[a-zA-Z]{1,2}|[mb]illion)?\)"
+_LOSS = re.compile(rf"(?<![\d.,])(?<!\d )({_CURRENCY} ?)({_BRACKETED})|\A({_BRACKETED})( ?{_CURRENCY})\Z")
 _RANGE = re.compile(rf"(?:-| to | - (?={SIGN})){SIGN}?")
 _SPREADSHEET_ERROR = re.compile(r"#¡?[^\W\d]{2,10}/0!?")
 _SPELLINGS = str.maketrans(
@@ -56,6 +62,19 @@ def respell(text: str) -> str:
     return text if text.isascii() else text.translate(_SPELLINGS)
 
 
+def in_plain_marks(text: str) -> str:
+    """Respelled text, with its powers after `^`, and a minus right before each amount that is marked as negative."""
+    text = with_carets(respell(text))
+    if _SPACED_MINUS.fullmatch(text):
+        return f"-{text[2:]}"
+    return _LOSS.sub(_with_minus, text) if "(" in text else text
+
+
+def _with_minus(loss: re.Match[str]) -> str:
+    amount = (loss[2] or loss[3]).strip("( )")
+    return f"{loss[1] or ''}-{amount}{loss[4] or ''}"
+
+
 def read_int(text: str, decimal_mark: str | None = None, locale: str | None = None) -> int:
     if len(text) < _MAX_LENGTH and text.isdecimal():
         return int(text)
@@ -77,6 +96,13 @@ def find_numbers(text: str) -> Iterator[re.Match[str]]:
     if "#" in text:
         text = _SPREADSHEET_ERROR.sub(lambda error: "#" * len(error[0]), text)
     return NUMBER.finditer(text)
+
+
+def with_exponent(number: re.Match[str]) -> Decimal | None:
+    """The value of a number that has an exponent."""
+    if (factor := factor_after(number)) is None:
+        return None
+    return Decimal(plain_digits(number[0], "," if "." not in number[0] else ".")) * factor
 
 
 def scaled(number: re.Match[str], decimal_mark: str | None, locale: str | None) -> tuple[Decimal, int] | None:
@@ -142,7 +168,7 @@ def is_negative(text: str, start: int) -> bool:
 
 
 def _first(text: str, decimal_mark: str | None, locale: str | None, *, usual_mark: str | None) -> Decimal:
-    text = respell(text)
+    text = in_plain_marks(text)
     match = next(find_numbers(text), None)
     fraction = None
     if not text.isascii():
@@ -152,7 +178,7 @@ def _first(text: str, decimal_mark: str | None, locale: str | None, *, usual_mar
         number = Decimal(unicodedata.numeric(fraction[0]))
     elif match:
         start = match.start()
-        if worked_out := _slashed(match) or _with_exponent(match):
+        if worked_out := _slashed(match) or with_exponent(match):
             number = worked_out
         elif large := scaled(match, decimal_mark, locale):
             number = large[0]
@@ -177,14 +203,3 @@ def _slashed(number: re.Match[str]) -> Decimal | None:
     if 0 < over < under and (match[1] or match[4] or _UNIT.match(match.string, match.end())):
         return int(match[1] or 0) + Decimal(over) / under
     return None
-
-
-def _with_exponent(number: re.Match[str]) -> Decimal | None:
-    if not (exponent := _EXPONENT.match(number.string, number.end())):
-        return None
-    is_code = exponent[0][0] in "eE" and number[0].isdecimal()  # such as `Room 4E12` or `3e4f`
-    if is_code and (number.start() > 1 or exponent.string[exponent.end() :][:1].isalpha()):
-        return None
-    if int(exponent[1]) > _MAX_LENGTH:
-        raise BadValue("the number is too long")
-    return Decimal(plain_digits(number[0], "," if "." not in number[0] else ".")).scaleb(int(exponent[1]))

@@ -1,23 +1,52 @@
 """The amount in a text about money."""
 
 import re
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 from declarative.extract.values.currencies import NAME, SIGN, currency_before
 from declarative.extract.values.errors import BadValue
-from declarative.extract.values.numbers import find_numbers, is_negative, plain_digits, respell, scaled
+from declarative.extract.values.numbers import (
+    find_numbers,
+    in_plain_marks,
+    is_negative,
+    plain_digits,
+    respell,
+    scaled,
+    with_exponent,
+)
+from declarative.extract.values.powers import LOWER, RAISED_DIGITS
 
 # A sign that touches the next number is that number's.
-_AFTER = re.compile(rf"(?:[.,]--?)? ?(?:{SIGN}(?!\d)|{NAME})")
+_AFTER = re.compile(rf"(?:[.,]--?)? ?({SIGN}(?!\d)|{NAME})")
 # Cents that markup has set apart: `119. 95`, `35€ 99`. But `35 € 49 €` is two prices.
-_CENTS = re.compile(rf"(?:[.,] | ?€ ?(?!\d\d ?€))(\d\d)(?= ?(?:\Z|\*|{SIGN}(?!\d)|{NAME}))")
+_CENTS = re.compile(rf"(?:[.,] | [.,] ?| ?€ ?(?!\d\d ?€))(\d\d)(?= ?(?:\Z|\*|{SIGN}(?!\d)|{NAME}))")
 # A currency midway between a count and an amount, as in `Pack of 2 € 9,50`.
 _LEADS_NEXT = re.compile(rf" (?:[$£] \d[\d.,]*+|(?:{SIGN}|{NAME}) \d[\d.,]*[.,]\d\d(?!\d))(?! ?(?:%|{SIGN}|{NAME}))")
 _PLAIN = re.compile(rf"{SIGN}?([0-9]{{1,15}}(?:\.[0-9]{{1,2}})?|[0-9]\.[0-9]++[eE][+-][0-9]{{2}})")
 _PERCENT = re.compile(" ?%")
 _AFTER_SCALE = re.compile(rf"{_AFTER.pattern}(?!\.? ?\d)")  # not `Cable 5m € 9`
 _LIKE_A_PRICE = re.compile(r"\A\W*+\d[\d ,.']*+\W*+\Z|\d[.,]\d\d(?!\d| ?%)")
+_RAISED_CENTS = re.compile(
+    rf"(?<![\d.,])(\d++)[.,]?([{RAISED_DIGITS}]{{2}})(?![{RAISED_DIGITS}])(?<![×x]10..)(?<![×x] 10..)"
+)
+_IN_BRACKETS = re.compile(rf"\((?:(?:[A-Z]{{0,3}}{SIGN}|{NAME}) ?)?\d[\d.,' ]*+(?:{SIGN}|{NAME})?\)")
+_DOUBTFUL = re.compile(r"\d{1,3}\.\d{3}")
+# These are divided into a thousand parts.
+_THOUSANDTHS = re.compile(r"(?<![A-Za-z])(?:BHD|JOD|KWD|LYD|OMR|TND|KD|BD|JD)(?![A-Za-z])|د\.[كب]")
+# What stands right before the amount that holds, and before one that does not.
+_NOW = re.compile(
+    r"(?<!buy )(?<!it )(?<!pay )(?<!due )"
+    r"\b(?:now|(?:sale|our|new|special|current) price|jetzt|maintenant|ahora|agora|nu|teraz)"
+    r"(?: (?:only|just|from|nur|solo))?[ :!]*+\Z",
+    re.IGNORECASE,
+)
+_FORMER = re.compile(r"\b(?:was|save|rrp|msrp|statt|uvp|antes)[ :]*+\Z", re.IGNORECASE)
+_NOTHING_BETWEEN = re.compile(rf"\W*+(?:{NAME}\W*+)?(?:(?:only|nur)\W*+)?")
+_REACH = 32
+_MOST_AMOUNTS = 1000
 
 
 class Price(NamedTuple):
@@ -28,14 +57,31 @@ class Price(NamedTuple):
     has_currency: bool
 
 
-def read_price(text: str, decimal_mark: str | None = None, locale: str | None = None) -> float:
+def read_price(
+    text: str,
+    decimal_mark: str | None = None,
+    locale: str | None = None,
+    has_point: Callable[[str], bool] | None = None,
+) -> float:
+    """The amount. `has_point` says whether the page writes a currency's prices with a decimal point."""
     if plain := _PLAIN.fullmatch(text):
         return float(plain[1])
-    text = respell(text)
+    if not text.isascii():
+        text = _RAISED_CENTS.sub(lambda cents: f"{cents[1]}.{cents[2].translate(LOWER)}", text)
+    text = in_plain_marks(text)
+    if _IN_BRACKETS.fullmatch(text):
+        raise BadValue("brackets may mean a minus; say so with replace, or take them off with strip")
     if not (price := find_price(text, locale)):
         raise BadValue
     number = price.number
-    if large := scaled(number, decimal_mark, locale):
+    if decimal_mark is None and _DOUBTFUL.fullmatch(number[0]):
+        spelling = _currency_of(number)
+        has_thousandths = _THOUSANDTHS.search(text, max(0, number.start() - 5), number.end() + 4)
+        if has_thousandths or (spelling and has_point and has_point(spelling)):
+            decimal_mark = "."
+    if "^" in text and (power := with_exponent(number)):
+        amount = float(power)
+    elif large := scaled(number, decimal_mark, locale):
         amount = float(large[0])
     else:
         digits = plain_digits(number[0], decimal_mark)
@@ -47,10 +93,55 @@ def read_price(text: str, decimal_mark: str | None = None, locale: str | None = 
 
 
 def find_price(text: str, locale: str | None) -> Price | None:
-    """The first number in respelled text that is beside a currency, else the first that is no percentage."""
-    first = None
+    """The amount that holds now, in respelled text.
+
+    Unless words say otherwise, that is the first number beside a currency, else the first that is no percentage.
+    """
+    amounts = list(islice(_amounts(text, locale), _MOST_AMOUNTS))
+    prices = [price for price in amounts if price.has_currency] or amounts
+    if len(prices) < 2:
+        return next(iter(prices), None)
+    first, second = prices[:2]
+    current = [price for price in prices if _NOW.search(_words_before(price))]
+    if _FORMER.search(_words_before(first)) and _NOTHING_BETWEEN.fullmatch(text, first.end, _start(second)):
+        current.append(second)
+    # A shop's template leaves "now $0.00" where there is no offer.
+    real = (price for price in current if price.number[0].strip("0.,") and not text.startswith(" off", price.end))
+    return next(real, first)
+
+
+def currencies_with_point(text: str) -> set[str]:
+    """The spellings of the currencies whose prices in this text have a decimal point, and never a decimal comma."""
+    with_point = set()
+    with_comma = set()
+    for number in find_numbers(respell(text)):
+        if re.search(r"\.\d\d\Z", number[0]):
+            with_point.add(_currency_of(number))
+        elif re.search(r",\d\d?\Z|\..*\.", number[0]) or number.string.startswith(",-", number.end()):
+            with_comma.add(_currency_of(number))
+    return with_point - with_comma
+
+
+def _currency_of(number: re.Match[str]) -> str:
+    if before := currency_before(number.string, number.start()):
+        return before[0].rstrip(".: -")
+    after = _AFTER.match(number.string, number.end())
+    return after[1] if after else ""
+
+
+def _start(price: Price) -> int:
+    currency = currency_before(price.number.string, price.number.start())
+    return (currency or price.number).start()
+
+
+def _words_before(price: Price) -> str:
+    start = _start(price)
+    return price.number.string[max(0, start - _REACH) : start]
+
+
+def _amounts(text: str, locale: str | None) -> Iterator[Price]:
     for number in find_numbers(text):
-        if _PERCENT.match(text, number.end()):
+        if _PERCENT.match(text, number.end()) or text.endswith(("^", "^-"), 0, number.start()):
             continue
         before = currency_before(text, number.start())
         if not before and number[0].isdecimal() and _LEADS_NEXT.match(text, number.end()):
@@ -62,10 +153,7 @@ def find_price(text: str, locale: str | None) -> Price | None:
             if not after and (large := scaled(number, None, locale)):
                 end = large[1]
                 after = _AFTER_SCALE.match(text, end)
-        if before or after:
-            return Price(number, end, has_currency=True)
-        first = first or Price(number, end, has_currency=False)
-    return first
+        yield Price(number, end, has_currency=bool(before or after))
 
 
 def has_price(text: str, *, surely: bool) -> bool:

@@ -3,15 +3,27 @@
 import re
 from collections.abc import Iterator
 
-from declarative.extract.select.text import BLOCKS, UNSEEN, flagged_text, text_of
+from declarative.extract.select.text import BLOCKS, UNSEEN, collapse, flagged_text, text_of
 from declarative.extract.select.visibility import is_hidden, is_struck
 from declarative.extract.values.currencies import NAME, SIGN, has_currency
+from declarative.extract.values.powers import RAISE, RAISED_DIGITS
 from declarative.extract.values.prices import has_price
 from rubberneck.web.tree.elements import Element, leading_text, without
 
-# Private characters, for where a raised element starts, and where another one with cents does.
+# Private characters, for where these start: a raised element, another one with cents, and a raised link.
 _RAISED = "\ue000"
 _APART = "\ue001"
+_LINKED = "\ue002"
+# For the edge of a block, and for such an edge between two numbers.
+_GAP = "\ue003"
+_NEW_NUMBER = "\ue004"
+_LINKED_FOOTNOTE = re.compile(rf"(?<=\d) ?{_APART}*+{_LINKED}{_APART}*+\d++")
+_POWER_OF_TEN = re.compile(rf"([\d)] ?[×xX*·⋅∙✕] ?{_APART}?10) ?{_RAISED}{_APART}*+([-+−–]?\d++)")
+_BESIDE_A_NUMBER = re.compile(rf"(\d|\A(?={_RAISED}\d++ \d)) ?{_RAISED}([-+−–]?\d++)")
+_BETWEEN_NUMBERS = re.compile(rf"(?<=\d)[ {_APART}]*+{_GAP}[ {_APART}{_GAP}]*+(?=\d{{3}}|\d\d?[/⁄])")
+_FOOTNOTE_OF_A_DATE = re.compile(rf"(?<=\d{{4}}){_RAISED}\d++|{_RAISED}\d(?!\d)")
+# A day with its year first or its month in words, Unix time, or a duration.
+_CLEAR_TIME = re.compile(r"\A(?:\d{4}[-/.](?:0?[1-9]|1[0-2])[-/.]\d|\d{8}|P)|[A-Za-z]{3}.{0,20}\d{4}")
 _CENTS = re.compile(rf"[0-9]{{2}} ?(?:{SIGN}|{NAME}\.?)?\*?")
 _SET_APART = re.compile(
     rf"(?<![\d.,])(\d[\d.,]*+)(?<=\d)( ?{_APART}*+{_RAISED} ?|{_APART})[{_RAISED}{_APART}]*+(\d\d?)"
@@ -46,7 +58,7 @@ def price_text(element: Element) -> str:
 
 def time_text(element: Element) -> str:
     """The `datetime` attribute of the element or of a `time` inside it, else its text."""
-    texts = [text for text in map(_written_time, _views(element)) if text]
+    texts = [text for view in _views(element) for text in _written_times(view) if text]
     first, *others = texts or [""]
     if not others:
         return first
@@ -74,26 +86,39 @@ def _views(element: Element) -> Iterator[Element]:
     yield element
 
 
-def _written_time(element: Element) -> str:
+def _written_times(element: Element) -> list[str]:
+    """The `datetime` attribute and the text, the surer first."""
     for inner in (element, *element.iterdescendants("time")):
         if written := (inner.get("datetime") or "").strip():
-            return written
-    return text_of(element)
+            shown = _without_footnotes(inner)
+            if _CLEAR_TIME.search(written):
+                return [written]
+            # Where the text has no year, an unclear attribute is still better than a guess.
+            return [shown, written] if re.search(r"\d{4}", shown) else [written, shown]
+    return [_without_footnotes(element)]
+
+
+def _without_footnotes(element: Element) -> str:
+    text = text_of(element)
+    if next(element.iter("sup"), None) is not None:
+        flagged = flagged_text(element, lambda inner: _RAISED if inner.tag == "sup" else "", " ")
+        text = _FOOTNOTE_OF_A_DATE.sub("", flagged).replace(_RAISED, "")
+    return text if text.isascii() else re.sub(rf"(?<=\d{{4}})[{RAISED_DIGITS}]+", "", text)
 
 
 def _with_cents(element: Element, *, is_money: bool) -> str:
     """The element's text, with the digits that markup sets apart read as a person would.
 
-    `19<b>99</b>` has cents, `19<sup>1</sup>` a footnote, and `1<sup>1</sup>/2` a fraction.
+    `19<b>99</b>` has cents, `19<sup>1</sup>` a footnote, `1<sup>1</sup>/2` a fraction, and `1<br>200` two numbers.
     """
     text = text_of(element)
-    if not re.search(r"\d ?\d", text):
+    if element.tag == "select" or not re.search(r"\d ?[-+−–]?\d", text):
         return text
     is_money = is_money or has_currency(text)
 
     def flag(inner: Element) -> str:
         if inner.tag == "sup":
-            return _RAISED
+            return _LINKED if _is_link(inner) else _RAISED
         return _APART if _CENTS.fullmatch(leading_text(inner).strip()) else ""
 
     def rewrite(match: re.Match[str]) -> str:
@@ -108,4 +133,20 @@ def _with_cents(element: Element, *, is_money: bool) -> str:
             return f"{whole}{',' if '.' in whole else '.'}{digits}"
         return whole if is_raised else match[0]
 
-    return _SET_APART.sub(rewrite, flagged_text(element, flag)).replace(_RAISED, "").replace(_APART, "")
+    text = _LINKED_FOOTNOTE.sub("", flagged_text(element, flag, _GAP)).replace(_LINKED, "")
+    text = _POWER_OF_TEN.sub(_in_raised_digits, text)
+    text = collapse(_BETWEEN_NUMBERS.sub(_NEW_NUMBER, text).replace(_GAP, " "))
+    text = _SET_APART.sub(rewrite, text).replace(_APART, "")
+    if not is_money:
+        text = _BESIDE_A_NUMBER.sub(_in_raised_digits, text)
+    return text.replace(_RAISED, "").replace(_NEW_NUMBER, "\n")
+
+
+def _is_link(raised: Element) -> bool:
+    parent = raised.getparent()
+    is_all_of_a_link = parent is not None and parent.tag == "a" and text_of(parent) == text_of(raised)
+    return is_all_of_a_link or next(raised.iter("a"), None) is not None
+
+
+def _in_raised_digits(match: re.Match[str]) -> str:
+    return match[1] + match[2].translate(RAISE)

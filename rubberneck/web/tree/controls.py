@@ -116,7 +116,8 @@ def _value(control: "Element", control_kind: str) -> str:
     return value.strip(_SPACE) if control_kind in ("email", "url") else value
 
 
-def _selected(select: "Element") -> list[str]:
+def chosen_options(select: "Element") -> list["Element"]:
+    """The options that a `select` shows as chosen."""
     options = list(select.iter("option"))
     selected = [option for option in options if option.get("selected") is not None]
     if select.get("multiple") is None:
@@ -125,7 +126,11 @@ def _selected(select: "Element") -> list[str]:
             selected = selected[-1:]
         elif _number(select, "size", 1) <= 1:
             selected = [option for option in options if _can_be_chosen(option)][:1]
-    return [option.get("value", _label(option)) for option in selected if _can_be_chosen(option)]
+    return selected
+
+
+def _selected(select: "Element") -> list[str]:
+    return [option.get("value", _label(option)) for option in chosen_options(select) if _can_be_chosen(option)]
 
 
 def _can_be_chosen(option: "Element") -> bool:

@@ -1,0 +1,100 @@
+"""Marks that change a number or a date: each is understood, or the value is null."""
+
+import pytest
+
+# fmt: off
+MARKUP = {
+    "type: int": {
+        "825<br>950": 825, "<p>4</p><p>128</p>": 4, "<p>4</p>128": 4, "<ul><li>12 <li> 300</ul>": 12,
+        "1 <b>204</b>": 1204,
+        "87<sup>12</sup>": 87, "87 <sup>123</sup>": 87, "1,204<sup>3,4</sup>": 1204, "87¹²": 87, "<sup>1</sup> 87": 87,
+        "10<sup><a href=#n>12</a></sup>": 10, "2<a href=#n><sup>3</sup></a>": 2, "1.5<sup>1</sup> million": 1_500_000,
+        "10<sup>6</sup>": None, "10⁶": None, "110<sup>6</sup>": 110, "2^10": 1024, "3^4": None, "7^": 7,
+        "$(246)": -246, "(246)": 246, "- 5": -5, "- 5 rooms": 5, "5 € (246)": 5, "<sup>7</sup>": 7,
+    },
+    "type: float": {
+        "4.5×10<sup>9</sup>": 4.5e9, "2×10⁵": 2e5, "3 · 10<sup>−2</sup> g": 0.03, "1,5 x 10⁻³": 0.0015, "10⁻³": 0.001,
+        "6×10<sup>23</sup>": 6e23, "-2*10^3": -2000, "4×10^x": None, "(4.5±0.2)×10⁹": None, "2-3×10⁵": None,
+        "5<sup>-2</sup>": None, "3 × 100 g": 3, "2 x 10 cm": 2, "60 m<sup>2</sup>": 60, "1¹⁄₂": 1.5, ",5": 0.5,
+        "<sup>1</sup>⁄<sub>2</sub>": 0.5, "€87<sup>12</sup>": 87.12, "4.<sup>5</sup>": 4.5, "a,5": 5,
+    },
+    "type: price": {
+        "$(246)": -246, "USD (1,200.50)": -1200.5, "(12,50) €": -12.5, "$(1.2M)": -1_200_000, "($246)": None,
+        "$(1.2) million": -1_200_000, "$20 (2)": 20, "20 € (2)": 20, "($0.25/oz)": 0.25, "– $5": -5, "- 12,50 €": -12.5,
+        "- Tea 5 €": 5, ",89 €": 0.89, "nur ,89 €": 0.89, "€,89": 0.89, "12 ,50 €": 12.5, "12⁹⁹ €": 12.99,
+        "$825<br>950": 825, "$2×10<sup>12</sup>": 2e12, "$87<sup><a href=#n>12</a></sup>": 87,
+        "Save $5, now $15": 15, "WAS 20 € NOW ONLY 15 €": 15, "was 20 now 15": 15, "Was $20 $15": 15,
+        "statt 25,00 € jetzt 19,99 €": 19.99, "Regular price $20 Sale price $15": 15, "Was: $9 Now: $0.00": 9,
+        "Was $20, shipping $3": 20, "$12 or buy it now $30": 12, "$20, now $5 off": 20, "$20, now 3 left": 20,
+        "KWD 1.250": 1.25, "3.500 OMR": 3.5, "KD 1.250": 1.25, "KWD 1,250": 1250, "JOD 1,250.500": 1250.5,
+    },
+    "type: date": {
+        "27 Feb–01 Mar 2027": "2027-02-27", "27. Feb-01. Mar 2027": "2027-02-27", "27-Feb-01": "2001-02-27",
+        "30 Dec-02 Jan 2027": "2026-12-30", "Fri 12 - Sun 14 June 2026": "2026-06-12", "12/13 May 2026": "2026-05-12",
+        "12.–14.05.2026": "2026-05-12", "02. - 04.05.2026": "2026-05-02", "12-14/05/2026": "2026-05-12",
+        "28.02.–02.03.2026": "2026-02-28", "30.12. - 02.01.2027": "2026-12-30", "05/12-05/14/2026": "2026-05-12",
+        "12./13.05.2026": "2026-05-12", "30.–02.05.2026": None, "Part 3 - 14.05.2026": "2026-05-14",
+        "Part 3 - Sunday 14 June 2026": "2026-06-14", "13.05.2026 - 14.05.2026": "2026-05-13",
+        "Mar/04/2021": "2021-03-04",
+        "平成27年8月22日": "2015-08-22", "令和元年7月9日": "2019-07-09", "昭和６４年１月７日": "1989-01-07",
+        "H27年8月22日": "2015-08-22", "中華民國101年5月25日": "2012-05-25", "民國101/05/25": "2012-05-25",
+        "慶応3年10月14日": None, "112年10月3日": None, "去年3月4日": None, "3月4日": "2026-03-04", "۱۴۰۲/۱۲/۰۵": None,
+        "15 March 44 BC": None, "22/08/2558": None, "March 4, 2026 BC Place": "2026-03-04", "4 July 1376": "1376-07-04",
+        "13 March 2019<sup>1</sup>": "2019-03-13", "13 March 2019²": "2019-03-13",
+        "3<sup>rd</sup> May 2019": "2019-05-03",
+        "<time datetime=06-02-2025>06 Feb 2025</time>": "2025-02-06",
+        "<time datetime=25-02-2019>Feb 25</time>": "2019-02-25",
+        "<time datetime='Invalid date'>yesterday</time>": "2026-06-14",
+        "<time datetime=2025-25-02>25 Feb 2025</time>": "2025-02-25",
+    },
+    "type: date, locale: en-US": {"<time datetime=06-02-2025>06 Feb 2025</time>": "2025-02-06"},
+    "type: date, locale: de": {
+        "12. bis 14. Mai 2026": "2026-05-12", "vom 12. bis zum 14.05.26": "2026-05-12",
+        "Fr., 12.06. - So., 14.06.2026": "2026-06-12", "20.15 - 14.05.2026": "2026-05-14",
+    },
+    "type: date, locale: fr": {"du 12 au 14 mai 2026": "2026-05-12"},
+    "type: date, locale: es": {"del 12 al 14 de mayo de 2026": "2026-05-12"},
+    "type: date, locale: ja": {"R5.4.1": "2023-04-01", "27年8月22日": None},
+    "type: date, locale: zh-TW": {"112年10月3日": "2023-10-03", "103/06/21": "2014-06-21", "99/06/21": None},
+    "type: date, locale: fa": {"1404/03/12": None, "1404-03-12": None, "04/03/12": None, "2025-06-02": "2025-06-02"},
+}
+# fmt: on
+
+
+def column(read, cases, options):
+    body = "".join(f"<section><h6>{n}</h6><div>{markup}</div></section>" for n, markup in enumerate(cases))
+    result = read(body, f"each: section\nfields: {{n: h6, v: {{css: div, {options}}}}}")
+    values = [item["v"] for item in result.items]
+    assert len(result.notes("unreadable")) == values.count(None)
+    return dict(zip(cases, values, strict=True))
+
+
+@pytest.mark.parametrize("options", MARKUP)
+def test_each_alone(read, options):
+    cases = MARKUP[options]
+    got = {markup: column(read, [markup], options)[markup] for markup in cases}
+    assert {markup: value for markup, value in got.items() if value != cases[markup]} == {}
+
+
+@pytest.mark.parametrize(
+    ("kind", "cases"),
+    [
+        ("price", {"$3.459": 3.459, "$3.99": 3.99, "€3.459": 3459}),
+        ("price", {"3.459 €": 3.459, "3.99 €": 3.99}),
+        ("price", {"$3.459": 3459, "$3.99": 3.99, "$4,50": 4.5}),
+        ("price", {"$3.459": 3459, "US$3.99": 3.99}),
+        ("date", {"04.03.2026": "2026-03-04", "25.03.2026": "2026-03-25"}),
+        ("date", {"03/25/2026": "2026-03-25", "04/03/2026": "2026-04-03"}),
+        ("date", {"04/03/2026": None, "25/03/2026": "2026-03-25", "03/26/2026": "2026-03-26"}),
+        ("date", {"04/03/2026": None, "25.03.2026": "2026-03-25"}),
+    ],
+)
+def test_what_the_rest_of_the_page_settles(read, kind, cases):
+    assert column(read, cases, f"type: {kind}") == cases
+
+
+def test_a_date_settles_only_its_own_field_and_does_so_before_conditions(read):
+    body = "<p><b>04.03.2026</b><i>05.03.2026</i></p><p><b>25.03.2026</b></p>"
+    result = read(body, "each: p\nfields: {b: {css: b, type: date, required: true}, i: {css: i, type: date}}")
+    assert result.items == [{"b": "2026-03-04", "i": None}, {"b": "2026-03-25", "i": None}]
+    assert not result.notes("dropped")
