@@ -12,7 +12,7 @@ from declarative.runs.outputs import targets
 from declarative.runs.storage.folder import remove_store
 from declarative.spider.session import fresh_run_values
 from declarative.watch import outputs, store
-from declarative.watch.notify import addresses_of, message
+from declarative.watch.addresses import addresses_of, message
 from rubberneck.errors import UsageError
 from rubberneck.export import Written
 
@@ -65,7 +65,8 @@ def send_test(definition: Definition) -> list[Delivery]:
     if not addresses:
         raise UsageError(f"{definition.path} has no address to test; list some under watch.notify")
     test = message("test", definition.name, None, f"{definition.name}: this is a test. Changes will be sent here.")
-    return [Delivery(address.label, address.send(test)) for address in addresses]
+    refusals = [(address, address.send(test)) for address in addresses]
+    return [Delivery(address.label, refusal.reason if refusal else None) for address, refusal in refusals]
 
 
 def _earliest(since: float | None) -> str:

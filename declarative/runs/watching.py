@@ -1,5 +1,6 @@
 """A run's part in `watch`: what is checked before it, and what is compared, written and sent after it."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -20,9 +21,10 @@ from declarative.runs.storage.items import default_type
 from declarative.runs.summary import Summary
 from declarative.runs.wording.sentences import ending_reason, message
 from declarative.watch import outputs, store
+from declarative.watch.addresses import addresses_of
 from declarative.watch.charts import Chart, charts_of
 from declarative.watch.comparison import Comparison, Uncompared
-from declarative.watch.notify import Outbox, addresses_of
+from declarative.watch.notify import Outbox
 from declarative.watch.rules import RuleDigests, WatchedType
 from declarative.watch.sightings import sightings
 from rubberneck.errors import OutputError, UsageError
@@ -97,9 +99,19 @@ class Watching:
             return changes, charts_of(kept, series_ids[0]) if series_ids else []
 
     def _deliver(self, outbox: Outbox) -> None:
+        missed = list(outbox.deliver())
+        aside = Counter((miss.address.label, miss.refusal.reason) for miss in missed if miss.refusal.is_for_good)
         self.summary.undelivered = [
-            Finding("undelivered", address=address.label, reason=reason) for address, reason in outbox.deliver()
+            Finding("set-aside", address=address, reason=reason, messages=count)
+            for (address, reason), count in aside.most_common(_MOST_PROBLEMS)
         ]
+        self.summary.undelivered += [
+            Finding("undelivered", address=miss.address.label, reason=miss.refusal.reason)
+            for miss in missed
+            if not miss.refusal.is_for_good
+        ]
+        if stranded := outbox.stranded():
+            self.summary.watch_notes.append(Finding("stranded", messages=stranded))
 
     def _note_health(self, kept: store.WatchStore, series: store.Series, outbox: Outbox) -> None:
         summary = self.summary.masked(self.secrets)

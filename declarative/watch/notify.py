@@ -1,118 +1,159 @@
-"""Messages to the addresses of `notify`. They wait in the store until they have been delivered."""
+"""Messages to the addresses of `notify`. They wait in the store until they have been delivered or set aside.
+
+A waiting message has two keys of its own. `span` has the first and last number of its changes in the history, so that
+it can be cut to suit whichever address gets it. `is_sole` says that its address was the only one at the last run.
+"""
 
 import json
-import logging
-import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import closing
-from hashlib import sha256
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
-from urllib.parse import unquote
 
-from declarative.definition import Definition
-from declarative.watch import wording
+from declarative.watch.addresses import TOO_LARGE, Address, Refusal, message
 from declarative.watch.store import WatchStore
-from rubberneck.downloader import SessionPoolDownloader
-from rubberneck.errors import RequestError, import_extra
-from rubberneck.model import Request, Secrets
-from rubberneck.web import urls
+from declarative.watch.wording import LISTED, Digest
 
-_VERSION, _MOST_CHANGES = 1, 500
-
-
-class Address:
-    """It is a secret, so people know it by its `label`, and the store by its `digest`."""
-
-    def __init__(self, place: int, written: str, url: str, timeout: float) -> None:
-        self._url, self._timeout, self.is_webhook = url.strip(), timeout, urls.is_http(url.strip())
-        scheme = re.match(r"\w+://", self._url)
-        self.label = f"address {place} of notify ({scheme[0] if scheme else ''}***)"
-        # As it is written, so that its messages still go out once a wrong ${env.NAME} is mended.
-        self.digest = sha256(written.encode(errors="replace")).hexdigest()
-
-    def fault(self) -> str | None:
-        """Why nothing can ever be sent to it."""
-        if not self.is_webhook:
-            return None if self._apprise() else "Apprise does not know it; its manual has the form for each service"
-        try:
-            urls.split(self._url)
-        except urls.BadUrl:
-            return "it is not a valid URL"
-        return None
-
-    def send(self, message: Mapping[str, Any]) -> str | None:
-        """Gives the reason, if it was not delivered."""
-        return self.fault() or (self._post(message) if self.is_webhook else self._notify(message))
-
-    def _post(self, message: Mapping[str, Any]) -> str | None:
-        request = Request(self._url, "POST", {"Content-Type": "application/json"}, json.dumps(message))
-        try:
-            with closing(SessionPoolDownloader(timeout=self._timeout)) as downloader:
-                (response,) = downloader.fetch(request)
-        except RequestError as error:
-            return error.reason
-        return None if 200 <= response.status < 300 else f"HTTP {response.status}"
-
-    def _notify(self, message: Mapping[str, Any]) -> str | None:
-        # Apprise raises nothing, and only its log has the reason.
-        with import_extra("apprise", "notify").LogCapture(level=logging.WARNING, fmt="%(message)s") as log:
-            if self._apprise().notify(message["text"], title=message["name"], body_format="text"):
-                return None
-            reason = log.getvalue().strip().partition("\n")[0].rstrip(".") or "Apprise could not send it"
-        parts = re.split(r"[/:@?&=,#]", self._url)[1:]
-        return Secrets([*parts, *map(unquote, parts)]).mask(reason)
-
-    def _apprise(self) -> Any:
-        """It is false if it does not know the address."""
-        logging.getLogger("apprise").propagate = False  # its records may quote the address
-        return import_extra("apprise", "notify").Apprise(self._url)
+_MOST_CHANGES = 500
+# In place of the address of a message that was refused for good.
+_ASIDE = "aside"
+_BETWEEN = "number BETWEEN ? AND ?"
 
 
-def addresses_of(definition: Definition, values: Mapping[str, str]) -> list[Address]:
-    """`values` are the run's."""
-    templates = definition.watch.notify if definition.watch else ()
-    timeout = definition.settings.timeout
-    return [Address(n, one.text, one.render_text(values) or "", timeout) for n, one in enumerate(templates, 1)]
+@dataclass(frozen=True)
+class Missed:
+    """A message that an address did not get. It is tried again unless the refusal is for good."""
+
+    address: Address
+    refusal: Refusal
 
 
-def message(event: str, name: str, run: int | None, text: str, **more: Any) -> dict[str, Any]:
-    return {"version": _VERSION, "event": event, "name": name, "run": run, "text": text, **more}
+@dataclass(frozen=True)
+class _Part:
+    """Changes by their numbers. The first `shown` are spelt out in the message, and the rest only counted."""
+
+    numbers: range
+    shown: int
+
+    def halves(self) -> list["_Part"]:
+        half = self.shown // 2
+        return [_Part(self.numbers[:half], half), _Part(self.numbers[half:], self.shown - half)]
 
 
 class Outbox:
     """The messages of one series. Those of the run `run` of the site `name` are added."""
 
-    def __init__(self, store: WatchStore, series: int, addresses: list[Address], name: str, run: int) -> None:
-        self._store, self._series, self._addresses, self._name, self._run = store, series, addresses, name, run
-        (self._told,) = store.execute("SELECT coalesce(max(number), 0) FROM changes").fetchone()
+    def __init__(self, store: WatchStore, series: int, addresses: list[Address], name: str, run: int | None) -> None:
+        self._store = store
+        self._series = series
+        self._addresses = addresses
+        self._name = name
+        self._run = run
+        self._told = self._last_change()
+        self._follow_edit()
 
-    def add(self, event: str, text: str, addresses: list[Address] | None = None, **more: Any) -> None:
-        body = json.dumps(message(event, self._name, self._run, text, **more))
-        rows = [(self._series, one.digest, body) for one in (self._addresses if addresses is None else addresses)]
+    def add(self, event: str, text: str, **more: Any) -> None:
+        body = json.dumps(message(event, self._name, self._run, text, **more, is_sole=len(self._addresses) == 1))
+        rows = [(self._series, address.digest, body) for address in self._addresses]
         self._store.execute_many("INSERT INTO messages VALUES (NULL, ?, ?, ?)", rows)
 
     def add_changes(self) -> None:
         """Those that were recorded since the outbox was made."""
-        if not self._addresses:
-            return
-        counts: Counter[str] = Counter()
-        webhooks = [one for one in self._addresses if one.is_webhook]
-        changes = self._store.changes([self._series], "number > ?", self._told)
-        while part := list(islice(changes, _MOST_CHANGES)):
-            counts += (own := Counter(change["change"] for change in part))
-            self.add("changes", wording.digest(self._name, own, part), webhooks, changes=part)
-        if counts:
-            text = wording.digest(self._name, counts, self._store.changes([self._series], "number > ?", self._told))
-            self.add("changes", text, [one for one in self._addresses if not one.is_webhook])
+        if (last := self._last_change()) > self._told:
+            self.add("changes", "", span=[self._told + 1, last])
 
-    def deliver(self) -> Iterator[tuple[Address, str]]:
-        """Gives each address that failed, with the reason. It gets no later message before the one that it missed."""
+    def deliver(self) -> Iterator[Missed]:
+        """An address gets no later message before one that is still to be tried again."""
         sql = "SELECT number, message FROM messages WHERE series = ? AND address = ? ORDER BY number LIMIT 1"
         for address in self._addresses:
-            while waiting := self._store.execute(sql, (self._series, address.digest)).fetchone():
-                if reason := address.send(json.loads(waiting[1])):
-                    yield address, reason
-                    break
-                self._store.execute("DELETE FROM messages WHERE number = ?", waiting[:1])
+            is_blocked = False
+            while not is_blocked and (row := self._store.execute(sql, (self._series, address.digest)).fetchone()):
+                for refusal in self._send(address, row[0], json.loads(row[1])):
+                    is_blocked = not refusal.is_for_good
+                    yield Missed(address, refusal)
+
+    def stranded(self) -> int:
+        """How many messages wait for an address that is no longer listed."""
+        listed = json.dumps([_ASIDE, *(address.digest for address in self._addresses)])
+        sql = "SELECT count(*) FROM messages WHERE series = ? AND address NOT IN (SELECT value FROM json_each(?))"
+        return int(self._store.execute(sql, (self._series, listed)).fetchone()[0])
+
+    def _last_change(self) -> int:
+        return int(self._store.execute("SELECT coalesce(max(number), 0) FROM changes").fetchone()[0])
+
+    def _follow_edit(self) -> None:
+        """With several addresses, there is no telling an edited one from another reader's."""
+        execute = self._store.execute
+        if len(self._addresses) == 1:
+            sql = """UPDATE messages SET address = :address, message = json_set(message, '$.is_sole', 1)
+                WHERE series = :series AND (address = :address OR json_extract(message, '$.is_sole'))"""
+            execute(sql, {"address": self._addresses[0].digest, "series": self._series})
+        elif self._addresses:
+            sql = """UPDATE messages SET message = json_remove(message, '$.is_sole')
+                WHERE series = ? AND json_extract(message, '$.is_sole')"""
+            execute(sql, (self._series,))
+
+    def _send(self, address: Address, number: int, waiting: dict[str, Any]) -> Iterator[Refusal]:
+        """Send one row, and remove it. After a refusal that is not for good, what is left of it stays."""
+        waiting.pop("is_sole", None)
+        if numbers := self._changes_of(waiting):
+            refusals = self._send_changes(address, number, waiting, numbers)
+        else:
+            refusals = self._send_whole(address, waiting)
+        for refusal in refusals:
+            yield refusal
+            if not refusal.is_for_good:
+                return
+        self._store.execute("DELETE FROM messages WHERE number = ?", (number,))
+
+    def _send_whole(self, address: Address, waiting: dict[str, Any]) -> Iterator[Refusal]:
+        if refusal := address.send(waiting):
+            if refusal.is_for_good:
+                self._set_aside(waiting, refusal)
+            yield refusal
+
+    def _send_changes(
+        self, address: Address, number: int, waiting: dict[str, Any], numbers: range
+    ) -> Iterator[Refusal]:
+        parts = _parts(numbers, address)
+        while parts:
+            part = parts.pop(0)
+            refusal = self._send_part(address, waiting, part)
+            if refusal and refusal.status == TOO_LARGE and part.shown > 1:
+                parts[:0] = part.halves()
+                continue
+            if refusal:
+                if refusal.is_for_good:
+                    self._set_aside(waiting | {"span": [part.numbers[0], part.numbers[-1]]}, refusal)
+                yield refusal
+            if parts:
+                sql = "UPDATE messages SET message = json_set(message, '$.span', json_array(?, ?)) WHERE number = ?"
+                self._store.execute(sql, (part.numbers.stop, numbers[-1], number))
+
+    def _send_part(self, address: Address, waiting: dict[str, Any], part: _Part) -> Refusal | None:
+        ends = (part.numbers[0], part.numbers[-1])
+        changes = list(islice(self._store.changes([self._series], _BETWEEN, *ends), part.shown))
+        counts = Counter(kind for (kind,) in self._store.execute(f"SELECT kind FROM changes WHERE {_BETWEEN}", ends))
+        digest = Digest.of_changes(waiting["name"], counts, changes)
+        return address.send(waiting | {"text": digest.text, "changes": changes}, digest)
+
+    def _changes_of(self, waiting: dict[str, Any]) -> range:
+        """Take the changes out of a waiting message, and give their numbers. Format 1 of the store spelt them out."""
+        span = waiting.pop("span", None)
+        spelt_out = waiting.pop("changes", None)
+        if spelt_out and not span:
+            sql = "SELECT min(number), max(number) FROM changes WHERE json_extract(change, '$.id') IN (?, ?)"
+            span = self._store.execute(sql, (spelt_out[0]["id"], spelt_out[-1]["id"])).fetchone()
+        return range(span[0], span[1] + 1) if span else range(0)
+
+    def _set_aside(self, refused: dict[str, Any], refusal: Refusal) -> None:
+        body = json.dumps(refused | {"reason": refusal.reason})
+        self._store.execute("INSERT INTO messages VALUES (NULL, ?, ?, ?)", (self._series, _ASIDE, body))
+
+
+def _parts(numbers: range, address: Address) -> list[_Part]:
+    if not address.is_webhook:
+        return [_Part(numbers, min(len(numbers), LISTED))]
+    batches = (numbers[start : start + _MOST_CHANGES] for start in range(0, len(numbers), _MOST_CHANGES))
+    return [_Part(batch, len(batch)) for batch in batches]

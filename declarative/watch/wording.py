@@ -1,16 +1,18 @@
 """Changes in words, for people."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from textwrap import shorten
+from typing import Any, Self
 
 from declarative.definition.model import CHANGES
 from declarative.definition.template import as_text
 from declarative.watch.store import Change
 from rubberneck.logger import printable
 
-_LISTED = 25
+LISTED = 25
 _URL = re.compile(r"https?://[^\s\x00-\x1f]{1,2000}", re.IGNORECASE)
 
 
@@ -38,11 +40,43 @@ def headline(change: Change) -> str:
     return f"{change['change'].capitalize()}: {title(change)}" + (f" ({what})" if what else "")
 
 
-def digest(name: str, counts: Mapping[str, int], changes: Iterable[Change]) -> str:
-    """The totals, and a line for each of the first changes."""
-    lines = [f"{headline(change)} {link(change) or ''}".rstrip() for change in islice(changes, _LISTED)]
-    more = [f"and {left:,} more"] if (left := sum(counts.values()) - len(lines)) else []
-    return "\n".join(map(printable, [f"{name}: {totals(counts)}", *lines, *more]))
+@dataclass(frozen=True)
+class Digest:
+    """A message for people. `total` counts the changes, of which `lines` has the first; it is None for other text."""
+
+    head: str
+    lines: Sequence[str] = ()
+    total: int | None = None
+
+    @classmethod
+    def of_text(cls, text: str) -> Self:
+        head, *lines = text.split("\n")
+        return cls(head, lines)
+
+    @classmethod
+    def of_changes(cls, name: str, counts: Mapping[str, int], changes: Iterable[Change]) -> Self:
+        lines = [f"{headline(change)} {link(change) or ''}".rstrip() for change in islice(changes, LISTED)]
+        return cls(f"{name}: {totals(counts)}", lines, sum(counts.values()))
+
+    @property
+    def text(self) -> str:
+        return self._with(self.lines)
+
+    def shrinking(self) -> Iterator[str]:
+        """The text, and then ever shorter ones. No line is cut inside a word or a link."""
+        for count in range(len(self.lines), 0, -1):
+            yield self._with(self.lines[:count])
+        for width in (400, 200, 100, 50):
+            yield self._with([shorten(line, width, placeholder="…") for line in self.lines[:1]])
+        yield self._with([])
+
+    def _with(self, lines: Sequence[str]) -> str:
+        shown = [self.head, *lines]
+        if self.total is None and len(lines) < len(self.lines):
+            shown.append("and more")
+        elif self.total and len(lines) < self.total:
+            shown.append(f"and {self.total - len(lines):,} more")
+        return "\n".join(map(printable, shown))
 
 
 def short(value: Any, most: int = 80) -> str:

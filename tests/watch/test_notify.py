@@ -8,7 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
 
+from tests.downloader.conftest import authority, ca_file, tls  # noqa: F401
 from tests.support.server import Reply, in_turn, redirect
 from tests.watch.conftest import LIST
 
@@ -109,3 +111,97 @@ def test_each_address_is_tried_and_none_is_shown(shop, hook):
     assert "s3cret" not in shop.cli.said and closed not in shop.cli.said and posted(hook)[0]["event"] == "test"
     shop.cli("run", "site.yaml", code=2)
     assert "address 3 of notify" in shop.cli.said and shop.web.hits == []
+
+
+def test_after_413_each_change_comes_once_but_one_that_is_too_large_alone(shop, hook):
+    hook["/in"] = lambda hit: Reply("Too large", 413) if len(hit.body) > 3000 else "ok"
+    shop.begin(f"notify: '{hook.url}/in'")
+    shop.stock(**{f"m{n}" * (900 if n == 7 else 1): n for n in range(40)})
+    shop.run(code=1)
+    came = [change for hit in hook.hits if len(hit.body) <= 3000 for change in json.loads(hit.body)["changes"]]
+    assert came == [change for change in shop.history() if change["item"]["price"] != 7]
+    assert "Set aside: 1 message" in shop.said and "HTTP 413 (Too large)" in shop.said
+
+
+def test_after_413_a_service_gets_its_digest_in_parts(shop, hook):
+    hook["/in"] = lambda hit: Reply(status=413) if hit.body.count(b"New: ") > 13 else "ok"
+    shop.begin(f"notify: '{hook.url.replace('http', 'json')}/in'")
+    shop.stock(**{f"m{n}": n for n in range(100)})
+    shop.run()
+    _, first, second = (sent["message"] for sent in posted(hook))
+    assert first.startswith("site: 12 new\nNew: m0 ") and "New: m12 " in second and second.endswith("and 75 more")
+
+
+def test_the_parts_that_came_are_not_sent_again(shop, hook):
+    hook["/in"] = in_turn(Reply(status=413), "ok", Reply(status=503), "ok")
+    shop.begin(f"notify: '{hook.url}/in'")
+    shop.stock(a=1, b=2)
+    shop.run(code=1)
+    shop.run()
+    names = [[change["key"]["name"] for change in sent["changes"]] for sent in posted(hook)]
+    assert names == [["a", "b"], ["a"], ["b"], ["b"]]
+
+
+def test_a_refused_message_holds_up_no_other(shop, hook):
+    hook["/s3cret"] = in_turn(Reply(status=503), Reply("Bad post to /s3cret", 422), "ok")
+    shop.begin(f"notify: '{hook.url}/s3cret'")
+    for price in (1, 2):
+        shop.stock(n1=price)
+        shop.run(code=1)
+    assert "HTTP 422 (Bad post to /***)" in shop.said
+    shop.run()
+    assert [sent["run"] for sent in posted(hook, "/s3cret")] == [2, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "follows"),
+    [(["old"], ["in"], True), (["old", "fine"], ["in"], False), (["old"], ["in", "fine"], False)],
+)
+def test_waiting_messages_follow_only_a_sole_address(shop, hook, before, after, follows):
+    hook["/old"] = Reply(status=404)
+    shop.begin(f"notify: {[f'{hook.url}/{path}'.replace('http', 'json') for path in before]}")
+    shop.stock(**{f"m{n}": n for n in range(30)})
+    shop.run(code=1)
+    shop.define(f"notify: {[f'{hook.url}/{path}' for path in after]}")
+    shop.run()
+    assert [sent["changes"] for sent in posted(hook)] == ([shop.history()] if follows else [])
+    assert ("Stranded: 1 message" in shop.said) != follows
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    ("has_tls", "options", "is_heard"), [(True, "", True), (False, "", False), (False, "&mode=insecure", True)]
+)
+def test_a_mail_password_of_any_characters_goes_only_over_tls(
+    shop,
+    monkeypatch,
+    tls,  # noqa: F811
+    ca_file,  # noqa: F811
+    has_tls,
+    options,
+    is_heard,
+):
+    heard = []
+
+    def authenticate(server, session, envelope, mechanism, login):
+        heard.append((login.password.decode(), session.ssl is not None))
+        return AuthResult(success=True)
+
+    monkeypatch.setenv("SSL_CERT_FILE", ca_file)
+    monkeypatch.setenv("PASSWORD", "a:b@c/d?e#f 5%")
+    port = free_port()
+    shop.define(f"notify: 'mailto://me:${{env.PASSWORD}}@127.0.0.1:{port}?from=me@example.org{options}'")
+    server = Controller(
+        object(),
+        hostname="127.0.0.1",
+        port=port,
+        tls_context=tls if has_tls else None,
+        authenticator=authenticate,
+        auth_require_tls=False,
+    )
+    server.start()
+    try:
+        shop.cli("changes", "site.yaml", "--test-notify", code=int(not is_heard))
+    finally:
+        server.stop()
+    assert heard == ([("a:b@c/d?e#f 5%", has_tls)] if is_heard else [])

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from importlib.util import find_spec
 
+from declarative.definition.chats import for_apprise
 from declarative.definition.checks.graph import Graph
 from declarative.definition.checks.references import Scope
 from declarative.definition.diagnostics import shown
@@ -15,6 +17,7 @@ from declarative.definition.model import PageType, Watch
 from declarative.definition.template import Template
 from declarative.definition.yaml.located import Located
 from rubberneck.registry import suggest
+from rubberneck.system import install_command
 
 FEED = ".atom"
 
@@ -83,7 +86,15 @@ def _addresses(node: Located, scope: Scope, values: Mapping[str, str]) -> tuple[
     for entry in node.texts():
         if template := scope.template(entry):
             addresses[template.text] = template
-            if not (scope.awaits_a_value(template.text) or re.match(r"\s*\w+://", template.render_text(values) or "")):
-                hint = "begin it with https:// for a webhook, or with a scheme of Apprise, such as mailto:// or ntfy://"
-                entry.error("bad-url", "an entry of 'notify' is not an address", hint)
+            if not scope.awaits_a_value(template.text):
+                _check_address(entry, (template.render_address(values) or "").strip())
     return tuple(addresses.values())
+
+
+def _check_address(entry: Located, address: str) -> None:
+    if not re.match(r"\w+://", address):
+        hint = "begin it with https:// for a webhook, or with a scheme of Apprise, such as mailto:// or ntfy://"
+        entry.error("bad-url", "an entry of 'notify' is not an address", hint)
+    elif for_apprise(address) and find_spec("apprise") is None:
+        hint = f"to add it, run: {install_command('notify')}"
+        entry.warn("missing-extra", "this address needs the extra 'notify', which is not installed", hint)

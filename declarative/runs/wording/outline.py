@@ -13,7 +13,7 @@ from declarative.spider.hosts import NamedHosts
 from declarative.spider.reader import Reader
 from declarative.spider.scope import CrawlScope
 from declarative.spider.session import fresh_run_values
-from declarative.watch.notify import addresses_of
+from declarative.watch.addresses import addresses_of
 from declarative.watch.rules import WatchedType
 from rubberneck.engine import DEFAULT_MIDDLEWARES, merge_middlewares
 from rubberneck.export import shown

@@ -54,3 +54,14 @@ def _watch_missing(items: int, limit: str | None) -> str:
 @words("undelivered")
 def _undelivered(address: str, reason: str) -> str:
     return f"Not delivered to {address}: {reason}. The next run will try again."
+
+
+@words("set-aside")
+def _set_aside(address: str, reason: str, messages: int) -> str:
+    return f"Set aside: {counted(messages, 'message')} that {address} refused: {reason}. The history has all changes."
+
+
+@words("stranded")
+def _stranded(messages: int) -> str:
+    waiting = counted(messages, "message")
+    return f"Stranded: {waiting} for an address that is no longer under notify. To send them, put it back."
