@@ -108,7 +108,7 @@ def test_the_settings_of_the_real_web(cli, web):
     web["/"] = Reply("<h1>Café</h1>".encode(), type="text/html; charset=windows-1252")
     rules = "start_urls: [SITE/]\npages: {main: {fields: {name: h1}}}\n"
     names = [cli.crawl(rules + settings)[0]["name"] for settings in blocks(doc("web.md"), "yaml")]
-    assert names == ["CafÃ©", "CafÃ©", "Café"]
+    assert names == ["CafÃ©", "CafÃ©", "CafÃ©", "Café"]
 
 
 @pytest.mark.parametrize(("page", "definition", "items"), WORKED_EXAMPLES, ids=range(len(WORKED_EXAMPLES)))
