@@ -1,5 +1,6 @@
 """CSV, JSON and standard output."""
 
+import gzip
 import os
 import sys
 from pathlib import Path
@@ -63,3 +64,11 @@ def test_a_reader_that_leaves_is_no_error(monkeypatch):
     with os.fdopen(writer, "w") as pipe:
         monkeypatch.setattr(sys, "stdout", pipe)
         assert "closed the pipe" in write("-", things({"a": 1})).notes[0]
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.csv"])
+def test_a_gzipped_file_holds_the_same_bytes_and_no_time(name):
+    for target in (name, f"{name}.gz"):
+        write(target, things({"name": "thé"}))
+    packed = Path(f"{name}.gz").read_bytes()
+    assert gzip.decompress(packed) == Path(name).read_bytes() and packed[4:8] == bytes(4)
