@@ -36,11 +36,12 @@ pages:
     fields: {text: p}
     follow: [a]
 settings: {max_depth: 2, retry_wait: 0.01}
-output: [out.jsonl, out.csv, out.db]
+output: [out.jsonl, out.csv, out.db, {path: merged.db, merge: [id]}]
 watch: {output: changes.jsonl, notify: ['HOOK']}
 """
 ROWS = 20
 _WATCH = ".rubberneck/site/watch.db"
+_MERGED = "merged.db"
 _SESSION_LASTS, _FAULT_EVERY = 150, 97
 
 
@@ -89,15 +90,21 @@ class Shop:
         return f"<ul>{rows}</ul><nav>{links(f'/notice/{number // 2}')}</nav>{following}"
 
 
+def dump(path):
+    """A database as SQL, or None if it has no tables."""
+    with closing(sqlite3.connect(path)) as database:
+        return list(database.iterdump()) if database.execute("SELECT 1 FROM sqlite_master").fetchone() else None
+
+
 def results(folder):
     """Each output and saved file that exists, by name."""
     paths = [*folder.glob("out.*"), *folder.glob("files/**/*")]
     found = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths if path.is_file()}
     if found.pop("out.db", None) is not None:
         found.pop("out.db-journal", None)
-        with closing(sqlite3.connect(folder / "out.db")) as database:
-            if database.execute("SELECT 1 FROM sqlite_master").fetchone():
-                found["out.db"] = list(database.iterdump())
+        if statements := dump(folder / "out.db"):
+            found["out.db"] = statements
+    found[_MERGED] = dump(folder / _MERGED)
     if (folder / "changes.jsonl").exists():
         changes = read_items(folder / "changes.jsonl")
         found["changes.jsonl"] = [change | {"id": None, "at": None} for change in changes]
@@ -115,6 +122,10 @@ class Trial:
         # Every crawl is compared with this one by `watch`.
         shop.is_earlier, earlier = True, self._new_folder("earlier")
         assert self._start(earlier).wait() == 0, (earlier / "said.txt").read_text()
+        # And every crawl merges into this one's table, which has a column of the user's.
+        with closing(sqlite3.connect(earlier / _MERGED)) as database:
+            database.executescript("ALTER TABLE listing ADD remark; UPDATE listing SET remark = 'mine ' || id")
+        self._unmerged = dump(earlier / _MERGED)
         shop.is_earlier = False
         web.hits.clear()
         began, undisturbed = time.monotonic(), self._new_folder("undisturbed")
@@ -138,7 +149,8 @@ class Trial:
                 break
             self.landed[phase] += 1
             for name, content in results(folder).items():
-                assert name.startswith("files/") or content == self.right[name], f"a kill left a wrong {name}"
+                is_whole = content == self.right.get(name) or (name == _MERGED and content == self._unmerged)
+                assert name.startswith("files/") or is_whole, f"a kill left a wrong {name}"
         assert process.returncode == 0, (folder / "said.txt").read_text()
         found = results(folder)
         wrong = [name for name in self.right | found if found.get(name) != self.right.get(name)]
@@ -156,6 +168,11 @@ class Trial:
             time.sleep(self._random.uniform(0, 0.05 if left == 2 else 0.2))
             return "watching"
         if left == 3:
+            # The merge follows out.db, and has a journal while it changes the table.
+            wait_until(lambda: process.poll() is not None or self._is_merging(folder, began), every=0.0002)
+            time.sleep(self._random.uniform(0, 0.002))
+            return "merging" if (folder / f"{_MERGED}-journal").exists() else "writing"
+        if left == 4:
             wait_until(lambda: process.poll() is not None or (hits and self._is_writing(folder)))
             time.sleep(self._random.uniform(0, 0.01))
         elif self._random.random() < 0.25:
@@ -170,6 +187,10 @@ class Trial:
     def _is_writing(self, folder):
         return any(folder.glob(".rubberneck-*.part")) or any(folder.glob("out.*"))
 
+    def _is_merging(self, folder, began):
+        has_begun = (folder / f"{_MERGED}-journal").exists() or (folder / _MERGED).stat().st_mtime > began
+        return has_begun or self._is_watching(folder, began)
+
     def _is_watching(self, folder, began):
         # The file is also opened at start-up, to be checked.
         output = folder / "out.jsonl"
@@ -181,6 +202,7 @@ class Trial:
         if (known := self._folder / "earlier" / _WATCH).exists():
             (folder / _WATCH).parent.mkdir(parents=True)
             shutil.copy(known, folder / _WATCH)
+            shutil.copy2(self._folder / "earlier" / _MERGED, folder / _MERGED)
         return folder
 
     def _start(self, folder):

@@ -12,6 +12,7 @@ from tests.export.outputs import APPEND, DATABASES, breaking, formats, mixed, re
 from tests.support.postgres import PASSWORD
 
 both = formats(*DATABASES)
+LONG = "".join(str(n**9) for n in range(999))
 BY_ID = TableRules(merge=("id",))
 SHARED = TableRules(merge=("id",), table="teas")
 
@@ -49,11 +50,19 @@ def test_the_first_row_of_a_key_counts_and_those_left_out_are_counted(target, mo
 
 
 @both
-@pytest.mark.parametrize("key", [0, False, 1.5, ["a"], "it's 100%s", "a\0b"])
+@pytest.mark.parametrize("key", [0, False, 1.5, ["a"], "it's 100%s", "a\0b", pytest.param(LONG, id="long")])
 def test_any_value_is_a_key(target, key):
     for n in (1, 2):
         write(target, things({"id": key, "n": n}), BY_ID)
     assert [row["n"] for row in read(target)] == [2]
+
+
+@both
+@pytest.mark.parametrize(("old", "new", "count"), [("7", 7, 1), (7, "7", 1), (7, 7.0, 1), (7, "007", 2)])
+def test_a_key_that_changes_its_kind_is_still_the_key(target, old, new, count):
+    for key in (old, new):
+        write(target, things({"id": key, "n": 1}), BY_ID)
+    assert len(read(target)) == count
 
 
 @both

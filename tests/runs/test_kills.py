@@ -10,5 +10,8 @@ def test_a_crawl_killed_at_random_moments_writes_what_an_undisturbed_one_does(we
     assert [(item["id"], item["row"]) for item in products] == [(n, str(n // ROWS)) for n in range(12 * ROWS)]
     assert sum(item["picture"] in trial.right for item in products) > 200
     assert {change["change"] for change in trial.right["changes.jsonl"]} == {"new", "changed", "gone"}
+    merged = [statement for statement in trial.right["merged.db"] if statement.startswith("INSERT")]
+    # A quarter of the earlier products have gone from the shop, and stay in the table.
+    assert (len(merged), sum("'mine " in row for row in merged)) == (15 * ROWS, 12 * ROWS)
     trial.crawl(kills=9)
     assert trial.landed["crawling"] >= 2 and trial.landed["watching"] >= 1

@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -37,7 +38,10 @@ def doc(name):
 RECIPES = {section.partition("\n")[0]: blocks(section) for section in doc("recipes.md").split("\n## ")[1:]}
 
 
-@pytest.mark.parametrize("title", RECIPES)
+SHOPS, MANUAL = "Thirty shops in one table", "A manual as Markdown files"
+
+
+@pytest.mark.parametrize("title", [title for title in RECIPES if title not in (SHOPS, MANUAL)])
 def test_recipe(cli, shop, monkeypatch, title):
     monkeypatch.setenv("SHOP_PASSWORD", "bookworm")
     recipe, (field, values) = dict(RECIPES[title]), EXPECTED[title]
@@ -50,15 +54,45 @@ def test_recipe(cli, shop, monkeypatch, title):
     assert [item[field] for item in items] == values
 
 
+def test_thirty_shops_in_one_table(cli, shop):
+    (_, base), (_, own), (_, first) = RECIPES[SHOPS]
+    cli.write(base, "base.yaml")
+    Path("shops").mkdir()
+    names = ["heron", *(f"shop{number}" for number in range(29))]
+    for name in names:
+        cli.write(own.replace("heron", name).replace("base.yaml", "../base.yaml"), f"shops/{name}.yaml")
+    cli("run", *(f"shops/{name}.yaml" for name in names), "--var", f"site={shop.url}")
+    cli("run", "shops/heron.yaml", "--var", f"site={shop.url}")
+    rows = read("shops.db", "products")
+    assert json.loads(first.replace("http://127.0.0.1:8000", shop.url)) in rows
+    expected = [(name, book.price) for name in names for book in BOOKS[:20]]
+    assert sorted((row["_site"], row["price"]) for row in rows) == sorted(expected)
+
+
+def test_a_manual_as_markdown_files(cli, shop):
+    recipe = dict(RECIPES[MANUAL])
+    cli.write(recipe["yaml"], "recipe.yaml")
+    cli("run", "recipe.yaml", "--var", f"site={shop.url}")
+    assert sorted(path.stem for path in Path("manual").iterdir()) == sorted(f"On reading {b.title}" for b in BOOKS[:3])
+    first = Path("manual/On reading The Vanishing in Low Tansy.md").read_text(encoding="utf-8")
+    assert first.replace(shop.url, "http://127.0.0.1:8000") == recipe["markdown"]
+
+
 def test_the_examples_of_outputs(cli, shop):
-    files, history, server, pipeline = (text for kind, text in blocks(doc("outputs.md")) if kind == "yaml")
+    examples = [text for kind, text in blocks(doc("outputs.md")) if kind == "yaml"]
+    files, history, merged, shared, server, pipeline, per_item, cloud = examples
     rules = books_definition().partition("\noutput:")[0] + "\n"
     cli.write(rules + server)
-    cli("validate", "site.yaml")
-    cli.write(rules + files + history.removeprefix("output:\n") + pipeline)
+    cli.write(rules + cloud, "cloud.yaml")
+    cli("validate", "site.yaml", "cloud.yaml")
+    more = "".join(text.removeprefix("output:\n") for text in (history, merged, shared, per_item))
+    cli.write(rules + files + more + pipeline)
     cli("run", "site.yaml", "--var", f"site={shop.url}")
     cli("export", "site.yaml", "-o", "books.parquet")
     codes = [book.upc for book in BOOKS]
-    for output in ("shop.csv", "shop.xlsx", "history.db", "books.parquet"):
+    for output in ("shop.csv", "shop.xlsx", "history.db", "catalogue.db", "books.parquet"):
         assert [item["upc"] for item in read(output, "books")] == codes
+    assert [(row["_site"], row["upc"]) for row in read("shops.db", "stock")] == [("books", code) for code in codes]
+    assert sorted(path.stem for path in Path("data").iterdir()) == sorted(codes)
+    assert len(list(Path("pages").iterdir())) == len(codes)
     assert sorted(item["upc"] for item in read("live.db", "books")) == sorted(codes)

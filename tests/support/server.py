@@ -56,11 +56,11 @@ def links(*hrefs):
     return "".join(f'<a href="{href}">link</a>' for href in hrefs)
 
 
-def wait_until(condition, seconds=60):
+def wait_until(condition, seconds=60, *, every=0.005):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "timed out"
-        time.sleep(0.005)
+        time.sleep(every)
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -51,8 +51,16 @@ class Database(ABC):
         """The text as SQL."""
 
     @abstractmethod
-    def same(self, left: str, right: str) -> str:
-        """SQL that is true if two values are equal or both null, and that the database can join on quickly."""
+    def same_key(self, left: str, right: str) -> str:
+        """SQL that is true if two values are one key or both null, and that the database can join on quickly."""
+
+    @abstractmethod
+    def index_key(self, temporary: str, columns: Iterable[str]) -> None:
+        """Make a temporary table quick to join by `same_key` on these quoted columns."""
+
+    def as_key(self, value: str) -> str:
+        """SQL for a value in the form in which keys are compared."""
+        return value
 
     @abstractmethod
     def lock(self, table: str) -> None:

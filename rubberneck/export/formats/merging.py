@@ -42,15 +42,14 @@ class Merge:
     def finish(self) -> int:
         """Merge the rows, and give the count of those that were left out because an earlier one has their key."""
         execute = self._database.execute
-        key = ", ".join(self._key)
+        key = ", ".join(map(self._database.as_key, self._key))
         position = self._position
-        execute(f"CREATE INDEX {self._name}_key ON {self._name} ({key})")
-        execute(f"ANALYZE {self._waiting}")
+        self._database.index_key(self._name, self._key)
         ranked = f"SELECT {position}, row_number() OVER (PARTITION BY {key} ORDER BY {position}) AS nth"
         later = f"SELECT {position} FROM ({ranked} FROM {self._waiting}) AS ranked WHERE nth > 1"
         repeated: int = execute(f"DELETE FROM {self._waiting} WHERE {position} IN ({later})").rowcount
 
-        matches = " AND ".join(self._database.same(f"kept.{column}", f"fresh.{column}") for column in self._key)
+        matches = " AND ".join(self._database.same_key(f"kept.{column}", f"fresh.{column}") for column in self._key)
         if self._site is not None:
             # A row from before the table was shared goes to the first site that has its key.
             matches += f" AND (kept.{SITE} = {self._database.literal(self._site)} OR kept.{SITE} IS NULL)"

@@ -70,9 +70,13 @@ class _Postgres(Database):
     def literal(self, text: str) -> str:
         return str(self._connection.execute("SELECT quote_literal(%s::text)", (text,)).fetchone()[0])
 
-    def same(self, left: str, right: str) -> str:
+    def same_key(self, left: str, right: str) -> str:
         # IS NOT DISTINCT FROM would compare every row with every other.
         return f"ARRAY[{left}] = ARRAY[{right}]"
+
+    def index_key(self, temporary: str, columns: Iterable[str]) -> None:
+        # Knowing its size, the server joins it by a hash. An index would refuse long keys.
+        self.execute(f"ANALYZE pg_temp.{temporary}")
 
     def lock(self, table: str) -> None:
         self._connection.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", (self.address(table),))

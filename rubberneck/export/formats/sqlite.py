@@ -73,8 +73,16 @@ class Sqlite(Database):
     def literal(self, text: str) -> str:
         return str(self._connection.execute("SELECT quote(?)", (text,)).fetchone()[0])
 
-    def same(self, left: str, right: str) -> str:
-        return f"{left} IS {right}"
+    def as_key(self, value: str) -> str:
+        # A column may hold 7, 7.0 and '7', as when a field has been given a type since the last run.
+        whole = f"CAST({value} AS INTEGER)"
+        return f"CAST(CASE WHEN typeof({value}) = 'real' AND {value} = {whole} THEN {whole} ELSE {value} END AS TEXT)"
+
+    def same_key(self, left: str, right: str) -> str:
+        return f"{self.as_key(left)} IS {self.as_key(right)}"
+
+    def index_key(self, temporary: str, columns: Iterable[str]) -> None:
+        self.execute(f"CREATE INDEX temp.{temporary}_key ON {temporary} ({', '.join(map(self.as_key, columns))})")
 
     def lock(self, table: str) -> None:
         """The transaction holds the whole file."""

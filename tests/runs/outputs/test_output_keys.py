@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from declarative import compile_site
-from declarative.app import Site as App
 from declarative.definition import check, load
 from declarative.runs.outputs.column_kinds import declared_kinds
 from rubberneck.errors import UsageError
@@ -52,12 +51,12 @@ def test_export_keeps_an_outputs_keys_and_removes_nothing(day):
     outputs = "[{path: 'docs/${item.title}.md', body: text}, {path: shop.db, merge: title, table: teas}]"
     day(TITLES, outputs)
     day([*TITLES[1:], "new"], outputs)
-    App.load(Path("site.yaml")).export(["docs/${item.title}.md", "./shop.db", "data/${item.title}.json"], 1)
+    compile_site("site.yaml").export(["docs/${item.title}.md", "./shop.db", "data/${item.title}.json"], 1)
     assert (names("docs"), names("data")) == (["new", *TITLES], TITLES)
     assert Path("docs/t0.md").read_text().endswith("---\nOn t0\n")
     assert sorted(row["title"] for row in read("shop.db", "teas")) == ["new", *TITLES]
     with pytest.raises(UsageError, match="Markdown or JSON"):
-        App.load(Path("site.yaml")).export(["data/${item.title}.csv"])
+        compile_site("site.yaml").export(["data/${item.title}.csv"])
 
 
 def test_a_merge_says_what_it_left_out_and_takes_a_sample(day):
