@@ -14,6 +14,7 @@ from declarative.compiler import secrets_of
 from declarative.definition import Definition, as_yaml, load
 from declarative.definition.template import as_text, run_values
 from declarative.runs import inputs, upgrade
+from declarative.runs.alarm import alarm
 from declarative.runs.execute import execute
 from declarative.runs.options import Mode, RunOptions
 from declarative.runs.outputs import targets
@@ -200,8 +201,9 @@ class Site:
 
     def check_ready(self, options: RunOptions, others: Sequence["Site"] = ()) -> None:
         """Raise for whatever is bound to stop the run. `others` are the sites that the same command runs."""
-        refuse_sharing([*(other._plan for other in others), self._plan], options)
-        check_ready(self._plan, options)
+        with alarm(self.name, self.definition, options, self.secrets):
+            refuse_sharing([*(other._plan for other in others), self._plan], options)
+            check_ready(self._plan, options)
 
     def execute(self, options: RunOptions, spider: Spider | None = None) -> Result:
         """Run it in this process, after `check_ready`. A signal ends the run, and shows in the result."""
@@ -210,7 +212,8 @@ class Site:
         def replan(started_at: datetime) -> Plan:
             return self._plan_of(started_at, plan).limited(options.limit)
 
-        return execute(plan.limited(options.limit), replan, spider, options)
+        with alarm(self.name, self.definition, options, self.secrets):
+            return execute(plan.limited(options.limit), replan, spider, options)
 
     def start(self, *, mode: Mode = "auto", limit: int | None = None, accept: bool = False) -> RunProcess:
         """Run it in a child process."""

@@ -14,6 +14,7 @@ from declarative.definition.template import placeholders, run_values
 from declarative.runs.findings import Finding
 from declarative.runs.health.evidence import Evidence
 from declarative.runs.inputs import file_checksum
+from declarative.runs.outages import unrecorded_outage
 from declarative.runs.outputs.targets import note_written, targets_of
 from declarative.runs.storage.digests import digests_of
 from declarative.runs.storage.folder import Run
@@ -63,6 +64,10 @@ class Watching:
         return digests_of(self.definition)["vars"]
 
     @property
+    def _outage(self) -> Path:
+        return unrecorded_outage(self.definition, self.run.path.parent)
+
+    @property
     def _started_at(self) -> str:
         return self.summary.started_at
 
@@ -82,6 +87,8 @@ class Watching:
                     self._note_health(kept, series, outbox)
                     summary.watch_notes = list(self._compare(kept, series, reader, evidence))
                     outbox.add_changes()
+            if summary.healthy and not is_partial:
+                self._outage.unlink(missing_ok=True)
             # From the history, since a run that was killed after this point finds nothing more when it goes on.
             summary.changes = dict.fromkeys(CHANGES, 0) | kept.counts(series.id, self._started_at)
             try:
@@ -122,7 +129,7 @@ class Watching:
                 problems = [f"it ended early: {ending_reason(summary.ending)}"]
             lines = [f"{lead} unhealthy, so no changes are reported.", *(f"- {problem}" for problem in problems)]
             outbox.add("unhealthy", "\n".join(map(printable, lines[:_MOST_PROBLEMS])), problems=problems)
-        elif series.is_healthy == 0 and summary.healthy:
+        elif summary.healthy and (series.is_healthy == 0 or self._outage.exists()):
             outbox.add("recovered", f"{lead} healthy again.")
         # It stays unknown until a run has been healthy.
         is_healthy = None if series.is_healthy is None and not summary.healthy else summary.healthy

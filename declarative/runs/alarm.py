@@ -1,0 +1,85 @@
+"""What follows a fault on this side, such as a full disk: no one is left thinking that all is well."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from declarative.definition import Definition
+from declarative.runs.findings import Ending
+from declarative.runs.options import RunOptions
+from declarative.runs.storage.folder import Busy
+from declarative.runs.summary import Summary
+from declarative.runs.wording.stats import stats_of
+from rubberneck import files
+from rubberneck.errors import OutputError, RubberneckError, UsageError, as_request_error
+from rubberneck.model import Secrets
+
+
+@contextmanager
+def alarm(name: str, definition: Definition | None, options: RunOptions, secrets: Secrets) -> Iterator[None]:
+    """Around a run, or the checks before it. After an error, it rewrites the stats and tells those who watch."""
+    earlier_stats = _content(options.stats)
+    try:
+        yield
+    except Busy:
+        raise  # the other process will tell how the run went
+    except Exception as error:
+        problem = secrets.mask(str(error if isinstance(error, RubberneckError) else as_request_error(error)))
+        if options.stats and _content(options.stats) == earlier_stats:
+            _rewrite_stats(options.stats, name, problem)
+        # A sample says nothing of the site, and nor does a run that can't be reopened as someone asked.
+        is_by_hand = options.limit or (isinstance(error, UsageError) and options.mode in ("resume", "retry_failed"))
+        if definition and definition.watch and definition.watch.notify and not is_by_hand:
+            from declarative.runs.outages import tell_of_fault
+
+            tell_of_fault(definition, problem)
+        raise
+
+
+def _content(path: Path | None) -> bytes | None:
+    with suppress(OSError):
+        if path and path.is_file():
+            return path.read_bytes()
+    return None
+
+
+def _rewrite_stats(path: Path, name: str, problem: str) -> None:
+    if not _may_replace(path):
+        return
+    summary = Summary(
+        name=name,
+        run=0,
+        started_at=datetime.now(UTC).isoformat(timespec="seconds"),
+        state="unfinished",
+        ending=Ending("could_not_run", problem),
+        pages_by_type={},
+        tables={},
+        failures=[],
+        notes=[],
+        dead_links=[],
+        seconds=0,
+        pages=0,
+        items=0,
+        waiting=0,
+        done=0,
+        failed=0,
+        pending=0,
+    )
+    try:
+        files.write_text(path, json.dumps(stats_of(summary), indent=2) + "\n")
+    except OutputError:
+        # Better none than the last run's.
+        with suppress(OSError):
+            path.unlink()
+
+
+def _may_replace(path: Path) -> bool:
+    """The fault may be that `--stats` names a file which is meant for something else."""
+    if not path.exists():
+        return path.suffix.lower() == ".json"
+    with suppress(ValueError):
+        stats = json.loads(_content(path) or b"")
+        return isinstance(stats, dict) and "healthy" in stats
+    return False
