@@ -25,6 +25,7 @@ from declarative.middlewares.rendering import RenderDownloaderMiddleware, typed_
 from declarative.middlewares.scope import ScopeDownloaderMiddleware
 from declarative.spider.hosts import NamedHosts, fixed_url
 from declarative.spider.lookups import MAX_ROWS
+from declarative.spider.paging import is_sent_again
 from declarative.spider.reader import Reader
 from declarative.spider.scope import CrawlScope
 from declarative.spider.session import LoginStandIns
@@ -171,6 +172,8 @@ def _engine_options(
 
 def _age(pages: Mapping[str, PageType], request: Request) -> float | Literal["off"] | None:
     """The `cache` of a page's type. A sitemap names a type too, but only for the pages that it lists."""
+    if is_sent_again(request):
+        return "off"
     page_type = pages.get(request.meta.get("page", "")) if request.role in ("page", "detail") else None
     return page_type.cache if page_type else None
 

@@ -8,6 +8,7 @@ from typing import Any
 from declarative.compiler import Compiled
 from declarative.definition.model import LinkRule, PageType
 from declarative.middlewares.blocked import refusal
+from declarative.spider.content import ListMemory
 from declarative.spider.reader import Reader, Reading
 from declarative.spider.session import RUN
 from rubberneck.downloader import Downloader
@@ -145,8 +146,9 @@ class _KeepingReader(Reader):
         allows: Callable[[Request], bool] = lambda request: True,
         *,
         count_matches: bool = False,
+        memory: ListMemory | None = None,
     ) -> Reading:
-        self.last = super().read(response, values, allows, count_matches=True)
+        self.last = super().read(response, values, allows, count_matches=True, memory=memory)
         return self.last
 
 

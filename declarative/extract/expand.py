@@ -44,4 +44,4 @@ def _with_element(record: Record, name: str, index: int, element: Any) -> Record
         if place[:2] == (name, index):
             moved = (name, *place[2:]) if renamed is None else (renamed[place[2]], *place[3:])
             files.append((moved, url))
-    return Record(values, record.node, files, record.empty)
+    return Record(values, record.node, files, record.empty, record.unreadable)

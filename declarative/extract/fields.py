@@ -29,12 +29,16 @@ _CONTAINERS = (list, dict)
 
 @dataclass(slots=True)
 class Record:
-    """One item. Each of `files` is a URL, with the place in `values` at which its saved path goes."""
+    """One item. Each of `files` is a URL, with the place in `values` at which its saved path goes.
+
+    `unreadable` names the fields that found something which they could not read.
+    """
 
     values: dict[str, Any]
     node: Any
     files: Files
     empty: bool
+    unreadable: tuple[str, ...] = ()
 
     def for_conditions(self) -> dict[str, Any]:
         """The values as conditions see them. A file is not saved yet, so its URL stands in."""
@@ -270,9 +274,15 @@ class RecordReader:
         record = Record({}, node, [], self.selects or not self.readers)
         known = dict(values)
         missing = None
+        notes = document.notes
         for reader in self.readers:
             field = reader.field
+            noted = len(notes)
             value, found = reader.read(document, node, known)
+            if len(notes) > noted:
+                for note in notes[noted:]:
+                    if note.kind == "unreadable":
+                        record.unreadable += (field.name, note.field or field.name)
             if found:
                 if reader.selects:
                     record.empty = False

@@ -23,7 +23,8 @@ from rubberneck.web.tree.elements import Element
 class Found:
     """What a page type found on one page.
 
-    `seen` counts the items before `where` and `required` made some of them `rejected`.
+    `seen` counts the items before `where` and `required` made some of them `rejected`. Of those, the
+    `incomplete` lack a required field, or failed `where` with a value that could not be read.
     `values` are the page's placeholders, with its page_fields, and with its fields if the page is one item.
     `nodes` are what `each` matched, and `last` is the last item, kept or not.
     """
@@ -31,6 +32,7 @@ class Found:
     values: Mapping[str, Any]
     records: list[Record] = field(default_factory=list)
     rejected: list[Record] = field(default_factory=list)
+    incomplete: list[Record] = field(default_factory=list)
     seen: int = 0
     nodes: list[Any] = field(default_factory=list)
     last: Mapping[str, Any] = field(default_factory=dict)
@@ -87,12 +89,15 @@ class ItemReader:
             if shared.values:
                 record.values = deepcopy(shared.values) | record.values
                 record.files = shared.files + record.files
+                record.unreadable += shared.unreadable
             if self._is_one_item:
                 found.values = document.placeholders(record.values)
             for item in expanded(record, page_type.expand, self._rules):
                 found.last = item.values
                 if self._drops(document, item, page_missing or missing):
                     found.rejected.append(item)
+                    if page_missing or missing or any(rule.field in item.unreadable for rule in page_type.where):
+                        found.incomplete.append(item)
                 elif is_item or keep_empty:
                     found.records.append(item)
         if not found.seen:

@@ -6,11 +6,15 @@ from dataclasses import dataclass, replace
 from declarative.definition.model import Login
 from declarative.extract import Extractor
 from declarative.middlewares.login_pages import LoginPages
+from declarative.spider import looks
 from declarative.spider.session import LOGIN, RUN
 from declarative.spider.trust import WITHHELD
 from rubberneck.downloader import Anonymous, ChallengeDownloaderMiddleware, Fresh, Hops, is_passing
 from rubberneck.errors import RequestError
 from rubberneck.model import Context, Failure, Mark, Request, Response, Stream, WaitFor, parsing
+
+# The section of the shared state that says, by kind of page, whether it shows `success` and has a password box.
+_SIGNS = "login signs"
 
 
 @dataclass(frozen=True)
@@ -84,7 +88,22 @@ class LoginDownloaderMiddleware(ChallengeDownloaderMiddleware):
         if response.facts.get(WITHHELD):
             return False  # no login would help
         with parsing(response):
-            return self._pages.shows_expiry(response)
+            return self._pages.shows_expiry(response) or self._looks_logged_out(response)
+
+    def _looks_logged_out(self, response: Response) -> bool:
+        """Whether a page has lost `success`, or gained a password box, that the others of its type had or lacked."""
+        if (signs := self._pages.signs(response)) is None:
+            return False
+        # Later pages of a list may be bare fragments, which show neither.
+        kind = f"{response.request.meta.get('page')} {looks.closing(response) == 'fragment'}"
+        shows_success, has_box = signs
+        if (usual := self._state.read(_SIGNS).get(kind)) is not None:
+            showed_success, had_box = usual
+            if not shows_success and (showed_success or (has_box and not had_box)):
+                return True
+        if usual is None or (shows_success and not usual[0]):
+            self._state.write(_SIGNS, {kind: [shows_success, has_box]}, durable=True)
+        return False
 
     def answer(self, response: Response) -> Request:
         return self._pages.first_request()

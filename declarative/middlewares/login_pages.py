@@ -8,6 +8,7 @@ from typing import Any
 from declarative.definition.model import Field, Login
 from declarative.extract import Extractor, Page, describe
 from declarative.middlewares.rendering import filled
+from declarative.spider import looks
 from declarative.spider.requests import Message, parameters
 from rubberneck.downloader import first_hop
 from rubberneck.errors import RequestError
@@ -106,13 +107,21 @@ class LoginPages:
             saved.unlink()
         return expired
 
+    def signs(self, response: Response) -> tuple[bool, bool] | None:
+        """Whether a web page shows `success`, and whether it has a password box. None where `expired` decides."""
+        first = first_hop(response.request)
+        is_web_page = first.role in ("page", "detail") and response.ok and looks.is_html(response)
+        if self.login.expired or not (is_web_page and response.body.strip()) or _path(first.url) == _path(self.url):
+            return None
+        return self._holds(self.login.success, response), _has_password_box(response)
+
     def _asks_for_login(self, response: Response, *, may_guess: bool) -> bool:
         """Whether a page asks for a login. Without `expired`, the sign is a password box at the login's address."""
         if self.login.expired:
             return self._holds(self.login.expired, response)
         if not (may_guess and _path(response.url) == _path(self.url)) or self._holds(self.login.success, response):
             return False
-        return bool(response.html.xpath("//input[@type='password']"))
+        return _has_password_box(response)
 
     def _page(self, response: Response) -> Page:
         return self.extractor.page(response, "login", None, self.values)
@@ -121,6 +130,10 @@ class LoginPages:
         if test is None or response.kind == "binary":
             return False
         return self._page(response).holds(test)
+
+
+def _has_password_box(response: Response) -> bool:
+    return any(box.get("type", "").lower() == "password" for box in response.html.iter("input"))
 
 
 def _path(url: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 from declarative.compiler import compile_definition, spider_components
 from declarative.definition import Definition, Settings, read_settings
-from declarative.definition.model import Expect, Output
+from declarative.definition.model import Expect, Output, PageType
 from declarative.definition.template import Template
 from declarative.folders import site_folder
 from declarative.inputs.hooks import import_file
@@ -97,11 +97,16 @@ def plan_definition(definition: Definition, overrides: Mapping[str, str], *, off
         expect=definition.expect,
         tables=compiled.spider_class.reader.columns.tables,
         kinds=declared_kinds(definition),
-        expects_items=any(gives_items(page) and not page.is_for_lookups for page in definition.pages.values()),
+        expects_items=any(_has_item_rules(page) and not page.is_for_lookups for page in definition.pages.values()),
         definition=definition,
         overrides=overrides,
         offline=offline,
     )
+
+
+def _has_item_rules(page: PageType) -> bool:
+    """Hidden fields count, so that a definition with no others is told that it found no items."""
+    return gives_items(page) or page.only_leads_on
 
 
 def plan_spider(path: Path, overrides: Mapping[str, str], *, offline: bool = False) -> Plan:

@@ -54,8 +54,9 @@ def _objection(run: Run, plan: Plan) -> Finding | None:
 
 
 def _idle_seconds(run: Run) -> float:
-    active_at: float = run.facts["active_at"]
-    return time.time() - active_at
+    """The time since its last page was read. An attempt that read none does not make its pages any younger."""
+    read_at: float = run.facts.get("read_at", run.facts["active_at"])
+    return time.time() - read_at
 
 
 def _to_retry(folder: RunFolder, plan: Plan, on_note: OnNote) -> Run:

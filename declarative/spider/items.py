@@ -50,6 +50,8 @@ class ItemMaker:
             # A column's name is the page's own, whatever it begins with.
             columns = record.values.keys() - {field.name for field in (*page_type.page_fields, *page_type.fields)}
         item = self._item(visit, data, record.files + _carried_files(visit, record.values), shown=columns)
+        if record.unreadable:
+            item.unreadable = sorted(set(record.unreadable))
         for rule in page_type.details:
             parts = self._detail(visit, rule, record.node, data)
             item.parts = [*item.parts, *parts]

@@ -1,6 +1,6 @@
 """The rows of `lookups`: those of a file, or the items of a small crawl that ends before the run's own begins."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import islice
 from typing import Any, Protocol
@@ -9,12 +9,14 @@ from declarative.definition import walk
 from declarative.definition.model import Definition, Lookup, Start
 from declarative.extract import Table, table_name
 from declarative.inputs import seeds
+from declarative.spider.odd_pages import OddPages
 from declarative.spider.starts import seed_files
 from rubberneck.engine import Engine
 from rubberneck.errors import RequestError, RubberneckError, UsageError
 from rubberneck.logger import Logger
 from rubberneck.model import Item, LogRecord, SharedState
 from rubberneck.pipeline import Pipeline
+from rubberneck.spider import SpiderMiddleware
 from rubberneck.store import codec
 
 MAX_ROWS = 2_000_000
@@ -27,7 +29,15 @@ _UNREAD = ("dead-link", "robots-forbidden", "off-site", "not-a-page")
 class EngineFor(Protocol):
     """Makes the engine that crawls from one start URL, with these placeholders."""
 
-    def __call__(self, start: Start, given: Mapping[str, Any], *, pipeline: Pipeline, logger: Logger) -> Engine: ...
+    def __call__(
+        self,
+        start: Start,
+        given: Mapping[str, Any],
+        *,
+        pipeline: Pipeline,
+        logger: Logger,
+        spider_middlewares: Sequence[SpiderMiddleware],
+    ) -> Engine: ...
 
 
 class LookupFailed(RubberneckError):
@@ -82,12 +92,17 @@ class Lookups:
         unread = {table_name(later): Table(partial(_refuse, later)) for later in names[names.index(name) :]}
         rows = _Rows()
         faults = _Faults()
-        self._engine = self._engine_for(start, {**self._values, **self.tables, **unread}, pipeline=rows, logger=faults)
+        odd_pages = OddPages(self._definition)
+        given = {**self._values, **self.tables, **unread}
+        self._engine = self._engine_for(start, given, pipeline=rows, logger=faults, spider_middlewares=[odd_pages])
         stats = self._engine.run()
         if fault := faults.first:
             raise LookupFailed(f"the lookup '{name}' failed: {fault['url']}: {fault['reason']}", id=fault["id"])
         if stats.cause and stats.ending != "limit":
             raise LookupFailed(f"the lookup '{name}' failed: {stats.reason or stats.ending}", id=stats.cause)
+        if url := odd_pages.first():
+            reason = "it is cut short or unlike the lookup's other pages; if it is rightly empty, say so with empty"
+            raise LookupFailed(f"the lookup '{name}' failed: {url}: {reason}", id="lookup-page-odd")
         if self._state:
             self._state.write(FETCHED, {name: rows.found}, durable=True)
         return rows.found

@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from declarative.definition.model import Definition, Field, FollowRule, LinkRule, Next, PageType
-from declarative.extract import Extractor, Found
+from declarative.definition.model import Definition, Field, FollowRule, LinkRule, PageType
+from declarative.extract import Extractor, Found, Record
 from declarative.inputs.hooks import Hooks
 from declarative.spider import links, paging
 from declarative.spider.columns import Columns, gives_items
+from declarative.spider.content import Content, ListMemory, content_of
 from declarative.spider.items import ItemMaker
-from declarative.spider.layers import Layers
 from declarative.spider.requests import purpose
 from declarative.spider.route import Route
 from declarative.spider.session import LoginStandIns
@@ -18,7 +18,7 @@ from declarative.spider.tally import Tally
 from declarative.spider.visit import Visit
 from rubberneck.engine import stream
 from rubberneck.errors import RequestError, UsageError
-from rubberneck.model import Item, Note, Request, Response
+from rubberneck.model import Item, Note, Request, Rereading, Response
 from rubberneck.registry import suggest
 
 
@@ -76,8 +76,12 @@ class Reader:
         allows: Callable[[Request], bool] = lambda request: True,
         *,
         count_matches: bool = False,
+        memory: ListMemory | None = None,
     ) -> Reading:
-        """Read a page with the run's placeholders. Requests that `allows` refuses are left out, and noted."""
+        """Read a page with the run's placeholders. Requests that `allows` refuses are left out, and noted.
+
+        Without a `memory`, a list's page is new unless it repeats the one before or the first.
+        """
         meta = response.request.meta
         page_type = self.page_type(meta.get("page"))
         route = Route.of(meta)
@@ -88,25 +92,32 @@ class Reader:
         found = self._find(reading, values)
         given = self._call_parse(reading, page_type.parse) if page_type.parse else []
         reading.links = [(rule, self._followed(visit, rule, found.values)) for rule in page_type.follow]
+        tally = Tally()
+        content = _content(reading, found, given)
+        if page_type.total:
+            tally.count_towards_total(visit, page_type.total, found, content)
         if answer := paging.next_answer(visit):
             reading.links.append((LinkRule(), [links.in_the_same_list(visit, answer)]))
         elif page_type.next:
-            content = None
-            if paging.is_blind(page_type.next):
-                # A page on which a hook failed is not known to be empty. Two in a row end the list, as a repeat.
-                content = paging.content(visit, found, given, reading.requests) or ("failed" if reading.error else None)
-                if content is None or paging.is_repeat(visit, content):
-                    last = _past_the_end(reading, page_type.next, found, is_repeat=content is not None)
-                    _tally(last, Found(found.values), 0)
-                    return last
-            following = None
-            if links.applies(visit, page_type.next.rule, Layers(found.last, found.values)):
-                following = paging.next_request(visit, page_type.next, found.values, content)
+            turn = paging.Turn(visit, page_type.next, found, content, tally, memory)
+            tally.is_repeat = turn.is_repeat
+            if turn.is_past_the_end():
+                events = [value for value in reading.made if not isinstance(value, Request)]
+                last = Reading(visit, made=events, error=reading.error, is_repeat=turn.is_repeat)
+                _tally(tally, last, Found(found.values), 0)
+                return last
+            following = turn.following()
             reading.links.append((page_type.next.rule, [links.in_the_same_list(visit, following)] if following else []))
         reading.links = [(rule, visit.in_scope(requests)) for rule, requests in reading.links]
-        if reading.error is None:
+        # A lone row may equal another by chance, but a whole page does not.
+        reading.is_repeat = tally.is_repeat and len(set(content.rows)) > 1
+        if reading.error is None and not reading.is_repeat:
             self._make_items(reading, found, given)
-        _tally(reading, found, len(given))
+        tally.content = content.digest
+        _tally(tally, reading, found, len(given))
+        look = Rereading.of(response.request)
+        if look and not look.goes_on:
+            del reading.links[len(page_type.follow) :]
         return reading
 
     def finds(self, test: Field | None, request: Request, response: Response, values: Mapping[str, Any]) -> bool:
@@ -181,16 +192,30 @@ class Reader:
         reading.items = [item for item in items if item is not None]
 
 
-def _tally(reading: Reading, found: Found, from_hook: int) -> None:
+def _content(reading: Reading, found: Found, given: list[Item]) -> Content:
+    if not (reading.visit.page_type.is_list or reading.visit.page_type.next):
+        return Content([], [], None)
+    content = content_of(reading.visit, found, given, reading.requests)
+    if content.digest is None and reading.error:
+        # A page on which a hook failed is not known to be empty. Two in a row end a blind list, as a repeat.
+        return Content([], ["failed"], "failed")
+    return content
+
+
+def _tally(tally: Tally, reading: Reading, found: Found, from_hook: int) -> None:
     visit = reading.visit
     page_type = reading.visit.page_type
     following = reading.links[-1][1] if len(reading.links) > len(page_type.follow) else []
-    tally = Tally(items=found.seen + from_hook, links=len(reading.requests) - len(following))
-    if tally.gave and not page_type.is_list:
+    tally.items = found.seen + from_hook
+    tally.links = len(reading.requests) - len(following)
+    tally.filtered = len(found.rejected) - len(found.incomplete)
+    if not (page_type.only_leads_on or reading.is_repeat or reading.error):
+        tally.filtered += max(0, len(found.records) + from_hook - len(reading.items))
+    tally.dropped = [_plain_values(record) for record in found.incomplete]
+    if tally.gave and not (page_type.is_list or tally.dropped or tally.filtered):
         return
     tally.details = sum(part.request.role == "detail" for item in reading.items for part in item.parts)
     tally.next = following[0].fingerprint() if following else None
-    tally.is_repeat = reading.is_repeat
     if page_type.empty and visit.page.finds(page_type.empty):
         tally.is_rightly_empty = True
         reading.notes[:] = [note for note in reading.notes if note.kind != "unmatched"]
@@ -198,7 +223,6 @@ def _tally(reading: Reading, found: Found, from_hook: int) -> None:
     tally.note_on(visit.response)
 
 
-def _past_the_end(reading: Reading, rule: Next, found: Found, *, is_repeat: bool) -> Reading:
-    paging.note_the_end(reading.visit, rule, found.values, is_repeat=is_repeat)
-    events = [value for value in reading.made if not isinstance(value, Request)]
-    return Reading(reading.visit, made=events, error=reading.error, is_repeat=is_repeat)
+def _plain_values(record: Record) -> dict[str, Any]:
+    """Those of its values that may be a key."""
+    return {name: value for name, value in record.values.items() if isinstance(value, str | int | float)}

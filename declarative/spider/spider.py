@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
 from declarative.spider import files, paging, starts
+from declarative.spider.content import ListMemory
 from declarative.spider.layers import Layers
 from declarative.spider.lookups import EngineFor, LookupFailed, Lookups
 from declarative.spider.reader import Reader
@@ -54,9 +55,11 @@ class SiteSpider(Spider):
     given: ClassVar[Mapping[str, Any]] = {}
     _state: SharedState | None = None
     _lookups: Lookups | None = None
+    _memory: ListMemory | None = None
 
     def bind(self, context: Context) -> None:
         self._state = context.state
+        self._memory = ListMemory()
         if not context.state.read(RUN):
             context.state.write(RUN, fresh_run_values(), durable=True)
         self._lookups = self._new_lookups()
@@ -70,6 +73,8 @@ class SiteSpider(Spider):
     def close(self) -> None:
         if self._lookups:
             self._lookups.stop()
+        if self._memory:
+            self._memory.close()
         for spider in self.reader.hooks.spiders:
             spider.close()
 
@@ -144,7 +149,9 @@ class SiteSpider(Spider):
                 yield value
 
     def _read(self, response: Response) -> Iterator[Any]:
-        reading = self.reader.read(response, self._values(), lambda link: self._allows(link, response.request))
+        reading = self.reader.read(
+            response, self._values(), lambda link: self._allows(link, response.request), memory=self._memory
+        )
         yield from reading.items
         yield from reading.made
         for _, requests in reading.links:

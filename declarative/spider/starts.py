@@ -12,6 +12,7 @@ from declarative.definition.model import Definition, PageType, RequestKeys, Star
 from declarative.definition.template import Template, as_text, with_dates_unchanged
 from declarative.extract import passes
 from declarative.inputs import seeds
+from declarative.spider.content import digest_of
 from declarative.spider.layers import Layers
 from declarative.spider.requests import Message, placeholder_names
 from declarative.spider.route import Route
@@ -78,7 +79,8 @@ def sitemap_requests(definition: Definition, response: Response, values: Mapping
         yield Note(kind="unmatched", id="sitemap-unmatched", reason=reason, url=response.url, example=listed.pages[0])
     elif not (listed.pages or listed.sitemaps):
         yield Note(kind="unmatched", id="empty-sitemap", reason="a sitemap lists nothing", url=response.url)
-    Tally(links=len(pages) + len(listed.sitemaps)).note_on(response)
+    links = [*pages, *listed.sitemaps]
+    Tally(links=len(links), content=digest_of(" ".join(links)) if links else None).note_on(response)
     for url in pages:
         message = _built(start.listed, url, Layers(route.loops, values)) if start.listed else Message(url)
         if message:

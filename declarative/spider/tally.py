@@ -1,43 +1,55 @@
-"""What a page gave, in numbers, for the health check to compare with the baseline."""
+"""What a page gave, in numbers, for the health check to compare with what is known."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import islice, takewhile
 from typing import Any, Self
-from zlib import crc32
 
+from declarative.definition.model import Field
+from declarative.definition.template import as_text
 from declarative.extract import Found
 from declarative.extract.select.text import text_of
+from declarative.spider import looks
+from declarative.spider.content import Content, digest_of
 from declarative.spider.visit import Visit
-from rubberneck.model import Response
-from rubberneck.web import urls
+from rubberneck.model import Rereading, Response
 
 # Its name among a response's facts.
 TALLY = "tally"
 # How many elements are looked at for the layout of a page that has items, and of one that has none.
 _HEAD = 40
 _WHOLE = 400
-_MOST_LINKS = 500
 _LONGEST_TITLE = 100
-_MAY_BE_A_PAGE_NUMBER = re.compile(r"[\d?]")
+_COUNT = re.compile(r"\d{1,3}(?:[,.'\u2019\s]\d{3}){1,5}(?!\d)|\d{1,18}")
 
 
 @dataclass(slots=True, kw_only=True)
 class Tally:
-    """The counts of a list page, or of any other page that gives nothing. They are part of the store's format."""
+    """The counts of a list page, or of any other page that gives no item. They are part of the store's format."""
 
     items: int = 0  # before `where`
     links: int = 0  # by `follow`, a hook or a sitemap
     details: int = 0
+    filtered: int = 0  # items that `where` or `process` left out
+    dropped: list[dict[str, Any]] = field(default_factory=list)  # the values of those that lack what they must have
+    content: str | None = None  # a digest of its items and links
+    total: int | None = None  # what the site states
+    rows: list[str] = field(default_factory=list)  # a digest of each item, if the page type has `total`
     next: str | None = None  # the fingerprint of the request for the next page
+    onward: str | None = None  # where the words that were followed so far lead, if `next` went elsewhere
     dead: int | None = None  # the status, if it is 404 or 410
     is_rightly_empty: bool = False
-    is_repeat: bool = False
+    is_repeat: bool = False  # of the page before, or of the first
+    is_limited: bool = False  # the definition ends its list here
+    is_stale: bool = False  # its list ends here, as it brought nothing new
+    is_endless: bool = False  # its list ends here, after too many empty pages
     lacks_list: bool = False  # its JSON has nothing where `each` looks
     title: str = ""
-    layout: list[int] = field(default_factory=list)  # checksums of the tags and classes above its first item
-    addresses: list[int] = field(default_factory=list)  # checksums of its links, if `next` found none of them
+    closing: looks.Closing = ""
+    layout: list[int] = field(default_factory=list)
+    frame: list[list[int]] = field(default_factory=list)
+    addresses: list[int] = field(default_factory=list)  # of its links, if `next` found none of them
+    words: list[int] = field(default_factory=list)  # all that it shows, if it is empty at a second look
 
     @classmethod
     def of(cls, facts: Mapping[str, Any]) -> Self | None:
@@ -51,8 +63,27 @@ class Tally:
     def is_blank(self) -> bool:
         return not (self.gave or self.dead or self.is_rightly_empty or self.is_repeat)
 
+    def to_json(self) -> dict[str, Any]:
+        values = {name: value for name in self.__slots__ if (value := getattr(self, name))}
+        if self.total == 0:
+            values["total"] = 0
+        return values
+
     def note_on(self, response: Response) -> None:
-        response.facts[TALLY] = {name: value for name in self.__slots__ if (value := getattr(self, name))}
+        response.facts[TALLY] = self.to_json()
+
+    def count_towards_total(self, visit: Visit, rule: Field, found: Found, content: Content) -> None:
+        """A page that lists only links counts those."""
+        counts_links = content.links and not visit.page_type.each
+        self.rows = list(map(digest_of, set(content.links) if counts_links else content.rows))
+        stated = visit.page.value(rule, None, found.values)
+        if isinstance(stated, int | float) and not isinstance(stated, bool):
+            self.total = int(stated)
+        elif stated is not None and (counts := _COUNT.findall(as_text(stated))):
+            # As in "1 to 20 of 437".
+            self.total = max(int(re.sub(r"\D", "", count)) for count in counts)
+        elif content.digest:
+            visit.note("unmatched", "total found no number", as_text(stated or ""), id="total-unmatched")
 
     def describe(self, visit: Visit, found: Found) -> None:
         """Add what tells a list that has ended from a page that has gone wrong."""
@@ -60,38 +91,16 @@ class Tally:
         response = visit.response
         if page_type.each and page_type.each.selection.json is not None and not self.items:
             self.lacks_list = not visit.page.has_list(page_type.each)
-        if page_type.format not in (None, "html") or response.kind != "html" or "json" in response.content_type:
+        if page_type.format not in (None, "html") or not looks.is_html(response):
             return
         if not self.gave and (title := response.html.find(".//title")) is not None:
             self.title = text_of(title)[:_LONGEST_TITLE]
-        if page_type.is_list:
-            self.layout = _layout(response, found.nodes[0] if found.nodes else None, _HEAD if self.gave else _WHOLE)
+        if not page_type.is_list:
+            return
+        self.closing = looks.closing(response)
+        self.layout = looks.layout(response, found.nodes[0] if found.nodes else None, _HEAD if self.gave else _WHOLE)
+        self.frame = looks.frame(response)
         if page_type.next and page_type.next.rule.selection and self.gave and not self.next:
-            self.addresses = list(dict.fromkeys(map(address_checksum, islice(_addresses(response), _MOST_LINKS))))
-
-
-def address_checksum(url: str) -> int:
-    return _checksum(urls.canonical(url))
-
-
-def _layout(response: Response, first_item: Any, most: int) -> list[int]:
-    body = response.html.find("body")
-    if body is None:
-        return []
-    above = takewhile(lambda element: element != first_item, islice(body.iter(), 1, most))
-    return list(dict.fromkeys(_checksum(f"{element.tag!s}.{element.get('class', '')}") for element in above))
-
-
-def _addresses(response: Response) -> Iterable[str]:
-    """The links that may be page numbers, from the end of the page, where the pager most often is."""
-    for element in reversed(list(response.html.iter("a"))):
-        link = element.get("href", "")
-        if _MAY_BE_A_PAGE_NUMBER.search(link):
-            try:
-                yield urls.join(response.base_url, link, response.decoded.encoding)
-            except urls.BadUrl:
-                continue
-
-
-def _checksum(text: str) -> int:
-    return crc32(text.encode("utf-8", "replace"))
+            self.addresses = looks.addresses(response)
+        if not self.gave and Rereading.of(response.request):
+            self.words = sorted(looks.words(" ".join(map(str, response.html.itertext()))))

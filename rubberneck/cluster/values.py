@@ -23,7 +23,7 @@ def encode(value: Request | Item | Failure | EngineEvent) -> list[Any]:
         return ["Request", value.to_json()]
     if isinstance(value, Item):
         parts = [[part.request.to_json(), part.place] for part in value.parts]
-        return ["Item", value, value.type, value.identity, parts]
+        return ["Item", value, value.type, value.identity, parts, value.unreadable]
     if isinstance(value, Failure):
         error = as_request_error(value.exception)
         response = _encode_response(value.value) if isinstance(value.value, Response) else None
@@ -36,9 +36,9 @@ def decode(encoded: list[Any], request: Request) -> Request | Item | Failure | E
     match encoded:
         case ["Request", dict(data)]:
             return Request.from_json(data)
-        case ["Item", dict(data), str() | None as kind, dict() | None as identity, list(parts)]:
+        case ["Item", dict(data), str() | None as kind, dict() | None as identity, list(parts), list(unreadable)]:
             parts = [Part(Request.from_json(part), tuple(place)) for part, place in parts]
-            return Item(data, type=kind, identity=identity, parts=parts)
+            return Item(data, type=kind, identity=identity, parts=parts, unreadable=unreadable)
         case ["Failure", str(stage), str(error_id), str(reason), str(detail), str(hint), bool(transient), response]:
             error = RequestError(reason, detail, id=error_id, hint=hint, transient=transient)
             return Failure(_decode_response(response, request) if response else request, error, stage)

@@ -31,16 +31,16 @@ class Intake:
     @property
     def exhausted(self) -> bool:
         """Whether no more start requests will come."""
-        return self._feeder.exhausted or self._at_max_pages
+        return self._feeder.exhausted or self.is_at_max_pages
 
     @property
-    def _at_max_pages(self) -> bool:
+    def is_at_max_pages(self) -> bool:
         return self._max_pages is not None and self._results.pages >= self._max_pages
 
     def feed(self, *, starved: bool) -> bool:
         """Admit some start requests, if they are wanted and ready."""
         wanted = self._leases.pending < (_FAR_AHEAD if starved else _LOOK_AHEAD)
-        if not (wanted and self._feeder.ready) or self._at_max_pages:
+        if not (wanted and self._feeder.ready) or self.is_at_max_pages:
             return False
         requests = []
         for value in self._feeder.take():
@@ -62,7 +62,7 @@ class Intake:
         if (lease := self._leases.lease()) is None:
             return False
         request_id, request = lease
-        if not self._at_max_pages or request.role == "file":
+        if not self.is_at_max_pages or request.role == "file":
             self._router.open(request_id, request)
             return True
         self.cut_short = True

@@ -62,8 +62,10 @@ class Loop:
                 more = self._advance(on_tick=now >= self._summary_at)
                 self._changed |= more or bool(messages)
                 if self._is_over(more):
-                    self._conclude()
-                    return
+                    more = self._looks_again()
+                    if not more:
+                        self._conclude()
+                        return
                 self._keep_time(now)
             messages = self._receive(wait=not more)
 
@@ -141,6 +143,12 @@ class Loop:
             return stop.now or self.router.idle
         waits = self.leases.pending and (self.gate.held or not self._capacity)
         return self.router.idle and self.intake.exhausted and not (more or waits)
+
+    def _looks_again(self) -> bool:
+        if self.router.stop or self.intake.is_at_max_pages or not self.results.review:
+            return False
+        self._commit()
+        return self.results.reread(self.results.review.requests())
 
     def _keep_time(self, now: float) -> None:
         if self._changed and now >= self._commit_at:

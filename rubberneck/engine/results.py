@@ -6,16 +6,18 @@ from typing import Any
 
 from rubberneck.engine.leases import Leases
 from rubberneck.engine.log import Log
+from rubberneck.engine.review import Review
 from rubberneck.engine.stages import PIPELINE, SPIDER
 from rubberneck.engine.work_order import Phase, WorkOrder, collect
 from rubberneck.errors import as_request_error
-from rubberneck.model import Failure, Item, Note, Request
+from rubberneck.model import Failure, Item, Note, Request, Rereading
 from rubberneck.model.stats import EngineStats
 from rubberneck.store import codec
 from rubberneck.store.items import Arrivals
 from rubberneck.store.schema import ItemState, RequestState
 
 _NOT_NEEDED = "not-needed"
+_READ_TWICE = "a list page was read twice, as known items were missing"
 _NOT_WHOLE = {
     ItemState.REPEAT: Note(kind="dropped", id="repeated-item", reason="the same as an earlier one", hint="unique"),
     ItemState.SURPLUS: Note(kind="dropped", id="past-max-items", reason="past the limit", hint="max_items"),
@@ -33,7 +35,9 @@ class Limits:
 class ResultWriter:
     """The caller holds the store's lock, and commits only between calls, so an order is stored whole or not at all."""
 
-    def __init__(self, leases: Leases, limits: Limits, log: Log) -> None:
+    def __init__(self, leases: Leases, limits: Limits, log: Log, review: Review | None = None) -> None:
+        self.review = review
+        self._is_reviewing = False
         self._leases = leases
         self._store = leases.store
         self._failed_before = self._store.requests.failed_before
@@ -46,9 +50,21 @@ class ResultWriter:
     def start(self, requests: Sequence[Request]) -> None:
         self._admit(requests, self._store.requests.unlinked)
 
+    def reread(self, requests: Sequence[Request]) -> bool:
+        """Admit second looks, each in the place of its page in site order. Gives whether any was new."""
+        is_any_new = False
+        for request, (request_id, is_new) in zip(requests, self._leases.admit(requests), strict=True):
+            if is_new and (look := Rereading.of(request)):
+                self._store.requests.link_first(look.first, request_id)
+                is_any_new = True
+        self._is_reviewing |= is_any_new
+        return is_any_new
+
     def store(self, order: WorkOrder) -> list[Item]:
         """Store an order's links and items. Gives the items that are now whole, for the pipeline."""
         assert order.id is not None
+        if self.review:
+            self._apply_review(order, self.review)
         links: list[int] = []
         earlier: list[int] = []
         if order.id in self._failed_before:
@@ -119,7 +135,7 @@ class ResultWriter:
         requests = self._store.requests.undelivered()
         items = self._store.items.made_whole_by([request_id for request_id, _ in requests])
         for request_id, request in requests:
-            counted = request.role == "page" or (is_page(request) and self._store.requests.has_part(request_id))
+            counted = is_page(request) and (request.role == "page" or self._store.requests.has_part(request_id))
             yield WorkOrder(request_id, request, phase=Phase.STORED, counted=counted), items[request_id]
 
     def end_at_max_items(self, pending: int) -> None:
@@ -144,6 +160,17 @@ class ResultWriter:
             self.stats.skipped[note.reason] += note.count
         elif note.kind == "dropped":
             self.stats.dropped[note.reason] += note.count
+
+    def _apply_review(self, order: WorkOrder, review: Review) -> None:
+        """A second look adds only what is wanted. Its notes were made at the first, and its failure loses nothing."""
+        request = order.request
+        is_second_look = Rereading.of(request) is not None
+        if is_second_look:
+            order.notes.clear()
+            order.failure = order.unkept = None
+            order.notes.append(Note(kind="notice", id="read-twice", reason=_READ_TWICE, url=request.url))
+        if (is_second_look or self._is_reviewing) and not request.is_part:
+            order.items = [item for item in order.items if review.keeps(request, item)]
 
     def _store_findings(self, order: WorkOrder, links: list[int], arrivals: Arrivals) -> Any:
         """Gives the order's part. Raises TypeError, before any item is stored, for what JSON cannot hold."""
@@ -206,7 +233,7 @@ class ResultWriter:
 
 def is_page(request: Request) -> bool:
     """Whether it counts towards `max_pages`."""
-    return request.role in ("page", "detail")
+    return request.role in ("page", "detail") and not (request.trail and Rereading.of(request))
 
 
 def _stored(item: Item, part_ids: list[int]) -> dict[str, Any]:
@@ -215,6 +242,8 @@ def _stored(item: Item, part_ids: list[int]) -> dict[str, Any]:
         stored["type"] = item.type
     if item.identity:
         stored["identity"] = item.identity
+    if item.unreadable:
+        stored["unreadable"] = item.unreadable
     if part_ids:
         stored["parts"] = [(part_id, part.place) for part_id, part in zip(part_ids, item.parts, strict=True)]
     return stored

@@ -6,7 +6,7 @@ from rubberneck.model.headers import Headers
 from rubberneck.model.item import Item, Part
 from rubberneck.model.large_pages import parsing
 from rubberneck.model.render import FOLLOWS, Action, Preview, Render, Step
-from rubberneck.model.request import LIST_PART, Mark, Request, Role
+from rubberneck.model.request import LIST_PART, Mark, Request, Rereading, Role
 from rubberneck.model.response import Response
 from rubberneck.model.secrets import MASK, Secrets
 from rubberneck.model.signals import Saved, WaitFor
@@ -34,6 +34,7 @@ __all__ = [
     "Preview",
     "Render",
     "Request",
+    "Rereading",
     "Response",
     "Role",
     "Saved",

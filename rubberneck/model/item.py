@@ -19,10 +19,10 @@ class Item(dict[str, Any]):
     """One record: a dict with a few notes on it.
 
     `type` names its table. Of items with the same `type` and `identity`, one is kept. An item with `parts` waits in
-    the store until they have arrived.
+    the store until they have arrived. `unreadable` names the fields whose value was there, and could not be read.
     """
 
-    __slots__ = ("identity", "parts", "type")
+    __slots__ = ("identity", "parts", "type", "unreadable")
 
     def __init__(
         self,
@@ -31,11 +31,13 @@ class Item(dict[str, Any]):
         type: str | None = None,
         identity: Mapping[str, Any] | None = None,
         parts: Sequence[Part] = (),
+        unreadable: Sequence[str] = (),
     ) -> None:
         super().__init__(data)
         self.type = type
         self.identity = identity
         self.parts = parts
+        self.unreadable = unreadable
 
     @property
     def data(self) -> dict[str, Any]:
@@ -43,4 +45,4 @@ class Item(dict[str, Any]):
 
     def replace(self, data: Mapping[str, Any]) -> "Item":
         """The same item with other data. Unlike a new `Item`, it keeps its type and its detail page and files."""
-        return Item(data, type=self.type, identity=self.identity, parts=self.parts)
+        return Item(data, type=self.type, identity=self.identity, parts=self.parts, unreadable=self.unreadable)

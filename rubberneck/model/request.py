@@ -51,6 +51,17 @@ class Mark:
         return cls(**{**data, **requests})
 
 
+@dataclass(frozen=True)
+class Rereading(Mark):
+    """Marks a second look at the page of the stored request `first`. It is tried once, and counts as no page.
+
+    Its `next` is followed only if it `goes_on`, since a list's addresses may differ at each reading.
+    """
+
+    first: int
+    goes_on: bool = False
+
+
 class Request:
     """One HTTP request.
 

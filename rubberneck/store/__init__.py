@@ -1,7 +1,7 @@
 """A run's SQLite file: its requests, the links between them, and its items."""
 
 from rubberneck.store import codec
-from rubberneck.store.assembly import identity_key
+from rubberneck.store.assembly import Assembled, identity_key
 from rubberneck.store.outcomes import Outcome, Outcomes
 from rubberneck.store.reader import FailedRequest, StoredPage, StoreReader
 from rubberneck.store.schema import RequestState
@@ -9,6 +9,7 @@ from rubberneck.store.sqlite_file import EmptyFileError, SqliteFormat, damaged, 
 from rubberneck.store.store import Store
 
 __all__ = [
+    "Assembled",
     "EmptyFileError",
     "FailedRequest",
     "Outcome",

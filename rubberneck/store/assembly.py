@@ -1,12 +1,13 @@
 """Putting an item together from its parts.
 
 An item's row never changes. It is assembled whenever it is read, so a part that arrives on a retry is in the next
-export. Stored, an item or a detail page's part is an object with `data`, and maybe `type`, `identity` and `parts`
-(pairs of a request's id and a place). A file's part is its path, and the part of a page that drops the item is false.
+export. Stored, an item or a detail page's part is an object with `data`, and maybe `type`, `identity`,
+`unreadable` and `parts` (pairs of a request's id and a place). A file's part is its path, and the part of a page
+that drops the item is false.
 The part of a list's page is an object with its items as `entries`, and the id of its next page, if any, as `rest`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import Any, TypeAlias
@@ -20,10 +21,16 @@ StoredItem: TypeAlias = dict[str, Any]
 
 @dataclass(slots=True)
 class Assembled:
-    """`parts` has each one's request and place, and whether it has come."""
+    """`parts` has each one's request and place, and whether it has come.
+
+    `row` is the item's id in the store, and `request` that of its page.
+    """
 
     data: dict[str, Any]
     identity: dict[str, Any]
+    unreadable: Sequence[str] = ()
+    row: int = 0
+    request: int = 0
     waits_for: int | None = None
     dropped: bool = False
     parts: list[tuple[int, list[str | int], bool]] = field(default_factory=list)
@@ -31,7 +38,7 @@ class Assembled:
 
 def assemble(database: Database, stored: StoredItem) -> Assembled:
     """Parts are filled into `stored` itself."""
-    whole = Assembled(stored["data"], stored.get("identity") or {})
+    whole = Assembled(stored["data"], stored.get("identity") or {}, stored.get("unreadable", ()))
     # Files go first, since a detail page may overwrite the field that holds them.
     for request_id, place in sorted(stored.get("parts", ()), key=lambda part: not part[1]):
         request_id, state, part = _part_of(database, request_id)
@@ -126,5 +133,6 @@ def _merge(whole: Assembled, part: Assembled) -> None:
     for name, value in part.identity.items():
         whole.identity[name] = whole.data.get(name) if value is None else value
     whole.waits_for = whole.waits_for or part.waits_for
+    whole.unreadable = [*whole.unreadable, *part.unreadable]
     whole.dropped |= part.dropped
     whole.parts += part.parts

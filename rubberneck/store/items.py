@@ -1,6 +1,7 @@
 """The store's items, from found to whole."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from rubberneck.model import Item
@@ -65,6 +66,12 @@ class Items:
         if redeliver:
             self._db.execute("UPDATE items SET state = 0, identity = NULL WHERE state = 1 AND turn = ?", request_id)
             self.count = self._count()
+
+    def withdraw(self, item_ids: Iterable[int]) -> None:
+        """Leave these out of every export."""
+        for item_id in item_ids:
+            self._db.execute("UPDATE items SET state = ? WHERE id = ?", int(ItemState.SURPLUS), item_id)
+        self.count = self._count()
 
     def _count(self) -> int:
         count: int = self._db.query("SELECT count(*) FROM items WHERE state = 1")[0][0]

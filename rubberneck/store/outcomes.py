@@ -1,6 +1,6 @@
 """What came of each request, for those who judge a run."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,13 +10,22 @@ from rubberneck.store.database import Database
 from rubberneck.store.requests import decode
 from rubberneck.store.schema import RequestState
 
-_SELECT = f"""
-    SELECT id, requests.request, alias, facts, reason, error_id FROM requests
+_COLUMNS = "id, requests.request, alias, facts, reason, error_id"
+_JOINED = f"""
     LEFT JOIN page_facts ON page_facts.request = id
     LEFT JOIN failures ON failures.request = id AND state = {RequestState.FAILED}
     WHERE requests.request IS NOT NULL AND
 """
+_SELECT = f"SELECT {_COLUMNS} FROM requests {_JOINED}"
 _HAS_ENDED = f"state IN ({RequestState.DONE}, {RequestState.FAILED})"
+_PARENTS = """
+    INSERT OR IGNORE INTO parents SELECT value, request FROM results, json_each(links)
+    WHERE value > request AND value NOT IN (SELECT request FROM starts) ORDER BY request
+"""
+_ENDED = f"""
+    SELECT {_COLUMNS}, parent FROM requests LEFT JOIN parents ON child = id {_JOINED}
+    {_HAS_ENDED} AND json_extract(requests.request, '$.role') != 'file' ORDER BY id
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +57,15 @@ class Outcomes:
     def failed(self) -> Iterator[Outcome]:
         return self._where(f"id IN (SELECT request FROM failures) AND state = {RequestState.FAILED}")
 
-    def of_pages(self, page_types: Sequence[str]) -> Iterator[Outcome]:
+    def ended(self) -> Iterator[tuple[Outcome, int | None]]:
+        """The requests that have ended, but for files, in order. Each comes with the id of the page that found it."""
+        self._db.read("DROP TABLE IF EXISTS temp.parents")
+        self._db.read("CREATE TEMP TABLE parents (child INTEGER PRIMARY KEY, parent INTEGER)")
+        self._db.read(_PARENTS)
+        for *row, parent in self._db.stream(_ENDED):
+            yield _outcome(*row), parent
+
+    def of_pages(self, page_types: "list[str]") -> Iterator[Outcome]:
         """Sitemaps, and the pages that have one of these as `page` in their meta, if they have ended."""
         role = "json_extract(requests.request, '$.role')"
         page = "json_extract(requests.request, '$.meta.page')"
@@ -76,7 +93,11 @@ class Outcomes:
         return [linked.request for linked in self._where(listed, outcome.id)]
 
     def _where(self, condition: str, *parameters: Any) -> Iterator[Outcome]:
-        for request_id, request, alias, facts, failure, failure_id in self._db.stream(
-            f"{_SELECT} {condition}", *parameters
-        ):
-            yield Outcome(request_id, decode(request), alias, codec.loads(facts or "{}"), failure, failure_id)
+        for row in self._db.stream(f"{_SELECT} {condition}", *parameters):
+            yield _outcome(*row)
+
+
+def _outcome(
+    request_id: int, request: str, alias: int | None, facts: str | None, failure: str | None, failure_id: str | None
+) -> Outcome:
+    return Outcome(request_id, decode(request), alias, codec.loads(facts) if facts else {}, failure, failure_id)

@@ -14,7 +14,7 @@ from rubberneck.store.requests import decode
 from rubberneck.store.schema import ItemState, RequestState
 
 _PAGE = f"""
-    SELECT alias, links, item FROM requests
+    SELECT alias, links, item, items.id FROM requests
     LEFT JOIN results ON results.request = requests.id
     LEFT JOIN items ON items.request = requests.id AND items.state IN ({ItemState.WHOLE}, {ItemState.REPEAT})
     WHERE requests.id = ? ORDER BY items.id
@@ -73,17 +73,26 @@ class StoreReader:
     def assembled_items(self) -> Iterator[tuple[str | None, Assembled]]:
         self._db.read("DROP TABLE IF EXISTS temp.exported")
         self._db.read("CREATE TEMP TABLE exported (identity TEXT PRIMARY KEY) WITHOUT ROWID")
-        for text in self._walk():
+        for request_id, row, text in self._walk():
             stored = codec.loads(text)
             item_type = stored.get("type")
             if "parts" not in stored and "identity" not in stored:
-                yield item_type, Assembled(stored["data"], {})
+                yield item_type, Assembled(stored["data"], {}, stored.get("unreadable", ()), row, request_id)
                 continue
             whole = assemble(self._db, stored)
+            whole.row = row
+            whole.request = request_id
             if not whole.dropped and self._is_first(identity_key(item_type, whole.identity)):
                 yield item_type, whole
 
-    def _walk(self) -> Iterator[str]:
+    def dropped_items(self) -> Iterator[tuple[str | None, Assembled]]:
+        """The items that a detail page has dropped, with what their own page gave."""
+        for (text,) in self._db.stream(f"SELECT item FROM items WHERE state = {ItemState.DROPPED}"):
+            stored = codec.loads(text)
+            yield stored.get("type"), assemble(self._db, stored)
+
+    def _walk(self) -> Iterator[tuple[int, int, str]]:
+        """Each item's request, id and text."""
         visited = bytearray(self._db.read("SELECT coalesce(max(id), 0) + 1 FROM requests")[0][0])
         for (start,) in self._db.stream("SELECT request FROM starts ORDER BY place"):
             stack = [start]
@@ -93,9 +102,9 @@ class StoreReader:
                     continue
                 visited[request_id] = 1
                 rows = self._db.read(_PAGE, request_id)
-                alias, links, first = rows[0]
+                alias, links, first, _ = rows[0]
                 if first:
-                    yield from (row[2] for row in rows)
+                    yield from ((request_id, row[3], row[2]) for row in rows)
                 if links:
                     stack += [link for link in reversed(codec.loads(links)) if not visited[link]]
                 if alias:
@@ -131,6 +140,11 @@ class StoreReader:
     def item_count(self) -> int:
         count: int = self._db.read(f"SELECT count(*) FROM items WHERE state = {ItemState.WHOLE}")[0][0]
         return count
+
+    def progress(self) -> tuple[int, ...]:
+        """Numbers of which one changes when the store gets, completes or loses an item."""
+        row: tuple[int, ...] = self._db.read("SELECT count(*), total(id), total(state), total(turn) FROM items")[0]
+        return row
 
     def duplicate_items(self) -> int:
         """How many whole items are exactly as another is."""

@@ -66,6 +66,10 @@ class Requests:
         row = (request_id, codec.dumps(links) if links else None, None if part is None else codec.dumps(part))
         self._db.insert("INSERT OR REPLACE INTO results", row)
 
+    def link_first(self, request_id: int, link: int) -> None:
+        """Put a request before a page's other links in site order."""
+        self.set_result(request_id, [link, *self.links(request_id)], None)
+
     def set_facts(self, request_id: int, facts: Mapping[str, Any]) -> None:
         self._db.insert("INSERT OR REPLACE INTO page_facts", (request_id, codec.dumps(facts)))
 

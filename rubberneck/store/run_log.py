@@ -23,6 +23,8 @@ class RunLog:
         self.secrets = Secrets()
         self.pages: Counter[str] = Counter(self.fact("pages") or {})  # read, by purpose
         self._seconds_before: float = self.fact("seconds") or 0
+        # An earlier release kept only the time of its last commit.
+        self._read_at: float = self.fact("read_at") or self.fact("active_at") or time.time()
         self._opened = time.monotonic()
         self._notes: dict[tuple[str, str], Note] = {}
         self._counts: Counter[tuple[str, str]] = Counter()
@@ -39,6 +41,8 @@ class RunLog:
         if key not in self.pages and len(self.pages) >= _MOST_PURPOSES:
             key = ""
         self.pages[key] = max(0, self.pages[key] + change)
+        if change > 0:
+            self._read_at = time.time()
 
     def note(self, note: Note) -> None:
         key = (note.kind, note.reason)
@@ -88,6 +92,7 @@ class RunLog:
         seconds = self._seconds_before + time.monotonic() - self._opened
         self.set_fact("pages", self.pages)
         self.set_fact("seconds", seconds)
+        self.set_fact("read_at", self._read_at)
         self.set_fact("active_at", time.time())
         self._db.insert("INSERT OR REPLACE INTO timeline", (int(seconds) + 1, self.pages.total(), items))
 

@@ -20,7 +20,7 @@ class ItemState(IntEnum):
     WAITING = 0  # for a detail page or a file
     WHOLE = 1
     REPEAT = 2  # equal in identity to a whole one; export keeps the first in site order
-    SURPLUS = 3  # past max_items
+    SURPLUS = 3  # past max_items, or withdrawn
     DROPPED = 4  # by its detail page
 
 

@@ -114,7 +114,8 @@ def api(site, web, rule, pages):
 @pytest.mark.parametrize("end", [{}, {"to": None}, {"to": ""}, {"to": False}, {"to": "a+b/="}])
 def test_a_cursor_ends(site, web, end):
     pages = {None: {"rows": [1], "to": 0}, "0": {"rows": [2], "to": "a+b/="}, "a+b/=": {"rows": [3], **end}}
-    assert api(site, web, "param: after, json: to", pages) == [1, 2, 3] and len(web.targets()) == 3
+    assert api(site, web, "param: after, json: to", pages) == [1, 2, 3]
+    assert len(web.targets()) == (4 if end.get("to") else 3)
 
 
 def test_a_cursor_that_is_left_behind_is_reported(site, web):

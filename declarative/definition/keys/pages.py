@@ -39,10 +39,18 @@ def _follows_per_item(page: Located) -> bool:
 
 
 def _only_leads_on(name: str, graph: Graph) -> bool:
+    """Whether its items would have nothing to show. A detail page's still decide which items are kept."""
     page = graph.pages[name]
-    if not _follows_per_item(page) or graph.has_unknown_fields(name) or "detail" in page or "process" in page:
+    if graph.has_unknown_fields(name) or "detail" in page or "process" in page:
         return False
-    return all(field.startswith("_") for field in graph.fields_of(name))
+    fields = graph.fields_of(name)
+    if not _follows_per_item(page):
+        is_detail = any(to == name for rules in graph.details.values() for _, to in rules)
+        if not fields or is_detail or name in graph.for_lookups or "expand" in page:
+            return False
+        if _has_several(page) and not page["fields"].raw:
+            return False  # a table's header names its columns
+    return all(field.startswith("_") for field in fields)
 
 
 def _has_several(page: Located) -> bool:

@@ -42,7 +42,7 @@ _EACH = selector_or("the keys of each", Each)
 class PageType:
     name: str
     is_for_lookups: bool = False  # and for nothing else, so that its items are no output
-    only_leads_on: bool = False  # its items have nothing to show, and are there for a rule with `per_item`
+    only_leads_on: bool = False  # its items have nothing to show, and are there for its link rules
     fields: tuple[Field, ...] = key((), FIELDS, "What one item holds. Without each, the page is one item.")
     each: Each | None = key(None, _EACH, "Make one item of each match.")
     page_fields: tuple[Field, ...] = key(
@@ -94,7 +94,7 @@ class PageType:
             return True
         if any(rule.to == self.name for rule in self.follow):
             return False
-        return bool(self.next or (self.follow and not self.fields))
+        return bool(self.next or (self.follow and (self.only_leads_on or not self.fields)))
 
 
 PAGE = keys("a page type's keys", declared(PageType))

@@ -9,8 +9,9 @@ from declarative.definition.ranges import SpelledRange
 from declarative.runs.findings import Finding
 from declarative.runs.storage.digests import digest
 from declarative.spider import paging
+from declarative.spider.looks import address_checksum
 from declarative.spider.route import Route
-from declarative.spider.tally import Tally, address_checksum
+from declarative.spider.tally import Tally
 from rubberneck.model import Request
 from rubberneck.store import Outcome, Outcomes
 

@@ -10,7 +10,7 @@ from rubberneck.downloader.http.errors import BLOCKED
 from rubberneck.downloader.middlewares.cache import Fresh
 from rubberneck.downloader.middlewares.redirect import first_hop
 from rubberneck.errors import RequestError, UsageError
-from rubberneck.model import Failure, Mark, Request, Response
+from rubberneck.model import Failure, Mark, Request, Rereading, Response
 from rubberneck.model.component import Stream
 from rubberneck.model.signals import LONGEST_WAIT, Later, SlowDown, too_long_a_wait
 
@@ -75,9 +75,9 @@ class RetryDownloaderMiddleware(DownloaderMiddleware):
 
     def _again(self, request: Request, seconds: float) -> Later | None:
         tries = _retries(request)
-        return (
-            Later(request=request.with_trail(Retries(tries + 1)), seconds=seconds) if tries < self.max_retries else None
-        )
+        if tries >= self.max_retries or Rereading.of(request):
+            return None
+        return Later(request=request.with_trail(Retries(tries + 1)), seconds=seconds)
 
     def _back_off(self, request: Request) -> float:
         doubled: float = self.retry_wait * 2 ** min(_retries(request), 20)
