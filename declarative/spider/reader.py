@@ -109,8 +109,8 @@ class Reader:
             following = turn.following()
             reading.links.append((page_type.next.rule, [links.in_the_same_list(visit, following)] if following else []))
         reading.links = [(rule, visit.in_scope(requests)) for rule, requests in reading.links]
-        # A lone row may equal another by chance, but a whole page does not.
-        reading.is_repeat = tally.is_repeat and len(set(content.rows)) > 1
+        # A row or two may equal others by chance, but a whole page does not.
+        reading.is_repeat = tally.is_repeat and len(set(content.rows)) > 2
         if reading.error is None and not reading.is_repeat:
             self._make_items(reading, found, given)
         tally.content = content.digest
