@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from declarative.definition import schema as schema
     from declarative.practice import PracticeSite as PracticeSite
     from declarative.practice import books_definition as books_definition
+    from declarative.runs.alarm import loading_alarm as loading_alarm
     from declarative.runs.findings import Finding as Finding
     from declarative.runs.options import Mode as Mode
     from declarative.runs.options import RunOptions as RunOptions
@@ -76,6 +77,7 @@ _EXPORTS = {
     "declarative.client.parsing": ("Link",),
     "declarative.definition": ("DefinitionError", "Diagnostic", "schema"),
     "declarative.practice": ("PracticeSite", "books_definition"),
+    "declarative.runs.alarm": ("loading_alarm",),
     "declarative.runs.findings": ("Finding",),
     "declarative.runs.options": ("Mode", "RunOptions"),
     "declarative.runs.result": ("Result",),

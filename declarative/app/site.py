@@ -192,6 +192,10 @@ class Site:
         """Crawl as the `run` command does, with resume, the health check and outputs. Ctrl-C stops it and raises."""
         if limit is not None and (type(limit) is not int or limit < 1):
             raise UsageError(f"limit should be a whole number from 1 up, not {limit!r}")
+        if isinstance(spider, type):
+            raise UsageError(f"run takes an instance of the spider: write run({spider.__name__}())")
+        if isinstance(spider, str | PathLike | list | tuple):
+            raise UsageError("the first argument of run is a spider; to say where the items go, write run(output=...)")
         options = RunOptions(outputs=_as_paths(output), mode="fresh" if fresh else "auto", limit=limit)
         self.check_ready(options)
         result = self.execute(options, spider)
@@ -244,7 +248,8 @@ class Site:
         """Write a run's items, or those of one type."""
         stored = self._stored()
         run = stored.find(number)
-        return stored.export(run, paths, item_type, self._source.outputs, self.files_read(run.started_at))
+        reads = self.files_read(run.started_at)
+        return stored.export(run, paths, item_type, self._source.outputs, reads, is_named=number is not None)
 
     def clean(self, *, everything: bool = False, watch: bool = False) -> Cleaning:
         cleaning = self._stored().clean(everything=everything)
@@ -292,7 +297,8 @@ class Site:
 
     def _stored(self) -> StoredRuns:
         vars = digest(self._source.vars) if self._vars else None
-        return StoredRuns(self.name, upgrade.open_folder(self._source), self.secrets, vars)
+        folder = upgrade.open_folder(self._source)
+        return StoredRuns(self.name, folder, self.secrets, vars, targets.may_name_secret(self.definition))
 
     def _history(self) -> "History":
         from declarative.app.changes import History
@@ -313,6 +319,8 @@ def compile_site(
     if isinstance(path, Mapping):
         text = as_yaml(path)
         path = _MAPPING
+    elif isinstance(path, str) and "\n" in path.strip():
+        raise UsageError("compile_site takes a file's path or a mapping, not YAML text; pass yaml.safe_load(text)")
     site = Site(Path(path), vars=_as_typed(vars), overrides=_as_typed(settings), offline=offline, text=text)
     # So that a fault in its Python shows here.
     assert site.spider_class

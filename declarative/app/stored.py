@@ -17,7 +17,7 @@ from declarative.runs.result import Result
 from declarative.runs.storage import cleaning
 from declarative.runs.storage.folder import Run, RunFolder, reading, remove_store
 from declarative.runs.storage.items import measure, read_dataset
-from declarative.runs.summary import Summary, summarise
+from declarative.runs.summary import Summary, recall, summarise
 from rubberneck import export
 from rubberneck.errors import OutputError, RubberneckError, StoreError
 from rubberneck.model import Secrets
@@ -57,6 +57,7 @@ class StoredRuns:
     folder: RunFolder
     secrets: Secrets
     vars: str | None
+    masks_file_names: bool
 
     def listing(self) -> list[ListedRun | UnreadableRun]:
         listed: list[ListedRun | UnreadableRun] = []
@@ -91,17 +92,30 @@ class StoredRuns:
             else:
                 summary = summarise(run, reader, {})
                 summary.items = reader.item_count()
+        recall(run, summary)
         if baseline := find_baseline(self.folder, run):
             summary.baseline = baseline.verdict["tables"]
         return self._result(run, summary)
 
     def export(
-        self, run: Run, paths: Sequence[str], item_type: str | None, own: Sequence[Output], reads: Sequence[Path]
+        self,
+        run: Run,
+        paths: Sequence[str],
+        item_type: str | None,
+        own: Sequence[Output],
+        reads: Sequence[Path],
+        *,
+        is_named: bool,
     ) -> Result:
-        """`own` are the definition's outputs, and `reads` the files that may not be written over."""
+        """`own` are the definition's outputs, and `reads` the files that may not be written over.
+
+        A run that is not healthy replaces the output of a healthy one only if it `is_named` by its number.
+        """
         wanted = targets.targets_of(own, paths, run_values(run.started_at))
         paths = targets.paths_of(wanted)
         targets.refuse_clashes(reads, paths, self.folder.path)
+        if not (is_named or run.is_healthy):
+            self._refuse_to_replace(wanted, run)
         for target in wanted:
             if not target.item_files:
                 export.check_target(target.path)
@@ -138,12 +152,26 @@ class StoredRuns:
             remove_store(self.folder.path / "cache.db")
         return Cleaning(removed, kept + unreadable)
 
+    def _refuse_to_replace(self, wanted: Sequence[targets.Target], run: Run) -> None:
+        doubtful = {other.number for other in self.folder.runs() if not other.is_healthy}
+        ledger = Ledger(self.folder)
+        for target in wanted:
+            held = ledger.content(target, run)
+            if held and held.run not in doubtful:
+                path = export.shown(target.path)
+                if self.masks_file_names or "://" in path:
+                    path = self.secrets.mask(path)
+                raise RubberneckError(
+                    f"{path} has the items of run {held.run}, and the last run is {self._state(run)}. "
+                    f"Choose another name or, to replace them all the same, add --run {run.number}"
+                )
+
     def _is_chosen(self, run: Run) -> bool:
         return self.vars in (None, run.signature["vars"])
 
     def _result(self, run: Run, summary: Summary) -> Result:
         summary.state = self._state(run)
-        return Result(run, summary.masked(self.secrets))
+        return Result(run, summary.masked(self.secrets, in_file_names=self.masks_file_names))
 
     def _state(self, run: Run) -> _State:
         if run.verdict:

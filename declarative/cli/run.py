@@ -2,14 +2,14 @@
 
 import gc
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 import click
 
-from declarative.app import Mode, RunOptions, Site, foreground, vars_by_site, words
+from declarative.app import Mode, RunOptions, Site, foreground, loading_alarm, vars_by_site, words
 from declarative.cli import report_error
 from declarative.cli.options import seconds, set_option, sites_argument, var_option, verbose_option
 from rubberneck.errors import UsageError
@@ -69,9 +69,13 @@ def run(
         log=log,
         cluster=cluster,
     )
+
+    def load_site(path: Path, own_vars: Mapping[str, str]) -> Site:
+        with loading_alarm(path, options):
+            return Site(path, vars=own_vars, overrides=overrides, offline=offline)
+
     loaders = [
-        partial(Site, path, vars=own_vars, overrides=overrides, offline=offline)
-        for path, own_vars in zip(sites, vars_by_site(sites, vars), strict=True)
+        partial(load_site, path, own_vars) for path, own_vars in zip(sites, vars_by_site(sites, vars), strict=True)
     ]
     runner = Runner(options, quiet, verbose)
     began = time.time()

@@ -38,6 +38,17 @@ def alarm(name: str, definition: Definition | None, options: RunOptions, secrets
         raise
 
 
+@contextmanager
+def loading_alarm(path: Path, options: RunOptions) -> Iterator[None]:
+    """Around the loading of a definition. Its secrets are not known yet, so the stats don't quote the error."""
+    try:
+        yield
+    except Exception:
+        if options.stats:
+            _rewrite_stats(options.stats, path.stem, f"{path} could not be loaded")
+        raise
+
+
 def _content(path: Path | None) -> bytes | None:
     with suppress(OSError):
         if path and path.is_file():

@@ -44,12 +44,13 @@ def execute(plan: Plan, replan: Callable[[datetime], Plan], spider: Spider | Non
         if found_before and streams:
             options.on_note(Finding("not-printed-again", items=found_before))
         ending = crawl(plan, run, spider or plan.spider_class(), options, streams=streams)
-        summary, exit_status = Finish(plan, folder, run, files, options).after(ending)
+        finish = Finish(plan, folder, run, files, options)
+        summary, exit_status = finish.after(ending)
 
     if summary.healthy and plan.settings.keep_runs:
         replaced = [note.facts["run"] for note in summary.output_notes if note.id == "output-replaced"]
         keep_only(folder, plan.settings.keep_runs, spared=replaced)
-    return Result(run, summary.masked(plan.secrets), exit_status)
+    return Result(run, finish.masked(summary), exit_status)
 
 
 def _own_folder(plan: Plan) -> RunFolder:
@@ -61,7 +62,7 @@ def _own_folder(plan: Plan) -> RunFolder:
 
 
 def _reopen(run: Run, plan: Plan) -> Run:
-    run = run.update(**_facts(plan, run.started_at), verdict=None)
+    run = run.update(**_facts(plan, run.started_at), verdict=None, failure=None)
     if run.facts.get("suspects"):
         reopen_suspects(run)
     return run

@@ -4,7 +4,7 @@ import json
 import signal
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING
 
 from declarative.definition.template import run_values
@@ -57,6 +57,9 @@ class Finish:
                 summary = self._glance(Ending("interrupted", signal=received[0]))
         return summary, self._exit_status(summary)
 
+    def masked(self, summary: Summary) -> Summary:
+        return summary.masked(self.plan.secrets, in_file_names=targets.may_name_secret(self.plan.definition))
+
     @property
     def _is_accepted(self) -> bool:
         return self.options.accept or bool(self.run.facts.get("accepted"))
@@ -92,6 +95,8 @@ class Finish:
 
     def _leave(self, ending: Ending, *, has_failed: bool) -> Summary:
         """Those who watch must hear that it `has_failed`, or a refused login would pass for a site with no news."""
+        if has_failed:
+            self._keep_failure(ending)
         must_tell = has_failed and self.plan.is_watched
         if not (self.options.reports or must_tell):
             return self._glance(ending)
@@ -115,6 +120,7 @@ class Finish:
                 # Or the last run's stats would stand, and say that all is well.
                 summary.state = "unfinished"
                 summary.ending = Ending("output_failed", str(error))
+                self._keep_failure(summary.ending)
                 with suppress(OutputError):
                     self._write_reports(summary, reader, dataset)
                 raise OutputError(f"{error}\n{_ITEMS_ARE_SAFE}") from error
@@ -127,13 +133,18 @@ class Finish:
         self._store_verdict(summary, baseline, evidence)
         return summary
 
+    def _keep_failure(self, ending: Ending) -> None:
+        """Keep it for `status`, if the disk has room."""
+        with suppress(StoreError):
+            self.run.update(failure=asdict(ending.masked(self.plan.secrets)))
+
     def _store_verdict(self, summary: Summary, baseline: Baseline | None, evidence: Evidence) -> None:
         recent = [summary.items]
         if baseline and not self._is_accepted:
             recent += baseline.recent
         self.run.update(
             # Masked, since a later command may not know today's secrets.
-            verdict=summary.masked(self.plan.secrets).verdict() | {"recent": recent[:RECENT]},
+            verdict=self.masked(summary).verdict() | {"recent": recent[:RECENT]},
             accepted=self._is_accepted,
             suspects=[outcome.id for outcome in evidence.suspects],
         )
@@ -211,7 +222,7 @@ class Finish:
             watching.conclude(reader, evidence, is_partial=is_partial, writes=not self.options.writes_nothing)
 
     def _write_reports(self, summary: Summary, reader: StoreReader, dataset: Dataset) -> None:
-        masked = summary.masked(self.plan.secrets)
+        masked = self.masked(summary)
         if self.options.stats:
             files.write_text(self.options.stats, json.dumps(stats_of(masked), indent=2) + "\n")
         if self.options.report:

@@ -83,16 +83,27 @@ class Summary:
     def ended_by(self, ending_id: str) -> bool:
         return self.ending is not None and self.ending.id == ending_id
 
-    def masked(self, secrets: Secrets) -> Self:
+    def masked(self, secrets: Secrets, *, in_file_names: bool = True) -> Self:
         """A copy that may be shown. The store has masked the failures, notes and dead links."""
+
+        def masked_path(path: str) -> str:
+            return secrets.mask(path) if in_file_names or "://" in path else path
+
+        def masked_note(note: Finding) -> Finding:
+            facts = dict(note.masked(secrets).facts)
+            if "path" in facts:
+                facts["path"] = masked_path(note.facts["path"])
+            return Finding(note.id, **facts)
+
         findings: dict[str, Any] = {
-            name: [finding.masked(secrets) for finding in getattr(self, name)] for name in (*_FINDINGS, "output_notes")
+            name: [finding.masked(secrets) for finding in getattr(self, name)] for name in _FINDINGS
         }
         return replace(
             self,
             ending=self.ending.masked(secrets) if self.ending else None,
             blank_pages=secrets.mask_all(self.blank_pages),
-            outputs=secrets.mask_all(self.outputs),
+            outputs=[masked_path(path) for path in self.outputs],
+            output_notes=[masked_note(note) for note in self.output_notes],
             **findings,
         )
 
@@ -101,6 +112,8 @@ class Summary:
         return {
             "healthy": self.healthy,
             "ending": asdict(self.ending) if self.ending else None,
+            "outputs": self.outputs,
+            "output_notes": [note.to_json() for note in self.output_notes],
             **{name: getattr(self, name) for name in _PLAIN},
             **{name: [finding.to_json() for finding in getattr(self, name)] for name in _FINDINGS},
         }
@@ -141,6 +154,15 @@ def summarise(run: Run, reader: StoreReader, tables: dict[str, Any]) -> Summary:
     # They are None for a run that did not count them.
     kept["blank_pages"] = kept["blank_pages"] or {}
     return replace(summary, state="healthy" if run.is_healthy else "unhealthy", ending=run.ending, **kept)
+
+
+def recall(run: Run, summary: Summary) -> None:
+    """Add what the run's own process told at its end: what it wrote, or why it could not go on."""
+    if run.verdict:
+        summary.outputs = run.verdict.get("outputs", [])
+        summary.output_notes = [Finding(**stored) for stored in run.verdict.get("output_notes", [])]
+    elif failure := run.facts.get("failure"):
+        summary.ending = Ending(**failure)
 
 
 def _failures(reader: StoreReader, reason: str, count: int) -> dict[str, Any]:

@@ -115,7 +115,10 @@ def _fix(value: Any, schema: Schema) -> str | None:
     if isinstance(value, dict):
         return "if it is text, put it in single quotes" if value_types.pick(schema, "") else None
     text = as_text(value)
-    if value_types.pick(schema, True) and text.lower() in _TRUTHS:
+    switch = value_types.pick(schema, True)
+    if switch and text.lower() in _TRUTHS:
+        if switch.get("const") is False and _TRUTHS[text.lower()] == "true":
+            return None
         return f"write {_TRUTHS[text.lower()]}, in small letters and without quotes"
     if value_types.pick(schema, {}):
         found = re.match(r"[\w-]+:(?=[^\s/])", text)

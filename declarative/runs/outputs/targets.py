@@ -85,6 +85,18 @@ def watch_paths(definition: Definition | None, values: Mapping[str, str]) -> lis
     return [target.path for target in targets_of(outputs, None, values)]
 
 
+def may_name_secret(definition: Definition | None) -> bool:
+    """Whether an output's name takes a var or a value from the environment.
+
+    If not, a secret that is an ordinary word is there by chance, and a mask would both give it away and hide the file.
+    """
+    if definition is None:
+        return False
+    outputs = [*definition.outputs, *(definition.watch.outputs if definition.watch else ())]
+    names = [name for output in outputs for name in placeholders(output.path.text)]
+    return any(not name.startswith(("run.", "item.")) for name in names)
+
+
 def prepare(targets: Sequence[Target], tables: Mapping[str, Sequence[str]], reports: Sequence[str]) -> None:
     for target in targets:
         if target.item_files:

@@ -43,6 +43,7 @@ class Run:
     - `accepted`: true once `--accept` has taken it as healthy
     - `session`, `workers`: on a cluster, the name of its queues and keys, and who has worked for it
     - `verdict`: null until it has finished; then `Summary.verdict`, and `recent` (the counts that `max_drop` goes by)
+    - `failure`: the `Ending` of an unfinished run that could not go on, until it is resumed
     - `suspects`: the ids of the gaps and blank pages that `--retry-failed` fetches again
     """
 

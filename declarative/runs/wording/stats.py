@@ -20,6 +20,7 @@ def every_stat(summary: Summary) -> dict[str, Any]:
         "complete": summary.complete,
         "ending": ending_reason(ending) if ending else None,
         "ending_id": ending.id if ending else None,
+        "ending_cause": (ending.cause or None) if ending else None,
         "problems": [message(finding) for finding in summary.findings],
         "findings": [described(finding) for finding in summary.findings],
         "gap_pages": [{"id": gap.id, "url": gap.facts["url"], "reason": message(gap)} for gap in summary.gap_pages],
