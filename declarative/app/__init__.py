@@ -28,7 +28,11 @@ if TYPE_CHECKING:
     from declarative.app.site import Site as Site
     from declarative.app.stored import ListedRun as ListedRun
     from declarative.app.stored import UnreadableRun as UnreadableRun
+    from declarative.authoring.init import Account as Account
     from declarative.authoring.init import Draft as Draft
+    from declarative.authoring.init.login import PASSWORD_VARIABLE as PASSWORD_VARIABLE
+    from declarative.authoring.init.login import LoginNeeded as LoginNeeded
+    from declarative.authoring.init.wording import doubt_text as doubt_text
     from declarative.authoring.recording.differences import Difference as Difference
     from declarative.authoring.recording.folder import RecordedPage as RecordedPage
     from declarative.authoring.repair import Proposal as Proposal
@@ -69,7 +73,9 @@ _EXPORTS = {
     "declarative.app.several": ("vars_by_site",),
     "declarative.app.site": ("Site",),
     "declarative.app.stored": ("ListedRun", "UnreadableRun"),
-    "declarative.authoring.init": ("Draft",),
+    "declarative.authoring.init": ("Account", "Draft"),
+    "declarative.authoring.init.login": ("PASSWORD_VARIABLE", "LoginNeeded"),
+    "declarative.authoring.init.wording": ("doubt_text",),
     "declarative.authoring.recording.differences": ("Difference",),
     "declarative.authoring.recording.folder": ("RecordedPage",),
     "declarative.authoring.repair": ("Proposal",),

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from declarative.authoring import init
 from declarative.authoring.infer.naming import unused
-from declarative.authoring.init import Draft, Example, Source
+from declarative.authoring.init import Account, Draft, Example, Source
 from declarative.authoring.init.layout import blank_text
 from declarative.client.saved import NOWHERE
 from declarative.extract.select.text import collapse
@@ -41,17 +41,22 @@ def draft(
     choose_path: Callable[[Path], Path] = Path,
     number: int | None = None,
     detail: bool = False,
+    as_markdown: bool = False,
     keep_text: bool = False,
+    account: Account | None = None,
     overrides: Mapping[str, str] | None = None,
 ) -> Draft:
     """Propose a definition for these URLs or saved files, and write nothing.
 
     The examples are on the first page. Without any, `number` picks one of its lists, from 1. `choose_path` is given
     the file name that suits the site, before any link is opened, and gives the one that the definition is meant for.
+    With an `account`, the site's login form is filled in; without, an address that leads to one raises `LoginNeeded`.
     """
+    if as_markdown and (examples or number or detail):
+        raise UsageError("--markdown saves whole pages, so leave out -e, --list and --detail")
     if examples and number:
         raise UsageError("the examples say which list is meant, so leave out either --list or -e")
-    with Source(pages, overrides or {}) as source:
+    with Source(pages, overrides or {}, account) as source:
         if detail and source.is_saved:
             raise UsageError(
                 "--detail opens the items' links, and a saved file makes no request; give the page's address"
@@ -61,7 +66,9 @@ def draft(
         # A saved page that names no site gives its own name.
         suggested = _file_name(Path(pages[0]).stem) if url == NOWHERE else file_name_for(url)
         path = choose_path(suggested)
-        return init.draft(path, outlines, source, examples, number=number, detail=detail, keep_text=keep_text)
+        return init.draft(
+            path, outlines, source, examples, number=number, detail=detail, as_markdown=as_markdown, keep_text=keep_text
+        )
 
 
 def starting_text(url: str, path: Path, *, is_blank: bool = False) -> str:

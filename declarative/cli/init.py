@@ -1,12 +1,23 @@
 """The `init` command."""
 
 import json
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
 
-from declarative.app import Draft, draft, examples_of, is_definition_name, save, words
+from declarative.app import (
+    PASSWORD_VARIABLE,
+    Account,
+    Draft,
+    doubt_text,
+    draft,
+    examples_of,
+    is_definition_name,
+    save,
+    words,
+)
 from declarative.cli.options import set_option, verbose_option
 from rubberneck.errors import UsageError
 
@@ -32,6 +43,13 @@ _SHOWN_LENGTH = 100
     "--list", "number", type=click.IntRange(1), metavar="N", help="Without examples, take this one of the page's lists."
 )
 @click.option("--detail", is_flag=True, help="Open up to three items' links, and read what those pages add.")
+@click.option("--markdown", is_flag=True, help="Save the page, and every page under its address, as Markdown files.")
+@click.option(
+    "--login",
+    "user",
+    metavar="USER",
+    help=f"Fill in the login form. The password is {PASSWORD_VARIABLE}, or asked for.",
+)
 @click.option(
     "-o",
     "--output",
@@ -51,6 +69,8 @@ def init(
     unwanted: tuple[str, ...],
     number: int | None,
     detail: bool,
+    markdown: bool,
+    user: str | None,
     site: Path | None,
     as_text: bool,
     force: bool,
@@ -72,12 +92,23 @@ def init(
         choose_path=lambda suggested: _free(site or suggested, force),
         number=number,
         detail=detail,
+        as_markdown=markdown,
         keep_text=as_text,
+        account=None if user is None else Account(user, _password(user)),
         overrides=overrides,
     )
     save(_free(drafted.path, force), drafted.text)
     click.echo(drafted.text)
     click.echo("\n".join(map(words.printable, _report(drafted))), err=True)
+
+
+def _password(user: str) -> str:
+    if password := os.environ.get(PASSWORD_VARIABLE):
+        return password
+    try:
+        return str(click.prompt(f"Password of {words.printable(user)}", hide_input=True, err=True))
+    except click.Abort:
+        raise UsageError(f"--login needs a password; type it when asked, or put it in {PASSWORD_VARIABLE}") from None
 
 
 def _pairs(option: str, given: Sequence[str]) -> list[tuple[str, str]]:
@@ -113,9 +144,11 @@ def _report(drafted: Draft) -> Iterator[str]:
             text = json.dumps(value, ensure_ascii=False)
             yield f"  {name}: {text if len(text) <= _SHOWN_LENGTH else text[:_SHOWN_LENGTH] + '...'}"
     yield ""
-    yield from (f"Doubt: {doubt}." for doubt in drafted.doubts)
+    yield from (f"Doubt: {doubt_text(doubt)}." for doubt in drafted.doubts)
     if drafted.lacks_next_link:
         yield "No link to a next page was found."
     if not drafted.has_address:
         yield "The saved page does not say where it came from: put its address under start_urls."
+    for name, secret in drafted.variables.items():
+        yield f"The {secret} is not in the file: set the environment variable {name} to it before each run."
     yield f"Wrote {drafted.path}. Next: rubberneck-yaml run {words.shell_word(drafted.path)}"

@@ -24,13 +24,17 @@ _LINK = Field(name="url", selection=Selection(), type="url")
 
 def detail_rule(items: Sequence[Region], fields: Sequence[Field]) -> DetailRule | None:
     """For the items' own links. The first of `fields` is taken for their title."""
-    found = next((one for one in fields if one.name in ("url", "link", "href")), None)
+    found = next((field for field in fields if field.name in ("url", "link", "href")), None)
     if found is None and not items[0].is_markup:
-        found = next((one for one in fields if one.type == "url" and "image" not in one.name), None)
+        found = next((field for field in fields if field.type == "url" and "image" not in field.name), None)
     elif found is None:
         items = sample(items)
-        texts = ((item, as_text(item.read(fields[0]) or "")) for item in items)
-        cells = link_of(items, {item: at for item, text in texts if text for at in whole_locations(item, text)[:1]})
+        titles = {}
+        for item in items:
+            text = as_text(item.read(fields[0]) or "")
+            if text and (locations := whole_locations(item, text)):
+                titles[item] = locations[0]
+        cells = link_of(items, titles)
         found = fitted(_LINK, cells, {item: value_at(item, cell, _LINK) for item, cell in cells.items()}, is_new=True)
     return DetailRule(selection=found.selection, to="detail") if found else None
 
@@ -53,13 +57,18 @@ def with_details(listing: PageType, page: Outline, open_link: Opener) -> list[Pa
     """The list's type and its items', with what their pages add. None if they have no link, or add nothing."""
     items = page.items(listing.each) if listing.each else []
     rule = detail_rule(items, listing.fields) if items else None
-    if not (rule and (details := dict(opened(rule, items, open_link))) and (thing := thing_type(list(details)))):
+    if rule is None:
+        return None
+    details = dict(opened(rule, items, open_link))
+    thing = thing_type(list(details)) if details else None
+    if thing is None:
         return None
     names = [field.name for field in (*listing.page_fields, *listing.fields)]
     fields = []
-    for field in (one for one in thing.fields if not _is_known(one, details, listing.fields)):
-        names.append(name := unused(field.name, names))
-        fields.append(replace(field, name=name))
+    for field in thing.fields:
+        if not _is_known(field, details, listing.fields):
+            names.append(unused(field.name, names))
+            fields.append(replace(field, name=names[-1]))
     return with_detail(listing, rule, replace(thing, fields=tuple(fields))) if fields else None
 
 
@@ -68,4 +77,7 @@ def _is_known(field: Field, details: dict[Outline, Region], listed: Sequence[Fie
     values = [fold(as_text(page.read(field))) for page in details]
     if field.name in ("description", "image") and len(values) > 1 and len(set(values)) == 1:
         return True
-    return any(values == [fold(as_text(item.read(one))) for item in details.values()] for one in listed)
+    # A list may show the whole of its short articles, and only the start of the others.
+    if field.selection.article == "text":
+        return False
+    return any(values == [fold(as_text(item.read(own))) for item in details.values()] for own in listed)

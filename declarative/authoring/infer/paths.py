@@ -52,7 +52,7 @@ def all_paths(region: Region, element: Element) -> list[Step]:
 
 
 def _ancestors(region: Region, element: Element) -> Iterator[Element]:
-    return (one for one in islice(region.ancestry(element), 1, None) if one.tag not in ("html", GROUP))
+    return (outer for outer in islice(region.ancestry(element), 1, None) if outer.tag not in ("html", GROUP))
 
 
 def _anchor_steps(element: Element, *, is_near: bool) -> list[Step]:
@@ -67,12 +67,13 @@ def _anchor_steps(element: Element, *, is_near: bool) -> list[Step]:
 
 def _by_neighbour(region: Region, element: Element) -> Iterator[Step]:
     inside = ""
-    for one in islice(region.ancestry(element), 3):
-        if one is region.root:
+    for outer in islice(region.ancestry(element), 3):
+        if outer is region.root:
             return
-        if (before := next(one.itersiblings("*", preceding=True), None)) is not None:
+        before = next(outer.itersiblings("*", preceding=True), None)
+        if before is not None:
             for step in steps(before)[:2]:
-                yield Step(f"{step.css} + {tag_of(one)}{inside}", step.cost + 1.0 + (0.4 if inside else 0))
+                yield Step(f"{step.css} + {tag_of(outer)}{inside}", step.cost + 1.0 + (0.4 if inside else 0))
         inside = f" {tag_of(element)}"
 
 
@@ -92,6 +93,8 @@ def _by_position(region: Region, element: Element) -> Iterator[Step]:
         is_top = ancestor is region.root or ancestor.tag in ("head", "body")
         for anchor in names or ([bare_step(ancestor)] if is_top else []):
             yield from (Step(f"{anchor.css} > {tail.css}", anchor.cost + 0.6 + tail.cost) for tail in tails)
+        if ancestor is region.root:
+            return  # an item's own position says nothing of where its value is
         anchors += bool(names)
         step = counted_step(ancestor)
         tails = [Step(f"{step.css} > {tail.css}", tail.cost + step.cost * 0.6) for tail in tails]

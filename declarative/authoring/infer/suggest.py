@@ -1,19 +1,19 @@
 """A page type for a page, without examples."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from declarative.authoring.infer.articles import is_article
 from declarative.authoring.infer.data import leaves
 from declarative.authoring.infer.examples.listing import sample
-from declarative.authoring.infer.lists.arrays import Array, arrays, json_fields
+from declarative.authoring.infer.lists.arrays import Array, arrays, json_fields, row_fields
 from declarative.authoring.infer.lists.columns import fields_of
 from declarative.authoring.infer.lists.each import each_for
 from declarative.authoring.infer.lists.finder import Repeat, repeats
-from declarative.authoring.infer.lists.next_link import next_link
-from declarative.authoring.infer.lists.next_request import next_request
-from declarative.authoring.infer.lists.outline import Outline
+from declarative.authoring.infer.lists.later_pages import widened
+from declarative.authoring.infer.lists.outline import HEADINGS, Outline
 from declarative.authoring.infer.things import labels, subject, thing_fields
-from declarative.definition.model import Each, Field, LinkRule, Next, PageType
+from declarative.definition.model import Each, Field, PageType
 
 _SAMPLE = 60
 _MOST_ARRAYS = 3
@@ -35,7 +35,7 @@ class Survey:
 def survey(page: Outline) -> Survey:
     if not page.is_markup:
         found = arrays(page)
-        return Survey([*found[:8]], bool(found) and found[0].share > 0.4)
+        return Survey([*found[:8]], bool(found) and (found[0].share > 0.4 or bool(found[0].names)))
     shown = repeats(page)
     main = shown[0] if shown and not shown[0].is_aside else None
     if _is_about_one_thing(page, main):
@@ -44,7 +44,7 @@ def survey(page: Outline) -> Survey:
         return Survey([*shown], is_list=True)
     # An array whose values are on the page is only what a menu, or the main list, was made from.
     seen = {text.text for text in page.texts}
-    hidden = [one for one in arrays(page) if one.score > 2 and seen.isdisjoint(_words_of(one))][:_MOST_ARRAYS]
+    hidden = [array for array in arrays(page) if array.score > 2 and seen.isdisjoint(_words_of(array))][:_MOST_ARRAYS]
     if hidden and hidden[0].score * 2 > (main.score if main else 0):
         return Survey([*hidden, *shown], is_list=True)
     is_list = main is not None and main.length > _main_length(page) * 0.3
@@ -57,15 +57,21 @@ def first_item(page: Outline, found: Repeat | Array) -> str:
 
 
 def list_type(found: Repeat | Array, pages: Sequence[Outline]) -> PageType | None:
-    """For one of the first page's lists. None if no selector gives it, or its items have nothing to read."""
+    """Propose `each` and fields for one of the first page's lists, by its items on all the pages.
+
+    None if no selector gives it, or its items have nothing to read.
+    """
     page = pages[0]
     if isinstance(found, Array):
-        each, fields = found.each, json_fields(sample(page.items(found.each), _SAMPLE))
+        each = found.each
+        items = sample([item for other in pages for item in other.items(each)], _SAMPLE)
+        fields = row_fields(found.names, items) if found.names else json_fields(items)
     elif best := each_for(page, [found.typical, *found.items], siblings=found.siblings):
-        each, fields = best[0], fields_of(sample([item for item in page.items(best[0]) if item.texts], _SAMPLE))
+        each = widened(best[0], pages)
+        fields = fields_of(sample([item for other in pages for item in other.items(each) if item.texts], _SAMPLE))
     else:
         return None
-    return with_next(page_type_for(page, each=each, fields=tuple(fields)), pages) if fields else None
+    return page_type_for(page, each=each, fields=tuple(fields)) if fields else None
 
 
 def thing_type(pages: Sequence[Outline]) -> PageType | None:
@@ -83,31 +89,35 @@ def page_type_for(page: Outline, *, each: Each | None = None, fields: tuple[Fiel
     )
 
 
-def with_next(page_type: PageType, pages: Sequence[Outline]) -> PageType:
-    assert page_type.each
-    for page in pages:
-        items = page.select(page_type.each.selection)
-        if not page.is_markup:
-            return replace(page_type, next=next_request(page, len(items)))
-        is_in_a_script = page_type.each.selection.json is not None
-        if link := next_link(page, *((set(), []) if is_in_a_script else (set(items), repeats(page)))):
-            return replace(page_type, next=Next(rule=LinkRule(selection=link)))
-    return page_type
-
-
 def _is_about_one_thing(page: Outline, main: Repeat | None) -> bool:
     labelled = labels(page).values()
     share = main.length / _main_length(page) if main else 0.0
+    if is_article(page) and (main is None or main.typical.tag == "p" or _is_part_of_the_text(main, share)):
+        return True
     if subject(page):
         return share < 0.5 or not (main and main.has_links)
     if main is None:
         return len(labelled) > 1
     items = set(main.items)
-    inside = sum(not items.isdisjoint(page.ancestry(one)) for one in labelled)
+    inside = sum(not items.isdisjoint(page.ancestry(label)) for label in labelled)
     if inside > len(items) / 2 and len(items) < 30 and len(page.span(main.typical)) < 4 and not main.has_links:
         return True  # the list is a table of its details
     is_strong = len(items) > 9 and (main.has_links or main.typical.tag == "tr")
     return len(labelled) - inside > 2 and share < (0.25 if is_strong else 0.5)
+
+
+def _is_part_of_the_text(main: Repeat, share: float) -> bool:
+    """Tell whether the list on a page of prose is its sections, or is small beside the prose."""
+    if main.typical.tag == "tr" or main.typical.find(".//time") is not None:
+        return share < 0.15
+    if main.typical.tag in ("section", *HEADINGS) and not _has_linked_heading(main):
+        return True
+    return share < 0.25 and main.score < 3 * _PLAIN_LIST
+
+
+def _has_linked_heading(main: Repeat) -> bool:
+    links = (link for heading in main.typical.iter(*HEADINGS) for link in heading.iter("a"))
+    return any(not link.get("href", "#").startswith("#") for link in links)
 
 
 def _main_length(page: Outline) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from declarative.authoring.infer.articles import article_fields, has_prose
 from declarative.authoring.infer.data import leaves, structured
 from declarative.authoring.infer.examples.example import Example
 from declarative.authoring.infer.examples.fields import choose
@@ -25,17 +26,21 @@ _NO_THING = re.compile(
 )
 _PLAIN_NAMES = {"name": "title", "headline": "title", "date_published": "date", "image_url": "image"}
 _NO_DATA = re.compile(r"review\b|publisher|isPartOf|mainEntityOfPage|potentialAction|width|height|\[\d|\[\].*\[\]")
+_READ_ONCE = ("title", "price", "description", "image")
 _MOST_FIELDS = 30
 _MOST_LABELS = 40
 
 
 def thing_fields(pages: Sequence[Outline]) -> list[Field]:
-    """Its structured data, and then what that lacks of its heading, price and labelled values."""
+    """Its structured data, and then what that lacks of its heading, price, labelled values and prose."""
     fields: dict[str, Field] = {}
     seen: set[str] = set()
-    for field in (*_from_data(pages), *_from_text(pages)):
+    found = [*_from_data(pages), *_from_text(pages)]
+    if any(map(has_prose, pages)) and not any(field.name == "price" for field in found):
+        found = [*article_fields(pages), *(field for field in found if field.name != "article_body")]
+    for field in found:
         value = fold(as_text(pages[0].read(field)))
-        if field.name not in fields or not (value in seen or field.name in ("title", "price", "description", "image")):
+        if field.name not in fields or not (value in seen or field.name in _READ_ONCE):
             name = unused(field.name, fields)
             fields[name] = replace(field, name=name)
             seen.add(value)
@@ -45,8 +50,9 @@ def thing_fields(pages: Sequence[Outline]) -> list[Field]:
 
 def subject(page: Outline) -> tuple[Selection, dict[str, Any]] | None:
     """The object of its structured data that its heading or title names, if there is just one of that type."""
-    named = fold(" ".join(page.text(one) for one in page.root.iter("h1", "title")))
-    objects, title = list(structured(page)), heading(page)
+    named = fold(" ".join(page.text(element) for element in page.root.iter("h1", "title")))
+    objects = list(structured(page))
+    title = heading(page)
     for kind, found in objects:
         name = fold(as_text(found.get("name") or found.get("headline") or found.get("title") or ""))
         is_the_site = kind.endswith("Organization") and (title is None or name != fold(page.text(title)))
@@ -58,8 +64,8 @@ def subject(page: Outline) -> tuple[Selection, dict[str, Any]] | None:
 
 def heading(page: Outline) -> Element | None:
     """A site's name may be an `h1` too, in its header."""
-    found = [one for one in page.root.iter("h1") if page.span(one)]
-    return min(found, key=lambda one: page.aside(one) is not None or one.find(".//a") is not None, default=None)
+    found = [element for element in page.root.iter("h1") if page.span(element)]
+    return min(found, key=lambda title: page.aside(title) is not None or title.find(".//a") is not None, default=None)
 
 
 def labels(page: Outline) -> dict[str, Element]:
@@ -70,7 +76,7 @@ def labels(page: Outline) -> dict[str, Element]:
         is_a_label = len(text.text) < 40 and label_cost(page, text) == 0
         if (is_a_label or (own and len(text.text) < 100)) and page.aside(text.holder) is None:
             line = list(page.ancestry(text.holder))[:3]
-            if not any(one.tag in ("label", "a", "thead", "h1") for one in line):
+            if not any(outer.tag in ("label", "a", "thead", "h1") for outer in line):
                 found.setdefault((own[1] if own else text.text).strip(":： "), []).append(text.holder)
     return {label: holders[0] for label, holders in found.items() if len(holders) == 1 and "${" not in label}
 
@@ -87,7 +93,8 @@ def _from_data(pages: Sequence[Outline]) -> Iterator[Field]:
 
 
 def _from_text(pages: Sequence[Outline]) -> Iterator[Field]:
-    page, start = pages[0], 0
+    page = pages[0]
+    start = 0
     pinned = []
     if (title := heading(page)) is not None:
         pinned.append(Example("title", (page.text(title),), pinned=title))
@@ -97,12 +104,14 @@ def _from_text(pages: Sequence[Outline]) -> Iterator[Field]:
         if is_near and not (is_struck or is_undercut):
             pinned.append(Example("price", (own_text(page, location),), pinned=location.element))
             break
-    yield from (typed(field, pages) for one in pinned if (field := choose(one, page, pages[1:], pinned)))
+    for example in pinned:
+        if chosen := choose(example, page, pages[1:], pinned):
+            yield typed(chosen, pages)
     for label in list(labels(page))[:_MOST_LABELS]:
         field = Field(name=plain_name(label), selection=Selection(label=label))
         if field.name and 0 < len(page.read(field) or "") < 500:
             yield typed(field, pages)
     for name in ("description", "image"):
         options = [Selection(structured=("OpenGraph",), json=name), Selection(css=(f'meta[name="{name}"]',))]
-        fields = (Field(name=name, selection=one, type="url" if name == "image" else None) for one in options)
+        fields = (Field(name=name, selection=option, type="url" if name == "image" else None) for option in options)
         yield from (field for field in fields if page.read(field))

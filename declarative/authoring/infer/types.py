@@ -30,6 +30,8 @@ _DATE = re.compile(
 _IN_FIGURES = re.compile(r"(?<![\d/.-])\d\d?[-/.] ?\d\d?[-/.]")
 _DAY = re.compile(r"(?=.*(?<!\d)(?:1[6-9]|20)\d\d(?!\d))(?=.*(?<!\d)\d\d?(?!\d))[\w\s,.:/-]{6,40}")
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d\S*")
+_WHOLE_DATES = tuple(map(re.compile, (r"\d{4}-\d\d-\d\d", r"\b\d\d?\.? \w+\.? \d{4}", r"\w+\.? \d\d?, \d{4}")))
+_LONGEST_REST = 100
 _MOST_LOST = 0.2
 
 
@@ -52,7 +54,8 @@ def is_date(text: str) -> bool:
 
 def typed(field: Field, regions: Sequence[Region], example: str | None = None) -> Field:
     """The first type that suits the example, by default the first value, and reads the other values too."""
-    if not (before := _values(field, regions)):
+    before = _values(field, regions)
+    if not before:
         return field
     for candidate in _options(field, example or as_text(before[0]), regions):
         after = _values(candidate, regions)
@@ -64,8 +67,23 @@ def typed(field: Field, regions: Sequence[Region], example: str | None = None) -
     return field
 
 
+def date_within(field: Field, regions: Sequence[Region]) -> Field | None:
+    """Give a field for the whole date that each of this field's short texts has among other words."""
+    texts = [as_text(value) for value in _values(field, regions)]
+    if field.type or field.many or field.join or field.selection.regex or not texts:
+        return None
+    for pattern in _WHOLE_DATES:
+        rests = [pattern.sub("", text) for text in texts]
+        if all(len(rest) < _LONGEST_REST and len(re.findall(r"[^\W\d]{2,}", rest)) > 1 for rest in rests):
+            date = replace(field, name="date", selection=replace(field.selection, regex=pattern), type="date")
+            if len(_values(date, regions)) == len(texts):
+                return date
+    return None
+
+
 def _options(field: Field, value: str, regions: Sequence[Region]) -> Iterator[Field]:
-    names, selection = words(field.name), field.selection
+    names = words(field.name)
+    selection = field.selection
     if selection.attr in ("href", "src") and not selection.regex and not value.startswith(("mailto:", "tel:")):
         yield replace(field, selection=replace(selection, attr=None), type="url")
     if field.type == "float" and "." not in value and "price" not in names:
@@ -75,7 +93,9 @@ def _options(field: Field, value: str, regions: Sequence[Region]) -> Iterator[Fi
     if selection.attr and ("src" in selection.attr or "href" in selection.attr) and not selection.regex:
         yield replace(field, type="url")
     elif NUMBER.fullmatch(value) and not _LONG.search(value.replace(",", "")):
-        kinds = ["price"] if "price" in names else ["float"] if "." in value else ["int", "float"]
+        kinds = ["float"] if "." in value else ["int", "float"]
+        if "price" in names:
+            kinds = ["price"]
         yield from (replace(field, type=kind) for kind in kinds)
     elif is_price(value):
         yield replace(field, type="price")
@@ -91,7 +111,7 @@ def _dates(field: Field, value: str, regions: Sequence[Region]) -> Iterator[Fiel
         return
     # Later pages will have days such as 03/04, so the order that these values show is written down.
     orders = [replace(field, locale=locale) for locale in ("en-GB", "en-US")]
-    counts = [len(_values(one, regions)) for one in orders]
+    counts = [len(_values(order, regions)) for order in orders]
     if counts[0] != counts[1]:
         yield orders[counts[1] > counts[0]]
     elif len(_values(field, regions)) == counts[0]:
@@ -99,8 +119,11 @@ def _dates(field: Field, value: str, regions: Sequence[Region]) -> Iterator[Fiel
 
 
 def _values(field: Field, regions: Sequence[Region]) -> list[Any]:
-    found = (region.read(field) for region in regions)
-    return [one for value in found for one in (value if isinstance(value, list) else [value]) if one is not None]
+    values = []
+    for region in regions:
+        found = region.read(field)
+        values += found if isinstance(found, list) else [found]
+    return [value for value in values if value is not None]
 
 
 def _loses_nothing(kind: str | None, texts: list[Any], converted: list[Any]) -> bool:

@@ -2,6 +2,8 @@
 
 from declarative.authoring.infer.examples.example import Example
 from declarative.authoring.init.draft import Draft, draft
-from declarative.authoring.init.source import Source, outline
+from declarative.authoring.init.fetching import outline
+from declarative.authoring.init.login import Account
+from declarative.authoring.init.source import Source
 
-__all__ = ["Draft", "Example", "Source", "draft", "outline"]
+__all__ = ["Account", "Draft", "Example", "Source", "draft", "outline"]

@@ -1,6 +1,6 @@
 """From pages, and any examples, to a checked definition."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -9,10 +9,12 @@ from typing import Any
 from declarative.authoring.infer.details import with_details
 from declarative.authoring.infer.doubts import doubts
 from declarative.authoring.infer.examples.example import Example
-from declarative.authoring.infer.examples.page_types import NotFound, from_examples
 from declarative.authoring.infer.lists.outline import Outline
-from declarative.authoring.infer.suggest import Survey, first_item, list_type, survey, thing_type
+from declarative.authoring.init import kinds, markdown
+from declarative.authoring.init.fetching import literal
+from declarative.authoring.init.job import Job, Proposal
 from declarative.authoring.init.layout import definition_text
+from declarative.authoring.init.login import PASSWORD_VARIABLE
 from declarative.authoring.init.missing import explain
 from declarative.authoring.init.source import Source
 from declarative.client.saved import NOWHERE
@@ -21,24 +23,26 @@ from declarative.definition.diagnostics import shown
 from declarative.definition.model import Field, PageType
 from declarative.definition.template import as_text
 from declarative.extract import Extractor
-from declarative.runs.wording.numbers import counted
+from declarative.runs.findings import Finding
 from rubberneck.downloader import first_hop
-from rubberneck.errors import RubberneckError, UsageError
-from rubberneck.logger import printable
 
 
 @dataclass(frozen=True)
 class Draft:
-    """A definition for `path`, and the `items` that it finds on so many `pages`. `lists` describe the first page's."""
+    """A definition for `path`, and the `items` that it finds on so many `pages`. `lists` describe the first page's.
+
+    `variables` name the environment variables that it needs, each with the secret that it stands for.
+    """
 
     path: Path
     pages: int
     text: str
     page_type: PageType
     items: list[dict[str, Any]]
-    doubts: list[str]
+    doubts: list[Finding]
     lists: list[str]
     has_address: bool
+    variables: Mapping[str, str]
 
     @property
     def lacks_next_link(self) -> bool:
@@ -53,91 +57,70 @@ def draft(
     *,
     number: int | None = None,
     detail: bool = False,
+    as_markdown: bool = False,
     keep_text: bool = False,
     show_values: bool = True,
 ) -> Draft:
     """The examples are on the first page. Without any, `number` picks one of its lists, from 1."""
-    lists = []
-    if examples:
-        pages, page_types = _from_examples(examples, pages, source)
-    else:
-        pages, found = _surveyed(pages, source)
-        lists = [
-            f"{counted(len(listed.items), 'item')}, such as {shown(first_item(pages[0], listed))}"
-            for listed in found.lists
-        ]
-        page_types = [_suggested(pages, found, number, source)]
-    if detail and len(page_types) == 1:
-        more = with_details(page_types[0], pages[0], partial(source.open_link, pages[0]))
-        if more:
-            page_types = more
-        else:
-            source.problems.append("there is no detail page type, as no item's link led to more values")
+    job = Job(path, pages, source, examples, number)
+    proposal = markdown.propose(job) if as_markdown else kinds.propose(job)
+    if detail and len(proposal.page_types) == 1:
+        proposal = _with_details(job, proposal)
     if keep_text and not examples:
-        page_types = [replace(page_type, fields=tuple(map(_as_text, page_type.fields))) for page_type in page_types]
-    main = page_types[0]
-    unsure = [*doubts(main, pages), *source.problems]
-    first = pages[0].items(main.each) if main.each else pages[:1]
-    values = {
-        field.name: next((as_text(got) for item in first if (got := item.read(field))), "") for field in main.fields
-    }
-    values |= {example.name: ", ".join(example.values) for example in examples}
+        proposal = replace(proposal, page_types=list(map(_as_text, proposal.page_types)))
+    if not proposal.starts:
+        proposal = replace(proposal, starts=_starts(job, proposal))
+    main = proposal.page_types[0]
+    if unmet := list(_unmet(examples, main, proposal.pages)):
+        raise job.failure("not every value could be kept to", *unmet)
+    secrets = source.secrets
+    unsure = [doubt.masked(secrets) for doubt in (*doubts(main, proposal.pages), *source.doubts)]
+    definition = load(path, text=definition_text(job, proposal, {}, unsure))
+    items = secrets.mask_all(_items(definition, proposal.pages))
+    values = _first_values(items) | {example.name: ", ".join(example.values) for example in examples}
+    return Draft(
+        path=path,
+        pages=len(proposal.pages),
+        text=definition_text(job, proposal, values if show_values else {}, unsure),
+        page_type=definition.pages[main.name],
+        items=items,
+        doubts=unsure,
+        lists=secrets.mask_all(list(proposal.lists)),
+        has_address=all(start.get("url") != NOWHERE for start in proposal.starts),
+        variables=({PASSWORD_VARIABLE: "password"} if source.login else {}) | source.settings.placeholders,
+    )
+
+
+def _with_details(job: Job, proposal: Proposal) -> Proposal:
+    page = proposal.pages[0]
+    if more := with_details(proposal.page_types[0], page, partial(job.source.open_link, page)):
+        return replace(proposal, page_types=more)
+    job.source.doubts.append(Finding("no-detail"))
+    return proposal
+
+
+def _as_text(page_type: PageType) -> PageType:
+    def untyped(field: Field) -> Field:
+        return field if field.type == "url" else replace(field, type=None, locale=None)
+
+    return replace(page_type, fields=tuple(map(untyped, page_type.fields)))
+
+
+def _starts(job: Job, proposal: Proposal) -> list[dict[str, Any]]:
     # The other pages of a list are reached by its next link.
-    responses = [page.response for page in (pages[:1] if main.next else pages)]
-    starts = [response.url if source.is_saved else first_hop(response.request).url for response in responses]
-    text = definition_text(path, page_types, values if show_values else {}, unsure, starts, source.overrides)
-    definition = load(path, text=text)
-    items = _items(definition, pages)
-    if unmet := list(_unmet(examples, main, pages)):
-        raise RubberneckError("\n  ".join(["nothing was written, as not every value could be kept to", *unmet]))
-    return Draft(path, len(pages), text, definition.pages[main.name], items, unsure, lists, NOWHERE not in starts)
+    pages = proposal.pages[:1] if proposal.page_types[0].next else proposal.pages
+    urls = (page.response.url if job.source.is_saved else first_hop(page.response.request).url for page in pages)
+    headers = {"headers": job.source.access.headers} if job.source.access.headers else {}
+    return [{"url": literal(url), **headers} for url in dict.fromkeys(urls)]
 
 
-def _as_text(field: Field) -> Field:
-    return field if field.type == "url" else replace(field, type=None, locale=None)
-
-
-def _surveyed(pages: Sequence[Outline], source: Source) -> tuple[Sequence[Outline], Survey]:
-    found = survey(pages[0])
-    if found.is_bare and (rendered := source.rendered(pages[0])):
-        before, after = pages[0], rendered[0]
-        again = survey(after)
-        if not again.is_bare or after.length(after.root) > 1.5 * before.length(before.root):
-            return rendered, again
-    return pages, found
-
-
-def _suggested(pages: Sequence[Outline], found: Survey, number: int | None, source: Source) -> PageType:
-    if number is not None and number > len(found.lists):
-        raise UsageError(f"there is no list {number}: the page has {counted(len(found.lists), 'list')}")
-    page_type = list_type(found.lists[(number or 1) - 1], pages) if number or found.is_list else thing_type(pages)
-    if page_type is None and not number and found.lists:
-        page_type = thing_type(pages) if found.is_list else list_type(found.lists[0], pages)
-    if page_type is None:
-        cause = (
-            f"list {number} has no values that differ" if number else "the page has no list, heading or labelled value"
-        )
-        advice = "name a value that you want, as in -e 'title=A Light in the Attic'"
-        raise RubberneckError("\n  ".join([f"nothing was written, as {cause}; {advice}", *source.problems]))
-    if found.is_bare and not (number or found.is_list):
-        source.problems.append("the page has no clear list and says little of one thing; -e names the values to read")
-    return page_type
-
-
-def _from_examples(
-    examples: Sequence[Example], pages: Sequence[Outline], source: Source
-) -> tuple[Sequence[Outline], list[PageType]]:
-    try:
-        return pages, from_examples(examples, pages, None if source.is_saved else partial(source.open_link, pages[0]))
-    except NotFound as error:
-        if not pages[0].response.request.render and (rendered := source.rendered(pages[0])):
-            return _from_examples(examples, rendered, source)
-        lines = [explain(example, pages[0]) for example in error.examples]
-        if error.behind:
-            lines.append("the page behind the item's link was tried too")
-        lines += source.problems
-        message = "\n  ".join(["nothing was written, as not every example was found", *map(printable, lines)])
-        raise RubberneckError(message) from None
+def _first_values(items: Sequence[Mapping[str, Any]]) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for item in items:
+        for name, value in item.items():
+            if value and name not in values:
+                values[name] = ", ".join(map(as_text, value)) if isinstance(value, list) else as_text(value)
+    return values
 
 
 def _unmet(examples: Sequence[Example], page_type: PageType, pages: Sequence[Outline]) -> Iterator[str]:
@@ -146,14 +129,14 @@ def _unmet(examples: Sequence[Example], page_type: PageType, pages: Sequence[Out
         fields = [field for field in page_type.fields if field.name == example.name]
         corrections = (*example.also, *example.unwanted)
         if corrections and not fields:
-            yield printable(f"{example.name}: --also and --not are for a value in the list's items, and this is not")
+            yield f"{example.name}: --also and --not are for a value in the list's items, and this is not"
             continue
         for value in corrections:
             other = example.of_another(value)
             is_wanted = value in example.also
             if any(other.is_given(fields[0], item) for item in items) != is_wanted:
                 kept = f"{example.name}: no selector leaves out the item with {shown(other.values[0])}"
-                yield printable(explain(other, pages[0]) if is_wanted else kept)
+                yield explain(other, pages[0]) if is_wanted else kept
 
 
 def _items(definition: Definition, pages: Sequence[Outline]) -> list[dict[str, Any]]:

@@ -1,5 +1,6 @@
 """Fetches pages for which there is no definition yet."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
@@ -17,6 +18,9 @@ from declarative.extract.select.jsontext import starts_as_json
 from rubberneck.model import Response
 from rubberneck.web.http import media
 
+_ROOT = re.compile(r"(?:[\s\ufeff]|<\?[^>]*>|<!--(?:(?!-->).)*-->|<![A-Za-z][^>]*>)*<(?:\w+:)?(\w+)", re.DOTALL)
+_HEAD = 4096
+_XML_ROOTS = ("rss", "feed", "rdf", "urlset", "sitemapindex")
 _VAGUE_TYPES = ("", "text/plain", "application/octet-stream", "application/vnd.ms-excel")
 
 
@@ -66,16 +70,24 @@ def outline(response: Response, locale: str | None = None) -> Outline:
 
 
 def format_of(response: Response) -> str | None:
-    """Name the `format` that a response is in. HTML and XML need none."""
+    """Name the `format` that a response is in. None stands for HTML, or for XML if the server says so."""
     media_type = media.essence(response.content_type)
     extension = _extension(response.url) if media_type in _VAGUE_TYPES else ""
     for entry in FORMATS.values():
         is_named = media_type in entry.media_types.values() or media_type.endswith(entry.name)
         if entry.shape != "tree" and (is_named or extension in entry.media_types):
             return entry.name
-    if response.kind != "binary" and starts_as_json(response.text) and not response.text.rstrip().endswith(">"):
+    if response.kind == "binary":
+        return None
+    if starts_as_json(response.text) and not response.text.rstrip().endswith(">"):
         return "json"
-    return None
+    return "xml" if root_name(response) in _XML_ROOTS else None
+
+
+def root_name(response: Response) -> str:
+    """Give the name of a document's root element in lower case, whatever media type it came with."""
+    found = None if response.kind == "binary" else _ROOT.match(response.text[:_HEAD])
+    return found[1].lower() if found else ""
 
 
 def _names_a_document(url: str) -> bool:

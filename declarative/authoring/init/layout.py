@@ -1,45 +1,40 @@
 """A new definition as the text of its file."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from declarative.authoring.init.fetching import literal
+from declarative.authoring.init.job import Job, Proposal
+from declarative.authoring.init.wording import doubt_text
 from declarative.client.saved import NOWHERE
 from declarative.definition.model import Field, Next, PageType, Selection
+from declarative.definition.template import Template
 from declarative.definition.yaml.selections import keys_of, shortest
 from declarative.definition.yaml.writing import inline
 from declarative.extract.select.text import collapse
+from declarative.runs.findings import Finding
 from rubberneck.logger import printable
 from rubberneck.system import shell_word
 
 _WIDTH = 100
-# Of the settings given, these decide what a page says, so the definition needs them too.
-_KEPT = ("encoding", "locale", "timezone", "user_agent")
 
 
-def definition_text(
-    path: Path,
-    page_types: Sequence[PageType],
-    examples: Mapping[str, str],
-    doubts: Sequence[str],
-    starts: Sequence[str],
-    overrides: Mapping[str, str],
-) -> str:
+def definition_text(job: Job, proposal: Proposal, examples: Mapping[str, str], doubts: Sequence[Finding]) -> str:
     """`examples` has a value for each field, to show beside it."""
-    name = printable(shell_word(path.name))
-    lines = [
-        f"# Check it with: rubberneck-yaml try {name}",
-        f"# Run it with:   rubberneck-yaml run {name}",
-        *(f"# Doubt: {printable(doubt)}." for doubt in doubts),
-        "start_urls:",
-        *_start_urls(starts),
-        "",
-        "pages:",
-        *(line for page_type in page_types for line in _page_type(page_type, examples)),
-    ]
-    if settings := [f"  {key}: {inline(literal(overrides[key]))}" for key in _KEPT if overrides.get(key)]:
-        lines += ["", "settings:", *settings]
-    return "\n".join([*lines, "", f"output: {inline(literal(f'{path.stem}.csv'))}", ""])
+    name = printable(shell_word(job.path.name))
+    lines = [f"# Check it with: rubberneck-yaml try {name}", f"# Run it with:   rubberneck-yaml run {name}"]
+    lines += (f"# Doubt: {printable(doubt_text(doubt))}." for doubt in doubts)
+    if job.source.login:
+        lines += [*_section("login", job.source.login.written()), ""]
+    lines += ["start_urls:", *map(_start_url, proposal.starts), "", "pages:"]
+    for page_type in proposal.page_types:
+        lines += _page_type(page_type, examples)
+    if settings := _settings(job):
+        lines += ["", *_section("settings", settings)]
+    output = proposal.output or literal(f"{job.path.stem}.csv")
+    return "\n".join([*lines, "", f"output: {inline(output)}", ""])
 
 
 def blank_text(path: Path, url: str) -> str:
@@ -48,21 +43,30 @@ def blank_text(path: Path, url: str) -> str:
     return f"start_urls:\n  - {inline(literal(url))}\n\npages:\n  page: {{}}\n\noutput: {output}\n"
 
 
-def literal(text: str) -> str:
-    return text.replace("${", "$${")
+def _section(name: str, keys: Mapping[str, Any]) -> Iterator[str]:
+    yield f"{name}:"
+    yield from (f"  {key}: {inline(value)}" for key, value in keys.items())
 
 
-def _start_urls(starts: Sequence[str]) -> Iterator[str]:
-    for url in dict.fromkeys(starts):
-        note = "  # PLACEHOLDER: put the address of the saved page here" if url == NOWHERE else ""
-        yield f"  - {inline(literal(url))}{note}"
+def _settings(job: Job) -> dict[str, Any]:
+    kept = job.source.settings
+    if kept.cookie_file is None:
+        return kept.values
+    # In a definition, its path counts from the definition's folder.
+    is_relative = not (kept.cookie_file.is_absolute() or job.path.is_absolute())
+    path = os.path.relpath(kept.cookie_file, job.path.parent) if is_relative else kept.cookie_file.absolute()
+    return kept.values | {"cookies": literal(Path(path).as_posix())}
+
+
+def _start_url(keys: Mapping[str, Any]) -> str:
+    note = "  # PLACEHOLDER: put the address of the saved page here" if keys.get("url") == NOWHERE else ""
+    return f"  - {inline(keys['url'] if list(keys) == ['url'] else keys)}{note}"
 
 
 def _page_type(page_type: PageType, examples: Mapping[str, str]) -> Iterator[str]:
-    # Where a selector on its own is a JSON path, it is written without its key.
-    bare = "json" if page_type.page_format.shape == "json" else None
-    what = "what each item's own page adds" if page_type.name == "detail" else "each page is one item"
-    yield f"  {page_type.name}:" + ("" if page_type.each else f"  # {what}")
+    # Where a selector on its own is a JSON path or a column's header, it is written without its key.
+    bare = {"json": "json", "rows": "column"}.get(page_type.page_format.shape)
+    yield f"  {page_type.name}:{_purpose(page_type)}"
     if page_type.format:
         yield f"    format: {page_type.format}"
     if page_type.render:
@@ -77,15 +81,39 @@ def _page_type(page_type: PageType, examples: Mapping[str, str]) -> Iterator[str
         yield f"    each: {_written(keys, bare)}  # one item for each match"
     yield "    fields:"
     yield from (line for field in page_type.fields for line in _field(field, examples, inner))
+    if page_type.unique:
+        yield f"    unique: {inline(list(page_type.unique))}  # an item that comes again is kept once"
+    yield from _links(page_type, bare)
+    if page_type.total:
+        total = _written(_field_keys(page_type.total), bare)
+        yield f"    total: {total}  # the site's own count; a run that finds fewer is unhealthy"
+
+
+def _purpose(page_type: PageType) -> str:
+    if page_type.each:
+        return ""
+    if page_type.page_format.has_rows:
+        return "  # each row is one item"
+    return "  # what each item's own page adds" if page_type.name == "detail" else "  # each page is one item"
+
+
+def _links(page_type: PageType, bare: str | None) -> Iterator[str]:
     for rule in page_type.details:
         if rule.selection:
             yield f"    detail: {inline(keys_of(rule.selection) | {'to': rule.to})}  # each item goes on at this link"
+    if page_type.follow:
+        yield "    follow:"
+    for link in page_type.follow:
+        yield f"      - match: {inline([pattern.pattern for pattern in link.match])}"
+        yield f"        exclude: {inline([pattern.pattern for pattern in link.exclude])}"
     if paging := page_type.next:
         what = "how to ask for" if paging.param else "the link to"
         yield f"    next: {_written(_next_keys(paging), bare)}  # {what} the next page"
 
 
 def _written(keys: Mapping[str, Any], bare: str | None) -> str:
+    if bare == "column" and str(keys.get(bare)).isdecimal():
+        return inline(keys)
     return inline(keys[bare] if bare and list(keys) == [bare] else shortest(keys))
 
 
@@ -95,16 +123,23 @@ def _next_keys(paging: Next) -> dict[str, Any]:
     return keys | ({"while": paging.condition.selection.json} if paging.condition else {})
 
 
-def _field(field: Field, examples: Mapping[str, str], bare: str | None) -> Iterator[str]:
+def _field_keys(field: Field) -> dict[str, Any]:
+    value = field.selection.value
     options: dict[str, Any] = {
-        "transform": [{step.name: step.argument} for step in field.transforms],
+        "value": value.text if isinstance(value, Template) else None,
+        "transform": [step.name if step.argument is None else {step.name: step.argument} for step in field.transforms],
         "type": field.type,
         "locale": field.locale,
         "many": field.many,
         "join": field.join,
     }
-    keys = keys_of(field.selection) | {key: value for key, value in options.items() if value}
-    start, example = f"      {inline(field.name)}:", collapse(examples.get(field.name, ""))
+    return keys_of(field.selection) | {key: option for key, option in options.items() if option}
+
+
+def _field(field: Field, examples: Mapping[str, str], bare: str | None) -> Iterator[str]:
+    keys = _field_keys(field)
+    start = f"      {inline(field.name)}:"
+    example = collapse(examples.get(field.name, ""))
     comment = example and f"  # such as {printable(example if len(example) <= 40 else example[:37] + '...')}"
     line = f"{start} {_written(keys, bare)}"
     if len(line) <= _WIDTH or len(keys) == 1:

@@ -28,7 +28,8 @@ def _advice(value: str, page: Region) -> str:
     scripts = list(page.root.iter("script"))
     if any(wanted in fold(script.text or "") for script in scripts):
         return f"it is in a script. Read that with json or regex, or {_RENDER}"
-    texts = {fold(text): text for one in page.texts for text in (one.text, page.text(one.holder)) if len(text) < 2000}
+    shown_texts = (text for node in page.texts for text in (node.text, page.text(node.holder)))
+    texts = {fold(text): text for text in shown_texts if len(text) < 2000}
     if near := get_close_matches(wanted, texts, 1, 0.6):
         return f"the nearest text is {shown(texts[near[0]])}"
     if scripts and sum(len(text.text) for text in page.texts) < _NEARLY_EMPTY:

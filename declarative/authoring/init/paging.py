@@ -13,7 +13,7 @@ from declarative.runs.findings import Finding
 from rubberneck.model import Request, Response
 from rubberneck.web import urls
 
-PAGES_READ = 3
+_PAGES_READ = 3
 _MOST_REQUESTS = 12
 
 
@@ -32,6 +32,10 @@ class Trail:
     overruns: bool = False
     fault: Finding | None = None
 
+    @property
+    def is_long(self) -> bool:
+        return self.fault is None and len(self.pages) == _PAGES_READ
+
 
 class NextCheck:
     """Tries rules on the list that a page type's `each` finds on `first`. No page is fetched twice."""
@@ -48,7 +52,7 @@ class NextCheck:
     def follow(self, rule: Next) -> Trail:
         """Follow one rule as a run would, for up to two more pages."""
         pages = [self._first]
-        while len(pages) < PAGES_READ:
+        while len(pages) < _PAGES_READ:
             request = self._request_after(pages, rule)
             if request is None:
                 return self._ended(rule, pages)
@@ -77,17 +81,18 @@ class NextCheck:
         for rule in rules:
             if len(self._answers) < _MOST_REQUESTS:
                 trails.append(self.follow(rule))
-                if not trails[-1].fault and len(trails[-1].pages) == PAGES_READ:
+                if trails[-1].is_long:
                     return trails[-1]
-        for trail in trails:
-            if not trail.fault:
-                return trail
-        for rule in guesses:
-            trail = self.follow(rule)
-            # A link that leads on only once may as well be to another category.
-            if not trail.fault and (rule.param or len(trail.pages) == PAGES_READ):
-                return trail
-        return trails[0] if trails else None
+        sound = [trail for trail in trails if not trail.fault]
+        # A link that leads on only once may be the one to the last page.
+        if not sound or self._first.is_markup:
+            for rule in guesses:
+                trail = self.follow(rule)
+                if trail.is_long:
+                    return trail
+                if not trail.fault:
+                    sound.append(trail)
+        return next(iter(sound + trails), None)
 
     def _ended(self, rule: Next, pages: Sequence[Outline]) -> Trail:
         """Judge a rule that finds no way on from the last of these pages."""

@@ -52,9 +52,15 @@ def judge(target: Target, samples: Sequence[Sample], unknown: Sequence[Region] =
     if options and options[0].score.wrong and (selection := target.fitted(dict(samples))):
         cost = _oddness(target, selection, samples, unknown)
         options = sorted([*options, _Option(selection, _score(target, selection, samples), cost, -1, None)], key=_rank)
+    # Where the best fails a check, the next that finds nearly as much may pass.
+    for place, option in enumerate(options):
+        if option.score.hits >= 0.9 * options[0].score.hits > 0 and not _doubt(target, samples, option):
+            options = options[place:]
+            break
     best = options[0] if options else None
     if best and best.score.hits > old.hits:
-        if not (doubt := _doubt(target, samples, best) or _rival(target, samples, unknown, options)):
+        doubt = _doubt(target, samples, best) or _rival(target, samples, unknown, options)
+        if not doubt:
             return replace(
                 diagnosis, new=keys_of(best.selection), selection=best.selection, message=_finds(target, best.score)
             )
@@ -91,13 +97,15 @@ def _score(target: Target, selection: Selection, samples: Sequence[Sample]) -> S
 
 def _options(target: Target, samples: Sequence[Sample], unknown: Sequence[Region], old: Score) -> Iterator[_Option]:
     tried: set[Selection] = set()
-    turns, most = 0, math.inf
-    usable = (one for one in samples if one.known is not None and one.region.is_markup)
+    turns = 0
+    most = math.inf
+    usable = (sample for sample in samples if sample.known is not None and sample.region.is_markup)
     # First where the old selector fails.
-    for sample in sorted(usable, key=lambda one: _score(target, target.selection, [one]).hits):
+    for sample in sorted(usable, key=lambda sample: _score(target, target.selection, [sample]).hits):
         region = sample.region
         groups: list[tuple[Element | None, list[Candidate]]] = [(None, list(target.from_data(*sample)))]
-        groups += [(one.element, target.candidates(region, one)) for one in target.locations(*sample)[:_LOCATIONS]]
+        for location in target.locations(*sample)[:_LOCATIONS]:
+            groups.append((location.element, target.candidates(region, location)))
         is_useful = False
         for origin, group in groups:
             judged: Counter[tuple[bool, bool]] = Counter()
@@ -110,12 +118,13 @@ def _options(target: Target, samples: Sequence[Sample], unknown: Sequence[Region
                 judged[kind] += 1
                 is_useful = True
                 cost += target.risk(region, selection)
-                for one in (selection, *_as_fallback(target.selection, selection, old)):
-                    score = _score(target, one, samples)
-                    total = cost + len(one.css[1:]) + _oddness(target, one, samples, unknown)
+                for variant in (selection, *_as_fallback(target.selection, selection, old)):
+                    score = _score(target, variant, samples)
+                    total = cost + len(variant.css[1:]) + _oddness(target, variant, samples, unknown)
                     # Once one is without fault, a much dearer one can be neither the best nor its rival.
-                    most = min(most, total + _RIVALS) if score.total == score.known else most
-                    yield _Option(one, score, total, turns, origin)
+                    if score.total == score.known:
+                        most = min(most, total + _RIVALS)
+                    yield _Option(variant, score, total, turns, origin)
         turns += is_useful or len(groups) > 1
         if turns == _SEARCHED_SAMPLES:
             return
@@ -129,7 +138,8 @@ def _as_fallback(old: Selection, new: Selection, score: Score) -> Iterator[Selec
 
 def _doubt(target: Target, samples: Sequence[Sample], best: _Option) -> str | None:
     score = best.score
-    values = Counter(key_of(one) for sample in samples if sample.known is not None for one in _values(target, sample))
+    filled = [sample for sample in samples if sample.known is not None]
+    values = Counter(key_of(value) for sample in filled for value in _values(target, sample))
     # Where few values differ, as with a rating, any selector finds some by chance.
     chance = sum((count / values.total()) ** 2 for count in values.values())
     blanks = sum(sample.known is None for sample in samples)
@@ -155,7 +165,8 @@ def _rival(target: Target, samples: Sequence[Sample], unknown: Sequence[Region],
     """Another location that has the known values just as well, and may be the right one."""
     best = options[0]
     regions = [*(sample.region for sample in samples), *unknown]
-    is_one_value = not target.is_link and len({key_of(one.known) for one in samples if one.known is not None}) == 1
+    values = {key_of(sample.known) for sample in samples if sample.known is not None}
+    is_one_value = not target.is_link and len(values) == 1
     seen = {best.origin}
     for option in options:
         if option.score.total < best.score.total or option.cost > best.cost + _RIVALS:

@@ -76,14 +76,16 @@ class ItemMatcher:
         known = sum(len(sample.items) for sample in self._samples)
         options = [(self._pairing(way), cost, way) for way, cost in self._distinct(self._candidates(each))]
         best, _, way = min(options, key=_rank, default=(old, 0, each))
-        is_better = best.score > max(old.score, 0) * 1.15
+        is_better = _is_better(best, old)
         if is_better and (best.junk or self._lost(best)):
             options += [(self._pairing(narrow), cost, narrow) for narrow, cost in self._narrowed(way, options)]
-            best, _, way = min(options, key=_rank)
+            # One that takes in a box of links to known items may find more of them than the right one does.
+            ranked = sorted(options, key=_rank)
+            best, _, way = next((option for option in ranked if self._is_sound(option[0], old, known)), ranked[0])
         diagnosis = Diagnosis(at=each.selection.at, old=each_keys(each), message="")
         count = min(len(best.pairs), known)
         finds = f"finds {count:,} of {counted(known, 'known item')}"
-        if is_better and count >= min(3, known / 2) and count >= known * 0.2:
+        if is_better and _is_enough(best, known):
             if not (best.junk or self._lost(best)):
                 return replace(diagnosis, new=each_keys(way), message=finds), best
             fault = "also rows of another kind" if best.junk else "misses others that are on the page"
@@ -99,6 +101,9 @@ class ItemMatcher:
         better = f"the best selector {finds}, which is too few to be sure" if count else "none is on today's pages"
         return replace(diagnosis, message=f"it finds none of {counted(known, 'known item')}, and {better}"), old
 
+    def _is_sound(self, pairing: Pairing, old: Pairing, known: int) -> bool:
+        return _is_better(pairing, old) and _is_enough(pairing, known) and not (pairing.junk or self._lost(pairing))
+
     def _distinct(self, ways: Mapping[Each, float]) -> Iterable[tuple[Each, float]]:
         """Of those that match the same elements, the cheapest."""
         found: dict[object, tuple[Each, float]] = {}
@@ -111,7 +116,8 @@ class ItemMatcher:
         """Whether a page's known item is still there in full, and is not among the pairs."""
         paired = {key_of([*self._clues(item)]) for _, item in pairing.pairs}
         for region, items in self._samples:
-            page, located = self._outlines[region], self._located[region]
+            page = self._outlines[region]
+            located = self._located[region]
             shown = {clue for element, clues in located.items() if page.aside(element) is None for clue in clues}
             for clues in map(self._clues, items):
                 if clues.keys() <= shown and key_of([*clues]) not in paired and 1.0 in map(self._weight, clues):
@@ -183,7 +189,9 @@ class ItemMatcher:
 
     def _candidates_for(self, region: Region, element: Element, old: Each) -> Iterator[tuple[Each, float]]:
         # An item is the whole card, and not just the part of it that has the values.
-        part = 0.0 if element.tag in ("article", "li", "tr") else 0.3 if len(element) > 1 else 1.0
+        part = 0.3 if len(element) > 1 else 1.0
+        if element.tag in ("article", "li", "tr"):
+            part = 0.0
         ways = list(each_candidates(region, element))
         ways = ways[:_CANDIDATES] + [(way, cost) for way, cost in ways[_CANDIDATES:] if cost >= GENERATED_COST][:3]
         for way, cost in ways:
@@ -227,13 +235,14 @@ class ItemMatcher:
         unknown = [item for item in unknown if item in heads and (item.texts or item.root.find(".//a") is not None)]
         if not unknown:
             return []
-        page, known = self._outlines[region], [heads[item] for item in paired]
+        page = self._outlines[region]
+        known = [heads[item] for item in paired]
         among = {peer for head in known[:: len(known) // 2 + 1] for peer in page.peers(head)}
         places = {_place(head) for head in known}
         classes = [set(head.get("class", "").split()) for head in known]
-        shared, usual = set.intersection(*classes), set.union(*classes)
+        usual = set.union(*classes)
         # With many known items, a class that they all have is the list's; with few, it may be `odd`.
-        shared = shared if len(known) > 2 else set()
+        shared = set.intersection(*classes) if len(known) > 2 else set()
 
         def is_junk(item: Region) -> bool:
             head = heads[item]
@@ -251,7 +260,8 @@ class ItemMatcher:
         for index, clues in enumerate(held):
             scores: dict[int, float] = defaultdict(float)
             for clue in clues:
-                if len(owners := self._owners.get(clue, ())) < 200:
+                owners = self._owners.get(clue, ())
+                if len(owners) < 200:
                     for number in owners:
                         scores[number] += self._weight(clue)
             for number, score in scores.items():
@@ -259,6 +269,15 @@ class ItemMatcher:
                     # Every field counts, also one whose value many items share.
                     names = {name for name, _ in clues & self._clues(self._pool[number]).keys()}
                     yield len(names) + score / 100, index, number
+
+
+def _is_better(pairing: Pairing, old: Pairing) -> bool:
+    return pairing.score > max(old.score, 0) * 1.15
+
+
+def _is_enough(pairing: Pairing, known: int) -> bool:
+    count = min(len(pairing.pairs), known)
+    return count >= min(3, known / 2) and count >= known * 0.2
 
 
 def _members(region: Region, each: Each, items: Sequence[Region]) -> list[list[Element]]:

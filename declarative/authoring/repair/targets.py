@@ -11,7 +11,9 @@ from typing import Any
 from declarative.authoring.infer.candidates import Candidate, ambiguity_cost, candidates
 from declarative.authoring.infer.data import data_candidates
 from declarative.authoring.infer.fit import fitted, value_at
+from declarative.authoring.infer.lists.cells import is_for_screen_readers
 from declarative.authoring.infer.lists.columns import todays_prices
+from declarative.authoring.infer.lists.outline import HEADINGS
 from declarative.authoring.infer.locations import Location, attributes, in_attribute, part_locations
 from declarative.authoring.infer.prices import FORMER, prices_in, text_at
 from declarative.authoring.infer.region import Region
@@ -20,6 +22,7 @@ from declarative.authoring.infer.steps import classes, words
 from declarative.definition.model import Field, Selection
 from declarative.extract import describe
 from declarative.extract.fields import Record
+from rubberneck.web.tree.elements import Element
 
 _SHORT_TYPES = ("int", "float", "price", "date", "datetime", "duration", "bool")
 _SHORT = 100
@@ -80,13 +83,16 @@ class Target(ABC):
 
     def pieces(self, known: Any) -> list[Any]:
         """The parts of a value that each stand at one location."""
-        return [one for one in (known if isinstance(known, list) else [known]) if one is not None]
+        pieces = known if isinstance(known, list) else [known]
+        return [piece for piece in pieces if piece is not None]
 
     def index(self, region: Region) -> dict[str, list[Location]]:
+        if not region.is_markup:
+            return {}
         if region not in self._indexes:
             found: dict[str, list[Location]] = defaultdict(list)
             self._indexes[region] = found
-            for location, value in self._readings(region) if region.is_markup else ():
+            for location, value in self._readings(region):
                 for piece in self.pieces(value):
                     found[key_of(piece)].append(location)
         return self._indexes[region]
@@ -103,7 +109,8 @@ class Target(ABC):
         return sorted(inner, key=lambda location: location.cost)
 
     def candidates(self, region: Region, location: Location) -> list[Candidate]:
-        return candidates(region, location, self._hints)
+        extra = _prominence_cost(region, location.element)
+        return [Candidate(selection, cost + extra) for selection, cost in candidates(region, location, self._hints)]
 
     def from_data(self, region: Region, known: Any) -> Iterator[Candidate]:
         return iter(())
@@ -118,7 +125,8 @@ class Target(ABC):
     def likeness(self, found: Any, known: Sequence[Any]) -> float:
         """To the nearest of some known values, from 0 to 1."""
         pieces = [key_of(piece) for value in known[:: len(known) // 20 + 1] for piece in self.pieces(value)[:1]]
-        return max((value_similarity(key_of(own), one) for own in self.pieces(found)[:1] for one in pieces), default=1)
+        similarities = (value_similarity(key_of(own), piece) for own in self.pieces(found)[:1] for piece in pieces)
+        return max(similarities, default=1)
 
     def is_odd(self, region: Region, found: Any, known: Sequence[Any]) -> bool:
         """Whether what a new item gives is unlike all the `known` values, which have None where there was none."""
@@ -157,15 +165,20 @@ class FieldTarget(Target):
 
     def locations(self, region: Region, known: Any) -> list[Location]:
         if self.field.type == "exists":
-            return [Location(one) for one in region.starts if classes(one) or one.get("id")]
+            return [Location(element) for element in region.starts if classes(element) or element.get("id")]
         found = super().locations(region, known)
-        if not found and region.is_markup and isinstance(first := self.pieces(known)[0], str) and first:
+        if found or not region.is_markup:
+            return found
+        first = self.pieces(known)[0]
+        if first and isinstance(first, str):
             return sorted(islice(part_locations(region, first), 50), key=lambda location: location.cost)
-        return found
+        return []
 
     def from_data(self, region: Region, known: Any) -> Iterator[Candidate]:
+        if self.field.type == "exists":
+            return
         wanted = key_of(self.pieces(known)[0])
-        for selection, cost, value in data_candidates(region) if self.field.type != "exists" else ():
+        for selection, cost, value in data_candidates(region):
             if wanted in map(key_of, self._probe(region, value, Selection())):
                 yield Candidate(selection, cost + 1.0)
 
@@ -175,9 +188,12 @@ class FieldTarget(Target):
     def fitted(self, known: Mapping[Region, Any]) -> Selection | None:
         if self.field.many or self.field.join is not None or self.field.type in ("exists", "file", "image"):
             return None
-        cells = {one: at for one, value in known.items() if value is not None for at in self.locations(one, value)[:1]}
-        cells |= todays_prices([one for one in cells if known[one] in self._former_prices(one)], {})
-        wanted = {one: value_at(one, cell, self.field) for one, cell in cells.items()}
+        cells = {}
+        for item, value in known.items():
+            if value is not None and (locations := self.locations(item, value)):
+                cells[item] = locations[0]
+        cells |= todays_prices([item for item in cells if known[item] in self._former_prices(item)], {})
+        wanted = {item: value_at(item, cell, self.field) for item, cell in cells.items()}
         found = fitted(self.field, cells, wanted, is_new=True)
         return found.selection if found else None
 
@@ -201,13 +217,14 @@ class FieldTarget(Target):
             return []
         if region not in self._former:
             prices = prices_in(region) if region.is_markup else []
-            values = {one: self._probe(region, text_at(region, one.location), Selection()) for one in prices}
-            current = [value for one in prices if not (one.is_struck or one.is_undercut) for value in values[one]]
+            values = {price: self._probe(region, text_at(region, price.location), Selection()) for price in prices}
+            asked = (price for price in prices if not (price.is_struck or price.is_undercut))
+            current = [value for price in asked for value in values[price]]
             # If the lower of two prices is another field's known value, they were side by side all along.
             others = [value for name, value in (region.values or {}).items() if name != self.name]
             is_a_pair = any(value in others for value in current)
-            former = (one for one in prices if one.is_struck or (one.is_undercut and not is_a_pair))
-            self._former[region] = [value for one in former for value in values[one] if value not in current]
+            former = (price for price in prices if price.is_struck or (price.is_undercut and not is_a_pair))
+            self._former[region] = [value for price in former for value in values[price] if value not in current]
         return self._former[region]
 
     def _readings(self, region: Region) -> Iterator[tuple[Location, Any]]:
@@ -224,7 +241,9 @@ class FieldTarget(Target):
                     # What the head says is written for search engines, and may be shortened on other pages.
                     location = Location(element, reading=reading, cost=cost + 2.5 * (element.tag in ("meta", "title")))
                     yield location, self._probe(region, element, reading)
-            for index, text in enumerate(() if reading.attr or reading.remove else region.texts):
+            if reading.attr or reading.remove:
+                continue
+            for index, text in enumerate(region.texts):
                 if text.text != region.text(text.holder) and (reading.regex or self._may_be(text.text)):
                     yield Location(text.holder, index, reading, cost=cost), self._probe(region, text.text, reading)
         for element, name, written in attributes(region):
@@ -242,6 +261,14 @@ class FieldTarget(Target):
             is_several = self.field.many or self.field.join is not None
             self._probes[reading] = replace(self.field, selection=reading, many=is_several, join=None)
         return super().pieces(_value(region, self._probes[reading], node))
+
+
+def _prominence_cost(region: Region, element: Element) -> float:
+    """Give a cost for where a value stands. Every item has its heading, but only some a "Continue reading"."""
+    around = list(islice(region.ancestry(element), 3))
+    if any(map(is_for_screen_readers, around)):
+        return 3.0
+    return -1.2 if region.node is not None and any(outer.tag in HEADINGS for outer in around) else 0.0
 
 
 def _value(region: Region, field: Field, node: Any) -> Any:

@@ -14,6 +14,7 @@ def keys_of(selection: Selection) -> dict[str, Any]:
         "column": selection.column,
         "response_header": selection.response_header,
         "structured": _text_or_list(selection.structured),
+        "article": selection.article,
         "css": _text_or_list(selection.css),
         "xpath": _text_or_list(selection.xpath),
         "remove": selection.remove,

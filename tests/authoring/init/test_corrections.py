@@ -3,6 +3,7 @@
 import pytest
 
 from declarative.authoring.init import Example
+from declarative.authoring.init.wording import doubt_text
 from rubberneck.errors import RubberneckError
 from tests.authoring.init.pages import CARD, NAMES, ROWS, drafted, each, page, rows
 
@@ -77,7 +78,9 @@ def test_not_leaves_out_an_item_and_its_like(advert, left_out):
 )
 def test_doubts_are_in_the_file_too(html, values, doubt):
     found = drafted(page(html), title="Blue Mug", price="10.50", **values)
-    assert any(doubt in one and f"# Doubt: {one}." in found.text for one in found.doubts), found.text
+    assert any(doubt in text and f"# Doubt: {text}." in found.text for text in map(doubt_text, found.doubts)), (
+        found.text
+    )
 
 
 def test_a_plain_list_leaves_no_doubt():

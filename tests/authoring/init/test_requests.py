@@ -65,12 +65,6 @@ def test_examples_work_on_json(web):
     assert run() == [{"pot": title, "cost": price} for title, price in ROWS]
 
 
-def test_a_sheet_is_refused_with_advice(web):
-    web["/"] = Reply("name,price", type="text/csv")
-    with pytest.raises(RubberneckError, match="format: csv"):
-        init(web.url)
-
-
 @pytest.fixture
 def shop(web):
     web["/"] = page(each(CARD.replace("<h3>", "<a href=/help>Help</a><h3>")))
@@ -89,7 +83,7 @@ def test_detail_adds_what_three_items_pages_say(shop):
 def test_a_detail_page_that_cannot_be_opened_is_a_doubt(web):
     web["/"] = page(each(CARD))
     found = init(web.url, detail=True)
-    assert not found.page_type.details and "HTTP 404" in found.doubts[0]
+    assert not found.page_type.details and found.doubts[0].id == "link-unopened"
 
 
 def test_an_example_is_looked_for_behind_its_items_link(shop):

@@ -37,9 +37,10 @@ def choose(example: Example, region: Region, others: Sequence[Region], examples:
     locations = _best_locations(example, region)
     if not region.is_markup:
         return min(_from_data(example, region), key=lambda proposal: proposal.cost, default=(None,))[0]
-    check = CrossCheck(region, locations, others, [one.values[0] for one in examples])
+    check = CrossCheck(region, locations, others, [given.values[0] for given in examples])
     judged: Counter[object] = Counter()
-    best, lowest = None, math.inf
+    best = None
+    lowest = math.inf
     for field, cost, origin in sorted(_proposals(example, region, locations), key=lambda proposal: proposal.cost):
         if cost >= lowest:
             break
@@ -52,13 +53,19 @@ def choose(example: Example, region: Region, others: Sequence[Region], examples:
                 + ambiguity_cost(region, working.selection, example.many)
                 + 4.0 * _names_one(working.selection, examples)
             )
-            if total < lowest and (total := total + check.penalty(working, origin)) < lowest:
-                best, lowest = working, total
+            if total < lowest:
+                total += check.penalty(working, origin)
+            if total < lowest:
+                best = working
+                lowest = total
     return best
 
 
 def _best_locations(example: Example, region: Region) -> list[Location]:
     locations = example.locations(region)
+    if any(not location.reading.attr for location in locations):
+        # A class name has the value in another spelling than the text has.
+        locations = [location for location in locations if location.reading.attr != "class"]
     if any(not (location.reading.regex or location.reading.attr or location.cost > 0.9) for location in locations):
         # It stands by itself somewhere, so there is no need to dig it out of a longer text.
         locations = [
@@ -66,10 +73,14 @@ def _best_locations(example: Example, region: Region) -> list[Location]:
             for location in locations
             if not (location.reading.regex or (location.type and location.cost > 0.9))
         ]
-        if region.node is not None and any(not (one.reading.attr or one.element.tag == "meta") for one in locations):
+        is_text = any(not (location.reading.attr or location.element.tag == "meta") for location in locations)
+        if region.node is not None and is_text:
             # What is written for screen readers may say more than the text does in other items.
-            locations = [one for one in locations if one.reading.attr not in ("aria-label", "alt")]
-            locations = [replace(one, cost=one.cost + 3.0 * bool(one.reading.attr)) for one in locations]
+            locations = [
+                replace(location, cost=location.cost + 3.0 * bool(location.reading.attr))
+                for location in locations
+                if location.reading.attr not in ("aria-label", "alt")
+            ]
     elif example.many:
         # The values may share one text, with a separator.
         shared = [Location(location.element, location.text) for location in locations if not location.reading.attr]
@@ -83,10 +94,10 @@ def _best_locations(example: Example, region: Region) -> list[Location]:
 def _position_cost(example: Example, region: Region, location: Location) -> float:
     """A cost for where on the page it is: a menu has the same words on every page."""
     ancestry = list(region.ancestry(location.element))
-    names = words(" ".join(f"{one.tag!s} {one.get('class', '')} {one.get('id', '')}" for one in ancestry[:5]))
+    names = words(" ".join(f"{outer.tag!s} {outer.get('class', '')} {outer.get('id', '')}" for outer in ancestry[:5]))
     cost = 0.7 if names & ASIDE_NAMES or "option" in names else 0
     if region.node is not None and not location.reading.attr:
-        cost += 3.0 * is_struck(region, location.element) - 0.8 * any(one.tag in HEADINGS for one in ancestry)
+        cost += 3.0 * is_struck(region, location.element) - 0.8 * any(outer.tag in HEADINGS for outer in ancestry)
     if location.element.tag == "title" and region.node is None:
         cost += 0.8
     if location.text is None and not (location.reading.attr or location.reading.regex or location.type):
@@ -108,9 +119,12 @@ def _verified(example: Example, region: Region, field: Field) -> Field | None:
     found = region.read(field)
     if example.is_in(found):
         return field
-    separators = [one for one in _SEPARATORS if one in as_text(found[0])] if example.many and len(found) == 1 else []
-    splitting = (replace(field, transforms=(Transform("split", separator),)) for separator in separators)
-    return next((one for one in splitting if example.is_in(region.read(one))), None)
+    if example.many and len(found) == 1:
+        for separator in _SEPARATORS:
+            splitting = replace(field, transforms=(Transform("split", separator),))
+            if separator in as_text(found[0]) and example.is_in(region.read(splitting)):
+                return splitting
+    return None
 
 
 def _names_one(selection: Selection, examples: Sequence[Example]) -> bool:
@@ -119,7 +133,7 @@ def _names_one(selection: Selection, examples: Sequence[Example]) -> bool:
     def letters(text: str) -> str:
         return re.sub(r"[\W_]", "", fold(text))
 
-    values = {letters(one.values[0]) for one in examples} - {letters(one.name) for one in examples}
+    values = {letters(example.values[0]) for example in examples} - {letters(example.name) for example in examples}
     return any(len(value) > 2 and value in letters(describe(selection)) for value in values)
 
 

@@ -12,6 +12,7 @@ from declarative.authoring.infer.examples.fields import choose
 from declarative.authoring.infer.labels import label_cost
 from declarative.authoring.infer.lists.each import common_ancestor, each_for, first_sibling
 from declarative.authoring.infer.lists.finder import Repeat, ranked, scored
+from declarative.authoring.infer.lists.later_pages import widened
 from declarative.authoring.infer.lists.outline import Outline
 from declarative.authoring.infer.locations import Location
 from declarative.authoring.infer.region import Region
@@ -63,18 +64,20 @@ def _groups(examples: Sequence[Example], locations: Mapping[str, list[Location]]
         yield list(examples)
     if len(examples) > 2:
         for outsider in examples:
-            if all(locations[one.name] for one in examples if one is not outsider):
-                yield [one for one in examples if one is not outsider]
+            inside = [example for example in examples if example is not outsider]
+            if all(locations[example.name] for example in inside):
+                yield inside
 
 
 def _clusters(page: Region, locations: Sequence[list[Location]]) -> list[list[Element]]:
     """Sets of elements that are close together and have every example."""
     clusters: dict[Element, tuple[float, list[Element]]] = {}
     for anchor in min(locations, key=len)[:30]:
-        heights = {one: height for height, one in enumerate(page.ancestry(anchor.element))}
+        heights = {outer: height for height, outer in enumerate(page.ancestry(anchor.element))}
 
         def distance(location: Location, heights: dict[Element, int] = heights) -> float:
-            return location.cost / 10 + next(heights[one] for one in page.ancestry(location.element) if one in heights)
+            shared = next(outer for outer in page.ancestry(location.element) if outer in heights)
+            return location.cost / 10 + heights[shared]
 
         chosen = [min(options, key=distance) for options in locations]
         elements = [location.element for location in chosen]
@@ -84,7 +87,8 @@ def _clusters(page: Region, locations: Sequence[list[Location]]) -> list[list[El
 
 def _listing(examples: Sequence[Example], pages: Sequence[Outline], cluster: list[Element]) -> Listing | None:
     page = pages[0]
-    for each in _eaches(page, cluster):
+    for on_the_first in _eaches(page, cluster):
+        each = widened(on_the_first, pages)
         items = page.items(each)
         own = next((item for item in items if _has_all(item, examples, cluster)), None)
         if own is None:
@@ -110,11 +114,12 @@ def _has_all(item: Region, examples: Sequence[Example], cluster: list[Element]) 
 def lists_around(page: Outline, element: Element) -> list[Repeat]:
     """Those of which it, or something near around it, is an item. The likeliest come first."""
     containers = [
-        one
-        for one in islice(page.ancestry(element), _LEVELS)
-        if not (one.tag in _PART_TAGS and not classes(one) and len(one) < 2)
+        outer
+        for outer in islice(page.ancestry(element), _LEVELS)
+        if not (outer.tag in _PART_TAGS and not classes(outer) and len(outer) < 2)
     ]
-    return ranked(scored(page, peers, one) for one in containers if len(peers := page.peers(one)) > 1)
+    lists = {container: page.peers(container) for container in containers}
+    return ranked(scored(page, peers, container) for container, peers in lists.items() if len(peers) > 1)
 
 
 def _eaches(page: Outline, cluster: list[Element]) -> Iterator[Each]:
@@ -122,13 +127,14 @@ def _eaches(page: Outline, cluster: list[Element]) -> Iterator[Each]:
     shared = common_ancestor(page, cluster)
     found = lists_around(page, shared)
     # An item is the whole card, and not just the part of it that has the examples.
-    cards = [one for one in found if len(one.items) == len(found[0].items) and one.typical.tag in _ITEM_TAGS]
-    longer = [one for one in found if len(one.items) > len(found[0].items)]
-    options = [(one.typical, one.items, False) for one in (*(cards or found)[:1], *longer)]
+    cards = [other for other in found if len(other.items) == len(found[0].items) and other.typical.tag in _ITEM_TAGS]
+    longer = [other for other in found if len(other.items) > len(found[0].items)]
+    options = [(repeat.typical, repeat.items, False) for repeat in (*(cards or found)[:1], *longer)]
     if (head := first_sibling(page, shared, cluster)) is not None and len(set(cluster)) > 1:
-        heads = [one for one in page.peers(head) if kind_of(one) == kind_of(head)]
+        heads = [peer for peer in page.peers(head) if kind_of(peer) == kind_of(head)]
         # Inside a real item, the examples' elements have no like siblings.
-        if (count := sum(one.getparent() is shared for one in heads)) > 2:
+        count = sum(peer.getparent() is shared for peer in heads)
+        if count > 2:
             options.insert(0 if not found or count > len(found[0].items) else len(options), (head, heads, True))
     for item, peers, siblings in options:
         if best := each_for(page, [item, *peers], siblings=siblings):
@@ -138,7 +144,8 @@ def _eaches(page: Outline, cluster: list[Element]) -> Iterator[Each]:
 def _similarity(own: Region, others: Sequence[Region], fields: Sequence[Field]) -> float:
     """How far the other items have values of the same kinds, but not the same values. From 0 to 1."""
     example = [first_text(own.read(field)) for field in fields]
-    rows = [row for other in others if any(row := [first_text(other.read(field)) for field in fields])]
+    rows = [[first_text(other.read(field)) for field in fields] for other in others]
+    rows = [row for row in rows if any(row)]
     if not rows or all(row == example for row in rows):
         return 0.0
     filled = fmean(bool(value) for row in rows for value in row)
@@ -153,7 +160,8 @@ def _similarity(own: Region, others: Sequence[Region], fields: Sequence[Field]) 
 
 def _are_properties(listing: Listing, further: Sequence[Region]) -> bool:
     """Whether each item is a label and its value, as in a table of one thing's details."""
-    own, field = listing.items[0], next(iter(listing.fields.values()))
+    own = listing.items[0]
+    field = next(iter(listing.fields.values()))
     values = [value for item in sample(listing.items) if (value := first_text(item.read(field)))]
     if len(listing.fields) > 1 or not 1 < len(own.texts) < 4 or own.texts[0].text in first_text(own.read(field)):
         return False
@@ -163,7 +171,7 @@ def _are_properties(listing: Listing, further: Sequence[Region]) -> bool:
     if further:
         return len(labels & {item.texts[0].text for item in further if item.texts}) > len(labels) / 2
     is_uniform = all(value_similarity(values[0], value) > 0.85 for value in values)
-    is_a_title = any(one.tag in _TITLE_TAGS for one in own.root.iter())
+    is_a_title = any(inner.tag in _TITLE_TAGS for inner in own.root.iter())
     return label_cost(own, own.texts[0]) < (0.5 if is_uniform or is_a_title else 2)
 
 
@@ -180,12 +188,13 @@ def _is_incidental(
     headings = [*page.root.findall("head/title"), *(headings if len(headings) == 1 else ())]
 
     def is_headed(found: Iterable[Location]) -> bool:
-        return any(one in headings for location in found for one in page.ancestry(location.element))
+        return any(outer in headings for location in found for outer in page.ancestry(location.element))
 
     # With an example outside it, a list has to be plainly one: any page has some parts that are alike by position.
-    is_counted = any(re.search(r"-of-type|-child|\+", "".join(one.selection.css)) for one in listing.fields.values())
+    selectors = ("".join(field.selection.css) for field in listing.fields.values())
+    is_counted = any(re.search(r"-of-type|-child|\+", css) for css in selectors)
     if len(listing.fields) < len(examples) and (is_counted or not listing.is_regular):
         return True
     if not listing.is_regular:
         return any(is_headed(locations[name]) for name in listing.fields)
-    return any(is_headed(outside(one.name)) for one in examples) and all(map(outside, listing.fields))
+    return any(is_headed(outside(example.name)) for example in examples) and all(map(outside, listing.fields))

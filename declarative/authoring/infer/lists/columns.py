@@ -21,6 +21,7 @@ from declarative.authoring.infer.lists.cells import (
     text_in,
 )
 from declarative.authoring.infer.lists.outline import HEADINGS
+from declarative.authoring.infer.lists.tables import column_field, fills_its_column, header_of, headers_of
 from declarative.authoring.infer.locations import Location
 from declarative.authoring.infer.naming import plain_name, unused
 from declarative.authoring.infer.prices import is_struck, prices_in
@@ -28,7 +29,7 @@ from declarative.authoring.infer.regexes import literal
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.similarity import is_header_row
 from declarative.authoring.infer.steps import telling_classes, words
-from declarative.authoring.infer.types import NUMBER, is_date, is_price, typed
+from declarative.authoring.infer.types import NUMBER, date_within, is_date, is_price, typed
 from declarative.definition.model import Field, Selection
 from declarative.extract.select.links import PICTURE_ATTRIBUTES
 from declarative.extract.select.text import names
@@ -48,18 +49,46 @@ _CUT = ("...", "…")
 def fields_of(items: Sequence[Region]) -> list[Field]:
     """`items` are a sample of the list's."""
     fields: dict[str, Field] = {}
-    for name, cells, kind in islice(_useful(items), 40 if items[0].root.tag == "tr" else _MOST_FIELDS):
+    useful = list(islice(_useful(items), 40 if items[0].root.tag == "tr" else _MOST_FIELDS))
+    headers = headers_of(items)
+    # Where a column's cells are built in several ways, no one part of them is its value.
+    unread = [header for header in headers if not any(_reads(header, name, cells, items) for name, cells, _ in useful)]
+    for name, cells, kind in useful:
+        if name not in (*_TYPES, "title") and header_of(cells) in unread:
+            continue
         field = Field(name=unused(name, fields), selection=Selection(), type=kind)
         # An item that is built in another way may have its title or price elsewhere.
         wanted: dict[Region, Any] = {} if kind or field.name == "title" else dict.fromkeys(items)
         if wanted and are_tags([cell.element for cell in cells.values()]):
             field = replace(field, join=", ")
-            wanted |= {item: ", ".join(filter(None, map(item.text, run_of(at.element)))) for item, at in cells.items()}
+            for item, cell in cells.items():
+                wanted[item] = ", ".join(filter(None, map(item.text, run_of(cell.element))))
         else:
             wanted |= {item: value_at(item, cell, field) for item, cell in cells.items()}
         if found := fitted(field, cells, wanted, is_new=True):
             fields[field.name] = found if found.join else typed(_as_time(found, cells), items)
-    return list(fields.values())
+    for header in unread:
+        field = column_field(header, items)
+        name = unused(field.name, fields)
+        fields[name] = replace(field, name=name)
+    return _with_a_date(list(fields.values()), items)
+
+
+def _reads(header: str, name: str, cells: Cells, rows: Sequence[Region]) -> bool:
+    return name != "url" and header_of(cells) == header and fills_its_column(cells, header, rows)
+
+
+def _with_a_date(fields: list[Field], items: Sequence[Region]) -> list[Field]:
+    """Add a field for a date that stands among other words, as in "Posted by Ada on 3 May 2025"."""
+    if any(field.type in ("date", "datetime") for field in fields):
+        return fields
+    names = [field.name for field in fields]
+    for place, field in enumerate(fields):
+        if field.name not in ("title", "description") and (date := date_within(field, items)):
+            if field.name == "date":
+                return [*fields[:place], date, replace(field, name=unused("text", names)), *fields[place + 1 :]]
+            return [*fields, replace(date, name=unused("date", names))]
+    return fields
 
 
 def todays_prices(items: Sequence[Region], column: Cells) -> Cells:
@@ -67,9 +96,9 @@ def todays_prices(items: Sequence[Region], column: Cells) -> Cells:
     cells = {}
     for item in items:
         prices = prices_in(item)
-        current = [one.location for one in prices if not (one.is_struck or one.is_undercut)]
+        current = [price.location for price in prices if not (price.is_struck or price.is_undercut)]
         own = column.get(item)
-        inside = [one for one in current if own and own.element in item.ancestry(one.element)]
+        inside = [location for location in current if own and own.element in item.ancestry(location.element)]
         if own and not prices:
             cells[item] = own
         elif current:
@@ -79,16 +108,18 @@ def todays_prices(items: Sequence[Region], column: Cells) -> Cells:
 
 def _useful(items: Sequence[Region]) -> Iterator[tuple[str, Cells, str | None]]:
     """The columns with their names, and any type that these imply. One that says nothing new is left out."""
-    columns = [_uncut(_without_label(one)) for one in columns_of(items) if len(one) >= len(items) * _LEAST_FILLED]
+    filled = [cells for cells in columns_of(items) if len(cells) >= len(items) * _LEAST_FILLED]
+    columns = [_uncut(_without_label(cells)) for cells in filled]
     # On one page, all may have the same price or the same day.
-    columns = [one for one in columns if _variety(one) or _is_mostly(is_price, one) or _are_dates(one)]
-    columns = [one for one in columns if _is_mostly(_WORD.search, one)]
+    columns = [cells for cells in columns if _variety(cells) or _is_mostly(is_price, cells) or _are_dates(cells)]
+    columns = [cells for cells in columns if _is_mostly(_WORD.search, cells)]
     roles = dict(_roles(items, columns))
     yield from ((name, cells, _TYPES.get(name)) for name, cells in roles.items())
     shown = [cells for name, cells in roles.items() if name not in ("url", "image", "description")]
     for cells in columns:
         if cells is not roles.get("description") and not any(_repeats(cells, other) for other in shown):
-            shown += [cells] if len(_texts(cells)[0]) < 100 else []
+            if len(_texts(cells)[0]) < 100:
+                shown.append(cells)
             yield column_name(cells), cells, None
 
 
@@ -97,65 +128,73 @@ def column_name(cells: Cells) -> str:
 
 
 def _roles(items: Sequence[Region], columns: Sequence[Cells]) -> Iterator[tuple[str, Cells]]:
-    prices = [one for one in columns if _is_mostly(is_price, one)]
+    prices = [cells for cells in columns if _is_mostly(is_price, cells)]
     dates = list(filter(_are_dates, columns))
-    worded = [one for one in columns if one not in (*prices, *dates) and not _is_mostly(NUMBER.fullmatch, one)]
-    title = max(worded, key=lambda one: _title_score(one, len(items)), default={})
+    worded = [cells for cells in columns if cells not in (*prices, *dates) and not _is_mostly(NUMBER.fullmatch, cells)]
+    title = max(worded, key=lambda cells: _title_score(cells, len(items)), default={})
     # In a table of plain text, the header says more than `title` would.
     if title and (_is_inside(title, "a", *HEADINGS) or not _label(title)):
         # An item that is built in another way has its title in its heading.
         yield "title", title | firsts([item for item in items if item not in title], *HEADINGS)
     if links := link_of(items, title):
         yield "url", links
-    if pictures := [one for one in map(_pictures, elements_of(items, "img")) if _variety(one) > 0.5]:
-        yield "image", max(pictures, key=lambda one: len(set(_texts(one))))
-    prices = [one for one in prices if not _is_struck(one)]
+    if pictures := [cells for cells in map(_pictures, elements_of(items, "img")) if _variety(cells) > 0.5]:
+        yield "image", max(pictures, key=lambda cells: len(set(_texts(cells))))
+    prices = [cells for cells in prices if not _is_struck(cells)]
     for name, found in (("price", prices), ("date", dates)):
         if len(found) == 1 or (found and not all(map(_label, found))):
-            cells = max(found, key=lambda one: round(len(one) / len(items), 1))
-            yield name, todays_prices(items, cells) if name == "price" else cells
-    prose = [one for one in worded if _length(one) > 40 and _variety(one) > 0.5 and not _repeats(one, title)]
-    if prose := [one for one in prose if not _label(one) and fmean(len(at.element) for at in one.values()) < 3]:
-        yield "description", max(prose, key=lambda one: _length(one) * len(one))
+            fullest = max(found, key=lambda cells: round(len(cells) / len(items), 1))
+            yield name, todays_prices(items, fullest) if name == "price" else fullest
+    if prose := [cells for cells in worded if _is_prose(cells) and not _repeats(cells, title)]:
+        yield "description", max(prose, key=lambda cells: _length(cells) * len(cells))
+
+
+def _is_prose(cells: Cells) -> bool:
+    if _length(cells) <= 40 or _variety(cells) <= 0.5 or _label(cells):
+        return False
+    return fmean(len(cell.element) for cell in cells.values()) < 3
 
 
 def _title_score(cells: Cells, count: int) -> float:
     item, cell = next(iter(cells.items()))
-    near = [one for one in islice(item.ancestry(cell.element), 3) if one is not item.root]
-    named = words(" ".join(f"{one.get('class', '')} {one.get('itemprop', '')}" for one in near) + f" {_label(cells)}")
+    near = [outer for outer in islice(item.ancestry(cell.element), 3) if outer is not item.root]
+    markup = " ".join(f"{outer.get('class', '')} {outer.get('itemprop', '')}" for outer in near)
+    named = words(f"{markup} {_label(cells)}")
     score = 4 * len(cells) / count + 3 * _variety(cells) + min(_length(cells), 30) / 15 - (_length(cells) > 120) * 2
     score += 2.0 * _is_inside(cells, *HEADINGS) + 1.0 * _is_inside(cells, "a") + 1.5 * bool(named & _TITLES)
-    return score - 1.5 * fmean(place_of(*one) for one in cells.items())
+    return score - 1.5 * _place(cells)
 
 
 def link_of(items: Sequence[Region], title: Cells) -> Cells:
     """The items' own links: the title's, or else the first that differs in each."""
-    own = {
-        item: Location(link)
-        for item, cell in title.items()
-        if (link := next((one for one in item.ancestry(cell.element) if one.tag == "a"), None)) is not None
-    }
+    own = {}
+    for item, cell in title.items():
+        link = next((outer for outer in item.ancestry(cell.element) if outer.tag == "a"), None)
+        if link is not None:
+            own[item] = Location(link)
     options = [
         {item: cell for item, cell in cells.items() if item.page.links(Selection(), cell.element)}
         for cells in (own, *elements_of(items, "a"))
     ]
 
-    def score(cells: Cells) -> float:
-        distinct = len({cell.element.get("href") for cell in cells.values()}) / len(items)
-        return min(distinct, 0.8) - 0.1 * fmean(place_of(*one) for one in cells.items()) + 0.3 * (cells is options[0])
+    def addresses(cells: Cells) -> int:
+        return len({cell.element.get("href") for cell in cells.values()})
 
-    varied = (one for one in options if len({cell.element.get("href") for cell in one.values()}) > 1)
-    return max((one for one in varied if len(one) > len(items) / 2), key=score, default={})
+    def score(cells: Cells) -> float:
+        return min(addresses(cells) / len(items), 0.8) - 0.1 * _place(cells) + 0.3 * (cells is options[0])
+
+    usable = (cells for cells in options if addresses(cells) > 1 and len(cells) > len(items) / 2)
+    return max(usable, key=score, default={})
 
 
 def _pictures(cells: Cells) -> Cells:
     """Until a script swaps them, `src` is a placeholder and another attribute has the picture."""
     found = {}
     for item, cell in cells.items():
-        if name := next(
-            (one for one in PICTURE_ATTRIBUTES if not cell.element.get(one, "data:").startswith("data:")), None
-        ):
-            found[item] = replace(cell, reading=Selection(attr=name))
+        for name in PICTURE_ATTRIBUTES:
+            if not cell.element.get(name, "data:").startswith("data:"):
+                found[item] = replace(cell, reading=Selection(attr=name))
+                break
     return found
 
 
@@ -164,16 +203,17 @@ def _uncut(cells: Cells) -> Cells:
     whole = {}
     for item, cell in cells.items():
         start = text_in(item, cell).rstrip(".… ")
-        for one in islice(item.ancestry(cell.element), 2):
-            if one.get("title", "").startswith(start):
-                whole[item] = Location(one, reading=Selection(attr="title"))
+        for outer in islice(item.ancestry(cell.element), 2):
+            if outer.get("title", "").startswith(start):
+                whole[item] = Location(outer, reading=Selection(attr="title"))
     return whole if len(whole) == len(cells) and any(text.endswith(_CUT) for text in _texts(cells)) else cells
 
 
 def _without_label(cells: Cells) -> Cells:
     """`Replies: 12` is 12, if all the items say `Replies:`."""
     labels = {found and found[0] for found in map(OWN_LABEL.match, _texts(cells))}
-    if len(labels) > 1 or not (label := labels.pop()) or label in _texts(cells) or label.startswith("http"):
+    label = labels.pop()
+    if labels or not label or label in _texts(cells) or label.startswith("http"):
         return cells
     reading = Selection(regex=re.compile(rf"{literal(label)}\s*(.+)", re.DOTALL))
     return {item: replace(cell, reading=reading) for item, cell in cells.items()}
@@ -182,7 +222,7 @@ def _without_label(cells: Cells) -> Cells:
 def _as_time(field: Field, cells: Cells) -> Field:
     """A `time` element says exactly which day it means."""
     written = [cell.element.get("datetime", "") for cell in cells.values()]
-    option = replace(field, type="date" if all(len(one) == 10 for one in written) else "datetime")
+    option = replace(field, type="date" if all(len(moment) == 10 for moment in written) else "datetime")
     is_exact = not field.type and all(written) and all(value_at(*cell, option) for cell in cells.items())
     return option if is_exact else field
 
@@ -193,11 +233,12 @@ def _label(cells: Cells) -> str:
     for item, cell in islice(cells.items(), 8):
         header = header_over(item, cell.element)
         start = item.starts[cell.element] if cell.text is None else cell.text
+        before = item.texts[start - 1] if start else None
         if own := cell.reading.regex and OWN_LABEL.match(own_text(item, cell)):
             labels[own[1]] += 1
         elif header is not None and is_header_row(next(header.iterancestors())):
             labels[item.text(header)] += 1
-        elif start and len((before := item.texts[start - 1]).text) < 30 and label_cost(item, before) == 0:
+        elif before and len(before.text) < 30 and label_cost(item, before) == 0:
             labels[before.text] += 1
     return next((plain_name(label) for label, count in labels.items() if count > min(len(cells), 8) * 0.7), "")
 
@@ -205,25 +246,38 @@ def _label(cells: Cells) -> str:
 def _name_by_markup(cells: Cells) -> str:
     if _is_mostly(is_price, cells):
         return "old_price" if _is_struck(cells) else "price"
-    item, cell = next(iter(cells.items()))
-    vague = _VAGUE | words(item.root.get("class", ""))
-    near = ([one.get("class", "") for one in islice(it.ancestry(at.element), 3)] for it, at in cells.items())
+    first, first_cell = next(iter(cells.items()))
+    vague = _VAGUE | words(first.root.get("class", ""))
     # A class that only some have is a state, and no name.
-    shared = set.intersection(*(set(" ".join(found).split()) for found in near))
-    for one in (one for one in islice(item.ancestry(cell.element), 3) if one is not item.root):
-        for name in (one.get("itemprop", ""), one.get("rel", ""), *filter(shared.__contains__, telling_classes(one))):
+    shared = set.intersection(*(_classes_near(item, cell) for item, cell in cells.items()))
+    for outer in islice(first.ancestry(first_cell.element), 3):
+        if outer is first.root:
+            break
+        classes = [name for name in telling_classes(outer) if name in shared]
+        for name in (outer.get("itemprop", ""), outer.get("rel", ""), *classes):
             own = plain_name(name.rpartition("__")[2]).split("_")
             if kept := [word for word in own if len(word) > 2 and word not in vague]:
                 return "_".join(kept[-2:])
-    return "date" if _is_mostly(is_date, cells) else "number" if _is_mostly(NUMBER.fullmatch, cells) else "text"
+    if _is_mostly(is_date, cells):
+        return "date"
+    return "number" if _is_mostly(NUMBER.fullmatch, cells) else "text"
+
+
+def _classes_near(item: Region, cell: Location) -> set[str]:
+    return {name for outer in islice(item.ancestry(cell.element), 3) for name in outer.get("class", "").split()}
 
 
 def _repeats(cells: Cells, other: Cells) -> bool:
-    return fmean(item in other and text_in(item, at) in text_in(item, other[item]) for item, at in cells.items()) > 0.85
+    repeated = (item in other and text_in(item, cell) in text_in(item, other[item]) for item, cell in cells.items())
+    return fmean(repeated) > 0.85
 
 
 def _texts(cells: Cells) -> list[str]:
     return [text_in(*cell) for cell in cells.items()]
+
+
+def _place(cells: Cells) -> float:
+    return fmean(place_of(item, cell) for item, cell in cells.items())
 
 
 def _variety(cells: Cells) -> float:
@@ -241,11 +295,12 @@ def _is_mostly(test: Callable[[str], object], cells: Cells) -> bool:
 
 
 def _are_dates(cells: Cells) -> bool:
-    return _is_mostly(is_date, cells) or all(at.element.tag == "time" for at in cells.values())
+    return _is_mostly(is_date, cells) or all(cell.element.tag == "time" for cell in cells.values())
 
 
 def _is_inside(cells: Cells, *tags: str) -> bool:
-    return fmean(any(one.tag in tags for one in item.ancestry(at.element)) for item, at in cells.items()) > 0.5
+    inside = (any(outer.tag in tags for outer in item.ancestry(cell.element)) for item, cell in cells.items())
+    return fmean(inside) > 0.5
 
 
 def _is_struck(cells: Cells) -> bool:

@@ -24,10 +24,9 @@ _NEXT = re.compile(
     r"(?P<rest>(?: \w+){0,2})\W*",
     re.IGNORECASE,
 )
-# After "Next", any other word says that it leads to something else: a month, a story, a step.
+# After "Next", any other word may say that it leads to something else: a month, a story, a step.
 _OF_A_LIST = re.compile(
-    r"(?: (?:\d+|pages?|seite|p[áa]gina|sid[ae]|stron\w|str[áa]n\w+|страница|sayfa|페이지|entries|\w+s))*",
-    re.IGNORECASE,
+    r"(?: (?:\d+|pages?|seite|p[áa]gina|sid[ae]|stron\w|str[áa]n\w+|страница|sayfa|페이지))*", re.IGNORECASE
 )
 _MORE = re.compile(r"\W*(?:(?:load|show|view|see) )?(?:more|mehr)(?: \w+){0,2}\W*", re.IGNORECASE)
 _ARROWS = {"›": 2.0, ">": 2.0, "→": 2.0, "❯": 2.0, "▶": 2.0, "»": 1.5, ">>": 1.2}
@@ -35,28 +34,36 @@ _PAGING = re.compile(
     r"(?:pag(?:e|ina)\w{0,6}|seite|pg|\bp|offset|start|skip|from|index|list)[\W_]?\d+|[?&](?:after|before|cursor)=.",
     re.IGNORECASE,
 )
-_ARCHIVE = re.compile(r"archiv|/(?:19|20)\d\d\b|month|date", re.IGNORECASE)
+# A calendar leads on to new items of the same kind for ever, so following it would not show the mistake.
+_A_DAY_OR_MONTH = re.compile(r"[?&](?:month|date|day|week)=[^&]+|/(?:19|20)\d\d(?:[/-]\d\d?){0,2}(?=/?$)")
 _CURRENT = {"current", "active", "selected", "cur", "on", "now"}
-_PAGE_NUMBER = re.compile(r"\W*(?:page )?(\d{1,5})(?: ?[-–] ?(\d+))?\W*(?:\(?current\)?)?", re.IGNORECASE)
+PAGE_NUMBER = re.compile(r"\W*(?:page )?(\d{1,5})(?: ?[-–] ?(\d+))?\W*(?:\(?current\)?)?", re.IGNORECASE)
 _NO_GAP = ':not(:contains("...")):not(:contains("…"))'
 # The number after one that is no link, in a pager that marks the current page in no other way.
 _AFTER_PLAIN = ".//a[preceding::text()[normalize-space()][1][not(ancestor::a)] + 1 = .]"
+_SELECTIONS_PER_LINK = 4
 
 
 def next_link(page: Outline, items: Collection[Element], others: Sequence[Repeat] = ()) -> Selection | None:
-    """A selection that gives it and no other link. Those inside `items` are their own, and `others` may have pagers."""
-    links = [one for one in page.starts if one.tag in ("a", "link") and one.get("href")]
-    outside = [link for link in links if not any(one in items for one in page.ancestry(link))]
+    """Give the likeliest of `next_links`."""
+    return next(next_links(page, items, others), None)
+
+
+def next_links(page: Outline, items: Collection[Element], others: Sequence[Repeat] = ()) -> Iterator[Selection]:
+    """Give selections that each find one address, which may be the next page's. The likeliest come first.
+
+    Links inside `items` are their own, and `others` may have pagers.
+    """
+    outside = links_outside(page, items)
     following = _following_numbers(page, outside)
     signs = {link: sign for link in outside if (sign := _next_score(page, link, following))}
     here = urls.canonical(page.response.url)
     for link in sorted(signs, key=lambda link: -signs[link]):
         target = page.page.links(Selection(), link)
         if target and urls.canonical(target[0]) != here and not _is_anothers(page, link, items, others):
-            for selection, _ in next_candidates(page, link):
-                if set(page.page.links(selection)) == set(target):
-                    return selection
-    return None
+            selections = dict.fromkeys(selection for selection, _ in next_candidates(page, link))
+            exact = (selection for selection in selections if set(page.page.links(selection)) == set(target))
+            yield from islice(exact, _SELECTIONS_PER_LINK)
 
 
 def next_candidates(region: Region, link: Element) -> list[Candidate]:
@@ -64,64 +71,114 @@ def next_candidates(region: Region, link: Element) -> list[Candidate]:
     return sorted(_candidates(region, link), key=lambda candidate: candidate.cost)
 
 
+def links_outside(page: Outline, items: Collection[Element]) -> list[Element]:
+    """List the page's links that are in none of the items."""
+    links = [element for element in page.starts if element.tag in ("a", "link") and element.get("href")]
+    return [link for link in links if not any(outer in items for outer in page.ancestry(link))]
+
+
+def pager_words(page: Outline, items: Collection[Element]) -> str | None:
+    """Give the words of a link or button that offers more of the list, whether or not it has an address."""
+    for control in page.root.iter("a", "button", "input"):
+        around = list(page.ancestry(control))
+        is_off = any("disabled" in _names(outer) or outer.get("disabled") is not None for outer in around[:2])
+        is_off |= control.get("aria-disabled") == "true"
+        if is_off or any(outer in items or _names(outer) & {"carousel", "slider"} for outer in around):
+            continue
+        leads_here = urls.canonical(page.response.url) in map(urls.canonical, page.page.links(Selection(), control))
+        if leads_here and not control.get("href", "").startswith("#"):
+            continue
+        text = page.text(control)
+        for said in (text, *_descriptions(control).values()):
+            worded = _NEXT.fullmatch(said)
+            if (worded and _OF_A_LIST.fullmatch(worded["rest"])) or said.lower().startswith("load more"):
+                return said
+        if text.isdecimal() and _follows_the_current(page, control):
+            return text
+    return None
+
+
 def _next_score(page: Outline, link: Element, following: Collection[str]) -> float:
     """How strongly the link says that it leads on; 0 if it does not. `following` are the next number's addresses."""
-    text, address = page.text(link), link.get("href", "")
-    worded = [found for words in (text, *_descriptions(link).values()) if (found := _NEXT.fullmatch(words))]
-    if any(not _OF_A_LIST.fullmatch(found["rest"]) for found in worded):
+    text = page.text(link)
+    address = link.get("href", "")
+    worded = [found for said in (text, *_descriptions(link).values()) if (found := _NEXT.fullmatch(said))]
+    if not all(_is_of_a_list(found["rest"], address) for found in worded):
         return 0.0
-    is_numbered = address in following or bool(_PAGING.search(address)) or _counts_on(page, address)
-    is_named = any(_NEXT_NAMES & _names(one) for one in islice(page.ancestry(link), 2))
-    says = [
-        4.0 if "next" in link.get("rel", "").lower().split() and (is_numbered or len(text) < 20) else 0,
-        3.0 if worded and (is_numbered or not _ARCHIVE.search(address)) else 0,
-        # A class or an arrow may be any link's ornament.
-        2.5 if is_named and (is_numbered or (not any(map(str.isalpha, text)) and re.search(r"\d", address))) else 0,
-        _ARROWS.get(text, 0) if is_numbered else 0,
-        1.8 if address in following else 0,
-        1.0 if is_numbered and _MORE.fullmatch(text) else 0,
-    ]
-    if following and address not in following and says[0] + says[1] == 0:
+    is_following = address in following
+    is_numbered = is_following or bool(_PAGING.search(address)) or _counts_on(page, address)
+    signs = [0.0]
+    if "next" in link.get("rel", "").lower().split() and (is_numbered or len(text) < 20):
+        signs.append(4.0)
+    if worded and (is_numbered or not _is_another_date(page, address)):
+        signs.append(3.0)
+    if following and not is_following and not max(signs):
         return 0.0  # it skips some pages, or leads to the last
-    return max(says) and max(says) + 2.0 * is_numbered + 2.0 * (address in following) + 0.1 * (link.tag == "a")
+    # A class or an arrow may be any link's ornament.
+    is_named = any(_NEXT_NAMES & _names(outer) for outer in islice(page.ancestry(link), 2))
+    if is_named and (is_numbered or (not any(map(str.isalpha, text)) and re.search(r"\d", address))):
+        signs.append(2.5)
+    if is_numbered:
+        signs.append(_ARROWS.get(text, 1.0 if _MORE.fullmatch(text) else 0.0))
+    if is_following:
+        signs.append(1.8)
+    if not max(signs):
+        return 0.0
+    return max(signs) + 2.0 * is_numbered + 2.0 * is_following + 0.1 * (link.tag == "a")
+
+
+def _is_of_a_list(rest: str, address: str) -> bool:
+    """Tell whether the words after "Next" suit a pager. "Next results" does, if its address says where they begin."""
+    return bool(_OF_A_LIST.fullmatch(rest) or (rest.lower().endswith("s") and re.search(r"[\d?]", address)))
+
+
+def _is_another_date(page: Outline, address: str) -> bool:
+    return any(date[1:] not in page.response.url for date in _A_DAY_OR_MONTH.findall(address))
 
 
 def _counts_on(page: Outline, address: str) -> bool:
     """Whether it is this page's address, but for a number."""
-    here, there = (re.sub(r"[\W_\d]+", "", one or "") for one in (page.response.url, page.page.absolute(address)))
+    here = re.sub(r"[\W_\d]+", "", page.response.url)
+    there = re.sub(r"[\W_\d]+", "", page.page.absolute(address) or "")
     return here == there and bool(re.search(r"\d", address))
 
 
 def _following_numbers(page: Outline, links: Iterable[Element]) -> set[str]:
     """The addresses of the page numbers that come right after the current one."""
-    found = set()
-    for link in links:
-        own, address, start = _PAGE_NUMBER.fullmatch(page.text(link)), link.get("href", ""), page.starts[link]
-        if own and re.search(r"\d", address.partition("#")[0]):
-            near = [one for one in page.texts[max(start - 3, 0) : start] if re.search(r"\d", one.text)]
-            number = _PAGE_NUMBER.fullmatch(near[-1].text) if near else None
-            if number and int(number[2] or number[1]) + 1 == int(own[1]) and _is_current(page, near[-1].holder):
-                found.add(address)
-    return found
+    return {
+        link.get("href", "")
+        for link in links
+        if re.search(r"\d", link.get("href", "").partition("#")[0]) and _follows_the_current(page, link)
+    }
+
+
+def _follows_the_current(page: Outline, link: Element) -> bool:
+    own = PAGE_NUMBER.fullmatch(page.text(link))
+    if not own or link not in page.starts:
+        return False
+    start = page.starts[link]
+    near = [text for text in page.texts[max(start - 3, 0) : start] if re.search(r"\d", text.text)]
+    number = PAGE_NUMBER.fullmatch(near[-1].text) if near else None
+    return bool(number and int(number[2] or number[1]) + 1 == int(own[1]) and _is_current(page, near[-1].holder))
 
 
 def _is_current(page: Outline, holder: Element) -> bool:
-    around = [one for one in islice(page.ancestry(holder), 3) if len(page.span(one)) < 3]
-    is_current = any(one.get("aria-current") or _CURRENT & _names(one) for one in around)
-    return is_current or not any(one.get("href", "#").strip("#") for one in around)
+    around = [outer for outer in islice(page.ancestry(holder), 3) if len(page.span(outer)) < 3]
+    is_current = any(outer.get("aria-current") or _CURRENT & _names(outer) for outer in around)
+    return is_current or not any(outer.get("href", "#").strip("#") for outer in around)
 
 
 def _is_anothers(page: Outline, link: Element, items: Collection[Element], others: Sequence[Repeat]) -> bool:
     """Whether it is nearer to another list than to this one."""
-    own = {outer for one in items for outer in one.iterancestors()}
-    rivals = [one for one in others if not own.intersection(one.items) and not set(items).intersection(one.items)]
+    own = {outer for item in items for outer in item.iterancestors()}
+    rivals = [other for other in others if own.isdisjoint(other.items) and set(items).isdisjoint(other.items)]
     if link.tag == "link":
         return bool(others) and others[0] in rivals
-    apart = set(takewhile(lambda one: one not in own, page.ancestry(link)))
+    apart = set(takewhile(lambda outer: outer not in own, page.ancestry(link)))
     return any(
-        one.has_links and one.length > 12 * len(one.items) and page.starts[one.items[-1]] < page.starts[link]
-        for one in rivals
-        if apart.intersection(one.typical.iterancestors()) and not apart.intersection(one.items)
+        rival.has_links and rival.length > 12 * len(rival.items) and page.starts[rival.items[-1]] < page.starts[link]
+        for rival in rivals
+        if apart.intersection(rival.typical.iterancestors()) and not apart.intersection(rival.items)
     )
 
 
@@ -132,43 +189,53 @@ def _names(element: Element) -> frozenset[str]:
 def _descriptions(link: Element) -> dict[str, str]:
     """What a link without words says of itself, by a selector for the link."""
     found = {f"a[{name}={css_string(text)}]": text for name in ("aria-label", "title") if (text := link.get(name))}
-    return found | {f"a:has(img[alt={css_string(text)}])": text for one in link.iter("img") if (text := one.get("alt"))}
+    for picture in link.iter("img"):
+        if text := picture.get("alt"):
+            found[f"a:has(img[alt={css_string(text)}])"] = text
+    return found
+
+
+def _css(selector: str, cost: float) -> Candidate:
+    return Candidate(Selection(css=(selector,)), cost)
 
 
 def _after_current(region: Region, link: Element) -> Iterator[Candidate]:
     """For a page's number that comes after the current one."""
-    for one, inside in ((link, ""), (link.getparent(), " a")):
-        earlier = () if one is None else one.itersiblings("*", preceding=True)
-        if one is None or (before := next(filter(region.span, earlier), None)) is None:
+    for entry, inside in ((link, ""), (link.getparent(), " a")):
+        if entry is None:
+            continue
+        before = next(filter(region.span, entry.itersiblings("*", preceding=True)), None)
+        if before is None:
             continue
         currents = [f"{tag_of(before)}{trait}" for trait in traits(before) if _CURRENT & words(trait)]
-        currents += ["[aria-current]"] if before.get("aria-current") else []
-        currents += [f"{tag_of(before)}:has([aria-current])"] if before.find(".//*[@aria-current]") is not None else []
-        pagers = [path.css for path in named_paths(region, next(one.iterancestors()))[:6]]
+        if before.get("aria-current"):
+            currents.append("[aria-current]")
+        if before.find(".//*[@aria-current]") is not None:
+            currents.append(f"{tag_of(before)}:has([aria-current])")
+        pagers = [path.css for path in named_paths(region, next(entry.iterancestors()))[:6]]
         for place, (scope, current) in enumerate(product(["", *(f"{css} > " for css in pagers)], currents)):
-            yield Candidate(Selection(css=(f"{scope}{current} + {tag_of(one)}{inside}",)), 2.5 + place / 100)
+            yield _css(f"{scope}{current} + {tag_of(entry)}{inside}", 2.5 + place / 100)
         for css in pagers[:3]:
             if region.text(link).isdecimal():
                 yield Candidate(Selection(source=Selection(css=(css,)), xpath=(_AFTER_PLAIN,)), 3.2)
             unlinked = f"{tag_of(before)}{':not(:has(a))' if inside else ''}{_NO_GAP}"
             if before.tag != "a":
-                yield Candidate(Selection(css=(f"{css} > {unlinked} + {tag_of(one)}{inside}",)), 3.4)
+                yield _css(f"{css} > {unlinked} + {tag_of(entry)}{inside}", 3.4)
 
 
 def _candidates(region: Region, link: Element) -> Iterator[Candidate]:
-    def css(selector: str, cost: float) -> Candidate:
-        return Candidate(Selection(css=(selector,)), cost)
-
     if "next" in link.get("rel", "").split():
-        yield css(f'{link.tag!s}[rel{"" if link.get("rel") == "next" else "~"}="next"]', 0.5)
+        yield _css(f'{link.tag!s}[rel{"" if link.get("rel") == "next" else "~"}="next"]', 0.5)
     for path in named_paths(region, link):
+        # Other links have the same parameter, such as one to export the page.
         if (_NEXT_NAMES | {"more"}) & words(path.css):
-            yield css(path.css, path.cost)
+            yield _css(path.css, path.cost + (2.0 if "[href" in path.css else 0.0))
     for selector, description in _descriptions(link).items():
         if description.isprintable() and not re.search(r"\d", description):
-            yield css(selector, 2.0)
+            # A title may name the list, and is then on the way back too.
+            yield _css(selector, 2.0 if _NEXT.fullmatch(description) or not region.text(link) else 3.6)
     text = region.text(link)
-    if _PAGE_NUMBER.fullmatch(text):
+    if PAGE_NUMBER.fullmatch(text):
         yield from _after_current(region, link)
     elif text:
         if quoted := xpath_string(text):
@@ -176,4 +243,4 @@ def _candidates(region: Region, link: Element) -> Iterator[Candidate]:
             yield Candidate(Selection(xpath=(f"//a[normalize-space()={quoted}]",)), cost)
         if word := re.search(r"[^\W\d]{2,}", text):
             for path in named_paths(region, link)[:10]:
-                yield css(f'{path.css}:contains("{word[0]}")', 2.4 + path.cost / 10)
+                yield _css(f'{path.css}:contains("{word[0]}")', 2.4 + path.cost / 10)
