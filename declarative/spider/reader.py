@@ -219,8 +219,15 @@ def _tally(tally: Tally, reading: Reading, found: Found, from_hook: int) -> None
     if page_type.empty and visit.page.finds(page_type.empty):
         tally.is_rightly_empty = True
         reading.notes[:] = [note for note in reading.notes if note.kind != "unmatched"]
+    elif not tally.gave and _asks_for_a_password(visit.response):
+        reason = "the page has a login form and gave nothing, so the site may need a login"
+        visit.note("notice", reason, hint="login, which init --login USER writes", id="only-a-login-form")
     tally.describe(visit, found)
     tally.note_on(visit.response)
+
+
+def _asks_for_a_password(response: Response) -> bool:
+    return response.kind == "html" and response.html.find(".//input[@type='password']") is not None
 
 
 def _plain_values(record: Record) -> dict[str, Any]:

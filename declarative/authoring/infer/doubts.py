@@ -8,24 +8,32 @@ from declarative.authoring.infer.steps import telling_classes
 from declarative.definition.model import PageType, Selection
 from declarative.extract import describe
 from declarative.runs.findings import Finding
+from rubberneck.model import Secrets
 
 _POSITION = re.compile(r":(?:nth|first|last)-|[])]\[\d+\]|(?<![^ '])\w+ \+ ")
 _FEW = 0.5
 
 
-def doubts(page_type: PageType, pages: Sequence[Outline]) -> Iterator[Finding]:
+class Doubt(Finding):
+    """A finding about a new definition, and not about a run."""
+
+    def masked(self, secrets: Secrets) -> "Doubt":
+        return Doubt(self.id, **super().masked(secrets).facts)
+
+
+def doubts(page_type: PageType, pages: Sequence[Outline]) -> Iterator[Doubt]:
     yield from _seldom_filled(page_type, pages)
     each = page_type.each
     if each and _POSITION.search(describe(each.selection)):
-        yield Finding("each-by-position")
+        yield Doubt("each-by-position")
     for field in (*page_type.page_fields, *page_type.fields):
         if _POSITION.search(describe(field.selection)):
-            yield Finding("field-by-position", field=field.name)
+            yield Doubt("field-by-position", field=field.name)
     if each and pages[0].is_markup and each.selection.json is None:
         yield from _left_out(pages[0], each.selection)
 
 
-def _seldom_filled(page_type: PageType, pages: Sequence[Outline]) -> Iterator[Finding]:
+def _seldom_filled(page_type: PageType, pages: Sequence[Outline]) -> Iterator[Doubt]:
     each = page_type.each
     items = [item for page in pages for item in page.items(each)] if each else pages
     rows = [{field.name for field in page_type.fields if item.read(field) not in (None, [])} for item in items]
@@ -33,10 +41,10 @@ def _seldom_filled(page_type: PageType, pages: Sequence[Outline]) -> Iterator[Fi
     for field in page_type.fields:
         filled = sum(field.name in row for row in rows)
         if filled < len(rows) * _FEW:
-            yield Finding("field-seldom-filled", field=field.name, filled=filled, items=len(rows))
+            yield Doubt("field-seldom-filled", field=field.name, filled=filled, items=len(rows))
 
 
-def _left_out(page: Outline, selection: Selection) -> Iterator[Finding]:
+def _left_out(page: Outline, selection: Selection) -> Iterator[Doubt]:
     """Elements that are named like the items, or stand among them with some of their data."""
     matched = page.select(selection)
     items = set(matched)
@@ -53,4 +61,4 @@ def _left_out(page: Outline, selection: Selection) -> Iterator[Finding]:
         and len(data & page.parts(element).keys()) * 2 > len(data)
     ]
     if left:
-        yield Finding("each-leaves-out", count=len(left), example=page.text(left[0])[:50])
+        yield Doubt("each-leaves-out", count=len(left), example=page.text(left[0])[:50])

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from declarative.authoring.infer.details import with_details
-from declarative.authoring.infer.doubts import doubts
+from declarative.authoring.infer.doubts import Doubt, doubts
 from declarative.authoring.infer.examples.example import Example
 from declarative.authoring.infer.lists.outline import Outline
 from declarative.authoring.init import kinds, markdown
@@ -23,7 +23,6 @@ from declarative.definition.diagnostics import shown
 from declarative.definition.model import Field, PageType
 from declarative.definition.template import as_text
 from declarative.extract import Extractor
-from declarative.runs.findings import Finding
 from rubberneck.downloader import first_hop
 
 
@@ -39,7 +38,7 @@ class Draft:
     text: str
     page_type: PageType
     items: list[dict[str, Any]]
-    doubts: list[Finding]
+    doubts: list[Doubt]
     lists: list[str]
     has_address: bool
     variables: Mapping[str, str]
@@ -95,7 +94,7 @@ def _with_details(job: Job, proposal: Proposal) -> Proposal:
     page = proposal.pages[0]
     if more := with_details(proposal.page_types[0], page, partial(job.source.open_link, page)):
         return replace(proposal, page_types=more)
-    job.source.doubts.append(Finding("no-detail"))
+    job.source.doubts.append(Doubt("no-detail"))
     return proposal
 
 

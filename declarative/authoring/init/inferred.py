@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from declarative.authoring.infer.doubts import Doubt
 from declarative.authoring.infer.examples.page_types import NotFound, from_examples
 from declarative.authoring.infer.lists.outline import Outline
 from declarative.authoring.infer.suggest import Survey, first_item, list_type, thing_type
@@ -12,7 +13,6 @@ from declarative.authoring.init.missing import explain
 from declarative.authoring.init.whole_list import whole_list
 from declarative.definition.diagnostics import shown
 from declarative.definition.model import PageType
-from declarative.runs.findings import Finding
 from declarative.runs.wording.numbers import counted
 from rubberneck.errors import RubberneckError, UsageError
 
@@ -43,7 +43,7 @@ def by_survey(job: Job, found: Survey) -> Proposal:
         )
         raise job.failure(f"{cause}; name a value that you want, as in -e 'title=A Light in the Attic'")
     if found.is_bare and not (number or found.is_list):
-        job.source.doubts.append(Finding("no-clear-list"))
+        job.source.doubts.append(Doubt("no-clear-list"))
     lists = [
         f"{counted(len(listed.items), 'item')}, such as {shown(first_item(job.pages[0], listed))}"
         for listed in found.lists

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from declarative.authoring.infer.doubts import Doubt
 from declarative.authoring.init.fetching import literal
 from declarative.authoring.init.job import Job, Proposal
 from declarative.authoring.init.wording import doubt_text
@@ -14,14 +15,13 @@ from declarative.definition.template import Template
 from declarative.definition.yaml.selections import keys_of, shortest
 from declarative.definition.yaml.writing import inline
 from declarative.extract.select.text import collapse
-from declarative.runs.findings import Finding
 from rubberneck.logger import printable
 from rubberneck.system import shell_word
 
 _WIDTH = 100
 
 
-def definition_text(job: Job, proposal: Proposal, examples: Mapping[str, str], doubts: Sequence[Finding]) -> str:
+def definition_text(job: Job, proposal: Proposal, examples: Mapping[str, str], doubts: Sequence[Doubt]) -> str:
     """`examples` has a value for each field, to show beside it."""
     name = printable(shell_word(job.path.name))
     lines = [f"# Check it with: rubberneck-yaml try {name}", f"# Run it with:   rubberneck-yaml run {name}"]

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from declarative.authoring.infer.doubts import Doubt
 from declarative.authoring.infer.lists.later_pages import are_of_a_kind, contents, widened
 from declarative.authoring.infer.lists.next_link import next_link
 from declarative.authoring.infer.lists.outline import Outline
 from declarative.authoring.init.fetching import format_of, outline
 from declarative.client.client import Client, FetchError
 from declarative.definition.model import Each, LinkRule, Next, PageType
-from declarative.runs.findings import Finding
 from rubberneck.model import Request, Response
 from rubberneck.web import urls
 
@@ -30,7 +30,7 @@ class Trail:
     pages: Sequence[Outline]
     is_whole: bool = False
     overruns: bool = False
-    fault: Finding | None = None
+    fault: Doubt | None = None
 
     @property
     def is_long(self) -> bool:
@@ -60,13 +60,13 @@ class NextCheck:
             if isinstance(page, FetchError):
                 if len(pages) > 1 and page.response and page.response.status in (404, 410):
                     return Trail(rule, pages, is_whole=True)
-                fault = Finding("next-fails", page=len(pages) + 1, url=request.url, error=str(page))
+                fault = Doubt("next-fails", page=len(pages) + 1, url=request.url, error=str(page))
                 return Trail(rule, pages, fault=fault)
             if fault_id := self._fault_of(page, pages, rule):
                 if self._is_past_the_end(page, pages, rule):
                     overruns = not rule.param and bool(contents(page, self._each))
                     return Trail(rule, pages, is_whole=True, overruns=overruns)
-                return Trail(rule, pages, fault=Finding(fault_id, page=len(pages) + 1, url=request.url))
+                return Trail(rule, pages, fault=Doubt(fault_id, page=len(pages) + 1, url=request.url))
             pages.append(page)
         if self._request_after(pages, rule) is None:
             return self._ended(rule, pages)
@@ -97,13 +97,13 @@ class NextCheck:
     def _ended(self, rule: Next, pages: Sequence[Outline]) -> Trail:
         """Judge a rule that finds no way on from the last of these pages."""
         if len(pages) == 1:
-            return Trail(rule, pages, fault=Finding("next-finds-nothing", page=1))
+            return Trail(rule, pages, fault=Doubt("next-finds-nothing", page=1))
         onward = self._plain_rule(pages)
         request = self._request_after(pages, onward) if onward else None
         if onward and request:
             page = self._fetch(request)
             if isinstance(page, Outline) and not self._fault_of(page, pages, onward):
-                return Trail(rule, pages, fault=Finding("next-ends-early", page=len(pages)))
+                return Trail(rule, pages, fault=Doubt("next-ends-early", page=len(pages)))
         return Trail(rule, pages, is_whole=True)
 
     def _fault_of(self, page: Outline, earlier: Sequence[Outline], rule: Next) -> str | None:
@@ -173,6 +173,6 @@ class NextCheck:
         return self._answers[key]
 
 
-def check_next(client: Client, response: Response, page_type: PageType, rule: Next) -> Finding | None:
+def check_next(client: Client, response: Response, page_type: PageType, rule: Next) -> Doubt | None:
     """Say why a rule does not lead from a response of this client to new items of its kind, or None if it does."""
     return NextCheck(client, outline(response), page_type).follow(rule).fault

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 
+from declarative.authoring.infer.doubts import Doubt
 from declarative.authoring.infer.lists.outline import Outline
 from declarative.authoring.infer.login_form import is_login_page
 from declarative.authoring.init.fetching import Access, first_page, outline
@@ -13,7 +14,6 @@ from declarative.authoring.init.settings import KeptSettings, kept_settings
 from declarative.client.client import Client, FetchError, explained, is_url
 from declarative.definition import read_settings
 from declarative.definition.model import PageType
-from declarative.runs.findings import Finding
 from rubberneck.errors import RequestError, RubberneckError, UsageError
 from rubberneck.model import Response, Secrets
 
@@ -32,7 +32,7 @@ class Source(ExitStack):
         self.settings: KeptSettings = kept_settings(overrides)
         self.secrets = Secrets([*self.settings.secrets, account.password if account else None])
         self.login: FormLogin | None = None
-        self.doubts: list[Finding] = []
+        self.doubts: list[Doubt] = []
         self.access = Access(tuple(dict.fromkeys(given)), overrides)
         self._account = account
         self._locale = overrides.get("locale")
@@ -61,7 +61,7 @@ class Source(ExitStack):
         except LoginNeeded:
             raise
         except RubberneckError as error:
-            self.doubts.append(Finding("browser-unavailable", error=str(error).rstrip(".")))
+            self.doubts.append(Doubt("browser-unavailable", error=str(error).rstrip(".")))
             return []
 
     def open_link(self, page: Outline, url: str) -> Outline | None:
@@ -71,9 +71,9 @@ class Source(ExitStack):
             answer = self._client_of(page).follow(page.response, url)
             found = outline(answer, self._locale) if isinstance(answer, Response) else None
             if isinstance(answer, RequestError):
-                self.doubts.append(Finding("link-unopened", error=explained(url, answer)))
+                self.doubts.append(Doubt("link-unopened", error=explained(url, answer)))
             elif found and is_login_page(found):
-                self.doubts.append(Finding("link-needs-login", url=url))
+                self.doubts.append(Doubt("link-needs-login", url=url))
                 found = None
             self._opened[key] = found
         return self._opened[key]

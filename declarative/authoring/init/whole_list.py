@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from declarative.authoring.infer.doubts import Doubt
 from declarative.authoring.infer.lists.later_pages import contents
 from declarative.authoring.infer.lists.next_link import pager_words
 from declarative.authoring.infer.lists.next_rules import guessed_rules, next_rules
@@ -12,7 +13,6 @@ from declarative.authoring.init.job import Job, Proposal
 from declarative.authoring.init.paging import Trail
 from declarative.definition.model import Each, Next, PageType
 from declarative.definition.template import as_text
-from declarative.runs.findings import Finding
 from rubberneck.web import urls
 
 # Proposes the page types again, for more pages. None if the first page's are to stay.
@@ -64,12 +64,12 @@ def _rules_of_any(pages: Sequence[Outline], each: Each) -> Iterator[Next]:
         yield from next_rules(page, each)
 
 
-def _doubts_unchecked(page: Outline, rule: Next | None) -> Iterator[Finding]:
+def _doubts_unchecked(page: Outline, rule: Next | None) -> Iterator[Doubt]:
     if rule and rule.param and urls.query_value(page.response.url, rule.param) is None:
-        yield Finding("parameter-guessed", parameter=rule.param)
+        yield Doubt("parameter-guessed", parameter=rule.param)
 
 
-def _doubts_of_one_page(page: Outline, each: Each, trail: Trail | None) -> Iterator[Finding]:
+def _doubts_of_one_page(page: Outline, each: Each, trail: Trail | None) -> Iterator[Doubt]:
     """Say why there may be more of a list that gets no `next`."""
     items = page.select(each.selection)
     if stated_total(page, each) == len(items):
@@ -77,16 +77,16 @@ def _doubts_of_one_page(page: Outline, each: Each, trail: Trail | None) -> Itera
     if trail and trail.fault:
         yield trail.fault
     elif page.is_markup and (words := pager_words(page, set() if each.selection.json else set(items))):
-        yield Finding("pager-not-followed", words=words)
+        yield Doubt("pager-not-followed", words=words)
     else:
         yield from _fewer_than_stated([page], each)
 
 
-def _fewer_than_stated(pages: Sequence[Outline], each: Each) -> Iterator[Finding]:
+def _fewer_than_stated(pages: Sequence[Outline], each: Each) -> Iterator[Doubt]:
     seen = sum(len(page.select(each.selection)) for page in pages)
     stated = stated_total(pages[0], each)
     if stated and stated > seen:
-        yield Finding("fewer-than-stated", stated=stated, seen=seen)
+        yield Doubt("fewer-than-stated", stated=stated, seen=seen)
 
 
 def _unique(listing: PageType, trail: Trail) -> tuple[str, ...]:

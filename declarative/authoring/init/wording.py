@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from declarative.runs.findings import Finding
+from declarative.authoring.infer.doubts import Doubt
 from declarative.runs.wording.numbers import counted
 
 _BY_POSITION = "is found by its position, so a small change to the page can make it wrong"
@@ -39,6 +39,6 @@ _SENTENCES: dict[str, Callable[..., str]] = {
 DOUBT_IDS = tuple(_SENTENCES)
 
 
-def doubt_text(doubt: Finding) -> str:
+def doubt_text(doubt: Doubt) -> str:
     facts: dict[str, Any] = dict(doubt.facts)
     return _SENTENCES[doubt.id](**facts)
