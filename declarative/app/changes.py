@@ -13,6 +13,7 @@ from declarative.runs.storage.folder import remove_store
 from declarative.spider.session import fresh_run_values
 from declarative.watch import outputs, store
 from declarative.watch.addresses import addresses_of, message
+from declarative.watch.secrets import KeptSecrets
 from rubberneck.errors import UsageError
 from rubberneck.export import Written
 
@@ -31,10 +32,16 @@ class History:
 
     folder: Path
     vars: Mapping[str, str]
+    definition: Definition | None
 
     def changes(self, since: float | None, *, newest_first: bool) -> Iterator[store.Change]:
         with store.reading(self.folder) as kept:
-            yield from kept.changes_since(kept.series_ids(self.vars), _earliest(since), newest_first=newest_first)
+            yield from self._read(kept, since, newest_first=newest_first)
+
+    def _read(self, kept: store.WatchStore, since: float | None, *, newest_first: bool) -> Iterator[store.Change]:
+        """Masked, since no run may have done that yet."""
+        changes = kept.changes_since(kept.series_ids(self.vars), _earliest(since), newest_first=newest_first)
+        return map(KeptSecrets(self.definition).masked, changes) if self.definition else changes
 
     def write(
         self, definition: Definition, paths: Sequence[str], since: float | None, reads: Sequence[Path]
@@ -44,7 +51,7 @@ class History:
         for path in paths:
             outputs.prepare(path, definition)
         with store.reading(self.folder) as kept:
-            changes = partial(kept.changes_since, kept.series_ids(self.vars), _earliest(since), newest_first=False)
+            changes = partial(self._read, kept, since, newest_first=False)
             return [outputs.write(path, definition, changes) for path in paths]
 
     def forget(self) -> None:

@@ -217,6 +217,10 @@ class Site:
             return self._plan_of(started_at, plan).limited(options.limit)
 
         with alarm(self.name, self.definition, options, self.secrets):
+            if self.definition and self.definition.watch and self.definition.environment:
+                from declarative.watch.secrets import KeptSecrets
+
+                KeptSecrets(self.definition).remove_from(self.folder)
             return execute(plan.limited(options.limit), replan, spider, options)
 
     def start(self, *, mode: Mode = "auto", limit: int | None = None, accept: bool = False) -> RunProcess:
@@ -304,7 +308,7 @@ class Site:
         from declarative.app.changes import History
 
         values = self.definition.vars if self.definition else {}
-        return History(self.folder, {name: digest(values[name]) for name in self._vars})
+        return History(self.folder, {name: digest(values[name]) for name in self._vars}, self.definition)
 
 
 def compile_site(

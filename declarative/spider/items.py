@@ -114,6 +114,7 @@ class ItemMaker:
                 identity[name] = [identity[name], url]
             if not is_hidden(name):
                 parts.append(self._file(visit, url, tuple(place)))
+        identity = self._mask.for_identity(identity, visit.response.url)
         masked = self._mask.apply(data, visit.response.url, visit.response.request.referer)
         kept = {name: value for name, value in masked.items() if not is_hidden(str(name)) or name in shown}
         return Item(kept, type=page_type.item_type, identity=identity or None, parts=parts)

@@ -14,6 +14,8 @@ from rubberneck.model import MASK, Secrets
 
 # A shorter value that the definition puts into no address would be found in one only by chance.
 _UNMISTAKABLE = 8
+# In an identity. No field has this name.
+_WHICH_SECRETS = ""
 _HOST = re.compile(r"\s*\w+://(?:[^/?#]*@)?([^/?#]*)")
 _SEPARATOR = re.compile(r"[/?&=;#]")
 
@@ -45,9 +47,17 @@ class AddressMask:
             for field in walk(definition.pages, Field)
         ]
         self._from_the_address = self._made_from({"page.url"})
-        self._written = self.places(_written_addresses(definition))
+        self._written = self._places_in(_written_addresses(definition))
 
-    def places(self, addresses: Iterable[str | None]) -> set[Place]:
+    @property
+    def has_secrets(self) -> bool:
+        return bool(self._values)
+
+    def add_addresses(self, addresses: Iterable[str]) -> None:
+        """Take these as written out too."""
+        self._written |= self._places_in(addresses)
+
+    def _places_in(self, addresses: Iterable[str | None]) -> set[Place]:
         """Where these addresses have secrets."""
         if not self._values:
             return set()
@@ -55,7 +65,7 @@ class AddressMask:
 
     def everywhere(self, addresses: Iterable[str | None]) -> set[Place]:
         """Where these addresses have secrets, or those that the definition writes out."""
-        return self._written | self.places(addresses)
+        return self._written | self._places_in(addresses)
 
     def apply(self, item: Mapping[str, Any], url: str, referer: str | None) -> Mapping[str, Any]:
         """The item as it may be shown. Its page is at `url`."""
@@ -66,6 +76,16 @@ class AddressMask:
         links = {name for name, value in item.items() if masked[name] != value}
         for name in (self._from_the_address | self._made_from(links)) & item.keys():
             masked[name] = _secrets(self._values, _host(url)).mask_all(masked[name])
+        return masked
+
+    def for_identity(self, identity: dict[str, Any], url: str) -> dict[str, Any]:
+        """An item's identity, masked, since `watch` may show it as a key. Items of different secrets stay apart."""
+        if not self._values:
+            return identity
+        masked: dict[str, Any] = masked_at(self.everywhere([url]), identity)
+        if masked != identity:
+            text = str(identity)
+            masked[_WHICH_SECRETS] = [number for number, value in enumerate(self._values) if _only(value).places(text)]
         return masked
 
     def for_file_name(self, link: str, url: str) -> str:
@@ -130,6 +150,11 @@ def _places(values: tuple[str, ...], address: str) -> list[Place]:
         if lead := address[ends[-2] : start]:
             places.append(Place(lead, secrets))
     return places
+
+
+@lru_cache(maxsize=256)
+def _only(value: str) -> Secrets:
+    return Secrets([value])
 
 
 def _host(address: str) -> str:
