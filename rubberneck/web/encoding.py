@@ -19,6 +19,12 @@ _PYTHON_NAMES = {
 }
 _NOT_CHARSETS = {"idna", "punycode", "raw-unicode-escape", "unicode-escape", "undefined", "charmap"}
 _XML_DECLARATION = re.compile(rb"""\s*+<\?xml\s[^>]{0,200}?encoding\s*+=\s*+["'](?!(?i:utf-16))([\w.:-]++)""")
+# Signs as Western text has them: alone, before an amount, or as quotation marks. Elsewhere these bytes are letters.
+_WESTERN_SIGNS = re.compile(
+    rb"(?<![A-Za-z\x80-\xff])(?:[\xa0-\xbf]{1,3}+(?![A-Za-z\x80-\xff])|\xab(?=[A-Za-z]))"
+    rb"|(?<![\x80-\xff])\xa3(?=\d)|(?<=\d)\xb5|\xa0[\xa3\xa5\xbb](?![A-Za-z\x80-\xff])"
+    rb"|(?<=[b-df-hj-np-rtv-x])\xbb(?![A-Za-z\x80-\xff])"
+)
 _JSON = re.compile(rb"\s*+[{[]")
 
 
@@ -65,8 +71,22 @@ def _sniff(body: bytes, name: str | None, content_type: str) -> str:
     if not (name or is_page) and body.isascii():
         return "utf-8"  # the text is the same either way, but only a page sends its queries in windows-1252
     # Only a BOM overrules a name.
-    document = turbohtml.parse(body[:3] if name else body, encoding=name, detect_encoding=True, positions=False)
+    document = turbohtml.parse(
+        body[:3] if name else _evidence(body), encoding=name, detect_encoding=True, positions=False
+    )
     return str(document.encoding).lower()
+
+
+def _evidence(body: bytes) -> bytes:
+    """The body without the bytes that mislead a guess: a rare fault in UTF-8, or a `£` that passes for `Ł`."""
+    text = body.decode("utf-8", "ignore")
+    sound = text.encode()
+    if len(sound) == len(body) or body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return body
+    faults = len(body.decode("utf-8", "replace")) - len(text)
+    letters = len(text) - len(text.encode("ascii", "ignore"))
+    # In other encodings, a few bytes are sound UTF-8 by chance.
+    return sound if letters > 3 * (faults - 1) else _WESTERN_SIGNS.sub(b" ", body)
 
 
 @lru_cache(maxsize=256)

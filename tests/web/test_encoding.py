@@ -35,6 +35,14 @@ UNDECLARED = [
     ("cp1252", "Größe und Gewicht"),
     ("cp1252", "It’s a “quote” – in a café"),
     ("cp1250", "Zażółć gęślą jaźń, dostawa bezpłatna"),
+    ("cp1252", "Only\xa0£24.99, or GB£20 and ¥300"),
+    ("cp1252", "« Previous | Home » Shop | Next»"),
+    ("cp1252", "Café £3.50 »"),
+    ("cp1250", "Łódź"),
+    ("cp1250", "Cena 25 zł » dalej ©"),
+    ("cp1250", "Příliš žluťoučký kůň"),
+    ("iso8859-2", "Síť a chuť"),
+    ("iso8859-2", "Są nowe książki"),
     ("cp1251", "Синий чайник и две чашки. Доставка бесплатно."),
     ("koi8-r", "Синий чайник и две чашки. Доставка бесплатно."),
     ("cp1253", "Μπλε τσαγιέρα με δύο φλιτζάνια και δωρεάν αποστολή"),
@@ -62,6 +70,12 @@ def test_declarations(case):
 def test_guesses(codec, text, repeats):
     page = "<style>p{margin:0}</style>" * 50 + f"<p>{text}</p>" * repeats
     assert encoding.decode(page.encode(codec), HTML).text == page
+
+
+@pytest.mark.parametrize("text", ["café", "It’s", "Чайник и чашки"])
+@pytest.mark.parametrize("fault", [b"\xc3", b"\xa3", b"\xe2\x80"])
+def test_one_fault_does_not_garble_undeclared_utf_8(text, fault):
+    assert encoding.decode(b"<p>%s %s." % (text.encode(), fault), HTML).text == f"<p>{text} \ufffd."
 
 
 def test_an_undeclared_ascii_page_is_windows_1252_but_data_is_not():

@@ -3,10 +3,11 @@
 import re
 
 from declarative.definition.checks.references import Scope
+from declarative.definition.dates import DateChange
 from declarative.definition.diagnostics import quoted, shown
 from declarative.definition.model import RequestKeys, Templated
 from declarative.definition.model.declaration import walk
-from declarative.definition.template import Template
+from declarative.definition.template import Template, placeholders
 from declarative.definition.yaml.located import Located
 from rubberneck.registry import suggest
 from rubberneck.web import urls
@@ -72,7 +73,9 @@ def check_absolute(node: Located, url: Template | None, scope: Scope) -> None:
         return
     if url.names and url.text.startswith(tuple(f"${{{name}}}" for name in url.names)):
         return
-    sample = url.render_url(dict.fromkeys(url.names, "x"))
+    # Only a date can be shifted or formatted.
+    dates = {change.name for change in map(DateChange.of, placeholders(url.text)) if change}
+    sample = url.render_url({name: "2000-01-01" if name in dates else "x" for name in url.names})
     if sample is None:
         node.warn("null-var", f"{shown(url.text)} uses a var that has no value", "give it one, or run with --var")
         return

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 
 from declarative.extract.select.text import BLOCKS, UNSEEN, collapse, name_key, names, text_of
+from declarative.extract.select.visibility import is_in_template
+from rubberneck.web.tree import controls
 from rubberneck.web.tree.elements import Element, group, leading_text, tail_text
 
 _CELLS = names("th td dt")
@@ -13,6 +15,7 @@ _NO_LABELS = UNSEEN | names("title option textarea")
 # Where `Weight <b>2 kg</b>` needs no colon. In a heading or a cell, what follows the word belongs to the label.
 _LINES = names("li p div span")
 _ASIDES = names("sup sub small")
+_NO_BOXES = names("hidden password checkbox radio submit button reset image file")
 _COLONS = (":", "：")
 _NEXT_LABEL = re.compile(r"[^:：]++[:：](?!\S)")
 _LEADING_COLON = re.compile(r"\A\s*+[:：]")
@@ -33,6 +36,8 @@ class Label:
         after_word: list[Element] = []
         seen = set()
         for holder, text, before in self._mentions(scope):
+            if is_in_template(holder, scope):
+                continue
             if name_key(text) in self._key and (label := self._label_at(holder, scope)) is not None:
                 if label in seen:
                     continue
@@ -49,7 +54,9 @@ class Label:
                     in_text += _run(holder, rest[0], siblings)
                 elif holder.tag in _LINES:
                     after_word += [member for member in _run(holder, "", siblings) if member.tag not in _ASIDES]
-        return in_cells or beside + in_text or after_word
+        found = in_cells or beside + in_text or after_word
+        values = [value for place in found for value in _boxes_or_itself(place)]
+        return [value for value in values if next(value.iterancestors("noscript"), None) is None] or values
 
     def _mentions(self, scope: Element) -> Iterator[tuple[Element, str, Element | None]]:
         """Each text that has the label's first word, with its parent and the element before it."""
@@ -86,6 +93,17 @@ class Label:
             if count > 20 + len(self._key):
                 return None
         return name_key(text_of(element))
+
+
+def _boxes_or_itself(place: Element) -> list[Element]:
+    """The boxes that show the value of a place which begins with one. A unit or a hint may follow them."""
+    boxes = [box for box in place.iterdescendants("input") if controls.kind(box) not in _NO_BOXES and text_of(box)]
+    if not boxes:
+        return [place]
+    if not text_of(place):
+        return boxes
+    is_first = place[0] is boxes[0] and not leading_text(place).strip()
+    return [boxes[0], place] if is_first else [place]
 
 
 def _up_to(element: Element, scope: Element) -> Iterator[Element]:

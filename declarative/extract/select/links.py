@@ -9,6 +9,7 @@ from typing import Any
 from declarative.extract.document import Document
 from declarative.extract.select.nodes import Link, MachineText, link_in
 from declarative.extract.select.text import UNSEEN, text_of
+from declarative.extract.select.visibility import is_in_template
 from declarative.extract.values.errors import BadValue
 from rubberneck.web import urls
 from rubberneck.web.tree.elements import Element, is_xml
@@ -75,9 +76,11 @@ def address_of(element: Element) -> str:
     attributes = ("href", "src", "url") if is_xml(element) else ("href", "src")
     lazy = embedded = ""
     for inner in element.iter("*"):
-        if inner is element or inner.tag not in UNSEEN:
+        if inner is element or (inner.tag not in UNSEEN and not is_in_template(inner, element)):
             for name in attributes:
                 link = inner.get(name, "").strip()
+                if name == "src" and not lazy and inner.tag == "img" and (real := _lazy_address(inner)):
+                    return real
                 if name == "src" and link.startswith(_PLACEHOLDERS):
                     lazy = lazy or picture_address(inner)
                     embedded = embedded or link
@@ -115,6 +118,13 @@ def picture_address(picture: Element) -> str:
         if link and not link.startswith(_PLACEHOLDERS):
             return link_in(picture, link)
     return ""
+
+
+def _lazy_address(picture: Element) -> str:
+    """The address that a script will put in place of a stand-in such as `loading.gif`, if there is one."""
+    source = picture.get("src", "").strip()
+    address = picture_address(picture) if source and not source.startswith(_PLACEHOLDERS) else ""
+    return "" if address == source else address
 
 
 def _first_picture(element: Element) -> str:
@@ -178,5 +188,5 @@ def _links(document: Document, match: Any) -> Iterator[str]:
         yield from _links(document, match.get("src"))
     else:
         for anchor in match.iter("a", "area"):
-            if (href := anchor.get("href")) is not None:
+            if (href := anchor.get("href")) is not None and not is_in_template(anchor, match):
                 yield href

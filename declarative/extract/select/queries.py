@@ -3,12 +3,14 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from declarative.extract.select.nodes import MachineText
 from declarative.extract.select.text import collapse
 from rubberneck.errors import RequestError
 from rubberneck.web.tree import selectors
+from rubberneck.web.tree.css import Reach
 from rubberneck.web.tree.elements import GROUP, Element
 
 # Takes an element, and a function that gives the root of the page.
@@ -18,11 +20,19 @@ _READS_ATTRIBUTE = re.compile(r"(?:@|attribute::)\s*+[\w*:.-]++[\s)]*+(?:\[[^\[\
 _READS_SCRIPT = re.compile(r"(?<![\w'\"-])script(?![\w'\"-])")
 
 
-def finder(selector: str, *, css: bool, xml: bool, verbatim: bool = False) -> Finder:
-    """Compile a selector. Texts that it finds have their white space collapsed, unless `verbatim`."""
-    compile_query = selectors.compile_css if css else selectors.compile_xpath
+@lru_cache(maxsize=4096)
+def finder(
+    selector: str, *, css: bool, xml: bool, verbatim: bool = False, reach: Reach = "both", passed_over: str = ""
+) -> Finder:
+    """Compile a selector. Texts that it finds have their white space collapsed, unless `verbatim`.
+
+    It does not look inside elements that pass the XPath test `passed_over`.
+    """
     try:
-        query = compile_query(selector, xml=xml)
+        xpath = selectors.translate(selector, xml=xml, reach=reach) if css else selector
+        if css and not xpath:
+            return lambda element, page: ()
+        query = selectors.compile_xpath(xpath, xml=xml, passed_over=passed_over)
     except selectors.BadSelector as error:
         raise RequestError(
             f"'{selector}' can't be used on {'XML' if xml else 'HTML'}", str(error), id="unusable-selector"
@@ -34,7 +44,7 @@ def finder(selector: str, *, css: bool, xml: bool, verbatim: bool = False) -> Fi
         tidy = str.strip
 
     # A group is a copy that stands alone, but an absolute path means the page there too.
-    rooted = query if css or xml else selectors.compile_xpath(selector, rooted=True)
+    rooted = query if css or xml else selectors.compile_xpath(selector, rooted=True, passed_over=passed_over)
     is_absolute = rooted.xpath != query.xpath
 
     def find(element: Element, page: Callable[[], Element]) -> Iterator[Any]:

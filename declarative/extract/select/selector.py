@@ -1,6 +1,5 @@
 """From a node to its matches, by a chain of steps with one for each key of the selection."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
@@ -11,7 +10,7 @@ from typing import Any, TypeAlias
 from declarative.definition.model import Calc, Field, Selection
 from declarative.definition.template import as_text, plain, render
 from declarative.extract.document import Document
-from declarative.extract.select import jsontext, queries, structured, tables
+from declarative.extract.select import jsontext, structured, tables
 from declarative.extract.select.arithmetic import calculate
 from declarative.extract.select.article import article_part
 from declarative.extract.select.describe import describe
@@ -28,19 +27,19 @@ from declarative.extract.select.nodes import (
     link_in,
     spread,
 )
+from declarative.extract.select.search import Search
 from declarative.extract.select.tables import Row
 from declarative.extract.select.text import BLOCKS, source_of
 from declarative.extract.select.visibility import is_hidden
 from declarative.extract.values.errors import BadValue
 from rubberneck.web import regexes
-from rubberneck.web.tree.elements import Element, is_comment, is_xml, placed_before, without
+from rubberneck.web.tree.elements import Element, is_comment, is_xml, without
 
 Values: TypeAlias = Mapping[str, Any]
 # Gives the matches that come of one match of the step before.
 Step: TypeAlias = Callable[[Document, Any, Values], Iterable[Any]]
 # Compiles a field that stands inside a selection.
 StepOf: TypeAlias = Callable[[Field], Step]
-_LOOKS_AROUND = re.compile(r"\b(?:preceding|ancestor|parent)[\w-]*+\s*+::|\.\.")
 
 
 class Selector:
@@ -51,8 +50,10 @@ class Selector:
         last = _last_steps(selection, every)
         verbatim = selection.json is not None
         alternatives = [[step] for field in selection.first for step in _alternative(field, step_of, every)]
-        finds = [[_query(css, css=True, verbatim=verbatim)] for css in selection.css]
-        finds += [[_query(xpath, css=False, verbatim=verbatim)] for xpath in selection.xpath]
+        from_item = not (first or alternatives)
+        searches = [Search(css, css=True, verbatim=verbatim) for css in selection.css]
+        searches += [Search(xpath, css=False, verbatim=verbatim) for xpath in selection.xpath]
+        finds = [[step] for search in searches for step in search.steps(from_item=from_item)]
         # Each alternative is tried with each query. Where there is none of either, that step is left out.
         fallbacks = product(alternatives or [[]], finds or [[]])
         self._options = [_chain([*first, *alternative, *query, *last]) for alternative, query in fallbacks]
@@ -264,27 +265,6 @@ def _lines(document: Document, node: Any, values: Values) -> Iterable[Any]:
         yield from lines_of(value if isinstance(value, Element) else as_text(value))
 
 
-def _query(selector: str, *, css: bool, verbatim: bool = False) -> Step:
-    finders: dict[bool, queries.Finder] = {}
-    looks_around = not css and _LOOKS_AROUND.search(selector)
-
-    def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
-        element = document.tree() if node is WHOLE else document.element(node)
-        if element is None:
-            return ()
-        xml = is_xml(element)
-        if xml not in finders:
-            finders[xml] = queries.finder(selector, css=css, xml=xml, verbatim=verbatim)
-        if looks_around:
-            root = [element, *element.iterancestors()][-1]
-            if root in document.heads:
-                with placed_before(document.heads[root], root):
-                    return list(finders[xml](element, document.tree))
-        return finders[xml](element, document.tree)
-
-    return step
-
-
 def _visible(document: Document, node: Any, values: Values) -> Iterable[Any]:
     element = document.own(node)
     if not isinstance(element, Element):
@@ -295,7 +275,7 @@ def _visible(document: Document, node: Any, values: Values) -> Iterable[Any]:
 
 
 def _remove(css: str) -> Step:
-    unwanted = _query(css, css=True)
+    unwanted = Search(css, css=True).everywhere
 
     def step(document: Document, node: Any, values: Values) -> Iterable[Any]:
         element = document.element(node)

@@ -13,6 +13,7 @@ from rubberneck.web.tree.elements import Element
 
 # Only with its semicolon: `&copy=1` in a URL is no entity.
 _ENTITY = re.compile(r"&#?\w{1,32};")
+_ESCAPED_START = re.compile(r"""[^"'&]*+&(?:quot|#0*34|#x0*22);""", re.IGNORECASE)
 _OPEN_GRAPH = ("og:", "article:", "book:", "music:", "product:", "profile:", "video:")
 _PRICE_NAME = "(?:low|high|min|max)?price(?::amount)?"
 _DOUBTFUL = r"[0-9]{1,3}\.[0-9]{3}"
@@ -102,7 +103,9 @@ def _json_ld(scope: Element) -> tuple[list[dict[str, Any]], list[str]]:
     for script in scope.iter("script"):
         if _is_json_ld(script) and (source := (script.text or "").strip()):
             try:
-                tops += _tops(_decoded(jsontext.parse_blocks(source)))
+                tops += _tops(
+                    _decoded(jsontext.parse_blocks(_unescaped(source) if _ESCAPED_START.match(source) else source))
+                )
             except jsontext.BadJson:
                 broken.append(source)
     references = _References(tops)
@@ -117,9 +120,13 @@ def _distinct(linked: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
     return list(first.values())
 
 
+def _unescaped(text: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
+
+
 def _decoded(value: Any, depth: int = 0) -> Any:
     if isinstance(value, str):
-        return _ENTITY.sub(lambda entity: html.unescape(entity[0]), value) if "&" in value else value
+        return _unescaped(value)
     if depth > _MAX_DEPTH:
         raise jsontext.BadJson("it is nested too deeply")
     if isinstance(value, list):

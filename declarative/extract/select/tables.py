@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import NamedTuple
 
 from declarative.extract.select.text import name_key, text_of
@@ -13,6 +14,7 @@ from rubberneck.web.tree.elements import Element
 
 MAX_CELLS = 5_000_000
 _MAX_COLSPAN = 1000  # as in browsers
+_SORT_MARKS = "▲▼△▽▴▾↑↓↕⇅ "
 _SPAN = re.compile(r"\s*+\+?([0-9]{1,9})")
 
 
@@ -105,8 +107,22 @@ def table_rows(table: Element, header_row: int | None = None, *, needs_header: b
         start, end = _marked_header(lines) or (0, int(needs_header))
     levels = [_texts(cells) for _, cells in lines[start:end]]
     header = Header(levels, max((len(cells) for _, cells in lines), default=0))
-    # Long tables repeat their header.
-    return [Row(header, cells, row) for row, cells in lines[end:] if not (_is_heading(row) and _texts(cells) in levels)]
+    keys = [list(map(_header_key, level)) for level in levels]
+    return [Row(header, line.cells, line.row) for line in lines[end:] if not _repeats_header(line, keys)]
+
+
+def _repeats_header(line: _Line, levels: list[list[str]]) -> bool:
+    """Whether the line says what a row of the header does, as in a long table's middle or foot."""
+    for level in levels:
+        keys = (_header_key("" if cell is None else text_of(cell)) for cell in line.cells)
+        if all(key == wanted for key, wanted in zip_longest(keys, level, fillvalue="")):
+            # One word alone may be a value that happens to be its column's name.
+            return _is_heading(line.row) or len(set(level) - {""}) > 1
+    return False
+
+
+def _header_key(text: str) -> str:
+    return name_key(text.strip(_SORT_MARKS))
 
 
 def tables_in(element: Element) -> Iterator[Element]:
@@ -117,7 +133,8 @@ def tables_in(element: Element) -> Iterator[Element]:
         if element.tag == "table":
             yield element
         else:
-            walk.extend(element.iterchildren("*", reversed=True))
+            children = element.iterchildren("*", reversed=True)
+            walk.extend(child for child in children if child.tag != "template" or child.get("shadowrootmode"))
 
 
 def _texts(cells: Sequence[Element | str | None]) -> list[str]:

@@ -104,6 +104,8 @@ def _pieces(root: Element, flag: Callable[[Element], str] | None = None, gap: st
             if stands_apart:
                 pieces.append(gap)
                 waiting.append(gap)
-            is_choice = node.tag == "select" and not in_xml
-            waiting += reversed(chosen_options(node) if is_choice else content(node))
+            if node.tag == "select" and not in_xml:
+                waiting.append(text_of(node))
+            else:
+                waiting += reversed(content(node))
     return pieces

@@ -2,7 +2,7 @@
 
 import re
 
-from rubberneck.web.tree.elements import Element
+from rubberneck.web.tree.elements import Element, is_xml
 
 _HIDING = re.compile(r"(?:^|;)\s*+(?:display\s*+:\s*+none|visibility\s*+:\s*+hidden)\b", re.IGNORECASE)
 _STRIKING = re.compile(r"(?:^|;)\s*+text-decoration(?:-line)?\s*+:[^;]*line-through", re.IGNORECASE)
@@ -10,6 +10,14 @@ _STRIKING = re.compile(r"(?:^|;)\s*+text-decoration(?:-line)?\s*+:[^;]*line-thro
 
 def is_struck(element: Element) -> bool:
     return element.tag in ("del", "s", "strike") or _STRIKING.search(element.get("style") or "") is not None
+
+
+def is_in_template(element: Element, scope: Element) -> bool:
+    """Whether a template inside the scope holds the element, so that a browser does not have it on the page."""
+    return not is_xml(element) and any(
+        template.get("shadowrootmode") is None and template is not scope and scope in template.iterancestors()
+        for template in element.iterancestors("template")
+    )
 
 
 def is_hidden(element: Element) -> bool:

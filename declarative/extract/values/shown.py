@@ -75,7 +75,7 @@ def readings(text: str) -> list[str]:
 def _views(element: Element) -> Iterator[Element]:
     """The element without what is hidden or struck out, then with more and more of that, and at last whole."""
     inside = [inner for inner in element.iterdescendants("*") if inner.tag not in UNSEEN]
-    hidden = list(filter(is_hidden, inside))
+    hidden = [inner for inner in inside if is_hidden(inner) or inner.tag == "noscript"]
     struck = list(filter(is_struck, inside))
     if hidden and struck:
         yield without(element, hidden + struck, BLOCKS)

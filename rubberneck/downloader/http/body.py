@@ -104,7 +104,9 @@ class FileBody(Body):
 
     def __init__(self, headers: Headers, path: str, deadline: Deadline) -> None:
         super().__init__(headers, MAX_FILE_BYTES)
-        self.saved = filenames.with_extension(path, headers.get("content-type", ""))
+        self.saved = filenames.with_extension(
+            path, headers.get("content-type", ""), headers.get("content-disposition", "")
+        )
         # Some servers label a gzip archive as a coding, and others compress it again. What has come is held here
         # until its first decoded bytes tell which.
         self._held: bytes | None = None

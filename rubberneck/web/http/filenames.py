@@ -6,6 +6,7 @@ A name that says less than its URL carries a digest of the URL.
 import mimetypes
 import re
 import unicodedata
+from email.message import Message
 from hashlib import blake2b
 from pathlib import PurePath, PurePosixPath
 from urllib.parse import unquote
@@ -56,6 +57,7 @@ _EXTENSION = re.compile(r"\.(?![0-9]+\Z)((?:tar\.)?[a-z0-9]{1,5}|(?:geo|nd)json|
 _PROGRAMS = frozenset(("ashx", "asp", "aspx", "axd", "cfm", "cgi", "do", "jsf", "jsp", "php"))
 _FAMILIAR = frozenset((*_EXTENSIONS.values(), "avif", "bmp", "gif", "htm", "jpeg", "png", "tif", "tiff", "webp", "xml"))
 _RESERVED = re.compile(r"(?:con|prn|aux|nul|(?:com|lpt)[0-9¹²³])(?=\.|\Z)", re.IGNORECASE)
+_DIGEST = re.compile(r"-[0-9a-f]{16}(?=(?:\.tar)?(?:\.[a-z0-9]+)?\Z)")
 _PLAIN = re.compile(r"[a-z0-9_./-]*")
 
 
@@ -86,10 +88,23 @@ def mirror_path(url: str, content_type: str = "") -> PurePosixPath:
     return PurePosixPath(host, *folders, f"{stem}.{extension}")
 
 
-def with_extension(path: str, content_type: str) -> str:
-    """The path, with the type's extension if it has none."""
-    extension = _extension(media.essence(content_type))
+def with_extension(path: str, content_type: str, disposition: str = "") -> str:
+    """The path, with an extension if it has none: that of the name in `Content-Disposition`, else the type's.
+
+    In a `file_name`, the server's name also overrules an extension that came from the URL.
+    """
+    named = _named_extension(disposition)
+    if named and (digest := _DIGEST.search(path)):
+        return f"{path[: digest.end()]}.{named}"
+    extension = named or _extension(media.essence(content_type))
     return f"{path}.{extension}" if extension and not PurePath(path).suffix else path
+
+
+def _named_extension(disposition: str) -> str:
+    header = Message()
+    header["Content-Disposition"] = f"attachment; {disposition}"  # some servers give only the name
+    written = _EXTENSION.search(header.get_filename("").strip())
+    return written[1].lower() if written and written[1].lower() not in _PROGRAMS else ""
 
 
 def _extension(kind: str) -> str:

@@ -1,10 +1,10 @@
 """CSS to XPath, by parsel's translator, with the few selectors that browsers take and it does not."""
 
 import re
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 import cssselect
-from cssselect.parser import Element, Function, Pseudo
+from cssselect.parser import Attrib, CombinedSelector, Element, Function, Pseudo, Selector
 from cssselect.xpath import XPathExpr
 from parsel.csstranslator import GenericTranslator, HTMLTranslator
 
@@ -19,13 +19,38 @@ _OWN_TYPE = "rubberneck-own-type"
 _ONLY_FIRSTS = "/rubberneck-only-firsts"
 _COUNT_OF_OWN_TYPE = re.compile(rf"count\((preceding|following)-sibling::{_OWN_TYPE}\)")
 
+# The attributes whose values HTML's standard has selectors match in any letter case.
+_OF_ANY_CASE = (
+    "accept accept-charset align alink axis bgcolor charset checked clear codetype color compact declare defer dir "
+    "direction disabled enctype face frame hreflang http-equiv lang language link media method multiple nohref "
+    "noresize noshade nowrap readonly rel rev rules scope scrolling selected shape target text type valign valuetype "
+    "vlink"
+)
 
-def to_xpath(css: str, *, xml: bool) -> str:
+# Whether a selector's match may be the element that it starts from or one inside, only one inside, or only itself.
+Reach: TypeAlias = Literal["both", "inside", "itself"]
+
+
+def to_xpath(css: str, *, xml: bool, reach: Reach = "both") -> str:
+    """The XPath, which is empty if nothing within this reach can match."""
     if xml:
         css = _PREFIX.sub(_as_namespace, css)
     translator = _XML if xml else _HTML
-    xpath = translator.css_to_xpath(_as_cssselect_reads(css))
-    return _COUNT_OF_OWN_TYPE.sub(r"\1-of-type()", xpath)
+    paths = [
+        translator.selector_to_xpath(selector, axis, translate_pseudo_elements=True)
+        for selector in cssselect.parse(_as_cssselect_reads(css))
+        if (axis := _first_axis(selector, reach))
+    ]
+    return _COUNT_OF_OWN_TYPE.sub(r"\1-of-type()", " | ".join(paths))
+
+
+def _first_axis(selector: Selector, reach: Reach) -> str:
+    tree = selector.parsed_tree
+    # `a b` never ends at the start. `:scope` and a bare `::text` are meant to.
+    is_bare = isinstance(tree, Element) and tree.element is None and selector.pseudo_element is not None
+    if reach == "both" or isinstance(tree, CombinedSelector) or is_bare or ":scope" in tree.canonical():
+        return "" if reach == "itself" else "descendant-or-self::"
+    return "descendant::" if reach == "inside" else "self::"
 
 
 def _as_namespace(match: re.Match[str]) -> str:
@@ -100,7 +125,10 @@ class _QuickToTheNext(cssselect.GenericTranslator):
 
 
 class _HtmlTranslator(_OfAnyType, _QuickToTheNext, HTMLTranslator):
-    pass
+    def xpath_attrib(self, selector: Attrib) -> XPathExpr:
+        if selector.flag is None and selector.attrib.lower() in _OF_ANY_CASE.split():
+            selector.flag = "i"
+        return super().xpath_attrib(selector)
 
 
 class _XmlTranslator(_OfAnyType, _QuickToTheNext, GenericTranslator):

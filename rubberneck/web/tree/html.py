@@ -18,6 +18,7 @@ from rubberneck.web.tree.elements import FRAGMENT, Element
 # A page that waits longer than this is meant to be read.
 _PROMPT_SECONDS = 10
 _UNSETTLED = ("noscript", "template", "svg", "math")
+_HIDDEN_LINK = "/cdn-cgi/l/email-protection"
 _MENTIONS_REFRESH = re.compile(rb"""-(?i:equiv\s*+=[\s"']*+refresh)""")
 _DOCUMENT = re.compile(r"\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!doctype|html|head|body)[\s>]", re.IGNORECASE)
 _SELF_CLOSED = re.compile(
@@ -47,6 +48,7 @@ def parse(text: str, *, xhtml: bool = False) -> Page:
         root = deep.parse(text)
     if root.find("body", axis=turbohtml.Axis.CHILDREN) is None:
         root.append(turbohtml.Element("body"))
+    _reveal_addresses(root, text)
     # The document's index knows at once that there is nothing to settle, as on most pages.
     is_settled = root is document.root and not any(map(document.select_one, _UNSETTLED))
     return Page(cast(Element, ElementView(root)) if is_settled else _settled(root, scripting=True), base)
@@ -79,12 +81,37 @@ def parse_fragment(text: str) -> Element:
     if deep.is_cut(root):
         return parse(text).root
     root.tag = FRAGMENT
+    _reveal_addresses(root, text)
     return _settled(root, scripting=False)
 
 
 def _snippet(text: str) -> turbohtml.Element:
     # A template is the one context where rows and cells survive as well as everything else.
     return turbohtml.parse_fragment(text, "template", positions=False)
+
+
+def _reveal_addresses(root: turbohtml.Element, text: str) -> None:
+    """Do what Cloudflare's script does to the e-mail addresses that it has hidden."""
+    if "data-cfemail" not in text and _HIDDEN_LINK not in text:
+        return
+    for node in root.select(f'[data-cfemail], a[href*="{_HIDDEN_LINK}"]'):
+        element = ElementView(node)
+        shown = _unscrambled(element.get("data-cfemail") or "")
+        if shown:
+            node.clear()
+            node.append(turbohtml.Text(shown))
+        _, is_hidden, fragment = (element.get("href") or "").partition(_HIDDEN_LINK)
+        if is_hidden and (address := _unscrambled(fragment.removeprefix("#")) or shown):
+            element.set("href", f"mailto:{address}")
+
+
+def _unscrambled(digits: str) -> str:
+    """The first byte is the key of the rest. Damaged digits give nothing."""
+    try:
+        key, *scrambled = bytes.fromhex(digits)
+        return bytes(byte ^ key for byte in scrambled).decode()
+    except ValueError:
+        return ""
 
 
 def _settled(root: turbohtml.Element, *, scripting: bool) -> Element:

@@ -109,12 +109,12 @@ def is_xpath(bare: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def translate(selector: str, *, xml: bool = False) -> str:
-    """The XPath for CSS, with `::text` and `::attr(name)`. It can match the element that it starts from."""
+def translate(selector: str, *, xml: bool = False, reach: css.Reach = "both") -> str:
+    """The XPath for CSS, with `::text` and `::attr(name)`. It is empty if nothing within this reach can match."""
     if not selector.strip():
         raise BadSelector("the selector is empty")
     try:
-        return css.to_xpath(selector, xml=xml)
+        return css.to_xpath(selector, xml=xml, reach=reach)
     except cssselect.SelectorError as error:
         raise BadSelector(css.readable(str(error))) from error
     except RecursionError:
@@ -126,16 +126,17 @@ def compile_css(selector: str, *, xml: bool = False) -> Query:
 
 
 @lru_cache(maxsize=4096)
-def compile_xpath(xpath: str, *, xml: bool = False, rooted: bool = False) -> Query:
+def compile_xpath(xpath: str, *, xml: bool = False, rooted: bool = False, passed_over: str = "") -> Query:
     """A query for XPath 1.0, with EXSLT's `re:` and `set:` functions and `has-class`.
 
     If `rooted`, absolute paths start from the tree of the variable `page`, wherever the query is called.
+    No step finds what is inside an element that passes the XPath test `passed_over`.
     """
     if not xpath.strip():
         raise BadSelector("the selector is empty")
     try:
         etree.XPath(xpath)
-        fitted = xpaths.fit(xpath, xml=xml, root="$page/.." if rooted else "")
+        fitted = xpaths.fit(xpath, xml=xml, root="$page/.." if rooted else "", passed_over=passed_over)
         query = _XmlQuery(fitted, xpaths.fit(xpath, xml=True, by_prefix=True)) if xml else _HtmlQuery(fitted)
     except etree.XPathSyntaxError as error:
         place = error.error_log[-1].column if len(error.error_log) else 0

@@ -12,6 +12,13 @@ from lxml.etree import _Element
 _DECLARATION = re.compile(r"\A[\s\ufeff]*+(?:<\?xml\s[^>]*+>)?")
 _INTERNAL_ENTITY = re.compile(r"""<!ENTITY\s++([\w.-]++)\s++["']""")
 _REFERENCE = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|&(?:(#?[\w.-]++);)?", re.DOTALL)
+# A `<` that starts no tag, or a title that has one but closes no element, as in `Vec<T>`.
+_LESS_THAN = re.compile(
+    r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)"
+    r"|(?<=<title>)(?P<title>(?:(?!</|/>|<[!?]|<title>).){1,1000})(?=</title>)"
+    r"|(?P<bare><)(?=[^\w/!?]|\d|\w[^<>\"']*+<)",
+    re.DOTALL,
+)
 _NUMBER = re.compile(r"#(?:([0-9]{1,8})|[xX]([0-9a-fA-F]{1,8}))")
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _MOST_PREFIXES = 60_000
@@ -100,7 +107,7 @@ def _parse(text: str) -> _Element:
 
 
 def _mend(text: str) -> str:
-    """Spell out HTML's entities and stray ampersands, and make spaces of the characters that XML forbids."""
+    """Spell out HTML's entities and stray `&` and `<`, and make spaces of the characters that XML forbids."""
     declared = {"amp", "lt", "gt", "quot", "apos", *_INTERNAL_ENTITY.findall(text)}
 
     def reference(match: re.Match[str]) -> str:
@@ -114,7 +121,11 @@ def _mend(text: str) -> str:
             return "".join(f"&#{ord(character)};" for character in characters)
         return "&amp;" + match[0][1:]
 
-    return _FORBIDDEN.sub(" ", _REFERENCE.sub(reference, text))
+    return _FORBIDDEN.sub(" ", _LESS_THAN.sub(_escaped, _REFERENCE.sub(reference, text)))
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return found[0].replace("<", "&lt;") if found.lastgroup else found[0]
 
 
 def _local(name: str) -> str:

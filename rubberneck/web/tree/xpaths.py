@@ -13,6 +13,7 @@ _IS_NAME = re.compile(r"[^\W\d]|\*")
 _IS_STEP = re.compile(r"[\w*@.]")
 _OPERATORS = {"|", "+", "-", "=", "!=", "<", "<=", ">", ">=", ","}
 _ATTRIBUTE_AXIS = ["attribute", "::"]
+_NODE_TESTS = ("text", "node", "comment")
 _MANY = 1000
 _MAX_LENGTH = 100_000
 # In a fitted XPath: a text, a bracket, or a first step that goes by a name, an id or a class.
@@ -50,12 +51,14 @@ class _Level:
     last_step: str = ""
 
 
-def fit(xpath: str, *, xml: bool, root: str = "", by_prefix: bool = False) -> str:
+def fit(xpath: str, *, xml: bool, root: str = "", by_prefix: bool = False, passed_over: str = "") -> str:
     """The XPath to run in place of one whose syntax is sound. ValueError says what else is wrong with it.
 
     `root` is put before each absolute path. With `by_prefix`, XML's names are told apart, as seen from `$start`.
+    No step finds what is inside an element that passes the test `passed_over`.
     """
     tokens = _TOKEN.findall(xpath)
+    outside = f"[not(ancestor::*[{passed_over}])]" if passed_over else ""
     out: list[str] = []
     levels = [_Level(0)]
     after_value = False
@@ -80,6 +83,8 @@ def fit(xpath: str, *, xml: bool, root: str = "", by_prefix: bool = False) -> st
             if len(levels) == 1:
                 raise ValueError(f"nothing opens the {token}")
             _check_call(levels.pop(), empty=before == "(")
+            if level.function in _NODE_TESTS:
+                token += outside
             if token == ")":
                 levels[-1].last_step = "*"
             after_value = True
@@ -92,6 +97,8 @@ def fit(xpath: str, *, xml: bool, root: str = "", by_prefix: bool = False) -> st
             if token == "tr" and not xml:
                 _reach_through_tbody(out, level)
             level.last_step = token
+            if not is_attribute:
+                token += outside
             after_value = True
         else:
             if token in (".", ".."):
@@ -100,6 +107,8 @@ def fit(xpath: str, *, xml: bool, root: str = "", by_prefix: bool = False) -> st
                 out.append(root)
             elif token[0] in "'\"" and level.function.startswith("re:") and (level.commas, before) == (1, ","):
                 _check_regex(token[1:-1] if after in (",", ")") else "")
+            if outside and (token, after) == ("//", "@"):
+                token += f" self::*{outside} /"
             after_value = not is_name and token not in ("/", "//", "::", "@")
         out.append(token)
     if len(levels) > 1:

@@ -15,7 +15,7 @@ FEED = """<feed xml:base="/news/"><entry><link href="x"/><id>one.html</id><b hre
         ("<img srcset='/1 1x, /2 2x'>", "/2", "/2"),
         ("<img src='data:,' data-src=/lazy><img src=/icon>", "/lazy", "/lazy"),
         ("<picture><source srcset=/wide><img src='data:,'></picture>", "/wide", "/wide"),
-        ("<img src=/small data-src=/lazy>", "/small", "/lazy"),
+        ("<img src=/small data-src=/lazy>", "/lazy", "/lazy"),
         ("<img src='data:,' data-src=/lazy><a href=/tea>tea</a>", "/tea", "/lazy"),
         ("<i style='BACKGROUND: linear-gradient(rgb(0,0,0), red), url( /back ) center'></i>", "/back", "/back"),
         ("<i style='cursor: url(/hand); background-image:url(\"/b(1);\")'></i>", "/b(1);", "/b(1);"),

@@ -78,3 +78,20 @@ def test_names_are_safe_and_never_collide(targets, content_type):
     assert len(set(map(folded, names))) == len(set(map(folded, paths))) == len(pages)
     assert not set(map(folded, paths)) & {folded(parent) for path in paths for parent in path.parents}
     assert max(len(str(path)) for path in paths) <= 210
+
+
+@pytest.mark.parametrize(
+    ("url", "disposition", "ending"),
+    [
+        ("/get.php?id=7", 'attachment; filename="minutes.PDF"', ".pdf"),
+        ("/get.html", "inline; filename=all.tar.gz", ".tar.gz"),
+        ("/v1.2", "attachment; filename*=UTF-8''th%C3%A9.xlsx", ".xlsx"),
+        ("/get", "filename=a.csv", ".csv"),
+        ("/get", 'attachment; filename="../a.b/../c"', ".txt"),
+        ("/a.csv", "attachment", ".csv"),
+    ],
+)
+def test_the_server_names_the_extension(url, disposition, ending):
+    name = with_extension(file_name(f"http://shop.test{url}"), "text/plain", disposition)
+    assert name.endswith(ending) and name.removesuffix(ending)[-17] == "-"
+    assert with_extension("mine.bin", "text/plain", disposition) == "mine.bin"
