@@ -200,6 +200,8 @@ def _downloader(settings: Settings, listed: ComponentSpec | None, named: NamedHo
         "encoding": settings.encoding,
         "named_hosts": sorted(named.domains),
         "chromium": settings.chromium,
+        "locale": settings.locale,
+        "timezone": settings.timezone,
         "rate": settings.rate,
     }
     chosen = _offering(listed or ComponentSpec("session_pool"), offered)

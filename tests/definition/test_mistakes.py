@@ -310,6 +310,10 @@ def test_a_warning_lets_the_definition_load(text, id):
     assert found.severity == "warning" and load("site.yaml", text=text.replace("»", "")).warnings == (found,)
 
 
+def test_a_shifted_date_of_the_run_has_a_value():
+    assert_found("start_urls: ['http://shop.test/?from=${run.date}&to=${run.date+7d:%d.%m}']\n" + PAGES)
+
+
 @pytest.mark.parametrize(
     "text",
     [

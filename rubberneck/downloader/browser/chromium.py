@@ -33,10 +33,18 @@ _FLAGS = [
 class Chromium:
     """Starts at the first `run`, and again whenever it has died. `run`, `call` and `close` are for any thread."""
 
-    def __init__(self, playwright: Any, program: str, user_agent: str) -> None:
+    def __init__(
+        self, playwright: Any, program: str, user_agent: str, locale: str | None, timezone: str | None
+    ) -> None:
         self._playwright = playwright
         self._program = program
-        self._user_agent = user_agent
+        self._tab_options = {
+            "user_agent": user_agent,
+            "locale": locale and locale.replace("_", "-"),
+            "timezone_id": timezone,
+            "service_workers": "block",
+            "accept_downloads": False,
+        }
         self._lock = threading.Lock()  # guards the next three
         self._loop: asyncio.AbstractEventLoop | None = None
         self._thread: threading.Thread | None = None
@@ -93,12 +101,11 @@ class Chromium:
 
     async def open_tab(self) -> Any:
         """A new page that shares nothing with others."""
-        options = {"user_agent": self._user_agent, "service_workers": "block", "accept_downloads": False}
         for _ in range(2):  # a browser that has just died still seems connected
             browser = await self._running()
             try:
                 async with asyncio.timeout(ANSWER_SECONDS):
-                    return await (await browser.new_context(**options)).new_page()
+                    return await (await browser.new_context(**self._tab_options)).new_page()
             except self._playwright.Error:
                 self._abandon(browser)
             except TimeoutError:

@@ -46,6 +46,8 @@ class BrowserDownloader(Downloader):
         named_hosts: Iterable[str] = (),
         rate: float | None = None,
         chromium: str | None = None,
+        locale: str | None = None,
+        timezone: str | None = None,
         fallback: Downloader | ComponentSpec | str | None = None,
         preview: Preview | None = None,
     ) -> None:
@@ -54,6 +56,8 @@ class BrowserDownloader(Downloader):
         self._max_bytes = max_bytes
         self._rate = rate
         self._program = chromium
+        self._locale = locale
+        self._timezone = timezone
         self._default = Render() if fallback is None else None
         self._tabs = threading.Semaphore(MAX_TABS)
         self._preview = preview
@@ -79,7 +83,9 @@ class BrowserDownloader(Downloader):
 
     def open(self) -> None:
         playwright = import_extra("playwright.async_api", "browser")
-        self._chromium = Chromium(playwright, find_chromium(self._program), self.user_agent)
+        self._chromium = Chromium(
+            playwright, find_chromium(self._program), self.user_agent, self._locale, self._timezone
+        )
         self._plain.open()
         self._network = Network(self._plain, self._rate)
         self._shared = Shared(self._chromium, self._network, self._admit, self._timeout, self._max_bytes, self._preview)

@@ -1,7 +1,7 @@
 // Runs in each document before its own scripts, and gives Python the functions at the end.
 (() => {
   // Taken now, as old scripts use these names for their own things.
-  const {Event, Map, Node, Set, requestAnimationFrame} = window;
+  const {Event, Map, Node, Set, requestAnimationFrame, setTimeout} = window;
   const inert = () => document.implementation.createHTMLDocument("");
   const hasShadows = () => [...document.querySelectorAll("*")].some(element => element.shadowRoot);
   const parentOf = node => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host;
@@ -11,7 +11,6 @@
   function shown(element, originals, home = inert()) {
     const copy = home.importNode(element, element.localName == "template");
     originals?.set(copy, element);
-    if (element.type == "password") copy.removeAttribute("value");
     for (const child of (element.shadowRoot ?? element).childNodes) {
       const isSlot = child.localName == "slot" && child.getRootNode().host;
       for (const node of isSlot ? child.assignedNodes({flatten: true}) : [child]) {
@@ -19,7 +18,19 @@
         else if (node.localName != "noscript") copy.appendChild(shown(node, originals, home));
       }
     }
+    keepState(element, copy);
     return copy;
+  }
+
+  // Markup has only what a control held at first. What is shown as dots stays out of it.
+  function keepState(control, copy) {
+    const {localName: name, type} = control;
+    if (name == "option") copy.toggleAttribute("selected", control.selected);
+    if (name != "input" && name != "textarea") return;
+    if (type == "password") copy.removeAttribute("value");
+    else if (type == "checkbox" || type == "radio") copy.toggleAttribute("checked", control.checked);
+    else if (type == "file" || control.value == control.defaultValue) return;
+    else if (getComputedStyle(control).webkitTextSecurity == "none") copy.defaultValue = control.value;
   }
 
   function shownDocument(originals) {
@@ -173,6 +184,22 @@
     return found;
   }
 
+  // Shows each screen of a box that has not been shown, but for the last, where more may be loaded. Scripts often wait
+  // for scrolling to pause, so it does, for a few seconds in all. Parts may grow once they are seen.
+  const passed = new Map();
+  async function pass(box) {
+    const step = box.clientHeight * 0.9, end = () => box.scrollHeight - 2 * box.clientHeight;
+    let top = passed.get(box) ?? 0;
+    const screens = Math.ceil((end() - top) / step);
+    for (let count = 0; step && top < end() && count < 4 * screens; count++) {
+      top = Math.min(top + step, end());
+      box.scrollTo({top, behavior: "instant"});
+      await frame();
+      await new Promise(resolve => setTimeout(resolve, Math.min(150, 3000 / screens)));
+    }
+    passed.set(box, top);
+  }
+
   let list = null, remembered = [];
   const functions = {
     isLoaded: () => document.readyState == "complete"
@@ -213,6 +240,7 @@
     // A list may scroll inside its own box. Going up a little first makes it a scroll even at the bottom.
     async scrollToEnd() {
       const boxes = [document.scrollingElement, ...all("*").filter(scrolls)].filter(box => box != list?.box);
+      if (!list) await Promise.all(boxes.filter(Boolean).map(pass));
       for (const box of boxes) box?.scrollBy({top: -1, behavior: "instant"});
       await frame();
       for (const box of boxes) box?.scrollTo({top: box.scrollHeight, behavior: "instant"});

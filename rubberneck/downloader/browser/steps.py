@@ -11,8 +11,9 @@ from rubberneck.model import Step
 _OPTIONAL_SECONDS = 2
 _MOST_OPTIONS = 20
 _BEFORE_TYPING = """(box, secret) => {
-    if (secret) box.style.webkitTextSecurity = 'disc';
-    return (box.control ?? box).type == 'password';
+    const control = box.control ?? box, isPassword = control.type == 'password';
+    if (secret || isPassword) control.style.webkitTextSecurity = 'disc';
+    return isPassword;
 }"""
 # Older scripts listen for these, and not for `input`.
 _AFTER_TYPING = """box => {

@@ -139,6 +139,8 @@ class Traffic:
             return await self._navigate(asked) or Response(url, 204, headers={"Content-Type": "text/html"})
         if kind == "Image":
             return Response(url, 200, _BLANK, {"Content-Type": "image/svg+xml", "Access-Control-Allow-Origin": "*"})
+        if kind == "Other" and _is_for_a_worker(asked):
+            kind = "Script"
         if kind not in _ASSETS + _DATA:
             return None
         request = None
@@ -245,6 +247,12 @@ class Traffic:
             text_only=True,
             trail=(AwaitsChallenge(),) if self._awaits_challenge and "authorization" not in headers else (),
         )
+
+
+def _is_for_a_worker(asked: dict[str, Any]) -> bool:
+    """A worker's script has no kind of its own. An icon asks for pictures, and a prefetch names its purpose."""
+    sent = Headers(asked["headers"])
+    return asked["method"] == "GET" and sent.get("accept", "*/*") == "*/*" and "sec-purpose" not in sent
 
 
 def _as_shown(page: Response) -> Response:

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rubberneck.web import urls
-from rubberneck.web.http.filenames import file_name, mirror_path
+from rubberneck.web.http.filenames import file_name, mirror_path, with_extension
 
 PIECES = "/ / a A docs .html .php index . %2F %5C %2e%2e%2f %00 %20 ? : * con NUL é e%CC%81 ~ _ - %FF"
 TARGETS = st.lists(st.sampled_from([*PIECES.split(), "x" * 300, "茶" * 100]), max_size=8).map("".join)
