@@ -253,7 +253,7 @@ class Site:
         stored = self._stored()
         run = stored.find(number)
         reads = self.files_read(run.started_at)
-        return stored.export(run, paths, item_type, self._source.outputs, reads, is_named=number is not None)
+        return stored.export(run, paths, item_type, self._source.outputs, reads)
 
     def clean(self, *, everything: bool = False, watch: bool = False) -> Cleaning:
         cleaning = self._stored().clean(everything=everything)

@@ -104,18 +104,11 @@ class StoredRuns:
         item_type: str | None,
         own: Sequence[Output],
         reads: Sequence[Path],
-        *,
-        is_named: bool,
     ) -> Result:
-        """`own` are the definition's outputs, and `reads` the files that may not be written over.
-
-        A run that is not healthy replaces the output of a healthy one only if it `is_named` by its number.
-        """
+        """`own` are the definition's outputs, and `reads` the files that may not be written over."""
         wanted = targets.targets_of(own, paths, run_values(run.started_at))
         paths = targets.paths_of(wanted)
         targets.refuse_clashes(reads, paths, self.folder.path)
-        if not (is_named or run.is_healthy):
-            self._refuse_to_replace(wanted, run)
         for target in wanted:
             if not target.item_files:
                 export.check_target(target.path)
@@ -151,20 +144,6 @@ class StoredRuns:
         if everything and not (kept or self.vars):
             remove_store(self.folder.path / "cache.db")
         return Cleaning(removed, kept + unreadable)
-
-    def _refuse_to_replace(self, wanted: Sequence[targets.Target], run: Run) -> None:
-        doubtful = {other.number for other in self.folder.runs() if not other.is_healthy}
-        ledger = Ledger(self.folder)
-        for target in wanted:
-            held = ledger.content(target, run)
-            if held and held.run not in doubtful:
-                path = export.shown(target.path)
-                if self.masks_file_names or "://" in path:
-                    path = self.secrets.mask(path)
-                raise RubberneckError(
-                    f"{path} has the items of run {held.run}, and the last run is {self._state(run)}. "
-                    f"Choose another name or, to replace them all the same, add --run {run.number}"
-                )
 
     def _is_chosen(self, run: Run) -> bool:
         return self.vars in (None, run.signature["vars"])

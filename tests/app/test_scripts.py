@@ -80,16 +80,14 @@ def test_a_secret_that_is_put_into_an_outputs_name_is_masked(quick, monkeypatch,
     assert status(quick)["outputs"] == ["***.jsonl"]
 
 
-def test_export_replaces_good_data_with_a_bad_run_only_by_its_number(quick, web):
+def test_export_writes_where_it_is_told_and_the_earlier_run_can_be_brought_back(quick, web):
     quick.crawl(RULES)
     web["/"] = Reply(status=403)
     quick.run(code=1)
-    quick("export", "site.yaml", "-o", "out.jsonl", code=1)
-    assert "--run 2" in quick.said and read_items("out.jsonl") == ROWS
-    for _ in range(2):
-        quick("export", "site.yaml", "-o", "other.jsonl")
-    quick("export", "site.yaml", "-o", "out.jsonl", "--run", "2")
-    assert read_items("out.jsonl") == []
+    quick("export", "site.yaml", "-o", "out.jsonl")
+    assert "unhealthy" in quick.said and read_items("out.jsonl") == []
+    quick("export", "site.yaml", "-o", "out.jsonl", "--run", "1")
+    assert read_items("out.jsonl") == ROWS
 
 
 def test_a_slip_in_python_is_named_and_begins_no_run(quick):
