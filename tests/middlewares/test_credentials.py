@@ -1,6 +1,7 @@
 """Who gets the credentials of the settings, and whose pages the cache gives."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -99,3 +100,14 @@ def test_the_cache_keeps_accounts_apart(site, web, monkeypatch, start, top):
         Path("cookies.txt").write_text(f"127.0.0.1\tFALSE\t/\tFALSE\t0\tsid\t{who}\n")
         found += site.headings(start, top, cache="1d")
     assert found == ["A", "B", "A"] and web.targets().count("/orders") == 2
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")
+def test_a_rendered_pages_own_request_waits_for_the_challenge_too(site, web, dns):
+    dns["shop.test"] = ["127.0.0.1"]
+    web["/"] = "<script>fetch('/data').then(r => r.text()).then(t => document.body.innerHTML = t)</script><body>"
+    challenge = Reply(status=401, headers={"WWW-Authenticate": "Basic realm=a"})
+    web["/data"] = lambda hit: "<h1>in</h1>" if hit.headers["Authorization"] else challenge
+    found = site.page("render: {wait_for: h1}\nfields: {title: h1}", "http://shop.test:PORT/", PRIVATE)
+    assert found == [{"title": "in"}]
+    assert [bool(hit.headers["Authorization"]) for hit in web.hits if hit.path == "/data"] == [False, True]

@@ -4,6 +4,8 @@ import email
 import email.policy
 import json
 import socket
+import sqlite3
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
@@ -205,3 +207,15 @@ def test_a_mail_password_of_any_characters_goes_only_over_tls(
     finally:
         server.stop()
     assert heard == ([("a:b@c/d?e#f 5%", has_tls)] if is_heard else [])
+
+
+def test_a_message_that_waits_in_format_1_goes_out_with_its_changes(shop, hook):
+    hook["/in"] = in_turn(Reply(status=503), "ok")
+    shop.begin(f"notify: '{hook.url}/in'")
+    shop.stock(a=1, b=2)
+    shop.run(code=1)
+    with closing(sqlite3.connect(".rubberneck/site/watch.db", isolation_level=None)) as connection:
+        connection.execute("UPDATE messages SET message = ?", (hook.hits[0].body.decode(),))
+    shop.run()
+    refused, sent = posted(hook)
+    assert sent == refused and len(sent["changes"]) == 2

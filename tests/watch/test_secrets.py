@@ -42,8 +42,8 @@ def test_what_was_kept_unmasked_is_masked_with_no_false_change(shop, monkeypatch
     assert shop.run() == []
 
 
-def test_items_that_differ_only_in_their_secret_are_both_kept(shop, monkeypatch):
+def test_items_whose_keys_differ_only_in_their_secret_are_both_kept(shop, monkeypatch):
     monkeypatch.setenv("KEY", KEY)
     monkeypatch.setenv("OTHER", "another-value")
-    stock(shop, 1)
-    assert len(shop.cli.crawl((DEFINITION % "url").replace("}']", "}', 'SITE/?key=${env.OTHER}']"))) == 4
+    shop.web["/"] = lambda hit: f"<li><i>{hit.query['key'][0]}</i><a href='#tea'></a></li>"
+    assert len(shop.cli.crawl((DEFINITION % "url").replace("}']", "}', 'SITE/?key=${env.OTHER}']"))) == 2
