@@ -36,10 +36,10 @@ def main() -> None:
             with person.tab.expect_response("**/api/view", timeout=120_000) as answer:
                 person.begin(web.url)
             page = answer.value.json()["value"]["page"]
-            for column in [one for one in page["columns"] if one["kind"] != "link" and one["marks"]] * ROUNDS:
+            for column in [one for one in page["columns"] if one["kind"] != "link" and one["nodes"]] * ROUNDS:
                 person.change(column["name"], "Remove")
                 person.tab.evaluate(STOPWATCH)
-                person.pick(f'[data-rn="{column["marks"][len(column["marks"]) // 2]}"]')
+                person.pick(f'[data-rn="{column["nodes"][len(column["nodes"]) // 2]}"]')
                 if not person.tab.get_by_role("menu").count():
                     times.append(person.tab.evaluate("window.took"))
                     person.press("Undo")

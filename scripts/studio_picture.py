@@ -6,8 +6,9 @@ from tempfile import TemporaryDirectory
 
 from tests.studio.driver import Person, Studio, chromium
 
-with TemporaryDirectory() as folder, Studio(Path(folder), "--practice") as studio, chromium() as browser:
+with TemporaryDirectory() as folder, Studio(Path(folder)) as studio, chromium() as browser:
     person = Person(browser, studio, width=1360, height=860)
+    person.go("practice")
     person.wait()
     person.pick("p.star-rating", 1)
     person.page.locator("img").first.evaluate("one => scrollBy(0, one.getBoundingClientRect().top - 20)")

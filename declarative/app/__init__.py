@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from declarative.app.browsing import RowIndex as RowIndex
     from declarative.app.definitions import ChangedOnDisk as ChangedOnDisk
     from declarative.app.definitions import SavedText as SavedText
     from declarative.app.definitions import check as check
@@ -16,10 +17,12 @@ if TYPE_CHECKING:
     from declarative.app.definitions import read as read
     from declarative.app.definitions import read_seconds as read_seconds
     from declarative.app.definitions import save as save
+    from declarative.app.definitions import stand_in as stand_in
     from declarative.app.drafting import draft as draft
     from declarative.app.drafting import examples_of as examples_of
     from declarative.app.drafting import file_name_for as file_name_for
     from declarative.app.drafting import starting_text as starting_text
+    from declarative.app.drafting import with_login as with_login
     from declarative.app.faults import Fault as Fault
     from declarative.app.faults import fault_of as fault_of
     from declarative.app.installation import installed_parts as installed_parts
@@ -28,6 +31,10 @@ if TYPE_CHECKING:
     from declarative.app.site import Site as Site
     from declarative.app.stored import ListedRun as ListedRun
     from declarative.app.stored import UnreadableRun as UnreadableRun
+    from declarative.app.unsaved import ChangedElsewhere as ChangedElsewhere
+    from declarative.app.unsaved import keep_unsaved as keep_unsaved
+    from declarative.app.unsaved import list_unsaved as list_unsaved
+    from declarative.app.unsaved import read_unsaved as read_unsaved
     from declarative.authoring.init import Account as Account
     from declarative.authoring.init import Draft as Draft
     from declarative.authoring.init.login import PASSWORD_VARIABLE as PASSWORD_VARIABLE
@@ -55,6 +62,7 @@ if TYPE_CHECKING:
     from rubberneck.registry import suggest as suggest
 
 _EXPORTS = {
+    "declarative.app.browsing": ("RowIndex",),
     "declarative.app.definitions": (
         "ChangedOnDisk",
         "SavedText",
@@ -65,14 +73,16 @@ _EXPORTS = {
         "read",
         "read_seconds",
         "save",
+        "stand_in",
     ),
-    "declarative.app.drafting": ("draft", "examples_of", "file_name_for", "starting_text"),
+    "declarative.app.drafting": ("draft", "examples_of", "file_name_for", "starting_text", "with_login"),
     "declarative.app.faults": ("Fault", "fault_of"),
     "declarative.app.installation": ("installed_parts",),
     "declarative.app.process": ("RunProcess",),
     "declarative.app.several": ("vars_by_site",),
     "declarative.app.site": ("Site",),
     "declarative.app.stored": ("ListedRun", "UnreadableRun"),
+    "declarative.app.unsaved": ("ChangedElsewhere", "keep_unsaved", "list_unsaved", "read_unsaved"),
     "declarative.authoring.init": ("Account", "Draft"),
     "declarative.authoring.init.login": ("PASSWORD_VARIABLE", "LoginNeeded"),
     "declarative.authoring.init.wording": ("doubt_text",),

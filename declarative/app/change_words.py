@@ -3,13 +3,23 @@
 from collections.abc import Iterable, Iterator
 
 from declarative.watch.store import Change
-from declarative.watch.wording import differences, headline, link, title, totals
+from declarative.watch.wording import differences, link, title, totals
 from rubberneck.export import STANDARD_OUTPUT, Written
 from rubberneck.logger import printable
 
-__all__ = ["headline", "table", "totals", "written"]
+__all__ = ["row", "table", "totals", "written"]
 
 _ROW = "{:<16}  {:>4}  {:<7}  {:<44}  {}"
+
+
+def row(change: Change) -> dict[str, str | int]:
+    return {
+        "When (UTC)": change["at"][:16].replace("T", " "),
+        "Run": change["run"],
+        "Change": change["change"],
+        "Item": title(change),
+        "Details": differences(change) or printable(link(change) or ""),
+    }
 
 
 def table(changes: Iterable[Change]) -> Iterator[str]:
@@ -18,9 +28,7 @@ def table(changes: Iterable[Change]) -> Iterator[str]:
         if is_empty:
             yield _ROW.format("When (UTC)", "Run", "Change", "Item", "Details")
             is_empty = False
-        at = change["at"][:16].replace("T", " ")
-        details = differences(change) or printable(link(change) or "")
-        yield _ROW.format(at, change["run"], change["change"], title(change), details).rstrip()
+        yield _ROW.format(*row(change).values()).rstrip()
     if is_empty:
         yield "No changes."
 

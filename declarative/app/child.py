@@ -1,4 +1,8 @@
-"""The child of a `RunProcess`. It reads its task from standard input, and answers in lines of JSON."""
+"""The child of a `RunProcess`. It reads its task from standard input, and answers in lines of JSON.
+
+A task has the definition's `path`, and the keyword arguments for its `site`. It then has either the `options` of a
+run, or the number of a stored run to `accept`.
+"""
 
 import gc
 import json
@@ -6,12 +10,13 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from declarative.app.faults import fault_of
 from declarative.app.foreground import run_here
 from declarative.app.site import Site
 from declarative.runs.options import RunOptions
+from declarative.runs.result import Result
 from rubberneck.model import Secrets
 
 
@@ -30,10 +35,13 @@ def main() -> int:
     try:
         site = Site(Path(task["path"]), **task["site"])
         secrets = site.secrets
-        options = RunOptions(**task["options"], on_progress=lambda counts: answer(progress=dict(counts)))
-        site.check_ready(options)
-        gc.freeze()
-        result = run_here(site, options)
+        if "accept" in task:
+            result: Result = cast(Any, site).accept(task["accept"])
+        else:
+            options = RunOptions(**task["options"], on_progress=lambda counts: answer(progress=dict(counts)))
+            site.check_ready(options)
+            gc.freeze()
+            result = run_here(site, options)
     except Exception as error:
         fault = fault_of(error, secrets)
         answer(result={"error": {"id": fault.id, "message": fault.message}})

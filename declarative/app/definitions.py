@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from hashlib import sha256
 from pathlib import Path
 
@@ -11,11 +12,15 @@ from declarative import definition
 from declarative.definition import DefinitionError, Diagnostic, read_settings
 from declarative.definition.diagnostics import Report, StopChecking
 from declarative.definition.yaml.source import read_text
+from declarative.definition.yaml.writing import inline
 from rubberneck import files
 from rubberneck.errors import OutputError
 
 _SUFFIXES = (".yaml", ".yml")
-_RULES = re.compile(rb"\b(?:start_urls|extends)\W?\s*:")
+# Any one of them may have a typo.
+_RULES = re.compile(rb"\b(?:start_urls|extends)\W?\s*:|\bpages\W?\s*:[^\0]{0,2000}?\b(?:fields|each|follow)\W?\s*:")
+_VALUE = r"""["']?:[ \t]+["']?([^\s"',}#$][^\n"',}#$]*)"""
+_LINE_END = re.compile(r"(\r\n|\r|\n)")
 
 
 class ChangedOnDisk(OutputError):
@@ -79,8 +84,19 @@ def read(path: Path) -> SavedText:
     return SavedText(text, sha256(text.encode()).hexdigest())
 
 
+def stand_in(text: str) -> str:
+    """For a text with mistakes, give one without that has the same runs and secrets, and reads nothing."""
+    keys: dict[str, object] = {"start_urls": ["http://localhost/"], "pages": {"page": {}}}
+    if name := re.search(rf"""^["']?name{_VALUE}""", text, re.MULTILINE):
+        keys["name"] = name[1].strip()
+    if folder := re.search(rf"^[^#\n]*\bstate_dir{_VALUE}", text, re.MULTILINE):
+        keys["settings"] = {"state_dir": folder[1].strip()}
+    variables = sorted(set(re.findall(r"\$\{env\.[A-Za-z_]\w*\}", text)))
+    return inline(keys | {"vars": {f"secret_{number}": variable for number, variable in enumerate(variables)}})
+
+
 def save(path: Path, text: str, *, version: str | None = None) -> None:
-    """Write the text in the encoding, and with the line ends, that the file has.
+    """Write the text in the encoding that the file has. Each line keeps its ending.
 
     With a `version`, a file that is there and has another is not replaced. So the empty one replaces none.
     """
@@ -89,5 +105,17 @@ def save(path: Path, text: str, *, version: str | None = None) -> None:
     with files.naming_errors(f"write {path}"), files.replacing([path]) as (draft,):
         before = path.read_bytes() if path.exists() else b""
         encoding = json.detect_encoding(before)
-        newline = "\r\n" if "\r\n" in before.decode(encoding, "replace") else "\n"
-        draft.write(text.replace("\n", newline).encode(encoding))
+        draft.write(_with_line_ends(text, before.decode(encoding, "replace")).encode(encoding))
+
+
+def _with_line_ends(text: str, earlier: str) -> str:
+    """A changed line ends as the one that it replaces, and a new one as the line above it."""
+    parts = _LINE_END.split(earlier)
+    old_lines, old_ends = parts[:-1:2], parts[1::2]
+    if len(set(old_ends)) < 2:
+        return text.replace("\n", old_ends[0] if old_ends else "\n")
+    *lines, last = text.split("\n")
+    ends = []
+    for _, old_start, old_end, start, end in SequenceMatcher(None, old_lines, lines).get_opcodes():
+        ends += [old_ends[max(min(old_start + offset, old_end - 1), 0)] for offset in range(end - start)]
+    return "".join(line + end for line, end in zip(lines, ends, strict=True)) + last

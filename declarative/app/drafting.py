@@ -10,7 +10,9 @@ from declarative.authoring import init
 from declarative.authoring.infer.naming import unused
 from declarative.authoring.init import Account, Draft, Example, Source
 from declarative.authoring.init.layout import blank_text
+from declarative.authoring.init.login import log_in
 from declarative.client.saved import NOWHERE
+from declarative.definition.yaml import editing
 from declarative.extract.select.text import collapse
 from rubberneck.errors import RubberneckError, UsageError
 from rubberneck.logger import printable
@@ -71,14 +73,24 @@ def draft(
         )
 
 
-def starting_text(url: str, path: Path, *, is_blank: bool = False) -> str:
-    """Give the text to go on from by clicking: the draft's, or one without fields where nothing is found."""
+def starting_text(url: str, path: Path, *, is_blank: bool = False, account: Account | None = None) -> str:
+    """Give the text to go on from by clicking: the draft's, or one without fields where nothing is found.
+
+    An address that leads to a login form raises `LoginNeeded`, unless there is an `account`.
+    """
     if not is_blank:
-        with Source([url], {}) as source:
+        with Source([url], {}, account) as source:
             outlines = source.read()
             with suppress(RubberneckError):
                 return init.draft(path, outlines, source, show_values=False).text
-    return blank_text(path, url)
+    return with_login(blank_text(path, url), url, account) if account else blank_text(path, url)
+
+
+def with_login(text: str, url: str, account: Account) -> str:
+    """Try the form that the address leads to, and give the text with that `login`. The password is not written."""
+    for key, value in log_in(url, account).written().items():
+        text = editing.put(text, ("login", key), value)
+    return text
 
 
 def file_name_for(url: str, taken: Collection[Path] = ()) -> Path:

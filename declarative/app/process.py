@@ -1,6 +1,8 @@
 """A run in a child process. `child.py` is the other end."""
 
 import json
+import os
+import signal
 import subprocess
 import sys
 import threading
@@ -13,16 +15,22 @@ _COMMAND = [sys.executable, "-P", "-Xutf8", "-m", "declarative.app.child"]
 
 
 class RunProcess:
-    """Any thread may use it. `site` and `options` are keyword arguments for `Site` and `RunOptions`, as JSON values."""
+    """Any thread may use it. The `task` is as `child.py` reads it, and `folder` is the child's working folder."""
 
-    def __init__(self, path: Path, site: Mapping[str, Any], options: Mapping[str, Any]) -> None:
+    def __init__(self, task: Mapping[str, Any], folder: Path | None = None) -> None:
+        self.was_stopped = False
         self._latest: dict[str, Any] = {}
         # In a session of its own, so that a Ctrl-C reaches it once, through `stop`.
         self._child = subprocess.Popen(
-            _COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True
+            _COMMAND,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+            cwd=folder,
         )
         # Not as arguments, which other users of the machine can see.
-        request = json.dumps({"path": str(path), "site": site, "options": options})
+        request = json.dumps(task)
         self._listener = threading.Thread(target=self._talk, args=(request,), daemon=True)
         self._listener.start()
 
@@ -34,12 +42,23 @@ class RunProcess:
         """The latest counts: `pages`, `items`, `done`, `failed`, `pending` and `seconds`. It is empty at first."""
         return dict(self._latest.get("progress", {}))
 
-    def stop(self) -> None:
+    def stop(self, *, within: float | None = None) -> None:
         """Let the requests under way end, and leave the run to be resumed. A second call does not wait for them.
 
-        Windows kills it outright. A run loses nothing by that.
+        With `within`, it has ended after so many seconds. Windows kills it outright. A run loses nothing by that.
         """
+        self.was_stopped = True
         self._child.terminate()
+        if within is None:
+            return
+        self.wait(within / 2)
+        self._child.terminate()
+        self.wait(within / 2)
+        if sys.platform != "win32" and self._child.poll() is None:
+            # The group is its own, and has any browser that it started.
+            with suppress(ProcessLookupError):
+                os.killpg(self._child.pid, signal.SIGKILL)
+        self.wait(within / 4)
 
     def wait(self, seconds: float | None = None) -> None:
         self._listener.join(seconds)

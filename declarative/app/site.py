@@ -1,5 +1,6 @@
 """A site: one definition, loaded once, and all that can be done with it."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -16,7 +17,7 @@ from declarative.definition.template import as_text, run_values
 from declarative.runs import inputs, upgrade
 from declarative.runs.alarm import alarm
 from declarative.runs.execute import execute
-from declarative.runs.options import Mode, RunOptions
+from declarative.runs.options import RunOptions
 from declarative.runs.outputs import targets
 from declarative.runs.plan import Plan, plan_definition, plan_spider
 from declarative.runs.readiness import check_ready, refuse_sharing
@@ -47,6 +48,7 @@ class Site:
     """The definition at `path`, or the Python spider there. `text` stands in for the file's content.
 
     `vars` and `overrides` are the values of `--var` and `--set`. A definition's Python is imported only to run it.
+    `environment` has variables that are only in memory, such as a typed password.
     """
 
     def __init__(
@@ -57,12 +59,14 @@ class Site:
         overrides: Mapping[str, str] | None = None,
         offline: bool = False,
         text: str | None = None,
+        environment: Mapping[str, str] | None = None,
     ) -> None:
         self.path = path
         self._vars = dict(vars or {})
         self._overrides = dict(overrides or {})
         self._offline = offline
         self._text = text
+        self._environment = dict(environment or {})
         self.definition: Definition | None = None
         if path.suffix != ".py":
             self.definition = self._load()
@@ -140,6 +144,11 @@ class Site:
             paths += [str(spec.options["path"]) for spec in specs if spec and "path" in spec.options]
         return paths
 
+    def outputs(self) -> list[str]:
+        """Its outputs, as they may be shown."""
+        wanted = targets.targets_of(self._source.outputs, None, fresh_run_values())
+        return [self.secrets.mask(target.path) for target in wanted if not target.is_stream]
+
     def outline(self) -> list[str]:
         """What it compiles to, in lines that are safe to print."""
         from declarative.runs.wording.outline import outline
@@ -175,7 +184,7 @@ class Site:
         from declarative.authoring.repair import propose
 
         def load_text(text: str) -> Definition:
-            return load(self.path, vars=self._vars, overrides=self._overrides, text=text)
+            return load(self.path, vars=self._vars, overrides=self._overrides, text=text, environment=self._environment)
 
         return propose(self.rules, load_text, guess=guess)
 
@@ -223,10 +232,13 @@ class Site:
                 KeptSecrets(self.definition).remove_from(self.folder)
             return execute(plan.limited(options.limit), replan, spider, options)
 
-    def start(self, *, mode: Mode = "auto", limit: int | None = None, accept: bool = False) -> RunProcess:
-        """Run it in a child process."""
-        site = {"vars": self._vars, "overrides": self._overrides, "offline": self._offline, "text": self._text}
-        return RunProcess(self.path, site, {"mode": mode, "limit": limit, "accept": accept})
+    def start(self, *, folder: Path | None = None, **options: Any) -> RunProcess:
+        """Run it in a child process, which works in the `folder`. `options` are those of `RunOptions`, as JSON."""
+        return self._child({"options": options}, folder)
+
+    def start_accepting(self, number: int, *, folder: Path | None = None) -> RunProcess:
+        """`accept` a stored run in a child process, which works in the `folder`."""
+        return self._child({"accept": number}, folder)
 
     def worker(self, say: Callable[[str], None], trace: Callable[[str], None] | None) -> "Worker":
         """A worker for its run on a cluster."""
@@ -238,7 +250,7 @@ class Site:
 
     def runs(self) -> list[ListedRun | UnreadableRun]:
         """Newest first. If vars were given, only the runs that had them."""
-        return self._stored().listing()
+        return self._stored().listing(self.definition)
 
     def status(self, number: int | None = None, *, measures: bool = True) -> Result:
         """The last run, or the one with this number. Its `rows` are the items.
@@ -281,8 +293,26 @@ class Site:
             raise UsageError(f"{self.path} is not watched; add to a definition, for example: watch: {{key: [url]}}")
         return self.definition
 
+    def _child(self, task: Mapping[str, Any], folder: Path | None) -> RunProcess:
+        path = os.path.relpath(self.path, folder) if folder else str(self.path)
+        site: dict[str, Any] = {
+            "vars": self._vars,
+            "overrides": self._overrides,
+            "offline": self._offline,
+            "text": self._text,
+        }
+        site["environment"] = self._environment
+        return RunProcess({"path": path, "site": site, **task}, folder)
+
     def _load(self, started_at: datetime | None = None) -> Definition:
-        return load(self.path, vars=self._vars, overrides=self._overrides, text=self._text, started_at=started_at)
+        return load(
+            self.path,
+            vars=self._vars,
+            overrides=self._overrides,
+            text=self._text,
+            started_at=started_at,
+            environment=self._environment,
+        )
 
     @cached_property
     def _plan(self) -> Plan:

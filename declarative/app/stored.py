@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from declarative.definition.model import Output
+from declarative.definition.model import Definition, Output
 from declarative.definition.template import run_values
 from declarative.runs.findings import Finding
 from declarative.runs.health.baseline import find_baseline
@@ -15,6 +15,7 @@ from declarative.runs.outputs import targets
 from declarative.runs.outputs.ledger import Content, Ledger
 from declarative.runs.result import Result
 from declarative.runs.storage import cleaning
+from declarative.runs.storage.digests import digests_of, rules_digest
 from declarative.runs.storage.folder import Run, RunFolder, reading, remove_store
 from declarative.runs.storage.items import measure, read_dataset
 from declarative.runs.summary import Summary, recall, summarise
@@ -27,12 +28,20 @@ _State: TypeAlias = Literal["healthy", "unhealthy", "unfinished", "running"]
 
 @dataclass(frozen=True)
 class ListedRun:
-    """A run in short. `items` is None until it has finished."""
+    """A run in short. `items` is None until it has finished, and `limit` is the `--limit` that it was given.
+
+    It `is_sample` if a limit that is not the definition's own was put on it. Its vars and rules are compared with the
+    definition's.
+    """
 
     number: int
     state: _State
     started_at: datetime
     items: int | None
+    limit: int | None = None
+    is_sample: bool = False
+    has_other_vars: bool = False
+    has_other_rules: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,12 +68,13 @@ class StoredRuns:
     vars: str | None
     masks_file_names: bool
 
-    def listing(self) -> list[ListedRun | UnreadableRun]:
+    def listing(self, definition: Definition | None) -> list[ListedRun | UnreadableRun]:
         listed: list[ListedRun | UnreadableRun] = []
         for run in self.folder.runs(lambda number, error: listed.append(UnreadableRun(number, str(error)))):
             if self._is_chosen(run):
                 items = run.items if run.verdict else None
-                listed.append(ListedRun(run.number, self._state(run), run.started_at, items))
+                short = ListedRun(run.number, self._state(run), run.started_at, items, run.facts.get("limit"))
+                listed.append(_compared(short, run, definition) if definition else short)
         return listed
 
     def find(self, number: int | None) -> Run:
@@ -156,3 +166,15 @@ class StoredRuns:
         if run.verdict:
             return "healthy" if run.is_healthy else "unhealthy"
         return "running" if self.folder.is_running(run) else "unfinished"
+
+
+def _compared(listed: ListedRun, run: Run, definition: Definition) -> ListedRun:
+    ending = run.ending
+    is_cut_short = bool(ending and ending.is_limit and getattr(definition.settings, ending.id) is None)
+    theirs, ours = run.digests["vars"], digests_of(definition)["vars"]
+    return replace(
+        listed,
+        is_sample=listed.limit is not None or is_cut_short,
+        has_other_vars=any(theirs[name] != ours[name] for name in theirs.keys() & ours.keys()),
+        has_other_rules=run.signature["rules"] != rules_digest(definition),
+    )

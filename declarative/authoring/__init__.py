@@ -8,16 +8,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from declarative.authoring.builder.actions import perform
-    from declarative.authoring.builder.editor import Editor
-    from declarative.authoring.builder.preview import cell, preview
+    from declarative.authoring.builder.actions import GoesFurther, perform
+    from declarative.authoring.builder.edit import Edit
+    from declarative.authoring.builder.preview import preview
     from declarative.authoring.builder.session import Session, with_scheme
 
-__all__ = ["Editor", "Session", "cell", "perform", "preview", "with_scheme"]
+__all__ = ["Edit", "GoesFurther", "Session", "perform", "preview", "with_scheme"]
 _MODULES = {
-    "Editor": "editor",
+    "Edit": "edit",
+    "GoesFurther": "actions",
     "Session": "session",
-    "cell": "preview",
     "perform": "actions",
     "preview": "preview",
     "with_scheme": "session",

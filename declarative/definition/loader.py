@@ -41,14 +41,17 @@ def load(
     overrides: Mapping[str, str] | None = None,
     text: str | None = None,
     started_at: datetime | None = None,
+    environment: Mapping[str, str] | None = None,
 ) -> Definition:
     """Read and check a definition, or raise `DefinitionError`.
 
     `vars` and `overrides` are the values of `--var` and `--set`; a wrong one raises `UsageError`. `text` replaces the
     file's content. `started_at` (default: now) fills `${run.date}` in `settings` and `components`, which hold plain
-    values; templates get it at run time.
+    values; templates get it at run time. `environment` has variables that are only in memory, such as a typed password.
     """
-    definition, diagnostics = _read(path, text, vars or {}, overrides or {}, started_at or datetime.now(UTC))
+    definition, diagnostics = _read(
+        path, text, vars or {}, overrides or {}, started_at or datetime.now(UTC), environment or {}
+    )
     if definition is None or any(found.severity == "error" for found in diagnostics):
         raise DefinitionError(diagnostics)
     return replace(definition, warnings=tuple(diagnostics))
@@ -62,7 +65,7 @@ def check(
     text: str | None = None,
 ) -> list[Diagnostic]:
     """Every error and warning, file by file and in line order."""
-    return _read(path, text, vars or {}, overrides or {}, datetime.now(UTC))[1]
+    return _read(path, text, vars or {}, overrides or {}, datetime.now(UTC), {})[1]
 
 
 def _read(
@@ -71,6 +74,7 @@ def _read(
     vars: Mapping[str, str],
     overrides: Mapping[str, str],
     started_at: datetime,
+    environment: Mapping[str, str],
 ) -> tuple[Definition | None, list[Diagnostic]]:
     report = Report(str(path))
     reports = [report]
@@ -82,16 +86,21 @@ def _read(
             raise source.too_large(report)
         report.lines = split_lines(text.lstrip("\ufeff"))
         top = checked(read_extended(reports), SITE)
-        definition = _build(top, Path(path), vars, overrides, started_at)
+        definition = _build(top, Path(path), vars, overrides, started_at, environment)
         definition = replace(definition, bases=tuple(Path(base.file) for base in reports[1:]))
     return definition, [diagnostic for report in reports for diagnostic in report.diagnostics]
 
 
 def _build(
-    top: Located, path: Path, vars: Mapping[str, str], overrides: Mapping[str, str], started_at: datetime
+    top: Located,
+    path: Path,
+    vars: Mapping[str, str],
+    overrides: Mapping[str, str],
+    started_at: datetime,
+    environment: Mapping[str, str],
 ) -> Definition:
     name = _name(top["name"], path)
-    written_vars, constants = read_vars(top["vars"], vars)
+    written_vars, constants = read_vars(top["vars"], vars, environment)
     scope = Scope(constants, RUN, is_open=top["vars"].is_unsure, has_python="python" in top)
     logged_in = scope.knowing(login_names(top["login"]))
     graph = Graph(top)

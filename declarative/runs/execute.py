@@ -27,7 +27,10 @@ def execute(plan: Plan, replan: Callable[[datetime], Plan], spider: Spider | Non
     with ExitStack() as stack:
         stack.enter_context(folder.owning(plan.signature))
         found_before = 0
-        if run := resume.earlier_run(folder, plan, options.mode, options.on_note):
+        run = resume.earlier_run(folder, plan, options.mode, options.on_note)
+        if options.number not in (None, run and run.number):
+            raise StoreError(f"run {options.number} cannot go on, as a later run has taken its place; start over")
+        if run:
             if run.signature != plan.signature:
                 stack.enter_context(folder.owning(run.signature))
             found_before = _checked_count(run)
@@ -35,7 +38,7 @@ def execute(plan: Plan, replan: Callable[[datetime], Plan], spider: Spider | Non
             plan = replan(run.started_at)
         else:
             now = datetime.now(UTC)
-            run = folder.create(now, **_facts(plan, now), **_first_rules(plan))
+            run = folder.create(now, limit=options.limit, **_facts(plan, now), **_first_rules(plan))
 
         wanted = targets.targets_of(plan.outputs, options.outputs, run_values(run.started_at))
         files = [target for target in wanted if not target.is_stream]

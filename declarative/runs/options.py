@@ -20,6 +20,7 @@ class RunOptions:
 
     outputs: Sequence[str] | None = None
     mode: Mode = "auto"
+    number: int | None = None  # the one run that may be gone on with
     accept: bool = False
     limit: int | None = None
     stats: Path | None = None

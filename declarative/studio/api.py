@@ -1,19 +1,16 @@
 """What the front end asks for. Each public method takes the keys of a JSON request, and gives the answer."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
-from dataclasses import asdict
-from functools import cached_property
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from declarative import app
-from declarative.authoring import Editor, Session, perform, preview, with_scheme
-from declarative.studio import folder, runs
+from declarative.authoring import Edit, GoesFurther, Session, perform, preview, with_scheme
+from declarative.studio import drafts, folder, passwords, runs
+from declarative.studio.practice import Shop
 from declarative.studio.trust import Question, Trust
-from rubberneck.errors import RubberneckError, UsageError
+from rubberneck.errors import UsageError
 
-_PRACTICE_PORT = 8000  # that of `demo --serve`, so that a definition made here runs there too
 _Json = dict[str, Any]
 
 
@@ -23,34 +20,56 @@ class Api:
         self._runs = runs.Runs()
         self._trust = Trust()
         self._proposals: dict[str, app.Proposal] = {}
-        self._stack = stack
+        self._shop = Shop(stack)
         stack.callback(self._runs.close)
 
     def sites(self) -> _Json:
         sites = [self._runs.overview(path.as_posix()) for path in app.find_definitions(Path())]
-        return {"folder": str(Path.cwd()), "sites": sites}
+        return {"folder": str(Path.cwd()), "sites": sites, "unsaved": app.list_unsaved()}
 
-    def practice(self) -> str:
-        return self._shop.url + "/"
+    def practice(self, text: str) -> dict[str, str]:
+        return self._shop.open(text)
 
-    def start(self, url: str, file: str = "", blank: bool = False, unsaved: Sequence[str] = ()) -> dict[str, str]:
+    def start(self, url: str, file: str = "", blank: bool = False, account: _Json | None = None) -> str:
+        """Draft a definition for the page, and give its file's name. It is kept as unsaved work."""
         url = with_scheme(url)
-        taken = [*Path().iterdir(), *map(Path, unsaved)]
+        taken = [*Path().iterdir(), *map(Path, app.list_unsaved())]
         path = folder.definition_path(file) if file else app.file_name_for(url, taken)
-        return {"file": path.as_posix(), "text": app.starting_text(url, path, is_blank=blank)}
-
-    def read(self, file: str) -> dict[str, str]:
-        return asdict(app.read(folder.definition_path(file))) | {"folder": str(Path.cwd())}
-
-    def save(self, file: str, text: str, version: str, overwrite: bool = False) -> dict[str, str]:
         try:
-            app.save(folder.definition_path(file), text, version=None if overwrite else version)
-        except app.ChangedOnDisk:
-            question = f"{file} has changed on disk since you opened it. Replace it with yours?"
-            raise Question(question, "overwrite") from None
-        return self.read(file)
+            text = app.starting_text(url, path, is_blank=blank, account=app.Account(**account) if account else None)
+        except app.LoginNeeded:
+            raise Question(
+                "This address leads to a login form. The password is never written down.", "account"
+            ) from None
+        passwords.remember(path.as_posix(), account["password"] if account else "")
+        drafts.keep(path.as_posix(), text, app.read(path).version, None)
+        return path.as_posix()
 
-    def view(self, file: str, text: str, place: _Json, action: _Json | None = None, trust: bool = False) -> _Json:
+    def log_in(self, file: str, text: str, url: str, account: _Json | None = None) -> str:
+        """Give the text with a `login` for the form that the address leads to."""
+        if account is None:
+            raise Question("The password is never written down.", "account")
+        text = app.with_login(text, url, app.Account(**account))
+        passwords.remember(file, account["password"])
+        return text
+
+    def set_password(self, file: str, password: str) -> None:
+        passwords.remember(file, password)
+
+    def read(self, file: str) -> _Json:
+        return drafts.read(file)
+
+    def keep(self, file: str, text: str | None, version: str, revision: int | None) -> int | None:
+        return drafts.keep(file, text, version, revision)
+
+    def save(self, file: str, text: str, version: str, overwrite: bool = False, broken: bool = False) -> _Json:
+        if not broken and drafts.would_break(file, text):
+            raise Question(f"{file} works as it is on disk, and would no longer run. Your text is kept.", "broken")
+        return drafts.save(file, text, version, overwrite=overwrite)
+
+    def view(
+        self, file: str, text: str, place: _Json, action: _Json | None = None, trust: bool = False, agreed: bool = False
+    ) -> _Json:
         """Give the text after the action, and what it finds. `place` is as `Session.tab` takes it, with a `column`."""
         session = self.session
         column = place.pop("column", "")
@@ -63,42 +82,75 @@ class Api:
                     raise UsageError("mend the mistakes in the definition first, or undo them") from None
                 return _without_page(file, text)
             session.use(site.rules)
+            session.remark = ""
             # An address that is half typed must not be asked.
             if is_typing and session.tabs.get(place["id"]) not in session.fitting_tabs():
                 return _without_page(file, text)
-            tab = session.tab(**place)
-            choices = []
+            edit = Edit(session, session.tab(**place), text, column, lambda edited: folder.site(file, edited).rules)
             if action:
-                if "node" in action and tab.id != place["id"]:
-                    raise UsageError("the page had to be loaded again; reload this tab, and click once more")
-                editor = Editor(session, tab, text, column)
-                perform(session, editor, action, lambda edited: folder.site(file, edited).rules)
-                text, column, choices = editor.text, editor.column, editor.choices
-                tab = session.tab(editor.tab.id)
-            problems = _problems(file, text) if session.definition.warnings else []
-            page = session.secrets.mask_all(preview(session, tab)) | {"id": tab.id, "column": column}
-            return {"text": text, "problems": problems, "choices": choices, "page": page}
+                if "node" in action and edit.tab.id != place["id"]:
+                    raise UsageError("the page has changed since it was shown; load it again, and click once more")
+                try:
+                    perform(edit, action, agreed=agreed)
+                except GoesFurther as further:
+                    raise Question(session.secrets.mask(str(further)), "agreed") from None
+            page = preview(session, edit.tab) | {"remark": session.remark}
+            page = session.secrets.mask_all(page) | {"id": edit.tab.id, "column": edit.column}
+            if page["mayNeedScripts"] and not (installed := app.installed_parts()).browser:
+                page["browserCommand"] = installed.browser_command
+            return {
+                "text": edit.text,
+                "problems": _problems(file, edit.text) if session.definition.warnings else [],
+                "choices": [choice | {"label": session.secrets.mask(choice["label"])} for choice in edit.choices],
+                "page": page,
+            }
 
-    def run(self, file: str, mode: str, trust: bool = False) -> None:
-        site = folder.site(file)
-        folder.check_outputs(site)
-        self._trust.check(site.programs(), agreed=trust)
-        self._runs.start(site, mode)
+    def run(
+        self,
+        file: str,
+        text: str,
+        version: str,
+        mode: str,
+        number: int | None = None,
+        trust: bool = False,
+        overwrite: bool = False,
+    ) -> _Json:
+        """Save this text and run it. One with mistakes is neither saved nor run."""
+        try:
+            site = self._trusted_site(file, trust, text)
+        except app.DefinitionError:
+            raise UsageError("the definition has a mistake, so nothing was saved or run; mend it under Build") from None
+        saved = drafts.save(file, text, version, overwrite=overwrite)
+        self._runs.start(site, mode, number)
+        return saved
+
+    def accept_run(self, file: str, number: int, trust: bool = False, accept: bool = False) -> None:
+        self._runs.accept(self._trusted_site(file, trust), number, agreed=accept)
 
     def stop(self, file: str) -> None:
         self._runs.stop(Path(file))
 
     def status(self, file: str) -> _Json:
-        return self._runs.status(folder.site(file))
+        return self._runs.status(folder.kept(file))
 
-    def rows(self, file: str, table: str, start: int) -> list[list[str]]:
-        return runs.rows(folder.site(file), table, start)
+    def report(self, file: str, number: int, measures: bool = False) -> _Json:
+        return runs.report(folder.kept(file).site, number, measures=measures)
 
-    def download(self, file: str, table: str, extension: str) -> bytes:
-        return runs.download(folder.site(file), table, extension)
+    def rows(self, file: str, number: int, table: str, view: _Json) -> _Json:
+        return self._runs.rows(folder.kept(file).site, number, table, view)
+
+    def download(self, file: str, number: int, table: str, extension: str) -> bytes:
+        return runs.download(extension, lambda path: folder.kept(file).site.export([path], number, table))
+
+    def changes(self, file: str, view: _Json) -> _Json:
+        return self._runs.changes(folder.kept(file).site, view)
+
+    def download_changes(self, file: str, extension: str) -> bytes:
+        return runs.download(extension, lambda path: folder.kept(file).site.export_changes([path]))
 
     def repair(self, file: str, trust: bool = False) -> Any:
-        site = self._trusted_site(file, trust)
+        self._trusted_site(file, trust)
+        site = folder.kept(file).site
         proposal = site.repair(guess=True)
         self._proposals[file] = proposal
         repairs = [
@@ -107,7 +159,7 @@ class Api:
         unsure = [*proposal.unchecked, *map(str, proposal.unsure)]
         return site.secrets.mask_all({"repairs": repairs, "unsure": unsure, "diff": proposal.diff()[2:]})
 
-    def accept(self, file: str) -> None:
+    def accept_repair(self, file: str) -> None:
         if file not in self._proposals:
             raise UsageError("there is no repair to accept; reload this tab to look for one")
         self._proposals.pop(file).write()
@@ -115,13 +167,8 @@ class Api:
     def _trusted_site(self, file: str, agreed: bool, text: str | None = None) -> app.Site:
         site = folder.site(file, text)
         self._trust.check(site.programs(), agreed=agreed)
+        passwords.ask_if_needed(site)
         return site
-
-    @cached_property
-    def _shop(self) -> app.PracticeSite:
-        with suppress(RubberneckError):
-            return self._stack.enter_context(app.PracticeSite(_PRACTICE_PORT))
-        return self._stack.enter_context(app.PracticeSite())
 
 
 def _without_page(file: str, text: str) -> _Json:

@@ -80,7 +80,7 @@ def create_app(api: Api, port: int, token: str) -> Flask:
             raise
         except Exception as error:
             known = error if isinstance(error, RubberneckError) else as_request_error(error)
-            return jsonify(error=api.session.secrets.mask(str(known)))
+            return jsonify(error=api.session.secrets.mask(str(known)), id=getattr(known, "id", ""))
         return Response(answer, mimetype="application/octet-stream") if type(answer) is bytes else jsonify(value=answer)
 
     @app.get("/page/<id>/")

@@ -3,12 +3,13 @@ import shutil
 import pytest
 
 from declarative.practice import PracticeSite
-from tests.studio.driver import Person, Studio, chromium
+from tests.studio.driver import LocalStudio, Person, chromium
 
 
 @pytest.fixture
-def studio(tmp_path):
-    with Studio(tmp_path, env={"SHOP_KEY": "k3y-of-the-shop"}) as running:
+def studio(monkeypatch):
+    monkeypatch.setenv("SHOP_KEY", "k3y-of-the-shop")
+    with LocalStudio() as running:
         yield running
 
 
@@ -22,11 +23,23 @@ def browser():
 
 @pytest.fixture
 def person(browser, studio):
-    one = Person(browser, studio)
-    yield one
-    one.tab.context.close()
-    assert one.complaints == []
-    assert [url for url in one.asked if not url.startswith((studio.origin, f"blob:{studio.origin}", "data:"))] == []
+    visitor = Person(browser, studio)
+    yield visitor
+    visitor.tab.context.close()
+    assert visitor.complaints == []
+    assert [url for url in visitor.asked if not url.removeprefix("blob:").startswith((*studio.origins, "data:"))] == []
+
+
+@pytest.fixture
+def build(person, cli):
+    """Opens a definition whose page type `main` has these rules, on this page."""
+
+    def opened(page, rules="{}", more=""):
+        cli.web["/"] = page
+        cli.write(f"start_urls: [SITE/]\npages:\n  main: {rules}\n{more}settings: {{rate: unlimited, retries: 0}}\n")
+        person.open("site.yaml")
+
+    return opened
 
 
 @pytest.fixture

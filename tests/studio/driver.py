@@ -1,14 +1,22 @@
 """Starts the studio, and uses it as its front end or a person does. The benchmark and the README's picture do too."""
 
+import logging
 import os
 import re
 import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
+import threading
+from contextlib import ExitStack, contextmanager
 from tempfile import TemporaryFile
 
 import requests
+import yaml
+from werkzeug.serving import make_server
+
+from declarative.studio import passwords
+from declarative.studio.api import Api
+from declarative.studio.server import create_app
 
 COMMAND = [sys.executable, "-m", "declarative"]
 # A picture that loads moves what is below it.
@@ -23,8 +31,58 @@ FIND = """async (one) => {
   }
 }"""
 
+READ_ROWS = """(rows) =>
+  rows.map((row) => [...row.cells].slice(1).map((cell) => (cell.matches(".unopened") ? null : cell.textContent)))"""
 
-class Studio:
+
+class Caller:
+    """Calls the server as the front end does."""
+
+    def post(self, name, **values):
+        return requests.post(f"{self.origin}/api/{name}", json=values, headers={"X-Token": self.token}, timeout=120)
+
+    def call(self, name, **values):
+        answer = self.post(name, **values).json()
+        assert "value" in answer, answer
+        return answer["value"]
+
+
+class LocalStudio(Caller):
+    """The server in this process, in the working folder. It starts much sooner than the command."""
+
+    def __init__(self):
+        self.token = "t0ken-of-the-tests"
+        self.origins = []
+        self._start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self._server.shutdown()
+        self._server.server_close()
+        self._stack.close()
+        self.api.session.client.close()
+        passwords._TYPED.clear()
+
+    def restart(self):
+        """Forgets all that was in memory, and comes back on another port."""
+        self.__exit__()
+        self._start()
+
+    def _start(self):
+        logging.getLogger("werkzeug").setLevel(logging.ERROR)
+        self._stack = ExitStack()
+        self.api = Api(self._stack)
+        self._server = make_server("127.0.0.1", 0, None, threaded=True)
+        self._server.app = create_app(self.api, self._server.port, self.token)
+        self.origin = f"http://127.0.0.1:{self._server.port}"
+        self.origins.append(f"{self.origin}/")
+        self.url = f"{self.origin}/?token={self.token}"
+        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+
+
+class Studio(Caller):
     """The real command, in a folder."""
 
     def __init__(self, folder, *args, env=None, command=COMMAND):
@@ -53,14 +111,6 @@ class Studio:
         self._errors.seek(0)
         return self._errors.read().decode()
 
-    def post(self, name, **values):
-        return requests.post(f"{self.origin}/api/{name}", json=values, headers={"X-Token": self.token}, timeout=120)
-
-    def call(self, name, **values):
-        answer = self.post(name, **values).json()
-        assert "value" in answer, answer
-        return answer["value"]
-
 
 @contextmanager
 def chromium():
@@ -71,26 +121,68 @@ def chromium():
 
 
 class Person:
-    """One window. `complaints` are the errors of the studio's own scripts, and `asked` every address requested."""
+    """One window, used only by real keys and clicks.
+
+    `complaints` are the errors of the studio's own scripts, and `asked` every address requested.
+    """
 
     def __init__(self, browser, studio, width=1024, height=768, **options):
         self.studio, self.complaints, self.asked = studio, [], []
         self.tab = browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
-        self.tab.set_default_timeout(60_000)
+        self.tab.set_default_timeout(30_000)
         self.tab.on("pageerror", lambda error: self.complaints.append(error.message))
         self.tab.on("requestfinished", lambda request: self.asked.append(request.url))
         self.page = self.tab.frame_locator("iframe")
         self.definition = self.tab.get_by_role("textbox", name="Definition")
-        self.tab.goto(studio.url)
+
+    def go(self, screen=""):
+        """Loads the studio anew, at a screen such as `results/site.yaml`."""
+        address = f"{self.studio.url.partition('#')[0]}#{screen}"
+        is_there = self.tab.url.startswith(self.studio.origin)
+        self.tab.goto(address)
+        if is_there:
+            self.tab.reload()
 
     def begin(self, address):
-        self.tab.get_by_label("Address of a page").fill(address)
-        self.tab.keyboard.press("Enter")
+        self.go()
+        self.type_in(self.tab.get_by_label("Address of a page"), address, "Enter")
         self.wait()
 
     def open(self, file):
-        self.tab.goto(f"{self.studio.url.partition('#')[0]}#build/{file}")
+        self.go(f"build/{file}")
         self.wait()
+
+    def type_in(self, box, text, *keys):
+        """Types over what a box has."""
+        box.click()
+        self.tab.keyboard.press("ControlOrMeta+a")
+        self.tab.keyboard.type(text)
+        for key in keys:
+            self.tab.keyboard.press(key)
+
+    def add_line(self, text):
+        self.definition.click()
+        self.tab.keyboard.press("ControlOrMeta+End")
+        self.tab.keyboard.type(text)
+
+    def visit(self, address):
+        self.type_in(self.tab.get_by_role("textbox", name="Address"), address, "Enter")
+        self.wait()
+
+    def see(self, text):
+        self.tab.get_by_text(text).first.wait_for()
+
+    @property
+    def text(self):
+        return self.definition.input_value()
+
+    @property
+    def rules(self):
+        return yaml.safe_load(self.text)["pages"]
+
+    @property
+    def address(self):
+        return self.tab.get_by_role("textbox", name="Address").input_value()
 
     def wait(self):
         """Until the page is shown, and nothing is being asked of the server."""
@@ -114,6 +206,26 @@ class Person:
             self.choose(choice)
             self.wait()
 
+    def choices(self):
+        return self.tab.get_by_role("menuitem").all_inner_texts()
+
+    def do(self, label):
+        self.press(label)
+        self.wait()
+
+    def answer(self, label):
+        """Gives what the dialog has asked."""
+        question = self.tab.get_by_role("dialog").inner_text()
+        self.tab.get_by_role("dialog").get_by_role("button", name=label, exact=True).click()
+        return question
+
+    def rename(self, column, name):
+        self.change(column, "Rename…")
+        with self.tab.expect_response("**/api/view"):
+            self.tab.keyboard.type(name)
+            self.tab.keyboard.press("Enter")
+        self.wait()
+
     def press(self, label):
         self.tab.get_by_role("button", name=label, exact=True).click()
 
@@ -132,13 +244,15 @@ class Person:
     def heading(self, column):
         return self.tab.locator(f'th[data-name="{column}"]').inner_text()
 
-    def columns(self):
-        return self.tab.locator("thead th[scope]").evaluate_all("all => all.map(one => one.firstChild.textContent)")
+    def columns(self, table="Preview"):
+        headings = self.tab.locator(f'table[aria-label="{table}"] thead th[scope]')
+        return headings.evaluate_all("all => all.map(heading => heading.firstChild.textContent)")
 
-    def rows(self):
-        read = "rows => rows.map(row => [...row.cells].slice(1).map(cell => cell.textContent))"
-        columns = self.columns()
-        return [dict(zip(columns, row, strict=True)) for row in self.tab.locator("tbody tr").evaluate_all(read)]
+    def rows(self, table="Preview"):
+        """A cell is None if its page is not open. Rows that are there only to check the rules are left out."""
+        columns = self.columns(table)
+        rows = self.tab.locator(f'table[aria-label="{table}"] tbody tr:not(.check)').evaluate_all(READ_ROWS)
+        return [dict(zip(columns, row, strict=True)) for row in rows]
 
-    def values(self, column):
-        return [row[column] for row in self.rows()]
+    def values(self, column, table="Preview"):
+        return [row[column] for row in self.rows(table)]

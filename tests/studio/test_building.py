@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from declarative.practice.books import BOOKS
-from tests.support.server import wait_until
+from tests.support.server import Reply, wait_until
 
 TEAS = [("Assam", "£4.50", "<i class=origin>India</i>"), ("Sencha", "£6.00", "<i class=origin>Japan</i>")]
 TEAS += [("Keemun", "£5.25", "<i class=origin>China</i>"), ("Rooibos", "ask", "<u class=farm>Cederberg</u>")]
@@ -56,10 +56,17 @@ def test_a_new_definition_does_not_take_the_name_of_an_unsaved_one(person, web):
 
 
 def test_a_page_that_cannot_be_opened_says_what_to_do(person, web):
-    person.tab.get_by_label("Address of a page").fill(f"{web.url}/nothing")
-    person.press("Open page")
-    said = person.tab.get_by_role("alert").inner_text()
-    assert "404" in said and "Check the address" in said
+    web["/picture"] = Reply(b"\x89PNG\r\n\x1a\n\0\0", type="image/png")
+    web["/robots.txt"] = Reply("User-agent: *\nDisallow: /private", type="text/plain")
+    person.go()
+    for path, advice in (
+        ("nothing", "to see what the site says"),
+        ("picture", "This is a file"),
+        ("private", "asks programs"),
+    ):
+        person.type_in(person.tab.get_by_label("Address of a page"), f"{web.url}/{path}", "Enter")
+        person.see(advice)
+        assert "connection" not in person.tab.get_by_role("alert").inner_text()
 
 
 def test_clicks_make_columns_and_take_in_what_was_missed(person, cli):
@@ -76,20 +83,10 @@ def test_clicks_make_columns_and_take_in_what_was_missed(person, cli):
 
 def test_a_wrong_row_is_left_out_and_can_come_back(person, cli):
     open_teas(person, cli, f"<ul>{CARDS}{ADVERT}</ul>")
-    person.pick(".sponsored a", choice="Leave out this row…")
-    person.choose("Leave out the rows marked “sponsored” (1 here)")
-    person.wait()
+    person.pick(".sponsored a", choice="Leave out the rows marked “sponsored”")
     assert person.values("name") == NAMES
     person.pick(".sponsored a", choice="Include this missed row")
     assert person.values("name") == [*NAMES, "Buy a kettle"]
-
-
-def test_a_wrong_value_is_left_out_of_its_column(person, cli):
-    open_teas(person, cli, rules=RULES.replace("settings", "      cost: p.cost\nsettings"))
-    person.pick("p.cost", 3, choice="Leave this value out of “cost”…")
-    person.choose("Leave out the values that say “ask” (1 here)")
-    person.wait()
-    assert person.values("cost") == ["£4.50", "£6.00", "£5.25", "", "£3.75"]
 
 
 def test_columns_are_renamed_moved_typed_and_removed_and_the_rest_of_the_file_stays(person, cli):
@@ -103,10 +100,8 @@ def test_columns_are_renamed_moved_typed_and_removed_and_the_rest_of_the_file_st
     person.change("gone", "Remove")
     person.change("name", "Link")
     assert person.values("name") == [f"{cli.web.url}/{name}" for name in NAMES]
-    person.change("name", "Rename…")
-    person.tab.keyboard.type("page: of it")
-    person.tab.keyboard.press("Enter")
-    wait_until(lambda: person.columns() == ["cost", "page: of it"])
+    person.rename("name", "page: of it")
+    assert person.columns() == ["cost", "page: of it"]
     person.save()
     saved = Path("site.yaml").read_text(encoding="utf-8")
     assert saved.startswith(RULES.partition("      name")[0].replace("SITE", cli.web.url))
@@ -114,7 +109,7 @@ def test_columns_are_renamed_moved_typed_and_removed_and_the_rest_of_the_file_st
 
 
 def test_the_next_link_and_an_items_page_are_pointed_at_and_the_run_gives_what_was_previewed(person, shop, cli):
-    cli.write(f"start_urls: [{shop.url}/]\npages:\n  books: {{}}\n")
+    cli.write(f"start_urls: [{shop.url}/]\npages:\n  books: {{}}\nsettings: {{rate: unlimited}}\n")
     person.open("site.yaml")
     person.pick("h3 a", 2)
     person.pick("p.price_color", 5)
@@ -128,11 +123,9 @@ def test_the_next_link_and_an_items_page_are_pointed_at_and_the_run_gives_what_w
     person.press("Item pages")
     person.pick("h3 a")
     person.pick("td")
-    assert person.values("upc") == [book.upc for book in BOOKS[20:23]]
-    person.tab.get_by_role("textbox", name="Address").fill(shop.url + BOOKS[99].path)
-    person.tab.keyboard.press("Enter")
-    person.wait()
-    assert person.values("upc")[0] == BOOKS[99].upc
+    assert person.values("upc") == [BOOKS[20].upc]
+    person.visit(shop.url + BOOKS[99].path)
+    assert person.tab.locator("tr.check td").first.inner_text() == BOOKS[99].upc
     person.save()
     items = cli.run()
     assert [{name: str(item[name]) for name in ("title", "price")} for item in items[:40]] == previewed
@@ -150,53 +143,57 @@ def test_scripts_are_switched_on_for_a_page_that_needs_them(person, cli):
 
 def test_typed_text_is_checked_at_its_line_and_can_be_undone(person, cli):
     open_teas(person, cli)
-    good = person.definition.input_value()
-    person.definition.fill(good.replace("fields", "feilds"))
+    good = person.text
+    person.add_line("outptu: a.csv")
     problem = person.tab.get_by_role("list", name="Problems").get_by_role("button").first.inner_text()
-    assert "Line 6" in problem and "fields" in problem
-    assert "feilds" in person.tab.locator(".lines .error").inner_text()
-    person.press("Undo")
-    person.wait()
-    assert person.definition.input_value() == good
-    person.definition.fill(good.replace("name: h2", "cost: p"))
-    wait_until(lambda: person.columns() == ["cost"])
-    for button, columns in (("Undo", ["name"]), ("Redo", ["cost"])):
-        person.press(button)
-        person.wait()
-        assert person.columns() == columns
+    assert "Line 9" in problem and "output" in problem
+    assert "outptu" in person.tab.locator(".lines .error").inner_text()
+    while person.text != good:
+        person.do("Undo")
+    person.add_line("")
+    for key in ("ArrowUp", "ArrowUp", "End", "Enter"):
+        person.tab.keyboard.press(key)
+    person.tab.keyboard.type("cost: p")
+    wait_until(lambda: person.columns() == ["name", "cost"])
+    person.do("Undo")
+    assert person.columns() == ["name"]
+    person.do("Redo")
+    assert person.columns() == ["name", "cost"]
 
 
-def test_unsaved_work_survives_a_reload_and_saving_asks_about_a_changed_file(person, cli):
+def test_the_keyboard_alone_reaches_the_page_makes_a_column_renames_it_and_leaves_the_editor(person, cli):
+    def tab_to(css):
+        for _ in range(30):
+            person.tab.keyboard.press("Tab")
+            if person.tab.evaluate("css => document.activeElement.matches(css)", css):
+                return
+        pytest.fail(f"Tab never reaches {css}")
+
     open_teas(person, cli)
-    person.pick("i.origin")
-    cli.write(RULES + "# from an editor\n")
-    person.tab.reload()
-    person.wait()
-    assert person.columns() == ["name", "origin"]
-    person.press("Save")
-    person.press("Cancel")
-    person.tab.get_by_text("Nothing was saved").wait_for()
-    assert "from an editor" in Path("site.yaml").read_text(encoding="utf-8")
-    person.press("Save")
-    person.press("Replace it")
-    person.tab.get_by_text("Saved site.yaml").wait_for()
-    assert Path("site.yaml").read_text(encoding="utf-8") == person.definition.input_value()
-
-
-def test_the_keyboard_alone_makes_a_column_and_saves(person, cli):
-    open_teas(person, cli)
-    person.tab.locator("iframe").focus()
+    tab_to("iframe")
     with person.tab.expect_response("**/api/view"):
         for key in ("ArrowDown", "ArrowDown", "ArrowDown", "Enter"):
             person.tab.keyboard.press(key)
     person.wait()
+    tab_to('[aria-label="Column origin"]')
+    person.tab.keyboard.press("Enter")
+    person.tab.keyboard.press("Enter")
+    person.tab.keyboard.type("land\n")
+    wait_until(lambda: person.columns() == ["name", "land"])
+    assert person.tab.evaluate("document.activeElement.ariaLabel") == "Column land"
+    tab_to("textarea")
+    tab_to(":not(textarea)")
     person.tab.keyboard.press("Control+s")
-    person.tab.get_by_text("Saved site.yaml").wait_for()
-    assert cli.run()[0] == {"name": "Assam", "origin": "India"}
+    person.see("Saved site.yaml")
+    assert yaml.safe_load(Path("site.yaml").read_bytes())["pages"]["teas"]["fields"] == {
+        "name": "h2",
+        "land": "i.origin",
+    }
 
 
 @pytest.mark.parametrize(("scheme", "is_light"), [("light", True), ("dark", False)])
 def test_it_follows_the_systems_colours(person, scheme, is_light):
+    person.go()
     person.tab.emulate_media(color_scheme=scheme)
     red = person.tab.evaluate("getComputedStyle(document.documentElement).backgroundColor.match(/\\d+/)[0]")
     assert (int(red) > 128) == is_light

@@ -22,7 +22,7 @@ RULES = "start_urls: [SITE/]\npages: {main: {fields: {name: h1}}}\n"
 def test_nothing_in_a_page_runs_or_leads_away_and_its_text_stays_text(person, cli, web):
     web["/"] = f"<h1>{MARKUP.replace('<', '&lt;')}</h1>{TRAPS}"
     cli.write(RULES)
-    person.tab.evaluate("addEventListener('message', ({ data }) => (window.ran ||= data === 'ran'))")
+    person.tab.add_init_script("addEventListener('message', ({ data }) => (window.ran ||= data === 'ran'))")
     person.open("site.yaml")
     assert person.tab.locator("iframe").get_attribute("sandbox") == "allow-scripts"
     for css in ("button", "#script", "#handler"):
@@ -71,7 +71,7 @@ def test_a_definitions_python_runs_only_after_the_user_agrees(person, cli, web):
     web["/"] = "<h1>Tea</h1>"
     cli.write("open('ran', 'w').close()", "hooks.py")
     cli.write(RULES + "python: hooks.py")
-    person.tab.goto(f"{person.studio.url}#build/site.yaml")
+    person.go("build/site.yaml")
     assert "hooks.py" in person.tab.get_by_role("dialog").inner_text()
     person.press("Cancel")
     person.tab.get_by_role("alert").wait_for()

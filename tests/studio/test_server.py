@@ -20,10 +20,15 @@ def view(studio, file="site.yaml", **values):
     return studio.post("view", file=file, text=text, place={"id": ""}, **values).json()
 
 
+def start(studio):
+    read = studio.call("read", file="site.yaml")
+    return studio.post("run", file="site.yaml", text=read["text"], version=read["version"], mode="full").json()
+
+
 def finished(studio):
-    studio.call("run", file="site.yaml", mode="full")
+    start(studio)
     wait_until(lambda: not studio.call("status", file="site.yaml")["isGoing"], 120)
-    return studio.call("status", file="site.yaml")
+    return studio.call("status", file="site.yaml"), studio.call("report", file="site.yaml", number=1)
 
 
 def test_it_answers_only_its_own_host_and_origin_with_the_token(studio):
@@ -54,7 +59,7 @@ def test_it_touches_nothing_outside_its_folder(tmp_path, cli, web):
             RULES + "watch: {key: [name], output: ../written.csv}",
         ):
             cli.write(text, "inner/site.yaml")
-            assert "outside the studio's folder" in studio.post("run", file="site.yaml", mode="full").json()["error"]
+            assert "outside the studio's folder" in start(studio)["error"]
     assert {path.name for path in tmp_path.iterdir()} == {"inner", "outer.yaml", "outer.csv"} and not web.hits
 
 
@@ -74,9 +79,9 @@ def test_a_secret_of_the_environment_is_used_and_never_shown(studio, cli, web):
     cli.write(RULES.replace("SITE/", "'SITE/?key=${env.SHOP_KEY}', 'SITE/gone?key=${env.SHOP_KEY}'"))
     page = view(studio)["value"]["page"]
     shown = [page, requests.get(f"{studio.origin}/page/{page['id']}/").text, finished(studio), studio.call("sites")]
-    shown += [studio.call("rows", file="site.yaml", table="site", start=0)]
+    shown += [studio.call("rows", file="site.yaml", number=1, table="site", view={"start": 0})]
     assert web.hits[-1].query == {"key": "k3y-of-the-shop"} and page["rows"][0][0].startswith("Hello ")
-    assert "k3y-of-the-shop" not in json.dumps(shown) and shown[-1][1] == page["rows"][0]
+    assert "k3y-of-the-shop" not in json.dumps(shown) and shown[-1]["rows"][0] == page["rows"][0]
 
 
 def test_pages_are_fetched_with_the_definitions_login_and_by_robots_txt(studio, cli, web):
@@ -96,20 +101,32 @@ def test_a_file_keeps_its_encoding_and_its_line_ends(studio):
     assert Path("site.yaml").read_bytes() == "# Thé\r\nname: b\r\n".encode("utf-8-sig")
 
 
+def test_a_draft_that_is_damaged_is_passed_over_and_one_of_a_later_release_is_left_alone(studio):
+    studio.call("keep", file="site.yaml", text="name: a", version="", revision=0)
+    (draft,) = Path(".rubberneck/studio.drafts").glob("*.json")
+    draft.write_text('{"version": 2}', encoding="utf-8")
+    assert (
+        "newer Rubberneck" in studio.post("keep", file="site.yaml", text="b", version="", revision=None).json()["error"]
+    )
+    draft.write_text('{"vers', encoding="utf-8")
+    assert studio.call("read", file="site.yaml")["text"] == ""
+
+
 def test_a_run_is_the_real_command(studio, cli, web):
     web["/"] = "<h1>Thé</h1>"
     cli.write(RULES + "output: out.csv")
-    assert finished(studio)["last"]["state"] == "healthy"
+    assert finished(studio)[1]["state"] == "healthy"
     assert (
-        studio.post("download", file="site.yaml", table="site", extension="csv").content == Path("out.csv").read_bytes()
+        studio.post("download", file="site.yaml", number=1, table="site", extension="csv").content
+        == Path("out.csv").read_bytes()
     )
     cli("status", "site.yaml", "--json")
     assert json.loads(cli.out)["items"] == 1
 
 
 @pytest.mark.skipif(IS_WINDOWS, reason="Ctrl-C goes only to a whole console there")
-def test_ctrl_c_ends_it_with_a_connection_open(studio):
-    with requests.Session() as tab:
+def test_ctrl_c_ends_it_with_a_connection_open(tmp_path):
+    with Studio(tmp_path) as studio, requests.Session() as tab:
         assert tab.get(studio.url).ok
         studio.process.send_signal(signal.SIGINT)
         assert studio.process.wait(20) in (0, 130)

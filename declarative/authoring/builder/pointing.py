@@ -2,63 +2,96 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
 import regex
 
 from declarative.authoring.builder.snapshot import picture_attribute
+from declarative.authoring.infer.candidates import candidates
 from declarative.authoring.infer.examples.corrections import completed, corrected
 from declarative.authoring.infer.examples.example import Example
 from declarative.authoring.infer.examples.fields import choose
-from declarative.authoring.infer.examples.listing import Listing, find_listing, sample
+from declarative.authoring.infer.examples.listing import Listing, sample
 from declarative.authoring.infer.fit import fitted, value_at
 from declarative.authoring.infer.lists.columns import column_name
-from declarative.authoring.infer.lists.each import each_for, traits
-from declarative.authoring.infer.lists.finder import Repeat
-from declarative.authoring.infer.lists.next_link import next_candidates
+from declarative.authoring.infer.lists.each import traits
 from declarative.authoring.infer.lists.outline import HEADINGS, Outline
 from declarative.authoring.infer.locations import Location, in_attribute
 from declarative.authoring.infer.region import Region
+from declarative.authoring.infer.similarity import kind_of
 from declarative.authoring.infer.steps import css_string
-from declarative.authoring.infer.suggest import survey
 from declarative.authoring.infer.types import is_price, typed
 from declarative.definition.model import Each, Field, Selection
 from declarative.definition.template import as_text
-from declarative.extract.select.text import BLOCKS, collapse
+from declarative.extract import text_of
+from declarative.extract.select.text import BLOCKS
 from declarative.extract.values.currencies import has_currency
 from declarative.watch.wording import short
 from rubberneck.errors import UsageError
 from rubberneck.web.tree.elements import Element
 
 _BY_HAND = "; try another, or edit the definition"
-_MOST_REASONS = 4
+_MOST_REASONS = 2
+_CENTS = re.compile("cent|decimal|fraction", re.IGNORECASE)
 _REASON = re.compile(r"\.[\w-]+|:has\(\w+\.[\w-]+\)|:contains\(.*")
 _BRACKETED = r"""(?P<inner>\((?:"(?:[^"\\]|\\.)*"|[^()"]|(?&inner))*\))"""
 _EXCLUSION = regex.compile(f":not{_BRACKETED}")
 _PART = regex.compile(rf"""(?:"[^"]*"|{_BRACKETED}|[^,])+""")
 
 
-def lists_at(page: Outline, element: Element) -> Iterator[Each]:
-    """Give the lists that it may be in: the page's main one, and that of its like. A page about one thing has none."""
-    found = survey(page)
-    main = found.lists[0] if found.is_list else None
-    if isinstance(main, Repeat) and (best := each_for(page, [main.typical, *main.items], siblings=main.siblings)):
-        yield best[0]
-    if listing := find_listing([_example(page, element)], [page]):
-        yield listing.each
-
-
 def field_at(region: Region, element: Element, regions: Sequence[Region], *, as_link: bool = False) -> Field:
     """`regions` are all the items of the list, or all the pages that are open."""
-    example = _example(region, element, as_link)
+    example = example_at(region, element, as_link)
     others = sample([other for other in regions if other is not region])
     if (field := choose(example, region, others, [example])) is None:
         raise UsageError(f"no rule was found that reads this value{_BY_HAND}")
     if region.node is not None:
-        field = completed(field, example, [region, *others])
-    return typed(field, [region, *others], example.values[0])
+        whole = completed(field, example, [region, *others])
+        # A number that happens to equal the price is not the price.
+        if whole.selection == field.selection or _is_at(region, whole, element):
+            field = whole
+    result = typed(field, [region, *others], example.values[0])
+    if region.read(result) in (None, []) or not example.is_given(field, region):
+        raise UsageError(f"no rule was found that reads this value{_BY_HAND}")
+    return result
+
+
+def with_peers(field: Field, firsts: Mapping[Region, Element]) -> Field:
+    """Change the field to find, in each item, the element that it reads there and those that stand in a row with it."""
+    peers = {item: _peers(item, element) for item, element in islice(firsts.items(), 60)}
+    if not peers:
+        return field
+    every = replace(field, many=True, join=None, when=(), transforms=(), type=None, default=None)
+    alone = replace(every, selection=Selection(attr=field.selection.attr))
+    wanted = {item: [value for peer in found for value in item.at(peer).read(alone)] for item, found in peers.items()}
+    richest = max(peers, key=lambda item: len(peers[item]))
+    if len(peers[richest]) == 1:
+        return field
+    found = (selection for selection, _ in candidates(richest, Location(firsts[richest]), field.name))
+    for selection in (field.selection, *(replace(other, attr=field.selection.attr) for other in islice(found, 80))):
+        plain = replace(every, selection=replace(selection, regex=None))
+        if all(item.read(plain) == values for item, values in wanted.items()):
+            return replace(field, selection=replace(selection, regex=field.selection.regex))
+    raise UsageError(f"no rule was found that gives all these values and no others{_BY_HAND}")
+
+
+def near(element: Element, item: Region, tag: str) -> Element | None:
+    """The link or picture that is at, in or around the element. A card may also have one link that covers it."""
+    found = [*element.iter(tag), *item.ancestry(element)]
+    if tag == "a" and item.node is not None:
+        links = [link for link in item.root.iter("a") if link.get("href")]
+        is_alone = len({link.get("href") for link in links}) == 1
+        found += [link for link in links if is_alone or not (item.span(link) or len(link))]
+    return next((other for other in found if other.tag == tag and (tag != "a" or other.get("href"))), None)
+
+
+def link_at(element: Element, item: Region) -> Element:
+    link = near(element, item, "a")
+    if link is None:
+        raise UsageError("that is not a link; click on one, or press Escape")
+    return link
 
 
 def with_value(field: Field, item: Region, element: Element, items: Sequence[Region]) -> Field:
@@ -88,18 +121,48 @@ def with_row(page: Outline, each: Each, field: Field, element: Element, items: S
     return corrected(Listing(each, filled, {field.name: field}, is_regular=True), [example], page).each
 
 
-def exclusions(selection: Selection, element: Element, others: Sequence[Element]) -> dict[str, Selection]:
-    """List ways to leave out one of its matches, each under the words for it. Only the user knows why it is wrong."""
-    texts = sorted((collapse(text) for text in element.itertext() if len(text) < 200), key=len, reverse=True)
-    seen = Counter(trait for other in others[:: len(others) // 30 + 1] for trait in _reasons(other))
-    tests = [test for test in _reasons(element) if seen[test] <= min(len(others), 30) / 2][:_MOST_REASONS]
-    tests = [f":contains({css_string(text)})" for text in texts[:1] if text] + tests
-    parts = [part[0].partition("::") for part in _PART.finditer(_only_css(selection))]
-    found = {}
-    for test in tests:
-        css = ",".join(f"{head}:not({test}){colons}{pseudo}" for head, colons, pseudo in parts)
-        found[_in_words(test)] = replace(selection, css=(css,))
-    return found
+def exclusions(selection: Selection, element: Element | None, others: Sequence[Element]) -> list[tuple[str, Selection]]:
+    """List ways to leave out one of its matches and its like, each with the words for it."""
+    if element is None or len(selection.css) != 1 or selection.json:
+        return []
+    some = others[:: len(others) // 30 + 1]
+    seen = Counter(trait for other in some for trait in _reasons(other))
+    # Words that only this one has say no more than "this one".
+    rare = [test for test in _reasons(element) if seen[test] <= len(some) / 2 and (seen[test] > 1 or "." in test)]
+    ways = {_in_words(test): _unless(selection, test) for test in rare}
+    return list(ways.items())[:_MOST_REASONS]
+
+
+def without(field: Field, element: Element | None) -> list[Field]:
+    """List changes that may take this value, and no other, out of a field that gives several."""
+    if element is None or len(field.selection.css) != 1:
+        return []
+    tests = [f"[href={css_string(element.get('href', ''))}]"] if element.get("href") else []
+    tests += [f":contains({css_string(text_of(element))})", *_reasons(element)]
+    return [replace(field, selection=_unless(field.selection, test)) for test in tests[:4]]
+
+
+def _unless(selection: Selection, test: str) -> Selection:
+    parts = [part[0].partition("::") for part in _PART.finditer(selection.css[0])]
+    return replace(selection, css=(",".join(f"{head}:not({test}){colons}{pseudo}" for head, colons, pseudo in parts),))
+
+
+def _peers(item: Region, element: Element) -> list[Element]:
+    """Tags are siblings of one kind, or each is alone in such a sibling."""
+    for outer in islice(item.ancestry(element), 3):
+        parent = outer.getparent()
+        if outer is item.root or parent is None or item.span(outer) != item.span(element) or outer.tag in ("td", "th"):
+            break
+        siblings = [other for other in parent.iterchildren(str(outer.tag)) if kind_of(other) == kind_of(outer)]
+        if len(siblings) > 1:
+            return [peer for sibling in siblings for peer in islice(sibling.iter(str(element.tag)), 1)]
+    return [element]
+
+
+def _is_at(item: Region, field: Field, element: Element) -> bool:
+    whole = Selection(css=tuple(css.partition("::")[0] for css in field.selection.css))
+    first = next(iter(item.select(whole)), None) if whole.css else None
+    return first is None or first in item.ancestry(element) or element in item.ancestry(first)
 
 
 def readmissions(selection: Selection) -> Iterator[Selection]:
@@ -109,16 +172,6 @@ def readmissions(selection: Selection) -> Iterator[Selection]:
     (css,) = selection.css
     for found in _EXCLUSION.finditer(css):
         yield replace(selection, css=(css.replace(found[0], ""),))
-
-
-def next_at(page: Outline, link: Element) -> Selection:
-    if target := set(page.page.links(Selection(), link)):
-        for selection, _ in next_candidates(page, link):
-            if set(page.page.links(selection)) == target:
-                return selection
-    raise UsageError(
-        "that link would not lead on from later pages; click one such as 'Next', or the next page's number"
-    )
 
 
 def _in_words(test: str) -> str:
@@ -141,7 +194,7 @@ def _reasons(element: Element) -> list[str]:
     return sorted(filter(_REASON.fullmatch, found), key=found.__getitem__)
 
 
-def _example(region: Region, element: Element, as_link: bool = False) -> Example:
+def example_at(region: Region, element: Element, as_link: bool = False) -> Example:
     line = list(islice(region.ancestry(element), 3))
     link = next((outer for outer in line if outer.tag == "a"), None)
     attribute = "href" if as_link else picture_attribute(element)
@@ -157,7 +210,7 @@ def _example(region: Region, element: Element, as_link: bool = False) -> Example
                 name = "title"
             return Example(name, (value,), pinned=element)
     if not as_link and link is not None:
-        return _example(region, link, as_link=True)
+        return example_at(region, link, as_link=True)
     # Stars and icons are drawn by a style, and say what they mean in an attribute or their last class.
     if said := [*filter(None, map(element.get, ("aria-label", "title"))), *element.get("class", "").split()[:0:-1]]:
         return Example(column_name({region: Location(element)}), (said[0],), pinned=element)
@@ -169,9 +222,21 @@ def _whole_price(region: Region, element: Element, line: Sequence[Element]) -> E
     text = region.text(element)
     if has_currency(text) or not any(map(str.isalpha, text)):
         for outer in line:
-            if len(region.span(outer)) < 5 and is_price(region.text(outer)):
+            if len(region.span(outer)) < 5 and is_price(region.text(outer)) and _is_part(region, element, outer):
                 return outer
     return element
+
+
+def _is_part(region: Region, element: Element, price: Element) -> bool:
+    """Whether the element is a piece of the price, and not a figure that stands beside it."""
+    if element is price or has_currency(region.text(element)):
+        return price is not region.root or element is price
+    if price is region.root or element.tag in BLOCKS or element.tag == "td":
+        return False
+    others = [region.texts[place].text for place in region.span(price) if place not in region.span(element)]
+    whole = [text for text in others if is_price(text)]
+    is_cents = element.tag == "sup" or bool(_CENTS.search(element.get("class", "")))
+    return not whole or is_cents or whole[0].endswith((".", ",")) or region.text(element).startswith((".", ","))
 
 
 def _reading(region: Region, element: Element) -> tuple[Location, str]:

@@ -43,6 +43,7 @@ class Constants:
     unknown: set[str] = field(default_factory=set)
     environment: dict[str, str | None] = field(default_factory=dict)
     is_unsure: bool = False  # a mistake may hide more vars
+    given: Mapping[str, str] = field(default_factory=dict, repr=False)  # these go before the environment's
 
     def lacks(self, name: str) -> bool:
         if variable := _ENV.fullmatch(name):
@@ -177,7 +178,7 @@ class Scope:
         if self.is_open and name != written and not name.startswith(_RESERVED):
             return True
         if variable := _ENV.fullmatch(name):
-            self.constants.environment[variable[1]] = os.environ.get(variable[1])
+            self.constants.environment[variable[1]] = self.constants.given.get(variable[1], os.environ.get(variable[1]))
             return True
         if self._is_live(name):
             return True

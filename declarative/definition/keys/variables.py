@@ -15,14 +15,16 @@ from rubberneck.errors import UsageError
 from rubberneck.registry import suggest
 
 
-def read_vars(node: Located, given: Mapping[str, str]) -> tuple[dict[str, Any], Constants]:
+def read_vars(
+    node: Located, given: Mapping[str, str], environment: Mapping[str, str]
+) -> tuple[dict[str, Any], Constants]:
     """The vars as written or overridden, which holds no secrets, and the same with their placeholders filled in."""
     if not (node.is_unsure or node.source_map.report.unread or () in node.source_map.unsure):
         for name in given.keys() - node.names():
             hint = suggest(name, node.names()) if node.names() else "it has no vars"
             raise UsageError(f"--var {name}: {node.source_map.report.file} has no var {shown(name)}; {hint}")
     written = {}
-    constants = Constants(is_unsure=node.is_unsure)
+    constants = Constants(is_unsure=node.is_unsure, given=environment)
     scope = Scope(constants).barring(node.names(), "a var can only use the vars above it")
     for name, entry in node.items():
         if not re.fullmatch(r"[^\s.{}]+", name):

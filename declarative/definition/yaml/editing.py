@@ -142,7 +142,9 @@ def _open_block(text: str, at: KeyPath, value: Any) -> str:
     key, mapping = _pair(text, at[:-1])
     end = _line_end(text, mapping.end_mark.index)
     heading = text[: _start(text, mapping)].rstrip() + text[mapping.end_mark.index : end]
-    return f"{heading}{_newline(text)}{_indent(text, key.start_mark.index)}  {_entry(at, value)}{text[end:]}"
+    step = re.search(r"^\w[^\r\n]*[\r\n]+( +)[^\s#-]", text, re.MULTILINE)
+    indent = _indent(text, key.start_mark.index) + (step[1] if step else "  ")
+    return f"{heading}{_newline(text)}{indent}{_entry(at, value)}{text[end:]}"
 
 
 def _entry(at: KeyPath, value: Any, *, in_flow: bool = False) -> str:

@@ -40,6 +40,7 @@ class Run:
     - `digests`, `inputs`: as `digests_of` and `input_digests` give them
     - `first_rules`: with `watch`, the digests that it began with, which an edit before a resume does not replace
     - `queue`: `sqlite` (resumed by itself), `memory` (only when asked) or `custom` (never)
+    - `limit`: the `--limit` that it began with
     - `accepted`: true once `--accept` has taken it as healthy
     - `session`, `workers`: on a cluster, the name of its queues and keys, and who has worked for it
     - `verdict`: null until it has finished; then `Summary.verdict`, and `recent` (the counts that `max_drop` goes by)

@@ -11,6 +11,8 @@ import { header, link } from "./shared/header.js";
 
 const PRACTICE_FILE = "practice.yaml";
 let leaving = new AbortController();
+/** @type {Draft | null} */
+let open = null;
 
 /**
  * @param {string} name
@@ -18,23 +20,28 @@ let leaving = new AbortController();
  * @param {AbortSignal} signal says when the screen is left
  */
 async function screenFor(name, file, signal) {
-  const shop = file === PRACTICE_FILE ? await call("practice") : "";
+  await open?.settled();
   if (!file) return homeScreen(signal);
   const draft = await Draft.open(file);
-  if (draft.isNew) return homeScreen(signal, file, shop);
+  open = draft;
+  const shop = file === PRACTICE_FILE ? await call("practice", { text: draft.text }) : null;
+  if (draft.isNew) return homeScreen(signal, file, shop?.url);
+  // The shop is on another port, if the one that the definition names has been taken since.
+  if (name === "practice") draft.change(shop.text);
   if (name === "results") return resultsScreen(draft, signal);
   if (name === "repair") return repairScreen(draft);
   return buildScreen(draft, signal);
 }
 
 async function show() {
-  if (location.hash === "#practice") history.replaceState(null, "", link("build", PRACTICE_FILE));
+  const isPractice = location.hash === "#practice";
+  if (isPractice) history.replaceState(null, "", link("build", PRACTICE_FILE));
   leaving.abort();
   leaving = new AbortController();
   const { signal } = leaving;
   const [name = "", ...path] = location.hash.slice(1).split("/");
   const file = decodeURIComponent(path.join("/"));
-  const parts = await screenFor(name, file, signal).catch((error) => {
+  const parts = await screenFor(isPractice ? "practice" : name, file, signal).catch((error) => {
     const again = button("Try again", show);
     return [header(), h("main", { class: "page" }, notice("bad", "This cannot be opened", error.message, again))];
   });
@@ -45,4 +52,7 @@ async function show() {
 }
 
 addEventListener("hashchange", show);
+addEventListener("beforeunload", (event) => {
+  if (open && !open.isKept) event.preventDefault();
+});
 show();

@@ -159,5 +159,6 @@
   for (const picture of [...document.images].slice(0, EAGER_PICTURES)) picture.loading = "eager";
   // The frame is one stop for the Tab key, and the arrow keys move within it.
   for (const element of elements) if (element.tabIndex >= 0) element.tabIndex = -1;
+  document.documentElement.tabIndex = 0;
   tell({ isReady: true });
 })();

@@ -7,17 +7,22 @@ type Action = {
   by?: number;
   on?: boolean;
   row?: boolean;
-  which?: string;
+  way?: string;
+  link?: boolean;
+  is_told?: boolean;
 };
 
 /** Which page to show: an open one by its `id`, one of a `type`, the one at a `url`, or `another` like it. */
-type Place = { id?: string; type?: string; url?: string; another?: boolean; isTyping?: boolean };
+type Place = { id?: string; type?: string; url?: string; another?: boolean; reload?: boolean; isTyping?: boolean };
 
 /** `kind` is null for a column that no field names. `nodes` are the numbers of the elements that it reads. */
 type Column = {
   name: string;
   kind: string | null;
-  isJoined: boolean;
+  gathers: "first" | "list" | "joined" | null;
+  /** Whether it is read on each row's own page. `known` counts the rows for which that is open. */
+  isLater: boolean;
+  known: number;
   filled: number;
   unreadable: string[];
   nodes: number[];
@@ -27,20 +32,36 @@ type Column = {
 type Page = {
   id: string;
   url: string;
+  askedUrl: string;
   type: string;
   types: string[];
   isHtml: boolean;
   isList: boolean;
   isDetail: boolean;
   isRendered: boolean;
+  isLoginForm: boolean;
+  isReached: boolean;
+  isFromScript: boolean;
+  mayNeedScripts: boolean;
+  /** What installs a browser, if one may be needed and there is none. */
+  browserCommand?: string;
   columns: Column[];
   column: string;
   count: number;
-  rows: string[][];
+  /** How many of the rows, at the end, are from other pages. */
+  checked: number;
+  rows: Cell[][];
   notes: string[];
+  remark: string;
   next: number[] | null;
   detail: string | null;
 };
+
+/** It is null if the page that has it is not open. */
+type Cell = string | null;
+
+/** The draft's `text`, the file's, and the file's `version` that the draft was made from. */
+type Stored = { text: string; saved: string; version: string; revision: number };
 
 type Problem = { severity: "error" | "warning"; line: number; message: string; hint: string };
 
@@ -51,6 +72,10 @@ type View = { text: string; problems: Problem[]; choices: { label: string; actio
 type Finding = {
   id: string;
   message: string;
+  hint?: string;
+  cause?: string;
+  address?: string;
+  reason?: string;
   field?: string;
   item_type?: string;
   items?: number;
@@ -64,6 +89,7 @@ type Finding = {
 };
 
 type Run = {
+  run: number;
   state: "healthy" | "unhealthy" | "unfinished" | "running";
   started_at: string;
   ending: string | null;
@@ -74,24 +100,46 @@ type Run = {
   pending: number;
   complete: boolean;
   findings: Finding[];
-  gap_pages: { url: string; reason: string }[];
-  failures: { reason: string; count: number }[];
+  gap_pages: { id: string; url: string; reason: string }[];
+  failures: { id: string; reason: string; count: number }[];
+  notes: { id: string; count: number }[];
+  remarks: Finding[];
+  outputs: string[];
+  undelivered?: string[];
   tables: Record<string, { items: number; filled: Record<string, number> }>;
   details: string[];
   changed: string;
 };
 
+/** One that is unreadable has a `reason`, and nothing else. */
+type ListedRun = {
+  number: number;
+  state: Run["state"] | "unreadable";
+  reason?: string;
+  items?: number | null;
+  isSample?: boolean;
+  hasOtherVars?: boolean;
+  hasOtherRules?: boolean;
+};
+
+/** `runs` begin with the newest, and `good` is the last healthy full one. `ended` is the last that was started here. */
 type Status = {
   isGoing: boolean;
-  last: Run | null;
-  changes: { at: string; text: string }[];
-  wrote: string[];
+  runs: ListedRun[];
+  good: number | null;
+  mistake: string | null;
   site: string;
+  ended?: Pick<Run, "run" | "outputs" | "remarks">;
   error?: string;
 };
 
-/** With a `mistake`, the definition cannot be read. */
-type Site = Partial<Status> & { file: string; mistake?: string };
+type Site = Partial<Status> & { file: string; last?: Run | null };
+
+type RunMode = "sample" | "full" | "fresh" | "resume" | "retry_failed";
+type Start = (mode: RunMode | "accept", number?: number) => void;
+
+type RowsView = { start: number; search: string; sort: string; descending: boolean };
+type PageOfRows = { columns: string[]; rows: string[][]; matching: number; total: number };
 
 type Proposal = { repairs: { name: string; text: string; isGuess: boolean }[]; unsure: string[]; diff: string[] };
 

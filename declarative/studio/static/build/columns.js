@@ -22,6 +22,7 @@ const KINDS = {
   datetime: "Date and time",
   bool: "Yes or no",
 };
+const GATHERINGS = { list: "All values, as a list", joined: "All values, joined by commas" };
 
 /**
  * A column has the same colour in the table and on the page.
@@ -37,20 +38,21 @@ export function hueOf(place) {
  */
 export function headings(bench, page) {
   return page.columns.map((column, place) => {
-    const { name, kind, filled, unreadable } = column;
+    const { name, kind, isLater, known, filled, unreadable } = column;
     /** @param {{currentTarget: HTMLElement}} event */
     const onclick = ({ currentTarget }) => {
-      bench.set({ column: name, mode: "click" });
-      openMenu(currentTarget, entries(bench, page, column));
+      bench.set({ column: isLater ? "" : name, mode: "click" });
+      const onItsPage = { label: "Change it on an item's page", run: () => bench.go({ type: page.detail ?? "" }) };
+      openMenu(currentTarget, isLater ? [onItsPage] : entries(bench, page, column));
     };
     const opener = {
-      "data-key": name,
+      "data-key": `column ${place}`,
       "aria-haspopup": "menu",
       "aria-label": `Column ${name}`,
-      disabled: !kind,
+      disabled: !(kind || isLater),
       onclick,
     };
-    const share = h("span", { class: filled < page.count && "partial" }, `${filled} of ${page.count}`);
+    const share = h("span", { class: filled < known && "partial" }, `${filled} of ${known}`);
     const bad = h(
       "button",
       { class: "badge bad", onclick: () => showUnreadable(column) },
@@ -60,7 +62,14 @@ export function headings(bench, page) {
       "th",
       { scope: "col", "data-name": name },
       h("button", opener, h("span", { class: "dot" }), name, kind && icon("down")),
-      h("small", {}, kind && `${KINDS[kind] ?? kind} · `, share, unreadable.length > 0 && bad),
+      h(
+        "small",
+        {},
+        kind && `${KINDS[kind] ?? kind} · `,
+        isLater && "Item's page · ",
+        share,
+        unreadable.length > 0 && bad,
+      ),
     );
     heading.style.setProperty("--hue", String(hueOf(place)));
     return heading;
@@ -73,7 +82,7 @@ export function headings(bench, page) {
  * @param {Column} column
  */
 function entries(bench, page, column) {
-  const { name, kind, isJoined } = column;
+  const { name, kind, gathers } = column;
   const rename = async () => {
     const to = await askForText("Name of the column", name, "Rename");
     if (to !== null) bench.act({ name: "rename", to });
@@ -87,14 +96,15 @@ function entries(bench, page, column) {
   return [
     { label: "Rename…", run: rename },
     { label: include, disabled: !page.isHtml, run: () => bench.set({ mode: "include" }) },
-    {
-      label: "All values, not just the first",
-      isChecked: isJoined,
-      run: () => bench.act({ name: "join", on: !isJoined }),
-    },
     move("Move left", -1),
     move("Move right", 1),
     { label: "Remove", run: () => bench.act({ name: "remove" }) },
+    "",
+    ...Object.entries(GATHERINGS).map(([to, label]) => ({
+      label,
+      isChecked: to === gathers,
+      run: () => bench.act({ name: "gather", to: to === gathers ? "first" : to }),
+    })),
     "",
     "Read as",
     ...Object.entries(KINDS).map(([to, label]) => ({

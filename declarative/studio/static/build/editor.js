@@ -24,7 +24,9 @@ export class Editor {
       this.#draw();
       onType(this.#input.value);
     };
-    this.#input.onkeydown = (event) => event.key === "Enter" && this.#breakLine(event);
+    this.#input.onkeydown = (event) => {
+      if (event.key === "Enter") this.#breakLine(event);
+    };
   }
 
   /**
@@ -95,7 +97,7 @@ export class Editor {
   }
 
   /**
-   * The new line keeps the indentation.
+   * The new line keeps the indentation, and after a key goes in by as much as the file does.
    * @param {KeyboardEvent} event
    */
   #breakLine(event) {
@@ -103,7 +105,8 @@ export class Editor {
     if (readOnly || event.isComposing) return;
     event.preventDefault();
     const line = value.slice(0, selectionStart).split("\n").at(-1) ?? "";
-    const indent = " ".repeat(line.search(/\S|$/) + (line.endsWith(":") ? 2 : 0));
+    const step = /^ +(?=[^\s#-])/m.exec(value)?.[0].length ?? 2;
+    const indent = " ".repeat(line.search(/\S|$/) + (line.endsWith(":") ? step : 0));
     this.#input.setRangeText(`\n${indent}`, selectionStart, selectionEnd, "end");
     this.#input.dispatchEvent(new Event("input"));
     this.#lines.children[value.slice(0, selectionStart).split("\n").length]?.scrollIntoView({ block: "nearest" });

@@ -42,7 +42,7 @@ export class Frame {
     this.#id = id;
     // A new element, or the browser's Back button would go through the frame's pages.
     const title = "The page. Arrow keys move between its values, and Enter picks one.";
-    this.#frame = h("iframe", { sandbox: "allow-scripts", src: `/page/${id}/`, title });
+    this.#frame = h("iframe", { sandbox: "allow-scripts", src: `/page/${id}/`, title, tabindex: 0 });
     this.element.classList.add("loading");
     this.element.replaceChildren(this.#frame, h("span", { class: "spinner" }));
     this.#fit();

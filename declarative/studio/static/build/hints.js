@@ -1,5 +1,6 @@
 // What the build screen says about its state: the line above the page, and the card in place of it.
 
+import { showError } from "../shared/dialogs.js";
 import { button, h, notice } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 
@@ -15,6 +16,10 @@ export function hint(bench) {
   if (isStale || !page) return [waiting];
   if (!page.isHtml)
     return [icon("plain"), h("p", {}, "This is data, not a web page. Choose its columns in the definition.")];
+  if (page.isLoginForm) {
+    const logIn = button("Log in…", () => bench.logIn().catch(showError), { look: "primary" });
+    return [icon("plain"), h("p", {}, "This is a login form, and the data is behind it."), waiting, logIn];
+  }
   const click = page.isList
     ? "Click a value to add a column, a missed one to include it, or a wrong one to leave it out."
     : `Click a value to add a column${page.isDetail ? " to each row of the list" : ""}.`;
@@ -41,7 +46,11 @@ export function obstacle(bench) {
   /** @param {string} label */
   const ways = (label) =>
     h("div", { class: "buttons" }, label && button(label, () => bench.go(), { look: "primary" }), undo);
-  if (error) return notice("bad", "The page cannot be shown", error, ways("Try again"));
+  if (error) {
+    const isLogin = draft.text.includes("RUBBERNECK_PASSWORD");
+    const retype = isLogin && button("Enter the password again", () => bench.retypePassword().catch(showError));
+    return notice("bad", "The page cannot be shown", error, ways("Try again"), retype);
+  }
   if (problems.some((problem) => problem.severity === "error")) {
     return notice("unsure", "The definition has a mistake", "It is marked on the right. Mend it to go on.", ways(""));
   }

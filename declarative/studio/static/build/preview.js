@@ -2,9 +2,19 @@
 
 import { button, fill, h } from "../shared/dom.js";
 import { openMenu } from "../shared/menu.js";
-import { ROWS_AT_ONCE, Table } from "../shared/table.js";
-import { counted } from "../shared/words.js";
+import { Table } from "../shared/table.js";
+import { counted, sentence } from "../shared/words.js";
 import { headings } from "./columns.js";
+
+const SCRIPTS = " If the page needs scripts to show its data, switch on “Run scripts” above.";
+const FROM_SCRIPT =
+  "These rows come from data in one of the page's scripts, not from what it shows. Change their columns in the definition";
+
+/** @param {Page} page */
+function browserNote({ browserCommand }) {
+  const need = "This page may need its scripts run, but no browser for that was found. To install one:";
+  return browserCommand && `${need} ${browserCommand}`;
+}
 
 export class Preview {
   #bar = h("header", { class: "bar" });
@@ -40,25 +50,33 @@ export class Preview {
   /** @param {Page} page */
   #show(page) {
     this.#shown = page;
-    const where = page.isList || page.count < 2 ? "on this page" : "from the pages you opened";
+    const where = page.isReached ? " on this page" : " on this page, which is open only to check the rules";
+    const checked = page.checked ? `, and ${counted(page.checked, "other page")} to check the rules by` : "";
     const count = h(
       "h2",
-      { "aria-live": "polite" },
+      { "aria-live": "polite", title: counted(page.count, "row") + where + checked },
       counted(page.count, "row"),
-      h("span", { class: "muted" }, ` ${where}`),
+      h("span", { class: "muted" }, where + checked),
     );
     const another = button("Check another page", () => this.#bench.go({ another: true }), { look: "quiet" });
-    const links = page.isHtml && !page.isDetail ? [this.#nextButton(page), this.#detailButton(page)] : [];
-    fill(this.#bar, count, (page.next || page.type !== page.types[0]) && another, ...links);
-    this.#notes.textContent = page.notes.join(" · ");
-    /** @param {number} start */
-    const source = (start) => page.rows.slice(start, start + ROWS_AT_ONCE);
-    this.#table.show(headings(this.#bench, page), source(0), source);
+    const hasLinks = page.isHtml && !page.isDetail;
+    const mayHaveRows = page.isList || !page.columns.length;
+    fill(
+      this.#bar,
+      count,
+      another,
+      hasLinks && this.#nextButton(page),
+      hasLinks && mayHaveRows && this.#detailButton(page),
+    );
+    this.#notes.textContent = [...page.notes, page.remark, page.isFromScript && FROM_SCRIPT, browserNote(page)]
+      .flatMap((note) => (note ? [sentence(note)] : []))
+      .join(" ");
+    this.#table.show(headings(this.#bench, page), page.rows, { counted: page.isReached ? page.count : 0 });
     this.#table.element.hidden = !page.columns.length;
-    const nothing =
-      "Nothing is found on this page. If it needs scripts to show its data, switch on “Run scripts” above.";
+    const scripts = page.mayNeedScripts && !page.browserCommand ? SCRIPTS : "";
     const first = "No columns yet. Click a value on the page to make the first.";
-    this.#empty.textContent = !page.columns.length ? first : page.count ? "" : nothing;
+    const nothing = page.rows.length ? "" : `Nothing is found on this page.${scripts}`;
+    this.#empty.textContent = page.columns.length ? nothing : first + scripts;
   }
 
   /** @param {Page} page */

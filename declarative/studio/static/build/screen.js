@@ -102,7 +102,7 @@ export function buildScreen(draft, signal) {
     const text = draft.isOnDisk ? `${draft.file} is opened again as it is on disk.` : `${draft.file} was never saved.`;
     if (!(await ask("Discard your changes?", text, "Discard"))) return;
     await bench.settled();
-    draft.discard();
+    await draft.discard();
     history.replaceState(null, "", draft.isOnDisk ? location.hash : "#");
     dispatchEvent(new HashChangeEvent("hashchange"));
   }
@@ -111,6 +111,7 @@ export function buildScreen(draft, signal) {
   async function run(mode) {
     await bench.settled();
     await draft.run(mode).then(() => location.assign(link("results", draft.file)), showError);
+    await draft.refresh();
     draw();
   }
 
@@ -122,7 +123,9 @@ export function buildScreen(draft, signal) {
   }
 
   addEventListener("keydown", onkeydown, { signal });
-  bench.go();
+  addEventListener("focus", () => draft.refresh(), { signal });
+  // The site may have changed since the page was last shown, as a run or a repair would have found.
+  bench.go({ reload: true });
 
   const runs = [
     { label: "Try a sample of 20 rows", run: () => run("sample") },

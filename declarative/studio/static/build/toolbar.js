@@ -34,8 +34,8 @@ export class Toolbar {
       "header",
       { class: "bar toolbar" },
       this.#types,
+      button("Load the page again", () => bench.go({ reload: true }), { icon: "reload", look: "icon" }),
       form,
-
       h("label", { title }, this.#scripts, "Run scripts"),
       button("More", (event) => openMenu(event.currentTarget, entries(bench, frame)), { icon: "more", look: "icon" }),
     );

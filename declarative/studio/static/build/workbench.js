@@ -1,11 +1,17 @@
 // The state of the build screen. Every change goes to the server, which answers with the new text and what it finds.
 
+import { adviceFor } from "../shared/advice.js";
 import { call } from "../shared/api.js";
 import { showError } from "../shared/dialogs.js";
 
 const TYPING_PAUSE = 400;
 
 /** @typedef {"click" | "include" | "next" | "detail" | "hide"} Mode what the next click on the page does */
+
+/** @param {Error} error */
+function explained({ message, cause }) {
+  return `${message} ${adviceFor(String(cause))}`;
+}
 
 export class Workbench {
   /** @type {Page | null} the last that could be read */
@@ -35,6 +41,7 @@ export class Workbench {
   constructor(draft, onChange) {
     this.draft = draft;
     this.#onChange = onChange;
+    draft.onReplaced = () => this.#ask("Reading the page…", {});
   }
 
   /** @param {{mode?: Mode, column?: string}} changes */
@@ -70,6 +77,20 @@ export class Workbench {
     return this.#ask(["detail", "render"].includes(action.name) ? "Loading the page…" : "Working…", {}, action);
   }
 
+  /** Adds a login for the form that is shown, and begins again behind it. */
+  async logIn() {
+    const { file, text } = this.draft;
+    this.draft.change(await call("log_in", { file, text, url: this.page?.askedUrl }));
+    this.draft.place = {};
+    return this.go();
+  }
+
+  /** Drops the password that was typed, so that it is asked for again. */
+  async retypePassword() {
+    await call("set_password", { file: this.draft.file, password: "" });
+    return this.go();
+  }
+
   /** Resolves once every click so far is in the text. */
   settled() {
     return this.#queue;
@@ -89,15 +110,18 @@ export class Workbench {
     const answer = this.#queue.then(async () => {
       Object.assign(this, { busy, isActing: Boolean(action) });
       this.#onChange();
+      // A click builds on what another window has done.
+      if (action) await this.draft.refresh();
       const { file, text } = this.draft;
       try {
         const where = { id: "", ...this.draft.place, ...clicked, ...place, column: this.column };
         return this.#take(await call("view", { file, text, action, place: where }), action);
       } catch (error) {
+        if (action) this.mode = "click";
         // A failed click or detour leaves the page as good as it was.
         if (action || ((place.url || place.another || place.type) && this.page))
           showError(/** @type {Error} */ (error));
-        else Object.assign(this, { isStale: true, problems: [], error: /** @type {Error} */ (error).message });
+        else Object.assign(this, { isStale: true, problems: [], error: explained(/** @type {Error} */ (error)) });
       } finally {
         Object.assign(this, { busy: "", isActing: false, waiting: this.waiting - 1 });
         this.#onChange();

@@ -2,7 +2,6 @@
 
 import { call } from "../shared/api.js";
 import { fill, h } from "../shared/dom.js";
-import { Draft } from "../shared/draft.js";
 import { header } from "../shared/header.js";
 import { icon } from "../shared/icons.js";
 import { siteRow } from "./site.js";
@@ -28,9 +27,8 @@ export async function homeScreen(signal, file = "", address = "") {
   hero.append(startForm(file, address, signal));
 
   async function list() {
-    /** @type {{folder: string, sites: Site[]}} */
-    const { folder, sites } = await call("sites");
-    const unsaved = Draft.unsaved(folder);
+    /** @type {{folder: string, sites: Site[], unsaved: string[]}} */
+    const { folder, sites, unsaved } = await call("sites");
     const onlyHere = unsaved
       .filter((name) => !sites.some((site) => site.file === name))
       .map((name) => ({ file: name }));

@@ -1,5 +1,6 @@
 // One definition in the list, with the health of its last run.
 
+import { kindOf, mayBeRepaired } from "../results/reasons.js";
 import { h } from "../shared/dom.js";
 import { link } from "../shared/header.js";
 import { ago, counted } from "../shared/words.js";
@@ -15,10 +16,12 @@ const STATES = {
  * @param {Site} site
  * @param {boolean} isUnsaved
  */
-export function siteRow({ file, site, last, mistake, isGoing }, isUnsaved) {
+export function siteRow({ file, site, last, mistake, isGoing, runs = [] }, isUnsaved) {
   const state = isGoing ? "running" : last?.state;
   const [tone, word] = mistake ? ["bad", "Has a mistake"] : state ? STATES[state] : ["plain", "Not run yet"];
-  const facts = last ? `${counted(last.items, "row")}, ${ago(last.started_at)}` : "";
+  const listed = runs.find((run) => run.number === last?.run);
+  const kind = listed && (listed.isSample || listed.hasOtherVars) ? ` (${kindOf(listed)})` : "";
+  const facts = last ? `Run ${last.run}${kind}: ${counted(last.items, "row")}, ${ago(last.started_at)}` : "";
   const changes = last?.changed && h("small", {}, `Changes: ${last.changed}`);
   const name = h("a", { href: link("build", file) }, file);
   const draft = isUnsaved && h("span", { class: "badge unsure" }, "Unsaved");
@@ -34,8 +37,8 @@ export function siteRow({ file, site, last, mistake, isGoing }, isUnsaved) {
     h(
       "nav",
       {},
-      state === "unhealthy" && way("repair", "Repair"),
-      state ? way("results", "Results") : way("build", "Open"),
+      last && !mistake && !isGoing && mayBeRepaired(last) && way("repair", "Repair"),
+      state || runs.length ? way("results", "Results") : way("build", "Open"),
     ),
   );
 }

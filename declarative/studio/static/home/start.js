@@ -1,8 +1,8 @@
 // The form that makes a new definition from an address.
 
+import { adviceFor } from "../shared/advice.js";
 import { call } from "../shared/api.js";
 import { button, fill, h, notice } from "../shared/dom.js";
-import { Draft } from "../shared/draft.js";
 import { link } from "../shared/header.js";
 
 /**
@@ -31,16 +31,16 @@ export function startForm(file, address, signal) {
     fields.disabled = true;
     fill(below, notice("busy", "Reading the page…", "Looking for its list and its columns."));
     try {
-      const made = await call("start", { url: input.value, file, blank, unsaved: Draft.unsaved() });
-      (await Draft.open(made.file)).change(made.text);
+      const made = await call("start", { url: input.value, file, blank });
+      sessionStorage.removeItem(made);
       if (signal.aborted) return;
-      history[file ? "replaceState" : "pushState"](null, "", link("build", made.file));
+      history[file ? "replaceState" : "pushState"](null, "", link("build", made));
       dispatchEvent(new HashChangeEvent("hashchange"));
     } catch (error) {
-      const advice = h("p", {}, "Check the address and your connection. If the site needs a login or other settings:");
-      const anyway = button("Begin with an empty definition", () => start(true));
-      const { message } = /** @type {Error} */ (error);
-      const more = message.startsWith("Cannot fetch") ? [advice, anyway] : [];
+      const { message, cause } = /** @type {Error} */ (error);
+      const advice = h("p", {}, adviceFor(String(cause)));
+      const anyway = button("Begin with an empty definition", () => start(true), { title: "To add settings by hand" });
+      const more = cause ? [advice, anyway] : [];
       fill(below, notice("bad", "That page could not be opened", message, ...more));
       fields.disabled = false;
       input.focus();

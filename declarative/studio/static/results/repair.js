@@ -3,20 +3,21 @@
 import { call } from "../shared/api.js";
 import { showError, toast } from "../shared/dialogs.js";
 import { button, fill, h, notice } from "../shared/dom.js";
+import { Draft } from "../shared/draft.js";
 import { header, link } from "../shared/header.js";
 import { counted, sentence } from "../shared/words.js";
 
-/** @param {import("../shared/draft.js").Draft} draft */
+/** @param {Draft} draft */
 export function repairScreen(draft) {
   const { file } = draft;
   const main = h("main", { class: "page results" });
   const byHand = () => h("a", { class: "button", href: link("build", file) }, "Mend it by clicking");
 
   async function accept() {
-    await call("accept", { file });
-    draft.discard();
+    await call("accept_repair", { file });
+    await draft.discard();
     toast(`Repaired ${file}`);
-    await call("run", { file, mode: "full" });
+    await (await Draft.open(file)).run("fresh");
     location.assign(link("results", file));
   }
 

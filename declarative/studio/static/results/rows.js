@@ -1,71 +1,64 @@
-// The last run's rows, to browse and to download.
+// One run's rows, and the changes between runs, to browse and to download.
 
 import { call } from "../shared/api.js";
-import { showError } from "../shared/dialogs.js";
-import { button, fill, h } from "../shared/dom.js";
-import { Table } from "../shared/table.js";
+import { fill, h, notice } from "../shared/dom.js";
 import { counted } from "../shared/words.js";
+import { downloadButtons, Pager } from "./pager.js";
 
 /**
  * @param {string} file
  * @param {Run} run
+ * @param {string} kind what sets the run apart, such as "sample"
  */
-export function rowsCard(file, run) {
+export function rowsCard(file, run, kind) {
   const names = Object.keys(run.tables).filter((name) => run.tables[name]?.items);
-  const bar = h("header", { class: "bar" });
-  const rows = new Table("Rows");
+  const card = h("section", { class: "card rows" });
 
   /** @param {string} table */
-  async function show(table) {
+  function show(table) {
     const { items = 0, filled = {} } = run.tables[table] ?? {};
-    const tabs = names.map((name) => {
-      const onclick = () => show(name).catch(showError);
-      return h("button", { "data-key": name, "aria-current": name === table && "true", onclick }, name);
-    });
-    fill(
-      bar,
-      tabs.length > 1 && h("nav", { class: "segments" }, ...tabs),
-      h("h2", {}, counted(items, "row")),
-      downloadButton("Download CSV", { file, table, extension: "csv" }),
-      downloadButton("Download Excel", { file, table, extension: "xlsx" }),
+    const wanted = { file, number: run.run, table };
+    const tabs = names.map((name) =>
+      h("button", { "data-key": name, "aria-current": name === table && "true", onclick: () => show(name) }, name),
     );
-    /** @type {(start: number) => Promise<string[][]>} */
-    const from = (start) => call("rows", { file, table, start });
-    const [columns = [], ...first] = await from(0);
-    const headings = columns.map((name) => {
-      const count = filled[name] ?? 0;
-      return h("th", { scope: "col" }, name, h("small", { class: count < items && "partial" }, `${count} of ${items}`));
-    });
-    rows.show(headings, first, async (start) => (await from(start)).slice(1));
+    /** @param {string} name */
+    const share = (name) =>
+      h("small", { class: (filled[name] ?? 0) < items && "partial" }, `${filled[name] ?? 0} of ${items}`);
+    const pager = new Pager("Rows", (view) => call("rows", { ...wanted, view }), share);
+    const bar = h(
+      "header",
+      { class: "bar" },
+      tabs.length > 1 && h("nav", { class: "segments" }, ...tabs),
+      h("h2", {}, `${counted(items, "row")} of run ${run.run}`, h("span", { class: "muted" }, ` · ${kind}`)),
+      pager.search,
+      ...downloadButtons("download", wanted, `${table}-run-${run.run}`),
+    );
+    fill(card, bar, pager.element);
+    pager
+      .load()
+      .catch((error) => fill(card, notice("bad", `The rows of run ${run.run} cannot be read`, error.message)));
   }
 
   if (!names[0]) return null;
-  show(names[0]).catch(showError);
-  return h("section", { class: "card rows" }, bar, rows.element);
+  show(names[0]);
+  return card;
 }
 
 /**
- * @param {string} label
- * @param {{file: string, table: string, extension: string}} wanted
+ * It is hidden unless `watch` has found some.
+ * @param {string} file
  */
-function downloadButton(label, wanted) {
-  const element = button(
-    label,
-    () =>
-      download()
-        .catch(showError)
-        .finally(() => element.classList.remove("working")),
-    {
-      icon: "download",
+export function changesCard(file) {
+  const card = h("section", { class: "card changes", hidden: true });
+  const pager = new Pager("Changes", (view) => call("changes", { file, view }));
+  pager.load().then(
+    ({ total }) => {
+      const buttons = downloadButtons("download_changes", { file }, "changes");
+      const bar = h("header", { class: "bar" }, h("h2", {}, counted(total, "change")), pager.search, ...buttons);
+      fill(card, bar, pager.element);
+      card.hidden = !total;
     },
+    (error) => card.replaceWith(notice("bad", "The changes cannot be read", error.message)),
   );
-
-  async function download() {
-    element.classList.add("working");
-    const href = URL.createObjectURL(await call("download", wanted));
-    h("a", { href, download: `${wanted.table}.${wanted.extension}` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  }
-
-  return element;
+  return card;
 }

@@ -1,14 +1,16 @@
-// The results screen: starts and stops runs, and follows the last one.
+// The results screen: starts and stops runs, and shows the one that is chosen.
 
 import { call } from "../shared/api.js";
 import { showError } from "../shared/dialogs.js";
 import { button, fill, h, notice } from "../shared/dom.js";
-import { header } from "../shared/header.js";
-import { ago } from "../shared/words.js";
-import { rowsCard } from "./rows.js";
+import { header, link } from "../shared/header.js";
+import { counted, sentence } from "../shared/words.js";
+import { kindOf } from "./reasons.js";
+import { changesCard, rowsCard } from "./rows.js";
 import { Progress, verdict } from "./verdict.js";
 
 const POLL = 400;
+const NONE = { isGoing: false, runs: [], good: null, mistake: null, site: "" };
 
 /**
  * @param {import("../shared/draft.js").Draft} draft
@@ -16,50 +18,117 @@ const POLL = 400;
  */
 export async function resultsScreen(draft, signal) {
   const { file } = draft;
-  const main = h("main", { class: "page results" });
-  const sample = button("Try a sample", () => run("sample"), { title: "Stop at 20 rows" });
-  const full = button("Run in full", () => run("full"), { icon: "play", look: "primary" });
+  const [top, chooser, shown] = [h("div"), h("nav", { class: "runs", "aria-label": "Runs" }), h("div")];
+  const changes = h("div");
+  const main = h("main", { class: "page results" }, top, chooser, shown, changes);
+  const sample = button("Try a sample", () => start("sample"), { title: "Stop at 20 rows, and write no output" });
+  const full = button("Run in full", () => start("full"), { icon: "play", look: "primary" });
   /** @type {Progress | null} */
   let progress = null;
+  let chosen = 0;
+  let timer = 0;
 
-  /** @param {"sample" | "full" | "retry" | "accept"} mode */
-  function run(mode) {
-    draft.run(mode).then(follow, showError);
+  /** @type {Start} */
+  function start(mode, number) {
+    const started = mode === "accept" ? call("accept_run", { file, number }) : draft.run(mode, number);
+    started.then(
+      () => follow(number),
+      (error) => {
+        showError(error);
+        draft.refresh();
+      },
+    );
   }
 
-  async function follow() {
+  /** @param {number} [number] the run to show in the end, if not the newest */
+  async function follow(number) {
+    clearTimeout(timer);
     try {
-      const none = { isGoing: false, last: null, changes: [], wrote: [], site: "" };
-      draw(draft.isOnDisk ? await call("status", { file }) : none);
+      /** @type {Status} */
+      const status = draft.isOnDisk ? await call("status", { file }) : NONE;
+      const running = status.runs.find((run) => run.state === "running");
+      const isGoing = status.isGoing || Boolean(running);
+      sample.disabled = isGoing;
+      full.disabled = isGoing;
+      if (!isGoing) {
+        progress = null;
+        fill(top, ...warnings(file, status));
+        fill(changes, draft.isOnDisk && changesCard(file));
+        return await choose(status, number ?? status.runs[0]?.number ?? 0);
+      }
+      if (!progress) {
+        progress = new Progress(() => call("stop", { file }));
+        fill(top, progress.element);
+        const good = status.runs.filter((run) => run.number === status.good && run.number !== number);
+        await choose({ ...status, runs: good }, good[0]?.number ?? 0);
+      }
+      if (running) progress.update(await call("report", { file, number: running.number }).catch(() => null));
+      timer = setTimeout(() => signal.aborted || follow(running?.number ?? number), POLL);
     } catch (error) {
-      fill(main, notice("bad", "The results cannot be shown", /** @type {Error} */ (error).message));
+      progress = null;
+      fill(top, notice("bad", "The results cannot be shown", /** @type {Error} */ (error).message));
     }
   }
 
-  /** @param {Status} status */
-  function draw(status) {
-    const { last, changes } = status;
-    const isGoing = status.isGoing || last?.state === "running";
-    sample.disabled = isGoing;
-    full.disabled = isGoing;
-    if (isGoing) {
-      progress ??= new Progress(() => call("stop", { file }));
-      progress.update(last);
-      if (!main.contains(progress.element)) fill(main, progress.element);
-      setTimeout(() => signal.aborted || follow(), POLL);
-      return;
+  /**
+   * @param {Status} status
+   * @param {number} number
+   */
+  async function choose(status, number) {
+    chosen = number;
+    fill(chooser, ...runButtons(status, number, (other) => choose(status, other)));
+    fill(shown);
+    const listed = status.runs.find((run) => run.number === number);
+    if (!listed) return;
+    try {
+      if (listed.reason) throw new Error(sentence(listed.reason));
+      /** @type {Run} */
+      const run = await call("report", { file, number, measures: true });
+      if (chosen !== number) return;
+      fill(shown, !progress && verdict(file, status, listed, run, start), rowsCard(file, run, kindOf(listed)));
+    } catch (error) {
+      if (chosen === number)
+        fill(shown, notice("bad", `Run ${number} cannot be read`, /** @type {Error} */ (error).message));
     }
-    progress = null;
-    fill(main, ...verdict(file, status, run), changes.length > 0 && changesCard(changes), last && rowsCard(file, last));
   }
 
+  addEventListener("focus", () => draft.refresh(), { signal });
   await follow();
   return [header(file, "results", sample, full), main];
 }
 
-/** @param {Status["changes"]} changes */
-function changesCard(changes) {
-  const lines = changes.map(({ at, text }) => h("li", {}, h("span", {}, text), h("time", { class: "muted" }, ago(at))));
-  const title = h("header", { class: "bar" }, h("h2", {}, "Latest changes"));
-  return h("section", { class: "card changes" }, title, h("ul", { tabindex: 0 }, ...lines));
+/**
+ * The last healthy full run comes first, and then the others from the newest.
+ * @param {Status} status
+ * @param {number} chosen
+ * @param {(number: number) => void} choose
+ */
+function runButtons({ runs, good }, chosen, choose) {
+  if (runs.length < 2) return [];
+  const ordered = [...runs.filter((run) => run.number === good), ...runs.filter((run) => run.number !== good)];
+  return ordered.map((run) => {
+    const role = run.number === good ? " · last good" : run === runs[0] ? " · newest" : "";
+    const rows = typeof run.items === "number" ? `, ${counted(run.items, "row")}` : "";
+    const tone = { healthy: "good", unfinished: "unsure", running: "busy", unhealthy: "bad", unreadable: "bad" }[
+      run.state
+    ];
+    const state = { "aria-current": run.number === chosen && "true", "data-key": run.number, class: tone };
+    const facts = h("small", {}, kindOf(run) + rows);
+    return h("button", { ...state, onclick: () => choose(run.number) }, h("b", {}, `Run ${run.number}`), role, facts);
+  });
+}
+
+/**
+ * @param {string} file
+ * @param {Status} status
+ */
+function warnings(file, { error, mistake, runs }) {
+  const mend = h("a", { class: "button", href: link("build", file) }, "Mend it");
+  const first = "A sample stops at 20 rows, and is a quick way to see that all is well. A full run reads every page.";
+  return [
+    mistake &&
+      notice("unsure", "The definition has a mistake", `${sentence(mistake)} Its earlier runs are safe.`, mend),
+    error && notice("bad", "The run could not do its work", sentence(error)),
+    !(error || mistake || runs.length) && notice("plain", "This definition has not run yet", first),
+  ];
 }

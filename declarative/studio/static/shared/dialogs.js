@@ -8,10 +8,11 @@ import { icon } from "./icons.js";
  * @param {string} title
  * @param {string | Node} content
  * @param {string} [yes]
+ * @param {string} [otherwise] the label for no
  * @returns {Promise<boolean>}
  */
-export function ask(title, content, yes) {
-  const no = button(yes ? "Cancel" : "Close", () => dialog.close());
+export function ask(title, content, yes, otherwise = yes ? "Cancel" : "Close") {
+  const no = button(otherwise, () => dialog.close());
   const buttons = h("footer", {}, no, yes && h("button", { class: "button primary", value: "yes" }, yes));
   const form = h("form", { method: "dialog" }, h("h2", {}, title), h("div", {}, content), buttons);
   const dialog = h("dialog", { "aria-label": title }, form);
@@ -38,6 +39,19 @@ export async function askForText(title, value, yes) {
 }
 
 /**
+ * What the user typed, or null.
+ * @param {string} text
+ * @param {boolean} needsUser
+ */
+export async function askForLogin(text, needsUser) {
+  const user = h("input", { autocomplete: "username", spellcheck: "false" });
+  const password = h("input", { type: "password", autocomplete: "current-password", required: true });
+  const boxes = [needsUser && h("label", {}, "User", user), h("label", {}, "Password", password)];
+  const isGiven = await ask("Log in", h("div", { class: "login" }, h("p", {}, text), ...boxes), "Log in");
+  return isGiven ? { user: user.value, password: password.value } : null;
+}
+
+/**
  * Shows a remark for a while, in place of the last.
  * @param {string} text
  * @param {"good" | "bad"} tone
@@ -49,7 +63,7 @@ export function toast(text, tone = "good") {
   setTimeout(() => remark.remove(), tone === "bad" ? 10_000 : 2500);
 }
 
-/** @param {Error} error */
+/** @param {Error} error one without a message only says that the user has cancelled */
 export function showError(error) {
-  toast(error.message, "bad");
+  if (error.message) toast(error.message, "bad");
 }

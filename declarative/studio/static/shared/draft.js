@@ -1,56 +1,43 @@
-// A definition's text while it is being changed: undo, redo and saving. The browser keeps it across a reload.
+// A definition's text while it is being changed. The server keeps the text, and this window the steps to undo.
 
 import { call } from "./api.js";
+import { ask, showError } from "./dialogs.js";
 
 const MOST_STEPS = 100;
 const TYPING_PAUSE = 1500;
 
-/** @typedef {{texts: string[], step: number, saved: string, version: string, place: Place}} Kept */
+/** @typedef {{texts: string[], step: number, place: Place}} History */
 
 export class Draft {
-  #key;
-  #kept;
+  /** Told when the text has changed from outside: in another window, or on disk. */
+  onReplaced = () => {};
+  #history;
+  #stored;
   #typedAt = 0;
+  #sending = Promise.resolve();
 
-  /**
-   * Unsaved work comes back with the version of the file that it began from, so saving notices a change on disk.
-   * @param {string} file
-   */
+  /** @param {string} file */
   static async open(file) {
-    const { text, version, folder } = await call("read", { file });
-    const key = JSON.stringify([folder, file]);
-    const kept = stored(key);
-    const isKept = kept && (kept.version === version || kept.texts[kept.step] !== kept.saved);
-    return new Draft(file, key, isKept ? kept : { texts: [text], step: 0, saved: text, version, place: {} });
-  }
-
-  /**
-   * The files that have work which is not saved, in one folder or in any.
-   * @param {string} [folder]
-   */
-  static unsaved(folder) {
-    const keys = Object.keys(localStorage).filter((key) =>
-      key.startsWith(folder ? `[${JSON.stringify(folder)},` : '["'),
-    );
-    return keys.flatMap((key) => {
-      const kept = stored(key);
-      return kept && kept.texts[kept.step] !== kept.saved ? [String(JSON.parse(key)[1])] : [];
-    });
+    const stored = await call("read", { file });
+    const none = { texts: [stored.text], step: 0, place: {} };
+    const draft = new Draft(file, stored, JSON.parse(sessionStorage.getItem(file) ?? "null") ?? none);
+    draft.#push(stored.text, draft.isNew);
+    return draft;
   }
 
   /**
    * @param {string} file
-   * @param {string} key
-   * @param {Kept} kept
+   * @param {Stored} stored
+   * @param {History} history
    */
-  constructor(file, key, kept) {
+  constructor(file, stored, history) {
     this.file = file;
-    this.#key = key;
-    this.#kept = kept;
+    this.#stored = stored;
+    this.#history = history;
   }
 
   get text() {
-    return this.#kept.texts[this.#kept.step] ?? "";
+    return this.#history.texts[this.#history.step] ?? "";
   }
 
   get isNew() {
@@ -58,20 +45,25 @@ export class Draft {
   }
 
   get isOnDisk() {
-    return this.#kept.version !== "";
+    return this.#stored.saved !== "";
   }
 
   get isSaved() {
-    return this.text === this.#kept.saved;
+    return this.text === this.#stored.saved;
+  }
+
+  /** Whether the server has the text, so that closing the window loses nothing. */
+  get isKept() {
+    return this.text === this.#stored.text;
   }
 
   /** The page that was last shown. */
   get place() {
-    return this.#kept.place;
+    return this.#history.place;
   }
 
   set place(place) {
-    this.#keep({ place });
+    this.#remember({ place });
   }
 
   /**
@@ -80,60 +72,119 @@ export class Draft {
    */
   change(text, { isTyped = false } = {}) {
     if (text === this.text) return;
-    const isMerged = this.isNew || (isTyped && Date.now() - this.#typedAt < TYPING_PAUSE);
-    const texts = [...this.#kept.texts.slice(0, this.#kept.step + (isMerged ? 0 : 1)), text].slice(-MOST_STEPS);
+    this.#push(text, this.isNew || (isTyped && Date.now() - this.#typedAt < TYPING_PAUSE));
     this.#typedAt = isTyped ? Date.now() : 0;
-    this.#keep({ texts, step: texts.length - 1 });
+    this.#send();
   }
 
   /** @param {-1 | 1} by back to undo, or on to redo */
   canStep(by) {
-    return this.#kept.step + by in this.#kept.texts;
+    return this.#history.step + by in this.#history.texts;
   }
 
   /** @param {-1 | 1} by */
   step(by) {
+    if (!this.canStep(by)) return;
     this.#typedAt = 0;
-    if (this.canStep(by)) this.#keep({ step: this.#kept.step + by });
+    this.#remember({ step: this.#history.step + by });
+    this.#send();
   }
 
-  async save() {
-    const { text } = this;
-    const { version } = await call("save", { file: this.file, text, version: this.#kept.version });
-    this.#typedAt = 0;
-    this.#keep({ saved: text, version });
+  /** Resolves once the server has been sent every change so far. */
+  settled() {
+    return this.#sending;
+  }
+
+  /** Takes in what another window or program has made of it. Undo brings this window's text back. */
+  refresh() {
+    return this.#inTurn(async () => {
+      const stored = await call("read", { file: this.file });
+      if (this.isKept) this.#adopt(stored);
+    }).catch(() => {});
+  }
+
+  save() {
+    return this.#write("save", {});
   }
 
   /**
-   * A run reads the file, so that is saved first.
-   * @param {"sample" | "full" | "retry" | "accept"} mode
+   * Saves the text, and runs it.
+   * @param {RunMode} mode
+   * @param {number} [number] the run that is to go on
    */
-  async run(mode) {
-    if (!this.isSaved) await this.save();
-    await call("run", { file: this.file, mode });
+  run(mode, number) {
+    return this.#write("run", { mode, number });
   }
 
   /** Forgets the unsaved work. */
-  discard() {
-    localStorage.removeItem(this.#key);
+  async discard() {
+    await this.#inTurn(() => call("keep", { file: this.file, text: null, version: "", revision: null }));
+    this.#stored.text = this.text;
+    sessionStorage.removeItem(this.file);
   }
 
-  /** @param {Partial<Kept>} changes */
-  #keep(changes) {
-    Object.assign(this.#kept, changes);
+  /**
+   * @param {string} name
+   * @param {object} values
+   */
+  #write(name, values) {
+    const { file, text } = this;
+    this.#typedAt = 0;
+    return this.#inTurn(async () => {
+      this.#stored = await call(name, { file, text, version: this.#stored.version, ...values });
+    });
+  }
+
+  #send() {
+    this.#inTurn(async () => {
+      if (this.isKept) return;
+      const { file, text } = this;
+      const { version } = this.#stored;
+      let revision = await call("keep", { file, text, version, revision: this.#stored.revision });
+      if (revision === null) {
+        const question = "Keep this window's text, or take the other's? Undo brings back the one that is replaced.";
+        if (!(await ask("Another window has changed it too", question, "Keep this one", "Take the other"))) {
+          return this.#adopt(await call("read", { file }));
+        }
+        revision = await call("keep", { file, text, version, revision: null });
+      }
+      Object.assign(this.#stored, { text, revision });
+    }).catch(showError);
+  }
+
+  /** @param {() => Promise<void>} work */
+  #inTurn(work) {
+    const done = this.#sending.then(work);
+    this.#sending = done.catch(() => {});
+    return done;
+  }
+
+  /** @param {Stored} stored */
+  #adopt(stored) {
+    const isOther = stored.text !== this.text;
+    this.#stored = stored;
+    this.#push(stored.text, false);
+    if (isOther) this.onReplaced();
+  }
+
+  /**
+   * @param {string} text
+   * @param {boolean} isMerged whether it takes the place of the last step
+   */
+  #push(text, isMerged) {
+    if (text === this.text) return;
+    const texts = [...this.#history.texts.slice(0, this.#history.step + (isMerged ? 0 : 1)), text].slice(-MOST_STEPS);
+    this.#remember({ texts, step: texts.length - 1 });
+  }
+
+  /** @param {Partial<History>} changes */
+  #remember(changes) {
+    Object.assign(this.#history, changes);
     try {
-      localStorage.setItem(this.#key, JSON.stringify(this.#kept));
+      sessionStorage.setItem(this.file, JSON.stringify(this.#history));
     } catch {
-      // The browser has room for a few megabytes, and the text matters more than its history.
-      localStorage.setItem(this.#key, JSON.stringify({ ...this.#kept, texts: [this.text], step: 0 }));
+      // The browser has room for a few megabytes. Without it, only a reload's undo is lost.
+      sessionStorage.removeItem(this.file);
     }
   }
-}
-
-/**
- * @param {string} key
- * @returns {Kept | null}
- */
-function stored(key) {
-  return JSON.parse(localStorage.getItem(key) ?? "null");
 }

@@ -8,9 +8,10 @@ const LONGEST_CELL = 500;
 export class Table {
   #head = h("tr");
   #body = h("tbody");
-  /** @type {((start: number) => string[][] | Promise<string[][]>) | null} */
-  #source = null;
-  #isWaiting = false;
+  /** @type {Cell[][]} */
+  #rows = [];
+  #start = 0;
+  #counted = 0;
 
   /** @param {string} label */
   constructor(label) {
@@ -20,45 +21,39 @@ export class Table {
 
   /**
    * @param {HTMLElement[]} headings
-   * @param {string[][]} first the first rows
-   * @param {(start: number) => string[][] | Promise<string[][]>} source gives the next ones
+   * @param {Cell[][]} rows
+   * @param {{start?: number, counted?: number}} options the number of rows before these, and of those that get a number
    */
-  show(headings, first, source) {
+  show(headings, rows, { start = 0, counted = rows.length } = {}) {
     fill(this.#head, h("th", { "aria-label": "Row" }), ...headings);
     this.#body.replaceChildren();
-    this.#source = source;
-    this.#append(first);
+    this.#rows = rows;
+    this.#start = start;
+    this.#counted = counted;
+    this.#append();
   }
 
-  async #extend() {
+  #extend() {
     const { scrollTop, scrollHeight, clientHeight } = this.element;
-    const source = this.#source;
-    if (!source || this.#isWaiting || scrollTop + 2 * clientHeight < scrollHeight) return;
-    this.#isWaiting = true;
-    try {
-      const rows = await source(this.#body.rows.length);
-      if (source === this.#source) this.#append(rows);
-    } finally {
-      this.#isWaiting = false;
-    }
+    if (scrollTop + 2 * clientHeight >= scrollHeight) this.#append();
   }
 
-  /** @param {string[][]} rows */
-  #append(rows) {
-    if (rows.length < ROWS_AT_ONCE) this.#source = null;
-    for (const row of rows) {
-      const number = h("th", { scope: "row" }, String(this.#body.rows.length + 1));
-
-      this.#body.append(h("tr", {}, number, ...row.map(cell)));
-    }
+  #append() {
+    const drawn = this.#body.rows.length;
+    this.#rows.slice(drawn, drawn + ROWS_AT_ONCE).forEach((row, offset) => {
+      const isCheck = drawn + offset >= this.#counted;
+      const number = isCheck ? "check" : (this.#start + drawn + offset + 1).toLocaleString("en");
+      this.#body.append(h("tr", { class: isCheck && "check" }, h("th", { scope: "row" }, number), ...row.map(cell)));
+    });
   }
 }
 
 /**
  * Addresses differ at their ends, so it is the beginning of a long one that is cut off.
- * @param {string} whole
+ * @param {Cell} whole
  */
 function cell(whole) {
+  if (whole === null) return h("td", { class: "unopened", title: "This row's own page has not been opened here" });
   const text = whole.slice(0, LONGEST_CELL);
   const attributes = { title: text.length > 24 && text, class: /^https?:\/\/\S+$/.test(text) && "address" };
   return h("td", attributes, text && h("bdi", {}, text));
