@@ -19,6 +19,7 @@ _LANGUAGE = re.compile(
 _NO_LANGUAGE = ("default", "none", "plain", "plaintext", "nohighlight", "wrapper", "container")
 # From a block up through a table's cell, row and body to the wrappers that highlighters put around it.
 _WRAPPERS = 4
+_CAPTION_LENGTH = 80
 
 
 def is_permalink(link: Element) -> bool:
@@ -101,12 +102,18 @@ def _language(block: Element) -> str:
 def _language_names(block: Element) -> Iterator[str]:
     for element in (*islice(block.iter("code"), 1), block, *islice(block.iterancestors(), _WRAPPERS)):
         # Further out, `lang-en` is the language of the page.
-        if element.tag not in ("code", "pre") and len(text_of(element)) > 2 * len(text_of(block)) + 50:
-            return
         if element.tag in ("body", "html", "main", "article"):
             return
-        yield from re.findall(r"\A[\w+#-]+\Z", element.get("data-lang") or element.get("data-language") or "")
-        yield from _LANGUAGE.findall(element.get("class", ""))
+        names = re.findall(r"\A[\w+#-]+\Z", element.get("data-lang") or element.get("data-language") or "")
+        names += _LANGUAGE.findall(element.get("class", ""))
+        if names and (element.tag in ("code", "pre") or _only_wraps(element, block)):
+            yield from names
+
+
+def _only_wraps(wrapper: Element, block: Element) -> bool:
+    """Whether the element holds little but the block, its line numbers and a caption."""
+    has_few_blocks = len(list(islice(wrapper.iter("pre"), 3))) < 3
+    return has_few_blocks and len(text_of(wrapper)) <= 2 * len(text_of(block)) + _CAPTION_LENGTH
 
 
 def _block(code: str, language: str) -> turbohtml.Element:

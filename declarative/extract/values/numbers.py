@@ -16,7 +16,7 @@ NUMBER = re.compile(
     r"(?!0)\d{1,3}+(?>(?: \d{3}(?!\d))+)(?:[.,]\d++)?"  # 1 234,5
     r"|\d++(?>(?:'\d{3}(?!\d))*)(?>(?:[.,]\d++)*)"  # 1'234.5, 1,234.5
     r"|(?<![\w.,)])\.\d++(?![.,]\d)"  # .5
-    rf"|(?:\A|(?<=\A-)|(?<={SIGN})|(?<=[^\d\s] )),\d++(?![.,]\d)"  # ,89
+    rf"|(?:\A|(?<=\A-)|(?<=\W-)|(?<={SIGN})|(?<=[^\d\s] )),\d++(?![.,]\d)"  # ,89
 )
 _SCIENTIFIC = re.compile(r"[+-]?[0-9]++(?:\.[0-9]++)?[eE][+-]?[0-9]++")
 _GROUPED = re.compile(r"(?!0)\d{1,3}+(?>(?:[.,]\d{3})+)|(?!0)\d{1,2}+(?>(?:,\d{2}(?=,))+),\d{3}")  # or as in India
@@ -72,7 +72,9 @@ def in_plain_marks(text: str) -> str:
 
 def _with_minus(loss: re.Match[str]) -> str:
     amount = (loss[2] or loss[3]).strip("( )")
-    return f"{loss[1] or ''}-{amount}{loss[4] or ''}"
+    # Digits after the bracket, such as a footnote's, are no part of the amount.
+    end = "\n" if re.match(r"[ .,]?\d", loss.string[loss.end() : loss.end() + 2]) else ""
+    return f"{loss[1] or ''}-{amount}{loss[4] or ''}{end}"
 
 
 def read_int(text: str, decimal_mark: str | None = None, locale: str | None = None) -> int:

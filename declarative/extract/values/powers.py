@@ -18,7 +18,9 @@ _POWER = r"[({]?([+-]?[0-9]{1,3})(?![\d.,]?\d)"
 _EXPONENT = re.compile(rf"(?:[eE]|{_TIMES_TEN} ?(?:\^|\*\*) ?){_POWER}")
 _OWN_POWER = re.compile(rf"\^{_POWER}")
 # A power that is of this number, or of a range or a margin that starts with it.
-_ANY_POWER = re.compile(rf"\^[^\s^]|(?: ?(?:[-±]|\+/-|to) ?[\d.,]++\)?)?{_TIMES_TEN}(?: ?\^|\*\*|-\d)")
+_ANY_POWER = re.compile(rf"\^[^\s^]|(?: ?(?:[-±]|\+/-|to) ?[\d.,]++\)?)?{_TIMES_TEN}(?: ?\^|\*\*)")
+# `4.5×10-3` has lost its markup, but `5 x 10-15` is five sets.
+_FLATTENED = re.compile(rf"\d++[.,]\d++{_TIMES_TEN}-\d")
 _MAX_POWER = 100
 _REACH = 8
 
@@ -51,7 +53,7 @@ def factor_after(number: re.Match[str]) -> Decimal | None:
         return Decimal(1).scaleb(_bounded(exponent[1]))
     if (own := _OWN_POWER.match(text, number.end())) and number[0] in ("2", "10"):
         return Decimal(number[0]) ** (_bounded(own[1]) - 1)
-    if _ANY_POWER.match(text, number.end()):
+    if _ANY_POWER.match(text, number.end()) or _FLATTENED.match(text, number.start()):
         raise BadValue("it may have a power; pick the number out with regex, or leave a footnote out with remove")
     return None
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection
 
-_WORDS = "to|and|through|thru|till?|until|bis(?: zum)?|und|au|et|al?|y|e|tot(?: en met)?|t/m|en|do|по"
+_WORDS = "through|thru|till?|until|bis(?: zum)?|und|au|et|al?|y|e|tot(?: en met)?|t/m|en|do|по"
 # What stands between the two ends, in folded text.
-JOIN = rf"(?: ?[-&~〜] ?| ?(?:{_WORDS}) ?)"
+JOIN = rf"(?: ?(?:[-&~〜]|to|and) ?| (?:{_WORDS}) )"
 
 _ORDINAL = r"(?:st|nd|rd|th|er|\.)?"
 _WEEKDAYS = re.compile(rf"([^\W\d]++)(\.?,? \d\d?{_ORDINAL}(?:\d\d?\.)?{JOIN})([^\W\d]++)\.?,? (?=\d)")

@@ -25,6 +25,7 @@ _CHANGED = re.compile(r"\b(?:updated|modified|edited)\b", re.IGNORECASE)
 _DAY_AND_YEAR = re.compile(r"(?<!\d)\d\d?(?!\d)\D{1,16}(?:19|20)\d\d(?!\d)|(?<!\d)(?:19|20)\d\d ?[-/.年년] ?\d")
 _LONGEST_BYLINE = 160
 _LINES_UNDER_TITLE = 4
+_MOST_DATES = 20
 
 
 def publication_dates(page: Any) -> list[str]:
@@ -47,7 +48,8 @@ def _in_text(page: Element) -> list[str]:
     titles = list(page.iter("h1"))
     articles = [article for title in titles for article in title.iterancestors("article")]
     for scope in (*articles[:1], *islice(page.iter("main"), 1), page):
-        dated = [(text, line) for text, line in _dated_lines(scope) if not _OTHER_EVENT.search(line)]
+        lines = islice(_dated_lines(scope), _MOST_DATES)
+        dated = [(text, line) for text, line in lines if not _OTHER_EVENT.search(line)]
         if dated:
             # The day of a change will do only where the page gives no other.
             return [text for text, line in sorted(dated, key=lambda found: bool(_CHANGED.search(found[1])))]
