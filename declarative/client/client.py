@@ -19,6 +19,7 @@ from declarative.client.state import MemoryState
 from declarative.compiler import Compiled, compile_definition, secrets_of, spider_components
 from declarative.definition import Definition, Settings, load
 from declarative.definition.model import PageType
+from declarative.extract.formats import is_readable
 from declarative.folders import first_folder
 from declarative.middlewares.credentials import setting_secrets
 from declarative.spider.layers import Layers
@@ -249,6 +250,6 @@ def _checked(response: Response | RequestError) -> Response | RequestError:
         return response
     if not response.ok:
         return refusal(response)
-    if response.request.text_only and response.kind == "binary":
+    if response.request.text_only and response.kind == "binary" and not is_readable(response, None):
         return RequestError("not a page", response.content_type, id="not-a-page")
     return response

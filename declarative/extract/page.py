@@ -5,6 +5,7 @@ from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, TypeVar
 
+from declarative.definition.formats import PageFormat
 from declarative.definition.model import Each, Field, PageType, Selection
 from declarative.extract.document import Document
 from declarative.extract.fields import (
@@ -37,17 +38,16 @@ class Extractor:
 
     def __init__(self, *, locale: str | None = None, timezone: str | None = None, functions: Functions = _NOTHING):
         self._plans = _Plans(Defaults(locale, timezone, functions))
+        self._timezone = timezone
 
-    def page(
-        self,
-        response: Response,
-        page_type_name: str,
-        format: str | None,
-        values: Values,
-        *,
-        count_matches: bool = False,
+    def page_of(
+        self, response: Response, page_type: PageType, values: Values, *, count_matches: bool = False
     ) -> "Page":
-        return Page(Document(response, page_type_name, format, values, counting=count_matches), self._plans)
+        return Page(Document(response, page_type, values, self._timezone, counting=count_matches), self._plans)
+
+    def page(self, response: Response, name: str, format: str | None, values: Values) -> "Page":
+        """A page that has no page type, or none yet. `name` stands for one in notes."""
+        return self.page_of(response, PageType(name=name, format=format), values)
 
 
 class Page:
@@ -68,6 +68,15 @@ class Page:
     @property
     def values(self) -> Values:
         return self._document.placeholders(_NOTHING)
+
+    @property
+    def format(self) -> PageFormat:
+        """The page type's format, or the one that the server's type decided."""
+        return self._document.format
+
+    def turn_to(self, node: Any) -> None:
+        """Make `${page.sheet}` that of a record's row."""
+        self._document.turn_to(node)
 
     def items(self, page_type: PageType, *, keep_empty: bool = False) -> Found:
         """The page's items. With `keep_empty`, a page that is one item is so even if all its fields are empty."""

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from declarative.definition.formats import FORMATS
 from rubberneck.errors import UsageError
 from rubberneck.registry import suggest
 from rubberneck.web.sheets import csv, workbook
@@ -68,7 +69,7 @@ def lookup_rows(path: Path, needed: Collection[str]) -> Iterator[Any]:
 
 
 def _is_workbook(path: Path) -> bool:
-    return path.suffix.lower() in (".xlsx", ".xlsm")
+    return path.suffix.lower() in FORMATS["xlsx"].media_types
 
 
 def _rows(path: Path, needed: Collection[str]) -> Generator[list[str], None, None]:

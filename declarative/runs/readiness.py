@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from declarative.definition.template import run_values
+from declarative.extract import formats
 from declarative.folders import site_folder
 from declarative.runs import inputs
 from declarative.runs.options import RunOptions
@@ -19,6 +20,8 @@ def check_ready(plan: Plan, options: RunOptions) -> None:
     values = run_values(datetime.now(UTC))
     reads = [plan.path]
     if plan.definition:
+        for page_type in plan.definition.pages.values():
+            formats.require(page_type.page_format)
         inputs.check_inputs(plan.definition, values)
         reads += inputs.files_read(plan.definition, values)
     if cookie_file := plan.settings.cookie_file:

@@ -37,6 +37,7 @@ class ItemMaker:
     def of_record(self, visit: Visit, record: Record, led_to: Links) -> Item | None:
         """What the item's own `follow` rules lead to is added to their lists in `led_to`."""
         page_type = visit.page_type
+        visit.page.turn_to(record.node)
         if (data := self._refined(visit, record.values, judged=record.values)) is None:
             return None
         for follow, requests in led_to:

@@ -75,7 +75,9 @@ def followed(visit: Visit, rule: FollowRule, to: PageType, node: Any, values: Ma
     # A rule that leads to its own page type is bound to run out somewhere.
     may_run_out = rule.to == visit.page_type.name and visit.response.request.referer is not None
     found = messages(visit, rule, node, values, name=None if may_run_out else "follow")
-    return [message.to(to, route) for message in found]
+    # A broad crawl comes upon documents that its rules were not written for.
+    with_documents = to.format is None and to.name != visit.page_type.name
+    return [message.to(to, route, with_documents=with_documents) for message in found]
 
 
 def applies(visit: Visit, rule: LinkRule, values: Mapping[str, Any]) -> bool:

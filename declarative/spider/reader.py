@@ -6,6 +6,7 @@ from typing import Any
 
 from declarative.definition.model import Definition, Field, FollowRule, LinkRule, PageType
 from declarative.extract import Extractor, Found, Record
+from declarative.extract.formats import format_for, is_installed
 from declarative.inputs.hooks import Hooks
 from declarative.spider import links, paging
 from declarative.spider.columns import Columns, gives_items
@@ -86,7 +87,7 @@ class Reader:
         page_type = self.page_type(meta.get("page"))
         route = Route.of(meta)
         values = {**values, **route.values}
-        page = self.extractor.page(response, page_type.name, page_type.format, values, count_matches=count_matches)
+        page = self.extractor.page_of(response, page_type, values, count_matches=count_matches)
         visit = Visit(response, page_type, page, route, self.stand_ins, allows)
         reading = Reading(visit)
         found = self._find(reading, values)
@@ -125,8 +126,10 @@ class Reader:
         if test is None or response.kind == "binary":
             return False
         page_type = self.page_type(request.meta.get("page"))
+        if not is_installed(format_for(response, page_type.format)):
+            return False
         values = {**values, **Route.of(request.meta).values}
-        return self.extractor.page(response, page_type.name, page_type.format, values).finds(test)
+        return self.extractor.page_of(response, page_type, values).finds(test)
 
     def _find(self, reading: Reading, values: Mapping[str, Any]) -> Found:
         visit = reading.visit
@@ -138,7 +141,7 @@ class Reader:
                 raise
             reading.error = error
         # If the fault is the page's and not a hook's, this raises it again.
-        return self._forgiving.page(visit.response, page_type.name, page_type.format, values).items(page_type)
+        return self._forgiving.page_of(visit.response, page_type, values).items(page_type)
 
     def _call_parse(self, reading: Reading, name: str) -> list[Item]:
         """Give the `parse` hook's items. Each is copied as it comes, since a hook may change it and give it again."""

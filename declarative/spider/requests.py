@@ -81,6 +81,7 @@ class Message:
             "priority": _PRIORITIES[role],
             "purpose": purpose(page_type, route, role),
             "text_only": role in ("page", "detail") and not page_type.page_format.is_binary,
+            "with_documents": role in ("page", "detail") and page_type.format is None,
             "render": page_type.render if role in ("page", "detail") else None,
         }
         # A page's scripts may choose what to show by the fragment.

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
+from declarative.extract.formats import EXTRA, format_for, is_installed, is_readable
 from declarative.spider import files, paging, starts
 from declarative.spider.content import ListMemory
 from declarative.spider.layers import Layers
@@ -27,6 +28,7 @@ from rubberneck.model import (
     Stream,
 )
 from rubberneck.spider import Spider
+from rubberneck.system import install_command
 
 _HINTS = {401: "login or auth", 403: "headers or user_agent", 407: "proxy"}
 
@@ -41,6 +43,13 @@ def refusal(response: Response) -> RequestError:
         hint=_HINTS.get(response.status, ""),
         transient=response.status >= 500,
     )
+
+
+def _not_a_page(response: Response) -> Note:
+    if response.request.with_documents and not is_installed(format_for(response, None)):
+        reason = f"a document, which needs the extra '{EXTRA}' to be read"
+        return Note(kind="skipped", id="needs-extra", reason=reason, url=response.url, example=install_command(EXTRA))
+    return Note(kind="skipped", id="not-a-page", reason="not a page", url=response.url, example=response.content_type)
 
 
 class SiteSpider(Spider):
@@ -95,10 +104,8 @@ class SiteSpider(Spider):
             yield files.result(response)
         elif request.role == "index":
             yield from self._read_sitemap(response)
-        elif response.kind == "binary" and not self.reader.page_type(request.meta.get("page")).page_format.is_binary:
-            yield Note(
-                kind="skipped", id="not-a-page", reason="not a page", url=response.url, example=response.content_type
-            )
+        elif not is_readable(response, self.reader.page_type(request.meta.get("page")).format):
+            yield _not_a_page(response)
             if self.reader.page_type(request.meta.get("page")).is_list:
                 Tally().note_on(response)
             if request.role == "detail" and not request.is_list_part:

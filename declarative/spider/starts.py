@@ -84,7 +84,7 @@ def sitemap_requests(definition: Definition, response: Response, values: Mapping
     for url in pages:
         message = _built(start.listed, url, Layers(route.loops, values)) if start.listed else Message(url)
         if message:
-            yield message.to(page_type, route, depth=0)
+            yield message.to(page_type, route, depth=0, with_documents=False)
     for url in listed.sitemaps:
         yield Message(url).to(page_type, route, "index", purpose=response.request.purpose, depth=0)
 

@@ -91,7 +91,7 @@ class Tally:
         response = visit.response
         if page_type.each and page_type.each.selection.json is not None and not self.items:
             self.lacks_list = not visit.page.has_list(page_type.each)
-        if page_type.format not in (None, "html") or not looks.is_html(response):
+        if visit.page.format.name != "html" or not looks.is_html(response):
             return
         if not self.gave and (title := response.html.find(".//title")) is not None:
             self.title = text_of(title)[:_LONGEST_TITLE]

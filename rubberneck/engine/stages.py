@@ -140,6 +140,7 @@ def _within(parent: Request, local: Request) -> Request:
         purpose=local.purpose or parent.purpose,
         role=parent.role,
         text_only=parent.text_only,
+        with_documents=parent.with_documents,
         save_to=parent.save_to,
         render=local.render or parent.render,
     )

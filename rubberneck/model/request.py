@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Literal, Self, TypeAlias
 from rubberneck.model.headers import Headers, HeaderSource
 from rubberneck.model.render import Render
 from rubberneck.web import urls
+from rubberneck.web.http import media
 
 # A `detail` or `file` request completes items that wait for it. An `index` only lists pages, as a sitemap does.
 Role: TypeAlias = Literal["page", "detail", "file", "index"]
@@ -71,6 +72,7 @@ class Request:
     - `home`: the origin of the start URL that led here.
     - `public_only`: a public site led here, so the address must be public too.
     - `text_only`: the body of an image, archive or the like is not wanted.
+    - `with_documents`: with `text_only`, that of a PDF or a workbook is wanted all the same.
     - `save_to`: stream a 2xx body to this path instead of into memory.
     - `is_prerequisite`: other requests wait for it, as for robots.txt or a login. No spider sees its answer.
     - `trail`: its `Mark`s, such as hops and retries.
@@ -93,6 +95,7 @@ class Request:
         role: Role = "page",
         public_only: bool = False,
         text_only: bool = False,
+        with_documents: bool = False,
         save_to: str | None = None,
         render: Render | None = None,
         is_prerequisite: bool = False,
@@ -118,6 +121,7 @@ class Request:
         self.role = role
         self.public_only = public_only
         self.text_only = text_only
+        self.with_documents = with_documents
         self.save_to = save_to
         self.render = render
         self.is_prerequisite = is_prerequisite
@@ -162,6 +166,11 @@ class Request:
     def variant(self) -> str:
         """What tells apart the pages that a browser shows for one address, such as a route in the fragment."""
         return urls.route(self.url) + self.render.variant if self.render else ""
+
+    def leaves_out(self, content_type: str) -> bool:
+        """Whether a body of this type is not wanted, and need not be downloaded."""
+        is_wanted = self.with_documents and media.document_type(content_type)
+        return self.text_only and media.is_binary_type(content_type) and not is_wanted
 
     def fingerprint(self) -> str:
         """Equal for requests with the same method, canonical URL, body, purpose and `variant`."""

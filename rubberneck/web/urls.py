@@ -11,6 +11,7 @@ import ada_url
 from rubberneck.web.encoding import encode
 
 MAX_URL_LENGTH = 65_536
+NO_FTP = "FTP is not supported. Many servers offer the same file with https:// in front"
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _HTTP = re.compile(r"[\x00- ]*+https?:", re.IGNORECASE | re.ASCII)
@@ -45,7 +46,8 @@ def split(url: str) -> Url:
     """The parts of an absolute http(s) URL."""
     scheme, _, rest = _parse(url).partition("#")[0].partition(":")
     if scheme not in _DEFAULT_PORTS:
-        raise BadUrl(f"{_shown(url)} does not begin with http:// or https://")
+        why = f": {NO_FTP}" if is_ftp(url) else ""
+        raise BadUrl(f"{_shown(url)} does not begin with http:// or https://{why}")
     authority, _, target = rest[2:].partition("/")
     credentials, _, host = authority.rpartition("@")
     user, _, password = credentials.partition(":")
@@ -77,6 +79,10 @@ def join(base: str, link: str, encoding: str = "utf-8") -> str:
 def is_http(url: str) -> bool:
     """Whether the scheme is http or https; the rest may still be malformed."""
     return url.startswith(("http://", "https://")) or _HTTP.match(url) is not None
+
+
+def is_ftp(url: str) -> bool:
+    return url.strip().lower().startswith(("ftp://", "ftps://", "sftp://"))
 
 
 def canonical(url: str) -> str:

@@ -23,9 +23,7 @@ class Read:
         body = body if isinstance(body, str | bytes) else json.dumps(body)
         headers = {"Content-Type": type, **(headers or {})}
         self.response = Response("http://shop.test/a/page", body=body, headers=headers, fetched_at=FETCHED_AT)
-        self.page = Extractor(**options).page(
-            self.response, "main", self.type.format, values or {}, count_matches=count
-        )
+        self.page = Extractor(**options).page_of(self.response, self.type, values or {}, count_matches=count)
         self.found = self.page.items(self.type)
         self.items = [record.values for record in self.found.records]
 

@@ -35,10 +35,9 @@ class Tab:
         self.asked = {response.url}
         self.request: Request | None = None
         self.type: str = response.request.meta["page"]
-        format = definition.pages[self.type].format
-        is_html = (format or response.kind) == "html"
         extractor = Extractor(locale=definition.settings.locale, timezone=definition.settings.timezone)
-        page = extractor.page(response, self.type, format, definition.vars)
+        page = extractor.page_of(response, definition.pages[self.type], definition.vars)
+        is_html = page.format.name == "html" and response.kind != "binary"
         self.outline = Outline(response, page, is_markup=is_html)
         self.elements = list(response.html.iter("*")) if is_html else []
         self.numbers = {element: number for number, element in enumerate(self.elements)}

@@ -141,5 +141,5 @@ def _unmet(examples: Sequence[Example], page_type: PageType, pages: Sequence[Out
 def _items(definition: Definition, pages: Sequence[Outline]) -> list[dict[str, Any]]:
     page_type = next(iter(definition.pages.values()))
     extractor = Extractor(locale=definition.settings.locale, timezone=definition.settings.timezone)
-    read = (extractor.page(page.response, page_type.name, page_type.format, {}) for page in pages)
+    read = (extractor.page_of(page.response, page_type, {}) for page in pages)
     return [record.values for page in read for record in page.items(page_type).records]

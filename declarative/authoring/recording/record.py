@@ -29,6 +29,7 @@ from declarative.client.parsing import Parsed
 from declarative.client.walk import Miss, Walk
 from declarative.definition import Definition, check
 from declarative.definition.model import PageType
+from declarative.extract.formats import format_for
 from declarative.extract.select.jsontext import starts_as_json
 from declarative.spider.hosts import NamedHosts
 from declarative.spider.lookups import FETCHED
@@ -193,7 +194,8 @@ def _entry(number: int, parsed: Parsed, definition: Definition, masker: Secrets)
         asked["meta"] = meta
     if request.role == "detail":
         asked["is_detail"] = True
-    is_text = not page_type.page_format.is_binary
+    page_format = format_for(response, page_type.format)
+    is_text = not page_format.is_binary
     body, forced = _masked_body(response, definition, masker) if is_text else (response.body, None)
     headers = {name: value for name, value in response.headers.items() if name.lower() not in _SPENT_HEADERS}
     answer = {
@@ -223,9 +225,8 @@ def _masked_body(response: Response, definition: Definition, masker: Secrets) ->
 
 
 def _format(response: Response) -> str:
-    if response.kind == "xml":
-        return "xml"
-    return "json" if starts_as_json(response.text) else "html"
+    name = format_for(response, None).name
+    return "json" if name == "html" and starts_as_json(response.text) else name
 
 
 def _settle(site: Path, run: RecordedRun, entries: list[Entry], masker: Secrets) -> list[str]:

@@ -110,7 +110,7 @@ def _fetch(client: Client, pages: Sequence[KnownPage], starts: Sequence[Request]
             yield explained(request.url, parsed.error or RequestError("not a page", id="not-a-page"))
         else:
             visit = parsed.reading.visit
-            is_markup = visit.page_type.page_format.shape == "tree"
+            is_markup = visit.page.format.shape == "tree" and not visit.page.format.is_binary
             yield FetchedPage(page, visit, Region(answer, visit.page, is_markup=is_markup))
 
 

@@ -8,6 +8,8 @@ from declarative.definition.model import Field, LinkRule, Selection
 from declarative.extract import Extractor, describe
 from declarative.spider.visit import Visit
 
+_NO_ROWS = {"rows": "The page has no rows under its header.", "records": "The calendar has no events on those days."}
+
 
 @dataclass(frozen=True, slots=True)
 class Matches:
@@ -21,7 +23,7 @@ class Matches:
 
 def count_matches(visit: Visit) -> list[Matches]:
     """The counts are those of the visit. Hints are worked out on a page of their own, and run no Python."""
-    page = Extractor().page(visit.response, visit.page_type.name, visit.page_type.format, visit.page.values)
+    page = Extractor().page_of(visit.response, visit.page_type, visit.page.values)
     return list(_Counter(visit).page_type(Probe(page, visit.response, visit.page_type, [None])))
 
 
@@ -32,11 +34,12 @@ class _Counter:
     def page_type(self, whole: Probe) -> Iterator[Matches]:
         page_type, items = whole.page_type, whole
         yield from self._fields("", page_type.page_fields, whole)
-        if page_type.each or page_type.page_format.has_rows:
-            bare = replace(page_type, fields=(), page_fields=(), where=(), expand=())
+        page_format = whole.page.format
+        if page_type.each or page_format.has_rows:
+            bare = replace(page_type, format=page_format.name, fields=(), page_fields=(), where=(), expand=())
             items = whole.inside([record.node for record in whole.page.items(bare).records])
-        if page_type.page_format.has_rows and not (page_type.each or items.nodes):
-            yield Matches("format", str(page_type.format), 0, ["The page has no rows under its header."])
+        if page_format.has_rows and not (page_type.each or items.nodes):
+            yield Matches("format", page_format.name, 0, [_NO_ROWS[page_format.shape]])
         if page_type.each:
             yield from self._selection("each", page_type.each.selection, whole)
         yield from self._fields("", page_type.fields, items)

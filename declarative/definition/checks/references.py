@@ -26,12 +26,14 @@ Bare: TypeAlias = Literal["html", "json", "row"] | None
 
 RUN = ("run.date", "run.started_at")
 PAGE = ("page.url", "page.status", "page.depth", "page.fetched_at")
+SHEET = "page.sheet"
 MAX_FILLED = 1_000_000
 _RESERVED = ("run.", "page.", "login.", "env.")
 _ENV = re.compile(r"env\.([^\s=\0]+)")
 _WHERE_KNOWN = {
     "value": "${value} is what a link rule or a template transform has selected; nothing is selected here",
     **dict.fromkeys(PAGE, "there is no page here yet"),
+    SHEET: "only the rules of a page type with format: xlsx know a sheet",
 }
 
 

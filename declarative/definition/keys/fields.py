@@ -49,7 +49,7 @@ def read_selection(node: Located, scope: Scope) -> Selection:
         css=tuple(expressions.check_css(entry, inner.format) for entry in node["css"].texts()),
         xpath=tuple(_xpath(entry, inner) for entry in node["xpath"].texts()),
         remove=expressions.optional_css(node["remove"], inner.format),
-        regex=expressions.compile_regex(node["regex"], re.DOTALL),
+        regex=expressions.compile_regex(node["regex"], re.NOFLAG if scope.format == "text" else re.DOTALL),
         json=None if node["json"].value is None else expressions.check_jmespath(node["json"]),
     )
 

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from declarative.definition.checks import expressions
 from declarative.definition.checks.graph import Graph
-from declarative.definition.checks.references import PAGE, Bare, Scope
+from declarative.definition.checks.references import PAGE, SHEET, Bare, Scope
 from declarative.definition.diagnostics import shown
 from declarative.definition.formats import format_named
 from declarative.definition.keys.building import build
 from declarative.definition.keys.conditions import read_conditions
 from declarative.definition.keys.fields import bare_inside, read_fields, read_selection, read_test
+from declarative.definition.keys.formats import read_format_keys
 from declarative.definition.keys.links import read_detail, read_follow, read_next
 from declarative.definition.keys.render import read_render, read_steps
 from declarative.definition.keys.setting_values import read_page_cache
@@ -17,7 +18,7 @@ from declarative.definition.model import Condition, Each, Field, PageType
 from declarative.definition.yaml.located import Located
 from rubberneck.registry import suggest
 
-_BARE_BY_SHAPE: dict[str, Bare] = {"tree": "html", "json": "json", "rows": "row"}
+_BARE_BY_SHAPE: dict[str, Bare] = {"tree": "html", "text": "html", "json": "json", "records": "json", "rows": "row"}
 
 
 def read_pages(graph: Graph, site: str, scope: Scope, blocked: Field | None) -> dict[str, PageType]:
@@ -70,7 +71,7 @@ def _page(name: str, item_type: str, graph: Graph, scope: Scope, blocked: Field 
     if _has_several(node):
         why = "that field belongs to each item, and this is read once per page; use detail, per_item or page_fields"
         for_links = on_page.barring(node["fields"].names(), why)
-    before_fetch = replace(arriving, names=tuple(known for known in arriving.names if known not in PAGE))
+    before_fetch = replace(arriving, names=tuple(known for known in arriving.names if known not in (*PAGE, SHEET)))
     if _format(node).get("html") != "html":
         blocked = None  # the definition's own is for HTML
     return build(
@@ -100,6 +101,7 @@ def _page(name: str, item_type: str, graph: Graph, scope: Scope, blocked: Field 
         steps=read_steps(node["render"], before_fetch),
         process=scope.function(node["process"]),
         parse=scope.function(node["parse"]),
+        **read_format_keys(node, _format(node).value, before_fetch),
     )
 
 
@@ -116,6 +118,8 @@ def _scope_on(name: str, graph: Graph, scope: Scope) -> Scope:
     scope = replace(scope, format=format.value, bare=bare)
     why = "a detail page can use a field of its item only if the detail rule has carry: [FIELD]"
     scope = scope.barring(graph.field_names(graph.details_before(name)), why)
+    if format.value in (None, "xlsx"):
+        scope = scope.knowing([SHEET])
     return scope.knowing([*sorted(arrivals.loops | arrivals.carried | arrivals.lent), *PAGE], is_open=arrivals.is_open)
 
 
@@ -161,9 +165,10 @@ def _check_detail(name: str, rule: Located, to: str, graph: Graph) -> None:
     else:
         target = graph.pages[to]
         hint = "a detail page adds fields to one item: add as: NAME to the rule for a list, or reach it with follow"
+        has_own_columns = format_named(target["format"].value).has_rows and "fields" not in target
         for key in ("each", "expand", "next", "format"):
-            if key in target and (key != "format" or format_named(target[key].value).has_rows):
-                what = f"format: {target[key].value}" if key == "format" else f"'{key}'"
+            if key in target and (key != "format" or has_own_columns):
+                what = f"format: {target[key].value} without fields" if key == "format" else f"'{key}'"
                 message = f"{shown(to)} is the target of a detail link, so it cannot have {what}"
                 target[key].error("bad-detail", message, hint, on_key=True)
 

@@ -85,7 +85,9 @@ def check_absolute(node: Located, url: Template | None, scope: Scope) -> None:
         urls.split(sample)
     except urls.BadUrl:
         hint = "write the whole address, as a browser shows it, with http:// or https:// in front"
-        if "${" in url.text:
+        if urls.is_ftp(sample):
+            hint = urls.NO_FTP
+        elif "${" in url.text:
             hint = "with its placeholders filled in, it must be a whole address that begins with http:// or https://"
         elif re.fullmatch(r"[\w.-]+\.(txt|csv)", sample):
             hint = f"to read URLs from a file, write from_file: {sample}"

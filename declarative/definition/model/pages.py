@@ -17,11 +17,13 @@ from declarative.definition.model.value_types import (
     TEXT,
     TEXTS,
     choice,
+    either,
     keys,
     list_of,
     names_to,
     whole,
 )
+from declarative.definition.template import Template
 from rubberneck.model import Render
 
 
@@ -60,7 +62,17 @@ class PageType:
     total: Field | None = key(None, FIELD, "How many items the site says that the list has. To see fewer is a gap.")
     blocked: Field | None = key(None, FIELD, "Where this finds something, the page is a refusal, and is retried.")
     empty: Field | None = key(None, FIELD, "Where this finds something, the page is rightly empty.")
-    format: str | None = key(None, choice(*FORMATS), "How to read the page. Default: XML if served so, else HTML.")
+    format: str | None = key(None, choice(*FORMATS), "How to read the page. Default: as the server's type says.")
+    header_row: int | Literal["none"] | None = key(
+        None, either(whole(1), choice("none")), "In CSV or a workbook: the header's row, from 1, or none."
+    )
+    sheet: Template | int | None = key(
+        None, either(whole(1), TEXT), "In a workbook: a sheet's name, its number from 1, or all. Default: the first."
+    )
+    page_range: tuple[int, int | None] | None = key(None, TEXT, "In a PDF: the pages to read, as in 1..3.")
+    between: Template | None = key(
+        None, TEXT, "In a calendar: the days on which events start, as in 2026-01-01..2026-12-31."
+    )
     render: Render | None = key(None, RENDER, "Read it in a browser.")
     steps: tuple[StepRule, ...] = ()
     cache: float | Literal["off"] | None = key(

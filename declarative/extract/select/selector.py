@@ -196,7 +196,7 @@ def _rows_at(document: Document, node: Any, *, needs_header: bool) -> list[Row]:
     """The row that the node is or is in; else those of the tables inside it."""
     if type(node) is Row:
         return [node]
-    if node is WHOLE and document.format.has_rows:
+    if node is WHOLE and document.format.shape == "rows":
         return document.rows()
 
     def rows_of(table: Element) -> dict[Element | None, Row]:
@@ -261,6 +261,10 @@ def _article(part: str) -> Step:
 
 
 def _lines(document: Document, node: Any, values: Values) -> Iterable[Any]:
+    if node is WHOLE and document.format.shape == "text":
+        # Spaces are kept, since they make the columns of such a file.
+        yield from filter(str.strip, document.own(node).split("\n"))
+        return
     for value in spread([document.own(node)]):
         yield from lines_of(value if isinstance(value, Element) else as_text(value))
 

@@ -2,14 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import NamedTuple
 
 from declarative.extract.select.text import name_key, text_of
 from rubberneck.errors import RequestError
-from rubberneck.web.sheets.cells import BadSheet, NumberCell
 from rubberneck.web.tree.elements import Element
 
 MAX_CELLS = 5_000_000
@@ -86,16 +85,6 @@ def as_fields(rows: list[Row]) -> Iterator[dict[str, str | None]]:
             for place, name in enumerate(row.header.names)
             if place not in row.header.unnamed or (row.header, place) in used
         }
-
-
-def sheet_rows(sheet: Iterable[list[str]], format_name: str) -> list[Row]:
-    """The rows of a sheet under its first, which is the header. The sheet may raise BadSheet while it is read."""
-    try:
-        lines = [[cell if type(cell) is NumberCell else cell.strip() for cell in row] for row in sheet]
-    except BadSheet as error:
-        raise RequestError(f"the page is not readable as {format_name}", str(error), id="bad-sheet") from error
-    header = Header(lines[:1], max(map(len, lines), default=0))
-    return [Row(header, line) for line in lines[1:]]
 
 
 def table_rows(table: Element, header_row: int | None = None, *, needs_header: bool = True) -> list[Row]:

@@ -215,7 +215,9 @@ class Traffic:
                 self._end(value)
                 return None
             request = value
-        response = await self._network.fetch(request.replace(text_only=first.text_only))
+        response = await self._network.fetch(
+            request.replace(text_only=first.text_only, with_documents=first.with_documents)
+        )
         if response.status == 204 or (300 <= response.status < 400 and "location" in response.headers):
             return response
         if not is_document(response):

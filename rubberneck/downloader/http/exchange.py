@@ -12,7 +12,7 @@ from rubberneck.downloader.http.trust import Trust
 from rubberneck.errors import RequestError
 from rubberneck.model import Request
 from rubberneck.web import urls
-from rubberneck.web.http import addresses, codings, media
+from rubberneck.web.http import addresses, codings
 
 ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 READ_BYTES = 64 * 1024
@@ -99,7 +99,7 @@ class Exchange:
             if request.save_to is not None:
                 self.body = FileBody(headers, request.save_to, self.deadline)
                 return self.body
-            if request.text_only and media.is_binary_type(headers.get("content-type", "")):
+            if request.leaves_out(headers.get("content-type", "")):
                 return None
         self.body = Body(headers, self.options.max_bytes)
         return self.body

@@ -12,7 +12,7 @@ from rubberneck.model import Request, Response
 from rubberneck.model.component import Stream
 from rubberneck.system import legal_path
 from rubberneck.web import urls
-from rubberneck.web.http import filenames, media
+from rubberneck.web.http import filenames
 
 
 class ArchiveDownloaderMiddleware(DownloaderMiddleware):
@@ -46,7 +46,7 @@ class ArchiveDownloaderMiddleware(DownloaderMiddleware):
 def _is_page(request: Request, response: Response) -> bool:
     if not response.ok or request.is_prerequisite or request.save_to is not None or request.method == "HEAD":
         return False
-    return bool(response.body) or not (request.text_only and media.is_binary_type(response.content_type))
+    return bool(response.body) or not request.leaves_out(response.content_type)
 
 
 def _identity(request: Request, response: Response) -> str:

@@ -16,7 +16,6 @@ from rubberneck.errors import UsageError
 from rubberneck.model import Headers, Mark, Request, Response
 from rubberneck.model.component import Stream
 from rubberneck.web import urls
-from rubberneck.web.http import media
 
 # With the 5xx, these tell of one attempt and not of the page.
 _PASSING = {206, 304, 401, 403, 407, 408, 425, 429}
@@ -156,7 +155,7 @@ class CacheDownloaderMiddleware(DownloaderMiddleware):
             checked_at=time.time(),
             private=response.private,
             public_only=request.public_only,
-            unread=request.text_only and not response.body and media.is_binary_type(response.content_type),
+            unread=not response.body and request.leaves_out(response.content_type),
             url=None if response.url == _address(request) else response.url,
             encoding=None if response.forced_encoding == self._encoding else response.forced_encoding,
             saved=response.saved,
@@ -211,7 +210,7 @@ def _wants_news(request: Request) -> bool:
 
 
 def _fits(entry: Entry, request: Request) -> bool:
-    if entry.unread and not request.text_only:
+    if entry.unread and not request.leaves_out(entry.headers.get("content-type", "")):
         return False
     if request.public_only and entry.private and not entry.public_only:
         return False  # the downloader's guard decides

@@ -16,6 +16,15 @@ _MAGIC = (b"%PDF-", b"%!PS", b"\x89PNG", b"GIF87a", b"GIF89a", b"\xff\xd8\xff", 
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?[\s\x00]*+<[a-zA-Z!?]")
 _SNIFF_BYTES = 1024
+_DOCUMENT_TYPES = {
+    "pdf": re.compile(r"application/(?:x-)?pdf"),
+    "ical": re.compile(r"text/calendar|application/ics"),
+    "csv": re.compile(r"(?:text|application)/(?:x-)?(?:csv|(?:comma|tab)-separated-values)"),
+    "xlsx": re.compile(
+        r"application/(?:vnd\.openxmlformats-officedocument\.spreadsheetml\.sheet|"
+        r"vnd\.oasis\.opendocument\.spreadsheet|(?:vnd\.|x-)?ms-?excel(?:\.sheet\..*)?)"
+    ),
+}
 
 
 @lru_cache(maxsize=256)
@@ -30,6 +39,25 @@ def essence(content_type: str) -> str:
 def is_binary_type(content_type: str) -> bool:
     """Whether the header alone rules out a page. Generic types, such as application/octet-stream, do not."""
     return _BINARY_TYPE.fullmatch(essence(content_type)) is not None
+
+
+@lru_cache(maxsize=256)
+def document_type(content_type: str) -> str | None:
+    """The kind of document that the header names: `pdf`, `ical`, `csv`, or `xlsx` for any workbook."""
+    name = essence(content_type)
+    return next((kind for kind, types in _DOCUMENT_TYPES.items() if types.fullmatch(name)), None)
+
+
+def document_kind(content_type: str, body: bytes) -> str | None:
+    """The kind of document that a response is. Servers also give Excel's type to CSV and to HTML tables."""
+    named = document_type(content_type)
+    if named in (None, "pdf") or not body:
+        return named
+    if _MARKUP.match(body):
+        return None
+    if named == "ical":
+        return named
+    return "xlsx" if _looks_binary(body) else "csv"
 
 
 def kind(content_type: str, body: bytes) -> Literal["html", "xml", "binary"]:

@@ -11,8 +11,8 @@ from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
-from rubberneck.web.sheets.cells import BadSheet
-from rubberneck.web.sheets.header import MOST_TITLE_ROWS, header_place
+from rubberneck.web.sheets.cells import BadSheet, has_text
+from rubberneck.web.sheets.header import MOST_TITLE_ROWS, HeaderRow, empty_header, header_place
 
 # Where two fit equally well, the comma is the likelier one to be part of the text.
 _DELIMITERS = "\t;,|"
@@ -32,19 +32,22 @@ class _Fit(NamedTuple):
     lone_header_width: int  # decides where there are no other rows
 
 
-def rows(lines: Iterable[str], wanted: Collection[str] = ()) -> Iterator[list[str]]:
+def rows(lines: Iterable[str], wanted: Collection[str] = (), header_row: HeaderRow = None) -> Iterator[list[str]]:
     """The cells of each row that has any text, from the header on. Lines may come with or without their ends.
 
     `wanted` are names that the header is thought to have. Raises BadSheet, which names the line.
     """
     csv.field_size_limit(_MAX_CELL)
     source = _whole_lines(lines)
+    if isinstance(header_row, int):
+        yield from _from_row(source, header_row)
+        return
     head = list(islice(source, _SAMPLE_LINES + 2 * MOST_TITLE_ROWS))
     # Each of these lines may be the header, but for a first that declares the delimiter.
     starts = [number for number, line in enumerate(head) if line.strip()][: MOST_TITLE_ROWS + 2]
     if not starts:
         if head:
-            yield from rows(source, wanted)
+            yield from rows(source, wanted, header_row)
         return
     declared = _SEP.fullmatch(head[starts[0]])
     if declared:
@@ -52,9 +55,32 @@ def rows(lines: Iterable[str], wanted: Collection[str] = ()) -> Iterator[list[st
         if not starts:
             return
     place, delimiter = _header([head[start:] for start in starts], declared[1] if declared else None, wanted)
-    start = starts[place]
-    padded = not declared and 0 < head[start].count(f"{delimiter} ") == head[start].count(delimiter)
+    padded = not declared and _is_padded(head[starts[place]], delimiter)
+    start = starts[0 if header_row == "none" else place]
     yield from _read(chain(head[start:], source), delimiter, start, padded=padded)
+
+
+def _from_row(source: Iterator[str], number: int) -> Iterator[list[str]]:
+    """Rows are counted as a spreadsheet shows them: a cell may have several lines, and a `sep=` line is none."""
+    head = list(islice(source, number + _SAMPLE_LINES))
+    declared = _SEP.fullmatch(head[0]) if head else None
+    sample = [line for line in head[number - 1 :] if line.strip()]
+    if not sample:
+        raise empty_header(number)
+    lines = chain(head[bool(declared) :], source)
+    above = csv.reader(lines, delimiter=declared[1] if declared else _delimiter(sample))
+    for _ in range(number - 1):
+        next(above, None)
+    head = list(islice(lines, _SAMPLE_LINES))
+    if not head or not head[0].strip(f' "\r\n{_DELIMITERS}'):
+        raise empty_header(number)
+    delimiter = declared[1] if declared else _delimiter(head)
+    padded = not declared and _is_padded(head[0], delimiter)
+    yield from _read(chain(head, lines), delimiter, above.line_num + bool(declared), padded=padded)
+
+
+def _is_padded(header: str, delimiter: str) -> bool:
+    return 0 < header.count(f"{delimiter} ") == header.count(delimiter)
 
 
 def _header(readings: list[list[str]], declared: str | None, wanted: Collection[str]) -> tuple[int, str]:
@@ -122,6 +148,6 @@ def _read(lines: Iterator[str], delimiter: str, skipped: int, *, padded: bool = 
                     f"line {skipped + start}: a cell begins with a quote and does not end with one; "
                     'close it, and write a quote inside a cell as ""'
                 ) from error
-        if any(map(str.strip, row)):
+        if has_text(row):
             width = width or len(row)
             yield row

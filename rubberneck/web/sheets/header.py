@@ -1,8 +1,35 @@
 """Finds a sheet's header, which people often put under a title."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, islice
+from typing import Literal, TypeAlias
+
+from rubberneck.web.sheets.cells import NoHeader, has_text
 
 MOST_TITLE_ROWS = 10
+# The header's row from 1, blank rows included; that there is none; or None if it is to be found.
+HeaderRow: TypeAlias = int | Literal["none"] | None
+
+
+def from_header(
+    rows: Iterator[list[str]], wanted: Collection[str], header_row: HeaderRow = None
+) -> Iterator[list[str]]:
+    """The rows that have any text, from the header on. `wanted` are names that the header is thought to have."""
+    remaining = filter(has_text, rows)
+    if header_row is None:
+        head = list(islice(remaining, MOST_TITLE_ROWS + 1))
+        yield from chain(head[header_place(head, wanted) :], remaining)
+        return
+    if header_row != "none":
+        header = next(islice(rows, header_row - 1, None), [])
+        if not has_text(header):
+            raise empty_header(header_row)
+        yield header
+    yield from remaining
+
+
+def empty_header(number: int) -> NoHeader:
+    return NoHeader(f"row {number}, which header_row names, is empty; count the rows as a spreadsheet numbers them")
 
 
 def folded(name: str) -> str:

@@ -1,0 +1,1 @@
+"""iCalendar feeds, as calendar programs and websites really write them."""
