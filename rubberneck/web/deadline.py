@@ -1,11 +1,10 @@
 """A limit on the time that a library may spend on a file which a site has chosen."""
 
-import sys
+import ctypes
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-
-_CALLS_BETWEEN_LOOKS = 10_000
 
 
 class OutOfTime(BaseException):
@@ -14,22 +13,28 @@ class OutOfTime(BaseException):
 
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
-    """Raise OutOfTime in this thread once it has worked for so long. Time that other threads take does not count.
+    """Raise OutOfTime in this thread once the process has worked for so long. A busy machine does not shorten that.
 
-    A thread cannot be stopped from outside, so the clock is read as Python functions are called.
+    A signal reaches only the main thread, and a trace function makes pdfminer three times slower. So a second thread
+    has the interpreter raise it.
     """
-    end = time.thread_time() + seconds
-    calls = 0
+    worker = ctypes.c_ulong(threading.get_ident())
+    end = time.process_time() + seconds
+    is_over = threading.Event()
+    lock = threading.Lock()
 
-    def on_call(*event: object) -> None:
-        nonlocal calls
-        calls += 1
-        if not calls % _CALLS_BETWEEN_LOOKS and time.thread_time() > end:
-            raise OutOfTime
+    def watch() -> None:
+        while not is_over.wait(max(0.05, end - time.process_time())):
+            with lock:
+                if time.process_time() >= end and not is_over.is_set():
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(worker, ctypes.py_object(OutOfTime))
+                    return
 
-    earlier = sys.gettrace()
-    sys.settrace(on_call)
+    watcher = threading.Thread(target=watch, name="time limit", daemon=True)
+    watcher.start()
     try:
         yield
     finally:
-        sys.settrace(earlier)
+        with lock:
+            is_over.set()
+        watcher.join()

@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from statistics import median
 from typing import TypeAlias
 
@@ -55,10 +55,14 @@ def _ruled_table(words: list[Word], grid: Ruling) -> Table | None:
     if not places:
         return None
     outside = lines_of([word for word in column if not box.top <= word.y <= box.bottom], grid)
-    below = next((line for line in outside if line.y > box.bottom), None)
-    if below and len(lines) < 8 and _is_row_of(below, lines[-1], places):
-        return None
     table = tables.read(lines, grid, places, is_grid=True)
+    below = pairwise([lines[-1], *(line for line in outside if line.y > box.bottom)])
+    onward = [line for _, line in takewhile(lambda pair: _is_row_of(pair[1], pair[0], places), below)]
+    if onward and len(onward) >= len(table.rows):
+        return None  # most of the table is outside the grid
+    if len(onward) == 1 and onward[0].amounts:
+        lines = [*lines, *onward]  # a total
+        table = tables.read(lines, grid, places, is_grid=True)
     above = [line for line in outside if line.y < box.top]
     if table.header is None and above and _is_row_of(above[-1], lines[0], places) and not above[-1].amounts:
         table = tables.read([above[-1], *lines], grid, places, is_grid=True)

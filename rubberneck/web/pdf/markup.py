@@ -18,6 +18,7 @@ SECONDS_A_PAGE = 10
 MAX_SECONDS = 300
 # So many lines of a page's own head and foot may stand between two parts of a table.
 _MOST_LINES_BETWEEN = 8
+_CONTINUED = re.compile(r"[-–—(,] ?cont(?:inued|['’]?d)?\W*$", re.IGNORECASE)
 _LABEL = re.compile(r"[A-ZÀ-Þ][\w .'/-]{0,30}:(?:\s|$)")
 
 
@@ -72,17 +73,23 @@ def _with_tables_joined(pages: list[list[Block]]) -> list[Block]:
     for page in pages:
         unfinished = latest
         latest = None
+        is_announced = False
         for block in page:
+            is_right_after = lines_since <= _MOST_LINES_BETWEEN
             if not isinstance(block, Table):
                 blocks.append(block)
                 lines_since += len(block)
-            elif unfinished and tables.extend(unfinished, block, is_right_after=lines_since <= _MOST_LINES_BETWEEN):
+                is_announced = is_announced or any(_CONTINUED.search(line.text) for line in block[-1:])
+            elif unfinished and tables.extend(
+                unfinished, block, is_right_after=is_right_after, is_announced=is_announced
+            ):
                 latest = unfinished
                 unfinished = None
                 lines_since = 0
             elif block.is_evident:
                 blocks.append(block)
                 latest = block
+                unfinished = None
                 lines_since = 0
             else:
                 blocks += layout.paragraphs(block.lines)
@@ -101,6 +108,9 @@ def _table(table: Table, is_main: bool) -> str:
     if table.header and not is_form and (table.is_headed or len(table.header) > 2):
         head = f"<thead>{row(table.header, 'th')}</thead>"
         rows = table.rows
+    elif table.header is None:
+        # Without this, the first row would be taken for the header, and be lost as an item.
+        head = f"<thead>{row([''] * len(rows[0]), 'th')}</thead>"
     body = "\n".join(row(texts, "td") for texts in rows)
     start = '<table class="main">' if is_main else "<table>"
     return f"{start}{head}<tbody>\n{body}\n</tbody></table>"

@@ -49,7 +49,10 @@ def header_length(strips: Sequence[Strip], *, is_grid: bool) -> tuple[int, bool]
         above = {column for strip in strips[:place] for column in strip.cells}
         band_end = next((later for later in ruled if later > place), len(head))
         has_label = any(0 in strip.cells for strip in strips[place:band_end])
-        is_row = (has_label and 0 in above and numbers <= above) or band_end > first_data
+        is_heading = any(numbers & strip.cells.keys() for strip in strips[place:first_data])
+        is_row = has_label and 0 in above and numbers <= above
+        if band_end > first_data:
+            is_row = not is_heading or (is_row and place + 2 >= first_data and is_grid)
         if place == first_data or (place < first_data and is_row and (is_grid or has_label)):
             return place, True
     length = first_data
@@ -67,7 +70,8 @@ def _is_data(strip: Strip, numbers: set[int], strips: Sequence[Strip]) -> bool:
     amounts = sum(map(is_amount, own.values()))
     if not amounts and 0 in own and is_number(own[0]) and strip is not strips[0]:
         return not any(is_number(text) for column, text in own.items() if column)  # a row that a year begins
-    return amounts > 0 and 3 * sum(map(is_number, own.values())) > len(own)
+    worded = sum(not is_number(text) and any(map(str.isalpha, text)) for text in own.values())
+    return amounts > 0 and sum(map(is_number, own.values())) >= worded
 
 
 def _is_numbering(texts: list[str]) -> bool:

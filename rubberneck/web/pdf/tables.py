@@ -40,10 +40,10 @@ class Table:
     @property
     def is_evident(self) -> bool:
         """Whether it is a table on its own showing. A line or two with a gap, or a numbered list, is none."""
-        height = len(self.all_rows)
         width = len(self.places) + 1
         if self.is_grid:
-            return height > 1
+            return len(self.all_rows) > 1
+        height = sum(sum(map(bool, row)) > 1 for row in self.all_rows)
         labels = [row[0] for row in self.all_rows if row[0]]
         if width == 2 and all(map(_LIST_MARK.fullmatch, labels)):
             return False
@@ -154,10 +154,11 @@ def _reach(phrase: Phrase, line: Line, ruling: Ruling, places: list[float]) -> r
     return range(bisect(places, left + inset), bisect(places, right - inset) + 1)
 
 
-def extend(table: Table, part: Table, *, is_right_after: bool) -> bool:
+def extend(table: Table, part: Table, *, is_right_after: bool, is_announced: bool) -> bool:
     """Add the rows of a part on the next page, if it goes on with this table. Tells whether it does.
 
-    It does if it repeats the header, or if it has no header and the same columns, and nothing stands between the two.
+    It does if it repeats the header, or `is_announced` as continued. Or it has no header, but the same columns, and
+    `is_right_after` the table.
     """
     readings = [part]
     if not part.is_grid and _fits(part.lines, table.places):
@@ -166,9 +167,10 @@ def extend(table: Table, part: Table, *, is_right_after: bool) -> bool:
     for reading in readings:
         if len(reading.places) != len(table.places):
             continue
-        if table.header and reading.header and _letters(reading.header) == _letters(table.header):
+        repeats = table.header and reading.header and _letters(reading.header) == _letters(table.header)
+        if repeats or (is_announced and reading.is_headed):
             table.rows += reading.rows
-        elif is_right_after and not reading.is_headed and _has_same_columns(table, reading):
+        elif (is_right_after or is_announced) and not reading.is_headed and _has_same_columns(table, reading):
             table.rows += reading.all_rows
         else:
             continue

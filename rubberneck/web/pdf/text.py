@@ -216,7 +216,16 @@ def _phrases(words: Iterable[Word], walls: list[float]) -> list[Phrase]:
             groups[-1].append(word)
         else:
             groups.append([word])
+    if len(groups) > 1 and _is_bullet(groups[0], groups[1], walls):
+        groups[:2] = [groups[0] + groups[1]]
     return [Phrase(group) for group in groups]
+
+
+def _is_bullet(mark: list[Word], text: list[Word], walls: list[float]) -> bool:
+    """A font of symbols may give any character for a bullet."""
+    is_symbol = len(mark) == len(mark[0].text) == 1 and not (mark[0].text.isascii() and mark[0].text.isalnum())
+    is_near = text[0].left - mark[0].right < 2.5 * text[0].size
+    return is_symbol and is_near and len(text) > 4 and not any(mark[0].x < wall < text[0].x for wall in walls)
 
 
 def _follows(phrase: list[Word], word: Word, walls: list[float]) -> bool:
