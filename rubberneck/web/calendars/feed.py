@@ -11,12 +11,12 @@ from datetime import date, datetime, timedelta, tzinfo
 from typing import Any, NamedTuple
 
 from icalendar import vDDDTypes
-from icalendar.parser import Contentline, Contentlines, unescape_backslash
+from icalendar.parser import Contentline, unescape_backslash
 
 from rubberneck.web import encoding
 from rubberneck.web.calendars.zones import Zones
 
-_FOLD = re.compile(rb"\r?\n[ \t]")
+_FOLD = re.compile(rb"(?:\r{0,2}\n|\r)[ \t]")
 _CATEGORY = re.compile(r"(?:\\.|[^,\\])+")
 _TEXTS = ("summary", "location", "description", "url", "uid", "status")
 _BLOCKS = ("VEVENT", "VTIMEZONE")
@@ -70,7 +70,7 @@ def read(body: bytes, content_type: str, forced_encoding: str | None, zone: tzin
     """A time with no zone takes `zone`, or else the calendar's own, if it names one."""
     # A long line may be folded in the middle of a character.
     text = encoding.decode(_FOLD.sub(b"", body), content_type, forced_encoding).text
-    lines = list(_lines(text))
+    lines = list(_lines(re.sub(_FOLD.pattern.decode(), "", text)))  # again, for UTF-16
     if not any(line.name == "BEGIN" and line.value.upper() in ("VCALENDAR", "VEVENT") for line in lines):
         raise BadCalendar("the page is not a calendar", f"it begins with {text.strip()[:60]!r}", id="bad-calendar")
     blocks = list(_blocks(lines))
@@ -89,7 +89,7 @@ def read(body: bytes, content_type: str, forced_encoding: str | None, zone: tzin
 
 
 def _lines(text: str) -> Iterator[_Line]:
-    for line in Contentlines.from_ical(re.sub(r"\r+\n?", "\n", text)):
+    for line in filter(None, re.split(r"[\r\n]+", text)):
         try:
             name, parameters, value = Contentline(line).raw_parts()
         except ValueError:

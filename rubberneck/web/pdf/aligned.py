@@ -118,9 +118,11 @@ class _Shape:
     def is_heading(self, line: Line, below: Line, ruling: Ruling) -> bool:
         """Whether a line above the table is part of its header. A title is wide, or is above a rule."""
         is_above_data = below.amounts > 0
-        if below.y - line.y > (3.5 if is_above_data else 1.9) * self._size or line.size > 1.35 * self._size:
+        reach = 3.5 if is_above_data or len(line.phrases) == self._width > 2 else 1.9
+        if below.y - line.y > reach * self._size or line.size > 1.35 * self._size:
             return False
-        if not is_above_data and ruling.divides(line.y, below.y, self._left, self._right):
+        is_full = len(line.phrases) > max(1, 0.7 * self._width) and not self._count_cuts(line)
+        if not (is_above_data or is_full) and ruling.divides(line.y, below.y, self._left, self._right):
             return False
         if len(line.phrases) > 1:
             is_form = any(phrase.text.endswith(":") or ": " in phrase.text for phrase in line.phrases)

@@ -75,25 +75,26 @@ def _with_tables_joined(pages: list[list[Block]]) -> list[Block]:
         latest = None
         is_announced = False
         for block in page:
-            is_right_after = lines_since <= _MOST_LINES_BETWEEN
             if not isinstance(block, Table):
                 blocks.append(block)
                 lines_since += len(block)
-                is_announced = is_announced or any(_CONTINUED.search(line.text) for line in block[-1:])
-            elif unfinished and tables.extend(
-                unfinished, block, is_right_after=is_right_after, is_announced=is_announced
-            ):
-                latest = unfinished
-                unfinished = None
-                lines_since = 0
+                is_announced = is_announced or _CONTINUED.search(block[-1].text) is not None
+                continue
+            # On its own page, a table goes on only with what comes right after it, as in the next column.
+            before = unfinished if lines_since else latest or unfinished
+            is_close = lines_since <= _MOST_LINES_BETWEEN
+            if before and tables.extend(before, block, is_close=is_close, is_announced=is_announced):
+                latest = before
             elif block.is_evident:
                 blocks.append(block)
                 latest = block
-                unfinished = None
-                lines_since = 0
             else:
                 blocks += layout.paragraphs(block.lines)
                 lines_since += len(block.lines)
+                continue
+            unfinished = None
+            is_announced = False
+            lines_since = 0
     return blocks
 
 

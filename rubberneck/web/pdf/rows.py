@@ -124,6 +124,7 @@ class _Grouper:
         ]
         # The usual distance from one row's last line to the next row's first.
         self._step = median(clean) if len(clean) > 1 else steps[len(steps) * 3 // 4] if steps else 0
+        self._spacing = _row_spacing(strips)
 
     def count_records(self, band: Sequence[Strip]) -> int:
         """How many of its lines have numbers in one column, which they would not if they were one row."""
@@ -154,6 +155,8 @@ class _Grouper:
         size = strip.line.size
         if step < 0.85 * size:
             return True  # the cells of one row are centred on each other
+        if self._spacing:
+            return step < self._spacing
         if step > 1.7 * size or (following and following.line.y - strip.line.y < 0.8 * step and taken):
             return False
         if step < 0.85 * self._step:
@@ -173,6 +176,20 @@ class _Grouper:
 
     def _is_full(self, strip: Strip) -> bool:
         return len(strip.cells) > max(1, 0.6 * self._width)
+
+
+def _row_spacing(strips: Sequence[Strip]) -> float | None:
+    """The least distance between two rows, if they stand further apart than the lines of a cell do."""
+    wraps = []
+    for column in {column for strip in strips for column in strip.cells}:
+        own = [strip for strip in strips if column in strip.cells]
+        wraps += [below.line.y - above.line.y for above, below in pairwise(own) if below.cells[column][0].islower()]
+    if len(wraps) < 3 or median(wraps) > 1.5 * strips[0].line.size:
+        return None
+    spacing = 1.08 * median(wraps)
+    wider = sum(below.line.y - above.line.y > spacing for above, below in pairwise(strips))
+    labels = sum(0 in strip.cells and not _starts_small(strip) for strip in strips)
+    return spacing if wider > 0.7 * (labels - 1) > 0 else None
 
 
 def _starts_small(strip: Strip) -> bool:

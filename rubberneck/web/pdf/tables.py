@@ -154,11 +154,11 @@ def _reach(phrase: Phrase, line: Line, ruling: Ruling, places: list[float]) -> r
     return range(bisect(places, left + inset), bisect(places, right - inset) + 1)
 
 
-def extend(table: Table, part: Table, *, is_right_after: bool, is_announced: bool) -> bool:
+def extend(table: Table, part: Table, *, is_close: bool, is_announced: bool) -> bool:
     """Add the rows of a part on the next page, if it goes on with this table. Tells whether it does.
 
     It does if it repeats the header, or `is_announced` as continued. Or it has no header, but the same columns, and
-    `is_right_after` the table.
+    `is_close` after the table.
     """
     readings = [part]
     if not part.is_grid and _fits(part.lines, table.places):
@@ -170,7 +170,7 @@ def extend(table: Table, part: Table, *, is_right_after: bool, is_announced: boo
         repeats = table.header and reading.header and _letters(reading.header) == _letters(table.header)
         if repeats or (is_announced and reading.is_headed):
             table.rows += reading.rows
-        elif (is_right_after or is_announced) and not reading.is_headed and _has_same_columns(table, reading):
+        elif (is_close or is_announced) and not reading.is_headed and _has_same_columns(table, reading):
             table.rows += reading.all_rows
         else:
             continue
