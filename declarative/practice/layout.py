@@ -59,7 +59,7 @@ class Visit:
 
 @dataclass(frozen=True)
 class Answer:
-    body: str
+    body: str | bytes
     type: str = "text/html"
     status: int = 200
     headers: Mapping[str, str] = field(default_factory=dict)

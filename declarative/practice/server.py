@@ -8,7 +8,7 @@ from socketserver import TCPServer
 from typing import Any, Self
 from urllib.parse import parse_qsl
 
-from declarative.practice import catalogue, recipes
+from declarative.practice import catalogue, documents, recipes
 from declarative.practice.books import BOOKS
 from declarative.practice.designs import Classic, Redesign
 from declarative.practice.layout import STYLE, Answer, Visit, not_found
@@ -56,7 +56,7 @@ class PracticeSite:
         path, _, query = target.partition("?")
         if path == "/style.css":
             return Answer(STYLE, "text/css")
-        if route := recipes.ROUTES.get(path):
+        if route := recipes.ROUTES.get(path) or documents.ROUTES.get(path):
             return route(Visit(self.url, dict(parse_qsl(query)), dict(parse_qsl(form)), cookie))
         pages = catalogue.pages(Redesign if self.redesigned else Classic, self.day)
         return pages.get(path + "index.html" if path.endswith("/") else path) or not_found()
@@ -90,9 +90,11 @@ class _Handler(BaseHTTPRequestHandler):
             return
         form = self.rfile.read(int(length)).decode(errors="replace")
         answer = self.server.answer(self.path, form, self.headers.get("Cookie", ""))
-        body = answer.body.encode()
+        body = answer.body.encode() if isinstance(answer.body, str) else answer.body
         self.send_response(answer.status)
-        self.send_header("Content-Type", f"{answer.type}; charset=utf-8")
+        self.send_header(
+            "Content-Type", f"{answer.type}; charset=utf-8" if isinstance(answer.body, str) else answer.type
+        )
         self.send_header("Content-Length", str(len(body)))
         for name, value in answer.headers.items():
             self.send_header(name, value)

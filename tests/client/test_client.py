@@ -143,10 +143,10 @@ def test_a_browsers_single_file(tmp_path):
         ("none.html", "cannot read"),
         (".", "cannot read"),
         ("example.org/a", "https://example.org/a"),
-        ("a.pdf", "not a page"),
+        ("a.png", "not a page"),
     ],
 )
 def test_what_is_no_page_is_named(tmp_path, name, said):
-    (tmp_path / "a.pdf").write_bytes(b"%PDF-1.4")
+    (tmp_path / "a.png").write_bytes(b"\x89PNG")
     with pytest.raises(UsageError, match=said):
         Client().get(name)

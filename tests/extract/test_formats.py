@@ -11,12 +11,12 @@ from rubberneck.model import Response
 
 
 def test_each_entry_has_a_module_and_each_module_an_entry():
-    assert {module.name for module in pkgutil.iter_modules(formats.__path__)} == {"body", *FORMATS}
+    assert {module.name for module in pkgutil.iter_modules(formats.__path__)} == {"body", "sheets", *FORMATS}
 
 
 @pytest.mark.parametrize("name", FORMATS)
 def test_a_format_gives_the_shape_that_its_entry_states(name):
-    body = formats.body_of(Response("http://h/", 200, b""), FORMATS[name])
+    body = formats.body_of(Response("http://h/", 200, b""), FORMATS[name], reading=None)
     assert (type(body).rows is not Body.rows) == FORMATS[name].has_rows
 
 

@@ -7,8 +7,10 @@ from pathlib import Path
 import pytest
 
 from declarative.practice import PracticeSite, books_definition
+from declarative.practice.books import CATEGORIES
 from tests.export.outputs import read
 from tests.support.command import PROJECT, read_items
+from tests.support.in_process import site  # noqa: F401
 
 BOOKS = PracticeSite.books
 # By recipe, a field and the values that it should have.
@@ -23,6 +25,9 @@ EXPECTED = {
     "Variants as rows": ("title", [book.title for book in BOOKS[:20] for _ in range(1 + book.number % 2)]),
     "Articles as Markdown": ("day", ["2030-03-08", "2030-03-15", "2030-03-22"]),
     "A family of sites": ("price", [book.price for book in BOOKS[:20]]),
+    "Notices in linked PDFs": ("first_bid", [book.price for book in BOOKS[:3]]),
+    "A bin calendar by street": ("day", ["2030-01-09", "2030-01-16", "2030-01-23", "2030-01-30"]),
+    "All the sheets of a workbook": ("copies", [b.stock for name in CATEGORIES for b in BOOKS if b.category == name]),
     "A Python hook": ("voucher", [f"HERON-{book.upc[:4].upper()}" for book in BOOKS[:10]]),
 }
 
@@ -52,6 +57,15 @@ def test_recipe(cli, shop, monkeypatch, title):
     items = read_items("recipe.jsonl")
     assert json.dumps(items[0]).replace(shop.url, "http://127.0.0.1:8000") == json.dumps(json.loads(recipe["json"]))
     assert [item[field] for item in items] == values
+
+
+def test_the_examples_of_documents(site, shop):  # noqa: F811
+    examples = [text.replace("http://127.0.0.1:8000", shop.url) for kind, text in blocks(doc("documents.md"))]
+    prices, days, stock, rules = map(site.crawl, examples)
+    assert prices == [{"title": book.title, "price": book.price} for book in BOOKS[:20]]
+    assert days[:2] == [{"bin": "Paper", "day": "2030-01-07"}, {"bin": "Glass", "day": "2030-01-14"}]
+    assert stock == [{"Title": b.title, "Copies": str(b.stock)} for b in BOOKS if b.category == list(CATEGORIES)[1]]
+    assert rules[0] == {"name": "User-agent", "value": "*"}
 
 
 def test_thirty_shops_in_one_table(cli, shop):

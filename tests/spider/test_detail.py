@@ -29,9 +29,9 @@ def test_items_share_a_target_also_through_redirects(site, web):
 
 
 def test_an_item_is_written_whatever_becomes_of_its_target(site, web, other):
-    web["/500"], web["/empty"], web["/pdf"] = Reply(status=500), "<p>", Reply(b"%PDF", type="application/pdf")
+    web["/500"], web["/empty"], web["/zip"] = Reply(status=500), "<p>", Reply(b"PK", type="application/zip")
     web["/robots.txt"], web["/away"] = "User-agent: *\nDisallow: /secret", redirect(f"{other.url}/")
-    targets = [None, "/404", "/500", "/empty", "/pdf", "/secret", "/away", f"{other.url}/"]
+    targets = [None, "/404", "/500", "/empty", "/zip", "/secret", "/away", f"{other.url}/"]
     assert shop(site, enumerate(targets), retries=0) == [{"name": str(n), "sku": None} for n in range(len(targets))]
     assert site.failures == {"HTTP 500": [f"{web.url}/500"]} and site.note("list: detail found no link with 'a'")
 

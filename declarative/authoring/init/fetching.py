@@ -21,6 +21,8 @@ from rubberneck.web.http import media
 _ROOT = re.compile(r"(?:[\s\ufeff]|<\?[^>]*>|<!--(?:(?!-->).)*-->|<![A-Za-z][^>]*>)*<(?:\w+:)?(\w+)", re.DOTALL)
 _HEAD = 4096
 _XML_ROOTS = ("rss", "feed", "rdf", "urlset", "sitemapindex")
+# How the files begin that are known whatever their address and their type.
+_STARTS = {"pdf": re.compile(rb"%PDF-"), "ical": re.compile(rb"(?:\xef\xbb\xbf)?\s*BEGIN:VCALENDAR", re.IGNORECASE)}
 _VAGUE_TYPES = ("", "text/plain", "application/octet-stream", "application/vnd.ms-excel")
 
 
@@ -71,11 +73,16 @@ def outline(response: Response, locale: str | None = None) -> Outline:
 
 def format_of(response: Response) -> str | None:
     """Name the `format` that a response is in. None stands for HTML, or for XML if the server says so."""
+    if served := media.document_kind(response.content_type, response.body):
+        return served
+    for name, start in _STARTS.items():
+        if start.match(response.body):
+            return name
     media_type = media.essence(response.content_type)
     extension = _extension(response.url) if media_type in _VAGUE_TYPES else ""
     for entry in FORMATS.values():
         is_named = media_type in entry.media_types.values() or media_type.endswith(entry.name)
-        if entry.shape != "tree" and (is_named or extension in entry.media_types):
+        if entry.shape not in ("tree", "text") and (is_named or extension in entry.media_types):
             return entry.name
     if response.kind == "binary":
         return None

@@ -65,17 +65,23 @@ def _start_url(keys: Mapping[str, Any]) -> str:
 
 def _page_type(page_type: PageType, examples: Mapping[str, str]) -> Iterator[str]:
     # Where a selector on its own is a JSON path or a column's header, it is written without its key.
-    bare = {"json": "json", "rows": "column"}.get(page_type.page_format.shape)
+    bare = {"json": "json", "records": "json", "rows": "column"}.get(page_type.page_format.shape)
     yield f"  {page_type.name}:{_purpose(page_type)}"
     if page_type.format:
         yield f"    format: {page_type.format}"
+    if isinstance(page_type.sheet, Template):
+        name = literal(page_type.sheet.text)
+        yield f"    sheet: {inline(name)}  # a sheet's name, its number, or all"
     if page_type.render:
         yield "    render: true  # its scripts fill it in, so it is read in a browser"
     if page_type.page_fields:
         yield "    page_fields:  # read once, and put in every item of the page"
         yield from (line for field in page_type.page_fields for line in _field(field, examples, bare))
     inner = bare
-    if each := page_type.each:
+    if page_type.each and page_type.each.table:
+        inner = "column"
+        yield f"    each: {inline({'table': page_type.each.selection.css[0]})}  # one item for each row"
+    elif each := page_type.each:
         keys = keys_of(each.selection) | ({"siblings": True} if each.siblings else {})
         inner = "json" if each.selection.json else None
         yield f"    each: {_written(keys, bare)}  # one item for each match"
@@ -92,6 +98,8 @@ def _page_type(page_type: PageType, examples: Mapping[str, str]) -> Iterator[str
 def _purpose(page_type: PageType) -> str:
     if page_type.each:
         return ""
+    if page_type.format == "ical":
+        return "  # each event is one item; to keep only some days, add between: 2026-01-01..2026-12-31"
     if page_type.page_format.has_rows:
         return "  # each row is one item"
     return "  # what each item's own page adds" if page_type.name == "detail" else "  # each page is one item"

@@ -64,7 +64,9 @@ def _ruled_table(words: list[Word], grid: Ruling) -> Table | None:
         lines = [*lines, *onward]  # a total
         table = tables.read(lines, grid, places, is_grid=True)
     above = [line for line in outside if line.y < box.top]
-    if table.header is None and above and _is_row_of(above[-1], lines[0], places) and not above[-1].amounts:
+    if table.header is None and above and _is_row_of(above[-1], lines[0], places):
+        if above[-1].amounts:
+            return None  # the table begins above the grid
         table = tables.read([above[-1], *lines], grid, places, is_grid=True)
     return table if table.size > 0.2 * len(table.all_rows) * (len(places) + 1) else None
 

@@ -50,7 +50,9 @@ def _read(body: bytes, first: int, last: int | None) -> tuple[list[list[Block]],
     scans = []
     known = unknown = 0
     for number, page in enumerate(file.pages, first):
-        with time_limit(min(SECONDS_A_PAGE, end - time.thread_time())):
+        if time.thread_time() > end:
+            raise OutOfTime
+        with time_limit(SECONDS_A_PAGE):
             drawing = file.draw(page)
             pages.append(layout.blocks_of(drawing))
         unknown += sum(glyph.text == UNKNOWN for glyph in drawing.glyphs)

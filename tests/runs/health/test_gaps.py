@@ -50,7 +50,7 @@ def gaps_after(quick, web, definition, changes):
         ("/3", Reply(status=410), "HTTP 410"),
         ("/3", HEAD, "no items, where there were 3"),
         ("/3", WALL, 'no items, where there were 3 (its title is "Access denied")'),
-        ("/3", Reply(b"%PDF-1.7\0", type="application/pdf"), "no items, where there were 3"),
+        ("/3", Reply(b"PK\0", type="application/zip"), "no items, where there were 3"),
         ("/3", redirect("/1"), "now leads to SITE/1"),
         ("/1", HEAD, "no items, where there were 3"),
         ("/6", HEAD, None),

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from declarative.authoring.infer.lists.outline import Outline
 from declarative.authoring.init.job import Job, Proposal
-from declarative.authoring.init.kinds import api, api_view, feed, sheet, sitemap, web_page
+from declarative.authoring.init.kinds import api, api_view, calendar, feed, pdf, sheet, sitemap, web_page
 
 
 class Kind(Protocol):
@@ -17,7 +17,7 @@ class Kind(Protocol):
 
 
 # The first that recognises a page takes it.
-KINDS: Sequence[Kind] = (sheet, api, sitemap, feed, api_view, web_page)
+KINDS: Sequence[Kind] = (pdf, calendar, sheet, api, sitemap, feed, api_view, web_page)
 
 
 def propose(job: Job) -> Proposal:

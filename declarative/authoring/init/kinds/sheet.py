@@ -1,4 +1,4 @@
-"""Rows under a header, as in CSV."""
+"""Rows under a header, as in CSV or a workbook."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -15,6 +15,8 @@ from declarative.authoring.init.job import Job, Proposal
 from declarative.definition.diagnostics import shown
 from declarative.definition.formats import format_named
 from declarative.definition.model import Field, PageType, Selection
+from declarative.definition.template import Template
+from declarative.extract import Extractor, Record
 
 # A type has to suit all of these rows.
 _JUDGED = 1000
@@ -25,10 +27,43 @@ def recognises(page: Outline) -> bool:
 
 
 def propose(job: Job) -> Proposal:
+    page_type = PageType(name="rows", format=format_of(job.pages[0].response))
+    return with_columns(job, _with_sheet(job, page_type) if page_type.format == "xlsx" else page_type)
+
+
+def _with_sheet(job: Job, page_type: PageType) -> PageType:
+    """Choose all sheets if they have the same columns, else the one that has the examples, or the most cells."""
+    name = Field(name="sheet", selection=Selection(value=Template.parse("${page.sheet}"), has_value=True))
+    key = "\n"  # no header has this name
+    whole = replace(page_type, sheet=Template.literal("all"), page_fields=(replace(name, name=key),))
+    sheets: dict[str, list[dict[str, Any]]] = {}
+    for record in _records(job, whole):
+        sheets.setdefault(record.values.pop(key), []).append(record.values)
+    if not sheets:
+        return page_type
+    headers = {tuple(rows[0]) for rows in sheets.values()}
+    if len(sheets) > 1 and len(headers) == 1:
+        taken = [*map(plain_name, headers.pop()), *(example.name for example in job.examples)]
+        return replace(whole, page_fields=(replace(name, name=unused("sheet", taken)),))
+
+    def worth(sheet: str) -> tuple[int, int]:
+        cells = [value for row in sheets[sheet] for value in row.values() if value]
+        return sum(any(map(example.is_in, cells)) for example in job.examples), len(cells)
+
+    return replace(page_type, sheet=Template.literal(max(sheets, key=worth)))
+
+
+def _records(job: Job, page_type: PageType) -> list[Record]:
+    page = job.pages[0]
+    if page_type.sheet:
+        return Extractor().page_of(page.response, page_type, {}).items(page_type).records
+    return page.page.items(page_type).records
+
+
+def with_columns(job: Job, page_type: PageType) -> Proposal:
     """Propose a field for each column, or for those that have the examples."""
     page = job.pages[0]
-    page_type = PageType(name="rows", format=format_of(page.response))
-    records = page.page.items(page_type).records
+    records = _records(job, replace(page_type, page_fields=()))
     if not records:
         raise job.failure("the file has no rows under a header")
     cells = [record.values for record in records]
