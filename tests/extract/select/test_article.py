@@ -55,6 +55,17 @@ def test_a_manual_is_read_whole(value, section):
     assert text.startswith("comments\n\nA0") and text.endswith("cookie-banner\n\npour()\n\nPours.\n\nlinks\n\nIndex")
 
 
+def test_a_short_article_keeps_its_form(value):
+    body = f"{MENU}<article><h1>Closed</h1><p>We are <b>closed</b> today.</p><p>Come tomorrow.</p></article>"
+    assert value(body, "{article: markdown}") == "# Closed\n\nWe are **closed** today.\n\nCome tomorrow."
+    assert value(body, "{article: text}") == "Closed\n\nWe are closed today.\n\nCome tomorrow."
+
+
+def test_a_time_in_a_sentence_stays(value):
+    body = f"<article>{prose('A')}<p>The harvest began on <time>3 May</time> and went well.</p></article>"
+    assert value(body, "{article: text}").endswith("The harvest began on 3 May and went well.")
+
+
 def test_an_empty_page_has_no_article(value):
     assert value("<p></p>", "{article: text}") is None
 

@@ -11,7 +11,7 @@ from declarative.extract.select.article.surroundings import without_comments
 from declarative.extract.select.code import drop_permalinks, tidy_code
 from declarative.extract.select.links import picture_address
 from rubberneck.web.tree import html
-from rubberneck.web.tree.elements import Element
+from rubberneck.web.tree.elements import Element, tail_text
 
 # trafilatura's XML names, and the HTML ones for each by its `rend` or `role`.
 _TAGS = {"item": "li", "lb": "br", "graphic": "img", "ref": "a", "quote": "blockquote", "row": "tr", "body": "div"}
@@ -36,14 +36,24 @@ def body_of(page: Element, *, formatted: bool) -> Element | None:
 
 def _story_in(page: Any, formatted: bool) -> Element | None:
     from trafilatura import bare_extraction
+    from trafilatura.settings import Extractor
 
     blocks = _set_code_aside(page)
     for picture in page.iter("img"):
         picture.set("src", picture_address(picture))
+    for time in list(page.iter("time")):
+        # trafilatura drops these, even from the middle of a sentence.
+        if tail_text(time).strip() and next(time.iterancestors("p"), None) is not None:
+            time.tag = "span"
     markup = page.node.html if page.tag == "html" else f"<html><body><div>{page.node.inner_html}</div></body></html>"
-    found: Any = bare_extraction(
-        markup, include_comments=False, include_formatting=formatted, include_links=formatted, include_images=formatted
-    )
+    options = Extractor(output_format="python", comments=False, formatting=formatted, links=formatted, images=formatted)
+    found: Any = bare_extraction(markup, options=options)
+    if found is not None and _length(found) < 2 * options.min_extracted_size:
+        # trafilatura distrusts a short story, and gives the bare text around it instead.
+        options.min_extracted_size = 1
+        short: Any = bare_extraction(markup, options=options)
+        if short is not None and 2 * _length(short) > _length(found):
+            found = short
     if found is None:
         return None
 
@@ -51,6 +61,10 @@ def _story_in(page: Any, formatted: bool) -> Element | None:
         return blocks.get(stand_in[1], stand_in[0])
 
     return html.parse_fragment(_STAND_IN.sub(put_back, _as_html(found.body)))
+
+
+def _length(found: Any) -> int:
+    return sum(map(len, found.body.itertext()))
 
 
 def _set_code_aside(page: Any) -> dict[str, str]:
