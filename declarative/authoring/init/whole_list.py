@@ -54,6 +54,9 @@ def whole_list(
         listing, *others = page_types
     assert listing.each
     total = total_field(trail.pages, listing.each, is_whole=trail.is_whole)
+    first_count, second_count = (len(contents(page, listing.each)) for page in trail.pages[:2])
+    if first_count < second_count and not total and not (job.examples or _unique(listing, trail)):
+        job.source.doubts.append(Doubt("first-page-short", first=first_count, second=second_count))
     if trail.is_whole and not total:
         job.source.doubts += _fewer_than_stated(trail.pages, listing.each)
     return Proposal([replace(listing, next=trail.rule, total=total, unique=_unique(listing, trail)), *others], pages)

@@ -17,6 +17,9 @@ _SENTENCES: dict[str, Callable[..., str]] = {
     "each-leaves-out": lambda count, example: (
         f"each leaves out {counted(count, 'element')} like the items, such as '{example}'"
     ),
+    "first-page-short": lambda first, second: (
+        f"each finds {counted(first, 'item')} on page 1 and {second} on page 2, so it may miss a featured one"
+    ),
     "no-clear-list": lambda: "the page has no clear list and says little of one thing; -e names the values to read",
     "no-detail": lambda: "there is no detail page type, as no item's link led to more values",
     "link-unopened": lambda error: f"cannot open {error}",
@@ -36,7 +39,6 @@ _SENTENCES: dict[str, Callable[..., str]] = {
     "next-leads-back": lambda page, url: f"the link to page {page} ({url}) leads backwards, {_FIRST_PAGE_ONLY}",
     "next-ends-early": lambda page: f"no one rule leads on from both page 1 and page {page}, {_FIRST_PAGE_ONLY}",
 }
-DOUBT_IDS = tuple(_SENTENCES)
 
 
 def doubt_text(doubt: Doubt) -> str:

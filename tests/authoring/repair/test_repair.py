@@ -405,3 +405,26 @@ def test_the_books_definition_on_the_redesigned_practice_site(cli, source):
         SITE.write_text(books_definition(), encoding="utf-8")
         second.redesigned = False
         assert repaired == cli.run("--var", f"site={second.url}")
+
+
+POSTS = """
+    each: li.story
+    fields: {name: h2.name a, url: {css: h2.name a, type: url}}
+"""
+STORY = "<li class=story><h2 class=name><a href=/s/{n}>{name}</a></h2></li>"
+POST = "<article class=post><h2><a href=/s/{n}>{name}</a></h2><p>Written by {maker}.</p></article>"
+
+
+def test_the_next_each_is_tried_when_the_best_takes_in_comments(shop):
+    shop.before(cards(STORY), POSTS)
+    comments = cards("<li><article><footer>A reader on <a href=/s/{n}#c>{name}</a></footer></article></li>", [4, 5, 1])
+    shop.repair(f"<div>{cards(POST, [7, 6, 0, 1, 2, 3])}</div><aside><ol>{comments}</ol></aside>")
+    assert [item["name"] for item in shop.run()] == [NAMES[n] for n in (7, 6, 0, 1, 2, 3)]
+
+
+def test_a_headings_link_comes_before_text_for_screen_readers(shop, web):
+    before = shop.before(cards(STORY), POSTS)
+    more = "<a class=more href=/s/{n}>Read on <span class=sr-only>{name}</span></a></article>"
+    shop.repair(cards(POST.replace("</article>", more)))
+    web["/"] = cards(POST)
+    assert shop.run() == before

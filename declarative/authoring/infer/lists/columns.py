@@ -10,6 +10,7 @@ from typing import Any
 
 from declarative.authoring.infer.fit import fitted, value_at
 from declarative.authoring.infer.labels import OWN_LABEL, header_over, label_cost, own_text
+from declarative.authoring.infer.lists.bylines import with_parts
 from declarative.authoring.infer.lists.cells import (
     Cells,
     are_tags,
@@ -29,7 +30,7 @@ from declarative.authoring.infer.regexes import literal
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.similarity import is_header_row
 from declarative.authoring.infer.steps import telling_classes, words
-from declarative.authoring.infer.types import NUMBER, date_within, is_date, is_price, typed
+from declarative.authoring.infer.types import NUMBER, is_date, is_price, typed
 from declarative.definition.model import Field, Selection
 from declarative.extract.select.links import PICTURE_ATTRIBUTES
 from declarative.extract.select.text import names
@@ -71,24 +72,11 @@ def fields_of(items: Sequence[Region]) -> list[Field]:
         field = column_field(header, items)
         name = unused(field.name, fields)
         fields[name] = replace(field, name=name)
-    return _with_a_date(list(fields.values()), items)
+    return with_parts(list(fields.values()), items)
 
 
 def _reads(header: str, name: str, cells: Cells, rows: Sequence[Region]) -> bool:
     return name != "url" and header_of(cells) == header and fills_its_column(cells, header, rows)
-
-
-def _with_a_date(fields: list[Field], items: Sequence[Region]) -> list[Field]:
-    """Add a field for a date that stands among other words, as in "Posted by Ada on 3 May 2025"."""
-    if any(field.type in ("date", "datetime") for field in fields):
-        return fields
-    names = [field.name for field in fields]
-    for place, field in enumerate(fields):
-        if field.name not in ("title", "description") and (date := date_within(field, items)):
-            if field.name == "date":
-                return [*fields[:place], date, replace(field, name=unused("text", names)), *fields[place + 1 :]]
-            return [*fields, replace(date, name=unused("date", names))]
-    return fields
 
 
 def todays_prices(items: Sequence[Region], column: Cells) -> Cells:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from declarative.authoring.infer.lists.outline import Outline, name_of
 from declarative.authoring.infer.paths import all_paths, named_paths
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.steps import GENERATED_COST, css_string, generated_steps, steps, tag_of
@@ -46,8 +47,20 @@ def each_candidates(region: Region, item: Element) -> Iterator[tuple[Each, float
         # The list may be one of several that have no names.
         counted = [path for path in all_paths(region, parent) if ":" in path.css or "+" in path.css][:5]
         paths += [path._replace(css=f"{path.css} > {tag_of(item)}", cost=path.cost + 0.5) for path in counted]
+    if isinstance(region, Outline) and _is_under_a_header(region, item):
+        # The header has the items' own names, and its words may be in a later item too.
+        own = steps(item)[0].css
+        paths += [path._replace(css=f"{path.css} ~ {own}", cost=path.cost + 1.2) for path in paths[:5]]
     for path in paths:
         yield Each(selection=Selection(css=(path.css,))), path.cost
+
+
+def _is_under_a_header(page: Outline, item: Element) -> bool:
+    parent = item.getparent()
+    if parent is None:
+        return False
+    first, *rows = (row for row in parent.iterchildren(str(item.tag)) if name_of(row) == name_of(item))
+    return first is not item and page.heads(first, rows)
 
 
 def first_sibling(region: Region, parent: Element, elements: Sequence[Element]) -> Element | None:
@@ -141,6 +154,9 @@ def _tests(items: Collection[Element], extra: Collection[Element]) -> dict[str, 
     own = [traits(item) for item in items]
     counts = Counter(trait for found in own for trait in found)
     others = [traits(element) for element in extra]
+    # `:contains` also matches within a longer text.
+    text = " ".join(map(text_of, items))
+    counts.update(trait for found in others for trait in found if _is_contained(trait, text))
     tests: dict[str, float] = {}
     while others and len(tests) < _MOST_PARTS:
         # What all of today's items have, one of tomorrow's may lack.
@@ -153,6 +169,10 @@ def _tests(items: Collection[Element], extra: Collection[Element]) -> dict[str, 
         tests[f":not({best.trait})" if best.is_negated else best.trait] = best.cost
         others = [found for found in others if _passes(found, best)]
     return {} if others else tests
+
+
+def _is_contained(trait: str, text: str) -> bool:
+    return trait.startswith(':contains("') and trait.removeprefix(':contains("').removesuffix('")') in text
 
 
 def _passes(found: Collection[str], test: _Test) -> bool:

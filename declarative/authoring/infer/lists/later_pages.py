@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from itertools import takewhile
 from statistics import fmean
 
 from declarative.authoring.infer.lists.each import each_across
@@ -24,8 +25,9 @@ def widened(each: Each, pages: Sequence[Outline]) -> Each:
     # Where it leaves out some of the first page's, it is meant to.
     if not own or not set(own).issuperset(_like(first, own, first)):
         return each
-    wanted: dict[Region, list[Element]] = {first: own}
-    misses_some = False
+    featured = _featured(first, own, len(pages[1].select(each.selection)) - len(own))
+    wanted: dict[Region, list[Element]] = {first: own + featured}
+    misses_some = bool(featured)
     for page in pages[1:]:
         matched = page.select(each.selection)
         missed = [element for element in _like(first, own, page) if element not in matched]
@@ -78,6 +80,24 @@ def _like(first: Outline, items: Sequence[Element], page: Outline) -> list[Eleme
         and share_of(data, page.parts(element).keys()) >= _LIKE
         and not is_header_row(element)
     ]
+
+
+def _featured(first: Outline, items: Sequence[Element], count: int) -> list[Element]:
+    """Find the items that stand apart above a first page's list, which has `count` fewer than the second page's."""
+    data = first.data_parts(items).keys()
+    if count <= 0 or len(data) < 2 or items[0] not in first.starts:
+        return []
+    around = set(items[0].iterancestors())
+    above = takewhile(lambda element: element is not items[0], first.starts)
+    like = [
+        element
+        for element in above
+        if element not in around and first.span(element) and share_of(data, first.parts(element).keys()) >= _LIKE
+    ]
+    wrappers = {outer for element in like for outer in element.iterancestors()}
+    of_the_tag = [element for element in like if element.tag == items[0].tag]
+    found = of_the_tag or [element for element in like if element not in wrappers]
+    return found if len(found) == count else []
 
 
 def _place(page: Outline, item: Element) -> tuple[str, bool]:

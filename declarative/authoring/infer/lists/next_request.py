@@ -12,7 +12,9 @@ from declarative.authoring.infer.steps import words
 from declarative.definition.model import Field, LinkRule, Next, Selection
 from rubberneck.web import urls
 
-PAGE = re.compile(r"_?(?:current_?)?(?:paged?|pg|p)(?:_?(?:number|num|no|index))?|page\[number\]", re.IGNORECASE)
+PAGE = re.compile(
+    r"_?(?:current_?)?(?:paged?|pg|p)(?:_?(?:number|num|no|index))?|\w+\[(?:page|number)\]", re.IGNORECASE
+)
 OFFSET = re.compile(r"[_$]?(?:offset|skip|start|from|start_?(?:index|at))|page\[offset\]", re.IGNORECASE)
 _LINK = re.compile(r"(?:https?://|[/?])\S+")
 _CURSOR = {"cursor", "token", "after", "continuation", "continue", "bookmark", "marker"}
@@ -117,6 +119,11 @@ def _parameters_for(path: str, value: Any, query: Mapping[str, str]) -> Iterator
 
 def _by_counting(values: Mapping[str, Any], query: Mapping[str, str], count: int) -> Iterator[Next]:
     said = {_key(path): str(value) for path, value in values.items()}
+    # Some take it as they give it, inside an object.
+    for path, value in values.items():
+        *outer, key = path.split(".")
+        if outer and PAGE.fullmatch(key) and isinstance(value, int):
+            said[f"{outer[-1]}[{key}]"] = str(value)
     for name, text in (*query.items(), *said.items()):
         if not text.isdecimal():
             continue

@@ -11,7 +11,7 @@ from declarative.authoring.infer.similarity import is_header_row
 from declarative.authoring.infer.types import typed
 from declarative.definition.model import Field, Selection
 
-_ICONS = (("img", "alt"), ("[aria-label]", "aria-label"), ("[title]", "title"))
+_ICONS = (("img", "alt"), ("[aria-label]", "aria-label"), ("[title]", "title"), ("i, span", "class"))
 
 
 def headers_of(rows: Sequence[Region]) -> list[str]:

@@ -22,6 +22,7 @@ _COUNT = re.compile(
     r"(?= (?P<after>[^\W\d]+)|)"
 )
 _RANGE_BEFORE = re.compile(r"\d ?(?:[-–—]|to) ?[\d,.]+ (?:out )?$")
+_RANGE_IN_SHORT = re.compile(rf"\d[-–]\d+ ?/ ?{_NUMBER}")
 _PAGE_BEFORE = re.compile(r"\bpage \d+ $", re.IGNORECASE)
 _ROUGHLY = names("about approximately around over than")
 _TOTAL_KEYS = names("total count hits found matched")
@@ -127,6 +128,9 @@ def _in_text(page: Outline, items: set[Element]) -> Iterator[_Claim]:
 
 def _in_element(page: Outline, holder: Element) -> Iterator[_Claim]:
     text = page.text(holder)
+    if in_short := _RANGE_IN_SHORT.search(text):
+        number = int(re.sub(r"\D", "", in_short[1]))
+        yield _Claim(number, _fields(page, holder, _RANGE_IN_SHORT.pattern), is_plain=True, is_sure=True)
     for found in _COUNT.finditer(text):
         before = found["before"] or ""
         after = found["after"] or ""

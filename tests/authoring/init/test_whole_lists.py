@@ -1,0 +1,169 @@
+"""A list is read to its end, or `init` says why it may not be."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from declarative.app import examples_of
+from tests.authoring.init.jobs import POTS, card, cards, column, ids, init, link, run
+from tests.authoring.init.pages import MAKERS, page
+
+
+def serve(web, markup, count=47, first=1):
+    """Serve ten pots a page. `markup` gets the page's number and pots, and the numbers of its neighbours."""
+    last = first + (count - 1) // 10
+
+    def answer(hit):
+        number = int(hit.query.get("page", first))
+        start = 10 * (number - first)
+        place = SimpleNamespace(number=number, last=last, pots=range(start, min(start + 10, count)))
+        place.before = number > first and number - 1
+        place.after = number < last and number + 1
+        return page(markup(place))
+
+    web["/"] = answer
+    return f"{web.url}/"
+
+
+def plain(place):
+    return cards(place.pots) + link(place.after, "Next")
+
+
+def numbers(place):
+    return "".join(link(number, number) for number in range(1, place.last + 1))
+
+
+PAGERS = {
+    "the way back is marked alike": lambda at: (
+        link(at.before, "Earlier", "title=Pots") + link(at.after, "Next", "title=Pots")
+    ),
+    "a likelier link leads elsewhere": lambda at: "<a rel=next href=/join>Next</a>" + link(at.after, "Older posts"),
+    "no number is marked as the current": numbers,
+    "its words are in another language": lambda at: link(at.before, "Iliyopita") + link(at.after, "Inayofuata"),
+    "its only arrow is to the last page": lambda at: link(at.after, "Inayofuata") + link(at.after and at.last, "»"),
+    "the last page links to a copy of itself": lambda at: f"<a href='?page={at.after or at.last}&n={at.number}'>›</a>",
+}
+
+
+@pytest.mark.parametrize("count", [14, 47])
+@pytest.mark.parametrize("pager", PAGERS)
+def test_every_page_is_read_though(web, pager, count):
+    web["/join"] = page("<h1>Join us</h1>")
+    found = init(serve(web, lambda place: cards(place.pots) + PAGERS[pager](place), count))
+    assert column(run(), "title") == POTS[:count], found.text
+
+
+def test_pages_that_count_from_zero(web):
+    init(serve(web, lambda place: cards(place.pots) + link(place.after, "Inayofuata"), first=0))
+    assert column(run(), "title") == POTS
+
+
+def test_only_three_pages_are_fetched(web):
+    assert init(serve(web, plain)).pages == 3
+    assert web.targets() == ["/", "/?page=2", "/?page=3"]
+
+
+@pytest.mark.parametrize(
+    ("after", "doubts"),
+    [
+        ("<a href='?view=2'>Next</a>", ["next-nothing-new"]),
+        ("<button>Load more</button>", ["pager-not-followed"]),
+        ("<p>1–10 of 47</p>", ["fewer-than-stated"]),
+        ("<a href=/help>Next steps</a>", []),
+        ("<li class=disabled><a href=#>Next</a>", []),
+    ],
+)
+def test_a_list_without_next_is_doubted_if_it_seems_to_go_on(web, after, doubts):
+    found = init(serve(web, lambda place: cards(place.pots) + after))
+    assert found.page_type.next is None and ids(found) == doubts
+
+
+@pytest.mark.parametrize("examples", [[], [("title", POTS[1]), ("price", "4.50")]])
+def test_a_class_that_only_the_first_pages_rows_have_is_not_relied_on(web, examples):
+    def markup(place):
+        rows = "".join(card(number, "fresh" if place.number == 1 else "") for number in place.pots)
+        return f"<ul>{rows}</ul>{link(place.after, 'Next')}"
+
+    found = init(serve(web, markup), examples_of(examples))
+    assert column(run(), "title") == POTS, found.text
+
+
+def test_a_featured_item_above_the_first_pages_list_is_taken_in(web):
+    def markup(place):
+        if place.number > 1:
+            return plain(place)
+        return f"<aside><ol>{card(0, 'star')}</ol></aside>{cards(place.pots[1:])}{link(place.after, 'Next')}"
+
+    init(serve(web, markup))
+    assert column(run(), "title") == POTS
+
+
+@pytest.mark.parametrize("line", ["Posted by {maker} in Kiln {kiln}", "{maker} · Kiln {kiln}"])
+def test_values_that_share_a_line_get_a_field_each(web, line):
+    lines = [line.format(maker=maker, kiln=number % 3) for number, maker in enumerate(MAKERS)]
+    web["/"] = page("".join(card(number, more=f"<small>{text}</small>") for number, text in enumerate(lines)))
+    assert {MAKERS[4], "Kiln 1"} <= set(init(web.url).items[4].values())
+
+
+def test_a_pinned_item_is_kept_once(web):
+    init(serve(web, lambda place: cards(dict.fromkeys([0, *place.pots])) + link(place.after, "Next")))
+    assert column(run(), "title") == POTS
+
+
+def test_all_of_a_tables_columns_are_kept(web):
+    def row(number):
+        late = "Chipped" if number > 40 else ""
+        mixed = "<code>NULL</code>" if number % 5 else f"Shelf {number}"
+        return f"<tr><td>{POTS[number]}<td>{late}<td><img src=/i.png alt={number % 2 == 0}><td>Kent<td>{mixed}"
+
+    header = "<tr><th>Name<th>Faults<th>Glazed<th>County<th>Kept"
+    init(serve(web, lambda place: f"<table>{header}{''.join(map(row, place.pots))}</table>{link(place.after, 'Next')}"))
+    assert run()[45] == {"name": POTS[45], "faults": "Chipped", "glazed": "False", "county": "Kent", "kept": "Shelf 45"}
+
+
+def test_a_date_among_other_words_gets_a_column(web):
+    def dated(number):
+        return card(
+            number, more=f"<small>Fired in kiln {number % 3} by the night shift on {number + 1} May 2025</small>"
+        )
+
+    web["/"] = page("".join(map(dated, range(9))))
+    assert str(init(web.url).items[2]["date"]) == "2025-05-03"
+
+
+@pytest.mark.parametrize(
+    ("heading", "has_numbers", "is_total"),
+    [
+        ("47 results", False, True),
+        ("<b>47</b> pots", True, True),
+        ("Showing {first}–{last} of 47", False, True),
+        ("({first}-{last}/47)", False, True),
+        ("900 records", True, False),
+        ("900 records in all our shops", False, False),
+        ("About 50 results", False, False),
+        ("Page {number} of 47", False, False),
+    ],
+)
+def test_a_count_that_fits_is_the_total(web, heading, has_numbers, is_total):
+    def markup(place):
+        said = heading.format(first=place.pots[0] + 1, last=place.pots[-1] + 1, number=place.number)
+        return f"<p class=count>{said}</p>{plain(place)}<div>{numbers(place) if has_numbers else ''}</div>"
+
+    assert (init(serve(web, markup)).page_type.total is not None) == is_total
+
+
+def test_an_example_is_read_from_the_items_page_before_a_class_name(web):
+    kinds = ["Stone Ware", "Raku"] * 4
+    web["/"] = page("".join(card(n, f"pot kind-{kind.lower().replace(' ', '-')}") for n, kind in enumerate(kinds)))
+    for number, kind in enumerate(kinds):
+        web[f"/pot/{number}"] = page(f"<h1>{POTS[number]}</h1><p>Made as <i class=kind>{kind}</i></p>")
+    init(web.url, examples_of([("title", POTS[1]), ("kind", "Raku")]))
+    assert column(run(), "kind") == kinds
+
+
+@pytest.mark.parametrize(("first", "is_an_item"), [(("Pot", "Weight"), False), (("Big Jar", "Unknown"), True)])
+def test_a_header_that_is_built_like_the_rows_is_no_item(web, first, is_an_item):
+    rows = [first, *((POTS[number], 300 + number) for number in range(8))]
+    web["/"] = page("".join(f"<div class=row><b class=name>{a}</b><i class=grams>{b}</i></div>" for a, b in rows))
+    found = init(web.url, examples_of([("name", POTS[2]), ("grams", "302")]))
+    assert column(found.items, "name") == [name for name, _ in rows[0 if is_an_item else 1 :]]
