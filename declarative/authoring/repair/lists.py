@@ -68,10 +68,12 @@ class ItemMatcher:
             for region, _ in samples
         }
         self._is_choosy = False
+        self._has_several_places = False
 
     def repaired(self, each: Each) -> tuple[Diagnosis | None, Pairing]:
         """What there is to say about `each`, and the items that it or its replacement gives."""
         self._is_choosy = ":not(" in "".join(each.selection.css)
+        self._has_several_places = "," in "".join(each.selection.css)
         old = self._pairing(each, read_fields=True)
         known = sum(len(sample.items) for sample in self._samples)
         options = [(self._pairing(way), cost, way) for way, cost in self._distinct(self._candidates(each))]
@@ -212,6 +214,9 @@ class ItemMatcher:
                 for item, clues in zip(items, held, strict=True):
                     values = {name: target.read(item, target.selection) for name, target in self._targets.items()}
                     clues.update(self._clues(values))
+            elif not self._has_several_places:
+                for index in self._set_aside(region, members):
+                    held[index].clear()
             paired: dict[int, int] = {}
             taken: set[int] = set()
             for score, index, number in sorted(self._matches(held), key=lambda match: -match[0]):
@@ -227,6 +232,16 @@ class ItemMatcher:
                 pairing.junk += junk
                 pairing.score -= len(junk)
         return pairing
+
+    def _set_aside(self, region: Region, members: Sequence[list[Element]]) -> list[int]:
+        """Give the places of the matches that are in a box beside the others. Such a box only names known items."""
+        page = self._outlines[region]
+        aside = [
+            index
+            for index, elements in enumerate(members)
+            if elements and page.aside(elements[0].getparent()) is not None
+        ]
+        return aside if len(aside) < len(members) else []
 
     def _junk(
         self, region: Region, paired: Sequence[Region], unknown: Sequence[Region], heads: Mapping[Region, Element]
