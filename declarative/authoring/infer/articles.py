@@ -9,13 +9,19 @@ from rubberneck.web.tree.elements import Element
 _SHORTEST_PARAGRAPH = 60
 _LEAST_PROSE = 400
 _LEAST_PROSE_IF_MARKED = 100
-_MARKS = 'meta[property^="article:"], meta[property="og:type"][content="article"], article time, [itemprop=articleBody]'
+_MARKS = 'meta[property="article:published_time"], meta[property="og:type"][content="article"], [itemprop=articleBody]'
 
 
 def has_prose(page: Outline) -> bool:
     """Tell whether a page has a text worth reading. A short one counts if the page is marked as an article."""
     length = _prose_length(page)
-    return length >= _LEAST_PROSE or (length >= _LEAST_PROSE_IF_MARKED and bool(page.page.elements(_MARKS)))
+    if is_marked_as_article(page) or page.page.elements("article time"):
+        return length >= _LEAST_PROSE_IF_MARKED
+    return length >= _LEAST_PROSE
+
+
+def is_marked_as_article(page: Outline) -> bool:
+    return bool(page.page.elements(_MARKS))
 
 
 def is_article(page: Outline) -> bool:
@@ -34,7 +40,13 @@ def article_fields(pages: Sequence[Outline]) -> Iterator[Field]:
 
 def _prose_length(page: Outline) -> int:
     lengths = (page.length(paragraph) for paragraph in page.root.iter("p") if _is_main(page, paragraph))
-    return sum(length for length in lengths if length >= _SHORTEST_PARAGRAPH)
+    # Some sites part their paragraphs with line breaks.
+    loose = (
+        len(text.text)
+        for text in page.texts
+        if text.holder.tag == "div" and text.holder.find("br") is not None and page.aside(text.holder) is None
+    )
+    return sum(length for length in (*lengths, *loose) if length >= _SHORTEST_PARAGRAPH)
 
 
 def _is_main(page: Outline, paragraph: Element) -> bool:

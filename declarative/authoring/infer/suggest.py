@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from declarative.authoring.infer.articles import is_article
+from declarative.authoring.infer.articles import is_article, is_marked_as_article
 from declarative.authoring.infer.data import leaves
 from declarative.authoring.infer.examples.listing import sample
 from declarative.authoring.infer.lists.arrays import Array, arrays, json_fields, row_fields
@@ -92,7 +92,7 @@ def page_type_for(page: Outline, *, each: Each | None = None, fields: tuple[Fiel
 def _is_about_one_thing(page: Outline, main: Repeat | None) -> bool:
     labelled = labels(page).values()
     share = main.length / _main_length(page) if main else 0.0
-    if is_article(page) and (main is None or main.typical.tag == "p" or _is_part_of_the_text(main, share)):
+    if is_article(page) and (main is None or main.typical.tag == "p" or _is_part_of_the_text(page, main, share)):
         return True
     if subject(page):
         return share < 0.5 or not (main and main.has_links)
@@ -106,8 +106,10 @@ def _is_about_one_thing(page: Outline, main: Repeat | None) -> bool:
     return len(labelled) - inside > 2 and share < (0.25 if is_strong else 0.5)
 
 
-def _is_part_of_the_text(main: Repeat, share: float) -> bool:
+def _is_part_of_the_text(page: Outline, main: Repeat, share: float) -> bool:
     """Tell whether the list on a page of prose is its sections, or is small beside the prose."""
+    if is_marked_as_article(page) and main.typical.tag == "div" and not _has_linked_heading(main):
+        return True
     if main.typical.tag == "tr" or main.typical.find(".//time") is not None:
         return share < 0.15
     if main.typical.tag in ("section", *HEADINGS) and not _has_linked_heading(main):
