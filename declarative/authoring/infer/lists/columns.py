@@ -59,7 +59,7 @@ def fields_of(items: Sequence[Region]) -> list[Field]:
             continue
         field = Field(name=unused(name, fields), selection=Selection(), type=kind)
         # An item that is built in another way may have its title or price elsewhere.
-        wanted: dict[Region, Any] = {} if kind or field.name == "title" else dict.fromkeys(items)
+        wanted: dict[Region, Any] = {} if kind or field.name == "title" else dict.fromkeys(_in_the_usual_place(items))
         if wanted and are_tags([cell.element for cell in cells.values()]):
             field = replace(field, join=", ")
             for item, cell in cells.items():
@@ -73,6 +73,13 @@ def fields_of(items: Sequence[Region]) -> list[Field]:
         name = unused(field.name, fields)
         fields[name] = replace(field, name=name)
     return with_parts(list(fields.values()), items)
+
+
+def _in_the_usual_place(items: Sequence[Region]) -> list[Region]:
+    """Leave out a featured item that stands apart, whose values may be in other wrappers than the rest's."""
+    places = {item: [outer.tag for outer in islice(item.root.iterancestors(), 2)] for item in items}
+    usual = places[items[len(items) // 2]]
+    return [item for item in items if places[item] == usual]
 
 
 def _reads(header: str, name: str, cells: Cells, rows: Sequence[Region]) -> bool:
