@@ -1,0 +1,146 @@
+"""`format: pdf`, on small files that are drawn here."""
+
+import zlib
+
+import pytest
+
+from declarative.practice.documents import drawn, drawn_row, pdf
+from rubberneck.errors import RequestError
+from rubberneck.web.pdf import file, markup
+
+TABLE = "format: pdf\neach: {table: table.main}"
+XS = (60, 220, 340)
+HEAD = ["Berth", "Vessel", "Fee"]
+FEES = [[f"North quay {n}", f"Petrel {n}", f"{n}.50"] for n in range(1, 9)]
+PICTURE = "q 595 0 0 842 0 0 cm BI /W 2 /H 2 /CS /G /BPC 8 /F /AHx ID 00ffff00> EI Q"
+
+
+def lines(rows, top=100, step=18, xs=XS):
+    return "".join(drawn_row(row, xs, top + step * number) for number, row in enumerate(rows))
+
+
+def rule(x0, y0, x1, y1):
+    return f"{x0} {842 - y0} m {x1} {842 - y1} l S\n"
+
+
+def grid(ys, xs=(55, 215, 335, 450)):
+    return "".join([*(rule(xs[0], y, xs[-1], y) for y in ys), *(rule(x, ys[0], x, ys[-1]) for x in xs)])
+
+
+@pytest.fixture
+def table(read):
+    def table(*pages, more=""):
+        items = read(pdf(pages), f"{TABLE}\n{more}").items
+        return [list(items[0]), *([value or "" for value in item.values()] for item in items)]
+
+    return table
+
+
+@pytest.mark.parametrize(
+    "rules",
+    ["", grid(range(87, 250, 18)), grid([87, 105, 249]), rule(55, 87, 450, 87) + rule(55, 105, 450, 105)],
+    ids=["none", "a grid", "only columns", "only around the header"],
+)
+@pytest.mark.parametrize("turn", ["", "0 1 -1 0 842 0 cm\n"], ids=["upright", "sideways"])
+def test_a_table_is_the_same_however_it_is_ruled_or_turned(table, rules, turn):
+    prose = drawn("These are the fees that the harbour office asks for each night, until the year ends.", 60, 300)
+    page = turn + drawn("Fees", 60, 60, 16) + lines([HEAD, *FEES]) + rules
+    assert table(page + prose * (not turn)) == [HEAD, *FEES]
+
+
+@pytest.mark.parametrize("head", [[HEAD], []], ids=["with its header again", "without"])
+def test_a_table_goes_on_over_pages_even_for_one_row(table, head):
+    foot = drawn("Page", 280, 800)
+    pages = [lines([HEAD, *FEES[:4]]) + foot, lines([*head, *FEES[4:7]]) + foot, lines([*head, FEES[7]]) + foot]
+    assert table(*pages) == [HEAD, *FEES]
+
+
+def test_another_table_on_the_next_page_is_not_joined(read):
+    other = [["Tide", "Time", "Height"], ["High", "06:10", "5.1"], ["Low", "12:20", "0.9"]]
+    body = pdf([lines([HEAD, *FEES]), lines(other)])
+    assert len(read(body, TABLE).items) == len(FEES)
+    assert [item["Tide"] for item in read(body, "format: pdf\neach: {table: 'table:not(.main)'}").items] == ["High", "Low"]
+
+
+def test_a_table_with_no_header_loses_no_row(table):
+    pages = lines([HEAD, *FEES[:4]]), lines(FEES[4:])
+    assert table(*pages, more="page_range: 2..") == [["column 1", "column 2", "column 3"], *FEES[4:]]
+
+
+def test_wrapped_cells_and_headings_are_joined(table):
+    page = lines([["", "Name of", "Fee"], ["Berth", "vessel", "a night"]], 88, 12) + lines(FEES[:2], 118)
+    page += drawn_row(["Long pier by the", "Tern", "9.00"], XS, 154) + drawn("old lighthouse", 60, 166)
+    head, *rows = table(page + lines(FEES[2:4], 184))
+    assert head == ["Berth", "Name of vessel", "Fee a night"]
+    assert rows == [*FEES[:2], ["Long pier by the old lighthouse", "Tern", "9.00"], *FEES[2:4]]
+
+
+def test_a_cell_that_rows_share_is_in_each(table):
+    rows = [HEAD, ["North", "Tern", "1.00"], ["", "Skua", "2.00"], ["South", "Auk", "3.00"]]
+    found = table(lines(rows) + grid([87, 105, 141, 159]) + rule(215, 123, 450, 123))
+    assert [row[0] for row in found] == ["Berth", "North", "North", "South"]
+
+
+def test_empty_cells_keep_their_columns(table):
+    rows = [["Day", "Out", "In"], ["Mon", "1.00", ""], ["Tue", "", "2.00"], ["Wed", "3.00", ""], ["Thu", "", "4.00"]]
+    assert table(lines(rows)) == rows
+
+
+def test_a_footnotes_mark_does_not_change_a_number(table):
+    assert table(lines([HEAD, *FEES]) + drawn("2", 359.5, 114, 6))[1][2] == "1.50 2"
+
+
+def test_two_columns_of_prose_are_read_one_after_the_other(read):
+    left = [f"and so the left column goes on {n}" for n in range(7)]
+    right = [f"and then the right column has {n}" for n in range(7)]
+    body = pdf([lines(zip(left, right, strict=True), step=12, xs=(60, 240))])
+    assert read(body, "format: pdf\nfields: {text: {css: p, many: true}}").items == [{"text": [" ".join(left), " ".join(right)]}]
+
+
+def test_labels_are_found_in_lines_and_in_forms_and_text_stays_text(read):
+    page = drawn("Case: 26/114", 60, 60) + drawn("Officer: <b>Ann</b> & Bo", 60, 72)
+    page += drawn_row(["Received: 4 May", "Ward: East"], (60, 300), 130)
+    page += lines([["Applicant", "Mill Ltd"], ["Agent", "None"], ["Decision", "Granted"]], 200, xs=(60, 220))
+    names = ("Case", "Officer", "Received", "Ward", "Applicant", "Decision")
+    (item,) = read(pdf([page]), f"format: pdf\nfields: {{{', '.join(f'{n}: {{label: {n}}}' for n in names)}}}").items
+    assert list(item.values()) == ["26/114", "<b>Ann</b> & Bo", "4 May", "East", "Mill Ltd", "Granted"]
+
+
+def test_scanned_pages_among_others_are_noted(read):
+    (note,) = read(pdf([drawn("Notice", 60, 60), PICTURE]), "format: pdf\nfields: {text: p}").notes("notice")
+    assert (note.id, note.example) == ("pdf-partly-scanned", "page 2")
+
+
+def packed(commands):
+    data = zlib.compress(commands)
+    body = pdf(["x" * len(data)]).replace(b"x" * len(data), data)
+    return body.replace(b"<</Length", b"<</Filter/FlateDecode/Length")
+
+
+@pytest.mark.parametrize(
+    "body, more, id",
+    [
+        (pdf([PICTURE]), "", "pdf-without-text"),
+        (b"<h1>Not found</h1>", "", "bad-pdf"),
+        (pdf([drawn("a", 60, 60)] * 501), "", "pdf-too-large"),
+        (pdf([drawn("a", 60, 60)]), "page_range: 2..3", "pdf-lacks-page"),
+        (packed(b" " * 2000), "", "pdf-too-large"),
+    ],
+    ids=["a scan", "no PDF", "too many pages", "past its end", "packed"],
+)
+def test_what_cannot_be_read_fails_with_its_reason(read, monkeypatch, body, more, id):
+    monkeypatch.setattr(file, "MAX_UNPACKED", 1000)
+    with pytest.raises(RequestError) as caught:
+        read(body, f"{TABLE}\n{more}")
+    assert caught.value.id == id
+
+
+def test_a_range_of_a_long_file_can_be_read(read):
+    body = pdf([drawn(f"page {n}", 60, 60) for n in range(1, 503)])
+    assert read(body, "format: pdf\npage_range: 502\nfields: {text: p}").items == [{"text": "page 502"}]
+
+
+def test_a_page_that_takes_too_long_is_given_up(read, monkeypatch):
+    monkeypatch.setattr(markup, "SECONDS_A_PAGE", 0.1)
+    with pytest.raises(RequestError, match="takes more than the limit"):
+        read(packed(b"q Q " * 5_000_000), TABLE)
