@@ -34,7 +34,10 @@ class Document:
         self.notes: list[Note] = []
         # It does not hold the document, which would then last until the next collection of cycles.
         self.note = partial(_note, self.notes, page_type.name, response.url)
-        self.body = body_of(response, self.format, Reading(page_type, given, timezone, self.note))
+        # Those on the body itself wait here, since a field takes back what was noted while it looked for its value.
+        self.format_notes: list[Note] = []
+        note = partial(_note, self.format_notes, page_type.name, response.url)
+        self.body = body_of(response, self.format, Reading(page_type, given, timezone, note))
         self.unreadable: set[str] = set()  # the fields that found a value, and could not convert it
         self.columns: Collection[str] = ()  # the headers that the rules name
         self.heads: dict[Element, Element] = {}  # for each group of siblings, the element of the page that it starts at

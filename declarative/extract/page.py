@@ -79,8 +79,14 @@ class Page:
         self._document.turn_to(node)
 
     def items(self, page_type: PageType, *, keep_empty: bool = False) -> Found:
-        """The page's items. With `keep_empty`, a page that is one item is so even if all its fields are empty."""
-        return self._plans.get(page_type, ItemReader).read(self._document, keep_empty)
+        """The page's items. With `keep_empty`, a page that is one item is so even if all its fields are empty.
+
+        That is how a detail page is read, so the rows of a sheet or a calendar then make one item.
+        """
+        found = self._plans.get(page_type, ItemReader).read(self._document, keep_empty)
+        self.notes.extend(self._document.format_notes)
+        self._document.format_notes.clear()
+        return found
 
     def record(self, fields: Iterable[Field], node: Any = None, values: Values | None = None) -> Record | None:
         """The values of these fields, or None if a required one is missing."""

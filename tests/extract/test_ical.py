@@ -70,7 +70,11 @@ def test_a_moved_occurrence_is_where_it_went_and_only_its_last_revision_counts(s
 
 def test_a_change_may_move_all_later_occurrences(starts):
     moved = "UID:a|RECURRENCE-ID;RANGE=THISANDFUTURE:20260323T080000Z|DTSTART;TZID=Europe/Oslo:20260323T110000"
-    assert [start[8:13] for start in starts(f"UID:a|{OSLO}|RRULE:FREQ=DAILY;COUNT=3", moved)] == ["22T09", "23T11", "24T11"]
+    assert [start[8:13] for start in starts(f"UID:a|{OSLO}|RRULE:FREQ=DAILY;COUNT=3", moved)] == [
+        "22T09",
+        "23T11",
+        "24T11",
+    ]
 
 
 def test_events_that_share_a_uid_are_all_kept(starts):

@@ -1,6 +1,8 @@
 """`format: pdf`, on small files that are drawn here."""
 
 import zlib
+from itertools import accumulate, product
+from random import Random
 
 import pytest
 
@@ -59,7 +61,10 @@ def test_another_table_on_the_next_page_is_not_joined(read):
     other = [["Tide", "Time", "Height"], ["High", "06:10", "5.1"], ["Low", "12:20", "0.9"]]
     body = pdf([lines([HEAD, *FEES]), lines(other)])
     assert len(read(body, TABLE).items) == len(FEES)
-    assert [item["Tide"] for item in read(body, "format: pdf\neach: {table: 'table:not(.main)'}").items] == ["High", "Low"]
+    assert [item["Tide"] for item in read(body, "format: pdf\neach: {table: 'table:not(.main)'}").items] == [
+        "High",
+        "Low",
+    ]
 
 
 def test_a_table_with_no_header_loses_no_row(table):
@@ -94,7 +99,9 @@ def test_two_columns_of_prose_are_read_one_after_the_other(read):
     left = [f"and so the left column goes on {n}" for n in range(7)]
     right = [f"and then the right column has {n}" for n in range(7)]
     body = pdf([lines(zip(left, right, strict=True), step=12, xs=(60, 240))])
-    assert read(body, "format: pdf\nfields: {text: {css: p, many: true}}").items == [{"text": [" ".join(left), " ".join(right)]}]
+    assert read(body, "format: pdf\nfields: {text: {css: p, many: true}}").items == [
+        {"text": [" ".join(left), " ".join(right)]}
+    ]
 
 
 def test_labels_are_found_in_lines_and_in_forms_and_text_stays_text(read):
@@ -144,3 +151,24 @@ def test_a_page_that_takes_too_long_is_given_up(read, monkeypatch):
     monkeypatch.setattr(markup, "SECONDS_A_PAGE", 0.1)
     with pytest.raises(RequestError, match="takes more than the limit"):
         read(packed(b"q Q " * 5_000_000), TABLE)
+
+
+@pytest.mark.parametrize("seed", [0, 5, 14])
+def test_no_word_is_lost_however_a_page_is_laid_out(seed):
+    random = Random(seed)
+    for _ in range(10):
+        pages, words = [], set()
+        for _ in range(2):
+            xs = sorted(random.sample(range(40, 560, 65), random.randint(1, 6)))
+            ys = list(accumulate(random.choices([5, 12, 12, 12, 18, 40], k=random.randint(1, 14)), initial=60))
+            page = ""
+            for x, y in product(xs, ys):
+                if random.random() < 0.75:
+                    words.add(word := f"{random.choice(['', '', 'ab', 'Cd'])}{7000 + len(words)}")
+                    page += drawn(word, x + random.choice([0, 0, 0, 14]), y)
+            if random.random() < 0.6:
+                walls = [x - random.choice([3, 3, 8]) for x in xs if random.random() < 0.8]
+                page += grid([y - 9 for y in ys if random.random() < 0.7] or [50], [30, *walls, 590])
+            pages.append(page + drawn("End", 60, 800))
+        found = markup.as_page(pdf(pages)).html
+        assert [word for word in words if word not in found] == []

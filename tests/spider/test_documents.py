@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ import xlsxwriter
 
 from declarative.extract import formats
 from declarative.practice.documents import drawn, drawn_row, pdf
+from declarative.studio.api import Api
 from tests.support.server import Reply
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -38,7 +40,9 @@ def open_document(cells):
     return Reply(file.getvalue(), type="application/octet-stream")
 
 
-EVENTS = "".join(f"BEGIN:VEVENT\nSUMMARY:{row[0]}\nDTSTART:2026030{n}\nEND:VEVENT\n" for n, row in enumerate(ROWS[1:], 1))
+EVENTS = "".join(
+    f"BEGIN:VEVENT\nSUMMARY:{row[0]}\nDTSTART:2026030{n}\nEND:VEVENT\n" for n, row in enumerate(ROWS[1:], 1)
+)
 TABLE = "".join(drawn_row(row, (60, 200), 100 + 18 * number) for number, row in enumerate(ROWS))
 # By format, a file and the selection that finds its names.
 DOCUMENTS = {
@@ -179,3 +183,32 @@ def test_init_writes_a_definition(cli, site, web, reply, first):
     web["/file"] = reply
     cli("init", f"{web.url}/file", "-o", "site.yaml")
     assert site.run()[0] == first
+
+
+@each_format
+def test_the_studio_shows_a_documents_rows(web, name):
+    web["/"], selection = DOCUMENTS[name]
+    each = "each: {table: table.main}, " if name == "pdf" else ""
+    text = f"start_urls: [{web.url}/]\npages: {{main: {{format: {name}, {each}fields: {{name: {{{selection}}}}}}}}}\n"
+    with ExitStack() as stack:
+        assert Api(stack).view("site.yaml", text, {"id": ""})["page"]["rows"] == [["Mill"], ["Forge"], ["Kiln"]]
+
+
+@each_format
+def test_watch_sees_a_new_row_in_a_document(cli, site, web, name):
+    reply, selection = DOCUMENTS[name]
+    each = "each: {table: table.main}, " if name == "pdf" else ""
+    site.write(
+        f"start_urls: [SITE/]\npages: {{a: {{{each}fields: {{name: {{{selection}}}}}}}}}\nwatch: {{key: [name]}}"
+    )
+    web["/"] = reply
+    site.run()
+    rows = [*ROWS[:3], ["Dyer", "2"]]
+    web["/"] = workbook(Only=rows) if name == "xlsx" else Reply(renamed(reply.body), type=reply.type)
+    site.run()
+    cli("changes", "site.yaml", "--json")
+    assert "Dyer" in cli.out and "Forge" not in cli.out
+
+
+def renamed(body):
+    return body.replace(b"Kiln", b"Dyer") if isinstance(body, bytes) else body.replace("Kiln", "Dyer")

@@ -60,7 +60,8 @@ def first_page(client: Client, given: str, locale: str | None = None) -> Outline
             page = outline(error.response, locale)
             if is_login_page(page):
                 return page
-        if error.id != "not-a-page" or not _names_a_document(given):
+        is_document = _names_a_document(given) or (error.response and format_of(error.response))
+        if error.id != "not-a-page" or not is_document:
             raise
     return outline(client.get_request(client.request_to(given).replace(text_only=False)), locale)
 

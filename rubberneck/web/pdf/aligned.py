@@ -34,6 +34,8 @@ def find(lines: Sequence[Line], ruling: Ruling) -> range | None:
         end -= 1
     while end < len(lines) and shape.is_tail(lines[end - 1], lines[end], ruling):
         end += 1
+    if first > 1 and lines[first].amounts and shape.is_header_above_a_title(*lines[first - 2 : first + 1]):
+        first -= 2
     top = first
     while first and top - first < _MOST_HEADER_LINES and shape.is_heading(lines[first - 1], lines[first], ruling):
         first -= 1
@@ -115,14 +117,24 @@ class _Shape:
         is_wrapped = line.left > self._gaps[0][0] or line.text[0].islower()
         return is_wrapped and not ruling.divides(above.y, line.y, self._left, self._right)
 
+    def is_header_above_a_title(self, line: Line, title: Line, row: Line) -> bool:
+        """Whether the title of the first group of rows, which may be long, stands between the header and its row."""
+        is_near = row.y - line.y < 6 * self._size
+        return is_near and len(title.phrases) == 1 and not line.amounts and self._has_a_phrase_a_column(line)
+
+    def _has_a_phrase_a_column(self, line: Line) -> bool:
+        return len(line.phrases) > max(1, 0.7 * self._width) and not self._count_cuts(line)
+
     def is_heading(self, line: Line, below: Line, ruling: Ruling) -> bool:
         """Whether a line above the table is part of its header. A title is wide, or is above a rule."""
         is_above_data = below.amounts > 0
         reach = 3.5 if is_above_data or len(line.phrases) == self._width > 2 else 1.9
         if below.y - line.y > reach * self._size or line.size > 1.35 * self._size:
             return False
-        is_full = len(line.phrases) > max(1, 0.7 * self._width) and not self._count_cuts(line)
-        if not (is_above_data or is_full) and ruling.divides(line.y, below.y, self._left, self._right):
+        is_spanning = len(line.phrases) > 1 and line.left > self._gaps[0][0]
+        is_centred = below.y - line.y < self._size  # between two lines of other headings
+        may_be_ruled_off = is_above_data or is_spanning or is_centred or self._has_a_phrase_a_column(line)
+        if not may_be_ruled_off and ruling.divides(line.y, below.y, self._left, self._right):
             return False
         if len(line.phrases) > 1:
             is_form = any(phrase.text.endswith(":") or ": " in phrase.text for phrase in line.phrases)
@@ -130,7 +142,7 @@ class _Shape:
         is_narrow = line.right - line.left < 0.45 * (self._right - self._left)
         if line.left < self._gaps[0][0]:
             # A group's title, or the first line of a label.
-            return is_above_data and not self._count_cuts(line) and below.y - line.y < 1.9 * self._size
+            return (is_above_data or is_centred) and not self._count_cuts(line) and below.y - line.y < 1.9 * self._size
         return is_narrow and below.y - line.y < 1.6 * self._size
 
     def _count_cuts(self, line: Line) -> int:

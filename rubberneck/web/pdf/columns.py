@@ -32,6 +32,7 @@ def dividers(lines: Sequence[Line], walls: Sequence[float] = ()) -> list[float]:
     lone_cuts = _counts(places, [(line.left, line.right) for line in lines if len(line.phrases) == 1])
     # Inside a grid's column, only a gap that most lines have is more than chance.
     least = max(3, 0.4 * len(split)) if walls else 2
+    odds = 4 if walls else 1.5
     found = list(walls)
     while gaps:
         divided = _counts(places, [gap[:2] for gap in gaps])
@@ -40,7 +41,7 @@ def dividers(lines: Sequence[Line], walls: Sequence[float] = ()) -> list[float]:
         fitting = [
             (cuts[at], -divided[at], lone_cuts[at], -place)
             for at, place in enumerate(places)
-            if (divided[at] >= least and divided[at] > 1.5 * cuts[at]) or (headed[at] and not cuts[at] and not walls)
+            if (divided[at] >= least and divided[at] > odds * cuts[at]) or (headed[at] and not cuts[at] and not walls)
         ]
         if not fitting:
             break

@@ -30,10 +30,8 @@ def blocks_of(drawing: Drawing) -> list[Block]:
     for grid in grids(ruling):
         if table := _ruled_table(words, grid):
             ruled.append(table)
-            top = table.lines[0].y - 0.5 * table.lines[0].size
-            box = grid.box
-            box = box._replace(top=min(box.top, top), bottom=table.lines[-1].y + 0.5 * table.lines[-1].size)
-            words = [word for word in words if not (word.y >= top and box.holds(word.x, word.y))]
+            taken = {id(word) for line in table.lines for word in line.pieces}
+            words = [word for word in words if id(word) not in taken]
     return list(_blocks(lines_of(words, ruling), sorted(ruled, key=lambda table: table.lines[0].y), ruling))
 
 
@@ -95,7 +93,7 @@ def _blocks(lines: list[Line], ruled: list[Table], ruling: Ruling) -> Iterator[B
         x, stretch = gutter
         top = lines[stretch.start].y
         bottom = lines[stretch.stop - 1].y
-        words = [word for place in stretch for word in lines[place].words]
+        words = [word for place in stretch for word in lines[place].pieces]
         beside = [table for table in ruled if top <= table.lines[0].y <= bottom]
         on_the_left = [table for table in beside if table.lines[0].left < x]
         on_the_right = [table for table in beside if table not in on_the_left]

@@ -9,6 +9,7 @@ from statistics import median
 from rubberneck.web.pdf.text import Line, is_amount, is_number
 
 _MOST_HEADER_LINES = 12
+_NO_VALUE = re.compile(r"\(?(?:n[./]?a\.?|nil|[-–—.*†‡]+)\)?", re.IGNORECASE)
 _UNFINISHED = re.compile(r"(?:[,&/]|\w-|\b(?:and|or|of|the|for|to|in|with))$")
 
 
@@ -67,6 +68,8 @@ def _is_data(strip: Strip, numbers: set[int], strips: Sequence[Strip]) -> bool:
         return False
     if _is_numbering(list(own.values())) and strip is not strips[-1]:
         return False
+    if own and 0 in strip.cells and strip is not strips[0] and all(map(_NO_VALUE.fullmatch, own.values())):
+        return True
     amounts = sum(map(is_amount, own.values()))
     if not amounts and 0 in own and is_number(own[0]) and strip is not strips[0]:
         return not any(is_number(text) for column, text in own.items() if column)  # a row that a year begins
@@ -129,7 +132,9 @@ class _Grouper:
     def count_records(self, band: Sequence[Strip]) -> int:
         """How many of its lines have numbers in one column, which they would not if they were one row."""
         filled = [column for column in self._numbers if any(column in strip.cells for strip in band)]
-        counts = sorted(sum(column in self._amounts(strip) for strip in band) for column in filled)
+        # A line of numbers in brackets, such as margins of error, belongs to the one above.
+        own = [strip for strip in band if not all(text.startswith("(") for text in strip.cells.values())]
+        counts = sorted(sum(column in self._amounts(strip) for strip in own) for column in filled)
         return counts[len(counts) // 2] if counts else 0
 
     def is_stack(self, band: Sequence[Strip], *, has_rules: bool) -> bool:

@@ -95,7 +95,7 @@ def _span(phrase: Phrase, line: Line, ruling: Ruling, places: list[float]) -> ra
     last = bisect(places, walls[cell] - NEAR) if cell < len(walls) else len(places)
     is_alone = sum(bisect(walls, other.words[0].x) == cell for other in line.phrases) == 1
     is_merged = any(phrase.left < place < phrase.right for place in places[first:last])
-    if is_alone and (is_merged or (ruled.issuperset(places[first:last]) and not phrase.is_number)):
+    if is_alone and first < last and (is_merged or (ruled.issuperset(places[first:last]) and not phrase.is_number)):
         return range(first, last + 1)
     return range(own, own + 1)
 
@@ -135,9 +135,8 @@ def _header(lines: Sequence[Line], ruling: Ruling, places: list[float], *, is_gr
                 span = range(home, home + 1)
             else:
                 span = _reach(phrase, line, ruling, places)
-            for column in span:
-                if column == home or column not in homes:
-                    texts[column].append(phrase.text)
+            for column in {home} | (set(span) - set(homes)):
+                texts[column].append(phrase.text)
     return [joined(parts) for parts in texts]
 
 

@@ -49,9 +49,12 @@ class Phrase:
 
 @dataclass(frozen=True, eq=False)
 class Line:
+    """`pieces` are the words that it was made of, as they were drawn."""
+
     phrases: list[Phrase]
     y: float
     size: float
+    pieces: list[Word]
 
     @property
     def left(self) -> float:
@@ -167,7 +170,7 @@ def lines_of(words: Iterable[Word], ruling: Ruling) -> list[Line]:
         y = median(word.y for word in group)
         walls = ruling.walls_at(y)
         if phrases := _phrases(_without_leaders(_whole(group, walls)), walls):
-            lines.append(Line(phrases, y, median(word.size for word in group)))
+            lines.append(Line(phrases, y, median(word.size for word in group), group))
     return lines
 
 
