@@ -21,11 +21,13 @@ def test_a_second_window_and_a_restart_keep_the_unsaved_work(person, build, brow
     second = Person(browser, studio)
     with closing(second.tab.context):
         second.open("site.yaml")
-        second.add_line("")
+        # A window takes in the other's text when it gets the focus. This one is to miss that.
+        second.tab.route("**/api/read", lambda route: route.abort())
         person.pick("p.cost")
         wait_until(lambda: kept(studio) == person.text)
-        # Typing cannot build on the other's text, so it asks.
-        second.tab.keyboard.type("#")
+        second.add_line("#")
+        second.see("Another window has changed it too")
+        second.tab.unroute("**/api/read")
         second.answer("Take the other")
         wait_until(lambda: second.columns() == ["title", "price"])
         second.rename("price", "cost")

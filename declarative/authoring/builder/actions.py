@@ -55,8 +55,9 @@ def click(edit: Edit, node: int) -> None:
     name = f"“{edit.column}”"
     if is_placed and page_type.where and page_type.each and not rows.is_in_a_row(edit, element):
         _offer(edit, "Include this row again", "include", node=node)
-        if not edit.choices:
+        if not edit.choices and any(test.field in edit.fields for test in page_type.where):
             raise UsageError("that row is left out by `where`; change that in the definition")
+        _offer(edit, "Make a new column", "add", node=node)
     elif lit and is_rows:
         _offer_for_value(edit, node)
     elif lit:

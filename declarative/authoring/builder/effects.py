@@ -90,6 +90,8 @@ def _verb(old: Any, new: Any) -> str:
 
 def _check_mark(mark: Mark, tab: Tab, old: PageType, new: PageType, claim: Claim) -> None:
     """A mark that no longer held before the edit has been undone or typed over, and does not count."""
+    if mark.column and all(other.name != mark.column for other in (*old.page_fields, *old.fields)):
+        return
     row = tab.row_at(old.each, tab.elements[mark.node])
     if (row and claim.has(row, mark.column)) or not _holds(mark, tab, old) or _holds(mark, tab, new):
         return

@@ -127,8 +127,9 @@ def exclusions(selection: Selection, element: Element | None, others: Sequence[E
         return []
     some = others[:: len(others) // 30 + 1]
     seen = Counter(trait for other in some for trait in _reasons(other))
-    # Words that only this one has say no more than "this one".
-    rare = [test for test in _reasons(element) if seen[test] <= len(some) / 2 and (seen[test] > 1 or "." in test)]
+    rare = [test for test in _reasons(element) if seen[test] <= len(some) / 2]
+    # Words or a numbered class that no other has say no more than "this one".
+    rare = [test for test in rare if seen[test] > 1 or not re.search(r"\d|:contains", test)]
     ways = {_in_words(test): _unless(selection, test) for test in rare}
     return list(ways.items())[:_MOST_REASONS]
 

@@ -67,6 +67,8 @@ def exclude(edit: Edit, node: int, row: bool = False, way: str = "") -> None:
             is_gone = is_empty(cell_at(trial, element))
         if not is_gone:
             raise UsageError("it is still there")
+        if way and 2 * len(trial.tab.rows(trial.page_type)) < len(edit.tab.rows(edit.page_type)):
+            raise UsageError("what most rows have does not set this one apart")
 
     changes: list[Callable[[Edit], None]]
     if way:

@@ -58,6 +58,7 @@ class Session:
         self.before_switch = ("", "", "")
         self.remark = ""
         self._dead: set[str] = set()
+        self._closed: dict[str, Tab] = {}
         self._access = ""
         self._parsed: dict[str, Parsed] = {}
         self._assets: tuple[str, BackgroundCrawl] | None = None
@@ -89,19 +90,18 @@ class Session:
 
         `reload` fetches it again, and closes the other pages.
         """
-        known = self.tabs.get(id)
+        known = self.tabs.get(id) or self._closed.get(id)
         name = type or (known.type if known else "")
         if url:
             return self._typed(with_scheme(url), name if name in self.definition.pages else self._first_type())
         if name not in self.definition.pages:
             return self._first_tab(reload=reload)
-        is_current = known in self.tabs_of(name)
         if reload:
-            self._close_all(but=known)
-        if known and is_current and not reload:
+            self._close_all()
+        if known and known in self.tabs_of(name):
             return self._another(known) if another else known
         if known and (known.type, known.access) == (name, self._access):
-            if is_current and known.request:
+            if known.request and self._fits(known, name):
                 return self._open(known.request)
             response = self.client.get(known.url, name)
             return self._add(response, *known.asked, request=known.request and first_hop(response.request))
@@ -119,8 +119,7 @@ class Session:
         return bool(tab.request) or any(start.url in tab.asked for start in self.client.starts(_MOST_TRIES))
 
     def tabs_of(self, name: str) -> list[Tab]:
-        wanted = (name, self._access, self.definition.pages[name].render)
-        return [tab for tab in self.tabs.values() if (tab.type, tab.access, tab.response.request.render) == wanted]
+        return [tab for tab in self.tabs.values() if self._fits(tab, name)]
 
     def parse(self, tab: Tab) -> Parsed:
         if tab.id not in self._parsed:
@@ -261,14 +260,21 @@ class Session:
     def _open(self, request: Request) -> Tab:
         return self._add(self.client.get_request(request), request.url, request=request)
 
-    def _close_all(self, but: Tab | None) -> None:
-        self.tabs = {tab.id: tab for tab in self.tabs.values() if tab is but}
+    def _fits(self, tab: Tab, name: str) -> bool:
+        wanted = (name, self._access, self.definition.pages[name].render)
+        return (tab.type, tab.access, tab.response.request.render) == wanted
+
+    def _close_all(self) -> None:
+        """Another window may still show one of them, so they are kept for a while."""
+        self._closed = dict([*(self._closed | self.tabs).items()][-_MOST_TABS:])
+        self.tabs = {}
         self._dead.clear()
 
     def _add(self, response: Response, *asked: str, request: Request | None = None) -> Tab:
         """Open a tab, in the place of any tab of that page. One that has not changed stays, with its id."""
         name = response.request.meta["page"]
-        old = next((tab for tab in self.tabs_of(name) if tab.url == response.url), None)
+        earlier = (*self.tabs.values(), *reversed(self._closed.values()))
+        old = next((tab for tab in earlier if tab.url == response.url and self._fits(tab, name)), None)
         is_same = old and old.response.text == response.text
         new = old if old and is_same else Tab(response, self.definition, self._access, self.secrets)
         new.asked |= {*asked, *(old.asked if old else ())}

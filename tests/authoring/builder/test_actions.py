@@ -47,23 +47,23 @@ def test_a_price_is_todays_in_every_row(draft):
 
 def test_a_word_beside_a_price_is_no_price_but_its_cents_are(draft):
     cards = "".join(f"<li><b>{name}</b> <p>£{n}<sup>50</sup></p></li>" for n, name in enumerate(NAMES, 1))
-    one = draft(f"<ul>{cards}</ul>")
-    one.act("click", "b")
-    assert one.act("click", "sup")[1] == ["Sencha", "2.5"]
+    page = draft(f"<ul>{cards}</ul>")
+    page.act("click", "b")
+    assert page.act("click", "sup")[1] == ["Sencha", "2.5"]
 
 
 def test_a_row_may_be_two_elements(draft):
     pairs = (f"<dt><a href=/{name}>{name}</a></dt><dd><p>All about {name} and its garden</p></dd>" for name in NAMES)
-    one = draft(f"<dl>{''.join(pairs)}</dl>")
-    one.act("click", "a")
-    assert one.act("click", "p")[-1] == ["Oolong", "All about Oolong and its garden"]
+    page = draft(f"<dl>{''.join(pairs)}</dl>")
+    page.act("click", "a")
+    assert page.act("click", "p")[-1] == ["Oolong", "All about Oolong and its garden"]
 
 
 def test_a_value_outside_the_list_is_added_to_every_row_if_the_user_says_so(draft):
-    one = draft(f"<h1>Teas</h1><ul>{TEAS}</ul>")
-    one.act("click", "a")
-    assert one.act("click", "h1")[0] == ["Assam"] and one.view["choices"]
-    assert one.act("add", "h1")[:2] == [["Teas", "Assam"], ["Teas", "Sencha"]]
+    page = draft(f"<h1>Teas</h1><ul>{TEAS}</ul>")
+    page.act("click", "a")
+    assert page.act("click", "h1")[0] == ["Assam"] and page.view["choices"]
+    assert page.act("add", "h1")[:2] == [["Teas", "Assam"], ["Teas", "Sencha"]]
 
 
 @pytest.mark.parametrize(
@@ -75,24 +75,33 @@ def test_a_value_outside_the_list_is_added_to_every_row_if_the_user_says_so(draf
     ],
 )
 def test_edits_keep_the_layout_of_any_definition(draft, text):
-    one = draft(f"<ul>{TEAS}</ul>", text)
-    before = one.view["text"]
-    assert one.act("click", "p")[0] == ["Assam", "1.5"]
-    assert one.act("move", by=-1)[0] == ["1.5", "Assam"]
-    assert yaml.safe_load(one.view["text"])["description"] == "mine" and "# flow" in one.view["text"]
-    one.act("remove")
-    assert one.view["text"] == before
+    page = draft(f"<ul>{TEAS}</ul>", text)
+    before = page.view["text"]
+    assert page.act("click", "p")[0] == ["Assam", "1.5"]
+    assert page.act("move", by=-1)[0] == ["1.5", "Assam"]
+    assert yaml.safe_load(page.view["text"])["description"] == "mine" and "# flow" in page.view["text"]
+    page.act("remove")
+    assert page.view["text"] == before
 
 
 def test_a_part_that_is_shared_through_an_anchor_is_left_alone(draft):
     text = "start_urls: [SITE/]\npages:\n  main: {each: li, fields: &all {name: h2}, follow: [{css: a, to: other}]}\n"
-    one = draft(f"<ul>{TEAS}</ul>", text + "  other: {fields: *all}\n")
+    page = draft(f"<ul>{TEAS}</ul>", text + "  other: {fields: *all}\n")
     with pytest.raises(UsageError, match="anchor"):
-        one.act("click", "p")
+        page.act("click", "p")
+
+
+def test_what_was_said_of_a_removed_column_does_not_bind_a_new_one_of_its_name(draft):
+    page = draft(f"<ul>{TEAS}</ul>")
+    page.act("click", "p")
+    page.act("click", "a")
+    assert page.act("exclude", "a")[0] == ["1.5", ""]
+    page.act("remove")
+    assert page.act("click", "li + li a")[0] == ["1.5", "Assam"]
 
 
 def test_the_last_pages_link_is_not_taken_for_the_next(draft):
-    one = draft(f"<ul>{TEAS}</ul><nav><b>1</b> <a href=?p=2>2</a> <a id=last href=?p=9>9</a></nav>")
-    one.act("click", "h2 a")
-    with pytest.raises(UsageError, match="would not lead on"):
-        one.act("next", "#last")
+    page = draft(f"<ul>{TEAS}</ul><nav><b>1</b> <a href=?p=2>2</a> <a id=last href=?p=9>9</a></nav>")
+    page.act("click", "h2 a")
+    with pytest.raises(UsageError, match="click one such as"):
+        page.act("next", "#last")
