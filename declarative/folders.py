@@ -1,4 +1,4 @@
-"""Which folder under `state_dir` is a site's. Definitions of one name in different folders each have their own."""
+"""Which folder under `state_dir` is a site's. Definitions of one name each have their own."""
 
 import json
 import os
@@ -25,10 +25,10 @@ def site_folder(name: str, settings: Settings, path: Path) -> Path:
     own = _as_owner(path, first)
     owners = {folder: owner for folder in (first, *first.parent.glob(f"{first.name}~*")) if (owner := _owner(folder))}
     for folder, owner in owners.items():
-        if owner.parent == own.parent:
+        if _is_own(owner, path, folder):
             return folder
     if moved := [folder for folder, owner in owners.items() if _has_moved(owner, folder)]:
-        return max(moved, key=lambda folder: _shared_ending(owners[folder], own))
+        return max(moved, key=lambda folder: (owners[folder].parent == own.parent, _shared_ending(owners[folder], own)))
     names = (first.with_name(f"{first.name}~{number}") if number > 1 else first for number in count(1))
     return next(folder for folder in names if folder not in owners)
 
@@ -36,7 +36,7 @@ def site_folder(name: str, settings: Settings, path: Path) -> Path:
 def claim(folder: Path, path: Path) -> bool:
     """Mark an existing folder as that of the definition at `path`, unless it is another's."""
     own, owner = _as_owner(path, folder), _owner(folder)
-    if owner and owner.parent != own.parent and not _has_moved(owner, folder):
+    if owner and not (_is_own(owner, path, folder) or _has_moved(owner, folder)):
         return False
     if own != owner:
         try:
@@ -45,6 +45,15 @@ def claim(folder: Path, path: Path) -> bool:
         except OSError as error:
             raise StoreError(f"cannot write {folder}: {error.strerror}; choose another state_dir") from error
     return True
+
+
+def owner_name(folder: Path) -> str:
+    """The file name of the folder's definition or, if that is not known, the folder's own."""
+    return (_owner(folder) or folder).name
+
+
+def are_namesakes(folder: Path, other: Path) -> bool:
+    return folder.name.partition("~")[0] == other.name.partition("~")[0]
 
 
 def relative(path: Path, folder: Path) -> str:
@@ -58,6 +67,15 @@ def relative(path: Path, folder: Path) -> str:
 
 def _as_owner(path: Path, folder: Path) -> PurePosixPath:
     return PurePosixPath(relative(path, folder))
+
+
+def _is_own(owner: PurePosixPath, path: Path, folder: Path) -> bool:
+    """Some file systems take a name in any letter case."""
+    own = _as_owner(path, folder)
+    if owner != own and str(owner).casefold() == str(own).casefold():
+        with suppress(OSError):
+            return path.samefile(folder.parent.resolve() / owner)
+    return owner == own
 
 
 def _has_moved(owner: PurePosixPath, folder: Path) -> bool:

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from declarative.app.accepting import Acceptance as Acceptance
     from declarative.app.browsing import RowIndex as RowIndex
     from declarative.app.definitions import ChangedOnDisk as ChangedOnDisk
     from declarative.app.definitions import SavedText as SavedText
@@ -81,6 +82,7 @@ _EXPORTS = {
     "declarative.app.process": ("RunProcess",),
     "declarative.app.several": ("vars_by_site",),
     "declarative.app.site": ("Site",),
+    "declarative.app.accepting": ("Acceptance",),
     "declarative.app.stored": ("ListedRun", "UnreadableRun"),
     "declarative.app.unsaved": ("ChangedElsewhere", "keep_unsaved", "list_unsaved", "read_unsaved"),
     "declarative.authoring.init": ("Account", "Draft"),

@@ -10,13 +10,12 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from declarative.app.faults import fault_of
 from declarative.app.foreground import run_here
 from declarative.app.site import Site
 from declarative.runs.options import RunOptions
-from declarative.runs.result import Result
 from rubberneck.model import Secrets
 
 
@@ -36,7 +35,7 @@ def main() -> int:
         site = Site(Path(task["path"]), **task["site"])
         secrets = site.secrets
         if "accept" in task:
-            result: Result = cast(Any, site).accept(task["accept"])
+            result = site.accept(task["accept"])
         else:
             options = RunOptions(**task["options"], on_progress=lambda counts: answer(progress=dict(counts)))
             site.check_ready(options)

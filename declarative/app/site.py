@@ -9,6 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from declarative.app.accepting import Acceptance, acceptance, check_acceptable
 from declarative.app.process import RunProcess
 from declarative.app.stored import Cleaning, ListedRun, StoredRuns, UnreadableRun
 from declarative.compiler import secrets_of
@@ -16,7 +17,7 @@ from declarative.definition import Definition, as_yaml, load
 from declarative.definition.template import as_text, run_values
 from declarative.runs import inputs, upgrade
 from declarative.runs.alarm import alarm
-from declarative.runs.execute import execute
+from declarative.runs.execute import accept, execute
 from declarative.runs.options import RunOptions
 from declarative.runs.outputs import targets
 from declarative.runs.plan import Plan, plan_definition, plan_spider
@@ -266,6 +267,18 @@ class Site:
         run = stored.find(number)
         reads = self.files_read(run.started_at)
         return stored.export(run, paths, item_type, self._source.outputs, reads)
+
+    def acceptance(self, number: int) -> Acceptance:
+        """Say what `accept` would write and replace. This raises if it would refuse, and changes nothing."""
+        stored = self._stored()
+        return acceptance(self._plan, stored.folder, stored.find(number))
+
+    def accept(self, number: int) -> Result:
+        """Take a stored run as healthy, and write its outputs. Nothing is fetched, and a sample is refused."""
+        stored = self._stored()
+        run = stored.find(number)
+        check_acceptable(self._plan, stored.folder, run)
+        return accept(self._plan_of(run.started_at, self._plan), stored.folder, run, RunOptions())
 
     def clean(self, *, everything: bool = False, watch: bool = False) -> Cleaning:
         cleaning = self._stored().clean(everything=everything)

@@ -10,7 +10,6 @@ from typing import Literal, TypeAlias
 from declarative.definition.model import Definition, Output
 from declarative.definition.template import run_values
 from declarative.runs.findings import Finding
-from declarative.runs.health.baseline import find_baseline
 from declarative.runs.outputs import targets
 from declarative.runs.outputs.ledger import Content, Ledger
 from declarative.runs.result import Result
@@ -103,8 +102,6 @@ class StoredRuns:
                 summary = summarise(run, reader, {})
                 summary.items = reader.item_count()
         recall(run, summary)
-        if baseline := find_baseline(self.folder, run):
-            summary.baseline = baseline.verdict["tables"]
         return self._result(run, summary)
 
     def export(
@@ -131,7 +128,7 @@ class StoredRuns:
         if item_type is None:
             # Whoever may read the runs may export them.
             with suppress(OutputError):
-                Ledger(self.folder).record(wanted, Content(run.number, summary.items))
+                Ledger(self.folder.path).record(wanted, Content(run.number, summary.items), dataset.tables)
         return self._result(run, summary)
 
     def clean(self, *, everything: bool) -> Cleaning:

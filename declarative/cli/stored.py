@@ -55,7 +55,7 @@ def export(
 @click.command()
 @_site
 @click.option("--all", "everything", is_flag=True, help="Remove every run, and the cache.")
-@click.option("--watch", is_flag=True, help="Also remove what watch knows, and its history of changes.")
+@click.option("--watch", is_flag=True, help="Also remove what is known of the site, and its history of changes.")
 @var_option
 @set_option
 def clean(path: Path, everything: bool, watch: bool, vars: dict[str, str], overrides: dict[str, str]) -> None:
@@ -65,4 +65,4 @@ def clean(path: Path, everything: bool, watch: bool, vars: dict[str, str], overr
     for reason in cleaning.kept:
         click.echo(words.printable(words.message(reason)), err=True)
     if watch:
-        click.echo("Removed what watch knew, and its history. The next run is a new starting point.", err=True)
+        click.echo("Removed what was known, and its history. The next run is a new starting point.", err=True)

@@ -2,9 +2,11 @@
 
 import filecmp
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
-from declarative.spider.files import IMAGE, beside, destination
+from declarative.spider.files import IMAGE, beside, destination, release
 from rubberneck.downloader import DownloaderMiddleware, errors
 from rubberneck.model import Request, Response, Stream
 from rubberneck.web.http import media
@@ -28,6 +30,13 @@ class FilesDownloaderMiddleware(DownloaderMiddleware):
 
     def __init__(self, *, holds: bool = False) -> None:
         self._holds = holds
+        self._held: set[str] = set()
+
+    def release(self) -> None:
+        """Put the downloads that it has held in their places. One that can't be moved stays beside its place."""
+        while self._held:
+            with suppress(OSError):
+                release(self._held.pop())
 
     def process_input(self, request: Request) -> Request:
         if request.role != "file" or request.save_to is None:
@@ -53,9 +62,15 @@ class FilesDownloaderMiddleware(DownloaderMiddleware):
             new.unlink()
             return response
         if self._holds and final.is_file() and not filecmp.cmp(new, final, shallow=False):
+            self._held.add(saved)
             return response
         new.replace(final)
         return response.replace(saved=destination(saved))
+
+
+def holding_files(middlewares: Iterable[object], holder: FilesDownloaderMiddleware) -> list[object]:
+    """The middlewares of a run, whose downloads wait for its verdict."""
+    return [holder if isinstance(entry, FilesDownloaderMiddleware) else entry for entry in middlewares]
 
 
 def _is_wrong_page(request: Request, response: Response, path: Path) -> bool:

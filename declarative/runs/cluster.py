@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 from declarative.definition import load
 from declarative.definition.template import run_values
 from declarative.folders import first_folder
+from declarative.middlewares.files import FilesDownloaderMiddleware, holding_files
 from declarative.runs.inputs import file_checksum
 from declarative.runs.plan import Plan, plan_definition, plan_spider
 from declarative.runs.storage.digests import digest
@@ -66,7 +67,11 @@ def _preparer(path: Path, vars: Mapping[str, str], own: Mapping[str, str]) -> Pr
         else:
             definition = load(path, vars=vars, overrides=overrides, started_at=started_at)
             plan = plan_definition(definition, overrides, offline=offline)
-        return WorkerEngine(plan.spider_class(), checksums=_checksums(plan, started_at), **plan.components)
+        holder = FilesDownloaderMiddleware(holds=True)
+        middlewares = holding_files(plan.components["downloader_middlewares"], holder)
+        components = plan.components | {"downloader_middlewares": middlewares}
+        checksums = _checksums(plan, started_at)
+        return WorkerEngine(plan.spider_class(), checksums=checksums, on_approval=holder.release, **components)
 
     return prepare
 

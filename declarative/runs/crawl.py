@@ -1,34 +1,46 @@
 """Runs the engine on a run's store."""
 
 import signal
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
-from declarative.middlewares.files import FilesDownloaderMiddleware
+from declarative.middlewares.files import FilesDownloaderMiddleware, holding_files
 from declarative.runs.findings import Ending
 from declarative.runs.options import OnProgress, RunOptions
 from declarative.runs.plan import Plan
 from declarative.runs.several import Loggers, Pipelines
 from declarative.runs.storage.folder import Run
-from rubberneck.engine import Engine, build, on_signals
+from rubberneck.engine import Engine, Review, build, on_signals
 from rubberneck.logger import JsonLogger, Logger
 from rubberneck.model import EngineStats, LogRecord
 from rubberneck.pipeline import Pipeline, StreamPipeline
 from rubberneck.spider import Spider
 
 
-def crawl(plan: Plan, run: Run, spider: Spider, options: RunOptions, *, streams: bool) -> Ending | None:
+class Judges(NamedTuple):
+    """What health does while the engine still runs. A cluster's workers must hear whether the run `releases_files`."""
+
+    review: Review | None
+    releases_files: Callable[[Ending | None], bool]
+
+
+def crawl(plan: Plan, run: Run, spider: Spider, options: RunOptions, judges: Judges, *, streams: bool) -> Ending | None:
     """Gives why it ended early, if it did. With `streams`, items go to standard output as they are found."""
     components: dict[str, Any] = plan.components | {
         "store": run.path,
+        "review": judges.review,
         "pipeline": _pipeline(plan, streams),
         "logger": _logger(plan, options),
     }
     if options.cluster:
         from declarative.runs.cluster import coordinator
 
+        components["verdict"] = lambda stats: judges.releases_files(_ending(stats))
         engine: Engine = coordinator(plan, run, spider, components)
     else:
-        components["downloader_middlewares"] = [_holding_files(entry) for entry in components["downloader_middlewares"]]
+        components["downloader_middlewares"] = holding_files(
+            components["downloader_middlewares"], FilesDownloaderMiddleware(holds=True)
+        )
         engine = Engine(spider, **components)
 
     def stop(received: list[int]) -> None:
@@ -65,11 +77,6 @@ def _logger(plan: Plan, options: RunOptions) -> Logger | None:
     if options.on_progress:
         loggers.append(_Progress(options.on_progress))
     return Loggers(loggers) if loggers else None
-
-
-def _holding_files(middleware: object) -> object:
-    """The verdict is reached on this machine, so downloads can wait for it."""
-    return FilesDownloaderMiddleware(holds=True) if isinstance(middleware, FilesDownloaderMiddleware) else middleware
 
 
 class _Progress(Logger):

@@ -2,21 +2,25 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
 from declarative.definition.template import run_values
 from declarative.runs import inputs, resume, upgrade
-from declarative.runs.crawl import crawl
+from declarative.runs.crawl import Judges, crawl
 from declarative.runs.findings import Finding
 from declarative.runs.finish import Finish
-from declarative.runs.health.evidence import reopen_suspects
+from declarative.runs.health.edits import rule_digests
+from declarative.runs.health.evidence import reopen_suspects, surveying
+from declarative.runs.health.second_look import SecondLook
 from declarative.runs.options import RunOptions
 from declarative.runs.outputs import targets
 from declarative.runs.plan import Plan
 from declarative.runs.result import Result
 from declarative.runs.storage.cleaning import keep_only
 from declarative.runs.storage.folder import Run, RunFolder, reading
+from declarative.runs.summary import Summary
 from rubberneck.errors import StoreError
 from rubberneck.spider import Spider
 
@@ -38,7 +42,7 @@ def execute(plan: Plan, replan: Callable[[datetime], Plan], spider: Spider | Non
             plan = replan(run.started_at)
         else:
             now = datetime.now(UTC)
-            run = folder.create(now, limit=options.limit, **_facts(plan, now), **_first_rules(plan))
+            run = folder.create(now, limit=options.limit, **_facts(plan, now), first_rules=rule_digests(plan))
 
         wanted = targets.targets_of(plan.outputs, options.outputs, run_values(run.started_at))
         files = [target for target in wanted if not target.is_stream]
@@ -46,14 +50,50 @@ def execute(plan: Plan, replan: Callable[[datetime], Plan], spider: Spider | Non
         upgrade.enter_outputs(folder, files)
         if found_before and streams:
             options.on_note(Finding("not-printed-again", items=found_before))
-        ending = crawl(plan, run, spider or plan.spider_class(), options, streams=streams)
-        finish = Finish(plan, folder, run, files, options)
+        finish = _finish(plan, folder, run, files, options, stack)
+        # A sample is held to the record, but lacks too much for a second look to be of use.
+        looks_twice = finish.survey.record.types and not (options.limit or plan.offline or run.queue == "custom")
+        with ExitStack() as during_crawl:
+            review = SecondLook(finish.survey, during_crawl) if looks_twice and plan.definition else None
+            judges = Judges(review, finish.releases_files)
+            ending = crawl(plan, run, spider or plan.spider_class(), options, judges, streams=streams)
         summary, exit_status = finish.after(ending)
+    return _result(finish, summary, exit_status)
 
-    if summary.healthy and plan.settings.keep_runs:
+
+def accept(plan: Plan, folder: RunFolder, run: Run, options: RunOptions) -> Result:
+    """Take a finished run as healthy, and write its outputs. Nothing is fetched."""
+    with ExitStack() as stack:
+        stack.enter_context(folder.owning(run.signature))
+        _checked_count(run)
+        ending = run.ending
+        # Without its verdict, or that would stand in for the new one.
+        run = replace(run, facts={**run.facts, "verdict": None})
+        wanted = targets.targets_of(plan.outputs, options.outputs, run_values(run.started_at))
+        files = [target for target in wanted if not target.is_stream]
+        finish = _finish(plan, folder, run, files, replace(options, accept=True), stack)
+        summary, exit_status = finish.after(ending)
+    return _result(finish, summary, exit_status)
+
+
+def _finish(
+    plan: Plan, folder: RunFolder, run: Run, files: list[targets.Target], options: RunOptions, stack: ExitStack
+) -> Finish:
+    notes = []
+
+    def pass_over(number: int, error: StoreError) -> None:
+        notes.append(Finding("baseline-unreadable", run=number, reason=str(error)))
+
+    survey = stack.enter_context(surveying(plan, folder, run, pass_over))
+    return Finish(plan, folder, run, files, options, survey, notes)
+
+
+def _result(finish: Finish, summary: Summary, exit_status: int) -> Result:
+    keep_runs = finish.plan.settings.keep_runs
+    if summary.state != "unfinished" and keep_runs:
         replaced = [note.facts["run"] for note in summary.output_notes if note.id == "output-replaced"]
-        keep_only(folder, plan.settings.keep_runs, spared=replaced)
-    return Result(run, finish.masked(summary), exit_status)
+        keep_only(finish.folder, keep_runs, spared=replaced)
+    return Result(finish.run, finish.masked(summary), exit_status)
 
 
 def _own_folder(plan: Plan) -> RunFolder:
@@ -74,14 +114,6 @@ def _reopen(run: Run, plan: Plan) -> Run:
 def _facts(plan: Plan, started_at: datetime) -> dict[str, Any]:
     facts = {name: getattr(plan, name) for name in ("name", "signature", "digests", "tables", "kinds", "queue")}
     return facts | {"inputs": inputs.input_digests(plan, run_values(started_at))}
-
-
-def _first_rules(plan: Plan) -> dict[str, Any]:
-    if not (plan.definition and plan.definition.watch):
-        return {}
-    from declarative.runs.watching import rule_digests
-
-    return {"first_rules": rule_digests(plan.definition)}
 
 
 def _checked_count(run: Run) -> int:

@@ -9,7 +9,7 @@ from rubberneck.model import Secrets
 # The endings of a run that has all that it was allowed.
 LIMITS = ("max_items", "max_pages")
 # Facts that hold a name from the definition, or one of ours, and never a secret.
-_NAMES = ("field", "item_type", "page_type", "cause", "limit", "scheduler")
+_NAMES = ("field", "other", "item_type", "page_type", "cause", "limit", "scheduler")
 
 
 @dataclass(frozen=True, init=False)

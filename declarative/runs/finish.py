@@ -4,14 +4,15 @@ import json
 import signal
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from declarative.definition.template import run_values
 from declarative.runs.findings import Ending, Finding
-from declarative.runs.health import verdict
-from declarative.runs.health.baseline import RECENT, Baseline, find_baseline
-from declarative.runs.health.evidence import Evidence, expire_suspects, gather, release_files
+from declarative.runs.health import evidence, verdict
+from declarative.runs.health.belief import believe
+from declarative.runs.health.survey import Survey
 from declarative.runs.options import RunOptions
 from declarative.runs.outputs import targets
 from declarative.runs.outputs.ledger import Content, Ledger
@@ -21,10 +22,12 @@ from declarative.runs.storage.folder import Run, RunFolder, reading
 from declarative.runs.storage.items import measure, read_dataset
 from declarative.runs.summary import Summary, summarise
 from declarative.runs.wording.stats import stats_of
+from declarative.spider.files import HELD
+from declarative.watch import store
 from rubberneck import files
 from rubberneck.downloader import errors
 from rubberneck.engine import on_signals
-from rubberneck.errors import OutputError, StoreError
+from rubberneck.errors import OutputError
 from rubberneck.export import Dataset, shown
 from rubberneck.store import StoreReader
 
@@ -38,13 +41,15 @@ _LARGE_STATE = 2**30
 
 @dataclass(frozen=True)
 class Finish:
-    """`files` are the outputs other than standard output."""
+    """`files` are the outputs other than standard output, and `notes` are remarks from before the crawl."""
 
     plan: Plan
     folder: RunFolder
     run: Run
     files: Sequence[Target]
     options: RunOptions
+    survey: Survey
+    notes: Sequence[Finding] = ()
 
     def after(self, ending: Ending | None) -> tuple[Summary, int]:
         """Gives the summary and the exit status. A signal leaves the run unfinished, for the next one to finish."""
@@ -59,6 +64,19 @@ class Finish:
 
     def masked(self, summary: Summary) -> Summary:
         return summary.masked(self.plan.secrets, in_file_names=targets.may_name_secret(self.plan.definition))
+
+    def releases_files(self, ending: Ending | None) -> bool:
+        """Whether downloads are waiting for the verdict, and it will be healthy."""
+        with reading(self.run.path) as reader:
+            if (ending and ending.id == "aborted") or next(reader.outcomes.having(HELD), None) is None:
+                return False
+        if self._lacks_disk():
+            return False
+        self._withdraw_items(ending)
+        with reading(self.run.path) as reader:
+            summary, _ = self._measure(reader, ending)
+            self._judge(summary, reader)
+        return summary.healthy
 
     @property
     def _is_accepted(self) -> bool:
@@ -101,21 +119,22 @@ class Finish:
         if not (self.options.reports or must_tell):
             return self._glance(ending)
         with reading(self.run.path) as reader:
-            summary, dataset, _ = self._measure(reader, ending)
+            summary, dataset = self._measure(reader, ending)
             if must_tell:
-                self._watch(summary, reader, Evidence())
+                self._record(summary)
             self._write_reports(summary, reader, dataset)
         return summary
 
     def _finish(self, ending: Ending | None) -> Summary:
+        self._withdraw_items(ending)
         with reading(self.run.path) as reader:
-            summary, dataset, baseline = self._measure(reader, ending)
-            evidence = self._judge(summary, reader, baseline)
+            summary, dataset = self._measure(reader, ending)
+            suspects = self._judge(summary, reader)
             try:
                 if summary.healthy:
-                    release_files(reader.outcomes)
-                self._write_outputs(summary, dataset, baseline)
-                self._watch(summary, reader, evidence)
+                    evidence.release_files(reader.outcomes)
+                self._write_outputs(summary, dataset)
+                self._record(summary)
             except OutputError as error:
                 # Or the last run's stats would stand, and say that all is well.
                 summary.state = "unfinished"
@@ -124,13 +143,18 @@ class Finish:
                 with suppress(OutputError):
                     self._write_reports(summary, reader, dataset)
                 raise OutputError(f"{error}\n{_ITEMS_ARE_SAFE}") from error
-            expire_suspects(self.plan, reader.outcomes, evidence)
+            evidence.expire_suspects(self.plan, reader.outcomes, suspects)
             size = self.folder.size()
             if size > _LARGE_STATE:
                 summary.output_notes.append(Finding("large-state", path=str(self.folder.path), size=size))
             self._write_reports(summary, reader, dataset)
         # Only now, so that a run killed while it writes its outputs is resumed, and writes them.
-        self._store_verdict(summary, baseline, evidence)
+        self.run.update(
+            # Masked, since a later command may not know today's secrets.
+            verdict=self.masked(summary).verdict(),
+            accepted=self._is_accepted,
+            suspects=suspects,
+        )
         return summary
 
     def _keep_failure(self, ending: Ending) -> None:
@@ -138,62 +162,52 @@ class Finish:
         with suppress(StoreError):
             self.run.update(failure=asdict(ending.masked(self.plan.secrets)))
 
-    def _store_verdict(self, summary: Summary, baseline: Baseline | None, evidence: Evidence) -> None:
-        recent = [summary.items]
-        if baseline and not self._is_accepted:
-            recent += baseline.recent
-        self.run.update(
-            # Masked, since a later command may not know today's secrets.
-            verdict=self.masked(summary).verdict() | {"recent": recent[:RECENT]},
-            accepted=self._is_accepted,
-            suspects=[outcome.id for outcome in evidence.suspects],
-        )
+    def _withdraw_items(self, ending: Ending | None) -> None:
+        if not (ending and ending.id == "reader_left"):
+            with reading(self.run.path) as reader, store.naming_errors(self.folder.path):
+                self.survey.read(reader, ending)
+                evidence.withdraw_items(self.survey, is_accepted=self._is_accepted)
 
-    def _measure(self, reader: StoreReader, ending: Ending | None) -> tuple[Summary, Dataset, Baseline | None]:
+    def _measure(self, reader: StoreReader, ending: Ending | None) -> tuple[Summary, Dataset]:
         dataset = read_dataset(self.run, reader)
         summary = summarise(self.run, reader, measure(dataset))
         summary.ending = ending
+        summary.baseline = self.survey.baseline.tables
+        summary.output_notes += self.notes
+        return summary, dataset
 
-        def pass_over(number: int, error: StoreError) -> None:
-            summary.output_notes.append(Finding("baseline-unreadable", run=number, reason=str(error)))
-
-        baseline = find_baseline(self.folder, self.run, pass_over)
-        if baseline:
-            summary.baseline = baseline.verdict["tables"]
-        return summary, dataset, baseline
-
-    def _judge(self, summary: Summary, reader: StoreReader, baseline: Baseline | None) -> Evidence:
+    def _judge(self, summary: Summary, reader: StoreReader) -> list[int]:
+        """Gives the requests that count against the run, though they did not fail."""
         if summary.ended_by("reader_left"):
             summary.state = "unhealthy"
             summary.findings = [Finding("reader-left")]
-            return Evidence()
-        try:
-            evidence = gather(self.plan, reader, summary, baseline)
-        except StoreError as error:
-            # If the damage is in this run's store and not the baseline's, this raises it again.
-            evidence = gather(self.plan, reader, summary, None)
-            summary.output_notes.append(Finding("baseline-pages-unreadable", reason=str(error)))
-        evidence.add_to(summary)
+            return []
+        survey = self.survey
+        with store.naming_errors(self.folder.path):
+            survey.read(reader, summary.ending)
+            survey.settle(has_failures=bool(summary.failed), has_ended_early=summary.ending is not None)
+            evidence.add_to(summary, survey)
+            summary.findings = verdict.problems(self.plan, summary, survey)
+            suspects = evidence.suspects_of(survey)
         summary.duplicates = reader.duplicate_items()
-        summary.findings = verdict.problems(self.plan, summary, baseline)
         summary.state = "unhealthy" if summary.findings and not self._is_accepted else "healthy"
-        return evidence
+        return suspects
 
-    def _write_outputs(self, summary: Summary, dataset: Dataset, baseline: Baseline | None) -> None:
+    def _write_outputs(self, summary: Summary, dataset: Dataset) -> None:
         paths = [target.path for target in self.files] + self.options.reports
         paths += targets.watch_paths(self.plan.definition, run_values(self.run.started_at))
         targets.check_closed(paths, dataset.tables)
-        ledger = Ledger(self.folder)
-        spared = self._spared(summary, ledger, baseline) if summary.healthy else self.files
+        ledger = Ledger(self.folder.path)
+        spared = self._spared(summary, ledger) if summary.healthy else self.files
         prunes = self.options.limit is None
         targets.write_outputs(
             self.files, dataset, summary, self.folder.path, spared=spared, prunes=prunes, others=paths
         )
         whole = [target for target in self.files if target not in spared]
-        ledger.record(whole, Content(self.run.number, summary.items))
+        ledger.record(whole, Content(self.run.number, summary.items), dataset.tables)
         targets.discard_partial(whole, dataset, self.folder.path)
 
-    def _spared(self, summary: Summary, ledger: Ledger, baseline: Baseline | None) -> list[Target]:
+    def _spared(self, summary: Summary, ledger: Ledger) -> list[Target]:
         """The outputs of larger runs, if this is a trial. Otherwise the summary says how to bring them back."""
         spared = []
         for target in self.files:
@@ -201,7 +215,7 @@ class Finish:
             if held is None or held.items <= summary.items or held.run == self.run.number:
                 continue
             facts = {"path": shown(target.path), "run": held.run, "items": held.items}
-            is_compared = baseline and baseline.has_counted(held.run)
+            is_compared = self.survey.has_counted(held.run)
             if self.options.is_trial:
                 spared.append(target)
                 summary.output_notes.append(Finding("output-spared", **facts))
@@ -216,10 +230,17 @@ class Finish:
 
         return Watching(self.plan.definition, self.run, summary, self.plan.secrets)
 
-    def _watch(self, summary: Summary, reader: StoreReader, evidence: Evidence) -> None:
-        if watching := self._watching(summary):
-            is_partial = self.options.limit is not None or summary.ended_by("reader_left")
-            watching.conclude(reader, evidence, is_partial=is_partial, writes=not self.options.writes_nothing)
+    def _record(self, summary: Summary) -> None:
+        """Enter a healthy run in the record, and tell those who watch. A sample says nothing of the site."""
+        is_partial = self.options.limit is not None or summary.ended_by("reader_left")
+        kept = self.survey.record.store
+        enter = partial(believe, self.survey, summary, is_accepted=self._is_accepted)
+        with store.naming_errors(self.folder.path), store.lock(self.folder.path):
+            if watching := self._watching(summary):
+                watching.conclude(kept, enter, is_partial=is_partial, writes=not self.options.writes_nothing)
+            elif summary.healthy and not (is_partial or self.survey.is_overtaken):
+                with kept.transaction():
+                    enter()
 
     def _write_reports(self, summary: Summary, reader: StoreReader, dataset: Dataset) -> None:
         masked = self.masked(summary)

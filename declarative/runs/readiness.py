@@ -10,7 +10,9 @@ from declarative.folders import site_folder
 from declarative.runs import inputs
 from declarative.runs.options import RunOptions
 from declarative.runs.outputs import targets
+from declarative.runs.outputs.ledger import refuse_anothers
 from declarative.runs.plan import Plan
+from declarative.watch import store
 from rubberneck.downloader import read_cookie_file
 from rubberneck.errors import UsageError
 from rubberneck.export import STANDARD_OUTPUT, is_database, shown
@@ -36,13 +38,17 @@ def check_ready(plan: Plan, options: RunOptions) -> None:
         raise UsageError("--stats, --report and --log need the name of a file: only items go to standard output")
     folder = site_folder(plan.name, plan.settings, plan.path)
     targets.refuse_clashes(reads, outputs + extras, folder)
+    if options.outputs is None and not options.accept:
+        refuse_anothers(folder, wanted, plan.tables or [plan.name])
+    with store.reading(folder) as kept:
+        kept.series_ids({})
     targets.check_closed(outputs + options.reports, plan.tables)
     targets.prepare(wanted, plan.tables or {plan.name: []}, options.reports)
 
     if plan.definition and plan.definition.watch:
         from declarative.runs import watching
 
-        watching.check_ready(plan.definition, folder, of_watch, values)
+        watching.check_ready(plan.definition, of_watch, values)
     if options.cluster:
         from declarative.runs.cluster import servers_of
 

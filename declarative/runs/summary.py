@@ -12,7 +12,7 @@ from rubberneck.store import RequestState, StoreReader
 MOST_EXAMPLES = 100
 _MOST_REASONS = 200
 # What a run's verdict keeps of its summary: plain values, and lists of findings.
-_PLAIN = ("tables", "gaps", "list_pages", "blank_pages", "duplicates", "changes")
+_PLAIN = ("tables", "baseline", "gaps", "list_pages", "blank_pages", "duplicates", "changes")
 _FINDINGS = ("findings", "gap_pages", "watch_notes", "undelivered")
 _NOTE_KEYS = ("id", "kind", "reason", "count", "field", "url", "example", "hint")
 
@@ -149,7 +149,7 @@ def summarise(run: Run, reader: StoreReader, tables: dict[str, Any]) -> Summary:
     )
     if not (verdict := run.verdict):
         return summary
-    kept: dict[str, Any] = {name: verdict[name] for name in _PLAIN}
+    kept: dict[str, Any] = {name: verdict[name] for name in _PLAIN if name in verdict}
     kept |= {name: [Finding(**stored) for stored in verdict[name]] for name in _FINDINGS}
     # They are None for a run that did not count them.
     kept["blank_pages"] = kept["blank_pages"] or {}

@@ -32,7 +32,7 @@ def open_folder(source: _Source) -> RunFolder:
 
 def enter_outputs(folder: RunFolder, targets: Sequence[Target]) -> None:
     """Version 1 kept no ledger, so the outputs are taken to hold its last healthy run."""
-    ledger = Ledger(folder)
+    ledger = Ledger(folder.path)
     if ledger.exists():
         return
     for run in folder.runs():

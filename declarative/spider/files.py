@@ -1,5 +1,6 @@
 """A downloaded file lies beside its destination under another name, until it may take that place."""
 
+from contextlib import suppress
 from pathlib import Path, PurePath
 
 from rubberneck.errors import RequestError
@@ -25,7 +26,7 @@ def result(response: Response) -> Saved | Failure:
 
 def release(held: str) -> None:
     """Put a held download in its place, unless that was done before. Raises OSError."""
-    if Path(held).exists():
+    with suppress(FileNotFoundError):
         Path(held).replace(destination(held))
 
 

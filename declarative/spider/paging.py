@@ -43,6 +43,11 @@ def is_sent_again(request: Request) -> bool:
     return bool(request.meta.get(PAGING, {}).get("again"))
 
 
+def is_counted_by_site(request: Request) -> bool:
+    """Whether only its purpose tells it from the request for the page before."""
+    return PAGING in request.meta and request.purpose.endswith(f"\npage {request.meta[PAGING]['number']}")
+
+
 @dataclass(slots=True)
 class Turn:
     """What `next` makes of one page. Why the list ends here, if it does, is noted on the `tally`."""

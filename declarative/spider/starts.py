@@ -86,7 +86,7 @@ def sitemap_requests(definition: Definition, response: Response, values: Mapping
         if message:
             yield message.to(page_type, route, depth=0, with_documents=False)
     for url in listed.sitemaps:
-        yield Message(url).to(page_type, route, "index", purpose=response.request.purpose, depth=0)
+        yield Message(url).to(page_type, route, "index", purpose=f"\nsitemap {route.start or 0}", depth=0)
 
 
 def _built(keys: RequestKeys, listed: str, values: Mapping[str, Any]) -> Message | None:

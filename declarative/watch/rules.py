@@ -1,4 +1,4 @@
-"""What is watched in each item type, and by which rules its fields are read."""
+"""What tells each item type's items apart, what is watched in them, and by which rules their fields are read."""
 
 import json
 from collections import defaultdict
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from declarative.definition import Definition, walk
 from declarative.definition.checks.references import RUN
-from declarative.definition.model import Condition, Field, PageType, Transform
+from declarative.definition.model import Condition, Field, PageType, Transform, Watch
 from declarative.definition.template import Template, placeholders, with_dates_unchanged
 from declarative.spider.columns import Columns, gives_items
 
@@ -16,7 +16,7 @@ _CLOCK = {*RUN, "page.fetched_at"}
 
 @dataclass(frozen=True)
 class RuleDigests:
-    """Digests of the definition: of its rules without their fields, of those by page type, and of its Python."""
+    """Digests of the definition: of the rules that can name a column, of the fields by page type, and of its Python."""
 
     crawl: str
     fields: Mapping[str, Mapping[str, str]]
@@ -24,53 +24,81 @@ class RuleDigests:
 
 
 class WatchedType:
-    """`key` is None if nothing identifies its items."""
+    """`key` is None unless the definition names one. A Python spider has no definition."""
 
-    def __init__(self, definition: Definition, name: str, columns: Collection[str]) -> None:
-        assert definition.watch
-        self.name, self.columns, self.watch, self._definition = name, columns, definition.watch, definition
-        self._declared = Columns(definition).tables.get(name, [])
-        pages = definition.pages.values()
-        makers = [page for page in pages if page.item_type == name and gives_items(page) and not page.is_for_lookups]
-        self._pages = [page for maker in makers for page in with_details(definition, maker)]
-        carried = [field for page in pages for rule in page.follow for field in rule.carry]
-        self._fields = carried + fields_of(self._pages)
-        self._uses = _uses(self._fields, definition.vars)
-        unique = tuple(dict.fromkeys(field for page in self._pages for field in page.unique))
+    def __init__(self, definition: Definition | None, name: str, columns: Collection[str]) -> None:
+        self.name = name
+        self.columns = columns
+        self.watch = (definition and definition.watch) or Watch()
+        self._definition = definition
+        self._declared: list[str] = []
+        self.pages: list[PageType] = []
+        self.fields: list[Field] = []
+        self._unsteady = set(_CLOCK)
+        if definition:
+            self._read(definition)
+        self._uses = _uses(self.fields, definition.vars if definition else {})
+        unique = tuple(dict.fromkeys(field for page in self.pages for field in page.unique))
         key = self.watch.identity
         is_for_others = key and unique and not {*key} & {*columns, *unique}
         self.key = (unique or None) if key is None or is_for_others else key
 
+    def _read(self, definition: Definition) -> None:
+        self._declared = Columns(definition).tables.get(self.name, [])
+        pages = definition.pages.values()
+        for page in pages:
+            if page.item_type == self.name and gives_items(page) and not page.is_for_lookups:
+                self.pages += with_details(definition, page)
+        carried = [field for page in pages for rule in page.follow for field in rule.carry]
+        self.fields = carried + fields_of(self.pages)
+        self._unsteady |= {*definition.expect.ignore_vars}
+
+    @property
+    def steady(self) -> list[str]:
+        """The columns that follow neither the clock nor a var that is ignored."""
+        return [name for name in self.columns if not self._made_from(name) & self._unsteady]
+
     @property
     def watched(self) -> list[str]:
         """The columns whose change counts."""
-        unsteady = _CLOCK | {*self._definition.expect.ignore_vars}
         return [
             name
-            for name in self.columns
-            if name in (self.watch.fields or self.columns)
-            and name not in (*self.watch.ignore, *(self.key or ()))
-            and not self._made_from(name) & unsteady
+            for name in self.steady
+            if name in (self.watch.fields or self.columns) and name not in (*self.watch.ignore, *(self.key or ()))
         ]
+
+    @property
+    def own(self) -> list[str]:
+        """The columns that are the same wherever and whenever an item is shown."""
+        of_page = {field.name for page in self.pages if page.each for field in page.page_fields}
+        if any(page.is_list for page in self.pages[:1]):
+            of_page.add("page.url")
+        return [name for name in self.steady if name not in self.watch.ignore and not self._made_from(name) & of_page]
+
+    def made_from_any(self, names: Collection[str]) -> set[str]:
+        return {name for name in self.columns if not self._made_from(name).isdisjoint(names)}
 
     def rule(self, name: str, digests: RuleDigests) -> str:
         """Text that changes with any edit that may change this column's values. It is part of the store's format."""
-        sources, settings = self._made_from(name), self._definition.settings
+        if self._definition is None:
+            return digests.crawl
+        sources = self._made_from(name)
+        settings = self._definition.settings
         parts = [settings.locale, settings.timezone]
-        if not any(field.name == name for field in self._fields):
+        if not any(field.name == name for field in self.fields):
             # It comes from a table's header, a hook, or a field that stands for several columns.
-            sources |= {field.name for field in self._fields if field.name not in self._declared}
+            sources |= {field.name for field in self.fields if field.name not in self._declared}
             parts.append(digests.crawl)
-        steps = walk([field for field in self._fields if field.name in sources], Transform)
-        if any(step.name == "python" for step in steps) or any(page.process for page in self._pages):
+        steps = walk([field for field in self.fields if field.name in sources], Transform)
+        if any(step.name == "python" for step in steps) or any(page.process for page in self.pages):
             parts.append(digests.python)
-        by_page = [digests.fields.get(page, {}) for page in ("", *(page.name for page in self._pages))]
+        by_page = [digests.fields.get(page, {}) for page in ("", *(page.name for page in self.pages))]
         return json.dumps(parts + sorted({rules[used] for rules in by_page for used in sources if used in rules}))
 
-    def key_rule(self, digests: RuleDigests) -> str:
+    def key_rule(self, key: Iterable[str], digests: RuleDigests) -> str:
         """Text that changes with any edit that may change which keys a run finds."""
-        rules = {name: self.rule(name, digests) for name in self.key or ()}
-        return json.dumps([self._definition.settings.max_depth, rules])
+        max_depth = self._definition.settings.max_depth if self._definition else None
+        return json.dumps([max_depth, {name: self.rule(name, digests) for name in key}])
 
     def _made_from(self, name: str) -> set[str]:
         """The name itself, the placeholders that it uses, and theirs."""

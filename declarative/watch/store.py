@@ -1,4 +1,4 @@
-"""A site's `watch.db`: the items that are known, the history of changes, and the messages still to send."""
+"""A site's `watch.db`: the record of what is known, the history of changes, and the messages still to send."""
 
 import json
 import sqlite3
@@ -18,13 +18,22 @@ FILE_NAME = "watch.db"
 Change: TypeAlias = dict[str, Any]
 
 _OF_SERIES = "series INTEGER NOT NULL REFERENCES series ON DELETE CASCADE"
+PAGE_COLUMNS = """
+    id TEXT NOT NULL, page_type TEXT, role TEXT, url TEXT, parent TEXT, alias TEXT, next TEXT,
+    list TEXT, number INTEGER, is_paged INTEGER, tally TEXT, is_lost INTEGER
+"""
+_PAGES = (
+    f"CREATE TABLE pages ({_OF_SERIES}, {PAGE_COLUMNS}, UNIQUE (series, id))",
+    "CREATE INDEX pages_by_list ON pages (series, list, number) WHERE list IS NOT NULL",
+)
 _TABLES = f"""
 CREATE TABLE series (
     id INTEGER PRIMARY KEY,
     vars TEXT NOT NULL,  -- a digest of each that counts
     run INTEGER NOT NULL DEFAULT 0,  -- the last one that was judged
     started_at TEXT NOT NULL DEFAULT '',
-    is_healthy INTEGER  -- null until a run has been
+    is_healthy INTEGER,  -- null until a run has been
+    baseline TEXT  -- what health keeps of the runs that it believed
 );
 CREATE TABLE types (
     id INTEGER PRIMARY KEY, {_OF_SERIES}, name TEXT NOT NULL,
@@ -34,7 +43,10 @@ CREATE TABLE types (
 CREATE TABLE known (
     type INTEGER NOT NULL REFERENCES types ON DELETE CASCADE, key TEXT NOT NULL, item TEXT NOT NULL,
     unsure TEXT NOT NULL,  -- an object whose keys are the fields that have nothing to be compared with
-    state TEXT NOT NULL,  -- present, gone, or aside: it may be missing for a reason of our own
+    -- present; unseen: listed, but it or its page can't be read; gone; or aside: missing for a reason of our own
+    state TEXT NOT NULL,
+    page TEXT,  -- the id of the page that gave it
+    copies INTEGER NOT NULL DEFAULT 1,
     PRIMARY KEY (type, key)
 );
 CREATE TABLE changes (
@@ -42,12 +54,28 @@ CREATE TABLE changes (
 );
 CREATE INDEX changes_by_run ON changes (started_at);
 CREATE TABLE messages (number INTEGER PRIMARY KEY, {_OF_SERIES}, address TEXT NOT NULL, message TEXT NOT NULL);
+{";".join(_PAGES)};
 """
+
+
+def _upgrade(version: int, *, read_only: bool) -> list[str]:
+    """Version 1 had only what `watch` needs. That is all that a reader looks at, so it takes the file as it is."""
+    if read_only:
+        return []
+    return [
+        "ALTER TABLE series ADD COLUMN baseline TEXT",
+        "ALTER TABLE known ADD COLUMN page TEXT",
+        "ALTER TABLE known ADD COLUMN copies INTEGER NOT NULL DEFAULT 1",
+        *_PAGES,
+    ]
+
+
 _FORMAT = SqliteFormat(
     "history of changes",
     application_id=0x524E5754,  # "RNWT"
-    version=1,
+    version=2,
     tables=_TABLES,
+    upgrade=_upgrade,
     remedy="`clean --watch` removes it, with its history.",
 )
 
@@ -66,11 +94,28 @@ class WatchStore:
         self.execute = connection.execute
         self.execute_many = connection.executemany
 
+    def value(self, sql: str, *parameters: Any) -> Any:
+        """The first value of the first row, if there is one."""
+        with closing(self.execute(sql, parameters)) as rows:
+            row = rows.fetchone()
+        return row[0] if row else None
+
+    def renew(self, table: str, columns: str) -> None:
+        """Make an empty temporary table. No query may be under way."""
+        self.execute(f"DROP TABLE IF EXISTS temp.{table}")
+        self.execute(f"CREATE TEMP TABLE {table} ({columns})")
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """After an error, closing the store rolls it back."""
+        """One that changes more than temporary tables needs the `lock`."""
         self.execute("BEGIN")
-        yield
+        try:
+            yield
+        except BaseException:
+            # SQLite may have rolled back by itself.
+            with suppress(sqlite3.Error):
+                self.execute("ROLLBACK")
+            raise
         self.execute("COMMIT")
 
     def series_ids(self, vars: Mapping[str, str]) -> list[int]:
@@ -131,13 +176,30 @@ def writing(folder: Path) -> Iterator[WatchStore]:
 
 @contextmanager
 def _opened(path: Path, *, read_only: bool) -> Iterator[WatchStore]:
+    with naming_errors(path.parent), closing(connect(path.parent, read_only=read_only)) as connection:
+        yield WatchStore(connection)
+
+
+def connect(folder: Path, *, read_only: bool = False) -> sqlite3.Connection:
+    """Whoever writes to its tables, other than temporary ones, holds the `lock`."""
+    path = folder / FILE_NAME
+    connection = _snapshot(path) if read_only else _FORMAT.connect(path)
     try:
-        with closing(_snapshot(path) if read_only else _FORMAT.connect(path)) as connection:
-            connection.execute("PRAGMA foreign_keys = ON")
-            # Keys come in no order, so with the usual 2 MB a large comparison keeps rereading its indexes.
-            connection.execute("PRAGMA cache_size = -6000")
-            connection.execute("PRAGMA temp.cache_size = -6000")
-            yield WatchStore(connection)
+        connection.execute("PRAGMA foreign_keys = ON")
+        # Keys come in no order, so with the usual 2 MB a large comparison keeps rereading its indexes.
+        connection.execute("PRAGMA cache_size = -6000")
+        connection.execute("PRAGMA temp.cache_size = -6000")
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+@contextmanager
+def naming_errors(folder: Path) -> Iterator[None]:
+    path = folder / FILE_NAME
+    try:
+        yield
     except json.JSONDecodeError as error:
         raise _FORMAT.damaged(path, error) from error
     except (sqlite3.Error, PermissionError) as error:

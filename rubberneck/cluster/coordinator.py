@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from typing import Any
 
@@ -17,6 +17,7 @@ from rubberneck.engine.engine import Engine
 from rubberneck.engine.loop import Loop
 from rubberneck.engine.router import Pools
 from rubberneck.engine.workers import Claim, Workers
+from rubberneck.model import EngineStats
 from rubberneck.model.component import Context
 from rubberneck.spider.base import Spider
 
@@ -28,7 +29,7 @@ class Coordinator(Engine):
     """An `Engine` that leaves downloading and parsing to the workers of `site`.
 
     They set themselves up by `config`, and must come to the same `checksums`. After a restart, they prefer the
-    coordinator with the same `run_key`.
+    coordinator with the same `run_key`. At the end they hear the `verdict`, which is reached with the store closed.
     """
 
     def __init__(
@@ -40,9 +41,11 @@ class Coordinator(Engine):
         run_key: str,
         config: Mapping[str, Any],
         checksums: Mapping[str, str],
+        verdict: Callable[[EngineStats], bool] = lambda stats: False,
         **options: Any,
     ) -> None:
         super().__init__(spider, **options)
+        self._verdict = verdict
         self._servers = servers
         self._site = site
         self._run = RunInfo("", "", run_key, 0, dict(config), dict(checksums))
@@ -61,7 +64,11 @@ class Coordinator(Engine):
             if loop and not error and loop.results.stats.ending != "interrupted":
                 if self._broker.address != first_address:
                     time.sleep(max(0, self._broker.opened_at + _RECONNECTING - time.monotonic()))
-                self._broker.broadcast("downloads", pack(RunEnded(self._run.process_id, self._run.run_key)))
+                ended = RunEnded(self._run.process_id, self._run.run_key)
+                try:
+                    ended.is_approved = self._verdict(loop.results.stats)
+                finally:
+                    self._broker.broadcast("downloads", pack(ended))
 
         loop = super()._set_up(stack)
         return loop

@@ -29,7 +29,15 @@ _GRACE = 0.2
 class WorkerEngine(Engine):
     """The half of an `Engine` that downloads and parses. It takes the same options, and so builds the same parts."""
 
-    def __init__(self, spider: Spider, *, checksums: Mapping[str, str], **options: Any) -> None:
+    def __init__(
+        self,
+        spider: Spider,
+        *,
+        checksums: Mapping[str, str],
+        on_approval: Callable[[], None] = lambda: None,
+        **options: Any,
+    ) -> None:
+        self.on_approval = on_approval
         options |= {"scheduler": "memory", "pipeline": None, "pipeline_middlewares": (), "logger": None}
         super().__init__(spider, **options)
         self.checksums = checksums

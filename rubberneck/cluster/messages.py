@@ -103,10 +103,11 @@ class Result:
 
 @dataclass
 class RunEnded:
-    """To every worker of the site."""
+    """To every worker of the site. If it `is_approved`, they may make final what they have held back."""
 
     process_id: str
     run_key: str
+    is_approved: bool = False
 
 
 Message: TypeAlias = Hello | RunInfo | Notice | Heartbeat | Batch | Result | RunEnded

@@ -44,6 +44,7 @@ class Worker:
         self._broker = BrokerConnection(servers, site, "downloads")
         self._chooser = RunChooser(run_key, prepare, self._report_mismatch)
         self._runner: JobRunner | None = None
+        self._on_approval: Callable[[], None] = lambda: None
         self._coordinator: str | None = None  # its address, while it answers
         self._seen_at = self._tick_at = 0.0
         self._stateless_since: float | None = None
@@ -116,6 +117,8 @@ class Worker:
             is_awaited = not self._coordinator and message.run_key == self._chooser.run_key
             if message.process_id == process_id or is_awaited:
                 self._say("The run has ended.")
+                if message.is_approved and message.process_id == process_id:
+                    self._on_approval()
                 self._close_runner()
                 self._chooser.ended()
                 self._exit_at, self._tick_at = time.monotonic() + _LINGER, 0
@@ -156,6 +159,7 @@ class Worker:
             if (runner := self._open_runner(run, engine)) is None:
                 return
             self._runner = runner
+            self._on_approval = engine.on_approval
         self._chooser.joined(run)
         self._coordinator, self._seen_at, self._exit_at = run.address, time.monotonic(), None
         self._say(f"Working on {self._site}, with up to {engine.concurrency} requests at once.")

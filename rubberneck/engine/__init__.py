@@ -11,6 +11,7 @@ from rubberneck.engine.components import (
 )
 from rubberneck.engine.engine import Engine
 from rubberneck.engine.interrupts import on_signals
+from rubberneck.engine.review import Review
 from rubberneck.engine.stages import Stages
 from rubberneck.model.stats import EngineStats
 
@@ -19,6 +20,7 @@ __all__ = [
     "Components",
     "Engine",
     "EngineStats",
+    "Review",
     "Stages",
     "build",
     "build_middlewares",

@@ -2,7 +2,7 @@
 
 from rubberneck.store import codec
 from rubberneck.store.assembly import Assembled, identity_key
-from rubberneck.store.outcomes import Outcome, Outcomes
+from rubberneck.store.outcomes import Ended, Outcome, Outcomes
 from rubberneck.store.reader import FailedRequest, StoredPage, StoreReader
 from rubberneck.store.schema import RequestState
 from rubberneck.store.sqlite_file import EmptyFileError, SqliteFormat, damaged, is_damage
@@ -11,6 +11,7 @@ from rubberneck.store.store import Store
 __all__ = [
     "Assembled",
     "EmptyFileError",
+    "Ended",
     "FailedRequest",
     "Outcome",
     "Outcomes",

@@ -73,6 +73,10 @@ class Items:
             self._db.execute("UPDATE items SET state = ? WHERE id = ?", int(ItemState.SURPLUS), item_id)
         self.count = self._count()
 
+    def withdraw_last(self, request_id: int) -> None:
+        """Leave the last item of this page out of every export."""
+        self.withdraw(row[0] for row in self._db.query("SELECT max(id) FROM items WHERE request = ?", request_id))
+
     def _count(self) -> int:
         count: int = self._db.query("SELECT count(*) FROM items WHERE state = 1")[0][0]
         return count

@@ -1,8 +1,8 @@
 """What came of each request, for those who judge a run."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from rubberneck.model import Request
 from rubberneck.store import codec
@@ -23,8 +23,13 @@ _PARENTS = """
     WHERE value > request AND value NOT IN (SELECT request FROM starts) ORDER BY request
 """
 _ENDED = f"""
-    SELECT {_COLUMNS}, parent FROM requests LEFT JOIN parents ON child = id {_JOINED}
-    {_HAS_ENDED} AND json_extract(requests.request, '$.role') != 'file' ORDER BY id
+    SELECT {_COLUMNS}, parent, (SELECT count(*) FROM items WHERE items.request = requests.id),
+        (SELECT links IS NOT NULL FROM results WHERE results.request = requests.id)
+    FROM requests LEFT JOIN parents ON child = id {_JOINED} {_HAS_ENDED} AND (
+        json_extract(requests.request, '$.role') IN ('page', 'index')
+        OR json_extract(requests.request, '$.role') = 'detail'
+        AND json_extract(requests.request, '$.meta.page') IN (SELECT value FROM json_each(?))
+    ) ORDER BY id
 """
 
 
@@ -44,6 +49,15 @@ class Outcome:
     failure_id: str | None
 
 
+class Ended(NamedTuple):
+    """An outcome, the id of the request that found it, and what it left in the store."""
+
+    outcome: Outcome
+    parent: int | None
+    items: int
+    has_links: bool
+
+
 class Outcomes:
     def __init__(self, database: Database) -> None:
         self._db = database
@@ -51,26 +65,20 @@ class Outcomes:
     def get(self, request_id: int) -> Outcome | None:
         return next(self._where("id = ?", request_id), None)
 
-    def find(self, fingerprint: str) -> Outcome | None:
-        return next(self._where("id = (SELECT request FROM fingerprints WHERE fingerprint = ?)", fingerprint), None)
-
     def failed(self) -> Iterator[Outcome]:
         return self._where(f"id IN (SELECT request FROM failures) AND state = {RequestState.FAILED}")
 
-    def ended(self) -> Iterator[tuple[Outcome, int | None]]:
-        """The requests that have ended, but for files, in order. Each comes with the id of the page that found it."""
+    def ended(self, detail_types: Sequence[str]) -> Iterator[Ended]:
+        """The requests that have ended, in order, but for files and the detail pages of other types than these."""
         self._db.read("DROP TABLE IF EXISTS temp.parents")
         self._db.read("CREATE TEMP TABLE parents (child INTEGER PRIMARY KEY, parent INTEGER)")
         self._db.read(_PARENTS)
-        for *row, parent in self._db.stream(_ENDED):
-            yield _outcome(*row), parent
+        for *row, parent, items, has_links in self._db.stream(_ENDED, codec.dumps(detail_types)):
+            yield Ended(_outcome(*row), parent, items, bool(has_links))
 
-    def of_pages(self, page_types: "list[str]") -> Iterator[Outcome]:
-        """Sitemaps, and the pages that have one of these as `page` in their meta, if they have ended."""
-        role = "json_extract(requests.request, '$.role')"
-        page = "json_extract(requests.request, '$.meta.page')"
-        chosen = f"{role} = 'index' OR {role} IN ('page', 'detail') AND {page} IN (SELECT value FROM json_each(?))"
-        return self._where(f"{_HAS_ENDED} AND ({chosen}) ORDER BY id", codec.dumps(page_types))
+    def id_of(self, fingerprint: str) -> int | None:
+        rows = self._db.read("SELECT request FROM fingerprints WHERE fingerprint = ?", fingerprint)
+        return rows[0][0] if rows else None
 
     def having(self, fact: str) -> Iterator[Outcome]:
         """The requests that have ended, and of whose response this was noted."""
@@ -83,10 +91,6 @@ class Outcomes:
             "SELECT count(value), min(value) FROM (SELECT json_extract(facts, ?) AS value FROM page_facts)", f"$.{fact}"
         )
         return count, least
-
-    def item_count(self, outcome: Outcome) -> int:
-        count: int = self._db.read("SELECT count(*) FROM items WHERE request = ?", outcome.id)[0][0]
-        return count
 
     def links(self, outcome: Outcome) -> list[Request]:
         listed = "id IN (SELECT value FROM json_each((SELECT links FROM results WHERE results.request = ?)))"

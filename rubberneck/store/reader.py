@@ -87,9 +87,11 @@ class StoreReader:
 
     def dropped_items(self) -> Iterator[tuple[str | None, Assembled]]:
         """The items that a detail page has dropped, with what their own page gave."""
-        for (text,) in self._db.stream(f"SELECT item FROM items WHERE state = {ItemState.DROPPED}"):
+        for request_id, text in self._db.stream(f"SELECT request, item FROM items WHERE state = {ItemState.DROPPED}"):
             stored = codec.loads(text)
-            yield stored.get("type"), assemble(self._db, stored)
+            whole = assemble(self._db, stored)
+            whole.request = request_id
+            yield stored.get("type"), whole
 
     def _walk(self) -> Iterator[tuple[int, int, str]]:
         """Each item's request, id and text."""

@@ -33,11 +33,12 @@ def read_expect(node: Located, graph: Graph, constants: Constants, *, has_middle
             entry.error("bad-value", f"there is no var {shown(entry.value)}", hint)
     least = node["min_items"].value
     gaps = node["max_gaps"].get(0)
+    drop = node["max_drop"].value
     default = Expect()
     return Expect(
         min_items=None if least is None else int(least),
         max_failed=_share(node["max_failed"].get(default.max_failed)),
-        max_drop=_share(node["max_drop"].get(default.max_drop)),
+        max_drop=None if drop is None else _share(drop),
         max_gaps=_share(gaps) if isinstance(gaps, str) or gaps < 1 else int(gaps),
         ignore_vars=tuple(entry.value for entry in node["ignore_vars"].texts()),
         fields={name: _share(entry.get(0)) for name, entry in node["fields"].items()},

@@ -13,7 +13,9 @@ class Expect:
 
     min_items: int | None = key(None, whole(0), "The fewest items of a healthy run. Default: 1.")
     max_failed: float = key(0.05, SHARE, "The largest share of requests that may fail. Default: 5%.")
-    max_drop: float = key(0.5, SHARE, "The largest fall in items from the recent healthy runs. Default: 50%.")
+    max_drop: float | None = key(
+        None, SHARE, "The largest fall in each type's items from the recent healthy runs. Default: 50%, or five items."
+    )
     max_gaps: int | float = key(0, COUNT_OR_SHARE, "How many list pages may be lost, or what share. Default: 0.")
     ignore_vars: tuple[str, ...] = key((), TEXTS, "Vars that may change without making it another crawl.")
     fields: Mapping[str, float] = key(

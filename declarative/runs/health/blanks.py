@@ -7,7 +7,9 @@ from typing import Any
 
 from declarative.definition.model import Definition, PageType
 from declarative.runs.health.baseline import Baseline
+from declarative.runs.health.edits import Edits
 from declarative.spider.tally import TALLY, Tally
+from declarative.watch.pages import Pages, page_id
 from rubberneck.store import Outcome, Outcomes
 
 
@@ -32,7 +34,7 @@ class Blanks:
 
 
 def find_blanks(
-    definition: Definition, outcomes: Outcomes, pages: Mapping[str, int], baseline: Baseline | None
+    definition: Definition, outcomes: Outcomes, pages: Mapping[str, int], baseline: Baseline, edits: Edits, known: Pages
 ) -> dict[str, Blanks]:
     """The blank pages of each type. `pages` has how many of each type were read."""
     watched = {name for name, page in definition.pages.items() if not page.is_list and _has_rules(page)}
@@ -47,7 +49,10 @@ def find_blanks(
     blanks = {}
     for name, blank in found.items():
         total = max(pages.get(name, 0), len(blank))
-        blanks[name] = Blanks(blank, total, _excess(name, len(blank), total, baseline))
+        failed = 0 if edits.of_page("fields", name, name) else _excess(name, len(blank), total, baseline)
+        if failed and _leads_elsewhere(edits, blank[0].request.role):
+            failed = min(failed, sum(_gave_before(known, outcome) for outcome in blank))
+        blanks[name] = Blanks(blank, total, failed)
     return blanks
 
 
@@ -56,8 +61,20 @@ def _has_rules(page: PageType) -> bool:
     return bool(page.fields or page.page_fields or page.follow or page.next)
 
 
-def _excess(page_type: str, blank: int, pages: int, baseline: Baseline | None) -> int:
-    if not (baseline and baseline.has_kept_its_fields(page_type)) or baseline.verdict["blank_pages"] is None:
+def _excess(page_type: str, blank: int, pages: int, baseline: Baseline) -> int:
+    if baseline.blank_pages is None:
         return 0
-    earlier = baseline.verdict["blank_pages"].get(page_type)
+    earlier = baseline.blank_pages.get(page_type)
     return max(0, blank - round(pages * earlier["count"] / earlier["of"])) if earlier else blank
+
+
+def _leads_elsewhere(edits: Edits, role: str) -> bool:
+    """Whether an edit may have led to other pages, of which nothing is known."""
+    if role == "detail":
+        return edits.of_any_page("detail")
+    return edits.of_any_page("follow") or edits.of_site("starts")
+
+
+def _gave_before(known: Pages, outcome: Outcome) -> bool:
+    page = known.get(page_id(outcome.request))
+    return page is not None and page.tally.gave

@@ -4,186 +4,224 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from declarative.definition.model import Definition, Field, PageType
-from declarative.definition.ranges import SpelledRange
 from declarative.runs.findings import Finding
-from declarative.runs.storage.digests import digest
-from declarative.spider import paging
-from declarative.spider.looks import address_checksum
-from declarative.spider.route import Route
+from declarative.runs.health.edits import Edits
+from declarative.runs.health.run_pages import Asked, RunPages
+from declarative.spider import looks, paging
 from declarative.spider.tally import Tally
-from rubberneck.model import Request
-from rubberneck.store import Outcome, Outcomes
+from declarative.watch.pages import Page, Pages
+from declarative.watch.store import WatchStore
 
 # A page has another layout if it has under this share of the tags and classes of one that has enough to go by.
-_ALIKE, _ENOUGH_TO_GO_BY = 1 / 3, 5
-_VALUES: dict[type, type] = {range: int, SpelledRange: str}
+_ALIKE = 1 / 3
+_ENOUGH_TO_GO_BY = 5
+_ENOUGH_IN_A_WHOLE_PAGE = 2
 
 
 @dataclass(frozen=True, slots=True)
 class Gap:
-    outcome: Outcome
+    """One that `is_of_list` is nobody's in particular, and stands at the list's first page."""
+
+    page: Page
     reason: Finding
+    is_of_list: bool = False
+
+    @property
+    def finding(self) -> Finding:
+        return Finding(self.reason.id, url=self.page.url, **self.reason.facts)
 
 
 class GapFinder:
-    """`before` is of the baseline, if that is the same crawl. A run that `is_cut_short` has left pages unread."""
+    """Holds each list page to the others of its run, and to the `known` one. A run `is_cut_short` by a limit."""
 
-    def __init__(self, definition: Definition, now: Outcomes, before: Outcomes | None, *, is_cut_short: bool) -> None:
-        self._definition = definition
+    def __init__(self, store: WatchStore, now: RunPages, known: Pages, edits: Edits, *, is_cut_short: bool) -> None:
+        self._store = store
         self._now = now
-        self._before = before
+        self._known = known
+        self._edits = edits
         self._is_cut_short = is_cut_short
 
-    def find(self) -> tuple[list[Gap], int]:
-        """Gives the gaps, and how many list pages there are."""
-        gaps = []
-        pages = 0
-        for outcome in self._list_pages():
-            pages += 1
-            if reason := self._reason(outcome):
-                gaps.append(Gap(outcome, Finding(reason.id, url=outcome.request.url, **reason.facts)))
-        return gaps, pages
+    def find(self) -> Iterator[Gap]:
+        for page in self._now.where("list IS NOT NULL ORDER BY request"):
+            if reason := self._reason(page, self._now.asked(page)):
+                yield Gap(page, reason)
 
-    def _list_pages(self) -> Iterator[Outcome]:
-        return self._now.of_pages([name for name, page in self._definition.pages.items() if page.is_list])
-
-    def _page_type(self, request: Request) -> PageType:
-        pages = self._definition.pages
-        return pages.get(request.meta.get("page", "")) or next(iter(pages.values()))
-
-    def _reason(self, outcome: Outcome) -> Finding | None:
-        if outcome.failure:
-            return Finding("page-failed", reason=outcome.failure)
-        request = outcome.request
-        now = _tally(self._now, outcome)
-        if now.is_rightly_empty or (self._is_cut_short and not Tally.of(outcome.facts)):
+    def _reason(self, page: Page, asked: Asked) -> Finding | None:
+        now = page.tally
+        if asked.failure:
+            return Finding("page-failed", reason=asked.failure)
+        if now.is_rightly_empty or (self._is_cut_short and not asked.was_read):
             return None
-        if now.dead and request.role == "index":
+        if now.dead and page.role == "index":
             return Finding("page-dead", status=now.dead)
-        if self._before is None:
-            return None
-        earlier = self._earlier(request.fingerprint())
-        was = _tally(self._before, earlier) if earlier else Tally()
-        rule = self._page_type(request).next
-        if rule and paging.is_blind(rule) and paging.PAGING in request.meta and not now.gave:
-            return None if outcome.alias or now.is_repeat else self._odd_ending(outcome, now)
-        if not (earlier and was.gave):
-            return None
-        loss = self._merger(outcome, earlier) if outcome.alias else self._loss(outcome, now, was)
-        if loss and self._may_have_gone(request, was) and (now.gave or _has_kept(now.layout, was.layout)):
-            return None
-        return loss or self._lost_next(request, now, was)
+        if now.is_endless:
+            return Finding("list-endless", pages=paging.MOST_EMPTY)
+        earlier = self._known.resolved(self._known.counterpart(page))
+        return self._compared(page, earlier) or self._cut(page, earlier) or self._stray(page)
 
-    def _loss(self, outcome: Outcome, now: Tally, was: Tally) -> Finding | None:
+    # Against the other pages of the run
+
+    def _cut(self, page: Page, earlier: Page | None) -> Finding | None:
+        closing = page.tally.closing
+        if closing in ("closed", "") or (earlier and earlier.tally.closing == closing and not earlier.is_lost):
+            return None
+        # A later page may be a bare fragment, and so may what a site sends past the end.
+        if closing == "fragment" and (page.tally.gave or self._is_blind(page) or self._is_past_its_range(page)):
+            return None
+        was_closed = earlier is not None and earlier.tally.closing == "closed"
+        return Finding("page-cut") if was_closed or page.page_type in self._types_that_close else None
+
+    @cached_property
+    def _types_that_close(self) -> set[str]:
+        sql = "SELECT DISTINCT page_type FROM run_pages WHERE list NOT NULL AND json_extract(tally, '$.closing') = ?"
+        return {name for (name,) in self._store.execute(sql, ("closed",))}
+
+    def _stray(self, page: Page) -> Finding | None:
+        onward = page.tally.onward
+        if (
+            onward is None
+            or self._is_cut_short
+            or page.tally.is_limited
+            or looks.address_checksum(onward) in self._read
+        ):
+            return None
+        following = self._now.get(page.next)
+        if following and following.list == page.list and following.number > page.number and not following.alias:
+            tally = following.tally
+            if tally.gave and _has_kept(tally, page.tally) and tally.content not in self._contents_before(following):
+                return None
+        return Finding("next-strayed", target=onward)
+
+    @cached_property
+    def _read(self) -> set[int]:
+        urls = self._store.execute("SELECT url FROM run_pages WHERE list IS NOT NULL")
+        return {looks.address_checksum(url) for (url,) in urls}
+
+    def _contents_before(self, page: Page) -> set[str | None]:
+        return {other.tally.content for other in self._now.where("list = ? AND number < ?", page.list, page.number)}
+
+    # Against what is known
+
+    def _compared(self, page: Page, earlier: Page | None) -> Finding | None:
+        now = page.tally
+        if self._is_blind(page) and not now.gave:
+            return None if page.alias or now.is_repeat or page.next else self._odd_ending(page)
+        if not (earlier and earlier.tally.gave):
+            return None
+        loss = self._merger(page, earlier) if page.alias else self._loss(page, earlier)
+        if loss and self._may_have_gone(page, earlier):
+            is_alike = now.gave or _has_kept(now, earlier.tally) or self._ends_as_before(page, earlier)
+            return None if is_alike else loss
+        return loss or self._lost_next(page, earlier) or self._stuck(page, earlier)
+
+    def _loss(self, page: Page, earlier: Page) -> Finding | None:
+        now = page.tally
+        was = earlier.tally
         if now.dead:
             return Finding("page-dead", status=now.dead)
-        if was.items and not now.items:
+        rules = self._now.rules_of(page.page_type)
+        types = (earlier.page_type, page.page_type)
+        # Under another rule, a page that looks as it did, and leads on as it did, may rightly give nothing.
+        is_intact = _has_kept(now, was, least=1) and not now.lacks_list and bool(page.next or not self._next(earlier))
+        has_other_items = is_intact and self._edits.of_page("each", *types)
+        if was.items and not now.items and not has_other_items:
             return Finding("items-lost", before=was.items, title=now.title)
+        if page.role == "index":
+            has_other_links = self._edits.of_site("sitemaps")
+        else:
+            has_other_links = has_other_items or (is_intact and self._edits.of_page("follow", *types))
         # Where a rule has `when`, a page that looks as it did may rightly give no link.
-        page = self._page_type(outcome.request)
-        has_changed = not (now.layout and _has_kept(now.layout, was.layout))
-        if was.links and not now.links and (has_changed or not all(rule.when for rule in page.follow)):
+        is_choosy = now.filtered or (now.layout and _has_kept(now, was) and all(rule.when for rule in rules.follow))
+        if was.links and not now.links and not (has_other_links or is_choosy):
             return Finding("links-lost", before=was.links, title=now.title)
-        is_wanted = any(not rule.when for rule in page.details)
-        if is_wanted and was.details >= was.items > 0 and not now.details and self._now.item_count(outcome):
+        is_wanted = any(not rule.when for rule in rules.details) and not self._edits.of_page("detail", *types)
+        has_items = now.items > now.filtered + len(now.dropped) and not (now.is_repeat or has_other_items)
+        if is_wanted and was.details >= was.items > 0 and not now.details and has_items:
             return Finding("details-lost", before=was.details)
         return None
 
-    def _merger(self, outcome: Outcome, earlier: Outcome) -> Finding | None:
+    def _merger(self, page: Page, earlier: Page) -> Finding | None:
         """Which of two ways to one page reads it is chance. It is a loss only if they were two pages before."""
-        target = _resolved(self._now, outcome)
-        other = target and self._earlier(target.request.fingerprint())
-        return Finding("page-merged", target=other.request.url) if other and other.id != earlier.id else None
+        target = self._now.resolved(page)
+        other = target and self._known.resolved(self._known.counterpart(target))
+        return Finding("page-merged", target=other.url) if other and other.id != earlier.id else None
 
-    def _lost_next(self, request: Request, now: Tally, was: Tally) -> Finding | None:
-        rule = self._page_type(request).next
-        if not rule or rule.condition or rule.rule.when or isinstance(rule.max_pages, Field) or now.items < was.items:
+    def _lost_next(self, page: Page, earlier: Page) -> Finding | None:
+        now = page.tally
+        rule = self._now.rules_of(page.page_type).next
+        if not rule or rule.condition or now.is_limited or now.is_stale or now.items < earlier.tally.items:
             return None
-        if (following := self._giving(was.next)) and address_checksum(following.request.url) in now.addresses:
-            return Finding("next-lost", target=following.request.url)
+        if not isinstance(rule.max_pages, int | None) or self._edits.of_page("next", earlier.page_type, page.page_type):
+            return None
+        following = self._next(earlier)
+        if following and not page.next and looks.address_checksum(following.url) in now.addresses:
+            return Finding("next-lost", target=following.url)
         return None
 
-    def _odd_ending(self, outcome: Outcome, now: Tally) -> Finding | None:
-        """What is wrong with the end of a list that is asked for page after page until one gives nothing."""
-        state = outcome.request.meta[paging.PAGING]
-        if not (chain := self._earlier_chain(state.get("first"))):
+    def _stuck(self, page: Page, earlier: Page) -> Finding | None:
+        """A list that went on from here, and had a plain end, now ends by showing what it has shown."""
+        now = page.tally
+        following = self._now.get(page.next)
+        if not (now.is_repeat or now.is_stale) or (following and following.number > page.number):
             return None
-        end = chain[-1]
+        end = next(self._known.of_list(earlier.list, backwards=True))
+        ended_so = end.tally.is_repeat or end.tally.is_stale
+        return Finding("page-repeated") if self._next(earlier) and not ended_so else None
+
+    def _odd_ending(self, page: Page) -> Finding | None:
+        """What is wrong with the end of a list that is asked for page after page until one gives nothing."""
+        now = page.tally
+        first = self._now.get(page.list)
+        known_first = first and self._known.resolved(self._known.counterpart(first))
+        if known_first is None or not known_first.is_list:
+            return None
+        end = next(self._known.of_list(known_first.list, backwards=True)).tally
         if now.dead:
-            later = sum(tally.gave for tally in chain[state["number"] :])
+            beyond = self._known.where("list = ? AND number > ?", known_first.list, page.number)
+            later = sum(other.tally.gave for other in beyond)
             return Finding("page-dead", status=now.dead, pages_to_go=later) if later and not end.dead else None
         if now.lacks_list:
             return None if end.lacks_list else Finding("list-missing")
-        is_alike = (
-            _has_kept(now.layout, chain[0].layout) if end.gave or end.dead or end.is_repeat else _is_like(now, end)
-        )
+        is_alike = _has_kept(now, known_first.tally) if end.gave or end.dead or end.is_repeat else _is_like(now, end)
         return None if is_alike else Finding("odd-end", title=now.title)
 
-    def _earlier_chain(self, fingerprint: str | None) -> list[Tally]:
-        chain: dict[int, Tally] = {}
-        while (page := self._earlier(fingerprint)) and page.id not in chain and (tally := Tally.of(page.facts)):
-            chain[page.id], fingerprint = tally, tally.next
-        return list(chain.values())
+    def _ends_as_before(self, page: Page, earlier: Page) -> bool:
+        end = next(self._known.of_list(earlier.list, backwards=True), earlier)
+        return not (end.tally.gave or end.tally.dead or end.is_lost) and _is_like(page.tally, end.tally)
 
-    def _may_have_gone(self, request: Request, was: Tally) -> bool:
+    def _may_have_gone(self, page: Page, earlier: Page) -> bool:
         """Whether the page was at the end of its list, which is where lists shrink."""
-        if paging.PAGING in request.meta:
-            return not self._giving(was.next)
-        return any(self._ends_of_ranges.get(key, place) < place for key, place in self._places_in_ranges(request))
+        return not self._next(earlier) if page.is_paged else self._is_past_its_range(page)
+
+    def _is_past_its_range(self, page: Page) -> bool:
+        places = self._store.execute("SELECT range, place FROM places WHERE page = ?", (page.id,)).fetchall()
+        return any(self._ends_of_ranges.get(key, place) < place for key, place in places)
 
     @cached_property
     def _ends_of_ranges(self) -> dict[str, int]:
         """How far into each `for` range there are pages that give anything."""
-        ends: dict[str, int] = {}
-        for outcome in self._list_pages():
-            if not outcome.alias and _tally(self._now, outcome).gave:
-                for key, place in self._places_in_ranges(outcome.request):
-                    ends[key] = max(place, ends.get(key, place))
-        return ends
+        gave = "json_extract(tally, '$.items') OR json_extract(tally, '$.links')"
+        sql = f"SELECT range, max(place) FROM places JOIN run_pages ON id = page WHERE {gave} GROUP BY range"
+        return dict(self._store.execute(sql))
 
-    def _places_in_ranges(self, request: Request) -> Iterator[tuple[str, int]]:
-        """Each range is told apart by the values of the other loops."""
-        loops = Route.of(request.meta).loops if request.referer is None and request.role == "page" else {}
-        for index, start in enumerate(self._definition.start_urls):
-            if start.to != request.meta.get("page"):
-                continue
-            for name, choices in start.loops.items():
-                value = loops.get(name)
-                if type(value) is _VALUES.get(type(choices)) and value in choices:
-                    yield digest([index, name, {**loops, name: None}]), choices.index(value)
+    def _is_blind(self, page: Page) -> bool:
+        rule = self._now.rules_of(page.page_type).next
+        return bool(page.is_paged and rule and paging.is_blind(rule))
 
-    def _earlier(self, fingerprint: str | None) -> Outcome | None:
-        if not (fingerprint and self._before):
-            return None
-        return _resolved(self._before, self._before.find(fingerprint))
-
-    def _giving(self, fingerprint: str | None) -> Outcome | None:
-        """The page of the baseline, if it gave anything."""
-        page = self._earlier(fingerprint)
-        return page if page and self._before and _tally(self._before, page).gave else None
+    def _next(self, earlier: Page) -> Page | None:
+        """The known page after this one, if it gave anything and was no way back."""
+        page = self._known.resolved(self._known.get(earlier.next))
+        is_back = page is not None and page.list == earlier.list and page.number <= earlier.number
+        return page if page and page.tally.gave and not (is_back or page.tally.is_repeat) else None
 
 
-def _resolved(outcomes: Outcomes, outcome: Outcome | None) -> Outcome | None:
-    while outcome and outcome.alias:
-        outcome = outcomes.get(outcome.alias)
-    return outcome
-
-
-def _tally(outcomes: Outcomes, outcome: Outcome) -> Tally:
-    """The page's tally or, if none was taken, a count of what the page left in the store."""
-    if tally := Tally.of(outcome.facts):
-        return tally
-    links = [link for link in outcomes.links(outcome) if not link.is_part]
-    following = [link.fingerprint() for link in links if paging.PAGING in link.meta]
-    return Tally(
-        items=outcomes.item_count(outcome), links=len(links) - len(following), next=next(iter(following), None)
-    )
-
-
-def _has_kept(layout: list[int], earlier: list[int]) -> bool:
+def _has_kept(now: Tally, earlier: Tally, least: int | None = None) -> bool:
     """A page that is gone, or is not HTML, has no layout to go by."""
-    return not layout or len(earlier) < _ENOUGH_TO_GO_BY or len({*layout} & {*earlier}) >= len(earlier) * _ALIKE
+    if least is None:
+        least = _ENOUGH_IN_A_WHOLE_PAGE if earlier.closing == "closed" else _ENOUGH_TO_GO_BY
+    if not now.layout or len(earlier.layout) < least:
+        return True
+    return len({*now.layout} & {*earlier.layout}) >= len(earlier.layout) * _ALIKE
 
 
 def _is_like(page: Tally, other: Tally) -> bool:

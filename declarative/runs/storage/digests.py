@@ -11,7 +11,7 @@ from declarative.definition import Definition
 CARRIED = ""
 _FIELDS = ("page_fields", "fields")
 # They change what is read from a page, but not which pages and items there are.
-_ABOUT_VALUES = (*_FIELDS, "carry", "blocked", "empty")
+_ABOUT_VALUES = (*_FIELDS, "carry", "blocked", "empty", "total")
 
 
 class Digests(TypedDict):

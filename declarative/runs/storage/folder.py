@@ -38,12 +38,12 @@ class Run:
     - `name`, `started_at`, `tables` (the columns known up front)
     - `signature`: digests of its rules, vars and limits
     - `digests`, `inputs`: as `digests_of` and `input_digests` give them
-    - `first_rules`: with `watch`, the digests that it began with, which an edit before a resume does not replace
+    - `first_rules`: the digests that it began with, which an edit before a resume does not replace
     - `queue`: `sqlite` (resumed by itself), `memory` (only when asked) or `custom` (never)
     - `limit`: the `--limit` that it began with
     - `accepted`: true once `--accept` has taken it as healthy
     - `session`, `workers`: on a cluster, the name of its queues and keys, and who has worked for it
-    - `verdict`: null until it has finished; then `Summary.verdict`, and `recent` (the counts that `max_drop` goes by)
+    - `verdict`: null until it has finished; then `Summary.verdict`
     - `failure`: the `Ending` of an unfinished run that could not go on, until it is resumed
     - `suspects`: the ids of the gaps and blank pages that `--retry-failed` fetches again
     """

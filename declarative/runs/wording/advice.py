@@ -8,7 +8,7 @@ from rubberneck.logger import printable
 from rubberneck.system import shell_word
 
 # The problems that a wrong selector gives.
-_OF_SELECTORS = ("too-few-items", "field-unfilled", "items-dropped", "type-missing", "field-emptied")
+_OF_SELECTORS = ("too-few-items", "field-unfilled", "items-dropped", "type-missing", "field-emptied", "field-swapped")
 
 
 def advice(summary: Summary, site: str, *, has_selectors: bool) -> list[str]:

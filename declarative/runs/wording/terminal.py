@@ -53,7 +53,7 @@ def remarks(summary: Summary) -> Iterator[str]:
             f"{blanks['count']:,} of {counted(blanks['of'], 'page')} of the type '{name}' gave no value and no link, "
             f"such as {_short(blanks['url'])}{title} (see blocked and empty)."
         )
-    if summary.duplicates:
+    if summary.duplicates and not summary.gaps:
         yield (
             f"Exact duplicates: {counted(summary.duplicates, 'item')}. A list may have shifted during the crawl. "
             "To keep one of each, use unique."

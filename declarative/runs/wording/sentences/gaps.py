@@ -49,5 +49,35 @@ def _odd_end(url: str, title: str) -> str:
     return f"unlike the page that ended the list before{_titled(title)}"
 
 
+@words("page-cut")
+def _page_cut(url: str) -> str:
+    return "stops half way: it lacks the closing </body> or </html> that such pages have"
+
+
+@words("next-strayed")
+def _next_strayed(url: str, target: str) -> str:
+    return f"next left the list, which goes on at {target}; make its selector match only that link"
+
+
+@words("page-repeated")
+def _page_repeated(url: str) -> str:
+    return "ends the list with items that it has shown, where it went on before"
+
+
+@words("range-repeats")
+def _range_repeats(url: str, repeated: int, pages: int) -> str:
+    return f"repeats another page, as {repeated:,} of the {pages:,} in its range do"
+
+
+@words("total-unmet")
+def _total_unmet(url: str, items: int, total: int) -> str:
+    return f"its list gave {counted(items, 'item')}, and the site states {total:,}"
+
+
+@words("list-endless")
+def _list_endless(url: str, pages: int) -> str:
+    return f"over {pages} empty pages in a row, and while is still true"
+
+
 def _titled(title: str) -> str:
     return f' (its title is "{title}")' if title else ""

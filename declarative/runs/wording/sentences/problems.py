@@ -7,6 +7,7 @@ IF_GAPS_ARE_RIGHT = (
     "If the site is right: say with empty how an empty page looks, raise expect.max_gaps, or run with --accept."
 )
 CHECK_SELECTORS = "If the site was redesigned, use repair. To see what each selector finds, use try."
+_IF_VALUES_ARE_RIGHT = "If the site is right, run with --accept, or give the field a share under expect.fields."
 
 
 @words("unreachable", "Check its address and your network connection.")
@@ -48,10 +49,11 @@ def _field_unfilled(field: str, item_type: str | None, share: float, least: floa
 
 
 @words("items-dropped", CHECK_SELECTORS)
-def _items_dropped(items: int, before: int, is_last: bool, allowed: float) -> str:
+def _items_dropped(items: int, before: int, is_last: bool, allowed: float, item_type: str | None = None) -> str:
+    which = f" of the type '{item_type}'" if item_type else ""
     whose = "the last" if is_last else "a recent"
     return (
-        f"found {counted(items, 'item')}, {percent(1 - items / before)} fewer than {whose} "
+        f"found {counted(items, 'item')}{which}, {percent(1 - items / before)} fewer than {whose} "
         f"healthy run's {before:,}, and expect.max_drop is {percent(allowed)}"
     )
 
@@ -65,8 +67,42 @@ def _type_missing(item_type: str, before: int) -> str:
 def _field_emptied(field: str, item_type: str | None, share: float, before: float) -> str:
     return (
         f"{_label(field, item_type)} has a value in {percent(share)} of items; "
-        f"in the last healthy run, in {percent(before)}"
+        f"in a recent healthy run, in {percent(before)}"
     )
+
+
+@words("items-unseen", "The notes say which pages were dead, skipped or lacked a required field.")
+def _items_unseen(items: int, known: int, allowed: float) -> str:
+    return (
+        f"{items:,} of the {known:,} known items are still listed but could not be read ({percent(items / known)}), "
+        f"and expect.max_failed is {percent(allowed)}"
+    )
+
+
+@words("field-uniform", _IF_VALUES_ARE_RIGHT)
+def _field_uniform(field: str, item_type: str | None, share: float) -> str:
+    return f"{_label(field, item_type)} has one and the same value in {percent(share)} of items, where it varied"
+
+
+@words("field-scaled", _IF_VALUES_ARE_RIGHT)
+def _field_scaled(field: str, item_type: str | None, is_larger: bool) -> str:
+    way = "larger" if is_larger else "smaller"
+    return f"{_label(field, item_type)} is ten or more times {way} than it was, in most items"
+
+
+@words("field-swapped", _IF_VALUES_ARE_RIGHT)
+def _field_swapped(field: str, item_type: str | None, other: str) -> str:
+    return f"{_label(field, item_type)} holds what '{other}' held, in most items"
+
+
+@words("field-templated", "The page's scripts may fill it in now; see render.")
+def _field_templated(field: str, item_type: str | None) -> str:
+    return f"{_label(field, item_type)} shows a template's {{{{ }}}} in most items"
+
+
+@words("field-garbled", "The site may name the wrong encoding; see the setting encoding.")
+def _field_garbled(field: str, item_type: str | None) -> str:
+    return f"{_label(field, item_type)} has garbled letters"
 
 
 @words("reader-left", "Let the program that reads the items read all of them.")

@@ -71,7 +71,7 @@ def _kept_unfinished(run: int) -> str:
 
 @words("kept-healthy")
 def _kept_healthy(run: int) -> str:
-    return f"Kept run {run}: it is the last healthy one with its vars and limits, which the next is compared with."
+    return f"Kept run {run}: it is the last healthy one with its vars and limits."
 
 
 @words("kept-running")

@@ -47,8 +47,8 @@ def _watch_put_off(items: int) -> str:
 
 @words("watch-missing")
 def _watch_missing(items: int, limit: str | None) -> str:
-    why = f"it ended at {limit}" if limit else "some pages failed"
-    return f"Not reported as gone: {counted(items, 'missing item')}. The run is not complete, as {why}."
+    why = f"The run is not complete, as it ended at {limit}" if limit else "Their pages could not be read"
+    return f"Not reported as gone: {counted(items, 'missing item')}. {why}."
 
 
 @words("undelivered")
