@@ -4,7 +4,7 @@ import json
 import signal
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -27,7 +27,7 @@ from declarative.watch import store
 from rubberneck import files
 from rubberneck.downloader import errors
 from rubberneck.engine import on_signals
-from rubberneck.errors import OutputError
+from rubberneck.errors import OutputError, StoreError
 from rubberneck.export import Dataset, shown
 from rubberneck.store import StoreReader
 

@@ -168,7 +168,7 @@ class ResultWriter:
         if is_second_look:
             order.notes.clear()
             order.failure = order.unkept = None
-            order.notes.append(Note(kind="notice", id="read-twice", reason=_READ_TWICE, url=request.url))
+            self._store.run_log.note(Note(kind="notice", id="read-twice", reason=_READ_TWICE, url=request.url))
         if (is_second_look or self._is_reviewing) and not request.is_part:
             order.items = [item for item in order.items if review.keeps(request, item)]
 

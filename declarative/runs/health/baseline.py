@@ -22,8 +22,8 @@ class Measure:
 class Baseline:
     """The last run that was believed. Its `tables` and `blank_pages` are as its summary had them.
 
-    By item type, `recent` has the measures of the last such runs, newest first, and `nameless` how many rows lacked
-    both a required field and their key. It is part of the record's format.
+    By item type, `recent` has the measures of the last such runs, newest first, and `nameless` how many rows had
+    no key. It is part of the record's format.
     """
 
     run: int = 0

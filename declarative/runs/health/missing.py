@@ -48,7 +48,7 @@ _CUT_OFF = """
 class Losses:
     """In rows of one item type: how many were `known`, are `excused`, and are newly `lost` though listed.
 
-    Those `set_aside` are excused for good. `nameless` rows lacked both a required field and their key.
+    Those `set_aside` are excused for good. `nameless` rows had no key.
     """
 
     known: int = 0
@@ -116,11 +116,14 @@ class Missing:
         store = self._store
         if is_cut_short:
             store.execute("UPDATE missing SET fate = ? WHERE fate = ?", (Fate.HELD, Fate.ABSENT))
+        has_more_nameless = any(self.losses[name].nameless > nameless_before.get(name, 0) for name in self._ids)
         named_lost = {name: self._count(name, "is_new AND fate = ?", Fate.LOST) for name in self._ids}
         for origin, place_id in self._absent_places():
             fate = self._fate_at(origin, self._now.get(place_id), has_holes)
+            # Rows that have always had no key, such as adverts, hide no item that was there the last time.
+            chosen = "AND NOT is_new" if fate == Fate.LOST and not has_more_nameless else ""
             if fate != Fate.ABSENT:
-                store.execute(f"UPDATE missing SET fate = ? WHERE {_AT_PLACE}", (fate, origin, place_id))
+                store.execute(f"UPDATE missing SET fate = ? WHERE {_AT_PLACE} {chosen}", (fate, origin, place_id))
         for name, type_id in self._ids.items():
             losses = self.losses[name]
             losses.known = int(store.value(f"SELECT total(copies) FROM known WHERE type = ? AND {EXPECTED}", type_id))
@@ -148,6 +151,10 @@ class Missing:
     def _explain_by_dropped_rows(self, reader: StoreReader, default_type: str) -> None:
         store = self._store
         store.renew("nameless", "page TEXT PRIMARY KEY ON CONFLICT IGNORE")
+        for name, sighted in self._types.items():
+            keyless = "FROM found WHERE type = ? AND key IS NULL"
+            store.execute(f"INSERT INTO nameless SELECT DISTINCT page {keyless}", (sighted.number,))
+            self.losses[name].nameless = store.value(f"SELECT count(*) {keyless}", sighted.number)
         for page, page_type, text in store.execute("SELECT * FROM dropped"):
             rules = self._now.rules_of(page_type)
             self._explain_by_row(rules.item_type, codec.loads(text), {}, page, rules)

@@ -137,7 +137,9 @@ class RunPages(Pages):
         if not (second and second.gave):
             return
         if not page.tally.gave:
-            execute("UPDATE run_pages SET tally = second, was_read = true, alias = NULL WHERE id = ?", (page.id,))
+            if second.content in (other.tally.content for other in self.of_list(page.list)):
+                return  # it has become another page's copy, as by a redirect
+            execute("UPDATE run_pages SET tally = second, was_read = true WHERE id = ?", (page.id,))
             execute("UPDATE places SET content = ? WHERE page = ?", (second.content, page.id))
         if look.goes_on and second.next:
             execute("UPDATE run_pages SET next = ? WHERE id = ?", (outcomes.id_of(second.next), page.id))

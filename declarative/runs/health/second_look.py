@@ -69,7 +69,7 @@ class SecondLook:
     def _request(self, page: Page, reader: StoreReader) -> Request | None:
         asked = self._survey.pages.asked(page)
         outcome = reader.outcomes.get(asked.request)
-        if asked.look or outcome is None or not _can_be_repeated(outcome.request):
+        if asked.look or page.alias or outcome is None or not _can_be_repeated(outcome.request):
             return None
         look = Rereading(asked.request, goes_on=page.tally.next is None)
         return outcome.request.replace(purpose=f"{outcome.request.purpose}\nagain", trail=(look, Fresh()))

@@ -103,7 +103,8 @@ def _beside_watch(plan: Plan, run: Run, record: Record, survey: Survey | None) -
                 record.store.execute(_PLACE_KNOWN, {"found": sighted.number, "known": record.types[name].id})
         record.enter_pages()
         assert survey.run.verdict
-        baseline = replace(baseline, run=survey.run.number, tables=survey.run.verdict["tables"])
+        nameless = {name: losses.nameless for name, losses in survey.missing.losses.items()}
+        baseline = replace(baseline, run=survey.run.number, tables=survey.run.verdict["tables"], nameless=nameless)
     recent = {}
     for name, table in baseline.tables.items():
         hollow = survey.sightings.types[name].hollow if survey and name in survey.sightings.types else Counter()
@@ -137,4 +138,4 @@ def _as_it_was(baseline: Baseline, survey: Survey, *, is_watched: bool) -> Basel
     blank_pages = run.verdict["blank_pages"] and {
         name: {"count": blanks["count"], "of": blanks["of"]} for name, blanks in run.verdict["blank_pages"].items()
     }
-    return replace(baseline, is_watched=is_watched, ways=ways, recent=recent, blank_pages=blank_pages, nameless={})
+    return replace(baseline, is_watched=is_watched, ways=ways, recent=recent, blank_pages=blank_pages)

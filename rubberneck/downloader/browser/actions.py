@@ -11,6 +11,7 @@ from rubberneck.downloader.browser.dom import (
     QUIET_SECONDS,
     Dom,
 )
+from rubberneck.downloader.browser.expectation import Expectation
 from rubberneck.errors import RequestError
 from rubberneck.model import Render
 
@@ -33,8 +34,10 @@ class Actions:
         while not traffic.was_held and (element := await dom.find_soon("usable", css, spent)) is not None:
             before = await dom.size()
             await dom.ask("remember")
+            expectation = await Expectation.from_now(dom, self._render.items)
             await dom.act("click", element)
             grew = await self._grows(before)
+            grew |= await expectation.check(has_grown=grew)
             toggled = not grew and _grew(await dom.size(), before) and await element.is_visible()
             if toggled:  # it took content away, as "show less" does, and another click puts that back
                 await dom.act("click", element)
@@ -54,6 +57,7 @@ class Actions:
         for _ in range(times):
             before = await dom.size()
             await dom.ask("remember")
+            expectation = await Expectation.from_now(dom, () if collects else self._render.items)
             rows, bottom = await self._walk_down() if collects else (0, 0)
             await dom.ask("scrollToEnd")
             grew = await self._grows(before)
@@ -66,7 +70,7 @@ class Actions:
                     id="content-replaced",
                     hint="each, with plain CSS",
                 )
-            if not grew:
+            if not (await expectation.check(has_grown=grew) or grew):
                 return
 
     async def turn(self, css: str) -> bool:

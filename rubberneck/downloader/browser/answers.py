@@ -20,11 +20,15 @@ class _Wanted:
 
 
 class Answers:
-    """`captured` counts those that match `capture`. `failures` has the site's requests that failed, by address."""
+    """`captured` counts those that match `capture`. `failures` has the site's requests that failed, by address.
+
+    `open_calls` has the addresses of those that are not answered yet.
+    """
 
     def __init__(self, capture: str | None, host: str) -> None:
         self.json_urls: dict[str, None] = {}
         self.failures: dict[str, RequestError] = {}
+        self.open_calls: dict[str, str] = {}
         self.captured = 0
         self._pattern = None if capture is None else re.compile(capture)
         self._hosts = {host}  # that have answered, unlike a tracker that is always refused
@@ -36,11 +40,14 @@ class Answers:
         return any(wanted.is_open for wanted in self._wanted.values())
 
     def asked(self, key: str, request: Request) -> None:
+        if request.host in self._hosts:
+            self.open_calls[key] = request.url
         if key in self._wanted or self._matches(request.url):
             self._wanted[key] = _Wanted(request)
 
     def answered(self, key: str, request: Request, answer: Response | RequestError) -> None:
         url = request.url
+        self.open_calls.pop(key, None)
         wanted = self._wanted.get(key)
         if wanted:
             wanted.is_open = False

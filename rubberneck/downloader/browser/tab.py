@@ -12,6 +12,7 @@ from rubberneck.downloader.browser.actions import Actions
 from rubberneck.downloader.browser.chromium import Chromium
 from rubberneck.downloader.browser.cookies import Cookies
 from rubberneck.downloader.browser.dom import CHANGING_SECONDS, POLL_SECONDS, SCRIPT, Dom
+from rubberneck.downloader.browser.expectation import Expectation
 from rubberneck.downloader.browser.network import Network
 from rubberneck.downloader.browser.steps import take_steps
 from rubberneck.downloader.browser.traffic import OF_THE_WIRE, Traffic
@@ -177,10 +178,14 @@ class Tab:
         await self._cookies.lend(self._page.context)
         await self._traffic.intercept(self._page)
         _, separator, fragment = self._request.url.partition("#")
+        expectation = Expectation(dom, render.items, [])
         await self._page.goto(self._response.url + separator + fragment, wait_until="commit", timeout=0)
         if render.steps:
             await dom.settle()
             self._traffic.leaving = "follow"
+            # An optional step, such as a banner's, is not what brings the items.
+            if any(step.action != "wait_for" and not step.optional for step in render.steps):
+                expectation = await Expectation.from_now(dom, render.items)
             await take_steps(dom, render.steps, self._passwords)
         if render.wait_for:
             missing = RequestError(
@@ -188,6 +193,7 @@ class Tab:
             )
             await dom.wait_for("first", render.wait_for, missing=missing)
         await dom.settle()
+        await expectation.check(has_grown=True)
 
     async def _turn(self) -> bool:
         self._traffic.leaving = "follow"

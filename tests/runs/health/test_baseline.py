@@ -59,7 +59,7 @@ def test_what_an_edit_has_left_alone_is_still_compared(quick, web, old, new, bod
 def test_an_ignored_var_leaves_it_the_same_crawl(quick, web):
     quick.write(LIST + "expect: {ignore_vars: day}\nsettings: {keep_runs: 2}")
     found = [statuses(quick, web, [count], "--var", f"day={day}") for day, count in enumerate([40, 40, 40, 10])]
-    assert found == [[0], [0], [0], [1]] and stored() == [2, 3, 4]
+    assert found == [[0], [0], [0], [1]] and stored() == [3, 4]
 
 
 def test_a_var_to_ignore_must_exist(quick):

@@ -162,7 +162,7 @@ def test_max_gaps(quick, pages, allowed, is_healthy):
 
 def test_gaps_are_fetched_again_past_the_cache(quick, pages):
     good = quick.crawl(RANGE)
-    pages["/2"], pages["/4"] = in_turn(WALL, listing(2)), in_turn(None, listing(4))
+    pages["/2"], pages["/4"] = in_turn(WALL, WALL, listing(2)), in_turn(None, None, listing(4))
     stats_of(quick, "--set", "cache=1h")
     quick("status", "site.yaml")
     assert "/4: HTTP 404" in quick.said and "expect.max_gaps, or run with --accept" in quick.said

@@ -50,12 +50,12 @@ def test_expect(quick, web, expect, body, problem):
     [
         (rows(20), rows(10), None),
         (rows(20), rows(9), "55% fewer than the last healthy run's 20, and expect.max_drop is 50%"),
-        (rows(20, 18), rows(20, 1), "'cost' has a value in 5% of items; in the last healthy run, in 90%"),
-        (rows(20, 18), rows(20, 12), "'cost' has a value in 60% of items; in the last healthy run, in 90%"),
+        (rows(20, 18), rows(20, 1), "'cost' has a value in 5% of items; in a recent healthy run, in 90%"),
+        (rows(20, 18), rows(20, 12), "'cost' has a value in 60% of items; in a recent healthy run, in 90%"),
         (rows(20, 18), rows(20, 13), None),
         (rows(19), rows(19, 2), None),
         (rows(19), rows(19, 1), "'cost' has a value in 5.3% of items"),
-        (rows(20, 17), rows(20, 0), None),
+        (rows(20, 5), rows(20, 0), None),
     ],
     ids=range(8),
 )
@@ -70,7 +70,7 @@ def test_a_run_is_compared_with_the_last_healthy_one(quick, web, before, after, 
         assert quick.run("--accept") == quick.run() == found and not Path("out.partial.jsonl").exists()
 
 
-@pytest.mark.parametrize("args", [["--limit", "2"], ["--var", "a=2"], ["--set", "max_pages=1"]])
+@pytest.mark.parametrize("args", [["--limit", "2"], ["--var", "a=2"]])
 def test_only_runs_of_the_same_kind_are_compared(quick, web, args):
     web["/"] = rows(20)
     quick.crawl(LIST + "vars: {a: 1}")

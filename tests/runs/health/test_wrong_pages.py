@@ -103,13 +103,13 @@ def test_a_web_page_is_no_file(quick, web, kind, name, answer, is_saved):
 @pytest.mark.parametrize("cache", ["off", "0"])
 def test_only_a_healthy_run_replaces_a_file(quick, web, cache):
     rules, setting = "each: p\nfields: {picture: {css: img, type: image}}", f"cache={cache}"
-    three = "".join(f"<p><img src=/{n}.png></p>" for n in range(3))
+    nine = "".join(f"<p><img src=/{n}.png></p>" for n in range(9))
     for content, body, code, kept in (
-        (b"old", three, 0, b"old"),
+        (b"old", nine, 0, b"old"),
         (b"closed", "<p><img src=/0.png>", 1, b"old"),
-        (b"new", three, 0, b"new"),
+        (b"new", nine, 0, b"new"),
     ):
         web["*"] = Reply(PNG + content, type="image/png")
         quick.page(body, rules, "--set", setting, code=code)
         assert {Path(item["picture"]).read_bytes() for item in read_items("out.jsonl")} == {PNG + kept}
-    assert len(list(Path("files").iterdir())) == 3
+    assert len(list(Path("files").iterdir())) == 9

@@ -46,11 +46,6 @@ def _baseline_unreadable(run: int, reason: str) -> str:
     return f"Not compared with run {run}: {reason}"
 
 
-@words("baseline-pages-unreadable")
-def _baseline_pages_unreadable(reason: str) -> str:
-    return f"Not compared page by page: {reason}"
-
-
 @words("large-state")
 def _large_state(path: str, size: int) -> str:
     return (
