@@ -116,9 +116,10 @@ class Survey:
         self.pages.read(reader.outcomes)
         self.list_pages = store.value("SELECT count(*) FROM run_pages WHERE list IS NOT NULL")
         gaps = list(GapFinder(store, self.pages, known, self.edits, is_cut_short=self.is_cut_short).find())
-        empty = sold_out.rightly_empty(gaps, self.pages, self.record)
-        by_page = {gap.page.id: gap for gap in [*lists.repeating_ranges(store, self.pages, known), *gaps]}
-        self.gaps = [gap for page, gap in by_page.items() if page not in empty]
+        gaps = sold_out.reconsidered(gaps, self.pages, self.record, self.edits)
+        self.gaps = list(
+            {gap.page.id: gap for gap in [*lists.repeating_ranges(store, self.pages, known), *gaps]}.values()
+        )
         store.execute_many("UPDATE run_pages SET is_lost = true WHERE id = ?", ((gap.page.id,) for gap in self.gaps))
         short = [] if self.is_cut_short else list(lists.short_lists(store, self.pages))
         store.renew("short_lists", "list TEXT PRIMARY KEY")
