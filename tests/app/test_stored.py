@@ -84,7 +84,7 @@ def test_clean_keeps_the_last_run_and_the_last_healthy_one(quick, three_runs):
     quick("clean", "site.yaml")
     assert numbers() == [2, 3] and "Removed 1 run." in quick.said and (FOLDER / "cache.db").exists()
     quick("clean", "site.yaml", "--all")
-    assert not list(FOLDER.glob("*.db*")) and read_items("out.jsonl") == ITEMS
+    assert [path.name for path in FOLDER.glob("*.db*")] == ["watch.db"] and read_items("out.jsonl") == ITEMS
 
 
 def test_var_narrows_each_command_to_those_runs(quick, three_runs):
@@ -134,9 +134,9 @@ def test_a_store_that_cannot_be_used_is_named_and_left_alone(quick, web, kind):
     assert kind == "a page overwritten" or STORE.read_bytes() == before
 
 
-def test_a_lost_comparison_is_mentioned(quick, web):
+def test_a_damaged_earlier_store_costs_no_comparison(quick, web):
     web["*"] = page
     quick.crawl(RULES)
     STORE.write_bytes(b"")
     quick.run("--fresh")
-    assert f"Not compared with run 1: {STORE} is damaged" in quick.said
+    assert "; healthy" in quick.said and "Not compared" not in quick.said
