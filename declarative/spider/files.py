@@ -1,6 +1,7 @@
 """A downloaded file lies beside its destination under another name, until it may take that place."""
 
 from contextlib import suppress
+from hashlib import file_digest
 from pathlib import Path, PurePath
 
 from rubberneck.errors import RequestError
@@ -10,17 +11,22 @@ from rubberneck.model import Failure, Response, Saved
 IMAGE = "_image"
 # Among a response's facts: the path of a download that waits for the run's verdict.
 HELD = "held"
+# Likewise, for `watch`: the path at which it belongs, and a digest of its bytes.
+CONTENT = "file_content"
 
 _PREFIX = ".new-"
 
 
-def result(response: Response) -> Saved | Failure:
+def result(response: Response, *, is_watched: bool) -> Saved | Failure:
     if response.saved is None:
         if response.body:
             return Failure(response, RequestError("a web page came instead of the file", id="page-instead-of-file"))
         return Failure(response, RequestError("file not saved", id="file-not-saved"))
     if (final := destination(response.saved)) != response.saved:
         response.facts[HELD] = response.saved
+    if is_watched:
+        with Path(response.saved).open("rb") as file:
+            response.facts[CONTENT] = [final, file_digest(file, "sha256").hexdigest()]
     return Saved(path=final)
 
 

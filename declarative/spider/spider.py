@@ -101,7 +101,7 @@ class SiteSpider(Spider):
         if not response.ok:
             yield from self._refusal(response)
         elif request.role == "file":
-            yield files.result(response)
+            yield files.result(response, is_watched=self.reader.definition.watch is not None)
         elif request.role == "index":
             yield from self._read_sitemap(response)
         elif not is_readable(response, self.reader.page_type(request.meta.get("page")).format):

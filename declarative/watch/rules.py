@@ -61,10 +61,12 @@ class WatchedType:
     @property
     def watched(self) -> list[str]:
         """The columns whose change counts."""
+        # A file can change under one key.
+        fixed = {*(self.key or ())} - {field.name for field in self.fields if field.type in ("file", "image")}
         return [
             name
             for name in self.steady
-            if name in (self.watch.fields or self.columns) and name not in (*self.watch.ignore, *(self.key or ()))
+            if name in (self.watch.fields or self.columns) and name not in (*self.watch.ignore, *fixed)
         ]
 
     @property

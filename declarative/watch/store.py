@@ -26,6 +26,7 @@ _PAGES = (
     f"CREATE TABLE pages ({_OF_SERIES}, {PAGE_COLUMNS}, UNIQUE (series, id))",
     "CREATE INDEX pages_by_list ON pages (series, list, number) WHERE list IS NOT NULL",
 )
+_FILES = f"CREATE TABLE files ({_OF_SERIES}, path TEXT NOT NULL, digest TEXT NOT NULL, UNIQUE (series, path))"
 _TABLES = f"""
 CREATE TABLE series (
     id INTEGER PRIMARY KEY,
@@ -55,6 +56,7 @@ CREATE TABLE changes (
 CREATE INDEX changes_by_run ON changes (started_at);
 CREATE TABLE messages (number INTEGER PRIMARY KEY, {_OF_SERIES}, address TEXT NOT NULL, message TEXT NOT NULL);
 {";".join(_PAGES)};
+{_FILES};
 """
 
 
@@ -67,6 +69,7 @@ def _upgrade(version: int, *, read_only: bool) -> list[str]:
         "ALTER TABLE known ADD COLUMN page TEXT",
         "ALTER TABLE known ADD COLUMN copies INTEGER NOT NULL DEFAULT 1",
         *_PAGES,
+        _FILES,
     ]
 
 

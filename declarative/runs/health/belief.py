@@ -3,8 +3,11 @@
 from declarative.runs.health import verdict
 from declarative.runs.health.baseline import Baseline
 from declarative.runs.health.survey import Survey
+from declarative.runs.storage.folder import reading
 from declarative.runs.summary import Summary
+from declarative.spider.files import CONTENT
 from declarative.watch.comparison import Comparison, Uncompared
+from declarative.watch.file_contents import enter_contents
 
 
 def believe(survey: Survey, summary: Summary, *, is_accepted: bool) -> Uncompared:
@@ -19,6 +22,9 @@ def believe(survey: Survey, summary: Summary, *, is_accepted: bool) -> Uncompare
     }
     record.begin(survey.renamed)
     is_watched = survey.plan.is_watched
+    if is_watched:
+        with reading(survey.run.path) as reader:
+            enter_contents(record, (outcome.facts[CONTENT] for outcome in reader.outcomes.having(CONTENT)))
     comparison = Comparison(record, summary.run, summary.started_at, survey.rules)
     left = comparison.make(survey.sightings.types.values(), is_watched=is_watched, was_watched=earlier.is_watched)
     if is_accepted:
