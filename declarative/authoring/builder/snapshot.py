@@ -42,6 +42,8 @@ class Snapshot:
         self._key = token_bytes(16)
 
     def html(self, script: str) -> str:
+        if self._response.kind == "binary":
+            return f'<script src="{script}" defer></script><p>This document has no page to show. Its rows are below.'
         # Without its doctype an old page is laid out by the old rules, as it expects.
         doctype = "<!doctype html>" if "<!doctype" in self._response.text[:2000].lower() else ""
         body = "".join(self._markup()) if self._numbers else f"<pre>{escape(self._mask(self._response.text))}</pre>"

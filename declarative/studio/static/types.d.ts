@@ -86,6 +86,8 @@ type Finding = {
   blank?: number;
   requests?: number;
   is_last?: boolean;
+  is_larger?: boolean;
+  other?: string;
 };
 
 type Run = {

@@ -11,11 +11,15 @@ const UNREAD = {
   "dead-link": (count) =>
     `${counted(count, "link")} led to a page that does not exist, so what it would add is missing`,
   "robots-forbidden": (count) => `the site's robots.txt forbids ${counted(count, "page")}, which the run left alone`,
+  "only-a-login-form": (count) => `${counted(count, "page")} showed only a login form; log in under Build`,
   "too-deep": (count) => `${counted(count, "page")} lay beyond max_depth`,
   "next-limit": (count) => `${counted(count, "list")} went on past the max_pages under next`,
 };
 /** The findings and gaps that no other selector would mend. */
-const OF_THE_SITE = ["unreachable", "no-pages", "reader-left", "page-failed", "page-dead"];
+const OF_THE_SITE = [
+  ...["unreachable", "no-pages", "reader-left", "items-unseen", "field-garbled", "field-templated"],
+  ...["page-failed", "page-dead", "page-cut", "page-repeated", "range-repeats", "list-endless"],
+];
 
 /** @param {ListedRun} run */
 export function kindOf({ state, isSample, hasOtherVars }) {
@@ -31,7 +35,7 @@ export function kindOf({ state, isSample, hasOtherVars }) {
  */
 export function mayBeRepaired({ state, pages, items, findings, gap_pages, notes, failures }) {
   const isFailing = failures.length > 0 && (!items || findings.some(({ id }) => id === "too-many-failed"));
-  const isForbidden = notes.some(({ id }) => id === "robots-forbidden");
+  const isForbidden = notes.some(({ id }) => id === "robots-forbidden" || id === "only-a-login-form");
   const isTheSites = [...findings, ...gap_pages].some(({ id }) => OF_THE_SITE.includes(id));
   return state === "unhealthy" && pages > 0 && !(isFailing || isForbidden || isTheSites);
 }
@@ -95,7 +99,8 @@ function inOurWords(finding) {
       return `found ${counted(items, "row")}`;
     case "items-dropped": {
       const earlier = `${finding.is_last ? "the last" : "a recent"} healthy run's ${before.toLocaleString("en")}`;
-      return `found ${counted(items, "row")}, ${percent(1 - items / before)} fewer than ${earlier}`;
+      const type = finding.item_type ? ` of the type “${finding.item_type}”` : "";
+      return `found ${counted(items, "row")}${type}, ${percent(1 - items / before)} fewer than ${earlier}`;
     }
     case "type-missing":
       return `found no rows of the type “${finding.item_type}”; the last healthy run had ${before.toLocaleString("en")}`;
@@ -103,6 +108,16 @@ function inOurWords(finding) {
       return `“${column}” has a value in ${percent(share)} of rows, and expect.fields asks for ${percent(least)}`;
     case "field-emptied":
       return `“${column}” has a value in ${percent(share)} of rows; in the last healthy run, in ${percent(before)}`;
+    case "items-unseen":
+      return `${counted(items, "row")} that the site still lists could not be read`;
+    case "field-uniform":
+      return `“${column}” now has the same value in nearly all rows, and used to vary`;
+    case "field-scaled":
+      return `most values of “${column}” are ten or more times ${finding.is_larger ? "larger" : "smaller"} than before`;
+    case "field-swapped":
+      return `“${column}” now has the values that “${finding.other}” had`;
+    case "field-templated":
+      return `“${column}” shows a template's {{ }} in place of values; try “Run scripts” under Build`;
     case "watch-started":
       return "this run is only the starting point for watching: changes are reported from the next run on";
     case "undelivered":
