@@ -1,7 +1,7 @@
 """The child of a `RunProcess`. It reads its task from standard input, and answers in lines of JSON.
 
 A task has the definition's `path`, and the keyword arguments for its `site`. It then has either the `options` of a
-run, or the number of a stored run to `accept`.
+run, or the number of a stored run to `accept`, or to give the `acceptance` of.
 """
 
 import gc
@@ -9,6 +9,7 @@ import json
 import os
 import sys
 from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,9 @@ def main() -> int:
     try:
         site = Site(Path(task["path"]), **task["site"])
         secrets = site.secrets
+        if "acceptance" in task:
+            answer(result={"stats": asdict(site.acceptance(task["acceptance"]))})
+            return 0
         if "accept" in task:
             result = site.accept(task["accept"])
         else:

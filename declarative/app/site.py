@@ -145,11 +145,6 @@ class Site:
             paths += [str(spec.options["path"]) for spec in specs if spec and "path" in spec.options]
         return paths
 
-    def outputs(self) -> list[str]:
-        """Its outputs, as they may be shown."""
-        wanted = targets.targets_of(self._source.outputs, None, fresh_run_values())
-        return [self.secrets.mask(target.path) for target in wanted if not target.is_stream]
-
     def outline(self) -> list[str]:
         """What it compiles to, in lines that are safe to print."""
         from declarative.runs.wording.outline import outline
@@ -237,9 +232,12 @@ class Site:
         """Run it in a child process, which works in the `folder`. `options` are those of `RunOptions`, as JSON."""
         return self._child({"options": options}, folder)
 
-    def start_accepting(self, number: int, *, folder: Path | None = None) -> RunProcess:
-        """`accept` a stored run in a child process, which works in the `folder`."""
-        return self._child({"accept": number}, folder)
+    def start_accepting(self, number: int, *, folder: Path | None = None, only_asks: bool = False) -> RunProcess:
+        """`accept` a stored run in a child process, which works in the `folder`.
+
+        If it `only_asks`, nothing changes, and the result's `stats` are the run's `acceptance`.
+        """
+        return self._child({"acceptance" if only_asks else "accept": number}, folder)
 
     def worker(self, say: Callable[[str], None], trace: Callable[[str], None] | None) -> "Worker":
         """A worker for its run on a cluster."""

@@ -49,13 +49,15 @@ class Runs:
         self._refuse_second(site.path)
         kept = folder.kept(site.path.as_posix())
         folder.check_outputs(site, kept.home)
-        run = _listed(kept.site, number)
-        if run.is_sample or run.has_other_vars or run.state != "unhealthy":
-            raise UsageError(f"run {number} is not an unhealthy run of the whole site, so it cannot be accepted")
-        if not agreed:
-            raise Question(_what_accepting_does(site, run, _last_good(kept.site.runs())), "accept")
-        process = self._processes[site.path] = site.start_accepting(number, folder=kept.home)
+        process = site.start_accepting(number, folder=kept.home, only_asks=not agreed)
         process.wait()
+        ended = process.result()
+        assert ended
+        if ended["error"]:
+            raise UsageError(ended["error"]["message"])
+        if not agreed:
+            raise Question(_what_accepting_does(**ended["stats"]), "accept")
+        self._processes[site.path] = process
 
     def stop(self, path: Path) -> None:
         if not self._is_going(path):
@@ -167,13 +169,14 @@ def _in_short(run: ListedRun | UnreadableRun, kept: Kept) -> dict[str, Any]:
     }
 
 
-def _what_accepting_does(site: Site, run: ListedRun, good: ListedRun | None) -> str:
-    outputs = " and ".join(site.outputs()) or "the output"
-    earlier = f"the {words.counted(good.items or 0, 'row')} of run {good.number}" if good else "whatever is there"
-    return (
-        f"Run {run.number} has {words.counted(run.items or 0, 'row')}. Accepting it writes {outputs}, "
-        f"in place of {earlier}. Later runs are then compared with run {run.number}."
-    )
+def _what_accepting_does(run: int, items: int, outputs: list[str], replaced: list[dict[str, Any]]) -> str:
+    sentences = [f"Run {run} has {words.counted(items, 'row')}."]
+    if outputs:
+        sentences.append(f"Accepting it writes {' and '.join(outputs)}.")
+    for output in replaced:
+        held = f"the {words.counted(output['items'], 'row')} of run {output['run']}" if output["run"] else "what is"
+        sentences.append(f"That replaces {held} in {output['path']}.")
+    return " ".join([*sentences, f"Later runs are then compared with run {run}."])
 
 
 def _change_rows(site: Site) -> Iterator[dict[str, Any]]:

@@ -134,14 +134,11 @@ def test_the_run_on_the_screen_is_accepted_after_saying_what_it_replaces_and_a_s
     crawl(limit=20)
     person.go("results/site.yaml")
     assert "wrong with this sample" in verdict(person) and "Accept" not in verdict(person)
-    assert (
-        "cannot be accepted"
-        in person.studio.post("accept_run", file="site.yaml", number=3, accept=True).json()["error"]
-    )
+    assert "only a sample" in person.studio.post("accept_run", file="site.yaml", number=3, accept=True).json()["error"]
     choose_run(person, 2)
     person.press("Accept run 2…")
     asked = len(web.hits)
-    assert "Run 2 has 2 rows. Accepting it writes out.csv, in place of the 30 rows of run 1" in person.answer(
+    assert "Run 2 has 2 rows. Accepting it writes out.csv. That replaces the 30 rows of run 1" in person.answer(
         "Accept it"
     )
     person.see("Run 2 · last good")

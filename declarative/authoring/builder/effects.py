@@ -92,7 +92,8 @@ def _check_mark(mark: Mark, tab: Tab, old: PageType, new: PageType, claim: Claim
     """A mark that no longer held before the edit has been undone or typed over, and does not count."""
     if mark.column and all(other.name != mark.column for other in (*old.page_fields, *old.fields)):
         return
-    row = tab.row_at(old.each, tab.elements[mark.node])
+    element = tab.elements[mark.node]
+    row = tab.row_at(old.each, element) or tab.row_at(new.each, element)
     if (row and claim.has(row, mark.column)) or not _holds(mark, tab, old) or _holds(mark, tab, new):
         return
     what = f"a value of “{mark.column}”" if mark.column else "a row"
