@@ -31,6 +31,7 @@ from declarative.spider.scope import CrawlScope
 from declarative.spider.session import LoginStandIns
 from declarative.spider.spider import SiteSpider
 from declarative.spider.trust import TrustedHosts
+from rubberneck import confinement
 from rubberneck.engine import Engine
 from rubberneck.model import Headers, Request
 from rubberneck.registry import REGISTRIES, ComponentSpec
@@ -130,7 +131,7 @@ def _engine_options(
     pages = definition.pages if definition else {}
     user_agent = Headers(settings.headers).get("user-agent", settings.user_agent)
     from_settings = [
-        ComponentSpec("robots", {"user_agent": user_agent}, enabled=settings.robots),
+        ComponentSpec("robots", {"user_agent": user_agent}, enabled=settings.robots or bool(confinement.current)),
         ComponentSpec("retry", {"max_retries": settings.retries, "retry_wait": settings.retry_wait}),
     ]
     if settings.cookie_file:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from declarative.definition.formats import FORMATS
+from rubberneck import confinement
 from rubberneck.errors import UsageError
 from rubberneck.model import Response
 from rubberneck.web import encoding, urls
@@ -44,6 +45,7 @@ def read_saved(path: Path, fallback_url: str, *, max_bytes: int, forced_encoding
 
 
 def _read(path: Path, max_bytes: int) -> bytes:
+    confinement.check_read(path)
     try:
         with path.open("rb") as file:
             body = file.read(max_bytes + 1)

@@ -14,6 +14,7 @@ from typing import Any
 
 from declarative.definition import walk
 from declarative.definition.model import Definition, Transform
+from rubberneck import confinement
 from rubberneck.errors import UsageError, as_request_error
 from rubberneck.registry import suggest
 from rubberneck.spider import Spider
@@ -39,6 +40,7 @@ def _or_none(function: Callable[[Any], Any], value: Any) -> Any:
 
 def import_file(path: Path) -> ModuleType:
     """Run a Python file as a module, with its folder on the import path as for a script."""
+    confinement.refuse("Python")
     if not path.is_file():
         raise UsageError(f"cannot read {path}: there is no such file")
     name = f"_rubberneck_{blake2b(bytes(path.resolve()), digest_size=6).hexdigest()}"

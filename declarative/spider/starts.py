@@ -17,6 +17,7 @@ from declarative.spider.layers import Layers
 from declarative.spider.requests import Message, placeholder_names
 from declarative.spider.route import Route
 from declarative.spider.tally import Tally
+from rubberneck import confinement
 from rubberneck.model import Note, Request, Response
 from rubberneck.web import sitemaps, urls
 
@@ -145,7 +146,9 @@ def _files(start: Start, values: Mapping[str, Any]) -> Iterator[tuple[Path | Non
     for loops in _combinations([loop for loop in start.loops.items() if loop[0] in in_name]):
         if start.from_file:
             name = start.from_file.render_text(Layers(loops, values)) or ""
-            yield start.folder / Path(name).expanduser(), loops
+            path = start.folder / Path(name).expanduser()
+            confinement.check_read(path)
+            yield path, loops
         else:
             yield None, loops
 

@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 
+from rubberneck import confinement
 from rubberneck.errors import RubberneckError
 
 _ON_PATH = (
@@ -22,6 +23,8 @@ _MACOS_APPS = ("Chromium", "Google Chrome", "Microsoft Edge")
 
 def find_chromium(given: str | None = None) -> str:
     """The path of the `given` program, or else of Chromium, Chrome or Edge. Raises RubberneckError if there is none."""
+    if given:
+        confinement.refuse("a browser program that it names")
     for name in [given] if given else [*_ON_PATH, *_usual_places(sys.platform)]:
         if found := shutil.which(os.path.expanduser(name)):  # noqa: PTH111 (Path would drop a leading ./)
             return found

@@ -22,6 +22,7 @@ from declarative.definition.model.value_types import described, either
 from declarative.definition.template import as_text, placeholders, plain
 from declarative.definition.yaml.command_line import raise_first_error, read_typed
 from declarative.definition.yaml.located import BROKEN, Located, SourceMap
+from rubberneck import confinement
 from rubberneck.errors import UsageError
 from rubberneck.registry import suggest
 from rubberneck.system import legal_path
@@ -66,6 +67,7 @@ def read_site_settings(
 def _settings(found: dict[str, Any], folder: Path) -> Settings:
     if isinstance(found.get("cookies"), str):
         found["cookie_file"] = folder / os.path.expanduser(found.pop("cookies"))  # noqa: PTH111 (Path may raise)
+        confinement.check_read(found["cookie_file"])
     return Settings(**found)
 
 

@@ -9,6 +9,7 @@ from declarative.definition.model import SITE, KeyPath
 from declarative.definition.yaml import source
 from declarative.definition.yaml.located import Located, SourceMap
 from declarative.definition.yaml.reader import read
+from rubberneck import confinement
 
 MAX_BASES = 20
 
@@ -36,6 +37,7 @@ def _base_path(node: Located, reports: list[Report]) -> Path:
         node.error("bad-value", "'extends' must be the path of a file", "write one such as base.yaml, as it is")
         raise StopChecking
     path = node.folder / os.path.expanduser(node.value)  # noqa: PTH111 (Path's raises on an unknown user)
+    confinement.check_read(path)
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
         node.error("missing-file", f"there is no file {shown(str(path))}", "its path counts from this file's folder")
     elif path.resolve() in (Path(report.file).resolve() for report in reports):

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from declarative.definition.diagnostics import Report, StopChecking, split_lines
+from rubberneck import confinement
 from rubberneck.registry import suggest
 
 MAX_BYTES = 2**20
@@ -12,6 +13,7 @@ _SAVE = "save the file as UTF-8: most editors offer that under Save As"
 
 def read_text(path: Path, report: Report) -> str:
     """The text without its BOM, with line ends as they are."""
+    confinement.check_read(path)
     if path.suffix == ".py":
         hint = "a definition is a .yaml file; a Python spider only works with run"
         raise report.fatal(0, 0, "unreadable-file", "this is Python, not a definition", hint)

@@ -5,6 +5,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from time import monotonic
 
+from rubberneck import confinement
 from rubberneck.downloader.base import Downloader
 from rubberneck.errors import RequestError
 from rubberneck.model import Failure, Request, Response
@@ -23,7 +24,7 @@ class Network:
 
     def __init__(self, plain: Downloader, rate: float | None) -> None:
         self._plain = plain
-        self._rate = rate
+        self._rate = min(rate, DEFAULT_RATE) if rate and confinement.current else rate
         self._threads = ThreadPoolExecutor(_THREADS, "rubberneck-subrequest")
         self._free_at: dict[str, float] = {}  # by host
         self._assets: dict[tuple[str, str, bool], Response] = {}

@@ -1,8 +1,9 @@
 """What the HTTP downloaders share: their options, and all of a `fetch` but the transport."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
+from rubberneck import confinement
 from rubberneck.downloader.base import Downloader
 from rubberneck.downloader.http import errors, headers
 from rubberneck.downloader.http.deadline import Watchdog
@@ -10,6 +11,7 @@ from rubberneck.downloader.http.exchange import Exchange, Options
 from rubberneck.downloader.http.passwords import PasswordAuth
 from rubberneck.downloader.http.proxies import Proxies
 from rubberneck.downloader.http.resolver import Resolver
+from rubberneck.downloader.http.stand_ins import StandIns
 from rubberneck.downloader.http.trust import Trust
 from rubberneck.errors import RequestError, UsageError
 from rubberneck.model import Request, Response
@@ -58,7 +60,9 @@ class HttpDownloader(Downloader):
             resolver=Resolver(),
         )
         self._encoding = encoding
-        self._auth = PasswordAuth(self._exchange)
+        self._send: Callable[[Request], Response] = PasswordAuth(self._exchange).fetch
+        if confinement.current and confinement.current.variables:
+            self._send = StandIns(self._send, confinement.current.variables).fetch
         self._watchdog = Watchdog()
         self._start()
 
@@ -72,7 +76,7 @@ class HttpDownloader(Downloader):
         self._stop()
 
     def fetch(self, request: Request) -> list[Response]:
-        return [self._auth.fetch(request)]
+        return [self._send(request)]
 
     def _exchange(self, request: Request) -> Response:
         watchdog = self._watchdog
@@ -85,7 +89,7 @@ class HttpDownloader(Downloader):
                     exchange.url.hostname,
                     exchange.deadline,
                     guarded=exchange.guarded,
-                    asks_dns=not exchange.proxy.hides_names,
+                    asks_dns=not exchange.proxy.hides_names or confinement.keeps_public(),
                 )
             self._transfer(exchange)
             content = exchange.body.finish() if exchange.body else b""

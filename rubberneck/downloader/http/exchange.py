@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from rubberneck import confinement
 from rubberneck.downloader.http import errors, headers
 from rubberneck.downloader.http.body import Body, FileBody
 from rubberneck.downloader.http.deadline import Deadline, Watchdog
@@ -51,6 +52,7 @@ class Exchange:
         self.forwarded = self.proxy is not None and not self.proxy.is_socks and url.scheme == "http"
         self.aim(url)
         self.guarded = request.public_only and not addresses.in_domains(url.hostname.rstrip("."), options.named_hosts)
+        self.guarded |= confinement.keeps_public()
         # Exchanges may share a connection if this is equal. So a guarded one gets only a checked address.
         self.route = url.origin, self.guarded
         self.headers = self._headers()

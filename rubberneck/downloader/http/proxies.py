@@ -8,6 +8,7 @@ from functools import lru_cache
 from urllib.parse import unquote, urlsplit
 from urllib.request import getproxies, getproxies_environment, proxy_bypass
 
+from rubberneck import confinement
 from rubberneck.downloader.http import errors, headers
 from rubberneck.errors import UsageError
 
@@ -53,6 +54,7 @@ class Proxies:
                 self.adopt({"no": "localhost 127.0.0.0/8 ::1"})
                 self._is_exempt = lru_cache(1024)(proxy_bypass)
         elif given:
+            confinement.refuse("a proxy of its own")
             if (proxy := _parse(given)) is None:
                 raise UsageError(f"proxy {_FORM}")
             self._by_scheme = {"http": proxy, "https": proxy}

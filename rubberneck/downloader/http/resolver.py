@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import chain, zip_longest
 from time import monotonic
 
+from rubberneck import confinement
 from rubberneck.downloader.http import errors
 from rubberneck.downloader.http.deadline import Deadline
 from rubberneck.errors import RequestError
@@ -111,4 +112,7 @@ def _alternate(found: list[str]) -> list[str]:
 
 def _refusal(hostname: str, address: str) -> RequestError:
     place = address if address == hostname else f"{hostname} ({address})"
+    if confinement.keeps_public():
+        detail = f"{place} is not on the public internet"
+        return RequestError("private address", detail, id=errors.PRIVATE, hint="--allow-private")
     return errors.error_for(errors.PRIVATE, f"a public site led to {place}")

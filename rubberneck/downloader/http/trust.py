@@ -7,6 +7,7 @@ import threading
 from functools import cached_property
 from pathlib import Path
 
+from rubberneck import confinement
 from rubberneck.downloader.http import errors
 from rubberneck.errors import UsageError
 
@@ -33,6 +34,7 @@ class Trust:
         self._context: ssl.SSLContext | None = None
         if not isinstance(verify_tls, bool):
             self._given = Path(verify_tls).expanduser().absolute()
+            confinement.check_read(self._given)
             if not verify_tls or not self._given.exists():
                 raise UsageError(f"verify_tls: there is no CA file '{verify_tls}'; give true, false or a PEM file")
         elif verify_tls and (name := next((name for name in _VARIABLES if os.environ.get(name)), None)):

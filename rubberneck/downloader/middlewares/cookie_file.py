@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from rubberneck import confinement
 from rubberneck.errors import UsageError
 from rubberneck.web import urls
 from rubberneck.web.http.cookies import Cookie
@@ -20,6 +21,7 @@ _FIELDS = re.compile(
 
 def read_cookie_file(path: Path) -> list[Cookie]:
     """Expired ones too. Raises UsageError."""
+    confinement.check_read(path)
     try:
         with path.open("rb") as file, open_text(file) as stream:
             text = stream.read(_LONGEST_FILE + 1)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from rubberneck import confinement
 from rubberneck.downloader.base import DownloaderMiddleware
 from rubberneck.downloader.http import errors
 from rubberneck.downloader.middlewares.redirect import BAD_TARGET, TOO_MANY
@@ -37,6 +38,10 @@ class RobotsDownloaderMiddleware(DownloaderMiddleware):
     def __init__(self, *, user_agent: str = USER_AGENT, exempt: Iterable[str] = ()) -> None:
         if isinstance(exempt, str):
             exempt = [exempt]
+        if confinement.current:
+            # Or an agent could go by another crawler's rules, or call any page its login.
+            user_agent = USER_AGENT
+            exempt = ()
         self._exempt = {url.partition("?")[0] for url in exempt}
         self._rules = lru_cache(maxsize=1024)(lambda text: Robots(text.encode("latin-1"), user_agent))
 
@@ -46,7 +51,7 @@ class RobotsDownloaderMiddleware(DownloaderMiddleware):
     def process_output(self, request: Request, output: Stream) -> Stream:
         if asked := RobotsOf.of(request):
             return self._learn(asked.origin, output)
-        if request.is_prerequisite or not (origin := request.origin):
+        if (request.is_prerequisite and not confinement.current) or not (origin := request.origin):
             return output
         section = f"robots {origin}"
         known = self._state.read(section).get(_KEY)
