@@ -12,6 +12,7 @@ from rubberneck.engine.components import (
 from rubberneck.engine.engine import Engine
 from rubberneck.engine.interrupts import on_signals
 from rubberneck.engine.review import Review
+from rubberneck.engine.shared_pace import sharing_pace
 from rubberneck.engine.stages import Stages
 from rubberneck.model.stats import EngineStats
 
@@ -27,5 +28,6 @@ __all__ = [
     "merge_middlewares",
     "on_signals",
     "open_all",
+    "sharing_pace",
     "stream",
 ]

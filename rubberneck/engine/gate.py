@@ -7,13 +7,16 @@ from dataclasses import dataclass, field
 from heapq import heapify, heappop, heappush
 from itertools import count
 
+from rubberneck import confinement
 from rubberneck.engine.leases import Leases
+from rubberneck.engine.shared_pace import SharedPace
 from rubberneck.engine.work_order import Job
 from rubberneck.model.signals import DEFAULT_RATE, LONGEST_WAIT
 from rubberneck.web.http import addresses
 
 # With this many retries waiting, a host gets no new requests, so that a failing one cannot take every lease.
 _MOST_DELAYED = 64
+_CONFINED_PER_HOST = 4
 # An overloaded host's requests are first spaced this far apart. Each success takes a share off again.
 _FIRST_SLOWDOWN, _LAST_SLOWDOWN, _RECOVERY = 0.1, 0.02, 0.8
 
@@ -24,6 +27,7 @@ class _Host:
     interval: float
     paced: bool = False
     held: bool = False
+    has_booked: bool = False
     waiting: deque[Job] = field(default_factory=deque)
     urgent: deque[Job] = field(default_factory=deque)
     active: int = 0
@@ -51,8 +55,9 @@ class Gate:
 
     def __init__(self, leases: Leases, per_host: int, rate: float | None) -> None:
         self._leases = leases
-        self._per_host = per_host
+        self._per_host = min(per_host, _CONFINED_PER_HOST) if confinement.current else per_host
         self._rate = rate
+        self._shared = SharedPace()
         self._hosts: dict[str, _Host] = {}
         self._ready: dict[str, _Host] = {}
         self._timers: list[tuple[float, int, _Host | Job]] = []
@@ -92,12 +97,11 @@ class Gate:
 
     def take(self) -> Job | None:
         """A job that may begin now. Call `finish` when its download has ended."""
-        if self.exclusive:
-            host = None if self._ordinary else next((host for host in self._ready.values() if host.urgent), None)
-        else:
-            host = next(iter(self._ready.values()), None)
+        while (host := self._next_ready()) and not self._has_turn(host):
+            self._review(host)
         if host is None:
             return None
+        host.has_booked = False
         job = (host.urgent or host.waiting).popleft()
         self._count(host, job, 1)
         host.start_before, host.last_start = host.last_start, self.now
@@ -114,6 +118,8 @@ class Gate:
         self.exclusive -= job.leads
         if not fetched and job.turn == host.turns:
             host.last_start = host.start_before
+            if not host.has_booked:
+                self._shared.give_back(host.name, host.interval)
         if fetched and succeeded and host.slowdown:
             host.slowdown = host.slowdown * _RECOVERY if host.slowdown > _LAST_SLOWDOWN else 0
         self._review(host)
@@ -172,6 +178,21 @@ class Gate:
             self._review(host)
         return dropped
 
+    def _next_ready(self) -> _Host | None:
+        if self.exclusive:
+            return None if self._ordinary else next((host for host in self._ready.values() if host.urgent), None)
+        return next(iter(self._ready.values()), None)
+
+    def _has_turn(self, host: _Host) -> bool:
+        """Book a turn among the crawls that share the pace. The host is paused until a later one comes."""
+        if host.has_booked:
+            return True
+        host.has_booked = True
+        wait = self._shared.book(host.name, max(host.interval, host.slowdown))
+        if wait > 0:
+            host.paused_until = self.now + wait
+        return wait <= 0
+
     def _count(self, host: _Host, job: Job, change: int) -> None:
         host.active += change
         self.active += change
@@ -181,9 +202,10 @@ class Gate:
     def _host(self, name: str) -> _Host:
         if (host := self._hosts.get(name)) is None:
             rate = self._rate
-            if rate is None:
+            if rate is None or confinement.current:
                 hostname = name[1:].partition("]")[0] if name.startswith("[") else name.partition(":")[0]
-                rate = math.inf if addresses.is_loopback(hostname) else DEFAULT_RATE
+                usual = math.inf if addresses.is_loopback(hostname) else DEFAULT_RATE
+                rate = min(rate or usual, usual)
             host = self._hosts[name] = _Host(name, 1 / rate)
         return host
 
