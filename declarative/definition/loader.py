@@ -21,6 +21,7 @@ from declarative.definition.keys.lookups import columns_of_lookups
 from declarative.definition.keys.outputs import Items, read_outputs
 from declarative.definition.keys.pages import read_pages
 from declarative.definition.keys.results import read_expect
+from declarative.definition.keys.schedule import read_schedule
 from declarative.definition.keys.setting_values import read_site_settings
 from declarative.definition.keys.starts import login_names, read_login, read_start
 from declarative.definition.keys.variables import read_vars
@@ -30,6 +31,7 @@ from declarative.definition.template import run_values
 from declarative.definition.yaml import source
 from declarative.definition.yaml.extends import read_extended
 from declarative.definition.yaml.located import Located
+from rubberneck import confinement
 
 _RULES = ("start_urls", "pages", "login", "python")
 
@@ -100,7 +102,7 @@ def _build(
     environment: Mapping[str, str],
 ) -> Definition:
     name = _name(top["name"], path)
-    written_vars, constants = read_vars(top["vars"], vars, environment)
+    written_vars, constants = read_vars(top["vars"], vars, environment, name)
     scope = Scope(constants, RUN, is_open=top["vars"].is_unsure, has_python="python" in top)
     logged_in = scope.knowing(login_names(top["login"]))
     graph = Graph(top)
@@ -138,6 +140,7 @@ def _build(
         ),
         expect=read_expect(top["expect"], graph, constants, has_middlewares=has_middlewares),
         watch=watch,
+        schedule=read_schedule(top["schedule"], Scope(constants), settings.timezone),
         python=_python(top["python"]),
         written=_written(top, overrides),
         rules_digest=_digest(top),
@@ -157,6 +160,7 @@ def _python(node: Located) -> Path | None:
     if node.value is None:
         return None
     file: Path = node.folder / node.value
+    confinement.check_read(file)
     if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
         node.error(
             "missing-file", f"there is no file {shown(str(file))}", "its path counts from the definition's folder"

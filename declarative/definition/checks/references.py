@@ -1,6 +1,5 @@
 """What a value may refer to where it stands: placeholders, Python functions, and the language of a bare selector."""
 
-import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -19,12 +18,14 @@ from declarative.definition.template import (
     with_dates_unchanged,
 )
 from declarative.definition.yaml.located import BROKEN, Located
+from rubberneck import confinement
 from rubberneck.registry import nearest
 
 # None if a mistake leaves it unknown.
 Bare: TypeAlias = Literal["html", "json", "row"] | None
 
 RUN = ("run.date", "run.started_at")
+SITE_NAME = "run.name"
 PAGE = ("page.url", "page.status", "page.depth", "page.fetched_at")
 SHEET = "page.sheet"
 MAX_FILLED = 1_000_000
@@ -46,6 +47,7 @@ class Constants:
     environment: dict[str, str | None] = field(default_factory=dict)
     is_unsure: bool = False  # a mistake may hide more vars
     given: Mapping[str, str] = field(default_factory=dict, repr=False)  # these go before the environment's
+    site_name: str = ""
 
     def lacks(self, name: str) -> bool:
         if variable := _ENV.fullmatch(name):
@@ -101,6 +103,7 @@ class Scope:
             node.error("bad-placeholder", "this ${ is never closed", "add the }; or write $${ for a literal ${")
             return None
         constants = self.constants.vars | {f"env.{name}": value for name, value in self.constants.environment.items()}
+        constants[SITE_NAME] = self.constants.site_name
         shadows = {name for name in with_dates_unchanged(placeholders(text)) if self._is_live(name)}
         if self._size(text) > MAX_FILLED:
             message = f"this is too long with its placeholders filled in: the limit is {MAX_FILLED:,} characters"
@@ -180,9 +183,11 @@ class Scope:
         if self.is_open and name != written and not name.startswith(_RESERVED):
             return True
         if variable := _ENV.fullmatch(name):
-            self.constants.environment[variable[1]] = self.constants.given.get(variable[1], os.environ.get(variable[1]))
+            self.constants.environment[variable[1]] = self.constants.given.get(
+                variable[1], confinement.variable(variable[1])
+            )
             return True
-        if self._is_live(name):
+        if self._is_live(name) or written == SITE_NAME:
             return True
         vars = self.constants.vars
         root = name.split(".")[0]
@@ -202,7 +207,7 @@ class Scope:
         return Template.parse(f"${{{name}}}", self.constants.vars).render({})
 
     def _hint(self, unknown: str) -> str:
-        known = list(dict.fromkeys([*self.constants.vars, *self.names]))
+        known = list(dict.fromkeys([*self.constants.vars, *self.names, SITE_NAME]))
         dated = re.match(r"(.+?)[+:-]", unknown)
         if dated and dated[1] in known:
             return "a date is shifted as in +7d, -2w, +1mo or +1y, and given a format as in :%d.%m.%Y"

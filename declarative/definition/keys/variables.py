@@ -16,7 +16,7 @@ from rubberneck.registry import suggest
 
 
 def read_vars(
-    node: Located, given: Mapping[str, str], environment: Mapping[str, str]
+    node: Located, given: Mapping[str, str], environment: Mapping[str, str], site_name: str
 ) -> tuple[dict[str, Any], Constants]:
     """The vars as written or overridden, which holds no secrets, and the same with their placeholders filled in."""
     if not (node.is_unsure or node.source_map.report.unread or () in node.source_map.unsure):
@@ -24,7 +24,7 @@ def read_vars(
             hint = suggest(name, node.names()) if node.names() else "it has no vars"
             raise UsageError(f"--var {name}: {node.source_map.report.file} has no var {shown(name)}; {hint}")
     written = {}
-    constants = Constants(is_unsure=node.is_unsure, given=environment)
+    constants = Constants(is_unsure=node.is_unsure, given=environment, site_name=site_name)
     scope = Scope(constants).barring(node.names(), "a var can only use the vars above it")
     for name, entry in node.items():
         if not re.fullmatch(r"[^\s.{}]+", name):

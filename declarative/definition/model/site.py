@@ -14,6 +14,7 @@ from declarative.definition.model.fields import FIELD, Field
 from declarative.definition.model.login import LOGIN, Login
 from declarative.definition.model.outputs import OUTPUTS, Output
 from declarative.definition.model.pages import PAGES, PageType
+from declarative.definition.model.schedule import Schedule
 from declarative.definition.model.settings import SETTINGS, Settings
 from declarative.definition.model.starts import LOOKUPS, STARTS, Start
 from declarative.definition.model.value_types import ANYTHING, NAMED, TEXT, Schema, described, keys, names_to, optional
@@ -41,6 +42,9 @@ class Definition:
     outputs: tuple[Output, ...] = key((), OUTPUTS, "Where the items go. Default: NAME.jsonl.", name="output")
     expect: Expect = key(Expect(), EXPECT, "What a healthy run looks like.")
     watch: Watch | None = key(None, WATCH, "Report what is new, changed or gone since the earlier runs.")
+    schedule: Schedule | None = key(
+        None, optional(TEXT), "When serve runs it: a time such as 6h, or a cron expression such as '30 6 * * *'."
+    )
     python: Path | None = key(None, TEXT, "A Python file with hooks and components, relative to the definition.")
     # The rules and the settings (with those of `--set`) as plain values, with their placeholders unfilled.
     written: Mapping[str, Any] = field(default_factory=dict)
