@@ -1,5 +1,7 @@
 # One run of a definition on several workers. See docs/install.md.
 #     SITE=shop.yaml docker compose up --build --scale worker=4
+# Or the schedules of a folder. See docs/schedules.md.
+#     DATA=~/sites docker compose up --build --detach serve
 # No port is published, so only these containers can reach the two servers.
 x-rubberneck: &rubberneck
   build: {context: ., target: "${TARGET:-plain}"}
@@ -12,12 +14,21 @@ x-rubberneck: &rubberneck
     redis: {condition: service_healthy}
 
 services:
+  serve:
+    <<: *rubberneck
+    # It starts only when it is named, and needs neither server.
+    profiles: [serve]
+    depends_on: {}
+    command: [serve, /data]
+    env_file: [{path: "${DATA:-.}/.env", required: false}]
+    restart: unless-stopped
+
   coordinator:
     <<: *rubberneck
     command:
       - run
       - --cluster
-      - &site ${SITE:?name a definition, as in SITE=shop.yaml}
+      - &site ${SITE:-site.yaml}
       - &amqp --set=amqp_url=amqp://crawler:crawler@rabbitmq:5672/%2F
       - &redis --set=redis_url=redis://redis:6379/0
 

@@ -8,6 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from declarative.app.accepting import Acceptance as Acceptance
+    from declarative.app.agents import all_secrets as all_secrets
+    from declarative.app.agents import objections as objections
+    from declarative.app.agents import refusal as refusal
+    from declarative.app.agents import scheduled_users as scheduled_users
+    from declarative.app.agents import working_for_agent as working_for_agent
+    from declarative.app.alerts import Alerts as Alerts
+    from declarative.app.alerts import alerts_of as alerts_of
+    from declarative.app.alerts import key_choices as key_choices
+    from declarative.app.alerts import with_alerts as with_alerts
     from declarative.app.browsing import RowIndex as RowIndex
     from declarative.app.definitions import ChangedOnDisk as ChangedOnDisk
     from declarative.app.definitions import SavedText as SavedText
@@ -26,12 +35,31 @@ if TYPE_CHECKING:
     from declarative.app.drafting import with_login as with_login
     from declarative.app.faults import Fault as Fault
     from declarative.app.faults import fault_of as fault_of
+    from declarative.app.folder import check_outputs as check_outputs
+    from declarative.app.folder import definition_path as definition_path
+    from declarative.app.folder import inside as inside
+    from declarative.app.folder import site_inside as site_inside
     from declarative.app.installation import installed_parts as installed_parts
+    from declarative.app.parallel import run_together as run_together
     from declarative.app.process import RunProcess as RunProcess
+    from declarative.app.reading import language_reference as language_reference
+    from declarative.app.reading import main_content as main_content
+    from declarative.app.reading import web_address as web_address
+    from declarative.app.schedules import AT_ONCE as AT_ONCE
+    from declarative.app.schedules import PATIENCE as PATIENCE
+    from declarative.app.schedules import AlreadyServed as AlreadyServed
+    from declarative.app.schedules import Schedules as Schedules
+    from declarative.app.several import check_reports as check_reports
+    from declarative.app.several import expand_folders as expand_folders
+    from declarative.app.several import sites_in as sites_in
     from declarative.app.several import vars_by_site as vars_by_site
+    from declarative.app.several import write_reports as write_reports
     from declarative.app.site import Site as Site
+    from declarative.app.standing import Standing as Standing
+    from declarative.app.standing import last_standing as last_standing
     from declarative.app.stored import ListedRun as ListedRun
     from declarative.app.stored import UnreadableRun as UnreadableRun
+    from declarative.app.timing import next_run as next_run
     from declarative.app.unsaved import ChangedElsewhere as ChangedElsewhere
     from declarative.app.unsaved import keep_unsaved as keep_unsaved
     from declarative.app.unsaved import list_unsaved as list_unsaved
@@ -60,6 +88,7 @@ if TYPE_CHECKING:
     from rubberneck.files import write_bytes as write_bytes
     from rubberneck.logger import printable as printable
     from rubberneck.model import Note as Note
+    from rubberneck.model import Secrets as Secrets
     from rubberneck.registry import suggest as suggest
 
 _EXPORTS = {
@@ -80,7 +109,15 @@ _EXPORTS = {
     "declarative.app.faults": ("Fault", "fault_of"),
     "declarative.app.installation": ("installed_parts",),
     "declarative.app.process": ("RunProcess",),
-    "declarative.app.several": ("vars_by_site",),
+    "declarative.app.parallel": ("run_together",),
+    "declarative.app.schedules": ("AT_ONCE", "PATIENCE", "AlreadyServed", "Schedules"),
+    "declarative.app.several": ("check_reports", "expand_folders", "sites_in", "vars_by_site", "write_reports"),
+    "declarative.app.standing": ("Standing", "last_standing"),
+    "declarative.app.timing": ("next_run",),
+    "declarative.app.agents": ("all_secrets", "objections", "refusal", "scheduled_users", "working_for_agent"),
+    "declarative.app.folder": ("check_outputs", "definition_path", "inside", "site_inside"),
+    "declarative.app.reading": ("language_reference", "main_content", "web_address"),
+    "declarative.app.alerts": ("Alerts", "alerts_of", "key_choices", "with_alerts"),
     "declarative.app.site": ("Site",),
     "declarative.app.accepting": ("Acceptance",),
     "declarative.app.stored": ("ListedRun", "UnreadableRun"),
@@ -101,7 +138,7 @@ _EXPORTS = {
     "declarative.runs.result": ("Result",),
     "rubberneck.files": ("write_bytes",),
     "rubberneck.logger": ("printable",),
-    "rubberneck.model": ("Note",),
+    "rubberneck.model": ("Note", "Secrets"),
     "rubberneck.registry": ("suggest",),
 }
 

@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from threading import Event
 
 from declarative.app.site import Site
 from declarative.app.watchdog import watchdog
@@ -44,6 +45,15 @@ def wait_until(due: float, announce: Callable[[float], None]) -> None:
             announce(due - time.time())
         while (left := due - time.time()) > 0:
             time.sleep(min(left, 60))
+
+
+def until_signal(keep_going: Callable[[Event], None]) -> int:
+    """Call a function with an event that Ctrl-C or SIGTERM sets, and give the exit status."""
+    stopping = Event()
+    with on_signals([signal.SIGINT, signal.SIGTERM], lambda received: stopping.set()) as received:
+        keep_going(stopping)
+    # A service manager takes anything but 0 after its own SIGTERM for a failure.
+    return 130 if signal.SIGINT in received else 0
 
 
 def abandon_errors() -> None:

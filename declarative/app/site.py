@@ -145,6 +145,10 @@ class Site:
             paths += [str(spec.options["path"]) for spec in specs if spec and "path" in spec.options]
         return paths
 
+    def prints_items(self, options: RunOptions) -> bool:
+        wanted = targets.targets_of(self._source.outputs, options.outputs, fresh_run_values())
+        return any(target.is_stream for target in wanted)
+
     def outline(self) -> list[str]:
         """What it compiles to, in lines that are safe to print."""
         from declarative.runs.wording.outline import outline

@@ -22,7 +22,8 @@ _COMMANDS = {
     "validate": ("validate", "Check definitions, without the network."),
     "explain": ("explain", "Show a definition's page graph and components."),
     "run": ("run", "Crawl a site, and write its items."),
-    "status": ("stored", "List a site's runs, and show the last one with its failures."),
+    "serve": ("serve", "Run a folder's definitions as their schedules say."),
+    "status": ("stored", "Show a site's runs, or how each of many sites stands."),
     "export": ("stored", "Write the last run's items from its store."),
     "changes": ("changes", "Show what is new, changed, gone or back."),
     "clean": ("stored", "Remove old runs."),
@@ -30,6 +31,7 @@ _COMMANDS = {
     "test": ("recordings", "Check a definition against its recordings, without the network."),
     "repair": ("repair", "Propose new selectors after a redesign."),
     "worker": ("worker", "Fetch and parse for a cluster run."),
+    "mcp": ("mcp", "Let an agent write, check and run a folder's definitions."),
     "schema": ("validate", "Print the JSON Schema of definitions, for editors."),
     "doctor": ("doctor", "Show what is installed, and how to add what is missing."),
 }

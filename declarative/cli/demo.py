@@ -43,7 +43,8 @@ def _scrape(url: str) -> int:
         path = Path(folder, _DEFINITION)
         path.write_text(books_definition(), encoding="utf-8")
         runner = Runner(RunOptions(outputs=[_output()]))
-        runner.run([Site(path, vars={"site": url}, overrides={"state_dir": folder, "proxy": ""})])
+        site = Site(path, vars={"site": url}, overrides={"state_dir": folder, "proxy": ""})
+        runner.run([(path, lambda: site)], named=[path])
         return runner.exit_status
 
 

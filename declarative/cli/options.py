@@ -43,12 +43,26 @@ def _expand(ctx: click.Context, argument: click.Parameter, given: tuple[str, ...
     return [Path(name) for name in names]
 
 
+def _with_folders(ctx: click.Context, argument: click.Parameter, given: tuple[str, ...]) -> list[Path]:
+    return app.expand_folders(_expand(ctx, argument, given))
+
+
+def enter(folder: Path) -> None:
+    """Make it the working folder, from which paths count."""
+    try:
+        os.chdir(folder)
+    except OSError as error:
+        raise UsageError(f"cannot open the folder {folder}: {error.strerror}") from error
+
+
 def _note_verbose(ctx: click.Context, option: click.Parameter, verbose: bool) -> bool:
     ctx.meta[VERBOSE] = verbose
     return verbose
 
 
-sites_argument = click.argument("sites", metavar="SITE...", nargs=-1, required=True, callback=_expand)
+sites_argument = click.argument("sites", metavar="SITE...", nargs=-1, required=True, callback=_with_folders)
+# For a command that tells a folder's sites from those that were named.
+paths_argument = click.argument("paths", metavar="SITE...", nargs=-1, required=True, callback=_expand)
 var_option = click.option(
     "--var", "vars", multiple=True, metavar="NAME=VALUE", callback=pairs, help="Override an entry of vars."
 )

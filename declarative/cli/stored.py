@@ -1,12 +1,23 @@
 """The commands that work on stored runs: `status`, `export` and `clean`."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 
 import click
 
-from declarative.app import Site, words
-from declarative.cli.options import set_option, var_option
+from declarative.app import (
+    DefinitionError,
+    Site,
+    Standing,
+    expand_folders,
+    last_standing,
+    overview,
+    vars_by_site,
+    words,
+)
+from declarative.cli.options import paths_argument, set_option, var_option
+from rubberneck.errors import UsageError
 
 _site = click.argument("path", metavar="SITE", type=click.Path(path_type=Path))
 _run = click.option("--run", "number", type=int, metavar="N", help="Use run N instead of the last.")
@@ -14,14 +25,45 @@ _LISTED = 10
 
 
 @click.command()
-@_site
+@paths_argument
 @_run
-@click.option("--json", "as_json", is_flag=True, help="Print the run's summary as JSON.")
+@click.option("--json", "as_json", is_flag=True, help="Print the run's summary as JSON; for several sites, an array.")
 @var_option
 @set_option
-def status(path: Path, number: int | None, as_json: bool, vars: dict[str, str], overrides: dict[str, str]) -> None:
-    """List a site's runs, and show the last one with its failures."""
-    site = Site(path, vars=vars, overrides=overrides)
+@click.pass_context
+def status(
+    ctx: click.Context,
+    paths: list[Path],
+    number: int | None,
+    as_json: bool,
+    vars: dict[str, str],
+    overrides: dict[str, str],
+) -> None:
+    """List a site's runs, and show the last one with its failures. Several sites, or a folder, give one table."""
+    if len(paths) == 1 and not paths[0].is_dir():
+        _show_runs(Site(paths[0], vars=vars, overrides=overrides), number, as_json, vars)
+        return
+    if number is not None:
+        raise UsageError("--run is for one site; name its file alone")
+    sites = expand_folders(paths)
+    standings = [
+        _standing(path, own_vars, overrides) for path, own_vars in zip(sites, vars_by_site(sites, vars), strict=True)
+    ]
+    if as_json:
+        click.echo(json.dumps([standing.to_json() for standing in standings], indent=2))
+    else:
+        click.echo("\n".join(overview.table(standings, with_times=True)))
+    ctx.exit(1 if any(standing.is_bad for standing in standings) else 0)
+
+
+def _standing(path: Path, vars: Mapping[str, str], overrides: Mapping[str, str]) -> Standing:
+    try:
+        return last_standing(Site(path, vars=vars, overrides=overrides))
+    except DefinitionError as error:
+        return Standing.of_error(path, error)
+
+
+def _show_runs(site: Site, number: int | None, as_json: bool, vars: Mapping[str, str]) -> None:
     if as_json:
         click.echo(json.dumps(site.status(number).to_json(), indent=2))
         return

@@ -23,8 +23,8 @@ def validate(
 ) -> None:
     """Check definitions, without the network."""
     everything = []
-    for site in sites:
-        diagnostics = app.check(site, vars=vars, overrides=overrides)
+    for site, own_vars in zip(sites, app.vars_by_site(sites, vars), strict=True):
+        diagnostics = app.check(site, vars=own_vars, overrides=overrides)
         everything += diagnostics
         if format == "text":
             click.echo("\n".join([*map(str, diagnostics), f"{site}: {_verdict(diagnostics)}"]))

@@ -59,8 +59,6 @@ def refuse_sharing(plans: Sequence[Plan], options: RunOptions) -> None:
     """Raise if two sites of one command would write to the same place."""
     if len(plans) < 2:
         return
-    if options.reports:
-        raise UsageError("--stats and --report are for one site; run each site with a command of its own")
     writers: dict[str, Path] = {}
     for plan in plans:
         for place in _places_written(plan, options):
