@@ -1,0 +1,113 @@
+"""What an agent may not ask for, found in a definition before it is tried, saved or run.
+
+This gives early and clear refusals. The limits themselves are kept by `rubberneck.confinement`.
+"""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from declarative.app.definitions import find_definitions
+from declarative.app.folder import check_outputs
+from declarative.app.site import Site
+from declarative.compiler import secrets_of
+from declarative.definition import Definition, Diagnostic, load
+from declarative.definition.model import Components
+from declarative.spider.hosts import NamedHosts
+from rubberneck import confinement, export, files
+from rubberneck.engine import sharing_pace
+from rubberneck.errors import UsageError
+from rubberneck.model import Secrets
+from rubberneck.web import urls
+
+_LEFT_TO_PEOPLE = "remove it; a person can add it to the file"
+
+
+@contextmanager
+def working_for_agent(*, allows_private: bool, variables: Sequence[tuple[str, str]]) -> Iterator[Secrets]:
+    """Confine this process and its runs to the working folder. `variables` are pairs of a name and a host.
+
+    It gives their values, which are never to be shown.
+    """
+    hosts: dict[str, list[str]] = {}
+    for name, host in variables:
+        if not os.environ.get(name):
+            raise UsageError(f"--env {name}: there is no such environment variable here; set it for this server")
+        hosts.setdefault(name, []).append(_host(name, host))
+    with confinement.confining(Path(), allows_private=allows_private, variables=hosts), sharing_pace():
+        yield Secrets(os.environ[name] for name in hosts)
+
+
+def _host(name: str, given: str) -> str:
+    with suppress(urls.BadUrl):
+        url = urls.split(f"http://{given}")
+        if not set(given) & set("/@*?#"):
+            has_port = ":" in given.rpartition("]")[2]
+            return f"{url.hostname}:{url.port}" if has_port else url.hostname
+    raise UsageError(f"--env {name}: write a host's name after the =, as in {name}=api.example.org")
+
+
+def objections(site: Site, *, is_saving: bool) -> list[Diagnostic]:
+    """List what stands in the way of running it or, if it `is_saving`, of an agent's writing it."""
+    found = list(_about_running(site))
+    if is_saving:
+        found += _about_saving(site.rules)
+    return [refusal(site.path, message, hint) for message, hint in found]
+
+
+def refusal(path: Path, message: str, hint: str = "use a file in the folder") -> Diagnostic:
+    return Diagnostic(file=str(path), line=0, column=0, severity="error", id="not-allowed", message=message, hint=hint)
+
+
+def _about_running(site: Site) -> Iterator[tuple[str, str]]:
+    rules = site.rules
+    settings = rules.settings
+    named = {
+        "python": rules.python,
+        "the setting chromium": settings.chromium,
+        "the setting proxy": settings.proxy,
+        "robots: false": not settings.robots,
+        "components": rules.components != Components(),
+        "notify": rules.watch and rules.watch.notify,
+        "an output on a server or in a cloud store": any(map(export.is_server, site.files_written())),
+    }
+    for what, is_used in named.items():
+        if is_used:
+            yield f"an agent may not use {what}", _LEFT_TO_PEOPLE
+    for name, value in rules.environment.items():
+        if value is None:
+            yield f"an agent may not use the variable {name}", f"a person can start the server with --env {name}=HOST"
+    try:
+        check_outputs(site)
+    except UsageError as error:
+        yield str(error).partition(";")[0], "write in the folder"
+
+
+def _about_saving(rules: Definition) -> Iterator[tuple[str, str]]:
+    """A saved definition may later be run by a person, without these limits."""
+    if rules.schedule:
+        yield "an agent may not save a schedule", _LEFT_TO_PEOPLE
+    allowed: Mapping[str, Sequence[str]] = confinement.current.variables if confinement.current else {}
+    written = NamedHosts.of(rules).hostnames
+    for name in rules.environment.keys() & allowed.keys():
+        own = {host.rpartition(":")[0] or host for host in allowed[name]} | set(allowed[name])
+        if others := sorted(written - own):
+            message = f"{name} is only for {' and '.join(allowed[name])}, and this definition names {others[0]}"
+            yield message, "give that host a definition of its own"
+
+
+def scheduled_users(base: Path) -> list[Path]:
+    """List the scheduled definitions that extend a file. They are run without an agent's limits."""
+    users = []
+    for path in find_definitions(Path()):
+        with suppress(UsageError):
+            rules = load(path)
+            if rules.schedule and files.real_path(base) in map(files.real_path, rules.bases):
+                users.append(path)
+    return users
+
+
+def all_secrets(site: Site) -> Secrets:
+    """Give the real values of its variables too, which a person's run may have stored."""
+    return Secrets([*secrets_of(site.rules), *map(os.environ.get, site.rules.environment)])

@@ -1,0 +1,1 @@
+"""The MCP server, by which an agent writes, checks and runs definitions. It needs the extra `mcp`."""
