@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 import click
 
-from declarative.studio.folder import definition_path
+from declarative.app import definition_path
 from declarative.studio.server import serve
 from rubberneck.errors import OutputError
 

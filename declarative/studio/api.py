@@ -1,6 +1,7 @@
 """What the front end asks for. Each public method takes the keys of a JSON request, and gives the answer."""
 
 from contextlib import ExitStack
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from declarative import app
 from declarative.authoring import Edit, GoesFurther, Session, perform, preview, with_scheme
 from declarative.studio import drafts, folder, passwords, runs
 from declarative.studio.practice import Shop
+from declarative.studio.schedules import Keeper
 from declarative.studio.trust import Question, Trust
 from rubberneck.errors import UsageError
 
@@ -21,10 +23,12 @@ class Api:
         self._trust = Trust()
         self._proposals: dict[str, app.Proposal] = {}
         self._shop = Shop(stack)
+        self._keeper = Keeper(self._trust, self._runs.start_scheduled)
         stack.callback(self._runs.close)
+        stack.callback(self._keeper.close)
 
     def sites(self) -> _Json:
-        sites = [self._runs.overview(path.as_posix()) for path in app.find_definitions(Path())]
+        sites = [self._runs.overview(path.as_posix(), self._keeper.facts) for path in app.find_definitions(Path())]
         return {"folder": str(Path.cwd()), "sites": sites, "unsaved": app.list_unsaved()}
 
     def practice(self, text: str) -> dict[str, str]:
@@ -34,7 +38,7 @@ class Api:
         """Draft a definition for the page, and give its file's name. It is kept as unsaved work."""
         url = with_scheme(url)
         taken = [*Path().iterdir(), *map(Path, app.list_unsaved())]
-        path = folder.definition_path(file) if file else app.file_name_for(url, taken)
+        path = app.definition_path(file) if file else app.file_name_for(url, taken)
         try:
             text = app.starting_text(url, path, is_blank=blank, account=app.Account(**account) if account else None)
         except app.LoginNeeded:
@@ -164,11 +168,43 @@ class Api:
             raise UsageError("there is no repair to accept; reload this tab to look for one")
         self._proposals.pop(file).write()
 
+    def alerts(self, file: str, text: str) -> _Json:
+        rules = _sound_site(file, text).rules
+        alerts = asdict(app.alerts_of(rules))
+        return {"alerts": alerts, "columns": app.key_choices(rules), "timezone": rules.settings.timezone}
+
+    def with_alerts(self, file: str, text: str, alerts: _Json) -> str:
+        """Give the text with these choices in it. It is not saved."""
+        wanted = app.Alerts(**alerts)
+        if wanted.addresses and wanted.key is None:
+            raise UsageError("to be told of changes, choose the column that tells rows apart")
+        if not wanted.events:
+            raise UsageError("choose at least one thing to be told of")
+        edited = app.with_alerts(text, _sound_site(file, text).rules, wanted)
+        for problem in app.check(Path(file), text=edited):
+            if problem.severity == "error":
+                raise UsageError(f"{problem.message}; {problem.hint}")
+        return edited
+
+    def test_alerts(self, file: str, text: str, alerts: _Json) -> str:
+        if not alerts["addresses"]:
+            raise UsageError("paste an address first")
+        deliveries = folder.site(file, self.with_alerts(file, text, alerts)).test_notify()
+        faults = [f"{delivery.address}: {delivery.fault}" for delivery in deliveries if delivery.fault]
+        return f"It could not be sent. {'; '.join(faults)}" if faults else "The test was sent."
+
     def _trusted_site(self, file: str, agreed: bool, text: str | None = None) -> app.Site:
         site = folder.site(file, text)
         self._trust.check(site.programs(), agreed=agreed)
         passwords.ask_if_needed(site)
         return site
+
+
+def _sound_site(file: str, text: str) -> app.Site:
+    try:
+        return folder.site(file, text)
+    except app.DefinitionError:
+        raise UsageError("the definition has a mistake; mend it under Build first") from None
 
 
 def _without_page(file: str, text: str) -> _Json:

@@ -4,13 +4,12 @@ from pathlib import Path
 from typing import Any
 
 from declarative import app
-from declarative.studio import folder
 from declarative.studio.trust import Question
 
 
 def read(file: str) -> dict[str, Any]:
     """`text` is the draft, or else the file's. `version` is that of the file which the text was made from."""
-    saved = app.read(folder.definition_path(file))
+    saved = app.read(app.definition_path(file))
     draft = app.read_unsaved(file)
     is_saved = draft.text in (None, saved.text)
     return {
@@ -23,7 +22,7 @@ def read(file: str) -> dict[str, Any]:
 
 def keep(file: str, text: str | None, version: str, revision: int | None) -> int | None:
     """Give the new revision, or None if another window has made one meanwhile."""
-    is_saved = text == app.read(folder.definition_path(file)).text
+    is_saved = text == app.read(app.definition_path(file)).text
     try:
         return app.keep_unsaved(file, None if is_saved else text, version, revision=revision).revision
     except app.ChangedElsewhere:
@@ -31,7 +30,7 @@ def keep(file: str, text: str | None, version: str, revision: int | None) -> int
 
 
 def save(file: str, text: str, version: str, *, overwrite: bool) -> dict[str, Any]:
-    path = folder.definition_path(file)
+    path = app.definition_path(file)
     if app.read(path).text != text:
         try:
             app.save(path, text, version=None if overwrite else version)
@@ -46,7 +45,7 @@ def save(file: str, text: str, version: str, *, overwrite: bool) -> dict[str, An
 
 def would_break(file: str, text: str) -> bool:
     """Whether the text has mistakes, and the file has none."""
-    path = folder.definition_path(file)
+    path = app.definition_path(file)
     return _has_mistakes(path, text) and path.exists() and not _has_mistakes(path, None)
 
 

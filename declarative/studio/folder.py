@@ -4,9 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from declarative.app import DefinitionError, ListedRun, Site, is_definition_name, is_within, read, stand_in
+from declarative.app import DefinitionError, ListedRun, Site, definition_path, is_within, read, site_inside, stand_in
 from declarative.studio import passwords
-from rubberneck.errors import UsageError
 
 
 @dataclass(frozen=True)
@@ -21,29 +20,8 @@ class Kept:
     mistake: str | None
 
 
-def inside(path: str | Path) -> Path:
-    if not is_within(path, Path()):
-        raise UsageError(f"{path} is outside the studio's folder; move it there, or use the command line")
-    return Path(path)
-
-
-def definition_path(name: str) -> Path:
-    if not is_definition_name(Path(name)):
-        raise UsageError(f"a definition's name ends in .yaml, and '{name}' does not")
-    return inside(name)
-
-
 def site(name: str, text: str | None = None) -> Site:
-    """Load a definition that reads nothing from outside the folder, and keeps its runs in it."""
-    try:
-        loaded = Site(definition_path(name), text=text, environment=passwords.environment(name))
-    except DefinitionError as error:
-        for diagnostic in error.diagnostics:
-            inside(diagnostic.file)
-        raise
-    for path in (*loaded.files_read(), loaded.state_dir):
-        inside(path)
-    return loaded
+    return site_inside(name, text, passwords.environment(name))
 
 
 def kept(name: str) -> Kept:
@@ -66,11 +44,6 @@ def kept(name: str) -> Kept:
         options.append(Kept(there, path.parent, mistake))
         return max(options, key=_last_start)
     return options[0]
-
-
-def check_outputs(loaded: Site, home: Path) -> None:
-    for path in loaded.files_written():
-        inside(home / path)
 
 
 def _last_start(option: Kept) -> float:

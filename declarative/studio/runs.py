@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import Any
 
-from declarative.app import ListedRun, RowIndex, RunProcess, Site, UnreadableRun, change_words, words
+from declarative.app import ListedRun, RowIndex, RunProcess, Site, UnreadableRun, change_words, check_outputs, words
 from declarative.studio import folder
 from declarative.studio.folder import Kept
 from declarative.studio.trust import Question
@@ -30,7 +30,7 @@ class Runs:
         """`mode` is `sample`, `full` or `fresh`; or `resume` or `retry_failed`, for the run with this number."""
         self._refuse_second(site.path)
         kept = folder.kept(site.path.as_posix())
-        folder.check_outputs(site, kept.home)
+        check_outputs(site, kept.home)
         limit = _SAMPLE if mode == "sample" else None
         if number is not None:
             limit = _listed(kept.site, number).limit
@@ -45,10 +45,15 @@ class Runs:
             folder=kept.home,
         )
 
+    def start_scheduled(self, site: Site) -> RunProcess:
+        self._refuse_second(site.path)
+        process = self._processes[site.path] = site.start()
+        return process
+
     def accept(self, site: Site, number: int, *, agreed: bool) -> None:
         self._refuse_second(site.path)
         kept = folder.kept(site.path.as_posix())
-        folder.check_outputs(site, kept.home)
+        check_outputs(site, kept.home)
         process = site.start_accepting(number, folder=kept.home, only_asks=not agreed)
         process.wait()
         ended = process.result()
@@ -91,11 +96,12 @@ class Runs:
                 found["error"] = ended["error"]["message"]
         return found
 
-    def overview(self, file: str) -> dict[str, Any]:
-        """The status, with the `last` run that can be read."""
+    def overview(self, file: str, schedule_of: Callable[[Site], object]) -> dict[str, Any]:
+        """The status, with the `last` run that can be read, and its `schedule`."""
         try:
             kept = folder.kept(file)
             found = self.status(kept)
+            found["schedule"] = schedule_of(kept.site)
             numbers = [run["number"] for run in found["runs"] if run["state"] != "unreadable"]
             return found | {"file": file, "last": report(kept.site, numbers[0]) if numbers else None}
         except RubberneckError as error:

@@ -59,7 +59,7 @@ def test_it_touches_nothing_outside_its_folder(tmp_path, cli, web):
             RULES + "watch: {key: [name], output: ../written.csv}",
         ):
             cli.write(text, "inner/site.yaml")
-            assert "outside the studio's folder" in start(studio)["error"]
+            assert "outside the working folder" in start(studio)["error"]
     assert {path.name for path in tmp_path.iterdir()} == {"inner", "outer.yaml", "outer.csv"} and not web.hits
 
 

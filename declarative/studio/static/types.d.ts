@@ -135,7 +135,13 @@ type Status = {
   error?: string;
 };
 
-type Site = Partial<Status> & { file: string; last?: Run | null };
+/** `next` is in seconds since 1970. It `isElsewhere` if `serve` runs it, and an `obstacle` keeps it from running. */
+type Schedule = { next: number; isElsewhere: boolean; obstacle: string | null };
+
+/** `key` is null without `watch`, and "unique" if the page type says which row is which. */
+type Alerts = { schedule: string; addresses: string[]; key: string[] | string | null; events: string[] };
+
+type Site = Partial<Status> & { file: string; last?: Run | null; schedule?: Schedule | null };
 
 type RunMode = "sample" | "full" | "fresh" | "resume" | "retry_failed";
 type Start = (mode: RunMode | "accept", number?: number) => void;

@@ -7,6 +7,10 @@ import { icon } from "../shared/icons.js";
 import { siteRow } from "./site.js";
 import { startForm } from "./start.js";
 
+const RUN_HERE = "The studio runs these schedules while it is open. To run them without it, use rubberneck-yaml serve.";
+const RUN_ELSEWHERE =
+  "These schedules are run by rubberneck-yaml serve or another studio, also when this one is closed.";
+const LONGEST_WAIT = 60_000;
 const STEPS = [
   ["globe", "Open a page", "A list of products, jobs or articles works best. Its rows and columns are found for you."],
   ["pointer", "Click what you want", "Each value that you click becomes a column, and the table fills as you go."],
@@ -35,10 +39,13 @@ export async function homeScreen(signal, file = "", address = "") {
     const rows = [...onlyHere, ...sites].map((site) => siteRow(site, unsaved.includes(site.file)));
     if (!rows.length) return;
     const title = h("header", {}, h("h2", {}, "Your definitions"), h("span", { class: "muted" }, folder));
-    fill(below, title, h("ul", { class: "sites card" }, ...rows));
-    if (sites.some((site) => site.isGoing || site.last?.state === "running")) {
-      setTimeout(() => signal.aborted || list(), 2000);
-    }
+    const schedules = sites.flatMap((site) => site.schedule ?? []);
+    const who = schedules.some((schedule) => schedule.isElsewhere) ? RUN_ELSEWHERE : RUN_HERE;
+    const remark = schedules.length > 0 && h("p", { class: "muted schedules" }, who);
+    fill(below, title, h("ul", { class: "sites card" }, ...rows), remark);
+    const waits = schedules.map(({ next, obstacle }) => (obstacle ? LONGEST_WAIT : next * 1000 - Date.now()));
+    if (sites.some((site) => site.isGoing || site.last?.state === "running")) waits.push(0);
+    if (waits.length) setTimeout(() => signal.aborted || list(), Math.max(2000, Math.min(...waits, LONGEST_WAIT)));
   }
 
   below.append(h("ol", { class: "steps" }, ...STEPS.map(step)));

@@ -3,7 +3,8 @@
 import { kindOf, mayBeRepaired } from "../results/reasons.js";
 import { h } from "../shared/dom.js";
 import { link } from "../shared/header.js";
-import { ago, counted } from "../shared/words.js";
+import { ago, counted, sentence } from "../shared/words.js";
+import { rowsChart } from "./chart.js";
 
 const STATES = {
   healthy: ["good", "Healthy"],
@@ -16,7 +17,7 @@ const STATES = {
  * @param {Site} site
  * @param {boolean} isUnsaved
  */
-export function siteRow({ file, site, last, mistake, isGoing, runs = [] }, isUnsaved) {
+export function siteRow({ file, site, last, mistake, isGoing, schedule, runs = [] }, isUnsaved) {
   const state = isGoing ? "running" : last?.state;
   const [tone, word] = mistake ? ["bad", "Has a mistake"] : state ? STATES[state] : ["plain", "Not run yet"];
   const listed = runs.find((run) => run.number === last?.run);
@@ -33,7 +34,8 @@ export function siteRow({ file, site, last, mistake, isGoing, runs = [] }, isUns
     {},
     h("div", {}, name, draft, h("small", { title: mistake ?? false }, mistake ?? site)),
     h("span", { class: `badge ${tone}` }, word),
-    h("div", {}, facts, changes),
+    h("div", {}, facts, changes, schedule && nextRun(schedule)),
+    rowsChart(runs),
     h(
       "nav",
       {},
@@ -41,4 +43,17 @@ export function siteRow({ file, site, last, mistake, isGoing, runs = [] }, isUns
       state || runs.length ? way("results", "Results") : way("build", "Open"),
     ),
   );
+}
+
+/** @param {Schedule} schedule */
+function nextRun({ next, obstacle }) {
+  if (obstacle) return h("small", { class: "obstacle" }, `Its schedule waits. ${sentence(obstacle)}`);
+  const time = new Date(next * 1000).toLocaleString("en-GB", {
+    weekday: "short",
+    day: "numeric",
+    month: "short",
+    hour: "2-digit",
+    minute: "2-digit",
+  });
+  return h("small", {}, next * 1000 > Date.now() ? `Next run: ${time}` : "Next run: now");
 }

@@ -7,6 +7,7 @@ import { header, link } from "../shared/header.js";
 import { counted, sentence } from "../shared/words.js";
 import { kindOf } from "./reasons.js";
 import { changesCard, rowsCard } from "./rows.js";
+import { askForSchedule } from "./schedule.js";
 import { Progress, verdict } from "./verdict.js";
 
 const POLL = 400;
@@ -23,6 +24,9 @@ export async function resultsScreen(draft, signal) {
   const main = h("main", { class: "page results" }, top, chooser, shown, changes);
   const sample = button("Try a sample", () => start("sample"), { title: "Stop at 20 rows, and write no output" });
   const full = button("Run in full", () => start("full"), { icon: "play", look: "primary" });
+  const schedule = button("Schedule", () => askForSchedule(draft).catch(showError), {
+    title: "Run it regularly, and be told of changes",
+  });
   /** @type {Progress | null} */
   let progress = null;
   let chosen = 0;
@@ -94,7 +98,7 @@ export async function resultsScreen(draft, signal) {
 
   addEventListener("focus", () => draft.refresh(), { signal });
   await follow();
-  return [header(file, "results", sample, full), main];
+  return [header(file, "results", schedule, sample, full), main];
 }
 
 /**
