@@ -119,6 +119,7 @@ class Turn:
             visit.note("notice", f"next ended after {_MOST_IDLE} pages with nothing new", id="next-brought-nothing")
             self.tally.is_stale = True
             return None
+        self.tally.is_next_unlinked = is_blind(paging) and not parameter.is_linked(visit, paging, message.url)
         return self._request(message, state)
 
     def _has_cursor(self) -> bool:

@@ -51,8 +51,24 @@ def advanced(visit: Visit, paging: Next, values: Mapping[str, Any], number: int)
         return None
 
 
+def counted_on(message: Message, paging: Next) -> Message | None:
+    """The request after this later one of a list, if it can be told without reading a page."""
+    rule = paging.rule
+    if not paging.param or rule.selection or rule.submit or rule.request.url:
+        return None
+    return _with_value(message, paging, _stepped(_current(message, paging), paging.step))
+
+
+def is_linked(visit: Visit, paging: Next, url: str) -> bool:
+    """Whether the page has an address with the value that the parameter has in `url`, as a pager does."""
+    if not paging.param or paging.within != "query":
+        return False
+    pair = re.escape(f"{paging.param}={urls.query_value(url, paging.param)}")
+    # To begin with the literal text makes the search quick.
+    return re.search(rf"{pair}(?<=[?&;]{pair})(?!\w)", visit.response.text) is not None
+
+
 def _counted(visit: Visit, paging: Next, message: Message, number: int) -> int | str | None:
-    """The parameter's next value. Text stays text, and `007` goes on as `008`."""
     current = _current(message, paging)
     if current is None or current == "":
         return paging.start + paging.step * number
@@ -61,7 +77,13 @@ def _counted(visit: Visit, paging: Next, message: Message, number: int) -> int |
         reason = f"next cannot count on, as '{paging.param}' is not a whole number"
         visit.note("skipped", reason, text, id="next-param-unreadable")
         return None
-    following = int(text) + paging.step
+    return _stepped(current, paging.step)
+
+
+def _stepped(current: Any, step: int) -> int | str:
+    """Text stays text, and `007` goes on as `008`."""
+    text = as_text(current)
+    following = int(text) + step
     if not isinstance(current, str):
         return following
     width = len(text) if text.startswith("0") else 0

@@ -117,6 +117,8 @@ class Reader:
         tally.content = content.digest
         _tally(tally, reading, found, len(given))
         look = Rereading.of(response.request)
+        if look and look.is_ahead:
+            return Reading(visit)
         if look and not look.goes_on:
             del reading.links[len(page_type.follow) :]
         return reading

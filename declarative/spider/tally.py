@@ -36,6 +36,7 @@ class Tally:
     total: int | None = None  # what the site states
     rows: list[str] = field(default_factory=list)  # a digest of each item, if the page type has `total`
     next: str | None = None  # the fingerprint of the request for the next page
+    is_next_unlinked: bool = False  # the next page is asked for, though this one has no link to it
     onward: str | None = None  # where the words that were followed so far lead, if `next` went elsewhere
     dead: int | None = None  # the status, if it is 404 or 410
     is_rightly_empty: bool = False

@@ -1,7 +1,7 @@
 """Enters a believed run's items in the record, and notes what has changed. All stays in SQLite, so memory is flat."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -84,10 +84,16 @@ class Comparison:
         self._run_values = run_values(datetime.fromisoformat(started_at))
         self._left = Uncompared()
 
-    def make(self, types: Iterable[SightedType], *, is_watched: bool, was_watched: bool) -> Uncompared:
-        """Changes are noted only if it `is_watched`, and only in the item types that have a named key."""
+    def make(
+        self, types: Iterable[SightedType], moved: Container[str], *, is_watched: bool, was_watched: bool
+    ) -> Uncompared:
+        """Changes are noted only if it `is_watched`, and only in the item types that have a named key.
+
+        The types whose items have `moved` to other addresses start afresh, as after an edit to their key.
+        """
         for sighted in types:
-            type_id, is_start = self._enter_type(sighted, starts=is_watched and not was_watched)
+            starts = is_watched and not was_watched
+            type_id, is_start = self._enter_type(sighted, starts=starts, has_moved=sighted.watched.name in moved)
             entry = _Entry(sighted, type_id, is_start, is_watched and sighted.key.is_named)
             if is_watched:
                 self._count_unreported(entry)
@@ -95,7 +101,7 @@ class Comparison:
             self._enter_missing(entry)
         return self._left
 
-    def _enter_type(self, sighted: SightedType, *, starts: bool) -> tuple[int, bool]:
+    def _enter_type(self, sighted: SightedType, *, starts: bool, has_moved: bool) -> tuple[int, bool]:
         """Note the type's rules. Gives its id, and whether it starts with this run, as after an edit to its key."""
         execute = self._store.execute
         watched = sighted.watched
@@ -104,7 +110,7 @@ class Comparison:
         if (known := self._record.types.get(watched.name)) is None:
             values = (self._record.series, watched.name, self._started_at, key_rule, json.dumps(rules))
             return execute("INSERT INTO types VALUES (NULL, ?, ?, ?, ?, ?)", values).lastrowid or 0, True
-        since = self._started_at if starts or known.key_rule != key_rule else known.since
+        since = self._started_at if starts or has_moved or known.key_rule != key_rule else known.since
         if fresh := [name for name, rule in rules.items() if known.rules.get(name) != rule]:
             self._left.edited += [name for name in watched.watched if name in fresh and name in known.rules]
             execute("UPDATE known SET unsure = json_patch(unsure, ?) WHERE type = ?", (names(fresh), known.id))

@@ -37,6 +37,13 @@ class Page:
     def is_list(self) -> bool:
         return self.list is not None
 
+    @property
+    def dead_end(self) -> str | None:
+        """How the page fails to be one of its own. One that is merely empty is not such."""
+        tally = self.tally
+        ways = {"dead": tally.dead, "alias": self.alias, "repeat": tally.is_repeat, "no list": tally.lacks_list}
+        return None if tally.is_rightly_empty else next((way for way, holds in ways.items() if holds), None)
+
 
 def page_id(request: Request) -> str:
     """A page's address, and after a colon its type, so that it is still found once the type has another name."""

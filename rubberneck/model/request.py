@@ -57,10 +57,12 @@ class Rereading(Mark):
     """Marks a second look at the page of the stored request `first`. It is tried once, and counts as no page.
 
     Its `next` is followed only if it `goes_on`, since a list's addresses may differ at each reading.
+    One that `is_ahead` asks for the page after that one instead, only to see whether the list goes on.
     """
 
     first: int
     goes_on: bool = False
+    is_ahead: bool = False
 
 
 class Request:

@@ -100,7 +100,8 @@ def test_an_output_that_fails_holds_up_no_message_and_records_nothing_twice(shop
     assert shop.run(code=1) == [("new", "mug")] and "cannot write c.csv" in shop.said
     Path("c.csv").rmdir()
     assert shop.run() == [] and "Changes: 1 new" in shop.said
-    assert len(table("c.csv")) == 2 and len(hook.hits) == 1
+    assert len(table("c.csv")) == 2
+    assert [json.loads(hit.body)["event"] for hit in hook.hits] == ["changes", "unhealthy", "recovered"]
 
 
 def test_only_clean_watch_forgets(shop):

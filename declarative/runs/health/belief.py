@@ -1,6 +1,6 @@
 """Enters a run that is believed in the record."""
 
-from declarative.runs.health import verdict
+from declarative.runs.health import addresses, verdict
 from declarative.runs.health.baseline import Baseline
 from declarative.runs.health.survey import Survey
 from declarative.runs.storage.folder import reading
@@ -20,13 +20,15 @@ def believe(survey: Survey, summary: Summary, *, is_accepted: bool) -> Uncompare
         name: trend.recent(starts_anew=is_accepted, replaces_last=is_again)
         for name, trend in verdict.trends(summary, survey).items()
     }
-    record.begin(survey.renamed)
     is_watched = survey.plan.is_watched
+    types = survey.sightings.types
+    moved = {name for name, sighted in types.items() if is_watched and addresses.have_moved(record, sighted)}
+    record.begin(survey.renamed)
     if is_watched:
         with reading(survey.run.path) as reader:
             enter_contents(record, (outcome.facts[CONTENT] for outcome in reader.outcomes.having(CONTENT)))
     comparison = Comparison(record, summary.run, summary.started_at, survey.rules)
-    left = comparison.make(survey.sightings.types.values(), is_watched=is_watched, was_watched=earlier.is_watched)
+    left = comparison.make(types.values(), moved, is_watched=is_watched, was_watched=earlier.is_watched)
     if is_accepted:
         # Its pages are right as they are, unless they failed.
         record.store.execute("UPDATE run_pages SET is_lost = false WHERE is_lost AND failure IS NULL")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from declarative.runs.health.edits import Edits
 from declarative.runs.health.run_pages import RunPages
-from declarative.spider import paging
+from declarative.spider.tally import Tally
 from declarative.watch.comparison import Fate
 from declarative.watch.pages import Page, Pages
 
@@ -68,6 +68,8 @@ class Tracer:
             return Fate.ABSENT
         if tally.dropped:
             return Fate.EXCUSED if self._edits.of_page("required", *types) else Fate.LOST
+        if self._is_merged(page, earlier):
+            return Fate.LOST
         return Fate.ABSENT if tally.items else Fate.HELD
 
     def _behind_page(self, page: Page, earlier: Page, child: Page) -> Fate:
@@ -94,17 +96,44 @@ class Tracer:
         asked = self._now.asked(page)
         if page.is_lost:
             return Fate.HELD
-        if page.alias:
-            return None if page.is_list else Fate.HELD
-        if not asked.was_read:
+        if page.alias and not page.is_list:
+            return Fate.LOST if self._is_merged(page, earlier) else Fate.HELD
+        if not (asked.was_read or page.alias):
             return Fate.UNREAD if self._is_cut_short else Fate.LOST
-        is_dead = page.tally.dead and not page.tally.is_rightly_empty
-        return Fate.LOST if is_dead and asked.is_linked and not self._is_the_usual_end(page, earlier) else None
+        if page.is_paged:
+            return Fate.LOST if self._is_broken_link(page, earlier) else None
+        return Fate.LOST if page.dead_end == "dead" and asked.is_linked else None
 
-    def _is_the_usual_end(self, page: Page, earlier: Page) -> bool:
-        """Some lists are asked for, or link on, until a page is dead."""
-        rule = self._now.rules_of(page.page_type).next
-        if not (page.is_paged and rule):
+    def _is_merged(self, page: Page, earlier: Page) -> bool:
+        """Whether it now leads to the same page as another that was apart from it. Which of them is read is chance."""
+        others = [self._now.resolved(page)] if page.alias else list(self._now.where("alias = ? LIMIT 2", page.id))
+        known = (self._known.resolved(self._known.counterpart(other)) for other in others if other)
+        own = self._known.resolved(earlier) or earlier
+        return any(other and other.id != own.id for other in known)
+
+    def is_newly_broken(self, page: Page) -> bool:
+        """Whether it is a later page of a list, and has become a broken link since the known run."""
+        earlier = self._known.counterpart(page)
+        return page.is_paged and not (earlier and earlier.dead_end) and self._is_broken_link(page, earlier)
+
+    def _is_broken_link(self, page: Page, earlier: Page | None) -> bool:
+        """Whether a later page of a list is a dead end, though the page before says that it is there."""
+        before = self._now.get(page.parent)
+        if not (page.dead_end and before):
             return False
-        end = next(self._known.of_list(earlier.list, backwards=True), earlier)
-        return paging.is_blind(rule) or (bool(end.tally.dead) and end.id != earlier.id)
+        second = self._now.asked(before).second
+        return _links_on(second if second and second.gave else before.tally) and not self._is_usual_end(page, earlier)
+
+    def _is_usual_end(self, page: Page, earlier: Page | None) -> bool:
+        """Some lists always link on to one page too many."""
+        first = self._now.get(page.list)
+        known = earlier or (first and self._known.resolved(self._known.counterpart(first)))
+        end = known and next(self._known.of_list(known.list, backwards=True), None)
+        if not end or (earlier and end.id == earlier.id) or (end.tally.gave and not end.dead_end):
+            return False
+        before = self._known.get(end.parent)
+        return before is not None and _links_on(before.tally)
+
+
+def _links_on(tally: Tally) -> bool:
+    return bool(tally.next) and not tally.is_next_unlinked

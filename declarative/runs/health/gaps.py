@@ -57,7 +57,8 @@ class GapFinder:
         if now.is_endless:
             return Finding("list-endless", pages=paging.MOST_EMPTY)
         earlier = self._known.resolved(self._known.counterpart(page))
-        return self._compared(page, earlier) or self._cut(page, earlier) or self._stray(page)
+        reason = self._compared(page, earlier) or self._cut(page, earlier) or self._stray(page)
+        return reason or (Finding("list-goes-on") if asked.ahead and not page.next else None)
 
     # Against the other pages of the run
 
@@ -110,7 +111,7 @@ class GapFinder:
             return None
         loss = self._merger(page, earlier) if page.alias else self._loss(page, earlier)
         if loss and self._may_have_gone(page, earlier):
-            is_alike = now.gave or _has_kept(now, earlier.tally) or self._ends_as_before(page, earlier)
+            is_alike = now.gave or self._has_kept_its_looks(page, earlier) or self._ends_as_before(page, earlier)
             return None if is_alike else loss
         return loss or self._lost_next(page, earlier) or self._stuck(page, earlier)
 
@@ -182,8 +183,15 @@ class GapFinder:
             return Finding("page-dead", status=now.dead, pages_to_go=later) if later and not end.dead else None
         if now.lacks_list:
             return None if end.lacks_list else Finding("list-missing")
-        is_alike = _has_kept(now, known_first.tally) if end.gave or end.dead or end.is_repeat else _is_like(now, end)
+        has_no_model = end.gave or end.dead or end.is_repeat
+        is_alike = self._has_kept_its_looks(page, known_first) if has_no_model else _is_like(now, end)
         return None if is_alike else Finding("odd-end", title=now.title)
+
+    def _has_kept_its_looks(self, page: Page, earlier: Page) -> bool:
+        """An answer with no markup, as after a script's crash, is unlike any whole page."""
+        now = page.tally
+        is_bare = not (now.layout or now.dead or page.alias) and self._now.asked(page).was_read
+        return _has_kept(now, earlier.tally) and not (is_bare and earlier.tally.closing == "closed")
 
     def _ends_as_before(self, page: Page, earlier: Page) -> bool:
         end = next(self._known.of_list(earlier.list, backwards=True), earlier)

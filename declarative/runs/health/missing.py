@@ -69,6 +69,8 @@ class Missing:
         edits: Edits,
         rekeyed: set[str],
         run_values: Mapping[str, str],
+        *,
+        is_cut_short: bool,
     ) -> None:
         self._run_values = run_values
         self.losses = {name: Losses() for name in types}
@@ -79,9 +81,10 @@ class Missing:
         self._edits = edits
         self._ids = {name: record.types[name].id for name in types if name in record.types}
         self._comparable = {name: type_id for name, type_id in self._ids.items() if name not in rekeyed}
+        self._tracer = Tracer(now, record.pages, edits, is_cut_short=is_cut_short)
         self._list_facts = lru_cache(maxsize=256)(self._facts_of_list)
 
-    def find(self, reader: StoreReader, default_type: str, *, is_cut_short: bool) -> None:
+    def find(self, reader: StoreReader, default_type: str) -> None:
         """Give each a first fate. Those that are `ABSENT` may yet turn up, and are `settle`d afterwards."""
         store = self._store
         store.renew("missing", "type INTEGER, key TEXT, page TEXT, copies INTEGER, is_new INTEGER, fate TEXT")
@@ -89,7 +92,7 @@ class Missing:
             store.execute(_MISSING, (type_id, self._types[name].number))
         store.execute("CREATE INDEX temp.missing_by_page ON missing (page)")
         store.execute("CREATE INDEX temp.missing_by_key ON missing (type, key)")
-        self._trace(is_cut_short)
+        self._trace()
         self._explain_by_dropped_rows(reader, default_type)
         for name in self._ids:
             self._explain_by_where(name, reader)
@@ -106,6 +109,12 @@ class Missing:
             place = self._now.get(place_id)
             if not (place and self._list_facts(place.list)[0]):
                 yield from self._around(origin, place)
+                # An item that is brought up to date often moves to the top.
+                yield from self._now.where("id = ?", place and place.list)
+        # A list that has shrunk during the run has left a link to a page that is no more.
+        for page in self._now.where("is_paged AND id IN (SELECT place FROM traces WHERE fate = ?)", Fate.LOST):
+            if page.dead_end:
+                yield from (page, *self._now.beside(page, 1))
 
     def holds(self, item_type: str, key: str) -> bool:
         sql = "SELECT 1 FROM missing WHERE type = ? AND key = ?"
@@ -136,13 +145,12 @@ class Missing:
             if not is_cut_short:
                 losses.lost += self._cut_off(name)
 
-    def _trace(self, is_cut_short: bool) -> None:
+    def _trace(self) -> None:
         store = self._store
         store.renew("traces", "page TEXT PRIMARY KEY, origin TEXT, place TEXT, fate TEXT")
-        tracer = Tracer(self._now, self._record.pages, self._edits, is_cut_short=is_cut_short)
         for (page_id,) in store.execute("SELECT DISTINCT page FROM missing"):
             earlier = self._record.pages.get(page_id)
-            fate, place = tracer.trace(earlier)
+            fate, place = self._tracer.trace(earlier)
             origin = (earlier.parent or "") if earlier and not earlier.is_list else page_id
             store.execute("INSERT INTO traces VALUES (?, ?, ?, ?)", (page_id, origin, place and place.id, fate))
         store.execute("CREATE INDEX temp.traces_by_origin ON traces (origin)")
@@ -237,7 +245,7 @@ class Missing:
                 return Fate.BEYOND
             if (has_new_gap or any(page.is_lost for page in around)) and not self._stands_alone(place):
                 return Fate.HELD
-        if any(self._failed_its_second_look(page) for page in around):
+        if any(self._failed_its_second_look(page) or self._tracer.is_newly_broken(page) for page in around):
             return Fate.HELD
         sql = "SELECT 1 FROM nameless WHERE page IN (SELECT value FROM json_each(?))"
         return Fate.LOST if self._store.value(sql, codec.dumps([page.id for page in around])) else Fate.ABSENT

@@ -17,7 +17,7 @@ from rubberneck.store import Ended, Outcomes, codec
 
 _COLUMNS = f"""
     series INTEGER DEFAULT 0, {PAGE_COLUMNS}, request INTEGER PRIMARY KEY, failure TEXT, was_read INTEGER,
-    is_linked INTEGER, look INTEGER, second TEXT, UNIQUE (id) ON CONFLICT IGNORE
+    is_linked INTEGER, look INTEGER, second TEXT, ahead INTEGER, UNIQUE (id) ON CONFLICT IGNORE
 """
 _ADD = f"INSERT INTO run_pages ({COLUMNS}, request, failure, was_read, is_linked) VALUES ({', '.join('?' * 16)})"
 _VALUES: dict[type, type] = {range: int, SpelledRange: str}
@@ -27,6 +27,7 @@ class Asked(NamedTuple):
     """How the asking for a page went. `request` is its id in the store, and `look` that of its second look.
 
     It `was_read` unless it failed, was forbidden or led elsewhere. `second` is what a second look gave, if it did.
+    `ahead` is whether the page after it gave anything new, if that was asked for only to find out.
     """
 
     request: int
@@ -35,6 +36,7 @@ class Asked(NamedTuple):
     is_linked: bool
     look: int | None
     second: Tally | None
+    ahead: bool | None
 
 
 class RunPages(Pages):
@@ -54,6 +56,7 @@ class RunPages(Pages):
         store.renew("dropped", "page TEXT, page_type TEXT, item TEXT")
         store.execute("CREATE INDEX temp.run_pages_by_look ON run_pages (look) WHERE look IS NOT NULL")
         store.execute("CREATE INDEX temp.run_pages_by_list ON run_pages (list, number) WHERE list IS NOT NULL")
+        store.execute("CREATE INDEX temp.run_pages_by_alias ON run_pages (alias) WHERE alias IS NOT NULL")
         store.execute("CREATE INDEX temp.places_by_page ON places (page)")
         self._parent.cache_clear()
         if self._definition is None:
@@ -75,9 +78,10 @@ class RunPages(Pages):
         return found
 
     def asked(self, page: Page) -> Asked:
-        sql = "SELECT request, failure, was_read, is_linked, look, second FROM run_pages WHERE id = ?"
-        ((request, failure, was_read, is_linked, look, second),) = self._store.execute(sql, (page.id,))
-        return Asked(request, failure, was_read, is_linked, look, Tally(**codec.loads(second)) if second else None)
+        sql = "SELECT request, failure, was_read, is_linked, look, second, ahead FROM run_pages WHERE id = ?"
+        ((request, failure, was_read, is_linked, look, stored, ahead),) = self._store.execute(sql, (page.id,))
+        second = Tally(**codec.loads(stored)) if stored else None
+        return Asked(request, failure, was_read, is_linked, look, second, ahead)
 
     def rules_of(self, page_type: str) -> PageType:
         assert self._definition
@@ -130,6 +134,10 @@ class RunPages(Pages):
         if (page := self._by_request(look.first)) is None:
             return
         second = Tally.of(ended.outcome.facts)
+        if look.is_ahead:
+            has_more = bool(second and second.gave and not second.is_repeat)
+            execute("UPDATE run_pages SET ahead = ? WHERE id = ?", (has_more, page.id))
+            return
         if second:
             self._add_details(page.id, page.list, page.page_type, second)
         sql = "UPDATE run_pages SET look = ?, second = ? WHERE id = ?"

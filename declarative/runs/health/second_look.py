@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from itertools import chain
 
 from declarative.runs.health.survey import Survey
 from declarative.runs.storage.folder import reading
 from declarative.runs.storage.items import default_type
-from declarative.spider import paging
+from declarative.spider import paging, parameter
+from declarative.spider.requests import Message
 from declarative.watch import store
 from declarative.watch.keys import WHOLE_ITEM
 from declarative.watch.pages import Page
@@ -34,7 +36,7 @@ class SecondLook:
         with store.naming_errors(self._survey.run.path.parent):
             reader = self._read()
             pages = {page.id: page for page in self._wanted()}
-            return [request for page in pages.values() if (request := self._request(page, reader))]
+            return [request for page in pages.values() for request in self._requests(page, reader)]
 
     def keeps(self, request: Request, item: Item) -> bool:
         with store.naming_errors(self._survey.run.path.parent):
@@ -53,7 +55,7 @@ class SecondLook:
         pages = survey.pages
         for gap in survey.gaps:
             if gap.reason.id not in _NOT_READ_AGAIN and not gap.is_of_list:
-                yield gap.page
+                yield replace(gap.page, is_lost=True)
         places = survey.missing.places()
         if (first := next(places, None)) is None:
             return
@@ -66,13 +68,28 @@ class SecondLook:
         self._reach *= 2 if further else 1
         yield from (page for page in chain([first], places, further) if page.id not in unwanted)
 
-    def _request(self, page: Page, reader: StoreReader) -> Request | None:
+    def _requests(self, page: Page, reader: StoreReader) -> Iterator[Request]:
         asked = self._survey.pages.asked(page)
         outcome = reader.outcomes.get(asked.request)
-        if asked.look or page.alias or outcome is None or not _can_be_repeated(outcome.request):
-            return None
-        look = Rereading(asked.request, goes_on=page.tally.next is None)
-        return outcome.request.replace(purpose=f"{outcome.request.purpose}\nagain", trail=(look, Fresh()))
+        if outcome is None or not _can_be_repeated(outcome.request):
+            return
+        request = outcome.request.replace(purpose=f"{outcome.request.purpose}\nagain")
+        if not (asked.look or page.alias):
+            yield request.replace(trail=(Rereading(asked.request, goes_on=page.tally.next is None), Fresh()))
+        elif asked.ahead is None and self._has_ended_early(page):
+            rule = self._survey.pages.rules_of(page.page_type).next
+            if rule and (message := parameter.counted_on(Message.of(request), rule)):
+                look = Rereading(asked.request, is_ahead=True)
+                yield request.replace(url=message.url, body=message.body, trail=(look, Fresh()))
+
+    def _has_ended_early(self, page: Page) -> bool:
+        """Whether the page is taken to be past its list's end, though the one after it gave something before."""
+        if not page.is_paged or page.next or page.is_lost or (page.tally.gave and not page.dead_end):
+            return False
+        known = self._survey.record.pages
+        earlier = known.counterpart(page)
+        following = earlier and known.get(earlier.next)
+        return bool(following and following.tally.gave and not following.dead_end)
 
     def _is_wanted(self, request: Request, item: Item, reader: StoreReader) -> bool:
         """All of a page that gave nothing before is new. Of any other, only what the run is known to lack."""

@@ -142,8 +142,11 @@ class Survey:
     def _find_missing(self, reader: StoreReader) -> None:
         types = self.sightings.types
         rekeyed = {name for name, sighted in types.items() if self._is_rekeyed(sighted)}
-        self.missing = Missing(self.record, self.pages, types, self.edits, rekeyed, run_values(self.run.started_at))
-        self.missing.find(reader, default_type(self.run), is_cut_short=self.is_cut_short)
+        values = run_values(self.run.started_at)
+        self.missing = Missing(
+            self.record, self.pages, types, self.edits, rekeyed, values, is_cut_short=self.is_cut_short
+        )
+        self.missing.find(reader, default_type(self.run))
 
     def _is_rekeyed(self, sighted: SightedType) -> bool:
         known = self.record.types.get(sighted.watched.name)

@@ -71,7 +71,9 @@ def test_a_cursor_that_stays_the_same_passes_the_cache(seeds):
     assert seeds.written == [1, 2, 3, 4]
 
 
-@pytest.mark.parametrize("last", [WALL, None], ids=["a block page", "other markup"])
+@pytest.mark.parametrize(
+    "last", [WALL, None, " ", "Database error"], ids=["a block page", "other markup", "blank", "text"]
+)
 def test_the_last_page_has_not_simply_gone(seeds, last):
     seeds.run(CHAIN + WATCH)
     seeds.web["/5"] = last or seeds.page(5).replace("li>", "div>")

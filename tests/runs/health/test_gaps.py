@@ -13,6 +13,7 @@ API = "start_urls: ['SITE/?p=1']\npages: {list: {format: json, each: rows, field
 LENIENT = "expect: {max_failed: 100%, max_drop: 100%, min_items: 0}\n"
 HEAD = "<header class=top><nav class=menu><span class=logo></span></nav></header><main class=list><h1>Teas</h1>"
 WALL = "<title>Access denied</title><form class=captcha></form>"
+GOES_ON = "looks like the end of the list, but the page after it still has items"
 
 
 def listing(number, last=6, pager="next"):
@@ -112,13 +113,17 @@ def test_a_page_that_loses_its_links_is_a_gap(quick, pages, rule, reason):
 @pytest.mark.parametrize(
     ("changes", "reason"),
     [
-        ({"/?p=4": HEAD}, None),
-        ({"/?p=4": listing(1)}, None),
+        ({"/?p=4": HEAD, "/?p=5": HEAD}, None),
+        ({"/?p=4": listing(1), "/?p=5": listing(1)}, None),
+        ({"/?p=4": redirect("/?p=3"), "/?p=5": redirect("/?p=3")}, None),
+        ({"/?p=4": HEAD}, GOES_ON),
+        ({"/?p=4": listing(3)}, GOES_ON),
+        ({"/?p=4": redirect("/?p=1")}, GOES_ON),
         ({"/?p=6": None}, None),
         ({"/?p=4": None}, "HTTP 404, with 2 pages to go"),
         ({"/?p=4": WALL}, 'unlike the page that ended the list before (its title is "Access denied")'),
     ],
-    ids=range(5),
+    ids=range(9),
 )
 def test_a_list_by_param_may_end_early_if_it_ends_as_before(quick, pages, changes, reason):
     assert gaps_after(quick, pages, PARAM, changes) == dict.fromkeys(changes if reason else (), reason)
@@ -130,7 +135,24 @@ def test_a_list_by_param_may_end_early_if_it_ends_as_before(quick, pages, change
 )
 def test_json_that_has_no_list_is_a_gap_unless_the_list_ended_so(quick, web, end, early, is_gap):
     web["*"] = lambda hit: {"rows": [{"b": hit.query["p"]}]} if int(hit.query["p"]) < 6 else end
-    assert gaps_after(quick, web, API, {"/?p=3": early}) == ({"/?p=3": "no list at all under each"} if is_gap else {})
+    found = gaps_after(quick, web, API, {"/?p=3": early, "/?p=4": end})
+    assert found == ({"/?p=3": "no list at all under each"} if is_gap else {})
+
+
+def test_a_count_in_the_body_is_tried_one_page_past_an_early_end(quick, web):
+    lost = []
+
+    def page(hit):
+        start = json.loads(hit.body)["from"]
+        return {"rows": [{"b": start}] if start < 50 and start not in lost else []}
+
+    web["/"] = page
+    rules = "{format: json, each: rows, fields: {name: b}, next: {param: from, in: body, step: 10}}"
+    quick.crawl(f"start_urls: [{{url: SITE/, body: {{from: 0}}}}]\npages: {{list: {rules}}}")
+    lost.append(30)
+    assert [gap["id"] for gap in stats_of(quick)["gap_pages"]] == ["list-goes-on"]
+    lost.clear()
+    assert stats_of(quick, "--retry-failed")["healthy"] and len(read_items("out.jsonl")) == 5
 
 
 @pytest.mark.parametrize("answer", [None, "<urlset></urlset>"])

@@ -46,6 +46,70 @@ def test_an_item_that_slides_on_is_written_once(seeds):
     assert seeds.written == list(range(60))
 
 
+@pytest.mark.parametrize("definition", [CHAIN, PRODUCTS], ids=["rows", "links"])
+def test_an_item_that_jumps_to_the_top_turns_up(seeds, definition):
+    seeds.run(definition + WATCH)
+    move_at(seeds, 2, [55, *range(55), *range(56, 60)])
+    assert seeds.run() == set() and sorted(seeds.written) == list(range(60)) and seeds.changes == []
+
+
+@pytest.mark.parametrize("way", ["dead", "redirect", "repeat"])
+@pytest.mark.parametrize("rule", ["a.on", "{param: p}"])
+def test_a_last_page_that_is_still_linked_has_not_gone(seeds, way, rule):
+    def page(hit):
+        number = int(hit.query["p"])
+        return seeds.page(number).replace("on href=/", "on href=/?p=") if number * 10 < len(seeds.stock) else None
+
+    seeds.web["/"] = page
+    seeds.run(CHAIN.replace("SITE/0", "'SITE/?p=0'").replace("a.on", rule) + WATCH)
+    before = seeds.page(4).replace("on href=/", "on href=/?p=")
+    seeds.web["/?p=5"] = {"dead": Reply(status=404), "redirect": redirect("/?p=0"), "repeat": before}[way]
+    assert seeds.run() == {"items-unseen"}
+    seeds.stock = list(range(50))
+    assert seeds.run() == set() and seeds.changes == [("gone", number) for number in range(50, 60)]
+
+
+def test_a_list_that_always_links_one_page_too_far_may_shrink(seeds):
+    seeds.web["/5"] = seeds.page(5).replace("<nav>", "<nav><a class=on href=/6>More</a>")
+    seeds.web["/6"] = Reply(status=404)
+    seeds.run(CHAIN + WATCH)
+    seeds.web["/5"] = Reply(status=404)
+    assert seeds.run() == set() and len(seeds.changes) == 10
+
+
+def test_items_that_slid_on_to_a_dead_page_are_not_gone(seeds):
+    seeds.run(CHAIN + WATCH)
+    seeds.stock.insert(0, 99)
+    seeds.web["/6"] = Reply(status=404)
+    assert seeds.run() == set() and seeds.changes == [("new", 99)]
+
+
+def test_a_last_page_may_go_during_the_run(seeds):
+    def page(hit):
+        seeds.stock = list(range(10, 60))
+
+    seeds.run(CHAIN + WATCH)
+    seeds.web["/5"] = page
+    assert seeds.run() == set() and {*seeds.written} >= {*range(10, 60)}
+
+
+def test_products_that_all_lead_to_one_page_are_lost(seeds):
+    seeds.run(PRODUCTS + WATCH)
+    seeds.web.routes |= {f"/seed/{n}": redirect("/seed/99") for n in range(3)}
+    assert seeds.run() == set() and seeds.changes == [("new", 99)]
+    seeds.web.routes |= {f"/seed/{n}": redirect("/seed/99") for n in range(9)}
+    assert seeds.run() == {"items-unseen"}
+
+
+@pytest.mark.parametrize(("name", "changes"), [("seed", 0), ("bulb", 120)])
+def test_new_addresses_for_the_same_items_are_no_news(seeds, name, changes):
+    seeds.run(CHAIN.replace("name: b", "name: b, url: {css: a, type: url}") + "watch: {key: [url]}")
+    seeds.row = lambda number: row(number).replace(">see<", "?sid=7>see<").replace("seed ", f"{name} ")
+    assert seeds.run() == set() and sum(seeds.stats["changes"].values()) == changes
+    seeds.stock.pop()
+    assert seeds.run() == set() and seeds.stats["changes"]["gone"] == 1
+
+
 def test_a_second_look_asks_only_around_the_place(seeds):
     seeds.run(CHAIN + WATCH)
     seeds.run()

@@ -64,6 +64,11 @@ def _page_repeated(url: str) -> str:
     return "ends the list with items that it has shown, where it went on before"
 
 
+@words("list-goes-on")
+def _list_goes_on(url: str) -> str:
+    return "looks like the end of the list, but the page after it still has items"
+
+
 @words("range-repeats")
 def _range_repeats(url: str, repeated: int, pages: int) -> str:
     return f"repeats another page, as {repeated:,} of the {pages:,} in its range do"

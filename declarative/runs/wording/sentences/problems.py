@@ -71,7 +71,7 @@ def _field_emptied(field: str, item_type: str | None, share: float, before: floa
     )
 
 
-@words("items-unseen", "The notes say which pages were dead, skipped or lacked a required field.")
+@words("items-unseen", "Their pages were dead, skipped, led elsewhere or lacked a required field; see the notes.")
 def _items_unseen(items: int, known: int, allowed: float) -> str:
     return (
         f"{items:,} of the {known:,} known items are still listed but could not be read ({percent(items / known)}), "

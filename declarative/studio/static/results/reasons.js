@@ -18,7 +18,7 @@ const UNREAD = {
 /** The findings and gaps that no other selector would mend. */
 const OF_THE_SITE = [
   ...["unreachable", "no-pages", "reader-left", "items-unseen", "field-garbled", "field-templated"],
-  ...["page-failed", "page-dead", "page-cut", "page-repeated", "range-repeats", "list-endless"],
+  ...["page-failed", "page-dead", "page-cut", "page-repeated", "range-repeats", "list-endless", "list-goes-on"],
 ];
 
 /** @param {ListedRun} run */
