@@ -21,7 +21,8 @@ def main_content(url: str) -> tuple[str, str]:
         page = first_page(client, url)
     response = page.response
     if page.is_markup:
-        return response.url, page.read(Field(name="text", selection=Selection(article="markdown"))) or ""
+        article = Field(name="text", selection=Selection(article="markdown"), type="markdown")
+        return response.url, page.read(article) or ""
     if response.kind == "binary":
         raise RubberneckError(f"{response.url} is a document, not a page; propose writes a definition that reads it")
     return response.url, response.text

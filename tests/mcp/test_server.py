@@ -112,6 +112,14 @@ def test_from_a_page_to_rows_changes_and_a_repair(agent):
     assert ".card" in (agent.folder / "teas.yaml").read_text()
 
 
+def test_a_page_is_read_as_markdown_without_its_menu(agent):
+    story = "<h1>Tea</h1><p>Warm the <b>pot</b> first.</p><h2>Brewing</h2><p>See <a href=/times>the times</a>.</p>"
+    agent.web["/guide"] = f"<nav><a href=/basket>Basket</a></nav><article>{story}</article>"
+    assert agent("read_page", url="SITE/guide")["markdown"] == (
+        f"# Tea\n\nWarm the **pot** first.\n\n## Brewing\n\nSee [the times]({agent.web.url}/times)."
+    )
+
+
 def test_a_long_page_comes_in_parts_from_one_download(agent):
     paragraphs = "".join(f"<p>Steep the leaves for {n} minutes, and pour it all off.</p>" for n in range(1000))
     agent.web["/epic"] = f"<main><h1>Epic</h1>{paragraphs}</main>"
