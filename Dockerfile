@@ -10,7 +10,7 @@ FROM python AS build
 RUN apt-get update && apt-get install -y --no-install-recommends python3-venv
 COPY . /source
 RUN python3 -m venv /opt/rubberneck \
-    && /opt/rubberneck/bin/pip install --no-cache-dir '/source[cluster,documents,fast,mcp,notify,parquet,postgres]'
+    && /opt/rubberneck/bin/pip install --no-cache-dir '/source[cloud,cluster,documents,fast,mcp,notify,parquet,postgres]'
 
 FROM build AS build-browser
 RUN /opt/rubberneck/bin/pip install --no-cache-dir '/source[browser]'
