@@ -2,6 +2,7 @@
 
 import json
 import re
+import stat
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -60,17 +61,27 @@ def is_within(path: str | Path, folder: Path) -> bool:
     return files.real_path(path).is_relative_to(files.real_path(folder))
 
 
-def find_definitions(folder: Path) -> list[Path]:
-    """List those in the folder and in the folders directly under it, also those that have mistakes."""
-    found = []
-    for path in (*sorted(folder.glob("*.y*ml")), *sorted(folder.glob("*/*.y*ml"))):
-        is_hidden = str(path.relative_to(folder)).startswith(".")
-        if is_hidden or not (path.is_file() and is_within(path, folder)):
-            continue
+def yaml_files(folder: Path) -> list[Path]:
+    """List those in the folder and in the folders directly under it, but none that is hidden."""
+    name = "[!.]*.[yY]*[lL]"
+    found = (*sorted(folder.glob(name)), *sorted(folder.glob(f"[!.]*/{name}")))
+    return [path for path in found if is_definition_name(path)]
+
+
+def find_definitions(folder: Path, *, follows_links: bool = False) -> list[Path]:
+    """List the `yaml_files` that are definitions, also with mistakes. If it `follows_links`, they may lie elsewhere."""
+    return [path for path in yaml_files(folder) if (follows_links or is_within(path, folder)) and _may_be_ours(path)]
+
+
+def _may_be_ours(path: Path) -> bool:
+    """One that can't be read is listed, so that someone hears of it."""
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            return False
         # Without its NULs, UTF-16 reads as ASCII.
-        if _RULES.search(path.read_bytes().replace(b"\0", b"")):
-            found.append(path)
-    return found
+        return bool(_RULES.search(path.read_bytes().replace(b"\0", b"")))
+    except OSError:
+        return True
 
 
 def read(path: Path) -> SavedText:

@@ -11,7 +11,7 @@ import yaml
 
 from declarative.app.definitions import check, find_definitions, is_definition_name, read
 from declarative.definition import DefinitionError, load
-from rubberneck import files
+from rubberneck import confinement, files
 from rubberneck.errors import UsageError
 from rubberneck.registry import nearest
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from declarative.app.standing import Standing
 
 _OWN_KEYS = ("start_urls", "pages")
+_LACKS = {"missing-key", "empty-value", "null-var", "bad-url", "unknown-page", "unknown-field", "unknown-placeholder"}
 
 
 def expand_folders(paths: Sequence[Path]) -> list[Path]:
@@ -40,7 +41,7 @@ def expand_folders(paths: Sequence[Path]) -> list[Path]:
 
 def sites_in(folder: Path) -> list[Path]:
     """List a folder's definitions, also those with mistakes, but no other YAML and no base that can't run alone."""
-    tops = {path: _top_keys(path) for path in find_definitions(folder)}
+    tops = {path: _top_keys(path) for path in find_definitions(folder, follows_links=not confinement.current)}
     bases = {files.real_path(path.parent / top["extends"]) for path, top in tops.items() if top and top.get("extends")}
     sites = []
     for path, top in tops.items():
@@ -56,7 +57,7 @@ def sites_in(folder: Path) -> list[Path]:
 
 def _top_keys(path: Path) -> dict[str, str] | None:
     """The keys at the top, each with its value if that is a word. None if the file is no mapping in YAML."""
-    with suppress(DefinitionError, yaml.YAMLError, RecursionError):
+    with suppress(DefinitionError, OSError, yaml.YAMLError, RecursionError):
         top = yaml.compose(read(path).text, yaml.SafeLoader)
         if isinstance(top, yaml.MappingNode):
             return {
@@ -74,8 +75,11 @@ def _is_ours(top: Mapping[str, str]) -> bool:
 
 def _needs_more(path: Path) -> bool:
     """Whether a base lacks something, as opposed to having a mistake that no other file could make good."""
-    errors = {found.id for found in check(path) if found.severity == "error"}
-    return bool(errors) and errors.isdisjoint(("unknown-key", "conflict"))
+    try:
+        ids = {found.id for found in check(path)}
+    except UsageError:
+        return False
+    return bool(ids & _LACKS) and ids.isdisjoint(("unknown-key", "conflict"))
 
 
 def _is_unused_base(path: Path, top: Mapping[str, str]) -> bool:

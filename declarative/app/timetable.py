@@ -3,10 +3,10 @@
 import math
 import time
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from declarative.app.definitions import yaml_files
 from declarative.app.several import sites_in
 from declarative.app.site import Site
 from declarative.app.standing import Standing
@@ -69,12 +69,10 @@ class Timetable:
 
     def refresh(self) -> None:
         """Read the files that are new or have changed, and forget those that have gone."""
-        listing = _stamps([*Path().glob("*.y*ml"), *Path().glob("*/*.y*ml")])
+        listing = _stamps(yaml_files(Path()))
         if listing != self._listing:
-            # A file may go while it is read. Then the next look is a fresh one.
-            with suppress(OSError):
-                self.entries = {path: self.entries.get(path) or Entry(path) for path in sites_in(Path())}
-                self._listing = listing
+            self.entries = {path: self.entries.get(path) or Entry(path) for path in sites_in(Path())}
+            self._listing = listing
         retries = time.monotonic() > self._retried_at + _RETRY_SECONDS
         if retries:
             self._retried_at = time.monotonic()

@@ -56,6 +56,33 @@ def test_a_base_is_passed_over_only_if_it_cannot_run_alone():
     assert sites_in(Path()) == [Path("whole.yaml"), Path("north/copy.yaml")]
 
 
+@pytest.mark.parametrize(
+    ("base", "is_site"),
+    [
+        ("vars: {site: null}\nstart_urls: ['${site}/']", False),
+        ("vars: {site: ''}\nstart_urls: ['${site}/']", False),
+        ("start_urls: []", False),
+        ("start_urls: [http://a.test/]\nschedule: often", True),
+    ],
+)
+def test_a_site_with_a_mistake_is_not_taken_for_a_base(base, is_site):
+    Path("first.yaml").write_text(f"{RULES}{base}")
+    Path("second.yaml").write_text("extends: first.yaml\nstart_urls: [http://b.test/]\nschedule: 6h")
+    assert (Path("first.yaml") in sites_in(Path())) == is_site
+
+
+def test_links_and_capitals_count_and_a_file_that_cannot_be_read_is_reported(command):
+    command.site("store/alder")
+    command.site("on/birch")
+    Path("on/birch.yaml").rename("on/BIRCH.YML")
+    Path("on/alder.yaml").symlink_to("../store/alder.yaml")
+    Path("on/cedar.yaml").symlink_to("../store/gone.yaml")
+    Path("on/.#alder.yaml").symlink_to("an editor's lock")
+    Path("on/folder.yaml").mkdir()
+    command("status", "on", "--json", code=1)
+    assert states(command.out) == {"on/BIRCH.YML": "new", "on/alder.yaml": "new", "on/cedar.yaml": "invalid"}
+
+
 def test_the_sites_name_is_a_placeholder_wherever_a_var_is():
     text = "name: elm\nvars: {to: '${run.name}s'}\nstart_urls: [http://a.test/]\noutput: ${to}/${run.name}.csv\n"
     rules = load("x.yaml", text=text + RULES + "settings: {files_dir: 'files/${run.name}'}")
