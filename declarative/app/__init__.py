@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from declarative.app.folder import inside as inside
     from declarative.app.folder import site_inside as site_inside
     from declarative.app.installation import installed_parts as installed_parts
+    from declarative.app.misfires import last_misfire as last_misfire
     from declarative.app.parallel import run_together as run_together
     from declarative.app.process import RunProcess as RunProcess
     from declarative.app.reading import language_reference as language_reference
@@ -109,6 +110,7 @@ _EXPORTS = {
     "declarative.app.faults": ("Fault", "fault_of"),
     "declarative.app.installation": ("installed_parts",),
     "declarative.app.process": ("RunProcess",),
+    "declarative.app.misfires": ("last_misfire",),
     "declarative.app.parallel": ("run_together",),
     "declarative.app.schedules": ("AT_ONCE", "PATIENCE", "AlreadyServed", "Schedules"),
     "declarative.app.several": ("check_reports", "expand_folders", "sites_in", "vars_by_site", "write_reports"),

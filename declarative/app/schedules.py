@@ -31,7 +31,7 @@ class AlreadyServed(RubberneckError):
 class Schedules:
     """`on_end` hears of each run, and of each definition with a mistake. `load` and `start` may be a front end's own.
 
-    A run is stopped once it has made no progress for `patience` seconds.
+    A run is stopped once it has made no progress for `patience` seconds. A site waits while it `is_busy`.
     """
 
     def __init__(
@@ -42,12 +42,14 @@ class Schedules:
         patience: float = PATIENCE,
         load: Callable[[Path], Site] = Site,
         start: Callable[[Site], RunProcess] = Site.start,
+        is_busy: Callable[[Path], bool] = lambda path: False,
     ) -> None:
         self.timetable = Timetable(load, on_end)
         self._on_end = on_end
         self._at_once = at_once
         self._patience = patience
         self._start = start
+        self._is_busy = is_busy
         self._running: dict[Path, Future[Standing]] = {}
 
     @property
@@ -82,7 +84,7 @@ class Schedules:
         for entry in sorted(due, key=lambda entry: entry.due):
             if len(self._running) >= self._at_once:
                 return
-            if entry.path in self._running or not self.timetable.is_still_due(entry):
+            if entry.path in self._running or self._is_busy(entry.path) or not self.timetable.is_still_due(entry):
                 continue
             assert entry.site
             entry.begin()

@@ -255,6 +255,15 @@ class Site:
         """Newest first. If vars were given, only the runs that had them."""
         return self._stored().listing(self.definition)
 
+    def as_run_from(self, home: Path) -> "Site":
+        """Give the same site, for reading the runs that were begun in another working folder."""
+        overrides = self._overrides | {"state_dir": str(home / self.state_dir)}
+        return Site(self.path, vars=self._vars, overrides=overrides, text=self._text, environment=self._environment)
+
+    def last_start(self) -> float:
+        """Give the time at which its last run began, in seconds since 1970, or 0."""
+        return next((run.started_at.timestamp() for run in self._stored().folder.runs()), 0)
+
     def status(self, number: int | None = None, *, measures: bool = True) -> Result:
         """The last run, or the one with this number. Its `rows` are the items.
 

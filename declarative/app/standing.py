@@ -1,12 +1,13 @@
 """How one site of many stands: its last run, or why it has none."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
 from declarative.app.faults import fault_of
+from declarative.app.misfires import last_misfire
 from declarative.app.site import Site
 from declarative.app.timing import STOPPED, next_run
 from declarative.definition import DefinitionError
@@ -82,12 +83,24 @@ class Standing:
         return {"file": str(self.file), **stats, "state": self.state}
 
 
-def last_standing(site: Site) -> Standing:
-    """Read how its last run went, and when the next is due."""
+def last_standing(site: Site, homes: Sequence[Path] = ()) -> Standing:
+    """Read how its last run went, and when the next is due. `homes` are other folders that it may be run from."""
     try:
-        standing = Standing(file=site.path, name=site.name, state="new")
-        if site.runs():
-            standing = Standing.of_run(site.path, site.status(measures=False))
+        elsewhere = [site.as_run_from(home) for home in homes if (home / site.state_dir).is_dir()]
+        latest = max([site, *elsewhere], key=_last_attempt)
+        return replace(_last_standing(latest), next_run=next_run(latest.definition) if latest.definition else None)
     except RubberneckError as error:
-        standing = Standing.of_error(site.path, error, site)
-    return replace(standing, next_run=next_run(site.definition) if site.definition else None)
+        return Standing.of_error(site.path, error, site)
+
+
+def _last_attempt(site: Site) -> float:
+    misfire = last_misfire(site.definition) if site.definition else None
+    return misfire.at if misfire else site.last_start()
+
+
+def _last_standing(site: Site) -> Standing:
+    if site.definition and (misfire := last_misfire(site.definition)):
+        return Standing(file=site.path, name=site.name, state="unhealthy", problem=misfire.problem, exit_status=1)
+    if site.runs():
+        return Standing.of_run(site.path, site.status(measures=False))
+    return Standing(file=site.path, name=site.name, state="new")

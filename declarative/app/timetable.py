@@ -97,6 +97,10 @@ class Timetable:
             entry.outputs = _files_replaced(site)
             self._refuse_sharing(entry)
             entry.site = site
+            if entry.ended < math.inf:
+                # As at the start, only stored runs count. The edit may mend what kept the last from beginning.
+                entry.began = None
+                entry.ended = 0
             entry.plan()
         except Exception as error:
             self._set_aside(entry, error)

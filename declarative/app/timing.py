@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 
+from declarative.app.misfires import last_misfire
 from declarative.definition import Definition
 from declarative.runs.storage.digests import digests_of
 from declarative.runs.upgrade import open_folder
@@ -40,6 +41,8 @@ def next_run(definition: Definition) -> float | None:
     """Give the time at which its schedule is due, if it has one. That is now for a run that is overdue."""
     if definition.schedule is None:
         return None
+    if misfire := last_misfire(definition):
+        return max(definition.schedule.after(misfire.at), time.time())
     last = last_run(definition)
     if last is None or last.was_interrupted:
         return time.time()

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from threading import Event
 
+from declarative.app.misfires import record_misfire
 from declarative.app.parallel import standing_after
 from declarative.app.process import RunProcess
 from declarative.app.site import Site
@@ -37,6 +38,8 @@ def attend(site: Site, process: RunProcess, patience: float, stopping: Event) ->
     if ending:
         _give_up(site.rules, ending)
         standing = Standing(file=site.path, name=site.name, state="unhealthy", problem=ending.detail, exit_status=1)
+    elif standing.problem and not process.was_stopped:
+        record_misfire(site.rules, standing.problem)
     _prune(site.rules)
     return standing
 
@@ -67,6 +70,8 @@ def _give_up(definition: Definition, ending: Ending) -> None:
     if run and not run.verdict and not run.facts.get("limit"):
         with suppress(Busy, StoreError), folder.owning(run.signature):
             run.update(failure=asdict(ending))
+    else:
+        record_misfire(definition, ending.detail)
     if definition.watch and definition.watch.notify:
         from declarative.runs.outages import tell_of_fault
 

@@ -77,6 +77,10 @@ def run(
     is_several = len(paths) > 1 or paths[0].is_dir()
     runner = Runner(options, quiet, verbose, parallel, is_several)
 
+    for folder in paths:
+        if not quiet and (folder / ".rubberneck").is_dir() and not folder.samefile("."):
+            _say(f"{folder} has runs of its own, and this one is kept apart. To add to those, run it from there.")
+
     def load_site(path: Path, own_vars: Mapping[str, str]) -> Site:
         with loading_alarm(path, runner.own_options):
             return Site(path, vars=own_vars, overrides=overrides, offline=offline)

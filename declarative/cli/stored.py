@@ -46,9 +46,11 @@ def status(
     if number is not None:
         raise UsageError("--run is for one site; name its file alone")
     sites = expand_folders(paths)
-    standings = [
-        _standing(path, own_vars, overrides) for path, own_vars in zip(sites, vars_by_site(sites, vars), strict=True)
-    ]
+    standings = []
+    for path, own_vars in zip(sites, vars_by_site(sites, vars), strict=True):
+        # `serve` keeps its runs in its folder.
+        homes = [folder for folder in path.parents if folder in (path.parent, *paths) and folder != Path()]
+        standings.append(_standing(path, own_vars, overrides, homes))
     if as_json:
         click.echo(json.dumps([standing.to_json() for standing in standings], indent=2))
     else:
@@ -56,9 +58,9 @@ def status(
     ctx.exit(1 if any(standing.is_bad for standing in standings) else 0)
 
 
-def _standing(path: Path, vars: Mapping[str, str], overrides: Mapping[str, str]) -> Standing:
+def _standing(path: Path, vars: Mapping[str, str], overrides: Mapping[str, str], homes: list[Path]) -> Standing:
     try:
-        return last_standing(Site(path, vars=vars, overrides=overrides))
+        return last_standing(Site(path, vars=vars, overrides=overrides), homes)
     except DefinitionError as error:
         return Standing.of_error(path, error)
 

@@ -23,7 +23,7 @@ class Api:
         self._trust = Trust()
         self._proposals: dict[str, app.Proposal] = {}
         self._shop = Shop(stack)
-        self._keeper = Keeper(self._trust, self._runs.start_scheduled)
+        self._keeper = Keeper(self._trust, self._runs)
         stack.callback(self._runs.close)
         stack.callback(self._keeper.close)
 

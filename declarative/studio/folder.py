@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from declarative.app import DefinitionError, ListedRun, Site, definition_path, is_within, read, site_inside, stand_in
+from declarative.app import DefinitionError, Site, definition_path, is_within, read, site_inside, stand_in
 from declarative.studio import passwords
 
 
@@ -27,7 +27,7 @@ def site(name: str, text: str | None = None) -> Site:
 def kept(name: str) -> Kept:
     """A definition in a folder of its own may have been run from there, and then has its state there too."""
     path = definition_path(name)
-    text = mistake = None
+    mistake = None
     try:
         loaded = site(name)
     except DefinitionError as error:
@@ -35,16 +35,10 @@ def kept(name: str) -> Kept:
         written = ""
         with suppress(DefinitionError):
             written = read(path).text
-        text = stand_in(written)
-        loaded = site(name, text)
+        loaded = site(name, stand_in(written))
     options = [Kept(loaded, Path(), mistake)]
     own_state = path.parent / loaded.state_dir
     if own_state != loaded.state_dir and own_state.is_dir() and is_within(own_state, Path()):
-        there = Site(path, text=text, overrides={"state_dir": str(own_state)}, environment=passwords.environment(name))
-        options.append(Kept(there, path.parent, mistake))
-        return max(options, key=_last_start)
+        options.append(Kept(loaded.as_run_from(path.parent), path.parent, mistake))
+        return max(options, key=lambda option: option.site.last_start())
     return options[0]
-
-
-def _last_start(option: Kept) -> float:
-    return max((run.started_at.timestamp() for run in option.site.runs() if isinstance(run, ListedRun)), default=0)

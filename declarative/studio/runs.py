@@ -46,7 +46,6 @@ class Runs:
         )
 
     def start_scheduled(self, site: Site) -> RunProcess:
-        self._refuse_second(site.path)
         process = self._processes[site.path] = site.start()
         return process
 
@@ -65,7 +64,7 @@ class Runs:
         self._processes[site.path] = process
 
     def stop(self, path: Path) -> None:
-        if not self._is_going(path):
+        if not self.is_going(path):
             raise UsageError("this run has ended, or was started elsewhere; stop it there, with Ctrl-C")
         self._processes[path].stop(within=_STOP_SECONDS)
 
@@ -77,7 +76,7 @@ class Runs:
     def status(self, kept: Kept) -> dict[str, Any]:
         """`good` is the last healthy full run's number. `error` and `ended` are of a run that was started here."""
         site = kept.site
-        is_going = self._is_going(site.path)
+        is_going = self.is_going(site.path)
         runs = site.runs()
         good = _last_good(runs)
         listed = [run for place, run in enumerate(runs) if place < _MOST_LISTED or run is good]
@@ -127,10 +126,10 @@ class Runs:
         return asdict(index.page(size=_ROWS, **view))
 
     def _refuse_second(self, path: Path) -> None:
-        if self._is_going(path):
+        if self.is_going(path):
             raise UsageError(f"{path} is running already")
 
-    def _is_going(self, path: Path) -> bool:
+    def is_going(self, path: Path) -> bool:
         return path in self._processes and self._processes[path].is_running
 
 

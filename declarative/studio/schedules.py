@@ -1,12 +1,12 @@
 """Runs the folder's schedules while the studio is open, unless `serve` does."""
 
-from collections.abc import Callable
 from pathlib import Path
 from threading import Event, Thread
 from typing import Any
 
-from declarative.app import AlreadyServed, RunProcess, Schedules, Site, check_outputs, next_run
+from declarative.app import AlreadyServed, Schedules, Site, check_outputs, last_misfire, next_run
 from declarative.studio import folder, passwords
+from declarative.studio.runs import Runs
 from declarative.studio.trust import Trust
 from rubberneck.errors import RubberneckError, UsageError
 
@@ -16,9 +16,11 @@ _SECONDS_BETWEEN_LOOKS = 2
 class Keeper:
     """It leaves the folder alone until a definition there has a schedule."""
 
-    def __init__(self, trust: Trust, start: Callable[[Site], RunProcess]) -> None:
+    def __init__(self, trust: Trust, runs: Runs) -> None:
         self._trust = trust
-        self._schedules = Schedules(lambda standing: None, load=self._load, start=start)
+        self._schedules = Schedules(
+            lambda standing: None, load=self._load, start=runs.start_scheduled, is_busy=runs.is_going
+        )
         self._stopping = Event()
         self._is_served_elsewhere = False
         self._fault: str | None = None
@@ -35,7 +37,9 @@ class Keeper:
             return None
         entry = self._schedules.timetable.entries.get(site.path)
         obstacle = self._fault or (entry.problem if entry else None)
+        misfire = last_misfire(site.rules)
         return {
+            "misfire": misfire.problem.partition("\n")[0] if misfire else None,
             "next": next_run(site.rules),
             "isElsewhere": self._is_served_elsewhere,
             "obstacle": None if self._is_served_elsewhere else obstacle,

@@ -114,6 +114,27 @@ def test_a_site_that_always_fails_keeps_no_more_runs_than_a_healthy_one(cli, web
     assert ended[0].state == "unhealthy" and len(site.runs()) == 2
 
 
+def test_a_run_that_cannot_begin_shows_in_the_status_and_is_made_once_it_is_mended(cli, web):
+    web["/"] = "<b>tea</b>"
+    cli.write(SITE + "schedule: 6h\nsettings: {headers: {X-Key: '${env.NEVER_SET}'}}")
+    with serving() as ended:
+        wait_until(lambda: ended)
+        standing = last_standing(Site(Path("site.yaml")))
+        assert standing.state == "unhealthy" and "NEVER_SET" in standing.problem
+        cli.write(SITE + "schedule: 6h")
+        wait_until(lambda: ended[-1].state == "healthy")
+    assert last_standing(Site(Path("site.yaml"))).state == "healthy" and web.targets() == ["/"]
+
+
+def test_a_site_that_its_front_end_is_running_waits_and_is_not_missed(cli, web):
+    web["/"] = "<b>tea</b>"
+    cli.write(SITE + "schedule: 6h")
+    answers = iter([True, True])
+    with serving(is_busy=lambda path: next(answers, False)) as ended:
+        wait_until(lambda: ended)
+    assert [standing.state for standing in ended] == ["healthy"] and list(answers) == []
+
+
 def test_a_run_by_hand_counts_and_an_interrupted_one_goes_on_at_the_next_start(cli, web):
     hurry = threading.Event()
 

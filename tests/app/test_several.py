@@ -146,6 +146,21 @@ def test_status_has_the_age_and_the_next_run(command):
     assert due["birch"] < due["alder"], "a sample is not the scheduled run"
 
 
+def test_status_finds_the_runs_that_were_made_in_the_folder_as_serve_makes_them(command, monkeypatch):
+    command.site("all/alder")
+    command("run", "all")
+    command.web["/all/alder"] = Reply(status=403)
+    with monkeypatch.context() as inside:
+        inside.chdir("all")
+        command("run", ".", code=1)
+    command("status", "all", "--json", code=1)
+    assert states(command.out) == {"all/alder.yaml": "unhealthy"}
+    command.site("all/alder")
+    command("run", "all")
+    assert "kept apart" in command.said
+    command("status", "all")
+
+
 def test_an_empty_folder_is_an_error(command):
     command("run", ".", code=2)
     assert "no definition" in command.said

@@ -135,8 +135,11 @@ type Status = {
   error?: string;
 };
 
-/** `next` is in seconds since 1970. It `isElsewhere` if `serve` runs it, and an `obstacle` keeps it from running. */
-type Schedule = { next: number; isElsewhere: boolean; obstacle: string | null };
+/**
+ * `next` is in seconds since 1970. It `isElsewhere` if `serve` runs it, and an `obstacle` keeps it from running.
+ * `misfire` is why its last run could not be made.
+ */
+type Schedule = { next: number; isElsewhere: boolean; obstacle: string | null; misfire: string | null };
 
 /** `key` is null without `watch`, and "unique" if the page type says which row is which. */
 type Alerts = { schedule: string; addresses: string[]; key: string[] | string | null; events: string[] };

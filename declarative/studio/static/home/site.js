@@ -18,8 +18,9 @@ const STATES = {
  * @param {boolean} isUnsaved
  */
 export function siteRow({ file, site, last, mistake, isGoing, schedule, runs = [] }, isUnsaved) {
-  const state = isGoing ? "running" : last?.state;
+  const state = isGoing ? "running" : schedule?.misfire ? "unhealthy" : last?.state;
   const [tone, word] = mistake ? ["bad", "Has a mistake"] : state ? STATES[state] : ["plain", "Not run yet"];
+  const misfire = schedule?.misfire && h("small", { class: "obstacle" }, sentence(schedule.misfire));
   const listed = runs.find((run) => run.number === last?.run);
   const kind = listed && (listed.isSample || listed.hasOtherVars) ? ` (${kindOf(listed)})` : "";
   const facts = last ? `Run ${last.run}${kind}: ${counted(last.items, "row")}, ${ago(last.started_at)}` : "";
@@ -34,7 +35,7 @@ export function siteRow({ file, site, last, mistake, isGoing, schedule, runs = [
     {},
     h("div", {}, name, draft, h("small", { title: mistake ?? false }, mistake ?? site)),
     h("span", { class: `badge ${tone}` }, word),
-    h("div", {}, facts, changes, schedule && nextRun(schedule)),
+    h("div", {}, facts, changes, misfire, schedule && nextRun(schedule)),
     rowsChart(runs),
     h(
       "nav",
