@@ -1,5 +1,6 @@
 """Runs the folder's schedules while the studio is open, unless `serve` does."""
 
+import math
 from pathlib import Path
 from threading import Event, Thread
 from typing import Any
@@ -37,10 +38,14 @@ class Keeper:
             return None
         entry = self._schedules.timetable.entries.get(site.path)
         obstacle = self._fault or (entry.problem if entry else None)
+        due = next_run(site.rules) or 0
+        if entry and entry.site and entry.due < math.inf and not self._is_served_elsewhere:
+            # A run that the user has stopped waits for its next turn.
+            due = max(due, entry.due)
         misfire = last_misfire(site.rules)
         return {
             "misfire": misfire.problem.partition("\n")[0] if misfire else None,
-            "next": next_run(site.rules),
+            "next": due,
             "isElsewhere": self._is_served_elsewhere,
             "obstacle": None if self._is_served_elsewhere else obstacle,
         }

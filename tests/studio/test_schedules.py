@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import pytest
 import yaml
 
 from declarative import compile_site
@@ -12,12 +13,26 @@ from tests.support.server import Web, wait_until
 SITE = "# Teas\nstart_urls: [SITE/]\npages: {main: {each: li.tea, fields: {title: h2, url: {css: a, attr: href}}}}\n"
 
 
+@pytest.fixture
+def hook():
+    with Web() as server:
+        yield server
+
+
 def choose(person, label, words):
-    person.tab.get_by_label(label, exact=True).focus()
+    """Tabs to a box, and types there."""
+    box = person.tab.get_by_label(label, exact=True)
+    box.wait_for()
+    for _ in range(30):
+        if box.evaluate("box => box === document.activeElement"):
+            break
+        person.tab.keyboard.press("Tab")
+    else:
+        pytest.fail(f"the Tab key does not reach {label}")
     person.tab.keyboard.type(words)
 
 
-def test_a_person_sets_a_schedule_and_alerts_and_the_studio_runs_it(person, cli, web):
+def test_a_person_sets_a_schedule_and_alerts_and_the_studio_runs_it(person, cli, web, hook):
     web["/"] = cards()
     cli.write(SITE)
     person.go("results/site.yaml")
@@ -28,13 +43,12 @@ def test_a_person_sets_a_schedule_and_alerts_and_the_studio_runs_it(person, cli,
     choose(person, "Time", "0745A")
     person.press("Send a test")
     person.see("Paste an address first")
-    with Web() as hook:
-        hook["*"] = "ok"
-        person.type_in(person.tab.get_by_label("Tell me at"), hook.url)
-        person.tab.get_by_label("Rows that are back").click()
-        person.press("Send a test")
-        person.see("The test was sent")
-        assert [json.loads(hit.body)["event"] for hit in hook.hits] == ["test"]
+    hook["*"] = "ok"
+    person.type_in(person.tab.get_by_label("Tell me at"), hook.url)
+    person.tab.get_by_label("Rows that are back").click()
+    person.press("Send a test")
+    person.see("The test was sent")
+    assert [json.loads(hit.body)["event"] for hit in hook.hits] == ["test"]
     assert "schedule" not in Path("site.yaml").read_text()
     person.answer("Save")
     person.see("It runs while the studio is open")
@@ -57,6 +71,30 @@ def test_a_person_sets_a_schedule_and_alerts_and_the_studio_runs_it(person, cli,
     person.answer("Save")
     person.see("Saved")
     assert yaml.safe_load(Path("site.yaml").read_text()) == {key: written[key] for key in written.keys() - {"schedule"}}
+
+
+@pytest.mark.parametrize(("words", "time", "written"), [("Every h", "", "1h"), ("Every d", "0905P", "5 21 * * *")])
+def test_each_hour_or_day_with_a_chosen_key_and_no_address(person, cli, web, words, time, written):
+    web["/"] = cards()
+    cli.write(SITE)
+    person.go("results/site.yaml")
+    person.press("Schedule")
+    choose(person, "Run", words)
+    if time:
+        choose(person, "Time", time)
+    choose(person, "Tell rows apart by", "title")
+    person.answer("Save")
+    person.see("It runs while the studio is open")
+    rules = yaml.safe_load(Path("site.yaml").read_text())
+    assert (rules["schedule"], rules["watch"]) == (written, {"key": ["title"]})
+
+
+def test_home_says_why_a_scheduled_run_could_not_begin(person, cli):
+    Path("rows.csv").mkdir()
+    cli.write(SITE + "schedule: 6h\noutput: rows.csv")
+    person.go()
+    person.see("rows.csv")
+    person.see("Needs a look")
 
 
 def test_a_schedule_runs_no_code_that_was_not_allowed(studio, cli, web):
