@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from declarative.app.agents import all_secrets as all_secrets
     from declarative.app.agents import objections as objections
     from declarative.app.agents import refusal as refusal
-    from declarative.app.agents import scheduled_users as scheduled_users
     from declarative.app.agents import working_for_agent as working_for_agent
     from declarative.app.alerts import Alerts as Alerts
     from declarative.app.alerts import alerts_of as alerts_of
@@ -52,6 +51,7 @@ if TYPE_CHECKING:
     from declarative.app.schedules import Schedules as Schedules
     from declarative.app.several import check_reports as check_reports
     from declarative.app.several import expand_folders as expand_folders
+    from declarative.app.several import scheduled_users as scheduled_users
     from declarative.app.several import sites_in as sites_in
     from declarative.app.several import vars_by_site as vars_by_site
     from declarative.app.several import write_reports as write_reports
@@ -113,10 +113,17 @@ _EXPORTS = {
     "declarative.app.misfires": ("last_misfire",),
     "declarative.app.parallel": ("run_together",),
     "declarative.app.schedules": ("AT_ONCE", "PATIENCE", "AlreadyServed", "Schedules"),
-    "declarative.app.several": ("check_reports", "expand_folders", "sites_in", "vars_by_site", "write_reports"),
+    "declarative.app.several": (
+        "check_reports",
+        "expand_folders",
+        "scheduled_users",
+        "sites_in",
+        "vars_by_site",
+        "write_reports",
+    ),
     "declarative.app.standing": ("Standing", "last_standing"),
     "declarative.app.timing": ("next_run",),
-    "declarative.app.agents": ("all_secrets", "objections", "refusal", "scheduled_users", "working_for_agent"),
+    "declarative.app.agents": ("all_secrets", "objections", "refusal", "working_for_agent"),
     "declarative.app.folder": ("check_outputs", "definition_path", "inside", "site_inside"),
     "declarative.app.reading": ("language_reference", "main_content", "web_address"),
     "declarative.app.alerts": ("Alerts", "alerts_of", "key_choices", "with_alerts"),

@@ -8,14 +8,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from declarative.app.definitions import find_definitions
 from declarative.app.folder import check_outputs
 from declarative.app.site import Site
 from declarative.compiler import secrets_of
-from declarative.definition import Definition, Diagnostic, load
+from declarative.definition import Definition, Diagnostic
 from declarative.definition.model import Components
 from declarative.spider.hosts import NamedHosts
-from rubberneck import confinement, export, files
+from rubberneck import confinement, export
 from rubberneck.engine import sharing_pace
 from rubberneck.errors import UsageError
 from rubberneck.model import Secrets
@@ -95,17 +94,6 @@ def _about_saving(rules: Definition) -> Iterator[tuple[str, str]]:
         if others := sorted(written - own):
             message = f"{name} is only for {' and '.join(allowed[name])}, and this definition names {others[0]}"
             yield message, "give that host a definition of its own"
-
-
-def scheduled_users(base: Path) -> list[Path]:
-    """List the scheduled definitions that extend a file. They are run without an agent's limits."""
-    users = []
-    for path in find_definitions(Path()):
-        with suppress(UsageError):
-            rules = load(path)
-            if rules.schedule and files.real_path(base) in map(files.real_path, rules.bases):
-                users.append(path)
-    return users
 
 
 def all_secrets(site: Site) -> Secrets:

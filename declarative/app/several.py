@@ -55,9 +55,31 @@ def sites_in(folder: Path) -> list[Path]:
     return sites
 
 
+def scheduled_users(base: Path) -> list[Path]:
+    """List the working folder's scheduled definitions that extend a file, even if they or it can't be loaded now."""
+    users = []
+    for path in find_definitions(Path()):
+        chain = _chain(path)
+        schedule = next((top["schedule"] for top in chain.values() if "schedule" in top), "")
+        if schedule not in ("", "~", "null") and files.real_path(base) in list(chain)[1:]:
+            users.append(path)
+    return users
+
+
+def _chain(path: Path) -> dict[Path, dict[str, str]]:
+    """A definition and its bases by their real paths, each with its keys."""
+    chain: dict[Path, dict[str, str]] = {}
+    while files.real_path(path) not in chain:
+        top = chain[files.real_path(path)] = _top_keys(path) or {}
+        if not top.get("extends"):
+            break
+        path = path.parent / top["extends"]
+    return chain
+
+
 def _top_keys(path: Path) -> dict[str, str] | None:
     """The keys at the top, each with its value if that is a word. None if the file is no mapping in YAML."""
-    with suppress(DefinitionError, OSError, yaml.YAMLError, RecursionError):
+    with suppress(UsageError, OSError, yaml.YAMLError, RecursionError):
         top = yaml.compose(read(path).text, yaml.SafeLoader)
         if isinstance(top, yaml.MappingNode):
             return {

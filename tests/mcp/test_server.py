@@ -178,6 +178,8 @@ def test_what_a_person_has_scheduled_is_not_the_agents_to_steer(agent):
     agent.place("shared.yaml", TEAS)
     agent.place("nightly.yaml", "extends: shared.yaml\nschedule: 6h\nwatch: {key: [name], notify: [SITE/hook]}")
     assert "only a person" in agent.refused("save", name="shared", definition=TEAS, replace=True)
+    agent.place("weekly.yaml", "extends: lost.yaml\nschedule: 7d\nsettings: {cookies: ../jar.txt}")
+    assert "only a person" in agent.refused("save", name="lost", definition=TEAS)
     assert "notify" in agent.refused("run", name="nightly")
     assert agent("status", name="nightly")["sites"][0]["next_run"]
 
