@@ -1,6 +1,8 @@
 """Keeps many scheduled definitions going under `serve`, and looks for missed or doubled runs and for growing memory.
 
 python -m benchmarks.schedules [--sites 200] [--seconds 600] [--every 180] [--parallel 2]
+
+Each run costs a new process, so all the sites' runs have to fit into --every on this machine.
 """
 
 import argparse
@@ -74,11 +76,15 @@ def main() -> int:
         waits = [later - earlier for earlier, later in pairwise([began, *visits, ended])]
         missed += sum(wait > 1.5 * asked.every for wait in waits)
         doubled += sum(wait < 0.5 * asked.every for wait in waits[1:-1])
+    runs = sum(len(_visits[f"/{number}"]) for number in range(asked.sites))
     failed = lines.count(": unhealthy") + lines.count(": invalid")
     print(f"{asked.sites} sites, each every {asked.every:g} s, for {asked.seconds:g} s, {asked.parallel} at once")
-    print(f"{lines.count(': healthy')} healthy runs, {failed} failed, {missed} missed, {doubled} doubled")
+    print(f"{runs} runs, {lines.count(': healthy')} ended healthy, {failed} failed, {missed} missed, {doubled} doubled")
     print("MB of serve at each tenth of the time:", " ".join(f"{megabytes:.0f}" for megabytes in memory))
-    return 1 if missed or doubled or failed or memory[-1] > _MOST_GROWTH * memory[2] else 0
+    is_unseen = asked.seconds < 2 * asked.every
+    if is_unseen:
+        print("That is too short to show a missed run: give --seconds at least twice --every.")
+    return 1 if is_unseen or missed or doubled or failed or memory[-1] > _MOST_GROWTH * memory[2] else 0
 
 
 if __name__ == "__main__":
