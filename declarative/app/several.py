@@ -42,7 +42,7 @@ def expand_folders(paths: Sequence[Path]) -> list[Path]:
 def sites_in(folder: Path) -> list[Path]:
     """List a folder's definitions, also those with mistakes, but no other YAML and no base that can't run alone."""
     tops = {path: _top_keys(path) for path in find_definitions(folder, follows_links=not confinement.current)}
-    bases = {files.real_path(path.parent / top["extends"]) for path, top in tops.items() if top and top.get("extends")}
+    bases = {files.real_path(_base_of(path, top)) for path, top in tops.items() if top and top.get("extends")}
     sites = []
     for path, top in tops.items():
         if top is not None and not _is_ours(top):
@@ -73,8 +73,14 @@ def _chain(path: Path) -> dict[Path, dict[str, str]]:
         top = chain[files.real_path(path)] = _top_keys(path) or {}
         if not top.get("extends"):
             break
-        path = path.parent / top["extends"]
+        path = _base_of(path, top)
     return chain
+
+
+def _base_of(path: Path, top: Mapping[str, str]) -> Path:
+    """A NUL, which no path can hold, is left for the definition's own check to report."""
+    name = top["extends"].replace("\0", "")
+    return path.parent / os.path.expanduser(name)  # noqa: PTH111 (Path's raises on an unknown user)
 
 
 def _top_keys(path: Path) -> dict[str, str] | None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from declarative.app import sites_in
+from declarative.app import scheduled_users, sites_in
 from declarative.definition import load
 from rubberneck.engine import sharing_pace
 from rubberneck.engine.shared_pace import SharedPace
@@ -69,6 +69,15 @@ def test_a_site_with_a_mistake_is_not_taken_for_a_base(base, is_site):
     Path("first.yaml").write_text(f"{RULES}{base}")
     Path("second.yaml").write_text("extends: first.yaml\nstart_urls: [http://b.test/]\nschedule: 6h")
     assert (Path("first.yaml") in sites_in(Path())) == is_site
+
+
+def test_a_base_is_known_by_a_path_from_home(monkeypatch):
+    monkeypatch.setenv("HOME", str(Path.cwd()))
+    Path("shared.yaml").write_text(RULES)
+    Path("shop.yaml").write_text("extends: ~/shared.yaml\nstart_urls: [http://a.test/]\nschedule: 6h")
+    Path("odd.yaml").write_text('extends: "a\\0.yaml"')
+    assert sites_in(Path()) == [Path("odd.yaml"), Path("shop.yaml")]
+    assert scheduled_users(Path("shared.yaml")) == [Path("shop.yaml")]
 
 
 def test_links_and_capitals_count_and_a_file_that_cannot_be_read_is_reported(command):
