@@ -22,7 +22,8 @@ _XML_DECLARATION = re.compile(rb"""\s*+<\?xml\s[^>]{0,200}?encoding\s*+=\s*+["']
 # Signs as Western text has them: alone, before an amount, or as quotation marks. Elsewhere these bytes are letters.
 _WESTERN_SIGNS = re.compile(
     rb"(?<![A-Za-z\x80-\xff])(?:[\xa0-\xbf]{1,3}+(?![A-Za-z\x80-\xff])|\xab(?=[A-Za-z]))"
-    rb"|(?<![\x80-\xff])\xa3(?=\d)|(?<=\d)\xb5|\xa0[\xa3\xa5\xbb](?![A-Za-z\x80-\xff])"
+    rb"|(?<![\x80-\xff])[\x91-\x97\xa0]?\xa3(?=\d)|(?<=\d)[\x92\x94](?![@-~\x80-\xff])|(?<=\d)\xb5"
+    rb"|\xa0[\xa3\xa5\xbb](?![A-Za-z\x80-\xff])"
     rb"|(?<=[b-df-hj-np-rtv-x])\xbb(?![A-Za-z\x80-\xff])"
 )
 _JSON = re.compile(rb"\s*+[{[]")

@@ -38,6 +38,8 @@ UNDECLARED = [
     ("cp1252", "Only\xa0£24.99, or GB£20 and ¥300"),
     ("cp1252", "« Previous | Home » Shop | Next»"),
     ("cp1252", "Café £3.50 »"),
+    ("cp1252", "£5–£10, or “£5”"),
+    ("cp1252", "5’10” £5–£9"),
     ("cp1250", "Łódź"),
     ("cp1250", "Cena 25 zł » dalej ©"),
     ("cp1250", "Příliš žluťoučký kůň"),
