@@ -23,6 +23,13 @@ class Identity:
         self._definition = definition
 
     def __call__(self, request: Request) -> str:
+        settings = self._settings
+        # A page's scripts see the browser's language and zone.
+        if request.render and (settings.locale or settings.timezone):
+            return self._account(request) + json.dumps([settings.locale, settings.timezone])
+        return self._account(request)
+
+    def _account(self, request: Request) -> str:
         route = Route.of(request.meta)
         starts = self._definition.start_urls if self._definition else ()
         # Each `for` value or row of a start URL may be another account.

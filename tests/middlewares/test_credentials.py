@@ -103,6 +103,17 @@ def test_the_cache_keeps_accounts_apart(site, web, monkeypatch, start, top):
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")
+def test_the_cache_keeps_a_rendered_page_for_each_zone_and_language(site, web):
+    web["/"] = "<h1></h1><script>document.querySelector('h1').append(new Date(0).toLocaleString())</script>"
+    found = []
+    for zone, locale in [("UTC", "de"), ("Asia/Tokyo", "de"), ("Asia/Tokyo", "sv"), ("UTC", "de")]:
+        items = site.page("render: true\nfields: {title: h1}", cache="1d", timezone=zone, locale=locale)
+        found += [item["title"] for item in items]
+    assert found == ["1.1.1970, 00:00:00", "1.1.1970, 09:00:00", "1970-01-01 09:00:00", "1.1.1970, 00:00:00"]
+    assert web.targets().count("/") == 3
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")
 def test_a_rendered_pages_own_request_waits_for_the_challenge_too(site, web, dns):
     dns["shop.test"] = ["127.0.0.1"]
     web["/"] = "<script>fetch('/data').then(r => r.text()).then(t => document.body.innerHTML = t)</script><body>"
