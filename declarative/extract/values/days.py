@@ -52,7 +52,8 @@ def find_day(text: str, locale: str | None, order: str = "") -> Day | None:
 
     `order` is that of day and month, if it is known otherwise than by the locale.
     """
-    text = ranges.without_last_weekday(text, locales.weekdays(locale))
+    text = ranges.without_naming_number(text, locales.months(locale))
+    text = ranges.with_list_as_range(ranges.without_last_weekday(text, locales.weekdays(locale)))
     placed = sorted(
         [*_in_figures(text, order or _order(locale)), *_in_words(text, locales.months(locale))], key=itemgetter(0)
     )

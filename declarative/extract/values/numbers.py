@@ -33,6 +33,8 @@ _UNITS = (
 _UNIT = re.compile(rf"""[ -]?(?:["″”']|(?:of an? |an? )?(?:{"|".join(_UNITS.split())})(?:e?s)?\b)""", re.I)
 _CURRENCY = rf"(?:[A-Z]{{0,3}}{SIGN}|{NAME}\.?)"
 _SPACED_MINUS = re.compile(rf"- (?:{_CURRENCY} ?)?\d[\d.,' ]*+(?:{_CURRENCY}|%)?\*?")
+# A loss on a bank statement, but elsewhere a flourish or an open range.
+_MINUS_BEHIND = re.compile(rf"(?:{_CURRENCY} ?)?\d[\d.,' ]*[.,]\d\d(?:-(?: ?{_CURRENCY})?| ?{_CURRENCY}-)")
 # As accountants write a loss: `$(246)`, `(1.2m) €`.
 _BRACKETED = r"\( ?\d[\d.,' ]*+(?:[a-zA-Z]{1,2}|[mb]illion)?\)"
 _LOSS = re.compile(rf"(?<![\d.,])(?<!\d )({_CURRENCY} ?)({_BRACKETED})|\A({_BRACKETED})( ?{_CURRENCY})\Z")
@@ -65,6 +67,8 @@ def respell(text: str) -> str:
 def in_plain_marks(text: str) -> str:
     """Respelled text, with its powers after `^`, and a minus right before each amount that is marked as negative."""
     text = with_carets(respell(text))
+    if len(text) < _MAX_LENGTH and _MINUS_BEHIND.fullmatch(text):
+        raise BadValue("the dash after it may mean a minus; move it or take it off with a transform")
     if _SPACED_MINUS.fullmatch(text):
         return f"-{text[2:]}"
     return _LOSS.sub(_with_minus, text) if "(" in text else text

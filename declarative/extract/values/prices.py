@@ -39,12 +39,16 @@ _THOUSANDTHS = re.compile(r"(?<![A-Za-z])(?:BHD|JOD|KWD|LYD|OMR|TND|KD|BD|JD)(?!
 # What stands right before the amount that holds, and before one that does not.
 _NOW = re.compile(
     r"(?<!buy )(?<!it )(?<!pay )(?<!due )"
-    r"\b(?:now|(?:sale|our|new|special|current) price|jetzt|maintenant|ahora|agora|nu|teraz)"
-    r"(?: (?:only|just|from|nur|solo))?[ :!]*+\Z",
+    r"\b(?:now|(?:sale|our|new|special|current) price|aktueller preis ist|prix actuel est|precio actual es"
+    r"|jetzt|maintenant|ahora|agora|nu|teraz)"
+    r"(?: (?:is|only|just|from|nur|solo))?[ :!]*+\Z",
     re.IGNORECASE,
 )
-_FORMER = re.compile(r"\b(?:was|save|rrp|msrp|statt|uvp|antes)[ :]*+\Z", re.IGNORECASE)
-_NOTHING_BETWEEN = re.compile(rf"\W*+(?:{NAME}\W*+)?(?:(?:only|nur)\W*+)?")
+_FORMER = re.compile(
+    r"\b(?:was|save|rrp|msrp|originally|(?:list|old|original) price|statt|uvp|antes|\Avan)[ :]*+\Z", re.IGNORECASE
+)
+_NOTHING_BETWEEN = re.compile(rf"\W*+(?:{NAME}\W*+)?(?:\d\d?%\W*+)?(?i:(?:only|nur|price|today|voor)\W*+)?")
+_REDUCED = re.compile(r"\b(?:reduced|down) from \Z", re.IGNORECASE)
 _REACH = 32
 _MOST_AMOUNTS = 1000
 
@@ -104,6 +108,8 @@ def find_price(text: str, locale: str | None) -> Price | None:
     first, second = prices[:2]
     current = [price for price in prices if _NOW.search(_words_before(price))]
     if _FORMER.search(_words_before(first)) and _NOTHING_BETWEEN.fullmatch(text, first.end, _start(second)):
+        current.append(second)
+    if _REDUCED.search(_words_before(first)) and text[first.end : _start(second)].endswith(" to "):
         current.append(second)
     # A shop's template leaves "now $0.00" where there is no offer.
     real = (price for price in current if price.number[0].strip("0.,") and not text.startswith(" off", price.end))

@@ -18,11 +18,15 @@ _ENGLISH = _powers(
 # These languages write a decimal comma.
 _OTHER = _powers(
     {
-        3: "tsd tausend mila duizend tusen tys tis тыс тис тысяч тысячи ribu rb",
+        3: "tsd tausend mila duizend tusen tys tis тыс тис тысяч тысячи ribu rb tisíc tisíce tysięcy tysiące",
         6: "mio mln millionen millions millón millon millones milhão milhões milione milioni miljoen miljon miljoner "
-        "millioner milyon milionów млн миллион миллиона миллионов juta jt triệu",
+        "millioner milyon milionów млн миллион миллиона миллионов juta jt triệu "
+        "milion miliony milionu milionů milióny miliónov miljoona miljoonaa millió milioane milijuna milijonov "
+        "мільйон мільйони мільйона мільйонів милиона εκατομμύριο εκατομμύρια ミリオン",
         9: "mrd mld mds milliarde milliarden milliard milliards milliarder miliardo miliardi miljard miljarder bilhão "
-        "bilhões milyar miliar млрд миллиард миллиарда миллиардов tỷ",
+        "bilhões milyar miliar млрд миллиард миллиарда миллиардов tỷ "
+        "miliard miliarda miliardy miliardów miliarde miljardia milliárd мільярд мільярди мільярда мільярдів "
+        "δισεκατομμύρια",
         12: "billionen billón billones biljoen трлн",
     }
 )

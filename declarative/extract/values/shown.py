@@ -28,6 +28,8 @@ _CENTS = re.compile(rf"[0-9]{{2}} ?(?:{SIGN}|{NAME}\.?)?\*?")
 _SET_APART = re.compile(
     rf"(?<![\d.,])(\d[\d.,]*+)(?<=\d)( ?{_APART}*+{_RAISED} ?|{_APART})[{_RAISED}{_APART}]*+(\d\d?)"
 )
+_STYLED_RAISED = re.compile(r"vertical-align\s*:\s*super", re.IGNORECASE)
+_STYLED_BLOCK = re.compile(r"display\s*:\s*block", re.IGNORECASE)
 _WHOLE = re.compile(r"\d+|\d{1,3}(?:[.,]\d{2,3})*[.,]\d{3}")
 _GOES_ON = re.compile(rf"[{_APART}.,]*+\d")
 
@@ -117,9 +119,12 @@ def _with_cents(element: Element, *, is_money: bool) -> str:
     is_money = is_money or has_currency(text)
 
     def flag(inner: Element) -> str:
-        if inner.tag == "sup":
+        style = inner.get("style", "")
+        if inner.tag == "sup" or _STYLED_RAISED.search(style):
             return _LINKED if _is_link(inner) else _RAISED
-        return _APART if _CENTS.fullmatch(leading_text(inner).strip()) else ""
+        if _CENTS.fullmatch(leading_text(inner).strip()):
+            return _APART
+        return _GAP if _STYLED_BLOCK.search(style) else ""
 
     def rewrite(match: re.Match[str]) -> str:
         whole = match[1]

@@ -33,9 +33,15 @@ _AFTERNOON = ("午後", "下午", "晚上", "오후")
 _EVENING = re.compile(
     r"(?<=[\dh]) (?:uhr )?(?:in the (?:afternoon|evening)|de la (?:tarde|noche)|da (?:tarde|noite)|du soir|abends)\b"
 )
+# As `_TIME` knows them. A word that a time follows is that time's.
+_IN_ENGLISH = (
+    (re.compile(r"(?<=\d) ?(?:(?<=:\d\d )(?:午後|下午|오후)(?! ?\d)|μ\.? ?μ\b\.?)"), " pm"),
+    (re.compile(r"(?<=\d) ?(?:(?<=:\d\d )(?:午前|上午|오전)(?! ?\d)|π\.? ?μ\b\.?)"), " am"),
+    (re.compile("(?<!το )μεσημερι"), "noon"),
+)
 # After the first words, a bare number is an hour. After the others, only if no word follows: `alle 2 Wochen`.
 _BARE_HOUR = re.compile(
-    r"(\b(?:ore|dalle|kl|klo|klokken|klockan|godz|a las?|(um|om|alle|ab|as|a|h))\.? ?(?<![a-z])\d\d?)"
+    r"(\b(?:ore|dalle|kl|klo|kello|klokken|klockan|godz|a las?|(um|om|alle|ab|as|a|h))\.? ?(?<![a-z])\d\d?)"
     r"(?: ?(?:heures?|horas?|hs|hrs)\b(?! ?\d)|(?![\d:/]|[.,]\d| ?(?:[hu](?![a-z])|uhr|uur|[ap]\.? ?m\b))"
     r"(?(2)(?=\W*\Z)))"
 )
@@ -46,7 +52,7 @@ _DOTTED = re.compile(
 _LEADS = (
     "at from kl klo um om ab von van vanaf alle dalle ore h godz o a as las la klokken klockan เวลา time start starts "
     "doors open opens begins beginn einlass aanvang today tonight tomorrow yesterday heute morgen vandaag oggi domani "
-    "hoy manana r г"
+    "hoy manana r г kello"
 )
 _AMOUNT_BEFORE = re.compile(rf"(?:{SIGN}|{NAME}|\b(?:prices?|tickets?|entry|rating|version|v|preis))[.: ]*\Z", re.I)
 _CURRENCY = rf"(?!(?:cop|mad|pen|ron|try)\b)(?:{SIGN}|{NAME})(?! ?\d)"  # folded, some codes are words
@@ -59,6 +65,9 @@ _UNREAD = re.compile(
 
 def take_time(text: str, date_words: Container[str]) -> tuple[Clock | BadValue | None, str]:
     """The first time in folded text, or why it can't be read; and the text without it."""
+    if not text.isascii():
+        for word_pattern, english in _IN_ENGLISH:
+            text = word_pattern.sub(english, text)
     text = _BARE_HOUR.sub(r"\1:00", _EVENING.sub(" pm", text))
     is_unclear = False
 
