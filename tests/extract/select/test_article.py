@@ -121,3 +121,28 @@ def test_the_date_is_the_articles_own(value, head, byline):
     body = f"{head}{MENU}{comments}<article><h1>Tea</h1>{byline}{prose('A')}</article>"
     assert value(body, "{article: date}") == "2026-03-09"
     assert value(f"{MENU}<h1>Tea</h1>{prose('A')}{comments}", "{article: date}") is None
+
+
+@pytest.mark.parametrize(
+    "figure",
+    [
+        "<figure><img src=/a.png><figcaption class=caption>The pot we <em>used</em> then</figcaption></figure>",
+        "<div class=wp-caption><img src=/a.png><p id=caption-1 class=wp-caption-text>The pot we <i>used</i> then</div>",
+    ],
+)
+def test_markdown_keeps_captions_and_the_numbers_of_lists(value, figure):
+    steps = "<ol><li>Warm the pot.<li>Add the leaves.</ol><p>Pause.</p><ol start=3><li>Pour.<li>Wait.</ol>"
+    text = value(f"<article>{prose('A')}{figure}{steps}{prose('B')}</article>", "{article: markdown}")
+    assert "\n\nThe pot we *used* then\n\n1. Warm the pot.\n2. Add the leaves.\n\nPause.\n\n3. Pour.\n4. Wait." in text
+
+
+def test_a_short_post_has_nothing_of_the_page_around_it(value):
+    post = "<article><h1>Hours</h1><div class=entry-content><p>Closed on Monday.</p></div></article>"
+    body = f"<a href=#main>Skip to content</a><div>Tea blog</div><main>{post}<div>Previous post</div></main>"
+    assert value(body, "{article: text}") == "Closed on Monday."
+
+
+def test_plain_text_keeps_a_power_apart_and_a_title_has_no_permalink(value):
+    body = f"<article><h1>Rows<a href=#rows>¶</a></h1>{prose('A')}<p>It has 40<sup>2</sup> bushes.</p></article>"
+    assert value(body, "{article: text}").endswith("It has 40² bushes.")
+    assert value(body, "{article: title}") == "Rows"

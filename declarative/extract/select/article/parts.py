@@ -34,7 +34,7 @@ def article_part(document: Document, element: Any, part: str) -> list[Any]:
         document.memo[key] = element.node.article()
     found = document.memo[key]
     if part == "title":
-        return _first_text([*_stated(document, element, "headline"), found.title])
+        return _first_text([*_stated(document, element, "headline"), (found.title or "").rstrip("¶ ")])
     authors = _stated(document, element, "author")
     names = [author.get("name") if isinstance(author, dict) else author for author in authors]
     return _first_text([", ".join(dict.fromkeys(name for name in names if isinstance(name, str))), found.byline])
