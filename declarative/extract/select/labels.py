@@ -15,6 +15,7 @@ _NO_LABELS = UNSEEN | names("title option textarea")
 # Where `Weight <b>2 kg</b>` needs no colon. In a heading or a cell, what follows the word belongs to the label.
 _LINES = names("li p div span")
 _ASIDES = names("sup sub small")
+_CONTROLS = ("input", "select", "textarea")
 _NO_BOXES = names("hidden password checkbox radio submit button reset image file")
 _COLONS = (":", "：")
 _NEXT_LABEL = re.compile(r"[^:：]++[:：](?!\S)")
@@ -34,18 +35,29 @@ class Label:
         beside: list[Element] = []
         in_text: list[Element] = []
         after_word: list[Element] = []
+        ticks: list[Element] = []
+        in_menus: list[Element] = []
         seen = set()
         for holder, text, before in self._mentions(scope):
             if is_in_template(holder, scope):
                 continue
+            if name_key(text) == self._key and (control := _control_named_by(holder, scope)) is not None:
+                if controls.kind(control) == "checkbox":
+                    ticks.append(group(holder, [], "false" if control.get("checked") is None else "true"))
+                    continue
+                if self._cell_around(holder, scope) is None:
+                    beside.append(control)
+                    continue
             if name_key(text) in self._key and (label := self._label_at(holder, scope)) is not None:
                 if label in seen:
                     continue
                 seen.add(label)
-                if (cell := self._cell_around(label, scope)) is not None:
+                if (cell := self._cell_around(label, scope)) is None:
+                    beside += _beside(label, scope)
+                elif next(cell.iterancestors("nav"), None) is None:
                     in_cells += _beside_cell(cell)
                 else:
-                    beside += _beside(label, scope)
+                    in_menus += _beside_cell(cell)
                 continue
             words, *rest = re.split("[:：]", text, maxsplit=1)
             if name_key(words) == self._key:
@@ -54,7 +66,7 @@ class Label:
                     in_text += _run(holder, rest[0], siblings)
                 elif holder.tag in _LINES:
                     after_word += [member for member in _run(holder, "", siblings) if member.tag not in _ASIDES]
-        found = in_cells or beside + in_text or after_word
+        found = in_cells or beside + in_text or after_word or ticks or in_menus
         values = [value for place in found for value in _boxes_or_itself(place)]
         return [value for value in values if next(value.iterancestors("noscript"), None) is None] or values
 
@@ -95,6 +107,24 @@ class Label:
         return name_key(text_of(element))
 
 
+def _control_named_by(holder: Element, scope: Element) -> Element | None:
+    """The box, list or checkbox that the `label` around this element is for."""
+    label = next((outer for outer in _up_to(holder, scope) if outer.tag == "label"), None)
+    if label is None:
+        return None
+    if target := label.get("for"):
+        control = next((control for control in scope.iter(*_CONTROLS) if control.get("id") == target), None)
+    else:
+        control = next((control for control in label.iter(*_CONTROLS) if controls.kind(control) != "hidden"), None)
+    if control is None:
+        return None
+    if controls.kind(control) == "checkbox":
+        # One that no form sends may only fold away the text after its label.
+        is_sent = control.get("name") and controls.owner(control) is not None
+        return control if is_sent or label.getnext() is None else None
+    return None if controls.kind(control) in _NO_BOXES else control
+
+
 def _boxes_or_itself(place: Element) -> list[Element]:
     """The boxes that show the value of a place which begins with one. A unit or a hint may follow them."""
     boxes = [box for box in place.iterdescendants("input") if controls.kind(box) not in _NO_BOXES and text_of(box)]
@@ -102,6 +132,8 @@ def _boxes_or_itself(place: Element) -> list[Element]:
         return [place]
     if not text_of(place):
         return boxes
+    if text_of(place).endswith(_COLONS):  # each box has a caption, as in `Date: [ ] Time: [ ]`
+        return [group(place, [], " ".join(map(text_of, boxes)))]
     is_first = place[0] is boxes[0] and not leading_text(place).strip()
     return [boxes[0], place] if is_first else [place]
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import NamedTuple
 
-from declarative.extract.select.text import name_key, text_of
+from declarative.extract.select.text import BLOCKS, name_key, text_of
 from rubberneck.errors import RequestError
-from rubberneck.web.tree.elements import Element
+from rubberneck.web.tree.elements import Element, without
 
 MAX_CELLS = 5_000_000
 _MAX_COLSPAN = 1000  # as in browsers
-_SORT_MARKS = "▲▼△▽▴▾↑↓↕⇅ "
+_SORT_MARKS = "▲▼△▽▴▾▵▿↑↓↕⇅⬆⬇⏶⏷\ufe0e\ufe0f "
 _SPAN = re.compile(r"\s*+\+?([0-9]{1,9})")
 
 
@@ -59,7 +59,9 @@ class Header:
         if isinstance(column, int) and 1 <= column <= len(self.names):
             return column - 1
         place = self._places.get(str(column))
-        return self._loosely.get(name_key(str(column))) if place is None else place
+        if place is None:
+            place = self._loosely.get(name_key(str(column)))
+        return self._loosely.get(_header_key(str(column))) if place is None else place
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,10 +96,32 @@ def table_rows(table: Element, header_row: int | None = None, *, needs_header: b
         start, end = header_row - 1, header_row
     else:
         start, end = _marked_header(lines) or (0, int(needs_header))
-    levels = [_texts(cells) for _, cells in lines[start:end]]
-    header = Header(levels, max((len(cells) for _, cells in lines), default=0))
-    keys = [list(map(_header_key, level)) for level in levels]
+    headings = [cells for _, cells in lines[start:end]]
+    header = Header(list(map(_column_names, headings)), max((len(cells) for _, cells in lines), default=0))
+    keys = [list(map(_header_key, _texts(cells))) for cells in headings]
     return [Row(header, line.cells, line.row) for line in lines[end:] if not _repeats_header(line, keys)]
+
+
+def _column_names(cells: list[Element | None]) -> list[str]:
+    """The texts of a header's row, without what shows how the table is sorted just now."""
+    texts = _texts([None if cell is None else _without_sort_rank(cell) for cell in cells])
+    spellings = Counter(text.strip(_SORT_MARKS) for text in set(texts))
+    names = []
+    for text in texts:
+        bare = text.strip(_SORT_MARKS)
+        # Arrows are all that tells `Votes ▲` from `Votes ▼`.
+        names.append(bare if bare and spellings[bare] == 1 else text)
+    return names
+
+
+def _without_sort_rank(cell: Element) -> Element:
+    """The cell without the number that it has among several sorted columns."""
+    ranks = [
+        inner
+        for inner in cell.iterdescendants("*")
+        if "sort" in inner.get("class", "").lower() and text_of(inner).isdecimal() and text_of(inner) != text_of(cell)
+    ]
+    return without(cell, ranks, BLOCKS)
 
 
 def _repeats_header(line: _Line, levels: list[list[str]]) -> bool:

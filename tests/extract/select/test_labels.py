@@ -57,3 +57,21 @@ def test_later_steps_work_inside_the_value(value):
 def test_a_label_stays_inside_its_item(read):
     body = "<li><i>1</i><b>Size:</b></li><li><i>2</i><b>Size:</b> L</li>"
     assert [item["v"] for item in read(body, "each: li\nfields: {n: i, v: {label: Size}}").items] == [None, "L"]
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ("<div><input type=checkbox name=a id=a checked><label for=a>Sold</label></div><p>Help", "true"),
+        ("<label><input type=checkbox name=a> Sold</label><a href=/x>Delete</a>", "false"),
+        ("<input type=checkbox id=fold><label for=fold>Sold</label><div>In May</div>", "In May"),
+        ("<label><input type=checkbox name=a> Sold</label><p>Sold: 12", "12"),
+        ("<nav><table><tr><th>Sold<td>Add</table></nav><label for=a>Sold</label><input id=a value=15>", "15"),
+        ("<input id=a value=15><label for=a>Sold</label><p>Help", "15"),
+        ("<label>Sold <select><option>No<option selected>Yes</select></label>", "Yes"),
+        ("<label for=a>Sold:</label><div><select id=a multiple><option>No</select><a href=/x>Add</a></div>", None),
+        ("<label>Sold:</label><p>Date: <input value=2026-03-04><br>Time: <input value=20:00></p>", "2026-03-04 20:00"),
+    ],
+)
+def test_a_forms_label_gives_its_own_control(value, markup, expected):
+    assert value(f"<form>{markup}</form>", "{label: Sold}") == expected

@@ -73,3 +73,12 @@ def test_csv(read):
     assert read("a,b\n1,2,3\n", "format: csv").items == [{"a": "1", "b": "2", "column 3": "3"}]
     with pytest.raises(RequestError, match="CSV"):
         read('a,b\n"1,2\n3,4\n', "format: csv")
+
+
+@pytest.mark.parametrize(
+    "header", ["id&nbsp;▼", "↑ id", "<div class=sortoptions><span class=sortpriority>2</span></div><div>id</div>"]
+)
+def test_sorting_does_not_rename_a_column(read, header):
+    body = f"<table><tr><th>{header}<th>Votes ▲<th>Votes ▼<tr><td>7<td>8<td>9</table>"
+    assert read(body, "each: {table: table}").items == [{"id": "7", "Votes ▲": "8", "Votes ▼": "9"}]
+    assert read(body, "each: {table: table}\nfields: {a: id, b: id ▼}").items == [{"a": "7", "b": "7"}]

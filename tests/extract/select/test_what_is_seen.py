@@ -74,7 +74,7 @@ def test_some_attributes_match_in_any_letter_case(value):
 
 def test_a_repeated_header_is_no_row(read):
     body = "<table><tr><th>Inn ▲<th>Town<tr><td>Inn<td>York<tr><td>inn<td>Town<tfoot><tr><th>Inn<th>Town</table>"
-    assert read(body, "each: {table: table}").items == [{"Inn ▲": "Inn", "Town": "York"}]
+    assert read(body, "each: {table: table}").items == [{"Inn": "Inn", "Town": "York"}]
 
 
 def test_a_lazy_pictures_url(value):
