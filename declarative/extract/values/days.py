@@ -26,14 +26,16 @@ _TO_LAST_DAY = rf"(?:{ranges.JOIN}|/)(?P<last_day>\d\d?){_ORDINAL}"
 # These run on text in which each month's name has become `<number>`.
 _DAY_FIRST = re.compile(
     rf"(?<!\d){_DAY}\.?(?:{_TO_LAST_DAY}\.?)?[ /-]*+(?:(?:of|de) )?<(?P<month>\d+)>"
-    r"(?:[ ,./-]*+(?:del? )?(?P<year>\d{4})(?!\d)|(?:[/-]|\.? ?'|\.? (?=\d\d\s*+\Z))(?P<short_year>\d\d)(?!\d)"
+    r"(?:[ ,./-]*+(?:(?:del?|nam) )?(?P<year>\d{4})(?!\d)|(?:[/-]|\.? ?'|\.? (?=\d\d\s*+\Z))(?P<short_year>\d\d)(?!\d)"
     # In `27 Feb-01 Mar`, 01 is no year. In `27-Feb-01`, it is.
     rf"(?!{_ORDINAL}\.? ?(?:(?:of|de) )?<))?"
 )
 _MONTH_FIRST = re.compile(
     r"(?:(?<!\d)(?P<year_before>\d{4})[ ,./-]*+)?<(?P<month>\d+)>"
     rf"[ ./-]*+(?:the )?{_DAY}(?:{ranges.JOIN}\d\d?{_ORDINAL}(?! ?<))?"
-    r"(?:[ ,./-]*+(?P<year>\d{4})(?!\d)|,? ?'(?P<short_year>\d\d)(?!\d)|, (?P<final_year>\d\d)\s*+\Z)?"
+    # In `2025. dec. 30. - 2026. jan. 2.`, each year stands before its month.
+    r"(?:[ ,./-]*+(?P<year>\d{4})(?!\d)(?(year_before)(?![ .]*+<))"
+    r"|,? ?'(?P<short_year>\d\d)(?!\d)|, (?P<final_year>\d\d)\s*+\Z)?"
 )
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|2[01])\d\d(?!\d)")
 _TOKEN = re.compile(rf"(\d+)(?:st|nd|rd|th|er|[oe月日월일])?|({_WORD.pattern})")
@@ -117,9 +119,12 @@ def number_months(text: str, months: Mapping[str, int]) -> str:
 
 def _in_figures(text: str, order: str) -> Iterator[tuple[int, Day]]:
     """Each day, after the count of digits before it: the one measure of place that numbering months leaves alone."""
-    if match := _YEAR_FIRST.search(text):
-        yield _place(match), Day(int(match[1]), int(match[3]), int(match[4]))
-    elif match := _NUMERIC.search(text):
+    year_first = _YEAR_FIRST.search(text)
+    match = _NUMERIC.search(text)
+    # In `04-03-2026 - 09-03-2026`, the year is that of the day before it.
+    if year_first and not (match and match.span(4) == year_first.span(1)):
+        yield _place(year_first), Day(int(year_first[1]), int(year_first[3]), int(year_first[4]))
+    elif match:
         first = int(match[1])
         second = int(match[3])
         last = match[4]

@@ -22,6 +22,9 @@ ENGLISH_WEEKDAYS["weds"] = 2
 _COMMON = ("de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "fi", "pl", "cs", "hr", "ro", "hu", "tr", "ru", "uk")
 _LOCK = threading.Lock()  # dateparser fills its shared caches unguarded
 _ACCENTS = re.compile("[\u0300-\u036f]|(?<=[ก-๛])\\.")  # and the dots of Thai abbreviations
+_AS_IN_ARABIC = str.maketrans(
+    "\u06cc\u06a9", "\u064a\u0643"
+)  # Persian has its own yeh and kaf, and is typed with either
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +39,8 @@ def fold(text: str) -> str:
     """The text in lower case, without accents."""
     if text.isascii():
         return text.lower()
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text.lower())))
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.lower()))
+    return unicodedata.normalize("NFC", plain).translate(_AS_IN_ARABIC)
 
 
 @lru_cache(maxsize=256)

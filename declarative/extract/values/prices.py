@@ -32,7 +32,8 @@ _LIKE_A_PRICE = re.compile(r"\A\W*+\d[\d ,.']*+\W*+\Z|\d[.,]\d\d(?!\d| ?%)")
 _RAISED_CENTS = re.compile(
     rf"(?<![\d.,])(\d++)[.,]?([{RAISED_DIGITS}]{{2}})(?![{RAISED_DIGITS}])(?<![×x]10..)(?<![×x] 10..)"
 )
-_IN_BRACKETS = re.compile(rf"\((?:(?:[A-Z]{{0,3}}{SIGN}|{NAME}) ?)?\d[\d.,' ]*+(?:{SIGN}|{NAME})?\)")
+_MARKED_SIGN = rf"[A-Z]{{0,3}}{SIGN}(?: ?[A-Z]{{2,3}})?"  # `US$`, `$ US`
+_IN_BRACKETS = re.compile(rf"\((?:(?:{_MARKED_SIGN}|{NAME}) ?)?\d[\d.,' ]*+(?:{_MARKED_SIGN}|{NAME})?\)")
 _DOUBTFUL = re.compile(r"\d{1,3}\.\d{3}")
 # These are divided into a thousand parts.
 _THOUSANDTHS = re.compile(r"(?<![A-Za-z])(?:BHD|JOD|KWD|LYD|OMR|TND|KD|BD|JD)(?![A-Za-z])|د\.[كب]")

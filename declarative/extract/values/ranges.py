@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-_WORDS = "through|thru|till?|until|bis(?: zum)?|und|au|et|al?|y|e|tot(?: en met)?|t/m|en|do|по"
+_WORDS = "through|thru|till?|until|bis(?: zum)?|und|au|et|al?|y|e|tot(?: en met)?|t/m|en|do|по|تا"
 # What stands between the two ends, in folded text.
 JOIN = rf"(?: ?(?:[-&~〜]|to|and) ?| (?:{_WORDS}) )"
 

@@ -1,6 +1,7 @@
 """The thousands and millions that follow a number: `12k`, `2,5 Mio.`, `3.5万`."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from declarative.extract.values.currencies import NAME, SIGN
@@ -31,12 +32,15 @@ _OTHER = _powers(
     }
 )
 _EASTERN = _powers(
-    {3: "千 천", 4: "万 萬 만", 6: "百万 百萬 백만", 7: "千万 千萬 천만", 8: "億 亿 억", 12: "兆 万亿 조"}
+    {3: "千 천", 4: "万 萬 만", 5: "十万 十萬 십만", 6: "百万 百萬 백만", 7: "千万 千萬 천만", 8: "億 亿 억"}
+    | {9: "十億 十亿 십억", 10: "百億 百亿 백억", 11: "千億 千亿 천억", 12: "兆 万亿 萬億 조"}
 )
 # Without a currency, these are metres, minutes, tonnes and the like.
 _OF_MONEY = _powers({3: "k", 6: "m mm mn mi mill", 7: "cr", 9: "b bi md", 12: "t tn"})
+_ALSO_UNITS = (" mi", " εκ.", " χιλ.")  # miles, centimetres and millimetres
 _EASTERN_WORD = re.compile(rf" ?({'|'.join(sorted(_EASTERN, key=len, reverse=True))})(?![米克瓦卡焦字赫])")
 _WORD = re.compile(r"( ?)([^\W\d_]++)(?![\d²³]|-[^\W\d])\.?")
+_WORD_END = re.compile(rf"(?<=\.)|(?={SIGN}|{NAME})|(?!\w|-[^\W\d])")
 _CURRENCY = re.compile(rf" ?(?:{SIGN}|{NAME})(?!\.? ?\d)")
 _NO_COUNT = re.compile(
     r"[ /]?(?:(?:white |yellow |rose )?gold|tv|uhd|hdr|ultra|video|monitor|display|resolution)\b", re.I
@@ -56,10 +60,12 @@ def scale_after(number: re.Match[str], locale: str | None, *, is_money: bool) ->
     text = number.string
     if eastern := _EASTERN_WORD.match(text, number.end()):
         return Scale(_EASTERN[eastern[1]], eastern.end(), ".")
+    language = re.split("[-_]", locale or "")[0].lower()
+    if language not in ("", "en") and (own := _in_language(text, number.end(), language, is_money)):
+        return own
     if not (match := _WORD.match(text, number.end())):
         return None
     word = match[2].lower()
-    language = re.split("[-_]", locale or "")[0].lower()
     currency = _CURRENCY.match(text, match.end())
     is_money = is_money or currency is not None
     if word in _ENGLISH:
@@ -77,6 +83,34 @@ def scale_after(number: re.Match[str], locale: str | None, *, is_money: bool) ->
     if is_spaced_letter and not is_part_of_currency:
         return None
     return Scale(_OF_MONEY[word], match.end(), ".") if is_money or _is_count(number, match) else None
+
+
+def _in_language(text: str, start: int, language: str, is_money: bool) -> Scale | None:
+    """The scale as this language spells it. That comes first, since a Polish `bln` is a thousand English ones."""
+    for spelling, power, decimal_mark in _spellings(language):
+        end = start + len(spelling)
+        if text.startswith(spelling, start) and _WORD_END.match(text, end):
+            is_unit = spelling in _ALSO_UNITS and not (is_money or _CURRENCY.match(text, end))
+            return None if is_unit else Scale(power, end, decimal_mark)
+    return None
+
+
+@lru_cache(maxsize=256)
+def _spellings(language: str) -> list[tuple[str, int, str]]:
+    """What babel writes after a short number, longest first, with its power and the language's decimal mark."""
+    from babel import Locale, localedata, numbers
+
+    if not (language.isalpha() and localedata.exists(language)):
+        return []
+    powers = {}
+    for by_plural in Locale(language).compact_decimal_formats.values():
+        for by_size in by_plural.values():
+            for size, pattern in by_size.items():
+                spelling = pattern.suffix[0].replace("'", "").replace("\xa0", " ").rstrip("\u200f")
+                if len(spelling.strip(" .")) > 1:  # a single letter may be a unit
+                    powers[spelling] = len(size) - pattern.int_prec[0]
+    decimal_mark = "," if numbers.get_decimal_symbol(language) == "," else "."
+    return [(spelling, powers[spelling], decimal_mark) for spelling in sorted(powers, key=len, reverse=True)]
 
 
 def _is_count(number: re.Match[str], letter: re.Match[str]) -> bool:

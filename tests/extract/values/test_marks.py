@@ -73,11 +73,25 @@ MARKUP = {
     "type: datetime, locale: el": {
         "25/01/2026 3:30 μ.μ.": "2026-01-25T15:30:00", "25/01/2026 μεσημέρι": "2026-01-25T12:00:00",
     },
+    "type: date, locale: nl": {"04-03-2026 – 09-03-2026": "2026-03-04", "30-12-2025 - 02-01-2026": "2025-12-30"},
+    "type: date, locale: hu": {"2025. dec. 30. – 2026. jan. 2.": "2025-12-30"},
+    "type: date, locale: vi": {"Ngày 04 tháng 3 năm 2026": "2026-03-04"},
+    "type: float, locale: pl": {"4,5 bln": 4.5e12, "4,5 mld zł": 4.5e9, "5 m": 5},
+    "type: float, locale: de": {"4,5 Bio. €": 4.5e12, "6 Bio Eier": 6, "2 Millionenstädte": 2},
+    "type: float, locale: cs": {"1,2&nbsp;mil.": 1.2e6, "5 mil": 5},
+    "type: float, locale: el": {"120 εκ.": 120, "1,2 εκ. €": 1.2e6, "3,5 δισ.": 3.5e9},
+    "type: float, locale: hi": {"12 लाख": 1.2e6},
+    "type: float, locale: th": {"3.5 พันล้าน": 3.5e9},
+    "type: float, locale: zh": {"3.5 十亿": 3.5e9, "3千亿": 3e11},
+    "type: price, locale: fr": {"(12,50 $US)": None, "3,5 Md €": 3.5e9, "12,50 $ US": 12.5},
     "type: date, locale: fr": {"du 12 au 14 mai 2026": "2026-05-12"},
     "type: date, locale: es": {"del 12 al 14 de mayo de 2026": "2026-05-12"},
     "type: date, locale: ja": {"R5.4.1": "2023-04-01", "27年8月22日": None},
     "type: date, locale: zh-TW": {"112年10月3日": "2023-10-03", "103/06/21": "2014-06-21", "99/06/21": None},
-    "type: date, locale: fa": {"1404/03/12": None, "1404-03-12": None, "04/03/12": None, "2025-06-02": "2025-06-02"},
+    "type: date, locale: fa": {
+        "1404/03/12": None, "1404-03-12": None, "04/03/12": None, "2025-06-02": "2025-06-02",
+        "27 فوریه تا 1 مارس 2027": "2027-02-27", "4 تا 9 مارس 2026": "2026-03-04",
+    },
 }
 # fmt: on
 
