@@ -55,7 +55,8 @@ def _short_post_in(page: Element) -> Element | None:
     post = next(boxes[0].iterancestors("article", "main"), None)
     if post is None or next(post.iter("h1"), None) is None:
         return None
-    return without(boxes[0], filter(is_furniture, boxes[0].iterdescendants("*")), BLOCKS)
+    furniture = [part for part in boxes[0].iterdescendants("*") if is_furniture(part)]
+    return without(boxes[0], furniture, BLOCKS)
 
 
 def _raise_digits(content: Any) -> None:
