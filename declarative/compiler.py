@@ -23,6 +23,7 @@ from declarative.middlewares.identity import Identity
 from declarative.middlewares.login import LoginDownloaderMiddleware
 from declarative.middlewares.rendering import RenderDownloaderMiddleware, typed_passwords
 from declarative.middlewares.scope import ScopeDownloaderMiddleware
+from declarative.spider.address_keys import with_keys
 from declarative.spider.hosts import NamedHosts, fixed_url
 from declarative.spider.lookups import MAX_ROWS
 from declarative.spider.paging import is_sent_again
@@ -91,7 +92,7 @@ def compile_components(
 def secrets_of(definition: Definition) -> list[str]:
     """The values that must never be shown."""
     from_environment = filter(None, definition.environment.values())
-    return [*setting_secrets(definition.settings), *from_environment, *typed_passwords(definition)]
+    return [*setting_secrets(definition.settings), *with_keys(from_environment), *typed_passwords(definition)]
 
 
 def spider_components(folder: Path, settings: Settings, *, offline: bool = False) -> dict[str, Any]:

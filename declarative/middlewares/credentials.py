@@ -1,6 +1,5 @@
 """Headers, cookies and passwords, put on each request as it is sent. So they are never stored, and never stale."""
 
-from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,11 +8,13 @@ from typing import Any
 from declarative.definition.model import Settings, Start, Templated
 from declarative.definition.template import Template
 from declarative.middlewares.login import LoggingIn
+from declarative.spider.hosts import url_logins
 from declarative.spider.requests import header_values
 from declarative.spider.route import Route
 from declarative.spider.session import RUN, LoginStandIns, login_values
 from declarative.spider.trust import WITHHELD, TrustedHosts
 from rubberneck.downloader import AwaitsChallenge, DownloaderMiddleware, read_cookie_file, shares_secrets, with_cookies
+from rubberneck.downloader.http.headers import basic
 from rubberneck.errors import UsageError
 from rubberneck.model import Context, Mark, Request, Response, Stream
 from rubberneck.web import urls
@@ -24,7 +25,8 @@ _FOR_EVERY_HOST = ("accept", "accept-language", "user-agent")
 
 
 def has_credentials(settings: Settings, starts: Sequence[Start]) -> bool:
-    return any((settings.headers, settings.cookies, settings.auth, *(start.request.headers for start in starts)))
+    of_starts = (url_logins(starts), *(start.request.headers for start in starts))
+    return any((settings.headers, settings.cookies, settings.auth, *of_starts))
 
 
 def setting_secrets(settings: Settings) -> list[str]:
@@ -46,8 +48,8 @@ class Withheld(Mark):
 class CredentialsDownloaderMiddleware(DownloaderMiddleware):
     """Adds credentials to the requests that may have them.
 
-    Those of `settings` go to the `trusted` hosts, and a start URL's headers only to its own. In the crawl of a lookup,
-    the `starts` are the lookup's, whose host may be anyone's.
+    Those of `settings` go to the `trusted` hosts, and a start URL's headers and password only to its own. In the
+    crawl of a lookup, the `starts` are the lookup's, whose host may be anyone's.
     """
 
     position = 750
@@ -57,7 +59,8 @@ class CredentialsDownloaderMiddleware(DownloaderMiddleware):
         self._trusted = trusted
         self._is_lookup = is_lookup
         self._cookies = "; ".join(f"{name}={value}" for name, value in settings.cookies.items())
-        self._basic = f"Basic {b64encode(':'.join(settings.auth).encode()).decode()}" if settings.auth else None
+        self._basic = basic(*settings.auth) if settings.auth else None
+        self._url_logins = url_logins(starts)
         self._public: dict[str, Template] = {}
         self._private: dict[str, Template] = {}
         for name, text in settings.headers.items():
@@ -71,6 +74,13 @@ class CredentialsDownloaderMiddleware(DownloaderMiddleware):
         if not request.origin:
             return request
         url = urls.split(request.url)
+        request = self._with_given(request, url)
+        # A link does not inherit the password in its page's URL.
+        if not url.userinfo and (login := self._url_logins.get(url.origin)):
+            request = _with_password(request, basic(*login))
+        return request
+
+    def _with_given(self, request: Request, url: urls.Url) -> Request:
         home = urls.split(request.home) if request.home else None
         values = dict(self._state.read(RUN))
         # A new login is not sent the last one's token.
@@ -87,9 +97,7 @@ class CredentialsDownloaderMiddleware(DownloaderMiddleware):
         request = _with_defaults(request, self._private, values)
         if self._cookies:
             request = with_cookies(request, self._cookies)
-        if self._basic and "authorization" not in request.headers:
-            request = request.with_headers({"Authorization": self._basic}).with_trail(AwaitsChallenge())
-        return request
+        return _with_password(request, self._basic) if self._basic else request
 
     def process_output(self, request: Request, output: Stream) -> Stream:
         for value in output:
@@ -126,6 +134,12 @@ class TokensDownloaderMiddleware(DownloaderMiddleware):
             if unfilled and isinstance(value, Response) and value.url == urls.split(request.url).href:
                 value = value.replace(url=urls.split(unfilled.url).href)
             yield value
+
+
+def _with_password(request: Request, authorization: str) -> Request:
+    if "authorization" in request.headers:
+        return request
+    return request.with_headers({"Authorization": authorization}).with_trail(AwaitsChallenge())
 
 
 def _with_defaults(request: Request, headers: Mapping[str, Templated], values: Mapping[str, Any]) -> Request:

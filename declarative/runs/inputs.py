@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from hashlib import file_digest
 from pathlib import Path
 
-from declarative.definition import Definition
+from declarative.definition import Definition, walk
+from declarative.definition.template import Template, placeholders
 from declarative.runs.plan import Plan
 from declarative.runs.storage.digests import digest
 from declarative.spider.layers import Layers
@@ -29,7 +30,15 @@ def input_digests(plan: Plan, values: Mapping[str, str]) -> dict[str, str]:
     settings = plan.settings
     inputs = {f"the setting {name}": getattr(settings, name) for name in ("locale", "timezone", "encoding")}
     inputs["the setting headers"] = settings.headers
+    # With a salt, since these have passwords.
+    salt = values["run.started_at"]
+    inputs["the setting auth"] = [salt, settings.auth]
     if plan.definition:
+        login = plan.definition.login
+        starts = (*plan.definition.start_urls, *plan.definition.lookups.values())
+        addresses = [[start.request.url, start.request.query] for start in starts]
+        inputs["the login"] = [salt, _from_environment(plan.definition, login and [login.request, login.steps])]
+        inputs["a start URL"] = [salt, _from_environment(plan.definition, addresses)]
         # As written, so that a token from the environment may be renewed.
         inputs["the setting headers"] = plan.definition.written["settings"].get("headers")
         for path in _seed_files(plan.definition, values):
@@ -43,6 +52,12 @@ def file_checksum(path: Path) -> str | None:
             return file_digest(file, "sha256").hexdigest()
     except OSError:
         return None
+
+
+def _from_environment(definition: Definition, part: object) -> list[str]:
+    """The values that a part of the definition takes from the environment. The rest of it counts among the rules."""
+    used = {name for template in walk(part, Template) for name in placeholders(template.text)}
+    return [value for name, value in sorted(definition.environment.items()) if f"env.{name}" in used]
 
 
 def _seed_files(definition: Definition, values: Mapping[str, str]) -> list[Path]:

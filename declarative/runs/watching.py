@@ -87,6 +87,9 @@ class Watching:
             if summary.healthy and writes and not is_partial:
                 self._write_outputs(kept, values)
         except OutputError:
+            with kept.transaction():
+                if outbox.withdraw("recovered"):
+                    kept.note_run(series.id, summary.run, self._started_at, False)
             self._deliver(outbox)
             raise
         self._deliver(outbox)

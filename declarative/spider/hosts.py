@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Self
 
 from declarative.definition import walk
-from declarative.definition.model import Definition, RequestKeys, Settings
+from declarative.definition.model import Definition, RequestKeys, Settings, Start
 from declarative.definition.template import Template
 from rubberneck.downloader import shares_secrets
 from rubberneck.web import urls
@@ -29,6 +29,18 @@ def fixed_url(template: Template | None) -> urls.Url | None:
     except urls.BadUrl:
         return None
     return None if _UNKNOWN in url.host else url
+
+
+def url_logins(starts: Iterable[Start]) -> dict[str, tuple[str, str]]:
+    """By origin, the user and password that all its start URLs have."""
+    found: defaultdict[str, set[tuple[str, str] | None]] = defaultdict(set)
+    for url in filter(None, (fixed_url(start.request.url) for start in starts)):
+        found[url.origin].add(url.userinfo)
+    return {
+        origin: login
+        for origin, (login, *others) in found.items()
+        if login and not others and _UNKNOWN not in "".join(login)
+    }
 
 
 def bare(hostname: str) -> str:

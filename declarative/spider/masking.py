@@ -10,6 +10,7 @@ from urllib.parse import quote_plus
 from declarative.definition import walk
 from declarative.definition.model import Definition, Field, RequestKeys
 from declarative.definition.template import Template, placeholders
+from declarative.spider.address_keys import with_keys
 from rubberneck.model import MASK, Secrets
 
 # A shorter value that the definition puts into no address would be found in one only by chance.
@@ -37,7 +38,7 @@ class AddressMask:
     def __init__(self, definition: Definition) -> None:
         written = [definition.written.get(name) for name in ("start_urls", "pages")]
         used = placeholders(json.dumps([*written, definition.vars]))
-        self._values = tuple(
+        self._values = with_keys(
             value
             for name, value in definition.environment.items()
             if value and (f"env.{name}" in used or len(value) >= _UNMISTAKABLE)

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from declarative.definition import Definition
 from declarative.definition.chats import for_apprise
-from declarative.watch import wording
+from declarative.watch import teams, wording
 from declarative.watch.services import Service
 from declarative.watch.wording import Digest
 from rubberneck.downloader import SessionPoolDownloader
@@ -46,7 +46,8 @@ class Address:
         self._url = url.strip()
         self._definition = definition
         self._for_apprise = for_apprise(self._url)
-        self.is_webhook = self._for_apprise is None
+        self._is_connector = teams.is_connector(self._url)
+        self.is_webhook = self._for_apprise is None and not self._is_connector
         scheme = re.match(r"\w+://", self._url)
         self.label = f"address {place} of notify ({scheme[0] if scheme else ''}***)"
         # As it is written, so that its messages still go out once a wrong ${env.NAME} is mended.
@@ -54,7 +55,7 @@ class Address:
 
     def fault(self) -> str | None:
         """Why nothing can ever be sent to it. Raises if Apprise is needed and missing."""
-        if self.is_webhook:
+        if self._for_apprise is None:
             try:
                 urls.split(self._url)
             except urls.BadUrl:
@@ -76,9 +77,12 @@ class Address:
             return Refusal(fault)
         if self.is_webhook:
             return self._post(message)
-        if failure := self._service.send(message["name"], digest or Digest.of_text(message["text"])):
+        digest = digest or Digest.of_text(message["text"])
+        if self._is_connector:
+            return self._post(teams.card(digest))
+        if failure := self._service.send(message["name"], digest):
             reason, status = failure
-            return Refusal(self._secrets.mask(reason), status)
+            return Refusal(wording.short(self._secrets.mask(reason), _QUOTED_LENGTH), status)
         return None
 
     def _post(self, message: Mapping[str, Any]) -> Refusal | None:
@@ -88,6 +92,8 @@ class Address:
                 (response,) = downloader.fetch(request)
         except RequestError as error:
             return Refusal(error.reason)
+        if self._is_connector and (status := teams.failure_status(response.text)):
+            return Refusal(f"HTTP {status}", status)
         if response.ok:
             return None
         reason = f"HTTP {response.status}"
@@ -102,7 +108,8 @@ class Address:
 
     @cached_property
     def _secrets(self) -> Secrets:
-        parts = re.split(r"[/:@?&=,#]", self._url)[1:]
+        # An option's name, such as `to`, is an ordinary word.
+        parts = re.split(r"[?&]\w+=|[/:@?&=,#]", self._url)[1:]
         return Secrets([*parts, *map(unquote, parts), *self._definition.environment.values()])
 
 

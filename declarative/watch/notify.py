@@ -51,6 +51,7 @@ class Outbox:
         self._name = name
         self._run = run
         self._told = self._last_change()
+        self._last_earlier = store.value("SELECT coalesce(max(number), 0) FROM messages")
         self._follow_edit()
 
     def add(self, event: str, text: str, **more: Any) -> None:
@@ -62,6 +63,11 @@ class Outbox:
         """Those that were recorded since the outbox was made."""
         if (last := self._last_change()) > self._told:
             self.add("changes", "", span=[self._told + 1, last])
+
+    def withdraw(self, event: str) -> bool:
+        """Take back the messages of this event that were added, and say whether there were any."""
+        sql = "DELETE FROM messages WHERE number > ? AND json_extract(message, '$.event') = ?"
+        return self._store.execute(sql, (self._last_earlier, event)).rowcount > 0
 
     def deliver(self) -> Iterator[Missed]:
         """An address gets no later message before one that is still to be tried again."""
@@ -86,12 +92,17 @@ class Outbox:
         """With several addresses, there is no telling an edited one from another reader's."""
         execute = self._store.execute
         if len(self._addresses) == 1:
+            # Format 1 did not note it, so an address counts as the only one if no other has messages waiting.
+            sql = """UPDATE messages SET message = json_set(message, '$.is_sole', (
+                    SELECT count(DISTINCT address) = 1 FROM messages WHERE series = :series AND address != :aside
+                )) WHERE series = :series AND address != :aside AND json_type(message, '$.is_sole') IS NULL"""
+            execute(sql, {"series": self._series, "aside": _ASIDE})
             sql = """UPDATE messages SET address = :address, message = json_set(message, '$.is_sole', 1)
                 WHERE series = :series AND (address = :address OR json_extract(message, '$.is_sole'))"""
             execute(sql, {"address": self._addresses[0].digest, "series": self._series})
         elif self._addresses:
-            sql = """UPDATE messages SET message = json_remove(message, '$.is_sole')
-                WHERE series = ? AND json_extract(message, '$.is_sole')"""
+            sql = """UPDATE messages SET message = json_set(message, '$.is_sole', 0)
+                WHERE series = ? AND json_extract(message, '$.is_sole') IS NOT 0"""
             execute(sql, (self._series,))
 
     def _send(self, address: Address, number: int, waiting: dict[str, Any]) -> Iterator[Refusal]:

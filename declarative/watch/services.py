@@ -7,6 +7,8 @@ import re
 from typing import Any
 from urllib.parse import quote
 
+from declarative.watch import teams
+from declarative.watch.mail import mail_failure
 from declarative.watch.wording import Digest
 from rubberneck.errors import import_extra
 
@@ -15,8 +17,6 @@ _AROUND_TITLE = 12
 # ntfy turns a longer message into an attachment, and Apprise does so with longer JSON.
 _NTFY_BYTES = 4096
 _NTFY_JSON = 7500
-# Teams takes 28 KB, counted in UTF-16 and with the card around the text. Apprise's own figure is far lower.
-_TEAMS_JSON = 12_000
 _SMTPS_PORT = 465
 
 _LINK = re.compile(r"(https?://\S+)", re.IGNORECASE)
@@ -33,7 +33,9 @@ class Service:
     def __init__(self, url: str) -> None:
         logging.getLogger("apprise").propagate = False  # its records may quote the address
         self._library = import_extra("apprise", "notify")
-        self._apprise = self._library.Apprise(url)
+        # Or each reader's device would fetch Apprise's logo from a third party.
+        asset = self._library.AppriseAsset(image_url_mask="", image_url_logo="")
+        self._apprise = self._library.Apprise(url, asset=asset)
         for plugin in self._apprise:
             if _kind(plugin) == "NotifyEmail":
                 _protect_password(plugin, url)
@@ -48,13 +50,14 @@ class Service:
             body = _inert(text, self._apprise[0])
             if all(self._fits(title, body, plugin) for plugin in self._apprise):
                 break
-        with self._library.LogCapture(level=logging.WARNING, fmt="%(message)s") as log:
+        is_mail = _kind(self._apprise[0]) == "NotifyEmail"
+        with self._library.LogCapture(level=logging.DEBUG if is_mail else logging.WARNING, fmt="%(message)s") as log:
             if self._apprise.notify(body, title=title, body_format="text"):
                 return None
             said = log.getvalue().strip()
+        if is_mail:
+            return mail_failure(said, uses_starttls=self._apprise[0].secure_mode == "starttls")
         reason = said.partition("\n")[0].rstrip(".") or "Apprise could not send it"
-        if getattr(self._apprise[0], "secure_mode", "") == "starttls" and "Connection error" in reason:
-            reason += "; check the password, and that the server offers STARTTLS"
         status = _STATUS.search(said)
         return reason, int(status[1]) if status else None
 
@@ -64,7 +67,7 @@ class Service:
         if _kind(plugin) == "NotifyNtfy":
             return len(sent.encode(errors="replace")) < _NTFY_BYTES and len(json.dumps(sent)) <= _NTFY_JSON
         if _kind(plugin) == "NotifyWorkflows":
-            return len(json.dumps(sent)) <= _TEAMS_JSON
+            return len(json.dumps(sent)) <= teams.MOST_JSON  # Apprise's own figure is far lower
         # Some count an emoji as two, and for some Apprise then escapes `&`, `<` and `>`.
         length = len(sent.encode("utf-16-le", "replace")) // 2 + len(html.escape(text, quote=False)) - len(text)
         return bool(length + _AROUND_TITLE <= plugin.body_maxlen)

@@ -21,7 +21,7 @@ def test_a_csv_row_of_one_null_is_not_a_blank_line():
     assert read("out.csv") == [{"name": ""}, {"name": "a"}]
 
 
-@pytest.mark.parametrize("text", ["=1+1", "=cmd()", "@SUM(A1)", "+A1", "-2+3+cmd|' /C x'!A0", "\r\n -a", "＝a"])
+@pytest.mark.parametrize("text", ["=1+1", "=cmd()", "@SUM(A1)", "+A1", "-2+3+cmd|' /C x'!A0", "  -a", "＝a"])
 def test_a_formula_in_csv_gets_a_quote(text):
     write("out.csv", things({text: text}))
     assert read("out.csv") == [{f"'{text}": f"'{text}"}]
@@ -29,7 +29,16 @@ def test_a_formula_in_csv_gets_a_quote(text):
 
 @pytest.mark.parametrize(
     ("text", "expected"),
-    [("x;=1+1", "x;'=1+1"), ("\t=a", "'\t'=a"), ('x; "@a;+b', "x;' \"@a;'+b"), ("a; -5; b", "a; -5; b")],
+    [
+        ("x;=1+1", "x;'=1+1"),
+        ("\t=a", "'\t'=a"),
+        ('x; "@a;+b', "x;' \"@a;'+b"),
+        ("a; -5; b", "a; -5; b"),
+        ("a\n=1\r@b\r\n-5\nc", "a\n'=1\r'@b\r\n-5\nc"),
+        ("\r\n -a", "'\r\n' -a"),
+        ("Teas:\n- green\n  + sencha", "Teas:\n- green\n  + sencha"),
+        ("a\n- SUM(A1)\n- cmd|x!A0", "a\n'- SUM(A1)\n'- cmd|x!A0"),
+    ],
 )
 def test_a_formula_after_another_separator_gets_one_too(text, expected):
     write("out.csv", things({"a": text}))

@@ -122,3 +122,16 @@ def test_a_rendered_pages_own_request_waits_for_the_challenge_too(site, web, dns
     found = site.page("render: {wait_for: h1}\nfields: {title: h1}", "http://shop.test:PORT/", PRIVATE)
     assert found == [{"title": "in"}]
     assert [bool(hit.headers["Authorization"]) for hit in web.hits if hit.path == "/data"] == [False, True]
+
+
+@pytest.mark.parametrize(("users", "expected"), [(["a"], "Basic YTpi"), (["a", "c"], None)])
+def test_a_password_in_a_start_url_serves_its_links_unless_accounts_differ(cli, web, other, users, expected):
+    web["/"], web["/next"], other["/"] = links("/next", other.url), "page", "page"
+    starts = [web.url.replace("//", f"//{user}:b@") for user in users]
+    cli.crawl(f"""
+        start_urls: {starts}
+        pages: {{main: {{fields: {{url: {{value: '${{page.url}}'}}}}, follow: [{{css: a, to: main}}]}}}}
+        settings: {{allowed_domains: any}}
+    """)
+    assert [hit.headers["Authorization"] for hit in web.hits if hit.target == "/next"] == [expected]
+    assert {hit.headers["Authorization"] for hit in other.hits} == {None}

@@ -71,3 +71,14 @@ def test_stats_are_not_written_over_another_file(run):
     with pytest.raises(RubberneckError, match="is read by"):
         compile_site("site.yaml").check_ready(RunOptions(stats=Path("site.yaml")))
     assert Path("site.yaml").read_text() == before
+
+
+def test_the_report_tells_of_a_fault_but_is_not_written_over_another_page(run):
+    run(report=Path("report.html"))
+    Path("urls.txt").unlink()
+    Path("mine.html").write_text("<h1>Mine</h1>")
+    run(report=Path("report.html"))
+    run(report=Path("mine.html"))
+    page = Path("report.html").read_text(encoding="utf-8")
+    assert "<b>unfinished</b>" in page and "urls.txt" in page and "run 0" not in page
+    assert Path("mine.html").read_text() == "<h1>Mine</h1>"

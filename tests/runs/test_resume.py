@@ -230,3 +230,20 @@ def test_files_that_cannot_be_saved_leave_the_run_unfinished(quick, web, is_mend
 
 def test_retry_failed_needs_a_run(quick):
     assert quick.crawl(RULES, "--retry-failed", code=1) == [] and "no run yet" in quick.said
+
+
+@pytest.mark.parametrize(
+    ("rules", "name"),
+    [
+        (RULES + "settings: {auth: {user: '${env.WHO}', password: secret}}", "the setting auth"),
+        (RULES + "login: {url: SITE/0, form: {user: '${env.WHO}'}}", "the login"),
+        (RULES.replace("SITE/0", "'SITE/0?key=${env.WHO}'"), "a start URL"),
+    ],
+)
+@pytest.mark.parametrize("later", ["ada", "bob"])
+def test_a_run_does_not_go_on_under_another_account(quick, monkeypatch, rules, name, later):
+    monkeypatch.setenv("WHO", "ada")
+    interrupted(quick, rules=rules)
+    monkeypatch.setenv("WHO", later)
+    quick.run()
+    assert ("Going on with run 1" if later == "ada" else f"is unfinished: {name} changed") in quick.said

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.server import Reply
+
 FIELDS = """
 pages:
   main:
@@ -81,3 +83,26 @@ def test_a_file_is_not_named_after_a_secret(cli, web, monkeypatch):
     web["/s3cret-value"] = "<a href='?as=text'></a>"
     (item,) = cli.crawl("start_urls: ['SITE/${env.KEY}']\npages: {main: {fields: {copy: {css: a, type: file}}}}")
     assert "s3cret" not in item["copy"] and (cli.folder / item["copy"]).exists()
+
+
+@pytest.mark.parametrize(
+    ("target", "shown"),
+    [
+        ("/books?api_key=s3cret%2Bvalue&kind=gardening&page=1", "/books?api_key=***&kind=gardening&page=1"),
+        ("/books?k=s3cret-value", "/books?k=***"),
+        ("/books/s3cret0a1b2c3d/summer-sale-2026", "/books/***/summer-sale-2026"),
+    ],
+)
+def test_a_key_in_a_variable_that_holds_the_whole_address_is_masked(cli, web, monkeypatch, target, shown):
+    monkeypatch.setenv("URL", web.url + target)
+    web["*"] = f"<a href='#tea'></a><b><a href='/books/1'></a></b><i><a href='/dead{target}'></a></i>"
+    web["/dead" + target.partition("?")[0]] = Reply(status=404)
+    (item,) = cli.crawl("""
+        start_urls: ['${env.URL}']
+        pages:
+          main:
+            fields: {top: {css: a, type: url}, own: {css: b a, type: url}, page: {value: '${page.url}'}}
+            follow: [{css: i a, to: main}]
+    """)
+    assert item == {"top": f"{web.url}{shown}#tea", "own": f"{web.url}/books/1", "page": web.url + shown}
+    assert "/dead/books" in cli.said and "s3cret" not in cli.said

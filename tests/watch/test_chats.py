@@ -127,3 +127,24 @@ def test_a_host_that_only_looks_like_a_chats_is_a_webhook(far):
 def test_a_missing_extra_is_a_warning(monkeypatch, url, ids):
     monkeypatch.setitem(sys.modules, "apprise", None)
     assert [found.id for found in check(Path("site.yaml"), text=watching(url))] == ids
+
+
+CONNECTOR = "https://made-up.webhook.office.com/webhookb2/aaaa@bbbb/IncomingWebhook/cccc/dddd"
+
+
+def test_a_connector_of_teams_gets_a_card_without_markup(far):
+    assert send(CONNECTOR, ["[a](b) <at>all</at>", *(f"New: {'茶🍵' * 90}" for _ in range(24))]) is None
+    (card,) = json.loads(far.hits[0].body)["attachments"]
+    runs = [run for block in card["content"]["body"] for run in block["inlines"]]
+    assert {run["type"] for run in runs} == {"TextRun"} and 2 * len(far.hits[0].body) <= 28 * 1024
+    assert runs[1]["text"] == "[a](b) <at>all</at>" and runs[-1]["text"].endswith(" more")
+
+
+def test_a_connectors_refusal_is_seen_behind_status_200(far):
+    far["*"] = "Webhook message delivery failed with error: Microsoft Teams endpoint returned HTTP error 429"
+    assert send(CONNECTOR, ["New: tea"]).status == 429
+
+
+@pytest.mark.parametrize(("service", "url"), ADDRESSES)
+def test_a_message_names_no_picture_on_another_host(far, service, url):
+    assert send(url, ["New: tea"]) is None and b".png" not in far.hits[0].body

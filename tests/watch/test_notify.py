@@ -12,6 +12,7 @@ import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
+from rubberneck.errors import OutputError
 from tests.downloader.conftest import authority, ca_file, tls  # noqa: F401
 from tests.support.server import Reply, in_turn, redirect
 from tests.watch.conftest import LIST
@@ -35,7 +36,13 @@ def mailbox():
             box.mails.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
         return box.answer
 
-    server = Controller(SimpleNamespace(handle_DATA=take), hostname="127.0.0.1", port=box.port)
+    async def admit(server, session, envelope, address, options):
+        if address.startswith("nobody@"):
+            return "550 No such user"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    server = Controller(SimpleNamespace(handle_DATA=take, handle_RCPT=admit), hostname="127.0.0.1", port=box.port)
     server.start()
     yield box
     server.stop()
@@ -219,3 +226,66 @@ def test_a_message_that_waits_in_format_1_goes_out_with_its_changes(shop, hook):
     shop.run()
     refused, sent = posted(hook)
     assert sent == refused and len(sent["changes"]) == 2
+
+
+def mail_to(mailbox, recipients):
+    return f"notify: 'mailto://127.0.0.1:{mailbox.port}?from=me@example.org&to={recipients}'"
+
+
+def test_a_mail_that_is_refused_for_good_is_set_aside(shop, mailbox):
+    shop.begin(mail_to(mailbox, "you@example.org"))
+    shop.stock(first=1)
+    mailbox.answer = "554 It's said to be spam"
+    shop.run(code=1)
+    assert "Set aside: 1 message" in shop.said and "554 It's said to be spam" in shop.said
+    mailbox.answer = "250 OK"
+    shop.stock(first=1, second=2)
+    shop.run()
+    (mail,) = mailbox.mails
+    assert "second" in mail.get_content()
+
+
+@pytest.mark.parametrize("between", [",", "&cc="])
+def test_one_unknown_recipient_does_not_hold_up_the_others(shop, mailbox, between):
+    shop.begin(mail_to(mailbox, f"you@example.org{between}nobody@example.org"))
+    shop.stock(first=1)
+    shop.run(code=1)
+    assert "550 No such user" in shop.said
+    shop.run()
+    assert len(mailbox.mails) == 1
+
+
+def test_mail_to_a_mistyped_recipient_waits_until_that_is_mended(shop, mailbox):
+    shop.begin(mail_to(mailbox, "nobody@example.org"))
+    shop.stock(first=1)
+    shop.run(code=1)
+    assert "550 No such user" in shop.said
+    shop.define(mail_to(mailbox, "you@example.org"))
+    shop.run()
+    assert len(mailbox.mails) == 1
+
+
+@pytest.mark.parametrize(("before", "count"), [(["old"], 1), (["old", "other"], 0)])
+def test_a_message_of_format_1_follows_the_only_address(shop, hook, before, count):
+    hook["/old"] = hook["/other"] = Reply(status=404)
+    shop.begin(f"notify: {[f'{hook.url}/{path}' for path in before]}")
+    shop.stock(a=1)
+    shop.run(code=1)
+    with closing(sqlite3.connect(".rubberneck/site/watch.db", isolation_level=None)) as connection:
+        connection.execute("UPDATE messages SET message = ?", (hook.hits[0].body.decode(),))
+    shop.define(f"notify: '{hook.url}/in'")
+    shop.run()
+    assert len(posted(hook)) == count
+
+
+def test_an_output_that_keeps_failing_is_one_outage(shop, hook, monkeypatch):
+    def fail(*args):
+        raise OutputError("the disk is full")
+
+    shop.begin(f"output: changes.csv, notify: '{hook.url}/in'")
+    with monkeypatch.context() as patch:
+        patch.setattr("declarative.watch.outputs.write", fail)
+        for _ in range(3):
+            shop.run(code=1)
+    shop.run()
+    assert [sent["event"] for sent in posted(hook)] == ["unhealthy", "recovered"]

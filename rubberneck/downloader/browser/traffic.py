@@ -245,6 +245,7 @@ class Traffic:
             asked["method"],
             headers.merged(changes),
             b"".join(b64decode(entry.get("bytes", "")) for entry in asked.get("postDataEntries", ())),
+            home=self._request.home or self._request.origin,
             public_only=self._request.public_only if same_origin else not self.document.private,
             text_only=True,
             trail=(AwaitsChallenge(),) if self._awaits_challenge and "authorization" not in headers else (),

@@ -1,7 +1,7 @@
 """One exchange through a `requests.Session`, which follows no redirect and stores no cookie."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from http.client import HTTPException
 from http.cookiejar import DefaultCookiePolicy
@@ -11,18 +11,20 @@ from typing import Any, cast
 import requests
 import urllib3
 from requests.adapters import BaseAdapter, HTTPAdapter
-from requests.cookies import MockRequest, MockResponse
+from requests.cookies import MockRequest, MockResponse, RequestsCookieJar
 
 from rubberneck.downloader.http import headers
 from rubberneck.downloader.http.connection import CURRENT, Answer, Connection
 from rubberneck.downloader.http.exchange import REPEATABLE, Exchange
 from rubberneck.downloader.http.idle import Idle
+from rubberneck.downloader.middlewares.redirect import shares_secrets
 from rubberneck.errors import UsageError
 from rubberneck.model import Headers
 from rubberneck.web import urls
 from rubberneck.web.http import addresses
 
 _DEFAULT_HEADERS = requests.utils.default_headers()
+_FOR_EVERY_HOST = ("accept", "accept-language")
 
 
 class _NoNewCookies(DefaultCookiePolicy):
@@ -64,7 +66,7 @@ class _Adapter(BaseAdapter):
 
 
 class Session:
-    def __init__(self, factory: Callable[[], requests.Session] | None) -> None:
+    def __init__(self, factory: Callable[[], requests.Session] | None, trusted_hosts: Collection[str]) -> None:
         if factory is not None and not callable(factory):
             raise UsageError(f"session_factory must be a function that returns a requests.Session, not {factory!r}")
         self._session = session = (factory or requests.Session)()
@@ -76,6 +78,8 @@ class Session:
             if value is not None and value != _DEFAULT_HEADERS.get(name)
         )
         self.verify, self.proxies, self.certificate = session.verify or False, dict(session.proxies), session.cert
+        self._trusted_hosts = trusted_hosts
+        self._is_users = bool(factory)
         self._adapter = _Adapter()
         for prefix, adapter in list(session.adapters.items()):
             if _is_default(adapter):
@@ -127,17 +131,42 @@ class Session:
         prepared: Any = requests.PreparedRequest()
         prepared.method, prepared.url, prepared.body = request.method, exchange.url.href, request.body or None
         prepared.headers = urllib3.HTTPHeaderDict(exchange.headers)
+        prepared.prepare_hooks(session.hooks)
+        if not self._is_users:
+            return prepared
+        is_trusted = self._trusts(exchange.url, request.home)
         for name, value in self.headers.pairs:
-            if name not in request.headers and name.lower() != "user-agent":
+            is_allowed = is_trusted or name.lower() in _FOR_EVERY_HOST
+            if is_allowed and name not in request.headers and name.lower() != "user-agent":
                 prepared.headers[name] = headers.wire_value(name, value)
+        if not is_trusted:
+            prepared.prepare_cookies(_with_a_domain(session.cookies))
+            return prepared
         if session.params:
             prepared.prepare_url(prepared.url, session.params)
-        prepared.prepare_hooks(session.hooks)
         if session.auth or session.cookies:
             prepared.prepare_cookies(session.cookies)
         if session.auth:
             prepared.prepare_auth(session.auth)
         return prepared
+
+    def _trusts(self, url: urls.Url, home: str | None) -> bool:
+        """Whether the session's credentials may go there. With no `home`, no site has led to the request."""
+        if home is None or shares_secrets(urls.split(home), url):
+            return True
+        if url.scheme == "http" and home.startswith("https:"):
+            return False
+        domains = [entry.removeprefix("*.") for entry in self._trusted_hosts if entry.startswith("*.")]
+        return url.hostname in self._trusted_hosts or addresses.in_domains(url.hostname, domains)
+
+
+def _with_a_domain(cookies: RequestsCookieJar) -> RequestsCookieJar:
+    """`requests` sends the other cookies to every host."""
+    jar = RequestsCookieJar()
+    for cookie in cookies:
+        if cookie.domain:
+            jar.set_cookie(cookie)
+    return jar
 
 
 def _is_default(adapter: Any) -> bool:

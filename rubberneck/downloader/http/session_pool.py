@@ -18,6 +18,7 @@ class SessionPoolDownloader(HttpDownloader):
     """HTTP/1.1 with keep-alive. A session serves one thread at a time, and all share their idle connections.
 
     Where an option is left out, the `User-Agent`, `proxies` and `verify` of `session_factory`'s sessions count.
+    Their credentials go only to the host of a request's `home`, and to `session_hosts`.
     """
 
     def __init__(
@@ -32,8 +33,12 @@ class SessionPoolDownloader(HttpDownloader):
         encoding: str | None = None,
         named_hosts: Iterable[str] = (),
         session_factory: "Callable[[], requests.Session] | None" = None,
+        session_hosts: Iterable[str] = (),
     ) -> None:
+        if isinstance(session_hosts, str):
+            session_hosts = [session_hosts]
         self._factory = session_factory
+        self._session_hosts = {host.lower() for host in session_hosts}
         self._free: list[Session] = []
         proxies, certificate = {}, None
         if session_factory is not None:
@@ -81,4 +86,4 @@ class SessionPoolDownloader(HttpDownloader):
         # `requests` takes 60 ms to import, which commands that download nothing need not wait for.
         from rubberneck.downloader.http.session import Session
 
-        return Session(self._factory)
+        return Session(self._factory, self._session_hosts)

@@ -12,8 +12,11 @@ from rubberneck.export.values import as_text
 
 # A sign with no letter after it starts a number or a phone number. East Asian Excel also runs the full-width forms.
 _FORMULA = re.compile(r"[\s\x00]*+(?:[=@＝＠]|[-+－＋][\W\d_]*+.)", re.DOTALL)
-# Where a comma is the decimal mark, a spreadsheet splits lines at these, and may do so inside quotes.
-_AFTER_SEPARATOR = re.compile(r"(?<=[;\t])[^;\t]+")
+# Where a comma is the decimal mark, a spreadsheet splits lines at `;` or a tab. It then misses our quotes, so
+# these and a line break begin a cell.
+_AFTER_SEPARATOR = re.compile(r"(?<=[;\t\r\n])[^;\t\r\n]+")
+# A line of a list, as in Markdown, that can call no function, program or other file.
+_BULLET = re.compile(r" *[-+] [^(|!（｜！]*")
 _NEEDS_QUOTES = re.compile(r'[,;\t"\r\n]')
 
 
@@ -47,4 +50,6 @@ def _cell(value: Any, column: str, notes: Notes) -> str:
 
 
 def _as_no_formula(piece: re.Match[str]) -> str:
+    if piece.string[piece.start() - 1] in "\r\n" and _BULLET.fullmatch(piece[0]):
+        return piece[0]
     return "'" + piece[0] if _FORMULA.match(piece[0].lstrip('" ')) else piece[0]

@@ -78,3 +78,32 @@ def test_a_session_is_used_again(make, web):
 def test_anything_else_is_refused_at_once(wrong):
     with pytest.raises(UsageError, match=r"session_factory must .* a requests\.Session"):
         SessionPoolDownloader(session_factory=wrong)
+
+
+@pytest.mark.parametrize(
+    ("home", "listed", "is_trusted"),
+    [
+        ("http://api.shop.test:PORT", [], True),
+        ("https://api.shop.test:PORT", [], False),
+        ("http://other.test", [], False),
+        ("http://other.test", ["shop.test"], False),
+        ("http://other.test", ["API.shop.test"], True),
+        ("http://other.test", "*.shop.test", True),
+        ("https://other.test", ["*.shop.test"], False),
+    ],
+)
+def test_its_credentials_go_only_to_the_start_urls_host_and_those_listed(make, web, dns, home, listed, is_trusted):
+    def make_session():
+        session = factory(headers={"X-Key": "k", "Accept-Language": "nb"}, auth=("u", "p"), params={"key": "k"})()
+        session.cookies.set("anywhere", "1")
+        session.cookies.set("own", "2", domain="api.shop.test")
+        return session
+
+    dns["api.shop.test"], web["*"] = ["127.0.0.1"], "page"
+    downloader = make(session_factory=make_session, session_hosts=listed)
+    get(downloader, f"http://api.shop.test:{web.server_port}/", home=home.replace("PORT", str(web.server_port)))
+    (hit,) = web.hits
+    cookies = hit.headers["Cookie"]
+    sent = ["key" in hit.target, "anywhere" in cookies, "X-Key" in hit.headers, "Authorization" in hit.headers]
+    assert sent == [is_trusted] * 4
+    assert hit.headers["Accept-Language"] == "nb" and "own=2" in cookies
