@@ -54,7 +54,7 @@ def file_checksum(path: Path) -> str | None:
         return None
 
 
-def _from_environment(definition: Definition, part: object) -> list[str]:
+def _from_environment(definition: Definition, part: object) -> list[str | None]:
     """The values that a part of the definition takes from the environment. The rest of it counts among the rules."""
     used = {name for template in walk(part, Template) for name in placeholders(template.text)}
     return [value for name, value in sorted(definition.environment.items()) if f"env.{name}" in used]
