@@ -1,5 +1,6 @@
 """Headers, cookies and passwords, put on each request as it is sent. So they are never stored, and never stale."""
 
+from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,7 +15,6 @@ from declarative.spider.route import Route
 from declarative.spider.session import RUN, LoginStandIns, login_values
 from declarative.spider.trust import WITHHELD, TrustedHosts
 from rubberneck.downloader import AwaitsChallenge, DownloaderMiddleware, read_cookie_file, shares_secrets, with_cookies
-from rubberneck.downloader.http.headers import basic
 from rubberneck.errors import UsageError
 from rubberneck.model import Context, Mark, Request, Response, Stream
 from rubberneck.web import urls
@@ -59,7 +59,7 @@ class CredentialsDownloaderMiddleware(DownloaderMiddleware):
         self._trusted = trusted
         self._is_lookup = is_lookup
         self._cookies = "; ".join(f"{name}={value}" for name, value in settings.cookies.items())
-        self._basic = basic(*settings.auth) if settings.auth else None
+        self._auth = settings.auth
         self._url_logins = url_logins(starts)
         self._public: dict[str, Template] = {}
         self._private: dict[str, Template] = {}
@@ -77,7 +77,7 @@ class CredentialsDownloaderMiddleware(DownloaderMiddleware):
         request = self._with_given(request, url)
         # A link does not inherit the password in its page's URL.
         if not url.userinfo and (login := self._url_logins.get(url.origin)):
-            request = _with_password(request, basic(*login))
+            request = _with_password(request, login)
         return request
 
     def _with_given(self, request: Request, url: urls.Url) -> Request:
@@ -90,14 +90,14 @@ class CredentialsDownloaderMiddleware(DownloaderMiddleware):
         if home and shares_secrets(home, url) and route.start is not None and route.start < len(self._starts):
             request = _with_defaults(request, self._starts[route.start].request.headers, {**route.loops, **values})
         request = _with_defaults(request, self._public, values)
-        if not (self._private or self._cookies or self._basic):
+        if not (self._private or self._cookies or self._auth):
             return request
         if not self._trusted.allows(url, None if self._is_lookup and not LoggingIn.of(request) else home):
             return request.with_trail(Withheld())
         request = _with_defaults(request, self._private, values)
         if self._cookies:
             request = with_cookies(request, self._cookies)
-        return _with_password(request, self._basic) if self._basic else request
+        return _with_password(request, self._auth) if self._auth else request
 
     def process_output(self, request: Request, output: Stream) -> Stream:
         for value in output:
@@ -136,10 +136,11 @@ class TokensDownloaderMiddleware(DownloaderMiddleware):
             yield value
 
 
-def _with_password(request: Request, authorization: str) -> Request:
+def _with_password(request: Request, login: tuple[str, str]) -> Request:
     if "authorization" in request.headers:
         return request
-    return request.with_headers({"Authorization": authorization}).with_trail(AwaitsChallenge())
+    basic = f"Basic {b64encode(':'.join(login).encode()).decode()}"
+    return request.with_headers({"Authorization": basic}).with_trail(AwaitsChallenge())
 
 
 def _with_defaults(request: Request, headers: Mapping[str, Templated], values: Mapping[str, Any]) -> Request:
