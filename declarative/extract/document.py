@@ -41,6 +41,7 @@ class Document:
         self.unreadable: set[str] = set()  # the fields that found a value, and could not convert it
         self.columns: Collection[str] = ()  # the headers that the rules name
         self.heads: dict[Element, Element] = {}  # for each group of siblings, the element of the page that it starts at
+        self.closed: dict[Element, Element] = {}  # what is read in place of each row that was never closed
         self.counting = counting
         self.matches: dict[KeyPath, int] = {}
         # What selections have worked out from this page, by a key of their own.
@@ -97,14 +98,13 @@ class Document:
             return self.body.whole()
         if type(node) is Row:
             return " ".join(map(as_text, node.cells)) if node.element is None else node.element
-        return node
+        return self.closed.get(node, node) if self.closed and isinstance(node, Element) else node
 
     def element(self, node: Any) -> Element | None:
         """The node as something to select in. Text is parsed as HTML."""
         if node is WHOLE:
             return self.tree()
-        if type(node) is Row:
-            node = self.own(node)
+        node = self.own(node)
         if isinstance(node, str):
             key = ("fragment", node)
             if key not in self.memo:

@@ -15,6 +15,7 @@ from declarative.extract.select import tables
 from declarative.extract.select.describe import describe
 from declarative.extract.select.nodes import WHOLE, as_list, sibling_groups
 from declarative.extract.select.selector import Selector, Values
+from declarative.extract.select.unclosed import closed
 from declarative.extract.values import conditions
 from declarative.extract.values.orders import DayOrders
 from rubberneck.web.tree.elements import Element
@@ -165,6 +166,8 @@ class ItemReader:
             nodes = self._rows(elements, each.header_row) if each.table else list(sibling_groups(elements))
             if each.siblings:
                 document.heads.update(zip(nodes, elements, strict=True))
+        else:
+            document.closed = closed(nodes, document.response.text)
         if not nodes:
             what = "no rows" if each.table else "nothing"
             selector = describe(each.selection)

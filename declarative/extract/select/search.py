@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import takewhile
 from typing import Any, NamedTuple, TypeAlias
 
 from declarative.extract.document import Document
@@ -20,10 +21,14 @@ _ID = re.compile(r"""(?:#|id\s*+=\s*+["']?)([\w-]++)""")
 
 
 class _Unseen(NamedTuple):
-    """The `template` and `noscript` elements of a tree: which of the two it has, and the tag of each id."""
+    """The `template` and `noscript` elements of a tree: which of the two it has, and the tag of each id.
+
+    `inside` has each element that is in one of them, with the tags of those around it.
+    """
 
     tags: frozenset[str]
     ids: dict[str, str]
+    inside: dict[Element, set[str]]
 
 
 class Search:
@@ -73,7 +78,7 @@ class Search:
         unseen = _unseen_in(document, element)
         if not unseen.tags:
             return unseen.tags
-        around = {str(outer.tag) for outer in (element, *element.iterancestors(*_TESTS))}
+        around = {str(element.tag), *unseen.inside.get(element, ())}
         return unseen.tags - self._named_tags - around - {unseen.ids.get(name) for name in self._named_ids}
 
     def _find(
@@ -82,7 +87,8 @@ class Search:
         if passed_over and self._css and ":" not in self._selector:
             # Most matches are elements in plain sight, and the plain query is much the quicker.
             matches = list(self._find(document, element, reach))
-            if all(_is_outside(match, passed_over) for match in matches):
+            inside = _unseen_in(document, element).inside
+            if all(isinstance(match, Element) and match not in inside for match in matches):
                 return matches
         find = queries.finder(
             self._selector,
@@ -100,16 +106,22 @@ class Search:
         return find(element, document.tree)
 
 
-def _is_outside(match: Any, tags: frozenset[str]) -> bool:
-    return isinstance(match, Element) and next(match.iterancestors(*tags), None) is None
-
-
 def _unseen_in(document: Document, element: Element) -> _Unseen:
-    root = element.getroottree().getroot()
-    key = (_Unseen, root)
-    if key not in document.memo:
-        found = list(root.iter(*_TESTS))
-        ids = {inner.get("id", ""): str(inner.tag) for inner in found}
-        document.memo[key] = _Unseen(frozenset(str(inner.tag) for inner in found), ids)
-    unseen: _Unseen = document.memo[key]
-    return unseen
+    """Those of the element's tree. The way up to its root is walked once, as unclosed tags can make that long."""
+    known: dict[Element, _Unseen] = document.memo.setdefault(_Unseen, {})
+    if element not in known:
+        passed = [element, *takewhile(lambda outer: outer not in known, element.iterancestors())]
+        above = passed[-1].getparent()
+        known.update(dict.fromkeys(passed, _unseen_under(passed[-1]) if above is None else known[above]))
+    return known[element]
+
+
+def _unseen_under(root: Element) -> _Unseen:
+    found = list(root.iter(*_TESTS))
+    inside: dict[Element, set[str]] = {}
+    for outer in found:
+        if outer.tag not in inside.get(outer, ()):
+            for inner in outer.iterdescendants():
+                inside.setdefault(inner, set()).add(str(outer.tag))
+    ids = {outer.get("id", ""): str(outer.tag) for outer in found}
+    return _Unseen(frozenset(str(outer.tag) for outer in found), ids, inside)

@@ -5,9 +5,10 @@ part begins by reopening the outermost and the innermost of the open elements, a
 """
 
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import turbohtml
-from turbohtml import Comment, Element
+from turbohtml import Comment, Element, Node
 
 # With the tags of one part, these stay below the limit.
 _OUTERMOST = 60
@@ -15,6 +16,12 @@ _INNERMOST = 150
 _TAGS_PER_PART = 100
 _AT_LIMIT = turbohtml.XPath("/".join("*" * 505))
 _END = "rubberneck-end"
+
+
+class _Gain(NamedTuple):
+    level: int
+    element: Element
+    children: list[Node]
 
 
 def is_cut(root: Element) -> bool:
@@ -28,17 +35,21 @@ def parse(text: str) -> Element:
     cuts = [*starts[::_TAGS_PER_PART], len(text)]
     body = _body(text[: cuts[0]])
     open_elements: list[Element] = []
+    gains: list[_Gain] = []
     for begin, end in pairwise(cuts):
         part = text[begin:end]
         if end < len(text):
             part += f"<!--{_END}-->"
-        _extend(body, open_elements, part)
+        gains += _read_part(body, open_elements, part)
+    # From the inside out, since adding to an element costs as much as the way up from it is long.
+    for gain in sorted(gains, key=lambda gain: -gain.level):
+        gain.element.extend(gain.children)
     assert isinstance(body.parent, Element)
     return body.parent
 
 
-def _extend(body: Element, open_elements: list[Element], part: str) -> None:
-    """Add a part to the tree, and update the list of open elements."""
+def _read_part(body: Element, open_elements: list[Element], part: str) -> list[_Gain]:
+    """What a part adds to the tree. It updates the list of open elements."""
     count = len(open_elements)
     levels = [*range(min(count, _OUTERMOST)), *range(max(count - _INNERMOST, _OUTERMOST), count)]
     tags = ["<body>", *(f"<{open_elements[level].tag}>" for level in levels)]
@@ -62,11 +73,14 @@ def _extend(body: Element, open_elements: list[Element], part: str) -> None:
         else:  # after `</body>`
             opened = []
         end.extract()
+    gains = []
     for element, level in reversed(reopened.items()):
         if gained := element.extract().children:
+            body.extend(gained)  # which copies them into its document, once
             real = open_elements[level] if level >= 0 else body
-            real.extend(gained)
+            gains.append(_Gain(level, real, [node.extract() for node in gained]))
     open_elements[innermost + 1 :] = opened
+    return gains
 
 
 def _body(text: str) -> Element:

@@ -115,13 +115,15 @@ def _unscrambled(digits: str) -> str:
 
 
 def _settled(root: turbohtml.Element, *, scripting: bool) -> Element:
+    lowered: set[ElementView] = set()
     for element in list(root.iter_elements(_UNSETTLED)):
         if element.tag == "template":
             for content in element.children:
                 if isinstance(content, turbohtml.DocumentFragment):
                     content.unwrap()
         elif element.tag != "noscript":
-            _lower_names(ElementView(element))
+            if ElementView(element) not in lowered:
+                lowered.update(_lower_names(ElementView(element)))
         elif scripting and element.namespace is turbohtml.Namespace.HTML:
             snippet = _snippet(element.text)
             _settled(snippet, scripting=False)
@@ -130,11 +132,13 @@ def _settled(root: turbohtml.Element, *, scripting: bool) -> Element:
     return cast(Element, ElementView(root))
 
 
-def _lower_names(foreign: ElementView) -> None:
-    for element in foreign.iter():
+def _lower_names(foreign: ElementView) -> list[ElementView]:
+    elements = list(foreign.iter())
+    for element in elements:
         if not element.tag.islower():
             element.tag = element.tag.lower()
         if not "".join(["a", *element.keys()]).islower():
             attributes = element.items()
             element.attrib.clear()
             element.attrib.update((name.lower(), value) for name, value in attributes)
+    return elements
