@@ -112,11 +112,11 @@ class Response:
 
     @lazy
     def selector(self) -> "Selector":
-        from rubberneck.web.tree import elements, parsel
+        from rubberneck.web.tree import parsel
 
         if self.kind == "xml":
             return parsel.Selector(root=self.xml, type="xml")
-        return parsel.Selector(root=elements.as_lxml(self.html), type="html")
+        return parsel.PageSelector(self.html)
 
     def css(self, query: str) -> "SelectorList[Selector]":
         return self.selector.css(query)

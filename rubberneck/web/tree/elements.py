@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Final, TypeAlias
 
 import turbohtml
 from lxml import etree
+from lxml.html import HTMLParser
 from turbohtml.etree import ElementView, strip_elements
 
 if TYPE_CHECKING:
@@ -124,24 +125,24 @@ def as_lxml(element: Any) -> etree._Element:
     """The element in lxml, less only its control characters. turbohtml's copy drops comments and odd attributes."""
     if is_xml(element):
         return element  # type: ignore[no-any-return]
-    top = etree.HTMLParser().makeelement(GROUP)
+    top = HTMLParser().makeelement(GROUP)
     waiting = [(top, [element.node])]
     while waiting:
         parent, nodes = waiting.pop()
         last: Any = None
         for node in nodes:
             if isinstance(node, turbohtml.Element):
-                attributes = {_name(name): _settable(value) for name, value in ElementView(node).items()}
+                attributes = {_name(name): without_controls(value) for name, value in ElementView(node).items()}
                 last = etree.SubElement(parent, _name(node.tag), attributes)
                 waiting.append((last, list(node.children)))
             elif isinstance(node, turbohtml.Comment):
                 last = etree.Comment("")
                 parent.append(last)
-                last.text = _settable(node.data)
+                last.text = without_controls(node.data)
             elif isinstance(node, turbohtml.Text) and last is None:
-                parent.text = (parent.text or "") + _settable(node.data)
+                parent.text = (parent.text or "") + without_controls(node.data)
             elif isinstance(node, turbohtml.Text):
-                last.tail = (last.tail or "") + _settable(node.data)
+                last.tail = (last.tail or "") + without_controls(node.data)
     return deepcopy(top[0])  # as the root of a document
 
 
@@ -153,9 +154,10 @@ def _text(nodes: Iterable[turbohtml.Node]) -> str:
     return "".join(node.data for node in nodes if type(node) is turbohtml.Text)
 
 
-def _settable(text: str) -> str:
+def without_controls(text: str) -> str:
+    """With a space for each character that lxml refuses."""
     return _REFUSED_BY_LXML.sub(" ", text)
 
 
 def _name(name: str) -> str:
-    return name if name.isalnum() else _REFUSED_IN_NAMES.sub("_", _settable(name))
+    return name if name.isalnum() else _REFUSED_IN_NAMES.sub("_", without_controls(name))

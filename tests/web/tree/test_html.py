@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from rubberneck import Response
-from rubberneck.web.tree import deep, html, xml
+from rubberneck.web.tree import deep, html, parsel, xml
 from rubberneck.web.tree.elements import as_lxml
 from tests.support.pages import tree
 
@@ -83,6 +83,33 @@ def test_parsel_gets_the_same_tree():
     assert page.css("table > tr > td::text").getall() == ["a", "d "]
     assert page.css("td").attrib[":price"] == "5" and page.xpath("//comment()").get() == "<!-- b--c -->"
     assert page.css(".x:first-of-type:not(a, b)::text").get() == page.xpath("//i[.=$v]/text()", v="e").get() == "e"
+
+
+SELECTED = (
+    "<ul id=u><li class='a b' :x='1\x0b'>one<!--c--> <a href='/é x'>t&amp;wo</a></li><li>3</ul>"
+    '<script>{"a": [1, "b"]}</script><svg viewBox=1><a href=/s /></svg><noscript><img src=/n></noscript>'
+)
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda page: page.css("li, a, img").getall(),
+        lambda page: page.css("li::text, a::attr(href), li ::text").extract(),
+        lambda page: [(li.attrib, li.css("a").extract_first(), li.xpath("../@id").get()) for li in page.css("li")],
+        lambda page: [page.xpath(query).get() for query in ("count(//li)", "boolean(//b)", "string(//li)", "name()")],
+        lambda page: page.xpath("//li/node()").getall(),
+        lambda page: page.xpath("//li[re:test(., '^\\d$')] | //li[has-class('b')]").re(r">(\w+)"),
+        lambda page: page.css("script").jmespath("a[1]").getall() + page.css("script::text").jmespath("a").getall(),
+        lambda page: [
+            (repr(one).partition(" ")[2], bool(one), one.root.tag, one.root.getparent().tag) for one in page.css("a")
+        ],
+        lambda page: [page.css("li")[0].css("a").drop(), page.css("ul").get(), page.css("li a").getall()],
+    ],
+)
+def test_parsel_gives_the_same_on_the_pages_own_tree_as_on_lxml(read):
+    in_lxml = parsel.Selector(root=as_lxml(tree(SELECTED)), type="html")
+    assert read(Response("http://h/", body=SELECTED).selector) == read(in_lxml)
 
 
 @pytest.mark.parametrize("around", ["{}", PAGE], ids=["bare", "in a page"])
