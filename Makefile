@@ -1,15 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 NEWEST := .venv/newest
+THREADS ?= .venv/threads
 OLDEST ?= .venv/oldest
 NPM := $(shell command -v npm)
 MICROMAMBA := $(shell command -v micromamba)
 UV := $(BIN)/uv --system-certs --quiet
-# For test-newest and test-oldest. PROCESSES=0 runs the tests in pytest's own process.
+# For test-newest, test-oldest and test-threads. PROCESSES=0 runs the tests in pytest's own process.
 PROCESSES ?= 3
+KILLS ?= 100
 TESTS ?= --ignore tests/cluster -k 'not postgres'
 
-.PHONY: demo studio test test-newest test-oldest test-windows test-image check-wheels lint bench schema picture
+.PHONY: demo studio test test-newest test-oldest test-threads test-windows test-image check-wheels lint bench schema picture
 
 demo: .venv/core
 	$(BIN)/rubberneck-yaml demo
@@ -34,6 +36,12 @@ test-oldest: $(OLDEST)/bin/python | $(BIN)/uv
 	$(UV) pip install --python $< --constraints $(OLDEST)/lowest.txt -e '.[all,test]'
 	$< -m compileall -q rubberneck declarative
 	$(OLDEST)/bin/pytest -q -n $(PROCESSES) --dist loadfile $(TESTS)
+
+# The same tests, and then the kill benchmark, on the newest free-threaded Python from conda-forge, with the GIL off.
+test-threads: $(THREADS)/dev
+	$(THREADS)/bin/python -m compileall -q rubberneck declarative
+	PYTHON_GIL=0 $(THREADS)/bin/pytest -q -n $(PROCESSES) --dist loadfile $(TESTS)
+	PYTHON_GIL=0 $(THREADS)/bin/python -m benchmarks.kills --kills $(KILLS)
 
 test-windows:
 	scripts/wine-python -m pytest -q -p no:cacheprovider tests/windows tests/test_system.py tests/runs/test_resume.py \
@@ -83,6 +91,13 @@ $(BIN)/uv: | $(BIN)/python
 $(NEWEST)/dev: pyproject.toml | $(BIN)/python
 	micromamba create -q -y -p $(CURDIR)/$(NEWEST) -c conda-forge python=3.15 pip
 	$(NEWEST)/bin/python -m pip install --quiet -e '.[dev]'
+	touch $@
+
+# psycopg's binary package has no build for it.
+$(THREADS)/dev: pyproject.toml | $(BIN)/uv
+	micromamba create -q -y -p $(abspath $(THREADS)) -c conda-forge 'python=*=*_cp3*t' pip
+	$(UV) pip install --python $(THREADS)/bin/python psycopg \
+		-e '.[threads,fast,browser,cloud,cluster,documents,mcp,notify,parquet,test]'
 	touch $@
 
 # conda-forge has the very first 3.11. Without it, uv finds a 3.11 on this machine or downloads one.

@@ -1,6 +1,7 @@
 """What differs from one operating system or installer to the next."""
 
 import errno
+import os
 import re
 import shlex
 import sys
@@ -32,6 +33,13 @@ def shell_word(word: str | Path) -> str:
 def is_closed_pipe(error: OSError) -> bool:
     """Whether a write to standard output failed because its reader has gone."""
     return isinstance(error, ConnectionError) or (IS_WINDOWS and error.errno == errno.EINVAL)
+
+
+def parallel_cores() -> int:
+    """On how many cores this process can run Python at once: one, unless the GIL is off."""
+    if sys.version_info >= (3, 13) and not sys._is_gil_enabled():
+        return os.process_cpu_count() or 1
+    return 1
 
 
 def extras() -> dict[str, list[str]]:

@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from declarative.app.folder import definition_path as definition_path
     from declarative.app.folder import inside as inside
     from declarative.app.folder import site_inside as site_inside
+    from declarative.app.installation import Gil as Gil
     from declarative.app.installation import installed_parts as installed_parts
     from declarative.app.misfires import last_misfire as last_misfire
     from declarative.app.parallel import run_together as run_together
@@ -108,7 +109,7 @@ _EXPORTS = {
     ),
     "declarative.app.drafting": ("draft", "examples_of", "file_name_for", "starting_text", "with_login"),
     "declarative.app.faults": ("Fault", "fault_of"),
-    "declarative.app.installation": ("installed_parts",),
+    "declarative.app.installation": ("Gil", "installed_parts"),
     "declarative.app.process": ("RunProcess",),
     "declarative.app.misfires": ("last_misfire",),
     "declarative.app.parallel": ("run_together",),

@@ -32,6 +32,7 @@ from rubberneck.registry import ComponentSpec
 from rubberneck.registry.adapt import adapt
 from rubberneck.scheduler.base import Scheduler
 from rubberneck.spider.base import Spider, SpiderMiddleware
+from rubberneck.system import parallel_cores
 
 # How long the user's code gets to return, when a crawl is stopped at once, before its components are closed.
 _GRACE = 0.5
@@ -44,6 +45,7 @@ class Engine:
     limit on loopback. `secrets` are masked in logs and in the store's record of failures. `store` is a file for
     the crawl's items and failures, and for a built-in scheduler's requests, that no other crawl uses meanwhile.
     A `review` may have some of the pages in that store read again before the crawl ends.
+    `spider_workers` is by default 2, or one for each core if the GIL is off.
     """
 
     def __init__(
@@ -58,7 +60,7 @@ class Engine:
         spider_middlewares: Iterable[Given[SpiderMiddleware]] = (),
         pipeline_middlewares: Iterable[Given[PipelineMiddleware]] = (),
         downloader_workers: int = 16,
-        spider_workers: int = 2,
+        spider_workers: int | None = None,
         pipeline_workers: int = 1,
         per_host: int = 4,
         rate: float | None = None,
@@ -72,6 +74,8 @@ class Engine:
         if (adapted := adapt(spider, Spider)) is None:
             raise UsageError(f"Engine takes an instance of a Spider subclass, as in Engine(MySpider()), not {spider!r}")
         self._downloader_workers = _positive("downloader_workers", downloader_workers)
+        if spider_workers is None:
+            spider_workers = max(2, min(parallel_cores(), downloader_workers))
         self._spider_workers = _positive("spider_workers", spider_workers)
         self._pipeline_workers = _positive("pipeline_workers", pipeline_workers)
         self._per_host = _positive("per_host", per_host)

@@ -13,20 +13,25 @@ class OutOfTime(BaseException):
 
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
-    """Raise OutOfTime in this thread once the process has worked for so long. A busy machine does not shorten that.
+    """Raise OutOfTime in this thread after so long, both of the clock and of the process's work.
+
+    So neither a busy machine nor work on other cores shortens it.
 
     A signal reaches only the main thread, and a trace function makes pdfminer three times slower. So a second thread
     has the interpreter raise it.
     """
     worker = ctypes.c_ulong(threading.get_ident())
-    end = time.process_time() + seconds
+    ends = {clock: clock() + seconds for clock in (time.monotonic, time.process_time)}
     is_over = threading.Event()
     lock = threading.Lock()
 
+    def left() -> float:
+        return max(end - clock() for clock, end in ends.items())
+
     def watch() -> None:
-        while not is_over.wait(max(0.05, end - time.process_time())):
+        while not is_over.wait(max(0.05, left())):
             with lock:
-                if time.process_time() >= end and not is_over.is_set():
+                if left() <= 0 and not is_over.is_set():
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(worker, ctypes.py_object(OutOfTime))
                     return
 

@@ -57,10 +57,10 @@ class _Zlib:
 
 class _Brotli:
     def __init__(self) -> None:
-        import brotli
+        import brotlicffi
 
-        self._state: Any = brotli.Decompressor()
-        self._error: type[Exception] = brotli.error
+        self._state: Any = brotlicffi.Decompressor()
+        self._error: type[Exception] = brotlicffi.error
         self.eof = False
         self.unused_data = b""
 

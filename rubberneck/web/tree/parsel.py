@@ -41,7 +41,7 @@ class _Copy:
 
 
 class PageSelector(Selector):
-    """An element of an HTML page. Queries run on the page's own tree, until something needs lxml's and may change it."""
+    """An element of an HTML page. Queries run on the page's own tree until something needs lxml's, to change it."""
 
     __slots__ = ("_copy", "_element")
 

@@ -7,7 +7,7 @@ import time
 import tracemalloc
 import zlib
 
-import brotli
+import brotlicffi
 import pytest
 
 from rubberneck.downloader.http import errors
@@ -26,9 +26,9 @@ CODINGS = {
     "gzip": ("gzip", gzip.compress),
     "deflate": ("deflate", zlib.compress),
     "raw deflate": ("deflate", lambda data: zlib.compress(data, wbits=-15)),
-    "brotli": ("br", lambda data: brotli.compress(data, quality=1)),
+    "brotli": ("br", lambda data: brotlicffi.compress(data, quality=1)),
     "zstd": ("zstd", zstd.compress),
-    "stacked": ("gzip, BR", lambda data: brotli.compress(gzip.compress(data, 1), quality=1)),
+    "stacked": ("gzip, BR", lambda data: brotlicffi.compress(gzip.compress(data, 1), quality=1)),
     "two gzip members": ("gzip", lambda data: gzip.compress(data[:9]) + gzip.compress(data[9:], 1)),
     "two zstd frames": ("zstd", lambda data: zstd.compress(data[:9]) + zstd.compress(data[9:])),
 }
