@@ -53,7 +53,7 @@ class PageSelector(Selector):
         self.namespaces = dict(self._default_namespaces)
 
     @property
-    def root(self) -> Any:  # type: ignore[override]
+    def root(self) -> Any:
         return self._copy.of(self._element)
 
     @property
