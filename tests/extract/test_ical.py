@@ -143,3 +143,9 @@ def test_a_web_page_is_no_calendar(read):
 def test_mistakes_in_a_formats_keys(read, rules, words):
     with pytest.raises(DefinitionError, match=words):
         read("", rules)
+
+
+def test_an_occurrence_at_a_time_that_the_clocks_skip_keeps_its_length(read):
+    times = "DTSTART;TZID=Europe/Oslo:20260328T023000|DTEND;TZID=Europe/Oslo:20260328T031500"
+    _, item = read(calendar(f"{times}|RRULE:FREQ=DAILY;COUNT=2"), "format: ical").items
+    assert (item["start"], item["end"]) == ("2026-03-29T03:30:00+02:00", "2026-03-29T04:15:00+02:00")

@@ -137,6 +137,8 @@ def _end_from(start: date, model: Event) -> date | timedelta | None:
     if not isinstance(model.end, date) or start == model.start:
         return model.end
     zone = _zone(model.start)
+    if isinstance(start, datetime):
+        start = _plus(start, timedelta())  # the clocks may skip it
     return start + (_wall(model.end, zone) - _wall(model.start, zone))
 
 
