@@ -80,6 +80,58 @@ def test_wrapped_cells_and_headings_are_joined(table):
     assert rows == [*FEES[:2], ["Long pier by the old lighthouse", "Tern", "9.00"], *FEES[2:4]]
 
 
+def wrapped(number, top, drop):
+    """A row whose first cell has three lines. Its other cells stand `drop` points below the first of them."""
+    parts = [f"Pier {number} by", "the old", "lighthouse"]
+    page = "".join(drawn(part, 60, top + 12 * place) for place, part in enumerate(parts))
+    return page + drawn_row(["Tern", f"{number}.50"], XS[1:], top + drop)
+
+
+@pytest.mark.parametrize("drop", [0, 12, 24], ids=["top", "middle", "bottom"])
+def test_a_page_may_begin_with_a_wrapped_row_however_it_is_aligned(table, drop):
+    first = lines([HEAD]) + "".join(wrapped(number, 120 + 42 * number, drop) for number in range(4))
+    second = "".join(wrapped(number, 42 * number - 68, drop) for number in range(4, 8))
+    rows = [[f"Pier {number} by the old lighthouse", "Tern", f"{number}.50"] for number in range(8)]
+    assert table(first, second) == [HEAD, *rows]
+
+
+def test_centred_rows_need_no_space_between_them(table):
+    names = [["Tern"], ["Star of", "the far", "north"], ["Auk"], ["Pride of", "the west"], ["Bold and", "very", "Free"]]
+    page = lines([HEAD], 96)
+    top = 120
+    for parts in names:
+        page += lines([[part] for part in parts], top, 12, XS[1:2])
+        page += drawn_row(["Quay", "1.50"], XS[::2], top + 6 * (len(parts) - 1))
+        top += 12 * len(parts)
+    assert table(page) == [HEAD, *(["Quay", " ".join(parts), "1.50"] for parts in names)]
+
+
+def test_the_last_rows_text_goes_on_with_wide_leading(table):
+    page = lines([HEAD])
+    for number in range(4):
+        top = 125 + 42 * number
+        page += drawn_row([f"Quay {number}", "Tern of the", "1.50"], XS, top) + drawn("north", 220, top + 17)
+    assert table(page)[1:] == [[f"Quay {number}", "Tern of the north", "1.50"] for number in range(4)]
+
+
+def test_a_grids_row_may_have_two_lines_of_numbers(table):
+    page = lines([["Berth", "Arrives", "Leaves"]]) + grid([87, *range(105, 230, 30)])
+    for number in range(4):
+        both = [[f"Pier {number} by", "04/03/2026", "05/03/2026"], ["the light", "09:30", "10:45"]]
+        page += lines(both, 118 + 30 * number, 12)
+    assert table(page)[1:] == [[f"Pier {n} by the light", "04/03/2026 09:30", "05/03/2026 10:45"] for n in range(4)]
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_pages_head_and_foot_in_two_parts_are_no_rows(table, count):
+    def page(number, rows):
+        head = drawn_row(["4/3/26, 09:30", "Harbour fees"], (60, 340), 30)
+        return head + lines([HEAD, *rows]) + drawn_row(["harbour.test/fees", f"{number}/2"], (60, 340), 810)
+
+    pages = [page(1, FEES[:4]), page(2, FEES[4:])]
+    assert table(*pages[:count]) == [HEAD, *FEES[: 4 * count]]
+
+
 def test_a_cell_that_rows_share_is_in_each(table):
     rows = [HEAD, ["North", "Tern", "1.00"], ["", "Skua", "2.00"], ["South", "Auk", "3.00"]]
     found = table(lines(rows) + grid([87, 105, 141, 159]) + rule(215, 123, 450, 123))

@@ -32,7 +32,7 @@ def find(lines: Sequence[Line], ruling: Ruling) -> range | None:
         first += 1
     while len(lines[end - 1].phrases) == 1:
         end -= 1
-    while end < len(lines) and shape.is_tail(lines[end - 1], lines[end], ruling):
+    while end < len(lines) and shape.is_tail(lines[first:end], lines[end], ruling):
         end += 1
     if first > 1 and lines[first].amounts and shape.is_header_above_a_title(*lines[first - 2 : first + 1]):
         first -= 2
@@ -54,6 +54,16 @@ def _count_aligned(line: Line, others: Sequence[Phrase]) -> int:
         )
         for phrase in line.phrases
     )
+
+
+def _leading(table: Sequence[Line], line: Line) -> float:
+    """How far apart the lines of a wrapped cell are, in the column in which this line begins."""
+    own = [other for other in table if any(abs(phrase.left - line.left) < 1 for phrase in other.phrases)]
+    width = max(len(other.phrases) for other in table)
+    steps = [
+        below.y - above.y for above, below in pairwise(own) if 2 * min(len(above.phrases), len(below.phrases)) <= width
+    ]
+    return min(steps, default=0)
 
 
 def _new_headers(lines: Sequence[Line]) -> list[int]:
@@ -110,9 +120,13 @@ class _Shape:
                     break
         return last
 
-    def is_tail(self, above: Line, line: Line, ruling: Ruling) -> bool:
+    def is_tail(self, table: Sequence[Line], line: Line, ruling: Ruling) -> bool:
         """Whether the text of a cell in the last row goes on in this line."""
-        if line.y - above.y > 1.45 * self._size or self._count_cuts(line) or abs(line.size - self._size) > 0.5:
+        above = table[-1]
+        reach = 1.45 * self._size
+        if line.left > self._gaps[0][0]:
+            reach = max(reach, min(_leading(table, line) + 0.5, 2.2 * self._size))
+        if line.y - above.y > reach or self._count_cuts(line) or abs(line.size - self._size) > 0.5:
             return False
         is_wrapped = line.left > self._gaps[0][0] or line.text[0].islower()
         return is_wrapped and not ruling.divides(above.y, line.y, self._left, self._right)
@@ -141,8 +155,10 @@ class _Shape:
             return not is_form and max(len(phrase.words) for phrase in line.phrases) < 10
         is_narrow = line.right - line.left < 0.45 * (self._right - self._left)
         if line.left < self._gaps[0][0]:
-            # A group's title, or the first line of a label.
-            return (is_above_data or is_centred) and not self._count_cuts(line) and below.y - line.y < 1.9 * self._size
+            # A group's title, or an earlier line of a label.
+            runs_on = len(below.phrases) == 1 and below.text[0].islower() and abs(below.left - line.left) < 1
+            is_label = is_above_data or is_centred or runs_on
+            return is_label and not self._count_cuts(line) and below.y - line.y < 1.9 * self._size
         return is_narrow and below.y - line.y < 1.6 * self._size
 
     def _count_cuts(self, line: Line) -> int:

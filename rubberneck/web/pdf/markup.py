@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rubberneck.web.deadline import OutOfTime, time_limit
-from rubberneck.web.pdf import layout, tables
+from rubberneck.web.pdf import layout, margins, tables
 from rubberneck.web.pdf.file import UNKNOWN, BadPdf, File
 from rubberneck.web.pdf.layout import Block, Paragraph
 from rubberneck.web.pdf.tables import Table
@@ -36,7 +36,7 @@ def as_page(body: bytes, first: int = 1, last: int | None = None) -> Page:
     except OutOfTime:
         reason = f"the PDF takes more than the limit of {SECONDS_A_PAGE} s for a page, or {MAX_SECONDS} s in all"
         raise BadPdf(reason, id="pdf-too-large", hint="page_range") from None
-    blocks = _with_tables_joined(pages)
+    blocks = _with_tables_joined(margins.as_paragraphs(pages))
     main = max((block for block in blocks if isinstance(block, Table)), key=lambda table: table.size, default=None)
     parts = [_table(block, block is main) if isinstance(block, Table) else _paragraph(block) for block in blocks]
     return Page("<!doctype html>\n" + "\n".join(parts), scans)

@@ -36,7 +36,7 @@ def header_length(strips: Sequence[Strip], *, is_grid: bool) -> tuple[int, bool]
     head = strips[: _MOST_HEADER_LINES + 1]
     ruled = [place for place, strip in enumerate(head) if place and strip.is_ruled_off]
     first_data = next((place for place, strip in enumerate(head) if _is_data(strip, numbers, strips)), None)
-    if first_data == 0:
+    if first_data is not None and _begins_with_a_row(strips, first_data, numbers):
         return 0, False
     if first_data is None:
         bold = next((place for place, strip in enumerate(head) if not strip.line.is_bold), 0)
@@ -56,10 +56,36 @@ def header_length(strips: Sequence[Strip], *, is_grid: bool) -> tuple[int, bool]
             is_row = not is_heading or (is_row and place + 2 >= first_data and is_grid)
         if place == first_data or (place < first_data and is_row and (is_grid or has_label)):
             return place, True
-    length = first_data
+    length = next((place for place in range(1, first_data) if _begins_a_cell(strips, place, first_data)), first_data)
     while length > 1 and _belongs_below(strips, length - 1):
         length -= 1
     return length, True
+
+
+def _begins_with_a_row(strips: Sequence[Strip], first_data: int, numbers: set[int]) -> bool:
+    """Whether all above the first numbers is text of their own row, as where cells are aligned at the bottom."""
+    above = strips[:first_data]
+    row = strips[first_data]
+    filled = {column for strip in above for column in strip.cells}
+    if filled & numbers or any(strip.line.is_bold and not row.line.is_bold for strip in above):
+        return False
+    if any(strip.is_ruled_off for strip in strips[: first_data + 1]):
+        return False
+    below = strips[first_data + 1 :]
+    following = next((strip for strip in below if strip.is_ruled_off or numbers & strip.cells.keys()), row)
+    return following.is_ruled_off or 2 * len(filled) <= len(filled | row.cells.keys())
+
+
+def _begins_a_cell(strips: Sequence[Strip], place: int, first_data: int) -> bool:
+    """Whether the lines from here to the first numbers are text of their row, set off from a header above."""
+    above, strip, below = strips[place - 1 : place + 2]
+    filled = {column for own in strips[place:first_data] for column in own.cells}
+    if filled & number_columns(strips) or 2 * len(filled) > len(above.cells) or _starts_small(strip):
+        return False
+    if any(own.is_ruled_off for own in strips[place + 1 : first_data + 1]):
+        return False
+    is_nearer_below = below.line.y - strip.line.y < 0.8 * (strip.line.y - above.line.y)
+    return is_nearer_below or (above.line.is_bold and not strip.line.is_bold)
 
 
 def _is_data(strip: Strip, numbers: set[int], strips: Sequence[Strip]) -> bool:
@@ -103,9 +129,19 @@ def rows_of(strips: Sequence[Strip], *, is_grid: bool) -> list[list[Strip]]:
     grouper = _Grouper(strips)
     stacked = [band for band in bands if grouper.is_stack(band, has_rules=len(bands) > (1 if is_grid else 2))]
     # Where nearly every row has its own rules, two numbers in one cell do not make two rows.
-    if len(bands) > 3 and 4 * len(stacked) < len(bands):
+    is_wrapped = is_grid and 2 * sum(map(_runs_on, stacked)) > len(stacked)
+    if len(bands) > 3 and (4 * len(stacked) < len(bands) or is_wrapped):
         stacked = [band for band in stacked if grouper.count_records(band) > 2 or not is_grid]
     return [row for band in bands for row in (grouper.rows(band) if band in stacked else [band])]
+
+
+def _runs_on(band: Sequence[Strip]) -> bool:
+    """Whether a text that begins with a capital goes on in small letters further down its cell."""
+    for column in band[0].cells:
+        first, *rest = (strip.cells[column] for strip in band if column in strip.cells)
+        if first[0].isupper() and rest and rest[0][0].islower():
+            return True
+    return False
 
 
 class _Grouper:
@@ -144,6 +180,8 @@ class _Grouper:
         return full > 3 and full > 0.8 * len(band) and 4 * len(band) > self._total
 
     def rows(self, band: Sequence[Strip]) -> list[list[Strip]]:
+        if centred := self._centred_rows(band):
+            return centred
         rows = [[band[0]]]
         for place, strip in enumerate(band[1:], 1):
             if self._goes_on(rows[-1], strip, band[place + 1] if place + 1 < len(band) else None):
@@ -151,6 +189,28 @@ class _Grouper:
             else:
                 rows.append([strip])
         return rows
+
+    def _centred_rows(self, band: Sequence[Strip]) -> list[list[Strip]] | None:
+        """The rows, if each reaches as far below its numbers as above them. Then no space need be between rows."""
+        rows = []
+        is_shown = False
+        start = 0
+        for place, middle in enumerate(band):
+            if not self._amounts(middle):
+                continue
+            row = list(band[start : 2 * place - start + 1])
+            if place < start or len(row) != 2 * (place - start) + 1:
+                return None
+            if abs(row[0].line.y + row[-1].line.y - 2 * middle.line.y) > 0.2 * middle.line.size:
+                return None
+            if len(row) > 1:
+                above = band[place - 1]
+                is_running_on = any(middle.cells.get(column, "")[:1].islower() for column in above.cells)
+                is_between_lines = middle.line.y - above.line.y < 0.6 * self._step
+                is_shown |= is_between_lines or (is_running_on and not _starts_small(row[0]))
+            rows.append(row)
+            start += len(row)
+        return rows if is_shown and start == len(band) else None
 
     def _goes_on(self, row: list[Strip], strip: Strip, following: Strip | None) -> bool:
         taken = {column for above in row for column in self._amounts(above)}
