@@ -196,6 +196,7 @@ class Site:
         *,
         output: _Path | Sequence[_Path] | None = None,
         fresh: bool = False,
+        full: bool = False,
         limit: int | None = None,
     ) -> Result:
         """Crawl as the `run` command does, with resume, the health check and outputs. Ctrl-C stops it and raises."""
@@ -205,7 +206,7 @@ class Site:
             raise UsageError(f"run takes an instance of the spider: write run({spider.__name__}())")
         if isinstance(spider, str | PathLike | list | tuple):
             raise UsageError("the first argument of run is a spider; to say where the items go, write run(output=...)")
-        options = RunOptions(outputs=_as_paths(output), mode="fresh" if fresh else "auto", limit=limit)
+        options = RunOptions(outputs=_as_paths(output), mode="fresh" if fresh else "auto", full=full, limit=limit)
         self.check_ready(options)
         result = self.execute(options, spider)
         if result.exit_status > 128:

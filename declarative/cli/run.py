@@ -26,6 +26,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Stop at N items.")
 @click.option("--every", callback=seconds, metavar="TIME", help="Run again each TIME, such as 1h, until stopped.")
 @click.option("--parallel", type=click.IntRange(min=1), default=1, metavar="N", help="Run N sites at once.")
+@click.option("--full", is_flag=True, help="With incremental: read everything again.")
 @click.option("--offline", is_flag=True, help="Use the cache only.")
 @click.option("--fresh", is_flag=True, help="Start anew, even if the last run is unfinished.")
 @click.option("--resume", is_flag=True, help="Go on with the unfinished run, even if it is old or the rules changed.")
@@ -47,6 +48,7 @@ def run(
     limit: int | None,
     every: float | None,
     parallel: int,
+    full: bool,
     offline: bool,
     fresh: bool,
     resume: bool,
@@ -62,10 +64,13 @@ def run(
     """Crawl each SITE, a YAML definition, a folder of them or a Python spider, and write its items."""
     if fresh + resume + retry_failed > 1:
         raise UsageError("choose one of --fresh, --resume and --retry-failed")
+    if full and (resume or retry_failed):
+        raise UsageError("a run that is reopened goes on as it began; leave out --full")
     options = RunOptions(
         outputs=outputs or None,
         mode=_mode(fresh, resume, retry_failed),
         accept=accept,
+        full=full,
         limit=limit,
         stats=stats,
         report=report,

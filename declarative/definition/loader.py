@@ -17,6 +17,7 @@ from declarative.definition.checks.structure import checked
 from declarative.definition.diagnostics import DefinitionError, Diagnostic, Report, StopChecking, shown, split_lines
 from declarative.definition.keys.components import read_components
 from declarative.definition.keys.fields import read_test
+from declarative.definition.keys.incremental import read_incremental, with_last_run
 from declarative.definition.keys.lookups import columns_of_lookups
 from declarative.definition.keys.outputs import Items, read_outputs
 from declarative.definition.keys.pages import read_pages
@@ -104,7 +105,7 @@ def _build(
     name = _name(top["name"], path)
     written_vars, constants = read_vars(top["vars"], vars, environment, name)
     scope = Scope(constants, RUN, is_open=top["vars"].is_unsure, has_python="python" in top)
-    logged_in = scope.knowing(login_names(top["login"]))
+    logged_in = with_last_run(scope, top).knowing(login_names(top["login"]))
     graph = Graph(top)
     values = run_values(started_at)
     components = top["components"]
@@ -141,6 +142,7 @@ def _build(
         expect=read_expect(top["expect"], graph, constants, has_middlewares=has_middlewares),
         watch=watch,
         schedule=read_schedule(top["schedule"], Scope(constants), settings.timezone),
+        incremental=read_incremental(top, pages, graph, watch),
         python=_python(top["python"]),
         written=_written(top, overrides),
         rules_digest=_digest(top),

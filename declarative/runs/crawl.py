@@ -10,7 +10,7 @@ from declarative.runs.options import OnProgress, RunOptions
 from declarative.runs.plan import Plan
 from declarative.runs.several import Loggers, Pipelines
 from declarative.runs.storage.folder import Run
-from rubberneck.engine import Engine, Review, build, on_signals
+from rubberneck.engine import Engine, Review, Sieve, build, on_signals
 from rubberneck.logger import JsonLogger, Logger
 from rubberneck.model import EngineStats, LogRecord
 from rubberneck.pipeline import Pipeline, StreamPipeline
@@ -18,10 +18,14 @@ from rubberneck.spider import Spider
 
 
 class Judges(NamedTuple):
-    """What health does while the engine still runs. A cluster's workers must hear whether the run `releases_files`."""
+    """What health and `incremental` do while the engine still runs.
+
+    A cluster's workers must hear whether the run `releases_files`.
+    """
 
     review: Review | None
     releases_files: Callable[[Ending | None], bool]
+    sieve: Sieve | None
 
 
 def crawl(plan: Plan, run: Run, spider: Spider, options: RunOptions, judges: Judges, *, streams: bool) -> Ending | None:
@@ -29,6 +33,7 @@ def crawl(plan: Plan, run: Run, spider: Spider, options: RunOptions, judges: Jud
     components: dict[str, Any] = plan.components | {
         "store": run.path,
         "review": judges.review,
+        "sieve": judges.sieve,
         "pipeline": _pipeline(plan, streams),
         "logger": _logger(plan, options),
     }

@@ -14,12 +14,16 @@ from declarative.runs.finish import Finish
 from declarative.runs.health.edits import rule_digests
 from declarative.runs.health.evidence import reopen_suspects, surveying
 from declarative.runs.health.second_look import SecondLook
+from declarative.runs.incremental.progress import facts_of_new_run
+from declarative.runs.incremental.rules import Rules
+from declarative.runs.incremental.sieve import KnownSieve
 from declarative.runs.options import RunOptions
 from declarative.runs.outputs import targets
 from declarative.runs.plan import Plan
 from declarative.runs.result import Result
 from declarative.runs.storage.cleaning import keep_only
 from declarative.runs.storage.folder import Run, RunFolder, reading
+from declarative.runs.storage.items import keep_collection
 from declarative.runs.summary import Summary
 from rubberneck.errors import StoreError
 from rubberneck.spider import Spider
@@ -31,7 +35,7 @@ def execute(plan: Plan, replan: Callable[[datetime], Plan], spider: Spider | Non
     with ExitStack() as stack:
         stack.enter_context(folder.owning(plan.signature))
         found_before = 0
-        run = resume.earlier_run(folder, plan, options.mode, options.on_note)
+        run = resume.earlier_run(folder, plan, options.mode, options.on_note, is_full=options.full)
         if options.number not in (None, run and run.number):
             raise StoreError(f"run {options.number} cannot go on, as a later run has taken its place; start over")
         if run:
@@ -42,7 +46,8 @@ def execute(plan: Plan, replan: Callable[[datetime], Plan], spider: Spider | Non
             plan = replan(run.started_at)
         else:
             now = datetime.now(UTC)
-            run = folder.create(now, limit=options.limit, **_facts(plan, now), first_rules=rule_digests(plan))
+            facts = _facts(plan, now) | facts_of_new_run(plan.definition, folder.path, is_full=options.full)
+            run = folder.create(now, limit=options.limit, **facts, first_rules=rule_digests(plan))
 
         wanted = targets.targets_of(plan.outputs, options.outputs, run_values(run.started_at))
         files = [target for target in wanted if not target.is_stream]
@@ -55,7 +60,9 @@ def execute(plan: Plan, replan: Callable[[datetime], Plan], spider: Spider | Non
         looks_twice = finish.survey.record.types and not (options.limit or plan.offline or run.queue == "custom")
         with ExitStack() as during_crawl:
             review = SecondLook(finish.survey, during_crawl) if looks_twice and plan.definition else None
-            judges = Judges(review, finish.releases_files)
+            is_sample = options.limit is not None
+            sieve = KnownSieve(finish.survey, finish.rules, is_sample=is_sample) if finish.rules else None
+            judges = Judges(review, finish.releases_files, sieve)
             ending = crawl(plan, run, spider or plan.spider_class(), options, judges, streams=streams)
         summary, exit_status = finish.after(ending)
     return _result(finish, summary, exit_status)
@@ -85,7 +92,8 @@ def _finish(
         notes.append(Finding("baseline-unreadable", run=number, reason=str(error)))
 
     survey = stack.enter_context(surveying(plan, folder, run, pass_over))
-    return Finish(plan, folder, run, files, options, survey, notes)
+    rules = Rules(plan.definition) if plan.definition and plan.definition.incremental else None
+    return Finish(plan, folder, run, files, options, survey, rules, notes)
 
 
 def _result(finish: Finish, summary: Summary, exit_status: int) -> Result:
@@ -106,6 +114,7 @@ def _own_folder(plan: Plan) -> RunFolder:
 
 def _reopen(run: Run, plan: Plan) -> Run:
     run = run.update(**_facts(plan, run.started_at), verdict=None, failure=None)
+    keep_collection(run, None)
     if run.facts.get("suspects"):
         reopen_suspects(run)
     return run

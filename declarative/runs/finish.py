@@ -3,9 +3,8 @@
 import json
 import signal
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass
-from functools import partial
 from typing import TYPE_CHECKING
 
 from declarative.definition.template import run_values
@@ -13,17 +12,20 @@ from declarative.runs.findings import Ending, Finding
 from declarative.runs.health import evidence, verdict
 from declarative.runs.health.belief import believe
 from declarative.runs.health.survey import Survey
+from declarative.runs.incremental.collection import Collection
+from declarative.runs.incremental.rules import Rules
 from declarative.runs.options import RunOptions
 from declarative.runs.outputs import targets
 from declarative.runs.outputs.ledger import Content, Ledger
 from declarative.runs.outputs.targets import Target
 from declarative.runs.plan import Plan
 from declarative.runs.storage.folder import Run, RunFolder, reading
-from declarative.runs.storage.items import measure, read_dataset
+from declarative.runs.storage.items import keep_collection, measure, read_dataset, read_own_items
 from declarative.runs.summary import Summary, summarise
 from declarative.runs.wording.stats import stats_of
 from declarative.spider.files import HELD
 from declarative.watch import store
+from declarative.watch.comparison import Uncompared
 from rubberneck import files
 from rubberneck.downloader import errors
 from rubberneck.engine import on_signals
@@ -41,7 +43,10 @@ _LARGE_STATE = 2**30
 
 @dataclass(frozen=True)
 class Finish:
-    """`files` are the outputs other than standard output, and `notes` are remarks from before the crawl."""
+    """`files` are the outputs other than standard output, and `notes` are remarks from before the crawl.
+
+    It has `rules` if the definition is incremental.
+    """
 
     plan: Plan
     folder: RunFolder
@@ -49,6 +54,7 @@ class Finish:
     files: Sequence[Target]
     options: RunOptions
     survey: Survey
+    rules: Rules | None
     notes: Sequence[Finding] = ()
 
     def after(self, ending: Ending | None) -> tuple[Summary, int]:
@@ -127,14 +133,18 @@ class Finish:
 
     def _finish(self, ending: Ending | None) -> Summary:
         self._withdraw_items(ending)
-        with reading(self.run.path) as reader:
+        with reading(self.run.path) as reader, ExitStack() as stack:
             summary, dataset = self._measure(reader, ending)
-            suspects = self._judge(summary, reader)
+            suspects, collection = self._judge(summary, reader)
+            if self._keep_entries(summary, reader, collection):
+                dataset = read_dataset(self.run, stack.enter_context(reading(self.run.path)))
+            if collection:
+                summary.incremental = collection.counts | {"known": _count(dataset)}
             try:
                 if summary.healthy:
                     evidence.release_files(reader.outcomes)
                 self._write_outputs(summary, dataset)
-                self._record(summary)
+                self._record(summary, collection)
             except OutputError as error:
                 # Or the last run's stats would stand, and say that all is well.
                 summary.state = "unfinished"
@@ -169,57 +179,77 @@ class Finish:
                 evidence.withdraw_items(self.survey, is_accepted=self._is_accepted)
 
     def _measure(self, reader: StoreReader, ending: Ending | None) -> tuple[Summary, Dataset]:
-        dataset = read_dataset(self.run, reader)
+        dataset = read_own_items(self.run, reader)
         summary = summarise(self.run, reader, measure(dataset))
         summary.ending = ending
         summary.baseline = self.survey.baseline.tables
         summary.output_notes += self.notes
         return summary, dataset
 
-    def _judge(self, summary: Summary, reader: StoreReader) -> list[int]:
-        """Gives the requests that count against the run, though they did not fail."""
+    def _judge(self, summary: Summary, reader: StoreReader) -> tuple[list[int], Collection | None]:
+        """Gives the requests that count against the run, though they did not fail, and all the known items."""
         if summary.ended_by("reader_left"):
             summary.state = "unhealthy"
             summary.findings = [Finding("reader-left")]
-            return []
+            return [], None
         survey = self.survey
         with store.naming_errors(self.folder.path):
             survey.read(reader, summary.ending)
             survey.settle(has_failures=bool(summary.failed), has_ended_early=summary.ending is not None)
             evidence.add_to(summary, survey)
-            summary.findings = verdict.problems(self.plan, summary, survey)
+            collection = Collection(survey, self.rules, summary, reader) if self.rules else None
+            summary.findings = verdict.problems(
+                self.plan, summary, survey, collection.uncounted_pages if collection else 0
+            )
+            if collection:
+                summary.findings += collection.problems(summary.findings)
             suspects = evidence.suspects_of(survey)
         summary.duplicates = reader.duplicate_items()
         summary.state = "unhealthy" if summary.findings and not self._is_accepted else "healthy"
-        return suspects
+        return suspects, collection
+
+    def _keep_entries(self, summary: Summary, reader: StoreReader, collection: Collection | None) -> bool:
+        """Store what the outputs get, if that is more than the run's items. Gives whether it is."""
+        with store.naming_errors(self.folder.path):
+            if collection:
+                entries = collection.entries(with_rest=summary.healthy and self.options.limit is None)
+            elif any(output.merge for output in self.plan.outputs) and evidence.has_unread_fields(summary, self.survey):
+                entries = evidence.with_unread_fields(self.survey, reader)
+            else:
+                return False
+            keep_collection(self.run, entries)
+        return True
 
     def _write_outputs(self, summary: Summary, dataset: Dataset) -> None:
         paths = [target.path for target in self.files] + self.options.reports
         paths += targets.watch_paths(self.plan.definition, run_values(self.run.started_at))
         targets.check_closed(paths, dataset.tables)
         ledger = Ledger(self.folder.path)
-        spared = self._spared(summary, ledger) if summary.healthy else self.files
+        spared = self._spared(summary, _count(dataset), ledger) if summary.healthy else self.files
         prunes = self.options.limit is None
         targets.write_outputs(
             self.files, dataset, summary, self.folder.path, spared=spared, prunes=prunes, others=paths
         )
         whole = [target for target in self.files if target not in spared]
-        ledger.record(whole, Content(self.run.number, summary.items), dataset.tables)
+        ledger.record(whole, Content(self.run.number, _count(dataset)), dataset.tables)
         targets.discard_partial(whole, dataset, self.folder.path)
 
-    def _spared(self, summary: Summary, ledger: Ledger) -> list[Target]:
+    def _spared(self, summary: Summary, items: int, ledger: Ledger) -> list[Target]:
         """The outputs of larger runs, if this is a trial. Otherwise the summary says how to bring them back."""
         spared = []
         for target in self.files:
             held = ledger.content(target, self.run)
-            if held is None or held.items <= summary.items or held.run == self.run.number:
+            if held is None or held.run == self.run.number:
+                continue
+            # A sample lacks the known items that it did not reach, however many it has.
+            if held.items <= items and not (self.rules and self.options.is_trial and self.survey.baseline.progress):
                 continue
             facts = {"path": shown(target.path), "run": held.run, "items": held.items}
             is_compared = self.survey.has_counted(held.run)
             if self.options.is_trial:
                 spared.append(target)
                 summary.output_notes.append(Finding("output-spared", **facts))
-            elif held.items > 2 * summary.items and not is_compared and held.run in dict(self.folder.stores()):
+            elif held.items > 2 * items and not is_compared and held.run in dict(self.folder.stores()):
                 summary.output_notes.append(Finding("output-replaced", **facts))
         return spared
 
@@ -230,11 +260,17 @@ class Finish:
 
         return Watching(self.plan.definition, self.run, summary, self.plan.secrets)
 
-    def _record(self, summary: Summary) -> None:
+    def _record(self, summary: Summary, collection: Collection | None = None) -> None:
         """Enter a healthy run in the record, and tell those who watch. A sample says nothing of the site."""
         is_partial = self.options.limit is not None or summary.ended_by("reader_left")
         kept = self.survey.record.store
-        enter = partial(believe, self.survey, summary, is_accepted=self._is_accepted)
+
+        def enter() -> Uncompared:
+            uncompared = believe(self.survey, summary, is_accepted=self._is_accepted)
+            if collection:
+                collection.enter()
+            return uncompared
+
         with store.naming_errors(self.folder.path), store.lock(self.folder.path):
             if watching := self._watching(summary):
                 watching.conclude(kept, enter, is_partial=is_partial, writes=not self.options.writes_nothing)
@@ -253,6 +289,10 @@ class Finish:
             changes, charts = watching.for_report() if watching else ([], [])
             page = render_report(masked, reader.timeline(), dataset, self.plan.secrets, changes, charts)
             files.write_text(self.options.report, page)
+
+
+def _count(dataset: Dataset) -> int:
+    return sum(table.count for table in dataset.tables.values())
 
 
 def _interrupt(received: list[int]) -> None:

@@ -22,6 +22,7 @@ class RunOptions:
     mode: Mode = "auto"
     number: int | None = None  # the one run that may be gone on with
     accept: bool = False
+    full: bool = False  # with `incremental`, read everything again
     limit: int | None = None
     stats: Path | None = None
     report: Path | None = None

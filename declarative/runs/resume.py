@@ -13,15 +13,18 @@ from declarative.runs.wording.sentences.resuming import changes
 from rubberneck.errors import RubberneckError, StoreError
 
 
-def earlier_run(folder: RunFolder, plan: Plan, mode: Mode, on_note: OnNote) -> Run | None:
-    """The run to go on with, or None for a new one. Only the newest with the plan's signature is resumed unasked."""
+def earlier_run(folder: RunFolder, plan: Plan, mode: Mode, on_note: OnNote, *, is_full: bool = False) -> Run | None:
+    """The run to go on with, or None for a new one. Only the newest with the plan's signature is resumed unasked.
+
+    One that `is_full` does not go on with an incremental run that was not.
+    """
     if mode == "fresh":
         return None
     if mode == "retry_failed":
         return _to_retry(folder, plan, on_note)
     last, alike = _candidates(folder, lambda run: run.signature == plan.signature)
     run = next((run for run in (alike, last) if run and not run.verdict), None)
-    if run is None:
+    if run is None or (is_full and run.facts.get("full") is False):
         if mode == "resume":
             on_note(Finding("nothing-to-resume"))
         return None

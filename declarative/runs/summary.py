@@ -12,7 +12,7 @@ from rubberneck.store import RequestState, StoreReader
 MOST_EXAMPLES = 100
 _MOST_REASONS = 200
 # What a run's verdict keeps of its summary: plain values, and lists of findings.
-_PLAIN = ("tables", "baseline", "gaps", "list_pages", "blank_pages", "duplicates", "changes")
+_PLAIN = ("tables", "baseline", "gaps", "list_pages", "blank_pages", "duplicates", "changes", "incremental")
 _FINDINGS = ("findings", "gap_pages", "watch_notes", "undelivered")
 _NOTE_KEYS = ("id", "kind", "reason", "count", "field", "url", "example", "hint")
 
@@ -48,6 +48,7 @@ class Summary:
     notes: list[dict[str, Any]]
     dead_links: list[dict[str, str]]
     workers: list[dict[str, Any]] = field(default_factory=list)  # of a cluster: `name`, `done`, `active`
+    incremental: dict[str, int] | None = None  # `new`, `changed`, `unchanged`, `not_fetched` and `known`
     outputs: list[str] = field(default_factory=list)
     output_notes: list[Finding] = field(default_factory=list)
     changes: dict[str, int] | None = None  # by kind; None without `watch`

@@ -6,6 +6,10 @@ from typing import Any
 
 from declarative.definition.model import Definition, Field, PageType
 
+# The columns that `incremental` adds to the outputs.
+FIRST_SEEN = "_first_seen"
+LAST_SEEN = "_last_seen"
+
 
 def is_hidden(name: str) -> bool:
     return name.startswith("_")

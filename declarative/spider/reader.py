@@ -8,7 +8,7 @@ from declarative.definition.model import Definition, Field, FollowRule, LinkRule
 from declarative.extract import Extractor, Found, Record
 from declarative.extract.formats import format_for, is_installed
 from declarative.inputs.hooks import Hooks
-from declarative.spider import links, paging
+from declarative.spider import links, listed, paging
 from declarative.spider.columns import Columns, gives_items
 from declarative.spider.content import Content, ListMemory, content_of
 from declarative.spider.items import ItemMaker
@@ -188,6 +188,9 @@ class Reader:
             items = [self._maker.of_record(visit, record, reading.links) for record in found.records]
             if visit.is_detail and gives_items(visit.page_type) and not any(item is not None for item in items):
                 return  # it drops the item that waits for it
+            if visit.page_type.next and visit.page_type.next.until:
+                unmade = [record for record, item in zip(found.records, items, strict=True) if item is None]
+                listed.note_left_out(visit, found.rejected + unmade)
             items += [self._maker.of_hook(visit, item) for item in given]
         except Exception as error:
             reading.error = error

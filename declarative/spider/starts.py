@@ -14,6 +14,7 @@ from declarative.extract import passes
 from declarative.inputs import seeds
 from declarative.spider.content import digest_of
 from declarative.spider.layers import Layers
+from declarative.spider.listed import LASTMOD
 from declarative.spider.requests import Message, placeholder_names
 from declarative.spider.route import Route
 from declarative.spider.tally import Tally
@@ -85,7 +86,10 @@ def sitemap_requests(definition: Definition, response: Response, values: Mapping
     for url in pages:
         message = _built(start.listed, url, Layers(route.loops, values)) if start.listed else Message(url)
         if message:
-            yield message.to(page_type, route, depth=0, with_documents=False)
+            request = message.to(page_type, route, depth=0, with_documents=False)
+            if definition.incremental:
+                request.meta[LASTMOD] = listed.modified.get(url, "")
+            yield request
     for url in listed.sitemaps:
         yield Message(url).to(page_type, route, "index", purpose=f"\nsitemap {route.start or 0}", depth=0)
 

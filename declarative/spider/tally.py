@@ -42,6 +42,7 @@ class Tally:
     is_rightly_empty: bool = False
     is_repeat: bool = False  # of the page before, or of the first
     is_limited: bool = False  # the definition ends its list here
+    is_known: bool = False  # `until` ends its list here, so it `is_limited` too
     is_stale: bool = False  # its list ends here, as it brought nothing new
     is_endless: bool = False  # its list ends here, after too many empty pages
     lacks_list: bool = False  # its JSON has nothing where `each` looks

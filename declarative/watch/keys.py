@@ -31,7 +31,7 @@ class Key:
         """The key as it is stored, or None if the item has no value for it. `identity` may hold hidden fields."""
         if self.fields == WHOLE_ITEM:
             return digest_of(codec.dumps([item.get(name) for name in self._own]))
-        key = {name: _plain(item.get(name, identity.get(name))) for name in self.fields}
+        key = {name: plain_key(item.get(name, identity.get(name))) for name in self.fields}
         if key and all(value is None for value in key.values()):
             return None
         return codec.dumps(key)
@@ -66,7 +66,7 @@ def _values(items: Sequence[Mapping[str, Any]], name: str) -> set[str | float]:
     return {value for value in values if type(value) in (str, int, float) and value is not None and value != ""}
 
 
-def _plain(value: Any) -> Any:
+def plain_key(value: Any) -> Any:
     """7.0 is the key 7, and an empty value is none."""
     if isinstance(value, float) and value.is_integer():
         return int(value)

@@ -35,6 +35,7 @@ _FORGET_PAGES = f"""
         UNION SELECT parent FROM needed CROSS JOIN pages ON series = :series AND pages.id = needed.id
     )
     DELETE FROM pages WHERE {_UNREAD} AND id NOT IN (SELECT id FROM needed WHERE id IS NOT NULL)
+    AND NOT (:keeps_ends AND is_paged)
 """
 
 
@@ -87,9 +88,12 @@ class Record:
             self.store.execute("UPDATE types SET name = ? WHERE series = ? AND name = ?", (new_name, series, name))
         self._load(series)
 
-    def enter_pages(self) -> None:
-        """Take over the table `run_pages`. A page that was lost stays as it was, for the next run to be held to."""
-        series = {"series": self.series}
+    def enter_pages(self, *, keeps_ends: bool = False) -> None:
+        """Take over the table `run_pages`. A page that was lost stays as it was, for the next run to be held to.
+
+        With `keeps_ends`, so do the later pages of lists, which the run did not mean to read.
+        """
+        series = {"series": self.series, "keeps_ends": keeps_ends}
         self.store.execute(_ENTER_PAGES, series)
         if self.store.execute(f"SELECT 1 FROM pages WHERE {_UNREAD} LIMIT 1", series).fetchall():
             self.store.execute(_FORGET_PAGES, series)

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from declarative.definition import Definition, walk
 from declarative.definition.checks.references import RUN
-from declarative.definition.model import Condition, Field, PageType, Transform, Watch
+from declarative.definition.model import LAST_RUN, Condition, Field, PageType, Transform, Watch
 from declarative.definition.template import Template, placeholders, with_dates_unchanged
 from declarative.spider.columns import Columns, gives_items
 
-_CLOCK = {*RUN, "page.fetched_at"}
+_CLOCK = {*RUN, LAST_RUN, "page.fetched_at"}
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,9 @@ class WatchedType:
         key = self.watch.identity
         is_for_others = key and unique and not {*key} & {*columns, *unique}
         self.key = (unique or None) if key is None or is_for_others else key
+        listed = definition.incremental.keys if definition and definition.incremental else {}
+        if self.key is None:
+            self.key = next((listed[page.name] for page in self.pages if page.name in listed), None)
 
     def _read(self, definition: Definition) -> None:
         self._declared = Columns(definition).tables.get(self.name, [])

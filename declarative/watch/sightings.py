@@ -13,13 +13,13 @@ from rubberneck.store import Assembled, StoreReader, codec
 
 # Rows with one key have the first's count of `copies`, and the others 0. They are `unlike` if their values differ.
 # An item `is_doubtful` if what is `unsure` might have kept it from being told, and `is_cut_off` if its detail page is
-# dead, forbidden or out of scope.
+# dead, forbidden or out of scope. Of its `unsure` fields, those are `unread` whose page or file did not come.
 _FOUND = """
     type INTEGER, key TEXT, item TEXT, page TEXT, row INTEGER, unsure TEXT DEFAULT '{}', is_doubtful INTEGER DEFAULT 0,
-    is_cut_off INTEGER DEFAULT 0, copies INTEGER DEFAULT 1, is_unlike INTEGER DEFAULT 0
+    is_cut_off INTEGER DEFAULT 0, copies INTEGER DEFAULT 1, is_unlike INTEGER DEFAULT 0, unread TEXT
 """
 _ADD = "INSERT INTO found (type, key, item, page, row) VALUES (?, ?, ?, ?, ?)"
-_DOUBT = "UPDATE found SET unsure = ?, is_doubtful = ?, is_cut_off = ? WHERE rowid = ?"
+_DOUBT = "UPDATE found SET unsure = ?, is_doubtful = ?, is_cut_off = ?, unread = ? WHERE rowid = ?"
 _SHARING = """
     SELECT type, key, found.rowid, item, found.page, list, row
     FROM (SELECT type, key FROM found WHERE key IS NOT NULL GROUP BY type, key HAVING count(*) > 1)
@@ -45,6 +45,7 @@ class _Doubt(NamedTuple):
     unsure: set[str]
     is_doubtful: bool
     is_cut_off: bool
+    unread: str | None
 
 
 class Sightings:
@@ -85,6 +86,17 @@ class Sightings:
     def read_twice(self) -> list[int]:
         """The store's ids of the items that have a named key, and were on an earlier page of their list too."""
         return [row for (row,) in self._store.execute("SELECT row FROM copies WHERE is_read_twice")]
+
+    def unread_rows(self) -> Callable[[int], tuple[list[str], bool]]:
+        """A function that gives, for an item's id in the store, its `unread` fields and whether it `is_cut_off`."""
+        self._store.execute("CREATE INDEX IF NOT EXISTS temp.found_by_row ON found (row) WHERE unread NOT NULL")
+
+        def of_row(row: int) -> tuple[list[str], bool]:
+            sql = "SELECT unread, is_cut_off FROM found WHERE row = ? AND unread NOT NULL"
+            found = self._store.execute(sql, (row,)).fetchall()
+            return (list(codec.loads(found[0][0])), bool(found[0][1])) if found else ([], False)
+
+        return of_row
 
     def _expected_types(self) -> list[str]:
         """Python code may give items of any type, so with that the known types are expected too."""
@@ -140,6 +152,7 @@ class Sightings:
                 may_be_dropped |= any(other.where for other in lost) or any(rule.required for rule in fields_of(lost))
                 is_cut_off |= not has_come and outcome is not None and not outcome.failure
         sighted.unread.update(unsure)
+        lacking = names(unsure) if unsure else None
         if whole.unreadable:
             defaults = sighted.hollow_values
             unread = [name for name in whole.unreadable if _lacks_a_value(item.get(name), defaults.get(name))]
@@ -147,7 +160,7 @@ class Sightings:
         if not (unsure or may_be_dropped):
             return None
         is_doubtful = may_be_dropped or any(condition.field in unsure for condition in watched.watch.where)
-        return _Doubt(unsure, is_doubtful, is_cut_off)
+        return _Doubt(unsure, is_doubtful, is_cut_off, lacking)
 
     def _count_copies(self) -> None:
         store = self._store

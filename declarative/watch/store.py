@@ -27,6 +27,21 @@ _PAGES = (
     "CREATE INDEX pages_by_list ON pages (series, list, number) WHERE list IS NOT NULL",
 )
 _FILES = f"CREATE TABLE files ({_OF_SERIES}, path TEXT NOT NULL, digest TEXT NOT NULL, UNIQUE (series, path))"
+# What `incremental` adds to the record. `runs/incremental/listings.py` says what the columns mean.
+_LISTINGS = (
+    """CREATE TABLE listings (
+        type INTEGER NOT NULL REFERENCES types ON DELETE CASCADE, key TEXT NOT NULL, key_names TEXT, digest TEXT,
+        identity TEXT, known_key TEXT, is_shown INTEGER, is_gone INTEGER, page_type TEXT, page TEXT, pages INTEGER,
+        fetched_at REAL, rules TEXT, misses INTEGER, first_seen TEXT, last_seen TEXT, place INTEGER,
+        item TEXT, notes TEXT, recall TEXT
+    )""",
+    "CREATE INDEX listings_by_key ON listings (type, key)",
+    "CREATE INDEX listings_by_page ON listings (page) WHERE page IS NOT NULL",
+    f"""CREATE TABLE sitemap_pages (
+        {_OF_SERIES}, id TEXT NOT NULL, lastmod TEXT, rules TEXT, fetched_at REAL, rows INTEGER, tally TEXT,
+        UNIQUE (series, id)
+    )""",
+)
 _TABLES = f"""
 CREATE TABLE series (
     id INTEGER PRIMARY KEY,
@@ -57,6 +72,7 @@ CREATE INDEX changes_by_run ON changes (started_at);
 CREATE TABLE messages (number INTEGER PRIMARY KEY, {_OF_SERIES}, address TEXT NOT NULL, message TEXT NOT NULL);
 {";".join(_PAGES)};
 {_FILES};
+{";".join(_LISTINGS)};
 """
 
 
@@ -70,6 +86,7 @@ def _upgrade(version: int, *, read_only: bool) -> list[str]:
         "ALTER TABLE known ADD COLUMN copies INTEGER NOT NULL DEFAULT 1",
         *_PAGES,
         _FILES,
+        *_LISTINGS,
     ]
 
 

@@ -13,6 +13,7 @@ from rubberneck.engine.engine import Engine
 from rubberneck.engine.interrupts import on_signals
 from rubberneck.engine.review import Review
 from rubberneck.engine.shared_pace import sharing_pace
+from rubberneck.engine.sieve import Gains, Sieve
 from rubberneck.engine.stages import Stages
 from rubberneck.model.stats import EngineStats
 
@@ -21,7 +22,9 @@ __all__ = [
     "Components",
     "Engine",
     "EngineStats",
+    "Gains",
     "Review",
+    "Sieve",
     "Stages",
     "build",
     "build_middlewares",

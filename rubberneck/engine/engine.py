@@ -20,6 +20,7 @@ from rubberneck.engine.pool import Pool
 from rubberneck.engine.results import Limits, ResultWriter
 from rubberneck.engine.review import Review
 from rubberneck.engine.router import Pools, Router
+from rubberneck.engine.sieve import Sieve
 from rubberneck.engine.stages import Stages
 from rubberneck.engine.workers import Claim, LocalWorkers, Workers
 from rubberneck.errors import UsageError
@@ -44,7 +45,8 @@ class Engine:
     `downloader_workers` is the number of requests in flight. `rate` is per host and second: None means 4, but no
     limit on loopback. `secrets` are masked in logs and in the store's record of failures. `store` is a file for
     the crawl's items and failures, and for a built-in scheduler's requests, that no other crawl uses meanwhile.
-    A `review` may have some of the pages in that store read again before the crawl ends.
+    A `review` may have some of the pages in that store read again before the crawl ends, and a `sieve` may spare it
+    requests.
     `spider_workers` is by default 2, or one for each core if the GIL is off.
     """
 
@@ -70,6 +72,7 @@ class Engine:
         secrets: Iterable[str] = (),
         store: Path | None = None,
         review: Review | None = None,
+        sieve: Sieve | None = None,
     ) -> None:
         if (adapted := adapt(spider, Spider)) is None:
             raise UsageError(f"Engine takes an instance of a Spider subclass, as in Engine(MySpider()), not {spider!r}")
@@ -91,6 +94,7 @@ class Engine:
         self._scheduler: Scheduler = build("scheduler", scheduler)
         self._store_path = store
         self._review = review
+        self._sieve = sieve
         built: Downloader = build("downloader", downloader)
         named = downloader.options if isinstance(downloader, ComponentSpec) else {}
         robots = ComponentSpec("robots", {"user_agent": named.get("user_agent") or built.user_agent})
@@ -141,7 +145,7 @@ class Engine:
         stack.callback(pipelines.stop, _GRACE)
         pools = Pools(Stages(components), spiders, pipelines, post)
         gate = Gate(leases, self._per_host, self._rate)
-        results = ResultWriter(leases, self._limits, log, self._review)
+        results = ResultWriter(leases, self._limits, log, self._review, self._sieve)
         router = Router(components, pools, self._store, gate, results, log)
         workers = self._start_workers(pools, router.claim)
         stack.callback(workers.stop)

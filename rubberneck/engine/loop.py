@@ -145,10 +145,13 @@ class Loop:
         return self.router.idle and self.intake.exhausted and not (more or waits)
 
     def _looks_again(self) -> bool:
-        if self.router.stop or self.intake.is_at_max_pages or not self.results.review:
+        results = self.results
+        if self.router.stop or self.intake.is_at_max_pages or not (results.review or results.sieve):
             return False
         self._commit()
-        return self.results.reread(self.results.review.requests())
+        if results.review and results.reread(results.review.requests()):
+            return True
+        return results.sieve is not None and results.start(results.sieve.requests())
 
     def _keep_time(self, now: float) -> None:
         if self._changed and now >= self._commit_at:

@@ -7,6 +7,7 @@ from typing import Any
 from rubberneck.engine.leases import Leases
 from rubberneck.engine.log import Log
 from rubberneck.engine.review import Review
+from rubberneck.engine.sieve import Gains, Sieve
 from rubberneck.engine.stages import PIPELINE, SPIDER
 from rubberneck.engine.work_order import Phase, WorkOrder, collect
 from rubberneck.errors import as_request_error
@@ -35,8 +36,11 @@ class Limits:
 class ResultWriter:
     """The caller holds the store's lock, and commits only between calls, so an order is stored whole or not at all."""
 
-    def __init__(self, leases: Leases, limits: Limits, log: Log, review: Review | None = None) -> None:
+    def __init__(
+        self, leases: Leases, limits: Limits, log: Log, review: Review | None = None, sieve: Sieve | None = None
+    ) -> None:
         self.review = review
+        self.sieve = sieve
         self._is_reviewing = False
         self._leases = leases
         self._store = leases.store
@@ -47,8 +51,11 @@ class ResultWriter:
         self.stats = EngineStats()
         self.pages = self._store.run_log.pages.total()  # earlier processes' too
 
-    def start(self, requests: Sequence[Request]) -> None:
+    def start(self, requests: Sequence[Request]) -> bool:
+        """Gives whether any was new."""
+        before = self.stats.enqueued
         self._admit(requests, self._store.requests.unlinked)
+        return self.stats.enqueued > before
 
     def reread(self, requests: Sequence[Request]) -> bool:
         """Admit second looks, each in the place of its page in site order. Gives whether any was new."""
@@ -63,6 +70,8 @@ class ResultWriter:
     def store(self, order: WorkOrder) -> list[Item]:
         """Store an order's links and items. Gives the items that are now whole, for the pipeline."""
         assert order.id is not None
+        if self.sieve and order.read and not order.failure:
+            order.take(self.sieve.sift(order.request, Gains(order.items, order.links, order.facts)))
         if self.review:
             self._apply_review(order, self.review)
         links: list[int] = []
@@ -244,6 +253,8 @@ def _stored(item: Item, part_ids: list[int]) -> dict[str, Any]:
         stored["identity"] = item.identity
     if item.unreadable:
         stored["unreadable"] = item.unreadable
+    if item.memo:
+        stored["memo"] = item.memo
     if part_ids:
         stored["parts"] = [(part_id, part.place) for part_id, part in zip(part_ids, item.parts, strict=True)]
     return stored

@@ -12,6 +12,7 @@ from rubberneck.engine.messages import Finished, Stop
 from rubberneck.engine.pool import Pool, Post
 from rubberneck.engine.prerequisites import Prerequisites
 from rubberneck.engine.results import ResultWriter, is_page
+from rubberneck.engine.sieve import Gains
 from rubberneck.engine.stages import DOWNLOAD, PIPELINE, SPIDER, Stages
 from rubberneck.engine.work_order import Job, Phase, WorkOrder, collect
 from rubberneck.engine.workers import Downloaded, Parsed, Workers
@@ -75,7 +76,13 @@ class Router:
         return self.orders + self._cancelled
 
     def open(self, request_id: int, request: Request) -> None:
-        self._queue(self._open(request_id, request), request)
+        order = self._open(request_id, request)
+        answer = self._results.sieve.answer(request) if self._results.sieve else request
+        if isinstance(answer, Gains):
+            order.take(answer)
+            self._settle(order)
+        else:
+            self._queue(order, answer)
 
     def leave_out(self, request_id: int, request: Request, note: Note) -> None:
         """End a request without downloading it, so that the items that wait for it go on."""

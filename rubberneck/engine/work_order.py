@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from typing import Any
 
+from rubberneck.engine.sieve import Gains
 from rubberneck.model import Failure, Item, Note, Request
 
 
@@ -46,6 +47,11 @@ class WorkOrder:
 
     def reach(self, phase: Phase) -> None:
         self.phase = max(self.phase, phase)
+
+    def take(self, gains: Gains) -> None:
+        self.items = gains.items
+        self.links = gains.links
+        self.facts = gains.facts
 
     @property
     def read(self) -> bool:

@@ -1,6 +1,6 @@
 """Writes items to outputs. A target, such as `out.csv`, names a destination and a format, and each has a table."""
 
-from rubberneck.export.dataset import MIXED, REPLACE, Dataset, Table, TableRules, Written
+from rubberneck.export.dataset import MIXED, REPLACE, Dataset, IncompleteRow, Table, TableRules, Written
 from rubberneck.export.destinations import STANDARD_OUTPUT, is_server, shown
 from rubberneck.export.destinations.stdout import abandon
 from rubberneck.export.formats.jsonl import json_rows
@@ -24,6 +24,7 @@ __all__ = [
     "REPLACE",
     "STANDARD_OUTPUT",
     "Dataset",
+    "IncompleteRow",
     "Naming",
     "Notes",
     "Table",

@@ -89,6 +89,14 @@ def _kind_of_date(text: str) -> str:
     return "instant" if abs(offset) <= _MAX_OFFSET else "text"
 
 
+class IncompleteRow(dict[str, Any]):
+    """An item whose `unread` fields say nothing, as their page did not come. A merge keeps what it has there."""
+
+    def __init__(self, item: Mapping[str, Any], unread: Sequence[str]) -> None:
+        super().__init__(item)
+        self.unread = unread
+
+
 @dataclass(frozen=True)
 class Dataset:
     """The items of one run of a site, and their tables by item type.

@@ -20,9 +20,10 @@ class Item(dict[str, Any]):
 
     `type` names its table. Of items with the same `type` and `identity`, one is kept. An item with `parts` waits in
     the store until they have arrived. `unreadable` names the fields whose value was there, and could not be read.
+    `memo` is JSON that an engine's sieve stores with it.
     """
 
-    __slots__ = ("identity", "parts", "type", "unreadable")
+    __slots__ = ("identity", "memo", "parts", "type", "unreadable")
 
     def __init__(
         self,
@@ -38,6 +39,7 @@ class Item(dict[str, Any]):
         self.identity = identity
         self.parts = parts
         self.unreadable = unreadable
+        self.memo: Any = None
 
     @property
     def data(self) -> dict[str, Any]:

@@ -12,7 +12,8 @@ from rubberneck.web import urls
 from rubberneck.web.http import media
 
 # A `detail` or `file` request completes items that wait for it. An `index` only lists pages, as a sitemap does.
-Role: TypeAlias = Literal["page", "detail", "file", "index"]
+# A `recall` is never sent: the engine's sieve answers it.
+Role: TypeAlias = Literal["page", "detail", "file", "index", "recall"]
 # Attributes that the constructor takes as they are.
 _PLAIN = {"depth", "jar", "referer", "home", "public_only", "trail"}
 # The key in `meta` that makes a detail page a list's.

@@ -2,8 +2,8 @@
 
 An item's row never changes. It is assembled whenever it is read, so a part that arrives on a retry is in the next
 export. Stored, an item or a detail page's part is an object with `data`, and maybe `type`, `identity`,
-`unreadable` and `parts` (pairs of a request's id and a place). A file's part is its path, and the part of a page
-that drops the item is false.
+`unreadable`, `memo` and `parts` (pairs of a request's id and a place). A file's part is its path, and the part of a
+page that drops the item is false.
 The part of a list's page is an object with its items as `entries`, and the id of its next page, if any, as `rest`.
 """
 
@@ -31,6 +31,7 @@ class Assembled:
     unreadable: Sequence[str] = ()
     row: int = 0
     request: int = 0
+    memo: Any = None
     waits_for: int | None = None
     dropped: bool = False
     parts: list[tuple[int, list[str | int], bool]] = field(default_factory=list)
@@ -39,6 +40,7 @@ class Assembled:
 def assemble(database: Database, stored: StoredItem) -> Assembled:
     """Parts are filled into `stored` itself."""
     whole = Assembled(stored["data"], stored.get("identity") or {}, stored.get("unreadable", ()))
+    whole.memo = stored.get("memo")
     # Files go first, since a detail page may overwrite the field that holds them.
     for request_id, place in sorted(stored.get("parts", ()), key=lambda part: not part[1]):
         request_id, state, part = _part_of(database, request_id)

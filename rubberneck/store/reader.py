@@ -77,7 +77,8 @@ class StoreReader:
             stored = codec.loads(text)
             item_type = stored.get("type")
             if "parts" not in stored and "identity" not in stored:
-                yield item_type, Assembled(stored["data"], {}, stored.get("unreadable", ()), row, request_id)
+                unreadable = stored.get("unreadable", ())
+                yield item_type, Assembled(stored["data"], {}, unreadable, row, request_id, stored.get("memo"))
                 continue
             whole = assemble(self._db, stored)
             whole.row = row
@@ -85,11 +86,33 @@ class StoreReader:
             if not whole.dropped and self._is_first(identity_key(item_type, whole.identity)):
                 yield item_type, whole
 
+    def has_collection(self) -> bool:
+        return bool(self._db.read("SELECT 1 FROM sqlite_master WHERE name = 'collection'"))
+
+    def collection(self) -> Iterator[list[Any]]:
+        """The entries of `Store.keep_collection`."""
+        return (codec.loads(text) for (text,) in self._db.stream("SELECT entry FROM collection ORDER BY rowid"))
+
+    def memos(self) -> Iterator[Any]:
+        """The `memo` of every item that has one, whatever came of the item."""
+        sql = "SELECT json_extract(item, '$.memo') AS memo FROM items WHERE memo NOT NULL"
+        return (codec.loads(text) for (text,) in self._db.stream(sql))
+
+    def items_in_doubt(self) -> Iterator[tuple[str | None, Assembled]]:
+        """All that `assembled_items` may have left out: the dropped and withdrawn, and any that share an identity."""
+        return self._items_where(f"""
+            state > {ItemState.WHOLE} OR identity IN (SELECT identity FROM items WHERE state = {ItemState.REPEAT})
+        """)
+
     def dropped_items(self) -> Iterator[tuple[str | None, Assembled]]:
         """The items that a detail page has dropped, with what their own page gave."""
-        for request_id, text in self._db.stream(f"SELECT request, item FROM items WHERE state = {ItemState.DROPPED}"):
+        return self._items_where(f"state = {ItemState.DROPPED}")
+
+    def _items_where(self, condition: str) -> Iterator[tuple[str | None, Assembled]]:
+        for row, request_id, text in self._db.stream(f"SELECT id, request, item FROM items WHERE {condition}"):
             stored = codec.loads(text)
             whole = assemble(self._db, stored)
+            whole.row = row
             whole.request = request_id
             yield stored.get("type"), whole
 

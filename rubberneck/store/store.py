@@ -1,8 +1,11 @@
 """A store, open for writing."""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from rubberneck.errors import RequestError
+from rubberneck.store import codec
 from rubberneck.store.database import Database
 from rubberneck.store.items import Items
 from rubberneck.store.requests import Requests
@@ -34,6 +37,15 @@ class Store:
         self.run_log.fail(request_id, url, "spider", error)
         self.run_log.forget_dead_link(url)
         self.requests.set_state(request_id, RequestState.FAILED)
+
+    def keep_collection(self, entries: Iterable[Sequence[Any]] | None) -> None:
+        """Keep what the outputs get in place of the crawl's own items, as JSON of any form. None forgets it."""
+        self._db.execute("DROP TABLE IF EXISTS collection")
+        if entries is None:
+            return
+        self._db.execute("CREATE TABLE collection (entry TEXT NOT NULL)")
+        for entry in entries:
+            self._db.execute("INSERT INTO collection VALUES (?)", codec.dumps(entry))
 
     def commit(self) -> None:
         with self.lock:

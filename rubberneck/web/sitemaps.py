@@ -4,6 +4,8 @@ The sitemap libraries do their own downloading, outside a run's pace, retries an
 """
 
 import re
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
 from rubberneck.errors import RequestError
@@ -32,10 +34,14 @@ _LINKS = {
 
 
 class Sitemap(NamedTuple):
-    """Absolute URLs in the file's order. A malformed one is left as written, to be counted where it is requested."""
+    """Absolute URLs in the file's order. A malformed one is left as written, to be counted where it is requested.
+
+    `modified` has the `lastmod` of each page that has one, as it is written.
+    """
 
     pages: list[str]
     sitemaps: list[str]
+    modified: Mapping[str, str] = MappingProxyType({})
 
 
 def read(body: bytes, url: str, max_bytes: int) -> Sitemap:
@@ -70,13 +76,22 @@ def _from_xml(text: str, url: str) -> Sitemap:
         raise _not_a_sitemap(f"its root element is <{kind[:50]}>")
     # Generators mix the two kinds of entry under either root.
     if kind in ("urlset", "sitemapindex"):
-        return Sitemap(_links(root, "urlset", url), _links(root, "sitemapindex", url))
+        return Sitemap(_links(root, "urlset", url), _links(root, "sitemapindex", url), _modified(root, url))
     return Sitemap(_links(root, kind, url), [])
 
 
 def _links(root: "Element", kind: str, url: str) -> list[str]:
     found = (node if isinstance(node, str) else "".join(node.itertext()) for node in root.xpath(_LINKS[kind]))
     return [_absolute(url, link) for link in map(str.strip, found) if link]
+
+
+def _modified(root: "Element", url: str) -> dict[str, str]:
+    dates = {}
+    for entry in root.xpath("url[loc][lastmod]"):
+        link, date = ("".join(entry.xpath(f"{name}[1]//text()")).strip() for name in ("loc", "lastmod"))
+        if link and date:
+            dates[_absolute(url, link)] = date
+    return dates
 
 
 def _unzip(packed: bytes, max_bytes: int) -> bytes:

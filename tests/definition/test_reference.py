@@ -34,6 +34,7 @@ SECTIONS = {
     "a transform's keys": ["Transforms"],
     "the keys of lookup": ["Lookups"],
     "the keys of watch": ["Watch"],
+    "the keys of incremental": ["Incremental"],
     "the keys of a follow rule": ["Links", "Fields", "Requests"],
     "the keys of detail": ["Links", "Fields", "Requests"],
     "the keys of next": ["Pagination", "Links", "Fields", "Requests"],

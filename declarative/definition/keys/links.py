@@ -65,7 +65,7 @@ def read_next(node: Located, page: str, scope: Scope, with_item: Scope) -> Next:
         node.error("missing-key", "'next' does not say how to get the next page", hint, on_key=True)
     if "click" in node:
         for other in node.names():
-            if other not in ("click", "while", "when", "max_pages"):
+            if other not in ("click", "while", "when", "until", "max_pages"):
                 node.only_one_of("click", other, hint="the button alone leads to the next page")
     if node["step"].value == 0:
         node["step"].error(

@@ -118,7 +118,7 @@ def _convert(name: str, node: Located, written: Located) -> Any:
     return int(node.value) if isinstance(node.value, float) else node.value
 
 
-def _amount(node: Located, _: str = "") -> float:
+def read_amount(node: Located, _: str = "") -> float:
     if not isinstance(node.value, str):
         return float(node.value) if isinstance(node.value, float) else node.value
     number = node.value.strip().rstrip("smhdKkMGgiBb")
@@ -126,7 +126,7 @@ def _amount(node: Located, _: str = "") -> float:
 
 
 def _above_zero(node: Located, written: str) -> float:
-    amount = _amount(node)
+    amount = read_amount(node)
     if amount <= 0:
         node.error("bad-value", f"{node.subject} must be above 0, not {shown(written)}", "for no limit, make it large")
     return amount
@@ -224,9 +224,9 @@ def _ca_file(node: Located, written: str) -> None:
 _CONVERTERS: dict[str, Callable[[Located, str], Any]] = {
     "rate": lambda node, _: math.inf if node.value == "unlimited" else plain(node.value),
     "timeout": _above_zero,
-    "retry_wait": _amount,
-    "resume_within": _amount,
-    "cache": lambda node, _: None if node.value is False or node.value == "off" else _amount(node),
+    "retry_wait": read_amount,
+    "resume_within": read_amount,
+    "cache": lambda node, _: None if node.value is False or node.value == "off" else read_amount(node),
     "max_bytes": lambda node, written: math.ceil(_above_zero(node, written)),
     "max_depth": _limit,
     "max_pages": _limit,

@@ -9,6 +9,7 @@ from declarative.definition.model.components import Components
 from declarative.definition.model.conditions import ISO_DATE, TODAY, Condition, Filter, Patterns
 from declarative.definition.model.expect import Expect
 from declarative.definition.model.fields import ARTICLE_PARTS, TYPES, Calc, Field, Selection
+from declarative.definition.model.incremental import LAST_RUN, Incremental
 from declarative.definition.model.links import DetailRule, FollowRule, LinkRule
 from declarative.definition.model.login import Login
 from declarative.definition.model.outputs import Output
@@ -27,6 +28,7 @@ __all__ = [
     "ARTICLE_PARTS",
     "CHANGES",
     "ISO_DATE",
+    "LAST_RUN",
     "PAGE",
     "PLAIN_TRANSFORMS",
     "SITE",
@@ -44,6 +46,7 @@ __all__ = [
     "Field",
     "Filter",
     "FollowRule",
+    "Incremental",
     "KeyPath",
     "LinkRule",
     "Login",

@@ -23,6 +23,9 @@ class Next:
     start: int = key(1, whole(), "What param counts as when the request doesn't have it. Default: 1.")
     step: int = key(1, whole(), "What is added to param for each page. Default: 1.")
     condition: Field | None = key(None, FIELD, "Go on only while this finds something not false.", name="while")
+    until: Literal["known"] | None = key(
+        None, choice("known"), "With incremental: the list is newest first, so end after a page with nothing new."
+    )
     max_pages: int | Field | None = key(
         None, either(whole(1), FIELD), "Stop after this many pages: a number, or a field that reads one."
     )

@@ -29,7 +29,7 @@ from rubberneck.version import USER_AGENT
 
 _AMOUNT = r"([0-9]{1,15}(\.[0-9]+)?|\.[0-9]+) ?"
 _SECONDS = {"title": "a number of seconds", "type": "number", "minimum": 0}
-_DURATION = named("duration", either(_SECONDS, pattern("a time such as 30s, 10m, 2h or 7d", f"^{_AMOUNT}[smhd]?$")))
+DURATION = named("duration", either(_SECONDS, pattern("a time such as 30s, 10m, 2h or 7d", f"^{_AMOUNT}[smhd]?$")))
 _CACHE = either(
     _SECONDS,
     pattern("a time such as 30s, 10m, 2h or 7d", f"^({_AMOUNT}[smhd]?|off)$"),
@@ -59,9 +59,9 @@ class Settings:
     rate: float | None = key(
         None, _RATE, "Requests a second to one host, or unlimited. Default: 4, but unlimited on loopback."
     )
-    timeout: float = key(30, _DURATION, "The deadline for one whole response. Default: 30s.")
+    timeout: float = key(30, DURATION, "The deadline for one whole response. Default: 30s.")
     retries: int = key(3, whole(0), "How often to try again after a passing fault. Default: 3.")
-    retry_wait: float = key(1, _DURATION, "The wait before the first retry; it doubles each time. Default: 1s.")
+    retry_wait: float = key(1, DURATION, "The wait before the first retry; it doubles each time. Default: 1s.")
     max_bytes: int = key(64 * 2**20, _SIZE, "The largest page, after decompression. Default: 64 MB.")
     robots: bool = key(True, SWITCH, "Obey robots.txt. Default: true.")
     allowed_domains: tuple[str, ...] | Literal["any"] = key(
@@ -98,7 +98,7 @@ class Settings:
     files_dir: str = key("files", TEXT, "The folder for downloaded files and images. Default: files.")
     state_dir: str = key(".rubberneck", TEXT, "The folder where runs keep their state. Default: .rubberneck.")
     resume_within: float = key(
-        12 * 3600, _DURATION, "A run that stopped longer ago is not resumed unasked. Default: 12h."
+        12 * 3600, DURATION, "A run that stopped longer ago is not resumed unasked. Default: 12h."
     )
     keep_runs: int | None = key(None, _limit(1), "After a healthy run, keep only so many finished runs. Default: all.")
     chromium: str | None = key(None, optional(TEXT), "The path of the browser for render. Default: an installed one.")

@@ -11,6 +11,7 @@ from declarative.definition.model.components import COMPONENTS, Components
 from declarative.definition.model.declaration import declared, key
 from declarative.definition.model.expect import EXPECT, Expect
 from declarative.definition.model.fields import FIELD, Field
+from declarative.definition.model.incremental import INCREMENTAL, Incremental
 from declarative.definition.model.login import LOGIN, Login
 from declarative.definition.model.outputs import OUTPUTS, Output
 from declarative.definition.model.pages import PAGES, PageType
@@ -42,6 +43,9 @@ class Definition:
     outputs: tuple[Output, ...] = key((), OUTPUTS, "Where the items go. Default: NAME.jsonl.", name="output")
     expect: Expect = key(Expect(), EXPECT, "What a healthy run looks like.")
     watch: Watch | None = key(None, WATCH, "Report what is new, changed or gone since the earlier runs.")
+    incremental: Incremental | None = key(
+        None, INCREMENTAL, "Fetch only what is new, and keep the items that are known."
+    )
     schedule: Schedule | None = key(
         None, optional(TEXT), "When serve runs it: a time such as 6h, or a cron expression such as '30 6 * * *'."
     )

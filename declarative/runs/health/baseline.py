@@ -23,7 +23,7 @@ class Baseline:
     """The last run that was believed. Its `tables` and `blank_pages` are as its summary had them.
 
     By item type, `recent` has the measures of the last such runs, newest first, and `nameless` how many rows had
-    no key. It is part of the record's format.
+    no key. `progress` is that of `incremental`. It is part of the record's format.
     """
 
     run: int = 0
@@ -34,6 +34,7 @@ class Baseline:
     blank_pages: dict[str, Any] | None = None
     recent: dict[str, list[Measure]] = field(default_factory=dict)
     nameless: dict[str, int] = field(default_factory=dict)
+    progress: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def of(cls, stored: Mapping[str, Any] | None) -> Self:

@@ -29,10 +29,12 @@ def believe(survey: Survey, summary: Summary, *, is_accepted: bool) -> Uncompare
             enter_contents(record, (outcome.facts[CONTENT] for outcome in reader.outcomes.having(CONTENT)))
     comparison = Comparison(record, summary.run, summary.started_at, survey.rules)
     left = comparison.make(types.values(), moved, is_watched=is_watched, was_watched=earlier.is_watched)
+    if survey.is_partial:
+        left.missing = 0
     if is_accepted:
         # Its pages are right as they are, unless they failed.
         record.store.execute("UPDATE run_pages SET is_lost = false WHERE is_lost AND failure IS NULL")
-    record.enter_pages()
+    record.enter_pages(keeps_ends=survey.is_partial)
     baseline = Baseline(
         run=summary.run,
         started_at=summary.started_at,

@@ -8,6 +8,7 @@ from declarative.runs.health.survey import Survey
 from declarative.runs.health.takeover import take_over
 from declarative.runs.plan import Plan
 from declarative.runs.storage.folder import OnUnreadable, Run, RunFolder, reading
+from declarative.runs.storage.items import Entry, default_type
 from declarative.runs.summary import MOST_EXAMPLES, Summary
 from declarative.spider import files
 from declarative.spider.tally import Tally
@@ -17,7 +18,7 @@ from rubberneck.downloader import expire
 from rubberneck.errors import RequestError
 from rubberneck.files import naming_errors
 from rubberneck.model import Rereading
-from rubberneck.store import Outcomes, Store
+from rubberneck.store import Outcomes, Store, StoreReader
 
 
 @contextmanager
@@ -66,6 +67,19 @@ def suspects_of(survey: Survey) -> list[int]:
         if blanks.failed:
             suspects += [outcome.id for outcome in blanks.outcomes]
     return suspects
+
+
+def has_unread_fields(summary: Summary, survey: Survey) -> bool:
+    """Whether a healthy run has items whose detail page or file did not come."""
+    return summary.healthy and any(sighted.unread for sighted in survey.sightings.types.values())
+
+
+def with_unread_fields(survey: Survey, reader: StoreReader) -> Iterator[Entry]:
+    """The run's items, so that a merge can tell a value that is null from one that was not read."""
+    unread_of = survey.sightings.unread_rows()
+    for item_type, whole in reader.assembled_items():
+        unread, _ = unread_of(whole.row)
+        yield Entry(item_type or default_type(survey.run), whole.data, unread)
 
 
 def release_files(outcomes: Outcomes) -> None:

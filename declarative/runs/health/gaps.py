@@ -1,6 +1,6 @@
 """Gaps: the list pages that a run has lost, and with them all that they lead to."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -32,9 +32,22 @@ class Gap:
 
 
 class GapFinder:
-    """Holds each list page to the others of its run, and to the `known` one. A run `is_cut_short` by a limit."""
+    """Holds each list page to the others of its run, and to the `known` one. A run `is_cut_short` by a limit.
 
-    def __init__(self, store: WatchStore, now: RunPages, known: Pages, edits: Edits, *, is_cut_short: bool) -> None:
+    The pages of the types `only_news` were asked for what is new since the last run.
+    """
+
+    def __init__(
+        self,
+        store: WatchStore,
+        now: RunPages,
+        known: Pages,
+        edits: Edits,
+        only_news: Container[str],
+        *,
+        is_cut_short: bool,
+    ) -> None:
+        self._only_news = only_news
         self._store = store
         self._now = now
         self._known = known
@@ -57,7 +70,8 @@ class GapFinder:
         if now.is_endless:
             return Finding("list-endless", pages=paging.MOST_EMPTY)
         earlier = self._known.resolved(self._known.counterpart(page))
-        reason = self._compared(page, earlier) or self._cut(page, earlier) or self._stray(page)
+        loss = self._not_quiet(page) if page.page_type in self._only_news else self._compared(page, earlier)
+        reason = loss or self._cut(page, earlier) or self._stray(page)
         return reason or (Finding("list-goes-on") if asked.ahead and not page.next else None)
 
     # Against the other pages of the run
@@ -114,6 +128,31 @@ class GapFinder:
             is_alike = now.gave or self._has_kept_its_looks(page, earlier) or self._ends_as_before(page, earlier)
             return None if is_alike else loss
         return loss or self._lost_next(page, earlier) or self._stuck(page, earlier)
+
+    def _not_quiet(self, page: Page) -> Finding | None:
+        """Why a page that may rightly be empty is not just that. Its address is new, so others of its type stand in."""
+        now = page.tally
+        if page.alias or now.is_repeat or page.role == "index":
+            return None
+        gave = "(json_extract(tally, '$.items') OR json_extract(tally, '$.links'))"
+        of_type = "page_type = ? AND NOT is_lost AND alias IS NULL"
+        full = next(self._known.where(f"{of_type} AND {gave} LIMIT 1", page.page_type), None)
+        lost = Finding("items-lost", before=full.tally.items, title=now.title) if full else None
+        if now.gave:
+            is_usual = full is not None and 2 * len(full.tally.dropped) >= full.tally.items
+            return lost if len(now.dropped) == now.items > 1 and not is_usual else None
+        if self._is_blind(page):
+            ends = [
+                end.tally for end in self._known.where(f"{of_type} AND is_paged AND NOT {gave} LIMIT 1", page.page_type)
+            ]
+            if all((end.dead, end.lacks_list) == (now.dead, now.lacks_list) and _is_like(now, end) for end in ends):
+                return None
+        if now.dead:
+            return Finding("page-dead", status=now.dead)
+        if now.lacks_list:
+            return Finding("list-missing")
+        says_when_empty = self._now.rules_of(page.page_type).empty is not None and not page.is_paged
+        return lost if full and (says_when_empty or not _has_kept(now, full.tally, least=1)) else None
 
     def _loss(self, page: Page, earlier: Page) -> Finding | None:
         now = page.tally

@@ -84,8 +84,11 @@ class Missing:
         self._tracer = Tracer(now, record.pages, edits, is_cut_short=is_cut_short)
         self._list_facts = lru_cache(maxsize=256)(self._facts_of_list)
 
-    def find(self, reader: StoreReader, default_type: str) -> None:
-        """Give each a first fate. Those that are `ABSENT` may yet turn up, and are `settle`d afterwards."""
+    def find(self, reader: StoreReader, default_type: str, *, is_partial: bool) -> None:
+        """Give each a first fate. Those that are `ABSENT` may yet turn up, and are `settle`d afterwards.
+
+        A run that `is_partial` has not read the whole list, so that no item is absent from it.
+        """
         store = self._store
         store.renew("missing", "type INTEGER, key TEXT, page TEXT, copies INTEGER, is_new INTEGER, fate TEXT")
         for name, type_id in self._ids.items():
@@ -96,6 +99,8 @@ class Missing:
         self._explain_by_dropped_rows(reader, default_type)
         for name in self._ids:
             self._explain_by_where(name, reader)
+        if is_partial:
+            store.execute("UPDATE missing SET fate = ? WHERE fate != ?", (Fate.UNREAD, Fate.LOST))
         store.renew("absent_places", "origin TEXT, place TEXT")
         store.renew("hosts", "origin TEXT, page TEXT, PRIMARY KEY (origin, page)")
         if store.value("SELECT 1 FROM missing WHERE fate = ?", Fate.ABSENT):

@@ -13,6 +13,7 @@ from declarative.runs.health.edits import Edits, rules_of_run, ways_of
 from declarative.runs.health.gaps import Gap, GapFinder
 from declarative.runs.health.missing import Missing
 from declarative.runs.health.run_pages import RunPages
+from declarative.runs.health.since import Since
 from declarative.runs.plan import Plan
 from declarative.runs.storage.folder import Run
 from declarative.runs.storage.items import default_type
@@ -21,12 +22,17 @@ from declarative.watch.sightings import SightedType, Sightings
 from rubberneck.store import StoreReader
 
 _BY_TYPE = ("recent", "tables", "nameless")
+_KNOWN_PAGES = """
+    SELECT total(pages > 0) + (SELECT count(*) FROM sitemap_pages WHERE series = ?1) FROM listings
+    WHERE type IN (SELECT id FROM types WHERE series = ?1) AND NOT is_gone
+"""
 
 
 class Survey:
     """All that is large is in temporary tables beside the record, so there is one survey of it at a time.
 
     `read` may be called again once the run has more. A run `is_cut_short` by a limit, and `is_full` if of items.
+    It `is_partial` if it has left out what is known, by `until` or `${run.last}`.
     """
 
     sightings: Sightings
@@ -44,7 +50,8 @@ class Survey:
         self.blanks: dict[str, Blanks] = {}
         self.list_pages = 0
         self.repeated_items = 0
-        self.is_cut_short = self.is_full = False
+        self.is_cut_short = self.is_full = self.is_partial = False
+        self.since = Since(plan.definition, run.facts.get("last"))
         self.renamed = self._follow_renamed_types()
         self._is_settled = False
         self._pages_read: object = None
@@ -115,7 +122,10 @@ class Survey:
         known = self.record.pages
         self.pages.read(reader.outcomes)
         self.list_pages = store.value("SELECT count(*) FROM run_pages WHERE list IS NOT NULL")
-        gaps = list(GapFinder(store, self.pages, known, self.edits, is_cut_short=self.is_cut_short).find())
+        has_ended_a_list = store.value("SELECT 1 FROM run_pages WHERE json_extract(tally, '$.is_known')")
+        self.is_partial = self.since.is_set or bool(has_ended_a_list)
+        finder = GapFinder(store, self.pages, known, self.edits, self.since.page_types, is_cut_short=self.is_cut_short)
+        gaps = list(finder.find())
         gaps = sold_out.reconsidered(gaps, self.pages, self.record, self.edits)
         self.gaps = list(
             {gap.page.id: gap for gap in [*lists.repeating_ranges(store, self.pages, known), *gaps]}.values()
@@ -127,6 +137,10 @@ class Survey:
         self.gaps += short
         if definition := self.plan.definition:
             counts = reader.facts().get("pages", {})
+            if definition.incremental and not self.run.facts.get("full"):
+                # The share of blank pages is of all, also those that were not fetched again.
+                known_pages = int(store.value(_KNOWN_PAGES, self.record.series))
+                counts = {name: max(counts.get(name, 0), known_pages) for name in definition.pages}
             self.blanks = find_blanks(definition, reader.outcomes, counts, self.baseline, self.edits, known)
 
     def _read_items(self, reader: StoreReader) -> None:
@@ -141,14 +155,14 @@ class Survey:
 
     def _find_missing(self, reader: StoreReader) -> None:
         types = self.sightings.types
-        rekeyed = {name for name, sighted in types.items() if self._is_rekeyed(sighted)}
+        rekeyed = {name for name, sighted in types.items() if self.is_rekeyed(sighted)}
         values = run_values(self.run.started_at)
         self.missing = Missing(
             self.record, self.pages, types, self.edits, rekeyed, values, is_cut_short=self.is_cut_short
         )
-        self.missing.find(reader, default_type(self.run))
+        self.missing.find(reader, default_type(self.run), is_partial=self.is_partial)
 
-    def _is_rekeyed(self, sighted: SightedType) -> bool:
+    def is_rekeyed(self, sighted: SightedType) -> bool:
         known = self.record.types.get(sighted.watched.name)
         key_rule = sighted.watched.key_rule(sighted.key.fields, self.rules)
         return known is not None and known.key_rules != json.loads(key_rule)[1]

@@ -94,7 +94,7 @@ class Trend:
         return self._rows / (self._rows + self._survey.repeated_items) if self._rows else 1
 
     def _drop(self, expect: Expect) -> Iterator[Finding]:
-        if self._survey.is_full:
+        if self._survey.is_full or self._survey.is_partial:
             return
         losses = self._losses
         peak = max(measure.items for measure in self._recent)
@@ -114,7 +114,8 @@ class Trend:
         unsteady = {*self._sighted.watched.columns} - {*self._sighted.watched.steady}
         fields = [name for name in self._unedited if name not in expect.fields and name not in unsteady]
         if min(self._table["items"], self._recent[0].items) < _ENOUGH_ITEMS:
-            yield from self._vanished(fields)
+            # The few items of a partial run are judged with those that `incremental` has read anew.
+            yield from () if self._survey.is_partial else self._vanished(fields)
             return
         left = self._losses.known - self._losses.excused
         store = self._survey.record.store

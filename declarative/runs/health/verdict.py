@@ -13,9 +13,10 @@ from declarative.runs.summary import Summary
 _NO_ITEMS: Mapping[str, Any] = {"items": 0, "filled": {}}
 
 
-def problems(plan: Plan, summary: Summary, survey: Survey) -> list[Finding]:
-    """A run with none is healthy."""
-    found = [*_failed(plan, summary), *_gaps(plan, summary), *_too_few(plan, summary), *_unfilled(plan, summary)]
+def problems(plan: Plan, summary: Summary, survey: Survey, spared: int = 0) -> list[Finding]:
+    """A run with none is healthy. So many pages were `spared`, as they are known, and count as done."""
+    found = [*_failed(plan, summary, spared), *_gaps(plan, summary)]
+    found += [*_too_few(plan, summary, survey), *_unfilled(plan, summary)]
     found += _lost(plan, survey)
     by_type = trends(summary, survey)
     for trend in by_type.values():
@@ -43,8 +44,8 @@ def allows_gaps(plan: Plan, gaps: int, list_pages: int) -> bool:
     return gaps <= (allowed * list_pages if isinstance(allowed, float) else allowed) + SLACK
 
 
-def _failed(plan: Plan, summary: Summary) -> Iterator[Finding]:
-    requests = summary.done + summary.failed
+def _failed(plan: Plan, summary: Summary, spared: int) -> Iterator[Finding]:
+    requests = summary.done + spared + summary.failed
     failed = summary.failed + summary.failed_blanks
     allowed = plan.expect.max_failed
     if failed > requests * allowed + SLACK:
@@ -65,16 +66,18 @@ def _gaps(plan: Plan, summary: Summary) -> Iterator[Finding]:
         )
 
 
-def _too_few(plan: Plan, summary: Summary) -> Iterator[Finding]:
+def _too_few(plan: Plan, summary: Summary, survey: Survey) -> Iterator[Finding]:
     least = plan.expect.min_items
     if least is None and not plan.expects_items:
         if not summary.pages:
             yield Finding("no-pages")
         return
     if least is None:
-        least = 1
-    if summary.items < min(least, plan.settings.max_items or least):
-        yield Finding("too-few-items", items=summary.items, least=least)
+        least = 0 if survey.is_partial else 1
+    unread = sum(losses.excused for losses in survey.missing.losses.values()) if survey.is_partial else 0
+    items = summary.items + unread
+    if items < min(least, plan.settings.max_items or least):
+        yield Finding("too-few-items", items=items, least=least)
 
 
 def _unfilled(plan: Plan, summary: Summary) -> Iterator[Finding]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from declarative.definition.model import Definition, Field, PageType
-from declarative.spider.columns import Columns
+from declarative.spider.columns import FIRST_SEEN, LAST_SEEN, Columns
 from rubberneck.export import MIXED, Table
 
 # Any other type gives text.
@@ -32,9 +32,10 @@ def declared_kinds(definition: Definition) -> dict[str, dict[str, str]]:
         pairs = [(field.name, _kind(field, zone)) for field in carried if field.name in columns.carried[page.name]]
         for name, kind in [*(pair for pair in pairs if pair[0] not in own), *own.items()]:
             found.setdefault(page.item_type, {}).setdefault(name, set()).add(kind)
+    seen = dict.fromkeys((FIRST_SEEN, LAST_SEEN), "instant") if definition.incremental else {}
     return {
-        item_type: {name: kind for name, kinds in table.items() if (kind := _common(kinds))}
-        for item_type, table in found.items()
+        item_type: {name: kind for name, kinds in found.get(item_type, {}).items() if (kind := _common(kinds))} | seen
+        for item_type in columns.tables
     }
 
 

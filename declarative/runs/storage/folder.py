@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 from filelock import FileLock, Timeout
 
 from declarative import folders
+from declarative.definition.model import LAST_RUN
 from declarative.definition.template import run_values
 from declarative.runs.findings import Ending
 from declarative.runs.storage.digests import Digests
@@ -41,6 +42,7 @@ class Run:
     - `first_rules`: the digests that it began with, which an edit before a resume does not replace
     - `queue`: `sqlite` (resumed by itself), `memory` (only when asked) or `custom` (never)
     - `limit`: the `--limit` that it began with
+    - `full`, `last`: with `incremental`, whether it began with `--full`, and its `${run.last}`
     - `accepted`: true once `--accept` has taken it as healthy
     - `session`, `workers`: on a cluster, the name of its queues and keys, and who has worked for it
     - `verdict`: null until it has finished; then `Summary.verdict`
@@ -144,7 +146,8 @@ class RunFolder:
         with self._locked("new", 30):
             draft = self.path / "new.db"
             remove_store(draft)
-            _write_facts(draft, facts, run_values(started_at))
+            last = {LAST_RUN: facts["last"]} if facts.get("last") else {}
+            _write_facts(draft, facts, run_values(started_at) | last)
             if Path(f"{draft}-wal").exists():
                 # Closing could not move the log into the file, and SQLite does not say so.
                 raise StoreError(f"cannot write {draft}. Free some disk space, then run again.")

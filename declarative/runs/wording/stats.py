@@ -36,4 +36,6 @@ def stats_of(summary: Summary) -> dict[str, Any]:
     if summary.changes is None:
         for name in _OF_WATCH:
             del stats[name]
+    if summary.incremental is None:
+        del stats["incremental"]
     return stats

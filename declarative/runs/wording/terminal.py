@@ -46,7 +46,15 @@ def describe(summary: Summary, examples: int = 3) -> list[str]:
 
 
 def remarks(summary: Summary) -> Iterator[str]:
-    """Sentences on blank pages, duplicates, the cache and the outputs."""
+    """Sentences on what was known, blank pages, duplicates, the cache and the outputs."""
+    if counts := summary.incremental:
+        states = ", ".join(f"{counts[state]:,} {state}" for state in ("new", "changed", "unchanged"))
+        known = (
+            f" The outputs hold all {counted(counts['known'], 'known item')}."
+            if counts["known"] > summary.items
+            else ""
+        )
+        yield f"{states}; {counted(counts['not_fetched'], 'page')} not fetched again.{known}"
     for name, blanks in summary.blank_pages.items():
         title = f', titled "{blanks["title"]}"' if blanks["title"] else ""
         yield (

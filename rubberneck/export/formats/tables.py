@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rubberneck.errors import OutputError
-from rubberneck.export.dataset import Columns, Dataset, Table, TableRules
+from rubberneck.export.dataset import Columns, Dataset, IncompleteRow, Table, TableRules
 from rubberneck.export.formats.database import RUN, SITE, Column, Database
-from rubberneck.export.formats.merging import Merge
+from rubberneck.export.formats.merging import Merge, unread_mask
 from rubberneck.export.notes import Notes
 
 # About how many bytes of values are held before they are sent.
@@ -68,6 +68,8 @@ class Tables:
             ]
             size += 64 + sum(len(value) + 32 if type(value) is str else 32 for value in row)
             row += own.values()
+            if batch.merge:
+                row.append(unread_mask(item, item.unread) if isinstance(item, IncompleteRow) else None)
             batch.rows.append(row)
             if size >= BATCH_BYTES:
                 self._send(batches.values(), own)
