@@ -1,11 +1,12 @@
 """Kills crawls at random moments, resumes them, and compares what they write with an undisturbed crawl.
 
-python -m benchmarks.kills [--kills 100] [--seed 1]
+python -m benchmarks.kills [--kills 100] [--seed 1] [--incremental]
 """
 
 import argparse
 import json
 import random
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -39,7 +40,10 @@ settings: {max_depth: 2, retry_wait: 0.01}
 output: [out.jsonl, out.csv, out.db, {path: merged.db, merge: [id]}]
 watch: {output: changes.jsonl, notify: ['HOOK']}
 """
+# The notices have no key, so only the products are collected.
+INCREMENTAL = DEFINITION.replace("next: a.next", "next: {css: a.next, until: known}") + "incremental: true\n"
 ROWS = 20
+_TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\+00:00"
 _WATCH = ".rubberneck/site/watch.db"
 _MERGED = "merged.db"
 _SESSION_LASTS, _FAULT_EVERY = 150, 97
@@ -48,11 +52,13 @@ _SESSION_LASTS, _FAULT_EVERY = 150, 97
 class Shop:
     """Has logins that expire, passing faults, redirects that meet, repeated rows, shared details and files.
 
-    While `is_earlier`, it lacks some products, has others, and has other titles for a few.
+    While `is_earlier`, it lacks some products, has others, and has other titles for a few. Only the first
+    `changing` pages of its list differ so.
     """
 
-    def __init__(self, web, listings):
+    def __init__(self, web, listings, changing):
         self.web, self.listings, self.is_earlier = web, listings, False
+        self._changing = changing
         self._session, self._served, self._faulted = 0, 0, set()
         web["*"], web["/login"] = self._answer, self._log_in
 
@@ -84,7 +90,7 @@ class Shop:
     def _listing(self, number):
         # Each begins with the last two products of the one before.
         ids = range(max(number * ROWS - 2, 0), (number + 1) * ROWS)
-        ids = [n + 10**6 if self.is_earlier and n % 4 == 1 else n for n in ids]
+        ids = [n + 10**6 if self.is_earlier and n % 4 == 1 and n < self._changing * ROWS else n for n in ids]
         rows = "".join(f"<li><b>{n}</b><i>{number}</i>{links(f'/p/{n}' if n % 7 else f'/old/{n}')}</li>" for n in ids)
         following = f"<a class=next href=/list/{number + 1}>next</a>" if number + 1 < self.listings else ""
         return f"<ul>{rows}</ul><nav>{links(f'/notice/{number // 2}')}</nav>{following}"
@@ -96,7 +102,18 @@ def dump(path):
         return list(database.iterdump()) if database.execute("SELECT 1 FROM sqlite_master").fetchone() else None
 
 
-def results(folder):
+def undated(content, earlier):
+    """With one word in place of each time that is later than the `earlier` crawl's start."""
+    if isinstance(content, bytes):
+        return undated(content.decode("latin-1"), earlier).encode("latin-1")
+    if isinstance(content, list):
+        return [undated(entry, earlier) for entry in content]
+    if isinstance(content, str):
+        return re.sub(_TIME, lambda time: time[0] if time[0] == earlier else "today", content)
+    return content
+
+
+def results(folder, earlier):
     """Each output and saved file that exists, by name."""
     paths = [*folder.glob("out.*"), *folder.glob("files/**/*")]
     found = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths if path.is_file()}
@@ -108,20 +125,24 @@ def results(folder):
     if (folder / "changes.jsonl").exists():
         changes = read_items(folder / "changes.jsonl")
         found["changes.jsonl"] = [change | {"id": None, "at": None} for change in changes]
-    return found
+    return {name: undated(content, earlier) for name, content in found.items()}
 
 
 class Trial:
     """`landed` counts the kills that met a live process, by what it was doing."""
 
-    def __init__(self, web, hook, folder, *, listings, seed):
-        shop = Shop(web, listings)
+    def __init__(self, web, hook, folder, *, listings, seed, is_incremental=False):
+        shop = Shop(web, listings, listings * 2 // 3 if is_incremental else listings)
+        self._definition = INCREMENTAL if is_incremental else DEFINITION
         self._web, self._hook, self._folder, self._random = web, hook, folder, random.Random(seed)
         self.landed, self.crawls = Counter(), 0
         hook["*"] = lambda hit: time.sleep(0.05) or "ok"
         # Every crawl is compared with this one by `watch`.
         shop.is_earlier, earlier = True, self._new_folder("earlier")
         assert self._start(earlier).wait() == 0, (earlier / "said.txt").read_text()
+        self._earlier = read_items(earlier / "out.jsonl")[0].get("_first_seen")
+        # So that no later crawl begins in the same second.
+        wait_until(lambda: time.strftime("%Y-%m-%dT%H:%M:%S+00:00", time.gmtime()) != self._earlier)
         # And every crawl merges into this one's table, which has a column of the user's.
         with closing(sqlite3.connect(earlier / _MERGED)) as database:
             database.executescript("ALTER TABLE listing ADD remark; UPDATE listing SET remark = 'mine ' || id")
@@ -131,7 +152,7 @@ class Trial:
         began, undisturbed = time.monotonic(), self._new_folder("undisturbed")
         assert self._start(undisturbed).wait() == 0, (undisturbed / "said.txt").read_text()
         self._start_up, self._requests = web.hits[0].at - began, len(web.hits)
-        self.right = results(undisturbed)
+        self.right = results(undisturbed, self._earlier)
 
     def crawl(self, kills):
         """One crawl, killed so many times unless it finishes first. Raises if anything written is not right."""
@@ -148,11 +169,11 @@ class Trial:
             if process.wait() >= 0:
                 break
             self.landed[phase] += 1
-            for name, content in results(folder).items():
+            for name, content in results(folder, self._earlier).items():
                 is_whole = content == self.right.get(name) or (name == _MERGED and content == self._unmerged)
                 assert name.startswith("files/") or is_whole, f"a kill left a wrong {name}"
         assert process.returncode == 0, (folder / "said.txt").read_text()
-        found = results(folder)
+        found = results(folder, self._earlier)
         wrong = [name for name in self.right | found if found.get(name) != self.right.get(name)]
         assert not wrong, f"crawl {self.crawls} differs from the undisturbed one in {wrong}"
         # A kill may cut a message short, which its Content-Length shows.
@@ -198,11 +219,15 @@ class Trial:
 
     def _new_folder(self, name):
         (folder := self._folder / name).mkdir()
-        (folder / "site.yaml").write_text(DEFINITION.replace("SITE", self._web.url).replace("HOOK", self._hook.url))
+        (folder / "site.yaml").write_text(
+            self._definition.replace("SITE", self._web.url).replace("HOOK", self._hook.url)
+        )
         if (known := self._folder / "earlier" / _WATCH).exists():
             (folder / _WATCH).parent.mkdir(parents=True)
             shutil.copy(known, folder / _WATCH)
             shutil.copy2(self._folder / "earlier" / _MERGED, folder / _MERGED)
+            if self._definition == INCREMENTAL:
+                shutil.copytree(self._folder / "earlier" / "files", folder / "files")
         return folder
 
     def _start(self, folder):
@@ -214,9 +239,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--kills", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--incremental", action="store_true", help="each crawl is day 2 of an incremental one")
     arguments = parser.parse_args()
     with Web() as web, Web() as hook, tempfile.TemporaryDirectory() as folder:
-        trial = Trial(web, hook, Path(folder), listings=40, seed=arguments.seed)
+        trial = Trial(web, hook, Path(folder), listings=40, seed=arguments.seed, is_incremental=arguments.incremental)
         while left := arguments.kills - trial.landed.total():
             trial.crawl(min(left, 10))
             print(f"crawl {trial.crawls}: right after {trial.landed.total()} kills in all", file=sys.stderr)

@@ -19,7 +19,7 @@ def run_together(
     sites: Sequence[Site], options: RunOptions, at_once: int, on_end: Callable[[Site, Standing], None]
 ) -> int | None:
     """Run sites that are ready. A signal leaves those under way to be resumed, begins no other, and is returned."""
-    task = {name: getattr(options, name) for name in ("outputs", "mode", "accept", "limit", "cluster")}
+    task = {name: getattr(options, name) for name in ("outputs", "mode", "accept", "full", "limit", "cluster")}
     task["log"] = str(options.log) if options.log else None
     waiting = deque(sites)
     running: dict[RunProcess, Site] = {}

@@ -8,7 +8,7 @@ from socketserver import TCPServer
 from typing import Any, Self
 from urllib.parse import parse_qsl
 
-from declarative.practice import catalogue, documents, recipes
+from declarative.practice import catalogue, documents, news, recipes
 from declarative.practice.books import BOOKS
 from declarative.practice.designs import Classic, Redesign
 from declarative.practice.layout import STYLE, Answer, Visit, not_found
@@ -56,8 +56,11 @@ class PracticeSite:
         path, _, query = target.partition("?")
         if path == "/style.css":
             return Answer(STYLE, "text/css")
+        visit = Visit(self.url, dict(parse_qsl(query)), dict(parse_qsl(form)), cookie)
         if route := recipes.ROUTES.get(path) or documents.ROUTES.get(path):
-            return route(Visit(self.url, dict(parse_qsl(query)), dict(parse_qsl(form)), cookie))
+            return route(visit)
+        if path in news.ROUTES:
+            return news.ROUTES[path](visit, self.day)
         pages = catalogue.pages(Redesign if self.redesigned else Classic, self.day)
         return pages.get(path + "index.html" if path.endswith("/") else path) or not_found()
 

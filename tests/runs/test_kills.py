@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 
 from benchmarks.kills import ROWS, Trial
 
@@ -15,3 +16,15 @@ def test_a_crawl_killed_at_random_moments_writes_what_an_undisturbed_one_does(we
     assert (len(merged), sum("'mine " in row for row in merged)) == (15 * ROWS, 12 * ROWS)
     trial.crawl(kills=9)
     assert trial.landed["crawling"] >= 2 and trial.landed["watching"] >= 1
+
+
+def test_so_does_the_second_day_of_an_incremental_one(web, hook, tmp_path):
+    trial = Trial(web, hook, tmp_path, listings=9, seed=5, is_incremental=True)
+    items = [json.loads(line) for line in trial.right["out.jsonl"].splitlines()]
+    sights = Counter(
+        (item["_first_seen"] == "today", item["_last_seen"] == "today") for item in items if item.get("id") is not None
+    )
+    # The new products, those that are gone or on the page that was not read, and those that were listed again.
+    assert sights == {(True, True): 30, (False, False): 30 + ROWS, (False, True): 8 * ROWS - 30}
+    trial.crawl(kills=6)
+    assert trial.landed.total() >= 3

@@ -8,6 +8,7 @@ import pytest
 
 from declarative.practice import PracticeSite, books_definition
 from declarative.practice.books import CATEGORIES
+from declarative.runs.wording.terminal import describe
 from tests.export.outputs import read
 from tests.support.command import PROJECT, read_items
 from tests.support.in_process import site  # noqa: F401
@@ -44,9 +45,10 @@ RECIPES = {section.partition("\n")[0]: blocks(section) for section in doc("recip
 
 
 SHOPS, MANUAL = "Thirty shops in one table", "A manual as Markdown files"
+DAILY = {"A blog collected daily": 3, "An API with since": 1}
 
 
-@pytest.mark.parametrize("title", [title for title in RECIPES if title not in (SHOPS, MANUAL)])
+@pytest.mark.parametrize("title", [title for title in RECIPES if title not in (SHOPS, MANUAL, *DAILY)])
 def test_recipe(cli, shop, monkeypatch, title):
     monkeypatch.setenv("SHOP_PASSWORD", "bookworm")
     recipe, (field, values) = dict(RECIPES[title]), EXPECTED[title]
@@ -57,6 +59,25 @@ def test_recipe(cli, shop, monkeypatch, title):
     items = read_items("recipe.jsonl")
     assert json.dumps(items[0]).replace(shop.url, "http://127.0.0.1:8000") == json.dumps(json.loads(recipe["json"]))
     assert [item[field] for item in items] == values
+
+
+@pytest.mark.parametrize("title", DAILY)
+def test_a_daily_recipe(site, shop, title):  # noqa: F811
+    recipe = {kind: text.replace("http://127.0.0.1:8000", shop.url) for kind, text in RECIPES[title]}
+    first = site.crawl(recipe["yaml"])
+    times = dict.fromkeys(["_first_seen", "_last_seen"], site.summary.started_at[:19] + "+00:00")
+    assert list(first[0].items()) == list((json.loads(recipe["json"]) | times).items())
+    shop.day = 1
+    assert len(site.run()) == len(first) + 1 and site.summary.pages == DAILY[title]
+    assert recipe["text"].strip() in describe(site.summary.summary)
+
+
+def test_the_example_of_incremental(site, shop):  # noqa: F811
+    example = dict(blocks(doc("incremental.md").replace("http://127.0.0.1:8000", shop.url)))
+    site.crawl(example["yaml"])
+    shop.day = 1
+    site.run()
+    assert example["text"].strip() in describe(site.summary.summary)
 
 
 def test_the_examples_of_documents(site, shop):  # noqa: F811
