@@ -24,7 +24,7 @@ def test_so_does_the_second_day_of_an_incremental_one(web, hook, tmp_path):
     sights = Counter(
         (item["_first_seen"] == "today", item["_last_seen"] == "today") for item in items if item.get("id") is not None
     )
-    # The new products, those that are gone or on the page that was not read, and those that were listed again.
-    assert sights == {(True, True): 30, (False, False): 30 + ROWS, (False, True): 8 * ROWS - 30}
+    # The new products, those that are gone or on the two pages that were not read, and those that were listed again.
+    assert sights == {(True, True): 30, (False, False): 30 + 2 * ROWS, (False, True): 7 * ROWS - 30}
     trial.crawl(kills=6)
     assert trial.landed.total() >= 3
