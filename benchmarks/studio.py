@@ -27,12 +27,12 @@ STOPWATCH = """() => {
 
 def main() -> None:
     body, times = Path(sys.argv[1]).read_bytes(), []
-    with Web() as web, TemporaryDirectory() as folder, chromium() as browser:
+    with Web() as web, TemporaryDirectory() as folder, chromium() as window:
         web["/"] = Reply(body)
         # The page's pictures and styles are on live hosts, which must not be asked.
         offline = {"http_proxy": web.url, "https_proxy": web.url, "no_proxy": "127.0.0.1"}
         with Studio(Path(folder), env=offline) as studio:
-            person = Person(browser, studio)
+            person = Person(window, studio)
             with person.tab.expect_response("**/api/view", timeout=120_000) as answer:
                 person.begin(web.url)
             page = answer.value.json()["value"]["page"]

@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 
 from tests.studio.driver import Person, Studio, chromium
 
-with TemporaryDirectory() as folder, Studio(Path(folder)) as studio, chromium() as browser:
-    person = Person(browser, studio, width=1360, height=860)
+with TemporaryDirectory() as folder, Studio(Path(folder)) as studio, chromium(1360, 860) as window:
+    person = Person(window, studio)
     person.go("practice")
     person.wait()
     person.pick("p.star-rating", 1)

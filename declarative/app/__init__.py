@@ -70,6 +70,7 @@ if TYPE_CHECKING:
     from declarative.authoring.init import Draft as Draft
     from declarative.authoring.init.login import PASSWORD_VARIABLE as PASSWORD_VARIABLE
     from declarative.authoring.init.login import LoginNeeded as LoginNeeded
+    from declarative.authoring.init.login import LoginRefused as LoginRefused
     from declarative.authoring.init.wording import doubt_text as doubt_text
     from declarative.authoring.recording.differences import Difference as Difference
     from declarative.authoring.recording.folder import RecordedPage as RecordedPage
@@ -133,7 +134,7 @@ _EXPORTS = {
     "declarative.app.stored": ("ListedRun", "UnreadableRun"),
     "declarative.app.unsaved": ("ChangedElsewhere", "keep_unsaved", "list_unsaved", "read_unsaved"),
     "declarative.authoring.init": ("Account", "Draft"),
-    "declarative.authoring.init.login": ("PASSWORD_VARIABLE", "LoginNeeded"),
+    "declarative.authoring.init.login": ("PASSWORD_VARIABLE", "LoginNeeded", "LoginRefused"),
     "declarative.authoring.init.wording": ("doubt_text",),
     "declarative.authoring.recording.differences": ("Difference",),
     "declarative.authoring.recording.folder": ("RecordedPage",),

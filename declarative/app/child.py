@@ -47,7 +47,7 @@ def main() -> int:
             result = run_here(site, options)
     except Exception as error:
         fault = fault_of(error, secrets)
-        answer(result={"error": {"id": fault.id, "message": fault.message}})
+        answer(result={"error": {"id": fault.id, "message": fault.message, **fault.facts}})
         return fault.exit_status
     answer(result={"stats": result.to_json()})
     return result.exit_status

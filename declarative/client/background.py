@@ -7,7 +7,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any
 
-from rubberneck.engine import Engine
+from rubberneck.engine import Engine, EngineStats
 from rubberneck.errors import RequestError, RubberneckError, as_request_error
 from rubberneck.logger import Logger
 from rubberneck.model import LogRecord, Request, Response, SharedState, Stream
@@ -17,6 +17,14 @@ from rubberneck.spider import Spider
 
 _KEPT_OPTIONS = ("downloader", "downloader_workers", "per_host", "rate", "secrets")
 _WRITE_TO_DISK = ("archive", "cache")
+
+
+class CrawlEnded(RubberneckError):
+    """`id` is that of the failure behind it."""
+
+    def __init__(self, stats: EngineStats) -> None:
+        super().__init__(stats.reason or "the crawl was stopped")
+        self.id = stats.cause
 
 
 class BackgroundCrawl:
@@ -38,7 +46,7 @@ class BackgroundCrawl:
             downloader_middlewares=middlewares,
             **{name: components[name] for name in _KEPT_OPTIONS},
         )
-        self._ended: Future[str | None] = Future()
+        self._ended: Future[EngineStats] = Future()
         self._thread = Thread(target=self._run, name="background-crawl", daemon=True)
         self._thread.start()
 
@@ -49,7 +57,7 @@ class BackgroundCrawl:
             either: list[Future[Any]] = [answer, self._ended]
             wait(either, return_when=FIRST_COMPLETED)
             if not answer.done():
-                raise RubberneckError(self._ended.result() or "the crawl was stopped")
+                raise CrawlEnded(self._ended.result())
         return [answer.result() for answer in answers]
 
     def close(self) -> None:
@@ -59,7 +67,7 @@ class BackgroundCrawl:
 
     def _run(self) -> None:
         try:
-            self._ended.set_result(self._engine.run().reason)
+            self._ended.set_result(self._engine.run())
         except BaseException as error:
             self._ended.set_exception(error)
 

@@ -23,6 +23,7 @@ class RunOptions:
     number: int | None = None  # the one run that may be gone on with
     accept: bool = False
     full: bool = False  # with `incremental`, read everything again
+    takes_over: bool = False  # may replace what another definition wrote, as `accept` may, but only if healthy
     limit: int | None = None
     stats: Path | None = None
     report: Path | None = None

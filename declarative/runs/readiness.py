@@ -38,7 +38,7 @@ def check_ready(plan: Plan, options: RunOptions) -> None:
         raise UsageError("--stats, --report and --log need the name of a file: only items go to standard output")
     folder = site_folder(plan.name, plan.settings, plan.path)
     targets.refuse_clashes(reads, outputs + extras, folder)
-    if options.outputs is None and not options.accept:
+    if options.outputs is None and not (options.accept or options.takes_over):
         refuse_anothers(folder, wanted, plan.tables or [plan.name])
     with store.reading(folder) as kept:
         kept.series_ids({})

@@ -14,6 +14,7 @@ from declarative.studio.trust import Question, Trust
 from rubberneck.errors import UsageError
 
 _Json = dict[str, Any]
+_REFUSED = "Logging in did not work. Check the user and the password, and try again."
 
 
 class Api:
@@ -45,6 +46,8 @@ class Api:
             raise Question(
                 "This address leads to a login form. The password is never written down.", "account"
             ) from None
+        except app.LoginRefused:
+            raise Question(_REFUSED, "account") from None
         passwords.remember(path.as_posix(), account["password"] if account else "")
         drafts.keep(path.as_posix(), text, app.read(path).version, None)
         return path.as_posix()
@@ -53,7 +56,10 @@ class Api:
         """Give the text with a `login` for the form that the address leads to."""
         if account is None:
             raise Question("The password is never written down.", "account")
-        text = app.with_login(text, url, app.Account(**account))
+        try:
+            text = app.with_login(text, url, app.Account(**account))
+        except app.LoginRefused:
+            raise Question(_REFUSED, "account") from None
         passwords.remember(file, account["password"])
         return text
 

@@ -27,17 +27,21 @@ class Runs:
         self._lock = Lock()
 
     def start(self, site: Site, mode: str, number: int | None) -> None:
-        """`mode` is `sample`, `full` or `fresh`; or `resume` or `retry_failed`, for the run with this number."""
+        """`mode` is `sample`, `full` or `fresh`; or `resume` or `retry_failed`, for the run with this number.
+
+        `take_over` is a full run that may replace what another definition wrote.
+        """
         self._refuse_second(site.path)
         kept = folder.kept(site.path.as_posix())
         check_outputs(site, kept.home)
         limit = _SAMPLE if mode == "sample" else None
         if number is not None:
             limit = _listed(kept.site, number).limit
-        elif mode not in ("sample", "full", "fresh"):
+        elif mode not in ("sample", "full", "fresh", "take_over"):
             raise UsageError("say which run is to go on")
         self._processes[site.path] = site.start(
-            mode={"sample": "fresh", "full": "auto"}.get(mode, mode),
+            mode={"sample": "fresh", "full": "auto", "take_over": "auto"}.get(mode, mode),
+            takes_over=mode == "take_over",
             number=number,
             limit=limit,
             # A sample writes no output, so it can replace none.
@@ -92,7 +96,7 @@ class Runs:
             if ended["stats"]:
                 found["ended"] = {name: ended["stats"][name] for name in ("run", "outputs", "remarks")}
             elif not process.was_stopped:
-                found["error"] = ended["error"]["message"]
+                found["error"] = ended["error"]
         return found
 
     def overview(self, file: str, schedule_of: Callable[[Site], object]) -> dict[str, Any]:

@@ -13,8 +13,8 @@ def studio(monkeypatch):
         yield running
 
 
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture(scope="package")
+def window():
     if not shutil.which("chromium"):
         pytest.skip("needs chromium on PATH")
     with chromium() as running:
@@ -22,10 +22,10 @@ def browser():
 
 
 @pytest.fixture
-def person(browser, studio):
-    visitor = Person(browser, studio)
+def person(window, studio):
+    visitor = Person(window, studio)
     yield visitor
-    visitor.tab.context.close()
+    visitor.tab.close()
     assert visitor.complaints == []
     assert [url for url in visitor.asked if not url.removeprefix("blob:").startswith((*studio.origins, "data:"))] == []
 

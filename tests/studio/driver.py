@@ -113,22 +113,27 @@ class Studio(Caller):
 
 
 @contextmanager
-def chromium():
+def chromium(width=1024, height=768):
+    """Gives a window. A tab in it costs far less than another window."""
     from playwright.sync_api import sync_playwright
 
-    with sync_playwright() as driver, driver.chromium.launch(executable_path=shutil.which("chromium")) as browser:
-        yield browser
+    # Without a graphics card, Chromium would emulate one.
+    program = {"executable_path": shutil.which("chromium"), "args": ["--disable-gpu"]}
+    with sync_playwright() as driver, driver.chromium.launch(**program) as browser:
+        window = browser.new_context(viewport={"width": width, "height": height}, reduced_motion="reduce")
+        window.new_page()  # the window would close with its last tab
+        yield window
 
 
 class Person:
-    """One window, used only by real keys and clicks.
+    """One tab, used only by real keys and clicks.
 
     `complaints` are the errors of the studio's own scripts, and `asked` every address requested.
     """
 
-    def __init__(self, browser, studio, width=1024, height=768, **options):
+    def __init__(self, window, studio):
         self.studio, self.complaints, self.asked = studio, [], []
-        self.tab = browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
+        self.tab = window.new_page()
         self.tab.set_default_timeout(30_000)
         self.tab.on("pageerror", lambda error: self.complaints.append(error.message))
         self.tab.on("requestfinished", lambda request: self.asked.append(request.url))

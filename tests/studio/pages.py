@@ -72,3 +72,30 @@ def paged(hit):
     back = f"<a class=back href='/?page={number - 1}'>Previous</a> " if number > 1 else ""
     on = f"<a class=on href='/?page={number + 1}'>Next</a>" if number < 4 else ""
     return cards([(f"{name}{number}", *rest) for name, *rest in TEAS]) + f"<nav>{back}{on}</nav>"
+
+
+def member_form(hit):
+    """Only Assam has ever logged in, and the boxes for that have the same class as those for joining."""
+    name = hit.path.rpartition("/")[2]
+    boxes = "<p>Day: <input class=day name={0}_0 value='{1}'><br>Hour: <input class=hour name={0}_1 value='{2}'></p>"
+    seen = boxes.format("seen", *(("2024-05-06", "11:00") if name == "Assam" else ("", "")))
+    joined = boxes.format("joined", "2020-01-02", f"09:0{NAMES.index(name)}")
+    ticks = (
+        f"<input type=checkbox name=active checked><input type=checkbox name=staff {'checked' * (name == 'Keemun')}>"
+    )
+    return f"<h1>{name}</h1><form><div>{seen}</div><div>{joined}</div>{ticks}</form>"
+
+
+POST_TAGS = dict(zip(NAMES, [[], ["soil"], [], ["soil", "water"], ["bees", "sun", "soil"], ["sun"]], strict=True))
+
+
+def post(hit):
+    """It has the label for its tags even when it has none."""
+    name = hit.path.rpartition("/")[2]
+    links = ", ".join(f"<a href=/?tag={tag} rel=tag>{tag}</a>" for tag in POST_TAGS[name])
+    tags = f"<div class='taxonomy-post_tag terms'>{links}</div>" if links else ""
+    return (
+        f"<main><h1>{name}</h1><div class=columns><div class=column><div class='taxonomy-category terms'>"
+        f"<a href=/?cat=1 rel=tag>News</a></div></div><div class=column><div class=group><p>Tags:</p>{tags}</div></div>"
+        "</div><div class=replies><h2>Comments</h2><p>None yet</p></div></main>"
+    )

@@ -197,3 +197,9 @@ def test_it_follows_the_systems_colours(person, scheme, is_light):
     person.tab.emulate_media(color_scheme=scheme)
     red = person.tab.evaluate("getComputedStyle(document.documentElement).backgroundColor.match(/\\d+/)[0]")
     assert (int(red) > 128) == is_light
+
+
+def test_a_new_line_after_a_long_one_is_in_view(person, cli):
+    open_teas(person, cli)
+    person.add_line(f"# {'wide ' * 14}\n")
+    assert person.tab.locator(".code").evaluate("code => code.scrollLeft") == 0

@@ -195,3 +195,39 @@ def test_switching_scripts_off_and_on_keeps_the_steps(person, build):
     switch.click()
     person.wait()
     assert person.rules["main"]["render"] == rules and "x-render" not in person.text
+
+
+def open_second_item(person, build):
+    build(pages.cards(), CARD_RULES)
+    person.press("Item pages")
+    person.pick("h2 a", 1)
+
+
+def test_a_box_is_not_mistaken_for_an_empty_one_before_it_and_a_tick_box_gives_yes_or_no(person, build, web, cli):
+    web["*"] = pages.member_form
+    open_second_item(person, build)
+    for place in (2, 3, 5):
+        person.pick("input", place)
+    columns = person.columns()
+    person.save()
+    wanted = [["2020-01-02", f"09:0{place}", name == "Keemun"] for place, name in enumerate(NAMES)]
+    assert [[row[column] for column in columns] for row in cli.run()] == wanted
+
+
+def test_a_label_without_a_value_gives_nothing_and_one_tag_stands_for_all(person, build, web, cli):
+    web["*"] = pages.post
+    open_second_item(person, build)
+    person.pick("text=soil")
+    (column,) = person.columns()
+    assert "1 of 3" in person.heading(column)
+    person.change(column, "All values, as a list")
+    person.save()
+    assert {row["title"]: row[column] for row in cli.run()} == pages.POST_TAGS
+
+
+def test_a_refusal_is_not_shown_beyond_the_next_click(person, build):
+    build(pages.cards().replace("</li>", "<hr style='height: 30px'></li>"), CARD_RULES)
+    person.pick("hr")
+    person.see("There is nothing to read there")
+    person.pick("h2 a")
+    assert person.tab.locator(".toast").count() == 0

@@ -16,10 +16,10 @@ def kept(studio):
     return studio.call("read", file="site.yaml")["text"]
 
 
-def test_a_second_window_and_a_restart_keep_the_unsaved_work(person, build, browser, studio):
+def test_a_second_window_and_a_restart_keep_the_unsaved_work(person, build, window, studio):
     build(pages.cards(), TITLES)
-    second = Person(browser, studio)
-    with closing(second.tab.context):
+    second = Person(window, studio)
+    with closing(second.tab):
         second.open("site.yaml")
         # A window takes in the other's text when it gets the focus. This one is to miss that.
         second.tab.route("**/api/read", lambda route: route.abort())

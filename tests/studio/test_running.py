@@ -267,3 +267,21 @@ def test_a_repair_is_accepted_and_build_then_shows_the_new_page(person, shop, cl
     person.tab.get_by_role("link", name="Build").click()
     person.wait()
     assert person.values("title") == [book.title for book in BOOKS[:20]]
+
+
+def test_another_definitions_output_is_replaced_only_after_a_question_and_by_a_healthy_run(person, teas):
+    teas(name="first.yaml")()
+    before = Path("out.csv").read_bytes()
+    teas(TEAS[:4], "expect: {min_items: 5}")
+    person.go("results/site.yaml")
+    person.press("Run in full")
+    person.press("Replace it…")
+    assert "those that first.yaml wrote to out.csv" in person.answer("Run and replace")
+    person.see("Something is wrong with this run")
+    assert Path("out.csv").read_bytes() == before
+    teas(TEAS[:5], "expect: {min_items: 5}")
+    person.press("Run in full")
+    person.press("Replace it…")
+    person.answer("Run and replace")
+    person.see("Wrote out.csv")
+    assert [row["title"] for row in csv.DictReader(Path("out.csv").read_text("utf-8-sig").splitlines())] == NAMES[:5]

@@ -126,6 +126,9 @@ def test_a_login_form_asks_for_the_user_and_the_password_which_stays_in_memory(p
     person.go()
     person.type_in(person.tab.get_by_label("Address of a page"), web.url, "Enter")
     person.type_in(person.tab.get_by_label("User"), "ann", "Tab")
+    person.tab.keyboard.type("mistyped\n")
+    person.see("Logging in did not work. Check the user")
+    person.type_in(person.tab.get_by_label("User"), "ann", "Tab")
     person.tab.keyboard.type("s3cret-word\n")
     person.wait()
     assert person.values("title") == NAMES and "${env.RUBBERNECK_PASSWORD}" in person.text

@@ -99,7 +99,8 @@ def gather(edit: Edit, to: str) -> None:
     edit.claim = Claim(columns={field.name})
     if to != "first":
         each = edit.each_of(field)
-        found = (edit.tab.locate(each, element) for element in edit.tab.read_elements(each, field))
+        tabs = [edit.tab] if each else edit.tabs
+        found = (tab.locate(each, element) for tab in tabs for element in tab.read_elements(each, field))
         edit.reselect(field, pointing.with_peers(field, dict(reversed(list(filter(None, found))))))
     edit.set_keys(edit.field, {"join": None, "many": None} | _ALL_VALUES[to])
 

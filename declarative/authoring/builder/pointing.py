@@ -19,13 +19,15 @@ from declarative.authoring.infer.lists.columns import column_name
 from declarative.authoring.infer.lists.each import traits
 from declarative.authoring.infer.lists.outline import HEADINGS, Outline
 from declarative.authoring.infer.locations import Location, in_attribute
+from declarative.authoring.infer.naming import plain_name
+from declarative.authoring.infer.paths import all_paths
 from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.similarity import kind_of
 from declarative.authoring.infer.steps import css_string
 from declarative.authoring.infer.types import is_price, typed
 from declarative.definition.model import Each, Field, Selection
 from declarative.definition.template import as_text
-from declarative.extract import text_of
+from declarative.extract import describe, text_of
 from declarative.extract.select.text import BLOCKS
 from declarative.extract.values.currencies import has_currency
 from declarative.watch.wording import short
@@ -34,6 +36,7 @@ from rubberneck.web.tree.elements import Element
 
 _BY_HAND = "; try another, or edit the definition"
 _MOST_REASONS = 2
+_PLACE = re.compile(r"\[\d+\]|-of-type|-child| \+ ")
 _CENTS = re.compile("cent|decimal|fraction", re.IGNORECASE)
 _REASON = re.compile(r"\.[\w-]+|:has\(\w+\.[\w-]+\)|:contains\(.*")
 _BRACKETED = r"""(?P<inner>\((?:"(?:[^"\\]|\\.)*"|[^()"]|(?&inner))*\))"""
@@ -43,8 +46,10 @@ _PART = regex.compile(rf"""(?:"[^"]*"|{_BRACKETED}|[^,])+""")
 
 def field_at(region: Region, element: Element, regions: Sequence[Region], *, as_link: bool = False) -> Field:
     """`regions` are all the items of the list, or all the pages that are open."""
-    example = example_at(region, element, as_link)
     others = sample([other for other in regions if other is not region])
+    if element.tag == "input" and element.get("type", "").lower() in ("checkbox", "radio"):
+        return _is_ticked(region, element, others)
+    example = example_at(region, element, as_link)
     if (field := choose(example, region, others, [example])) is None:
         raise UsageError(f"no rule was found that reads this value{_BY_HAND}")
     if region.node is not None:
@@ -58,6 +63,19 @@ def field_at(region: Region, element: Element, regions: Sequence[Region], *, as_
     return result
 
 
+def _is_ticked(region: Region, box: Element, others: Sequence[Region]) -> Field:
+    """Give a field that says whether the box is ticked, by the path that leads to one box in most of the `others`."""
+    paths = (path.css for path in all_paths(region, box) if region.select(Selection(css=(path.css,))) == [box])
+
+    def hits(css: str) -> int:
+        return sum(len(other.select(Selection(css=(css,)))) == 1 for other in others)
+
+    if (css := max(islice(paths, 20), key=hits, default=None)) is None:
+        raise UsageError(f"no rule was found that reads this box{_BY_HAND}")
+    name = plain_name(box.get("value" if box.get("type") == "radio" else "name", "")) or "checked"
+    return Field(name=name, selection=Selection(css=(f"{css}[checked]",)), type="exists")
+
+
 def with_peers(field: Field, firsts: Mapping[Region, Element]) -> Field:
     """Change the field to find, in each item, the element that it reads there and those that stand in a row with it."""
     peers = {item: _peers(item, element) for item, element in islice(firsts.items(), 60)}
@@ -67,13 +85,16 @@ def with_peers(field: Field, firsts: Mapping[Region, Element]) -> Field:
     alone = replace(every, selection=Selection(attr=field.selection.attr))
     wanted = {item: [value for peer in found for value in item.at(peer).read(alone)] for item, found in peers.items()}
     richest = max(peers, key=lambda item: len(peers[item]))
-    if len(peers[richest]) == 1:
-        return field
+    is_single = len(peers[richest]) == 1
     found = (selection for selection, _ in candidates(richest, Location(firsts[richest]), field.name))
-    for selection in (field.selection, *(replace(other, attr=field.selection.attr) for other in islice(found, 80))):
+    selections = [field.selection, *(replace(other, attr=field.selection.attr) for other in islice(found, 80))]
+    # A rule that counts places gives one value, also on a page that has several.
+    for selection in sorted(selections, key=lambda selection: is_single and bool(_PLACE.search(describe(selection)))):
         plain = replace(every, selection=replace(selection, regex=None))
         if all(item.read(plain) == values for item, values in wanted.items()):
             return replace(field, selection=replace(selection, regex=field.selection.regex))
+    if is_single:
+        return field
     raise UsageError(f"no rule was found that gives all these values and no others{_BY_HAND}")
 
 

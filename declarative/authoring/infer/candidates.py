@@ -47,7 +47,16 @@ def ambiguity_cost(region: Region, selection: Selection, many: bool) -> float:
         kinds = {tuple(map(kind_of, islice(region.ancestry(one), 3))) for one in elements}
         return 2.0 * max(len(kinds) - 1, 0)
     values = set(map(as_text, region.read(Field(name="", selection=selection, many=True))))
-    return 0.5 + 0.4 * math.log2(len(values) - 1) if len(values) > 1 else 0.0
+    cost = 0.5 + 0.4 * math.log2(len(values) - 1) if len(values) > 1 else 0.0
+    return cost + 2.0 * _begins_with_a_blank(region, selection)
+
+
+def _begins_with_a_blank(region: Region, selection: Selection) -> bool:
+    """A field passes over an empty box or cell, and would give its value on a page where it is filled."""
+    found = region.select(replace(selection, attr=None, regex=None))
+    if len(found) < 2 or not isinstance(found[0], Element) or len(found[0]):
+        return False
+    return not region.at(found[0]).read(Field(name="", selection=Selection(attr=selection.attr)))
 
 
 def _stems(text: str) -> set[str]:

@@ -166,7 +166,9 @@ def _by_attribute(element: Element) -> Iterator[Step]:
     for name, value in element.items():
         if not (0 < len(value) <= 50 and value.isprintable()):
             continue
-        if name in _MEANINGFUL and not _NUMBERED.search(value):
+        # A form is sent by these names, so even one with a number stays as it is.
+        is_sent = name == "name" and tag in ("input", "select", "textarea")
+        if name in _MEANINGFUL and (is_sent or not _NUMBERED.search(value)):
             yield Step(f"{tag}[{name}={css_string(value)}]", _MEANINGFUL[name])
         elif name in _PRESENTATIONAL:
             yield Step(f"{tag}[{name}={css_string(value)}]", 2.4 + len(value) / 50)

@@ -28,6 +28,10 @@ class LoginNeeded(RubberneckError):
         self.url = url
 
 
+class LoginRefused(RubberneckError):
+    """The form was sent, and the site did not let the user in."""
+
+
 @dataclass(frozen=True)
 class Account:
     user: str
@@ -81,11 +85,12 @@ def log_in(url: str, account: Account, overrides: Mapping[str, str] | None = Non
         try:
             is_refused = is_login_page(first_page(client, url))
         except RubberneckError as error:
+            kind = LoginRefused if getattr(error, "id", "") == "login-refused" else RubberneckError
             cause = Secrets([account.password]).mask(str(error))
-            raise RubberneckError(f"nothing was written, as logging in did not work\n  {cause}") from None
+            raise kind(f"nothing was written, as logging in did not work\n  {cause}") from None
         seen = login_values(client.state)
     if is_refused:
-        raise RubberneckError("nothing was written, as the site still asks for a login; check the user and password")
+        raise LoginRefused("nothing was written, as the site still asks for a login; check the user and password")
     success = next((css for name, css in signs.items() if seen.get(f"login.{name}")), _NO_PASSWORD_BOX)
     return FormLogin(login.url, login.form, account, success)
 

@@ -9,6 +9,7 @@ from rubberneck.web.tree import controls
 from rubberneck.web.tree.elements import Element, group, leading_text, tail_text
 
 _CELLS = names("th td dt")
+_HEADINGS = names("h1 h2 h3 h4 h5 h6")
 _BOLD = names("b strong label")
 # Their text is not on the page, or is a choice and not a label.
 _NO_LABELS = UNSEEN | names("title option textarea")
@@ -196,8 +197,15 @@ def _beside(label: Element, scope: Element) -> list[Element]:
         if is_in_a_line and (found := _run(outer, tail, outer.itersiblings(), label)):
             return found
         if following is not None:
-            return [] if _starts_with_label(following, label) else [following]
+            # A label that ends a box of other things has no value in the section after that box.
+            is_next_section = text_of(outer) != text_of(label) and _starts_with_heading(following)
+            return [] if is_next_section or _starts_with_label(following, label) else [following]
     return []
+
+
+def _starts_with_heading(element: Element) -> bool:
+    heading = next(element.iter(*_HEADINGS), None)
+    return heading is not None and text_of(element).startswith(text_of(heading))
 
 
 def _is_filler(element: Element) -> bool:

@@ -18,6 +18,17 @@ _FILE_NAME = "outputs.json"
 _VERSION = 1
 
 
+class OutputTaken(OutputError):
+    """Another definition, the `owner`, was the last to write the `output`."""
+
+    def __init__(self, output: str, owner: str) -> None:
+        super().__init__(
+            f"{output} was written by another definition, {owner}. "
+            "Give each an output of its own, or replace it with --accept."
+        )
+        self.facts = {"output": output, "owner": owner}
+
+
 class Content(NamedTuple):
     run: int
     items: int
@@ -83,10 +94,7 @@ def refuse_anothers(folder: Path, targets: Iterable[Target], item_types: Collect
             writer = _later_writer(own, others, target, table)
             if writer and target.may_exist(item_types):
                 what = f"the table '{table}' of " if table else ""
-                raise OutputError(
-                    f"{what}{export.shown(target.path)} was written by another definition, "
-                    f"{folders.owner_name(writer.folder)}. Give each an output of its own, or replace it with --accept."
-                )
+                raise OutputTaken(f"{what}{export.shown(target.path)}", folders.owner_name(writer.folder))
 
 
 def _later_writer(own: Ledger, others: Iterable[Ledger], target: Target, table: str | None) -> Ledger | None:

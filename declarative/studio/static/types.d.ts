@@ -132,7 +132,7 @@ type Status = {
   mistake: string | null;
   site: string;
   ended?: Pick<Run, "run" | "outputs" | "remarks">;
-  error?: string;
+  error?: Fault;
 };
 
 /**
@@ -146,7 +146,9 @@ type Alerts = { schedule: string; addresses: string[]; key: string[] | string | 
 
 type Site = Partial<Status> & { file: string; last?: Run | null; schedule?: Schedule | null };
 
-type RunMode = "sample" | "full" | "fresh" | "resume" | "retry_failed";
+type RunMode = "sample" | "full" | "fresh" | "take_over" | "resume" | "retry_failed";
+type Fault = { id: string; message: string; output?: string; owner?: string };
+
 type Start = (mode: RunMode | "accept", number?: number) => void;
 
 type RowsView = { start: number; search: string; sort: string; descending: boolean };

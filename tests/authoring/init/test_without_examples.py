@@ -126,3 +126,10 @@ def test_next(after, link):
     paging = (found := drafted(html := page(f"<ul>{each(CARD)}</ul>{after}"))).page_type.next
     links = paging and outline(Response(f"{SHOP}/list", body=html)).page.links(paging.rule.selection)
     assert links == (link and [f"{SHOP}/list{link}"]), found.text
+
+
+def test_a_column_is_named_for_what_it_is_and_not_for_where_it_stands():
+    footer = "<ul><li class=Card__footerItem data-test=maker>{maker}</ul></li>"
+    found = drafted(page(f"<ul>{each(CARD.removesuffix('</li>') + footer)}</ul>"))
+    names = [field.name for field in found.page_type.fields]
+    assert "maker" in names and "footer" not in names

@@ -21,6 +21,8 @@ CASES = {
     "<p><span>Net weight</span><span>2 kg</span><span>Size</span><span>L</span>": "2 kg",
     "<div><div><span>Net weight</span></div> <div>2 kg</div></div>": "2 kg",
     "<div><div>Net weight</div><div></div></div><div>Size</div>": None,
+    "<div><p>In stock</p><p>Net weight:</p></div><div><h2>Reviews</h2><p>None yet</p></div>": None,
+    "<div><p>Net weight</p></div><div><h2>2 kg</h2></div>": "2 kg",
     "<h3>Net weight</h3><!-- c --><p>2 kg</p><p>more": "2 kg",
     "<label>Net weight</label><input value='2 kg'>": "2 kg",
     "<li>Net weight: 2 kg</li>": "2 kg",

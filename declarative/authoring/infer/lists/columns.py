@@ -41,8 +41,9 @@ _TYPES = {"url": "url", "image": "url", "price": "price"}
 _TITLES = names("title name headline heading subject")
 _VAGUE = names(
     "item link text value content info inner wrapper container label body muted meta details js list items name url "
-    "nofollow grey gray light dark primary secondary"
+    "nofollow grey gray light dark primary secondary header footer small underlined"
 )
+_NAMING_ATTRIBUTES = ("itemprop", "data-field", "data-test", "data-testid", "data-qa", "rel")
 _WORD = re.compile(r"\w")
 _CUT = ("...", "…")
 
@@ -57,7 +58,8 @@ def fields_of(items: Sequence[Region]) -> list[Field]:
     for name, cells, kind in useful:
         if name not in (*_TYPES, "title") and header_of(cells) in unread:
             continue
-        field = Field(name=unused(name, fields), selection=Selection(), type=kind)
+        suffix = "_number" if name in fields and name != "number" and _is_mostly(NUMBER.fullmatch, cells) else ""
+        field = Field(name=unused(name + suffix, fields), selection=Selection(), type=kind)
         # An item that is built in another way may have its title or price elsewhere.
         wanted: dict[Region, Any] = {} if kind or field.name == "title" else dict.fromkeys(_in_the_usual_place(items))
         if wanted and are_tags([cell.element for cell in cells.values()]):
@@ -249,7 +251,8 @@ def _name_by_markup(cells: Cells) -> str:
         if outer is first.root:
             break
         classes = [name for name in telling_classes(outer) if name in shared]
-        for name in (outer.get("itemprop", ""), outer.get("rel", ""), *classes):
+        marked = [outer.get(attribute, "") for attribute in _NAMING_ATTRIBUTES]
+        for name in (*marked, *classes):
             own = plain_name(name.rpartition("__")[2]).split("_")
             if kept := [word for word in own if len(word) > 2 and word not in vague]:
                 return "_".join(kept[-2:])

@@ -109,6 +109,7 @@ export class Editor {
     const indent = " ".repeat(line.search(/\S|$/) + (line.endsWith(":") ? step : 0));
     this.#input.setRangeText(`\n${indent}`, selectionStart, selectionEnd, "end");
     this.#input.dispatchEvent(new Event("input"));
-    this.#lines.children[value.slice(0, selectionStart).split("\n").length]?.scrollIntoView({ block: "nearest" });
+    const added = this.#lines.children[value.slice(0, selectionStart).split("\n").length];
+    added?.scrollIntoView({ block: "nearest", inline: "start" });
   }
 }

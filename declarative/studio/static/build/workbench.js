@@ -2,7 +2,7 @@
 
 import { adviceFor } from "../shared/advice.js";
 import { call } from "../shared/api.js";
-import { showError } from "../shared/dialogs.js";
+import { dismissError, showError } from "../shared/dialogs.js";
 
 const TYPING_PAUSE = 400;
 
@@ -74,6 +74,7 @@ export class Workbench {
 
   /** @param {Action} action */
   act(action) {
+    dismissError();
     return this.#ask(["detail", "render"].includes(action.name) ? "Loading the page…" : "Working…", {}, action);
   }
 

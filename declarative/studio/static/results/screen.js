@@ -1,7 +1,7 @@
 // The results screen: starts and stops runs, and shows the one that is chosen.
 
 import { call } from "../shared/api.js";
-import { showError } from "../shared/dialogs.js";
+import { ask, showError } from "../shared/dialogs.js";
 import { button, fill, h, notice } from "../shared/dom.js";
 import { header, link } from "../shared/header.js";
 import { counted, sentence } from "../shared/words.js";
@@ -56,7 +56,7 @@ export async function resultsScreen(draft, signal) {
       full.disabled = isGoing;
       if (!isGoing) {
         progress = null;
-        fill(top, ...warnings(file, status));
+        fill(top, ...warnings(file, status, start));
         fill(changes, draft.isOnDisk && changesCard(file));
         return await choose(status, number ?? status.runs[0]?.number ?? 0);
       }
@@ -125,14 +125,32 @@ function runButtons({ runs, good }, chosen, choose) {
 /**
  * @param {string} file
  * @param {Status} status
+ * @param {Start} start
  */
-function warnings(file, { error, mistake, runs }) {
+function warnings(file, { error, mistake, runs }, start) {
   const mend = h("a", { class: "button", href: link("build", file) }, "Mend it");
   const first = "A sample stops at 20 rows, and is a quick way to see that all is well. A full run reads every page.";
   return [
     mistake &&
       notice("unsure", "The definition has a mistake", `${sentence(mistake)} Its earlier runs are safe.`, mend),
-    error && notice("bad", "The run could not do its work", sentence(error)),
+    error && failure(file, error, start),
     !(error || mistake || runs.length) && notice("plain", "This definition has not run yet", first),
   ];
+}
+
+/**
+ * @param {string} file
+ * @param {Fault} fault
+ * @param {Start} start
+ */
+function failure(file, { id, message, output, owner }, start) {
+  if (id !== "output-taken") return notice("bad", "The run could not do its work", sentence(message));
+  async function replace() {
+    const question = `If the run is healthy, its rows replace those that ${owner} wrote to ${output}.`;
+    if (await ask("Replace the other's rows?", question, "Run and replace")) start("take_over");
+  }
+  const change = h("a", { class: "button primary", href: link("build", file) }, "Change the output");
+  const buttons = h("div", { class: "buttons" }, change, button("Replace it…", replace));
+  const text = `Nothing was run, as ${owner} was the last to write ${output}. To keep both, change “output” in the definition.`;
+  return notice("unsure", "Another definition has this output", text, buttons);
 }

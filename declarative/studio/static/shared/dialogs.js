@@ -63,6 +63,10 @@ export function toast(text, tone = "good") {
   setTimeout(() => remark.remove(), tone === "bad" ? 10_000 : 2500);
 }
 
+export function dismissError() {
+  document.querySelector("#toasts .bad")?.remove();
+}
+
 /** @param {Error} error one without a message only says that the user has cancelled */
 export function showError(error) {
   if (error.message) toast(error.message, "bad");
