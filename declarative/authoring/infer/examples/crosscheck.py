@@ -53,6 +53,9 @@ class CrossCheck:
             if not value or (field.type and not first_text(other.read(field))):
                 penalties.append(_MISSING)
                 continue
+            if value != example and self._is_the_templates(other, value):
+                penalties.append(_MISPLACED)
+                continue
             is_placed = field.selection.json is None and field.type not in ("url", "date")
             penalties.append(
                 _UNLIKE * (1 - value_similarity(example, value))
@@ -61,6 +64,12 @@ class CrossCheck:
                 + _CUT_SHORT * (value.endswith(("...", "…")) and not example.endswith(("...", "…")))
             )
         return fmean(penalties) * min(len(penalties), _MOST_WEIGHT)
+
+    def _is_the_templates(self, other: Region, value: str) -> bool:
+        """Whether the example's page has these words too, in another kind of place, such as the heading after it."""
+        found = {words_of(other, text) for text in other.texts if text.text == value}
+        styles = {around.path[1:4] for around in self._surroundings}
+        return bool(found) and all(words in self._known and words.style not in styles for words in found)
 
     def _context_cost(self, other: Region, value: str) -> float:
         """How far the value is from standing where the example does: in one of its locations, and in all."""

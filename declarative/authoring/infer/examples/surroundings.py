@@ -22,7 +22,6 @@ class ValueContext(NamedTuple):
     path: tuple[str, ...]
     before: Words
     has_label: bool
-    own: Words
 
 
 def words_of(region: Region, text: Text) -> Words:
@@ -31,22 +30,18 @@ def words_of(region: Region, text: Text) -> Words:
 
 def surroundings(region: Region, location: Location) -> ValueContext:
     path = (location.reading.attr or "", *map(kind_of, islice(region.ancestry(location.element), 8)))
-    own = Words(own_text(region, location), path[1:4])
     if location.reading.regex and not location.reading.attr and (label := OWN_LABEL.match(own_text(region, location))):
-        return ValueContext(path, Words(label[0], own.style), True, own)
+        return ValueContext(path, Words(label[0], path[1:4]), True)
     header = header_over(region, location.element)
     if header is not None and len(row := next(header.iterancestors())) > 1 and is_header_row(row):
-        return ValueContext(path, Words(region.text(header), ()), True, own)
+        return ValueContext(path, Words(region.text(header), ()), True)
     if before := texts_before(region, location):
-        return ValueContext(path, words_of(region, before[0]), label_cost(region, before[0]) == 0, own)
-    return ValueContext(path, Words("", ()), False, own)
+        return ValueContext(path, words_of(region, before[0]), label_cost(region, before[0]) == 0)
+    return ValueContext(path, Words("", ()), False)
 
 
 def fit(example: ValueContext, other: ValueContext, known: Collection[Words]) -> float:
     """From 0 to 1. `known` are all the words of the example's page."""
-    # Where a label has no value, the next words are the template's, such as a heading or another label.
-    if other.own in known and other.own.style != example.own.style:
-        return 0.0
     paths = SequenceMatcher(None, example.path, other.path, autojunk=False).ratio()
     # `Author:` and `Authors:` are one label.
     if example.before.text.rstrip("s:： ") == other.before.text.rstrip("s:： "):
