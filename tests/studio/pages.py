@@ -95,7 +95,8 @@ def post(hit):
     links = ", ".join(f"<a href=/?tag={tag} rel=tag>{tag}</a>" for tag in POST_TAGS[name])
     tags = f"<div class='taxonomy-post_tag terms'>{links}</div>" if links else ""
     return (
-        f"<link rel=alternate title='Comments Feed' href=/feed><main><h1>{name}</h1><div class=columns><div class=column><div class='taxonomy-category terms'>"
+        f"<link rel=alternate title='Comments Feed' href=/feed>"
+        f"<main><h1>{name}</h1><div class=columns><div class=column><div class='taxonomy-category terms'>"
         f"<a href=/?cat=1 rel=tag>News</a></div></div><div class=column><div class=group><p>Tags:</p>{tags}</div></div>"
         "</div><div class=replies><h2>Comments</h2><p>None yet</p></div></main>"
     )
