@@ -206,11 +206,12 @@ def open_second_item(person, build):
 def test_a_box_is_not_mistaken_for_an_empty_one_before_it_and_a_tick_box_gives_yes_or_no(person, build, web, cli):
     web["*"] = pages.member_form
     open_second_item(person, build)
-    for place in (2, 3, 5):
+    for place in (2, 3, 4, 5):
         person.pick("input", place)
     columns = person.columns()
+    assert columns[2:] == ["active", "staff"]
     person.save()
-    wanted = [["2020-01-02", f"09:0{place}", name == "Keemun"] for place, name in enumerate(NAMES)]
+    wanted = [["2020-01-02", f"09:0{place}", True, name == "Keemun"] for place, name in enumerate(NAMES)]
     assert [[row[column] for column in columns] for row in cli.run()] == wanted
 
 

@@ -40,6 +40,8 @@ def name_on_page(field: Field, page: Outline, element: Element, taken: Collectio
 
 def _agree(field: Field, other: Field, regions: Sequence[Region]) -> bool:
     """Whether they read the same in the first region, and in most of the others."""
+    if field.type == "exists":  # any field that finds something would agree
+        return False
     plain = replace(other, type=field.type, locale=field.locale, join=None, many=False)
     if (field.type == "url") != (other.type == "url") or regions[0].read(field) != regions[0].read(plain):
         return False
