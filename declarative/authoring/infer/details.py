@@ -63,6 +63,8 @@ def with_details(listing: PageType, page: Outline, open_link: Opener) -> list[Pa
     thing = thing_type(list(details)) if details else None
     if thing is None:
         return None
+    if any(field.selection.article == "text" for field in thing.fields):
+        listing = _without_the_name(listing, "text")
     names = [field.name for field in (*listing.page_fields, *listing.fields)]
     fields = []
     for field in thing.fields:
@@ -70,6 +72,13 @@ def with_details(listing: PageType, page: Outline, open_link: Opener) -> list[Pa
             names.append(unused(field.name, names))
             fields.append(replace(field, name=names[-1]))
     return with_detail(listing, rule, replace(thing, fields=tuple(fields))) if fields else None
+
+
+def _without_the_name(listing: PageType, name: str) -> PageType:
+    """Rename the list's field of this name, which the detail page has the better claim to."""
+    other = unused(name, [field.name for field in listing.fields])
+    fields = tuple(replace(field, name=other) if field.name == name else field for field in listing.fields)
+    return replace(listing, fields=fields, unique=tuple(other if key == name else key for key in listing.unique))
 
 
 def _is_known(field: Field, details: dict[Outline, Region], listed: Sequence[Field]) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from declarative.authoring.infer.lists.outline import Outline, name_of
 from declarative.authoring.infer.steps import telling_classes
+from declarative.definition.formats import format_named
 from declarative.definition.model import PageType, Selection
 from declarative.extract import describe
 from declarative.runs.findings import Finding
@@ -35,7 +36,12 @@ def doubts(page_type: PageType, pages: Sequence[Outline]) -> Iterator[Doubt]:
 
 def _seldom_filled(page_type: PageType, pages: Sequence[Outline]) -> Iterator[Doubt]:
     each = page_type.each
-    items = [item for page in pages for item in page.items(each)] if each else pages
+    if each:
+        items = [item for page in pages for item in page.items(each)]
+    elif format_named(page_type.format or "html").has_rows:
+        return  # an empty column of a file is no fault of a selector
+    else:
+        items = list(pages)
     rows = [{field.name for field in page_type.fields if item.read(field) not in (None, [])} for item in items]
     rows = [row for row in rows if row]
     for field in page_type.fields:

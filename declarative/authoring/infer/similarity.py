@@ -35,9 +35,11 @@ def is_header_row(element: Element) -> bool:
     def is_header_row(row: Element) -> bool:
         return all(one.tag == "th" or one.find(".//b") is not None or not text_of(one) for one in row.iterchildren("*"))
 
-    if next(element.iterancestors("thead"), None) is not None or (
-        is_header_row(element) and not is_header_row(rows[1])
-    ):
+    if next(element.iterancestors("thead"), None) is not None:
+        return True
+    # The title of a group of rows may come right under the header.
+    below = next((row for row in rows[1:] if len(row) > 1), rows[1])
+    if is_header_row(element) and not is_header_row(below):
         return True
     has_digits = [bool(re.search(r"\d", text_of(row))) for row in rows]
     return len(rows) > 2 and not has_digits[0] and all(has_digits[1:])

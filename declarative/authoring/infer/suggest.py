@@ -65,7 +65,7 @@ def list_type(found: Repeat | Array, pages: Sequence[Outline]) -> PageType | Non
     if isinstance(found, Array):
         each = found.each
         items = sample([item for other in pages for item in other.items(each)], _SAMPLE)
-        fields = row_fields(found.names, items) if found.names else json_fields(items)
+        fields = row_fields(found.names, items) if found.names else json_fields(items, keep_keys=not page.is_markup)
     elif best := each_for(page, [found.typical, *found.items], siblings=found.siblings):
         each = widened(best[0], pages)
         fields = fields_of(sample([item for other in pages for item in other.items(each) if item.texts], _SAMPLE))

@@ -120,6 +120,11 @@ def test_csv(web, media_type):
     assert init(f"{web.url}/pots.csv", examples_of([("what", "Jar")])).items == [{"what": "Mug"}, {"what": "Jar"}]
 
 
+def test_a_csv_whose_first_row_has_an_empty_cell_raises_no_doubt(web):
+    web["/pots.csv"] = Reply("name,note\nMug,\nJar,tall\nJug,wide\n", type="text/csv")
+    assert init(f"{web.url}/pots.csv").doubts == []
+
+
 def sitemap(web, paths, root="urlset", entry="url"):
     entries = "".join(f"<{entry}><loc>{web.url}{path}</loc></{entry}>" for path in paths)
     return f'<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{entries}</{root}>'

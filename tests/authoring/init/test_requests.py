@@ -57,7 +57,7 @@ def serve_api(web, paging):
 @pytest.mark.parametrize("paging", APIS)
 def test_an_api_is_read_to_its_end(web, paging):
     found = init(serve_api(web, paging))
-    assert run() == [{"title": title, "price": price} for title, price in ROWS], found.text
+    assert run() == [{"title": title, "price": price, "shop": "Pots"} for title, price in ROWS], found.text
 
 
 def test_examples_work_on_json(web):

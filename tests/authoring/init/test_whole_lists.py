@@ -5,8 +5,9 @@ from types import SimpleNamespace
 import pytest
 
 from declarative.app import examples_of
-from tests.authoring.init.jobs import POTS, card, cards, column, ids, init, link, run
+from tests.authoring.init.jobs import POTS, card, cards, column, ids, init, link, prose, run
 from tests.authoring.init.pages import MAKERS, page
+from tests.support.server import Reply
 
 
 def serve(web, markup, count=47, first=1):
@@ -41,6 +42,7 @@ PAGERS = {
     "no number is marked as the current": numbers,
     "its words are in another language": lambda at: link(at.before, "Iliyopita") + link(at.after, "Inayofuata"),
     "its only arrow is to the last page": lambda at: link(at.after, "Inayofuata") + link(at.after and at.last, "»"),
+    "its arrows are rare signs": lambda at: link(at.after, "⟩") + link(at.after and at.last, "⟫"),
     "the last page links to a copy of itself": lambda at: f"<a href='?page={at.after or at.last}&n={at.number}'>›</a>",
 }
 
@@ -58,6 +60,87 @@ def test_pages_that_count_from_zero(web):
     assert column(run(), "title") == POTS
 
 
+@pytest.mark.parametrize("words", ["⟩", "Inayofuata"])
+@pytest.mark.parametrize("path", ["/index{}.html", "/page/{}/"])
+def test_pages_that_are_numbered_in_the_path(web, path, words):
+    for number in range(1, 6):
+        pager = f"<a href={path.format(number + 1)}>{words}</a> <a href={path.format(5)}>⟫</a>" * (number < 5)
+        web[path.format(number)] = page(cards(range(10 * number - 10, min(10 * number, 47))) + pager)
+    web["/"] = web.routes[path.format(1)]
+    init(f"{web.url}/")
+    assert column(run(), "title") == POTS
+
+
+def test_a_value_that_begins_on_the_third_page(web):
+    def pots(place):
+        noted = (card(pot, more=f"<p class=note>Shelf {pot}</p>" * (pot > 25)) for pot in place.pots)
+        return f"<ul class=pots>{''.join(noted)}</ul>" + link(place.after, "Next")
+
+    init(serve(web, pots))
+    assert column(run(), "note") == [f"Shelf {pot}" if pot > 25 else None for pot in range(47)]
+
+
+@pytest.mark.parametrize("cell", ["th", "td"])
+def test_a_table_with_titles_of_groups(web, cell):
+    def table(place):
+        rows = "".join(
+            f"<tr><td>{POTS[pot]}<td>open<td><span class={'fresh' if pot < 35 else 'stale'}>{pot} days</span>"
+            for pot in place.pots
+        )
+        header = f"<tr><th>Pot<th>State<th>Age<tr><{cell} colspan=3>Kiln {place.number}"
+        return f"<table class=list>{header}{rows}</table>" + link(place.after, "Next")
+
+    init(serve(web, table))
+    assert run() == [{"pot": POTS[pot], "state": "open", "age": f"{pot} days"} for pot in range(47)]
+
+
+def test_a_heading_that_is_built_like_those_of_the_items(web):
+    def log(place):
+        entries = "".join(
+            f"<div class=top><a class=title href=/pot/{pot}><span class=age>long ago</span>{POTS[pot]}</a></div>"
+            f"<div class=entry><span class=maker>{MAKERS[pot // 8]}</span> <span class=code>K-{pot}</span></div>"
+            for pot in place.pots
+        )
+        return f"<div class=top><a class=title href=/shed>The shed</a></div>{entries}" + link(place.after, "Next")
+
+    init(serve(web, log))
+    assert column(run(), "url") == [f"{web.url}/pot/{pot}" for pot in range(47)]
+
+
+def test_the_way_up_from_a_folder_is_no_item(web):
+    files = "".join(f"<a href='{pot}.txt'>{POTS[pot]}</a>  03-Mar-2025 10:00  {pot}\n" for pot in range(20))
+    web["/files/"] = f"<html><h1>Index of /files/</h1><pre><a href=../>../</a>\n{files}</pre>"
+    init(f"{web.url}/files/")
+    assert column(run(), "title") == POTS[:20]
+
+
+def test_keys_that_differ_only_after_the_third_page(web):
+    rows = [{"name": POTS[pot], "is_sold": pot > 40, "buyer": "Ada" if pot > 40 else None} for pot in range(47)]
+
+    def answer(hit):
+        first = int(hit.query.get("at", 0))
+        return Reply({"pots": rows[first : first + 10], "next": f"/?at={first + 10}" if first < 40 else None})
+
+    web["/"] = answer
+    init(f"{web.url}/")
+    assert run() == rows
+
+
+def test_a_post_has_its_author_and_text_under_those_names(web):
+    posts = "".join(
+        f"<article><h2><a href=/pot/{pot}>{POTS[pot]}</a></h2><p>Kiln K-{pot}</p>"
+        f"<address>By <a href=/maker/{pot % 3}>{MAKERS[pot % 3]}</a></address></article>"
+        for pot in range(6)
+    )
+    web["/"] = page(posts)
+    for pot in range(6):
+        web[f"/pot/{pot}"] = page(f"<article><h1>{POTS[pot]}</h1>{prose(POTS[pot])}</article>")
+    init(f"{web.url}/", detail=True)
+    posts = sorted(run(), key=lambda post: post["url"])
+    assert column(posts, "author") == MAKERS[:3] * 2
+    assert all(f"{post['title']}, try 4" in post["text"] for post in posts)
+
+
 def test_only_three_pages_are_fetched(web):
     assert init(serve(web, plain)).pages == 3
     assert web.targets() == ["/", "/?page=2", "/?page=3"]
@@ -68,6 +151,9 @@ def test_only_three_pages_are_fetched(web):
     [
         ("<a href='?view=2'>Next</a>", ["next-nothing-new"]),
         ("<button>Load more</button>", ["pager-not-followed"]),
+        ("<div class=pager><p class=pager-next><button>less recent</button></div>", ["pager-not-followed"]),
+        ("<p>Page 1 / 5</p>", ["pager-not-followed"]),
+        ("<p>Page 1 of 1</p>", []),
         ("<p>1–10 of 47</p>", ["fewer-than-stated"]),
         ("<a href=/help>Next steps</a>", []),
         ("<li class=disabled><a href=#>Next</a>", []),

@@ -146,3 +146,17 @@ def test_plain_text_keeps_a_power_apart_and_a_title_has_no_permalink(value):
     body = f"<article><h1>Rows<a href=#rows>¶</a></h1>{prose('A')}<p>It has 40<sup>2</sup> bushes.</p></article>"
     assert value(body, "{article: text}").endswith("It has 40² bushes.")
     assert value(body, "{article: title}") == "Rows"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<main><h1>Green tea<a class=headerlink href=#green-tea>¶</a></h1>",
+        "<header><h1><a href=/>Leaves</a></h1></header><article><h2>Green tea</h2>",
+        "<header><h1><a href=/>Leaves</a></h1></header><main><article><h1>Green tea</h1>",
+        "<h1><a href=/green>Green tea</a></h1><article><h2>Picking</h2>",
+    ],
+    ids=["permalink", "site's name", "two headings", "linked title"],
+)
+def test_the_title_is_the_articles_own(value, body):
+    assert value(f"<title>Leaves - Green tea</title>{body}{prose('A')}", "{article: title}") == "Green tea"

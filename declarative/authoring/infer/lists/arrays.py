@@ -64,14 +64,21 @@ def arrays(page: Region) -> list[Array]:
     return sorted(found, key=lambda array: -array.score * (0.5 + array.share))
 
 
-def json_fields(items: Sequence[Region]) -> list[Field]:
-    """One for each value of these objects, but for those that are the same in all."""
+def json_fields(items: Sequence[Region], *, keep_keys: bool = False) -> list[Field]:
+    """Give one for each value of these objects, but for those that are the same in all.
+
+    With `keep_keys`, each of their own keys is kept, as a table's columns are: it may differ or be filled later.
+    """
     fields: dict[str, Field] = {}
-    columns = _columns([json_of(item) for item in items])
+    objects = [json_of(item) for item in items]
+    columns = _columns(objects)
+    kept = _plain_keys(objects) if keep_keys else {}
+    for path in kept:
+        columns.setdefault(path, [None])
     for path, values in sorted(columns.items(), key=lambda column: column[0].count(".") > 1):
         is_constant = len(items) > 2 and len(values) == len(items) and len(set(map(str, values))) == 1
         is_noise = "__typename" in path or _LINK_OBJECT.search(path)
-        if not (is_constant or is_noise) and len(values) >= len(items) / 10:
+        if not is_noise and (path in kept or (not is_constant and len(values) >= len(items) / 10)):
             field = json_field(unused(name_for(path), fields), Selection(json=path), values[0], items)
             fields[field.name] = field
     return list(fields.values())[:_MOST_FIELDS]
@@ -110,6 +117,13 @@ def holds_html(field: Field, regions: Sequence[Region]) -> bool:
     if (field.selection.json or "").endswith(".rendered"):
         return True
     return any(isinstance(text := region.read(field), str) and _MARKUP.search(text) for region in regions)
+
+
+def _plain_keys(objects: Sequence[Any]) -> dict[str, None]:
+    """Give the paths of the objects' own keys that hold no object or array."""
+    entries = [entry for record in objects if isinstance(record, dict) for entry in record.items()]
+    nested = {key for key, value in entries if isinstance(value, dict | list)}
+    return {path_to("", key): None for key, _ in entries if key not in nested and not key.startswith("@")}
 
 
 def _columns(objects: Sequence[Any]) -> dict[str, list[Any]]:

@@ -105,7 +105,7 @@ def todays_prices(items: Sequence[Region], column: Cells) -> Cells:
 
 def _useful(items: Sequence[Region]) -> Iterator[tuple[str, Cells, str | None]]:
     """The columns with their names, and any type that these imply. One that says nothing new is left out."""
-    filled = [cells for cells in columns_of(items) if len(cells) >= len(items) * _LEAST_FILLED]
+    filled = [cells for cells in columns_of(items) if _is_filled(cells, items)]
     columns = [_uncut(_without_label(cells)) for cells in filled]
     # On one page, all may have the same price or the same day.
     columns = [cells for cells in columns if _variety(cells) or _is_mostly(is_price, cells) or _are_dates(cells)]
@@ -118,6 +118,15 @@ def _useful(items: Sequence[Region]) -> Iterator[tuple[str, Cells, str | None]]:
             if len(_texts(cells)[0]) < 100:
                 shown.append(cells)
             yield column_name(cells), cells, None
+
+
+def _is_filled(cells: Cells, items: Sequence[Region]) -> bool:
+    """Tell whether enough of some page's items have a value. In a sorted list, those of other pages may have none."""
+    sizes = Counter(item.page for item in items)
+    counts = Counter(item.page for item in cells)
+    if len(cells) >= len(items) * _LEAST_FILLED:
+        return True
+    return any(count > 1 and count >= sizes[page] * _LEAST_FILLED for page, count in counts.items())
 
 
 def column_name(cells: Cells) -> str:
@@ -235,6 +244,8 @@ def _label(cells: Cells) -> str:
             labels[own[1]] += 1
         elif header is not None and is_header_row(next(header.iterancestors())):
             labels[item.text(header)] += 1
+        elif before and before.text.lower() == "by":
+            labels["author"] += 1
         elif before and len(before.text) < 30 and label_cost(item, before) == 0:
             labels[before.text] += 1
     return next((plain_name(label) for label, count in labels.items() if count > min(len(cells), 8) * 0.7), "")

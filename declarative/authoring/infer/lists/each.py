@@ -113,6 +113,9 @@ def traits(element: Element) -> dict[str, float]:
             found.setdefault(f":contains({css_string(text)})", 2.0)
     if next(element.itersiblings("*", preceding=True), None) is None:
         found[":first-child"] = 1.5
+    # Headers, titles of groups and pagers have no two cells of data, whatever tomorrow's rows say.
+    if len(element.findall("td")) > 1:
+        found[":has(td ~ td)"] = 0.3
     return found
 
 

@@ -105,8 +105,15 @@ def _with_runs(page: Outline, groups: list[Repeat]) -> Iterator[Repeat]:
             # Headings with lists beneath them are not the items; those of the lists are.
             if rest.score and not any(_only_arranges(rest, other) for other in groups):
                 group = replace(group, score=group.score + rest.score * 1.1, length=group.length + rest.length)
-                group = replace(group, siblings=True)
+                # The page's own heading may be built like those of its items, but has no run.
+                is_heading = not between[0] and all(between[1:]) and _first_lacks_a_part(page, group.items)
+                group = replace(group, items=group.items[is_heading:], siblings=True)
         yield group
+
+
+def _first_lacks_a_part(page: Outline, items: Sequence[Element]) -> bool:
+    first, *others = (set(page.parts(item)) for item in items)
+    return bool(set.intersection(*others) - first)
 
 
 def _until(page: Outline, first: Element, second: Element) -> list[Element]:

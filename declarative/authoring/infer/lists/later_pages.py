@@ -79,6 +79,7 @@ def _like(first: Outline, items: Sequence[Element], page: Outline) -> list[Eleme
         if _place(page, element) in places
         and share_of(data, page.parts(element).keys()) >= _LIKE
         and not is_header_row(element)
+        and not page.titles_a_group(element, typical)
     ]
 
 

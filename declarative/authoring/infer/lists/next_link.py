@@ -1,6 +1,7 @@
 """The link to a list's next page."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice, product, takewhile
 
@@ -17,6 +18,7 @@ from rubberneck.web import urls
 from rubberneck.web.tree.elements import Element
 
 _NEXT_NAMES = {"next", "nextpage", "forward", "fwd", "older"}
+_PAGER_NAMES = {"pager", "pagination", "paginator", "paging", "pagenav"}
 _NEXT = re.compile(
     r"\W*(?:(?:go to (?:the )?)?next|older|weiter|nächste|vorwärts|(?:page )?suivante?s?|(?:p[áa]gina )?siguientes?"
     r"|próxim[ao]|seguinte|(?:pagina )?successiv[ao]|avanti|volgende|nästa|neste|næste|seuraava|następna|dalej|další"
@@ -29,7 +31,11 @@ _OF_A_LIST = re.compile(
     r"(?: (?:\d+|pages?|seite|p[áa]gina|sid[ae]|stron\w|str[áa]n\w+|страница|sayfa|페이지))*", re.IGNORECASE
 )
 _MORE = re.compile(r"\W*(?:(?:load|show|view|see) )?(?:more|mehr)(?: \w+){0,2}\W*", re.IGNORECASE)
-_ARROWS = {"›": 2.0, ">": 2.0, "→": 2.0, "❯": 2.0, "▶": 2.0, "»": 1.5, ">>": 1.2}
+# These are matched against the names that Unicode gives to signs.
+_ARROW = re.compile(r"RIGHT.*(?:ARROW|ANGLE|POINT)|GREATER-THAN")
+_FAR_ARROW = re.compile("DOUBLE|MUCH|BAR")
+_SECOND_PAGE = re.compile(r"(?:pag(?:e|ina)|seite|index)[\W_]?2(?:/|\.\w+)?$", re.IGNORECASE)
+_FIRST_OF_SEVERAL = re.compile(r"\bpage 1 ?(?:of|/) ?(?:[2-9]|[1-9]\d)\d*", re.IGNORECASE)
 _PAGING = re.compile(
     r"(?:pag(?:e|ina)\w{0,6}|seite|pg|\bp|offset|start|skip|from|index|list)[\W_]?\d+|[?&](?:after|before|cursor)=.",
     re.IGNORECASE,
@@ -57,13 +63,26 @@ def next_links(page: Outline, items: Collection[Element], others: Sequence[Repea
     outside = links_outside(page, items)
     following = _following_numbers(page, outside)
     signs = {link: sign for link in outside if (sign := _next_score(page, link, following))}
-    here = urls.canonical(page.response.url)
     for link in sorted(signs, key=lambda link: -signs[link]):
-        target = page.page.links(Selection(), link)
-        if target and urls.canonical(target[0]) != here and not _is_anothers(page, link, items, others):
-            selections = dict.fromkeys(selection for selection, _ in next_candidates(page, link))
-            exact = (selection for selection in selections if set(page.page.links(selection)) == set(target))
-            yield from islice(exact, _SELECTIONS_PER_LINK)
+        if not _is_anothers(page, link, items, others):
+            yield from _selections(page, link)
+
+
+def second_page_links(page: Outline, items: Collection[Element]) -> Iterator[Selection]:
+    """Give selections for the links to this address with a page 2 added, such as `page/2/`, whatever their words."""
+    folder = urls.join(page.response.url, ".")
+    for link in links_outside(page, items):
+        address = page.page.absolute(link.get("href", "")) or ""
+        if (added := _SECOND_PAGE.search(address)) and address[: added.start()] in (folder, f"{page.response.url}/"):
+            yield from _selections(page, link)
+
+
+def _selections(page: Outline, link: Element) -> Iterator[Selection]:
+    target = page.page.links(Selection(), link)
+    if target and urls.canonical(target[0]) != urls.canonical(page.response.url):
+        selections = dict.fromkeys(selection for selection, _ in next_candidates(page, link))
+        exact = (selection for selection in selections if set(page.page.links(selection)) == set(target))
+        yield from islice(exact, _SELECTIONS_PER_LINK)
 
 
 def next_candidates(region: Region, link: Element) -> list[Candidate]:
@@ -78,7 +97,7 @@ def links_outside(page: Outline, items: Collection[Element]) -> list[Element]:
 
 
 def pager_words(page: Outline, items: Collection[Element]) -> str | None:
-    """Give the words of a link or button that offers more of the list, whether or not it has an address."""
+    """Give the words with which a page offers more of the list, whether or not they have an address."""
     for control in page.root.iter("a", "button", "input"):
         around = list(page.ancestry(control))
         is_off = any("disabled" in _names(outer) or outer.get("disabled") is not None for outer in around[:2])
@@ -95,7 +114,11 @@ def pager_words(page: Outline, items: Collection[Element]) -> str | None:
                 return said
         if text.isdecimal() and _follows_the_current(page, control):
             return text
-    return None
+        is_named = any("next" in _names(outer) for outer in around[:2])
+        if text and is_named and any(_PAGER_NAMES & _names(outer) for outer in around[:4]):
+            return text
+    outside = (text.text for text in page.texts if not any(outer in items for outer in page.ancestry(text.holder)))
+    return next((found[0] for text in outside if (found := _FIRST_OF_SEVERAL.search(text))), None)
 
 
 def _next_score(page: Outline, link: Element, following: Collection[str]) -> float:
@@ -119,12 +142,22 @@ def _next_score(page: Outline, link: Element, following: Collection[str]) -> flo
     if is_named and (is_numbered or (not any(map(str.isalpha, text)) and re.search(r"\d", address))):
         signs.append(2.5)
     if is_numbered:
-        signs.append(_ARROWS.get(text, 1.0 if _MORE.fullmatch(text) else 0.0))
+        signs.append(1.0 if _MORE.fullmatch(text) else _arrow_score(text))
     if is_following:
         signs.append(1.8)
     if not max(signs):
         return 0.0
     return max(signs) + 2.0 * is_numbered + 2.0 * is_following + 0.1 * (link.tag == "a")
+
+
+def _arrow_score(text: str) -> float:
+    """Score signs that point to the right. A double one may lead to the last page."""
+    signs = [unicodedata.name(sign, "") for sign in text[:3]]
+    if not signs or not all(map(_ARROW.search, signs)):
+        return 0.0
+    if len(signs) > 1:
+        return 1.2
+    return 1.5 if _FAR_ARROW.search(signs[0]) else 2.0
 
 
 def _is_of_a_list(rest: str, address: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from urllib.parse import urlsplit
 
 from declarative.authoring.infer.lists.finder import repeats
-from declarative.authoring.infer.lists.next_link import links_outside, next_links
+from declarative.authoring.infer.lists.next_link import links_outside, next_links, second_page_links
 from declarative.authoring.infer.lists.next_request import (
     OFFSET,
     PAGE,
@@ -39,6 +39,7 @@ def guessed_rules(page: Outline, each: Each) -> Iterator[Next]:
         elements = {item for item in items if isinstance(item, Element)}
         # Also the links that seem to be another list's.
         yield from map(_by_link, next_links(page, elements))
+        yield from map(_by_link, second_page_links(page, elements))
         yield from _by_parameter(page, elements, len(items))
     elif _is_a_page_size(len(items)) or (stated_total(page, each) or 0) > len(items):
         yield from usual_parameters(len(items))

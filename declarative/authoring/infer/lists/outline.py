@@ -12,6 +12,7 @@ from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.similarity import is_header_row
 from declarative.authoring.infer.steps import telling_classes, words
 from declarative.extract.select.text import names
+from rubberneck.web import urls
 from rubberneck.web.tree.elements import Element
 
 HEADINGS = names("h1 h2 h3 h4 h5 h6")
@@ -122,7 +123,7 @@ class Outline(Region):
             else:
                 is_in_place = self.aside(other.getparent()) is self.aside(parent)
                 is_peer = share >= 0.7 and len(self.span(other)) <= most and is_in_place
-            if is_peer and not is_header_row(other):
+            if is_peer and not is_header_row(other) and not self.titles_a_group(other, item):
                 found.add(other)
         peers = self._distinct(item, found)
         if peers[0] is not item and self.heads(peers[0], peers[1:]):
@@ -134,7 +135,9 @@ class Outline(Region):
         return self._by_path.get(page._paths[element], [])
 
     def heads(self, first: Element, rows: Sequence[Element]) -> bool:
-        """Tell whether an element that is built like the rows below it only names their columns."""
+        """Tell whether an element that is built like the rows below it only names their columns, or leads up."""
+        if rows and self._leads_up(first):
+            return True
         texts = [self.texts[index].text for index in self.span(first)]
         if len(rows) < 3 or len(texts) < 2 or any(len(text) > _LONGEST_HEADER for text in texts):
             return False
@@ -146,6 +149,16 @@ class Outline(Region):
         if next(first.iter("a", "img"), None) is not None:
             return False
         return all(any(part.is_figures for part in self.parts(row)) for row in rows)
+
+    def titles_a_group(self, row: Element, typical: Element) -> bool:
+        """Tell whether a table's row is one text across the columns that a typical row has."""
+        return row.tag == "tr" and len(row) == len(self.span(row)) == 1 < len(typical)
+
+    def _leads_up(self, element: Element) -> bool:
+        """Tell whether it is the first row of a folder's listing, which links to the folder above."""
+        targets = {self.page.absolute(link.get("href", "")) for link in element.iter("a")}
+        here = self.response.url.partition("?")[0]
+        return here.endswith("/") and targets == {urls.join(here, "..")}
 
     def _distinct(self, item: Element, found: set[Element]) -> list[Element]:
         """Without those around or inside another, and without a second copy of the list, as for small screens."""

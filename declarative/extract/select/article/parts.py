@@ -6,6 +6,7 @@ from typing import Any
 from declarative.extract.document import Document
 from declarative.extract.select import structured
 from declarative.extract.select.article.body import body_of
+from declarative.extract.select.article.heading import own_title
 from declarative.extract.select.article.published import publication_dates
 from declarative.extract.select.lines import lines_of
 from declarative.extract.select.nodes import MachineText, is_blank, spread
@@ -34,7 +35,8 @@ def article_part(document: Document, element: Any, part: str) -> list[Any]:
         document.memo[key] = element.node.article()
     found = document.memo[key]
     if part == "title":
-        return _first_text([*_stated(document, element, "headline"), (found.title or "").rstrip("¶ ")])
+        title = own_title(element, found.title or "").rstrip("¶ ")
+        return _first_text([*_stated(document, element, "headline"), title])
     authors = _stated(document, element, "author")
     names = [author.get("name") if isinstance(author, dict) else author for author in authors]
     return _first_text([", ".join(dict.fromkeys(name for name in names if isinstance(name, str))), found.byline])
