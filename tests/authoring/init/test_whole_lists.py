@@ -94,6 +94,39 @@ def test_a_table_with_titles_of_groups(web, cell):
     assert run() == [{"pot": POTS[pot], "state": "open", "age": f"{pot} days"} for pot in range(47)]
 
 
+def test_a_title_of_a_group_that_is_only_on_a_later_page(web):
+    def table(place):
+        title = "<tr><th colspan=2>Second kiln <small>(30 pots)</small>"
+        rows = "".join(f"{title * (pot == 17)}<tr><td>{POTS[pot]}<td>K-{pot}" for pot in place.pots)
+        return f"<table class=list><thead><tr><th>Pot<th>Code<tbody>{rows}</table>" + link(place.after, "Next")
+
+    init(serve(web, table))
+    assert column(run(), "pot") == POTS
+
+
+@pytest.mark.parametrize("count", [8, 14])
+def test_a_featured_post_of_a_short_blog(web, count):
+    def post(pot, kind="post"):
+        heading = f"<h2><a href=/pot/{pot}>{POTS[pot]}</a></h2>"
+        return f"<article class={kind}>{heading}<time>2025-03-{pot + 10}</time><p>Fired {pot} times</p></article>"
+
+    def posts(place):
+        featured = f"<aside id=featured>{post(0, 'lead')}</aside>" * (place.number == 1)
+        others = "".join(f"<li>{post(pot)}" for pot in place.pots if pot)
+        return f"{featured}<ol>{others}</ol>" + link(place.after, "Next")
+
+    init(serve(web, posts, count))
+    assert column(run(), "title") == POTS[:count]
+
+
+def test_a_table_whose_names_are_now_words_and_now_figures(web):
+    files = [{"mode": "rw", "title": f"f{number}.txt"} for number in range(40)]
+    rows = "".join(f"<tr><td>rw<td><a href=/{file['title']}>{file['title']}</a>" for file in files)
+    web["/"] = page(f"<table class=list><tr><th>Mode<th>Name{rows}</table>")
+    init(f"{web.url}/")
+    assert run() == [file | {"url": f"{web.url}/{file['title']}"} for file in files]
+
+
 def test_a_heading_that_is_built_like_those_of_the_items(web):
     def log(place):
         entries = "".join(

@@ -17,23 +17,25 @@ _SAME_KIND = 0.4
 
 
 def widened(each: Each, pages: Sequence[Outline]) -> Each:
-    """Give the first page's `each`, or another if the later pages have like items that it misses."""
+    """Give the first page's `each`, or another if it misses like items, or takes in titles on later pages."""
     first = pages[0]
-    if len(pages) == 1 or not first.is_markup or each.selection.json is not None:
+    if not first.is_markup or each.selection.json is not None:
         return each
     own = first.select(each.selection)
     # Where it leaves out some of the first page's, it is meant to.
     if not own or not set(own).issuperset(_like(first, own, first)):
         return each
-    featured = _featured(first, own, len(pages[1].select(each.selection)) - len(own))
+    shortfall = len(pages[1].select(each.selection)) - len(own) if len(pages) > 1 else 0
+    # The last page may be short, and then does not show how many a page has.
+    featured = _featured(first, own, shortfall) or (_featured_article(first, own) if len(pages) < 3 else [])
     wanted: dict[Region, list[Element]] = {first: own + featured}
-    misses_some = bool(featured)
+    is_amiss = bool(featured)
     for page in pages[1:]:
         matched = page.select(each.selection)
         missed = [element for element in _like(first, own, page) if element not in matched]
-        wanted[page] = matched + missed
-        misses_some |= bool(missed)
-    best = each_across(wanted, siblings=each.siblings) if misses_some else None
+        wanted[page] = [element for element in matched if not page.titles_a_group(element, own[-1])] + missed
+        is_amiss |= wanted[page] != matched
+    best = each_across(wanted, siblings=each.siblings) if is_amiss else None
     return best[0] if best else each
 
 
@@ -99,6 +101,16 @@ def _featured(first: Outline, items: Sequence[Element], count: int) -> list[Elem
     of_the_tag = [element for element in like if element.tag == items[0].tag]
     found = of_the_tag or [element for element in like if element not in wrappers]
     return found if len(found) == count else []
+
+
+def _featured_article(first: Outline, items: Sequence[Element]) -> list[Element]:
+    """Find the one `article` above a list of them that has the same parts, and is not in the list too."""
+    listed = {link.get("href") for item in items for link in item.iter("a")}
+    return [
+        element
+        for element in (_featured(first, items, 1) if items[0].tag == "article" else [])
+        if element.tag == "article" and any(link.get("href") not in listed for link in element.iter("a"))
+    ]
 
 
 def _place(page: Outline, item: Element) -> tuple[str, bool]:

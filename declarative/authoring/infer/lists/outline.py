@@ -123,6 +123,7 @@ class Outline(Region):
             else:
                 is_in_place = self.aside(other.getparent()) is self.aside(parent)
                 is_peer = share >= 0.7 and len(self.span(other)) <= most and is_in_place
+            is_peer = is_peer or self._is_a_like_row(other, item)
             if is_peer and not is_header_row(other) and not self.titles_a_group(other, item):
                 found.add(other)
         peers = self._distinct(item, found)
@@ -151,8 +152,16 @@ class Outline(Region):
         return all(any(part.is_figures for part in self.parts(row)) for row in rows)
 
     def titles_a_group(self, row: Element, typical: Element) -> bool:
-        """Tell whether a table's row is one text across the columns that a typical row has."""
-        return row.tag == "tr" and len(row) == len(self.span(row)) == 1 < len(typical)
+        """Tell whether a table's row is one heading or text across the columns that a typical row has."""
+        if row.tag != "tr" or not len(row) == 1 < len(typical):
+            return False
+        return row[0].tag == "th" or len(self.span(row)) == 1
+
+    def _is_a_like_row(self, row: Element, item: Element) -> bool:
+        """Tell whether two rows of a table have the same markup, though one has figures where the other has words."""
+        if row.tag != "tr" or row.getparent() is not item.getparent() or len(row) < 2:
+            return False
+        return {part[:3] for part in self.parts(row)} == {part[:3] for part in self.parts(item)}
 
     def _leads_up(self, element: Element) -> bool:
         """Tell whether it is the first row of a folder's listing, which links to the folder above."""
