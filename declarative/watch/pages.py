@@ -38,6 +38,11 @@ class Page:
         return self.list is not None
 
     @property
+    def has_its_own(self) -> bool:
+        """Whether it gave items or links, and is no copy of another."""
+        return self.tally.gave and not self.tally.is_repeat
+
+    @property
     def dead_end(self) -> str | None:
         """How the page fails to be one of its own. One that is merely empty is not such."""
         tally = self.tally

@@ -65,6 +65,17 @@ def test_the_summary_is_that_of_a_local_run(cluster, cli, web):
     assert worker.wait(30) == 0 and f"GET {web.url}/a 200" in said(worker) and "in check" in said(worker)
 
 
+def test_an_unhealthy_run_replaces_no_file(cluster, cli, web):
+    cluster.write("start_urls: [SITE/]\npages: {main: {each: p, fields: {picture: {css: img, type: image}}}}")
+    for shown, picture, status, kept in ((12, b"old", 0, b"old"), (2, b"closed", 1, b"old"), (12, b"new", 0, b"new")):
+        web["/"] = "".join(f"<p><img src=/{n}.png>" for n in range(shown))
+        web["*"] = Reply(b"\x89PNG" + picture, type="image/png")
+        worker = cluster.worker()
+        assert (exit_status(cluster.coordinator()), exit_status(worker)) == (status, 0)
+        files = [cli.folder / item["picture"] for item in read_items(cli.folder / "out.jsonl")]
+        assert [file.read_bytes() for file in files] == [b"\x89PNG" + kept] * 12
+
+
 def test_politeness_and_limits_hold_for_all_workers_together(cluster, web):
     at_once, most = [], []
 

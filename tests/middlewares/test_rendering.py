@@ -215,3 +215,16 @@ def test_a_page_that_waits_in_vain_behind_an_expired_login_is_read_after_a_new_o
     web["/"] = lambda hit: "<li><b>order</b></li>" if hit.headers["Cookie"] == "seat=2" else "<form></form>"
     top = "login: {url: SITE/in, expired: form}"
     assert names(site.page(f"render: {{wait_for: li}}\n{TEAS}", top=top, timeout=6)) == ["order"]
+
+
+@pytest.mark.parametrize(("broken", "is_gap"), [("/more", True), ("/advert", False)])
+def test_a_failed_request_is_a_gap_only_if_it_should_have_brought_items(cli, web, broken, is_gap):
+    web["/"] = f"""{HEAD}<ul><li><b>green</b></ul><button>More</button><script>
+        fetch("/advert");
+        $("button").onclick = async () => {{ show(await get("/more")); $("button").remove(); }};</script>"""
+    web["/more"], web["/advert"] = Reply('["green", "black"]', type="application/json"), "ok"
+    web[broken] = Reply(status=500)
+    rules = "{render: {click: button}, each: li, fields: {name: b}}"
+    items = cli.crawl(f"start_urls: [SITE/]\npages: {{main: {rules}}}", "--set", "retries=0", code=int(is_gap))
+    assert "1 gap" in cli.said if is_gap else items == [{"name": "green"}, {"name": "black"}]
+    assert (cli.folder / "out.jsonl").exists() != is_gap

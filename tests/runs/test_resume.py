@@ -1,5 +1,6 @@
 import json
 import sqlite3
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -143,6 +144,19 @@ def test_a_registered_scheduler_crawls_but_never_resumes(quick, web, monkeypatch
     interrupted(quick, rules=custom)
     assert "cannot be resumed" in quick.said
     assert quick.run() == ITEMS and web.targets() == ALL and "Starting anew" in quick.said
+
+
+def test_an_attempt_that_reads_no_page_does_not_make_a_run_younger(quick, web, monkeypatch):
+    web["/login"] = "in"
+    interrupted(quick, rules=RULES + "login: {url: SITE/login, form: {a: b}}")
+    now = time.time
+    web["/login"] = Reply(status=403)
+    monkeypatch.setattr(time, "time", lambda: now() + 8 * 3600)
+    quick.run(code=1)
+    assert "Going on" in quick.said
+    web["/login"] = "in"
+    monkeypatch.setattr(time, "time", lambda: now() + 16 * 3600)
+    assert quick.run() == ITEMS and "longer than resume_within" in quick.said
 
 
 def test_a_failed_login_leaves_a_run_that_goes_on(quick, web):

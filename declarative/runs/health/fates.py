@@ -101,7 +101,7 @@ class Tracer:
         if not (asked.was_read or page.alias):
             return Fate.UNREAD if self._is_cut_short else Fate.LOST
         if page.is_paged:
-            return Fate.LOST if self._is_broken_link(page, earlier) else None
+            return Fate.LOST if page.dead_end and self._is_promised(page, earlier) else None
         return Fate.LOST if page.dead_end == "dead" and asked.is_linked else None
 
     def _is_merged(self, page: Page, earlier: Page) -> bool:
@@ -112,14 +112,15 @@ class Tracer:
         return any(other and other.id != own.id for other in known)
 
     def is_newly_broken(self, page: Page) -> bool:
-        """Whether it is a later page of a list, and has become a broken link since the known run."""
+        """Whether it is a later page of a list that is linked to, and gives nothing for the first time."""
+        if not page.is_paged or page.next or page.has_its_own or page.tally.is_rightly_empty:
+            return False
         earlier = self._known.counterpart(page)
-        return page.is_paged and not (earlier and earlier.dead_end) and self._is_broken_link(page, earlier)
+        return (earlier is None or earlier.has_its_own) and self._is_promised(page, earlier)
 
-    def _is_broken_link(self, page: Page, earlier: Page | None) -> bool:
-        """Whether a later page of a list is a dead end, though the page before says that it is there."""
-        before = self._now.get(page.parent)
-        if not (page.dead_end and before):
+    def _is_promised(self, page: Page, earlier: Page | None) -> bool:
+        """Whether the page before says that this later page of a list is there."""
+        if (before := self._now.get(page.parent)) is None:
             return False
         second = self._now.asked(before).second
         return _links_on(second if second and second.gave else before.tally) and not self._is_usual_end(page, earlier)
@@ -129,7 +130,7 @@ class Tracer:
         first = self._now.get(page.list)
         known = earlier or (first and self._known.resolved(self._known.counterpart(first)))
         end = known and next(self._known.of_list(known.list, backwards=True), None)
-        if not end or (earlier and end.id == earlier.id) or (end.tally.gave and not end.dead_end):
+        if not end or (earlier and end.id == earlier.id) or end.has_its_own:
             return False
         before = self._known.get(end.parent)
         return before is not None and _links_on(before.tally)

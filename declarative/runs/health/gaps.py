@@ -259,7 +259,7 @@ class GapFinder:
         """The known page after this one, if it gave anything and was no way back."""
         page = self._known.resolved(self._known.get(earlier.next))
         is_back = page is not None and page.list == earlier.list and page.number <= earlier.number
-        return page if page and page.tally.gave and not (is_back or page.tally.is_repeat) else None
+        return page if page and page.has_its_own and not is_back else None
 
 
 def _has_kept(now: Tally, earlier: Tally, least: int | None = None) -> bool:

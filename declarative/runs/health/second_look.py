@@ -84,12 +84,12 @@ class SecondLook:
 
     def _has_ended_early(self, page: Page) -> bool:
         """Whether the page is taken to be past its list's end, though the one after it gave something before."""
-        if not page.is_paged or page.next or page.is_lost or (page.tally.gave and not page.dead_end):
+        if not page.is_paged or page.next or page.is_lost or page.has_its_own:
             return False
         known = self._survey.record.pages
         earlier = known.counterpart(page)
         following = earlier and known.get(earlier.next)
-        return bool(following and following.tally.gave and not following.dead_end)
+        return bool(following and following.has_its_own)
 
     def _is_wanted(self, request: Request, item: Item, reader: StoreReader) -> bool:
         """All of a page that gave nothing before is new. Of any other, only what the run is known to lack."""

@@ -69,6 +69,15 @@ def test_a_last_page_that_is_still_linked_has_not_gone(seeds, way, rule):
     assert seeds.run() == set() and seeds.changes == [("gone", number) for number in range(50, 60)]
 
 
+@pytest.mark.parametrize("comes_back", [True, False])
+def test_a_last_page_that_is_empty_but_linked_is_believed_at_the_next_run(seeds, comes_back):
+    seeds.run(CHAIN + WATCH)
+    seeds.web["/5"] = seeds.page(6)
+    assert seeds.run() == set() and seeds.changes == []
+    seeds.web["/5"] = seeds.page(5 if comes_back else 6)
+    assert seeds.run() == set() and len(seeds.changes) == (0 if comes_back else 10)
+
+
 def test_a_list_that_always_links_one_page_too_far_may_shrink(seeds):
     seeds.web["/5"] = seeds.page(5).replace("<nav>", "<nav><a class=on href=/6>More</a>")
     seeds.web["/6"] = Reply(status=404)
