@@ -129,7 +129,7 @@ def rows_of(strips: Sequence[Strip], *, is_grid: bool) -> list[list[Strip]]:
     grouper = _Grouper(strips)
     stacked = [band for band in bands if grouper.is_stack(band, has_rules=len(bands) > (1 if is_grid else 2))]
     # Where nearly every row has its own rules, two numbers in one cell do not make two rows.
-    is_wrapped = is_grid and 2 * sum(map(_runs_on, stacked)) > len(stacked)
+    is_wrapped = is_grid and 4 * sum(map(_runs_on, stacked)) > len(stacked)
     if len(bands) > 3 and (4 * len(stacked) < len(bands) or is_wrapped):
         stacked = [band for band in stacked if grouper.count_records(band) > 2 or not is_grid]
     return [row for band in bands for row in (grouper.rows(band) if band in stacked else [band])]
