@@ -71,7 +71,7 @@ class ResultWriter:
         """Store an order's links and items. Gives the items that are now whole, for the pipeline."""
         assert order.id is not None
         if self.sieve and order.read and not order.failure:
-            order.take(self.sieve.sift(order.request, Gains(order.items, order.links, order.facts)))
+            self._sift(order, self.sieve)
         if self.review:
             self._apply_review(order, self.review)
         links: list[int] = []
@@ -169,6 +169,14 @@ class ResultWriter:
             self.stats.skipped[note.reason] += note.count
         elif note.kind == "dropped":
             self.stats.dropped[note.reason] += note.count
+
+    def _sift(self, order: WorkOrder, sieve: Sieve) -> None:
+        """An item that JSON cannot hold fails its page, as it does without a sieve."""
+        try:
+            order.take(sieve.sift(order.request, Gains(order.items, order.links, order.facts)))
+        except TypeError as error:
+            order.failure = Failure(order.request, error, SPIDER)
+            order.items = []
 
     def _apply_review(self, order: WorkOrder, review: Review) -> None:
         """A second look adds only what is wanted. Its notes were made at the first, and its failure loses nothing."""

@@ -1,6 +1,6 @@
 """All the known items: a run's own, and the rest of the record's. All stays in SQLite, so memory is flat."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
@@ -22,6 +22,7 @@ from declarative.watch.comparison import Fate
 from declarative.watch.sightings import SightedType
 from rubberneck.store import StoreReader, codec
 
+_DELETED_AT_ONCE = 50_000
 _REST = "id INTEGER PRIMARY KEY, type INTEGER, key TEXT, is_gone INTEGER, is_newly_gone INTEGER"
 _ADD_REST = f"""
     INSERT INTO rest SELECT rowid, :found, key, is_gone, iif(known_key IS NULL, :is_whole, EXISTS (
@@ -37,16 +38,16 @@ _FIRST_SEEN = f"""
 """
 # Several rows may have one key, as in two categories. One that was not read stays, unless the item has changed.
 _REPLACED = f"""
-    DELETE FROM rest WHERE EXISTS (
+    EXISTS (
         SELECT 1 FROM listings AS old WHERE old.rowid = rest.id AND (
             :is_whole AND (NOT old.is_shown OR old.key_names = '')
-            OR old.identity IN (SELECT identity FROM listed WHERE is_shown AND identity NOT NULL AND type = :found)
+            OR EXISTS (SELECT 1 FROM listed WHERE listed.identity = old.identity AND is_shown AND +type = :found)
             OR EXISTS (
                 SELECT 1 FROM listed WHERE {_SAME_KEY} AND (listed.item NOT NULL OR NOT old.is_shown)
                 AND (:is_whole OR listed.digest = old.digest OR state != 'unchanged')
             )
         )
-    ) AND type = :found
+    ) AND +type = :found
 """
 _SHOWN = "SELECT {0}.type, item, notes, first_seen, last_seen, place FROM {1} WHERE is_shown"
 _LISTED = _SHOWN.format("listed", "listed")
@@ -103,7 +104,7 @@ class Collection:
         later_columns = ", ".join(Listing._fields[1:])
         for name, sighted in self._survey.sightings.types.items():
             given = {"known": record.types[name].id, "found": sighted.number}
-            execute("DELETE FROM listings WHERE type = :known AND rowid NOT IN (SELECT id FROM rest)", given)
+            self._delete("listings", "+type = :known AND rowid NOT IN (SELECT id FROM rest)", given)
         execute("""UPDATE listings SET key = rest.key, is_gone = rest.is_gone FROM rest
             WHERE id = listings.rowid AND (listings.key, listings.is_gone) != (rest.key, rest.is_gone)""")
         # Its detail page has now dropped it, and that row is the one to fetch again.
@@ -145,12 +146,19 @@ class Collection:
         store.execute(_FIRST_SEEN)
         for sighted, given in types:
             if self._is_whole and self._has_other_keys(sighted):
-                store.execute("DELETE FROM rest WHERE type = :found AND is_newly_gone AND NOT is_gone", given)
-            store.execute(_REPLACED, given)
+                self._delete("rest", "+type = :found AND is_newly_gone AND NOT is_gone", given)
+            self._delete("rest", _REPLACED, given)
         store.execute("UPDATE rest SET is_gone = true WHERE is_newly_gone")
         incremental = self._rules.definition.incremental
         if incremental and incremental.keep == "current":
             store.execute("DELETE FROM rest WHERE is_gone")
+
+    def _delete(self, table: str, condition: str, given: Mapping[str, int]) -> None:
+        """In steps, since SQLite first gathers the rows' ids in memory. A `+` keeps it from a slower index."""
+        first, last = (self._store.value(f"SELECT {end}(rowid) FROM {table}") or 0 for end in ("min", "max"))
+        sql = f"DELETE FROM {table} WHERE rowid >= :start AND rowid < :start + {_DELETED_AT_ONCE} AND {condition}"
+        for start in range(first, last + 1, _DELETED_AT_ONCE):
+            self._store.execute(sql, {**given, "start": start})
 
     def _follow_new_key(self, type_id: int) -> None:
         """Rows that were known by other fields go by today's, so that their items are not there twice."""

@@ -47,6 +47,7 @@ class RunListings:
         self._store.renew("listed", f"{COLUMNS}, state TEXT, is_recalled INTEGER, row INTEGER UNIQUE")
         self._store.execute_many(_ADD, self._rows())
         self._store.execute("CREATE INDEX temp.listed_by_key ON listed (type, key)")
+        self._store.execute("CREATE INDEX temp.listed_by_identity ON listed (identity) WHERE identity NOT NULL")
 
     def _rows(self) -> Iterator[tuple[Any, ...]]:
         reader = self._reader

@@ -151,6 +151,20 @@ def test_a_merge_keeps_the_values_of_a_page_that_failed(seeds):
     assert rows == [(7, "s1 at 101", "May"), (102, "unsown", None)]
 
 
+def test_a_value_that_cannot_be_stored_fails_only_its_page(seeds):
+    seeds.cli.write(
+        "def spoil(item, response):\n    return item | {'odd': object() if item['price'] == 117 else 1}", "h.py"
+    )
+    rules = DAILY.replace("each: li", "each: li, process: spoil") + "python: h.py\n"
+    assert len(seeds.run(rules + LENIENT)) == 15 and seeds.stats["failed"] == 1
+
+
+def test_an_unread_item_gives_way_to_one_that_unique_takes_for_the_same(seeds):
+    seeds.run(BLOG.replace("each: li", "each: li, unique: [price]"))
+    seeds.prices = {"twin": 119} | seeds.prices
+    assert [item["name"] for item in seeds.run() if item["price"] == 119] == ["twin"]
+
+
 def test_the_times_of_sight_are_real_ones(seeds):
     from pyarrow import parquet
 
