@@ -28,13 +28,13 @@ _PAGES = (
 )
 _FILES = f"CREATE TABLE files ({_OF_SERIES}, path TEXT NOT NULL, digest TEXT NOT NULL, UNIQUE (series, path))"
 # What `incremental` adds to the record. `runs/incremental/listings.py` says what the columns mean.
+LISTING_COLUMNS = """
+    type INTEGER NOT NULL, key TEXT NOT NULL, key_names TEXT, digest TEXT, identity TEXT, known_key TEXT,
+    is_shown INTEGER, is_gone INTEGER, page_type TEXT, page TEXT, pages INTEGER, fetched_at REAL, rules TEXT,
+    misses INTEGER, first_seen TEXT, last_seen TEXT, place INTEGER, item TEXT, notes TEXT, recall TEXT
+"""
 _LISTINGS = (
-    """CREATE TABLE listings (
-        type INTEGER NOT NULL REFERENCES types ON DELETE CASCADE, key TEXT NOT NULL, key_names TEXT, digest TEXT,
-        identity TEXT, known_key TEXT, is_shown INTEGER, is_gone INTEGER, page_type TEXT, page TEXT, pages INTEGER,
-        fetched_at REAL, rules TEXT, misses INTEGER, first_seen TEXT, last_seen TEXT, place INTEGER,
-        item TEXT, notes TEXT, recall TEXT
-    )""",
+    f"CREATE TABLE listings ({LISTING_COLUMNS}, FOREIGN KEY (type) REFERENCES types ON DELETE CASCADE)",
     "CREATE INDEX listings_by_key ON listings (type, key)",
     "CREATE INDEX listings_by_page ON listings (page) WHERE page IS NOT NULL",
     f"""CREATE TABLE sitemap_pages (

@@ -11,10 +11,11 @@ from declarative.runs.incremental.rules import Rules, key_of
 from declarative.runs.incremental.sieve import MEMOS
 from declarative.runs.storage.items import default_type
 from declarative.spider.tally import Tally
+from declarative.watch.store import LISTING_COLUMNS
 from rubberneck.store import Assembled, StoreReader, codec
 
 # `type` is the number that the survey gives it.
-_ADD = f"INSERT INTO listed VALUES ({', '.join('?' * (len(Listing._fields) + 3))})"
+_ADD = f"INSERT INTO listed ({COLUMNS}, state, is_recalled, row) VALUES ({', '.join('?' * (len(Listing._fields) + 3))})"
 _EMPTY: tuple[Any, ...] = (None, "", [], {})
 
 
@@ -44,7 +45,7 @@ class RunListings:
         self._now = survey.run.started_at.timestamp()
         self._place = 0
         self._doubted = survey.sightings.unread_rows()
-        self._store.renew("listed", f"{COLUMNS}, state TEXT, is_recalled INTEGER, row INTEGER UNIQUE")
+        self._store.renew("listed", f"{LISTING_COLUMNS}, state TEXT, is_recalled INTEGER, row INTEGER UNIQUE")
         self._store.execute_many(_ADD, self._rows())
         self._store.execute("CREATE INDEX temp.listed_by_key ON listed (type, key)")
         self._store.execute("CREATE INDEX temp.listed_by_identity ON listed (identity) WHERE identity NOT NULL")
