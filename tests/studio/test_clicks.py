@@ -220,7 +220,7 @@ def test_a_label_without_a_value_gives_nothing_and_one_tag_stands_for_all(person
     open_second_item(person, build)
     person.pick("text=soil")
     (column,) = person.columns()
-    assert "1 of 3" in person.heading(column)
+    assert "Comments" not in person.tab.get_by_role("table", name="Preview").inner_text()
     person.change(column, "All values, as a list")
     person.save()
     assert {row["title"]: row[column] for row in cli.run()} == pages.POST_TAGS
