@@ -31,8 +31,15 @@ FIND = """async (one) => {
   }
 }"""
 
-READ_ROWS = """(rows) =>
-  rows.map((row) => [...row.cells].slice(1).map((cell) => (cell.matches(".unopened") ? null : cell.textContent)))"""
+# In one call, since the table may be drawn anew between two.
+READ_TABLE = """(table) => {
+  const all = (css) => [...document.querySelectorAll(`${table} ${css}`)];
+  const text = (cell) => (cell.matches(".unopened") ? null : cell.textContent);
+  return [
+    all("thead th[scope]").map((heading) => heading.firstChild.textContent),
+    all("tbody tr:not(.check)").map((row) => [...row.cells].slice(1).map(text)),
+  ];
+}"""
 
 
 class Caller:
@@ -255,8 +262,7 @@ class Person:
 
     def rows(self, table="Preview"):
         """A cell is None if its page is not open. Rows that are there only to check the rules are left out."""
-        columns = self.columns(table)
-        rows = self.tab.locator(f'table[aria-label="{table}"] tbody tr:not(.check)').evaluate_all(READ_ROWS)
+        columns, rows = self.tab.evaluate(READ_TABLE, f'table[aria-label="{table}"]')
         return [dict(zip(columns, row, strict=True)) for row in rows]
 
     def values(self, column, table="Preview"):
