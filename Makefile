@@ -62,7 +62,7 @@ lint: .venv/dev $(if $(NPM),node_modules)
 
 bench: .venv/bench
 	$(BIN)/python -m compileall -q rubberneck declarative
-	for name in heavy compare steps scaling latency startup kills faults incremental cluster; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in heavy compare steps slow_paths scaling latency startup kills faults incremental cluster; do $(BIN)/python -m benchmarks.$$name || exit; done
 	$(BIN)/python -m benchmarks.kills --incremental
 
 schema: .venv/core

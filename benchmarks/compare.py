@@ -1,6 +1,8 @@
 """Crawls one generated shop with each contender in turn, and checks every item.
 
 python -m benchmarks.compare [PRODUCTS [ROUNDS [CONTENDER...]]]
+
+A contender may be the path of another installation's rubberneck-yaml, such as one on a free-threaded Python.
 """
 
 import shutil
@@ -43,8 +45,9 @@ def contest(job: str, folder: Path, rounds: int, contenders: Sequence[str]) -> d
 def _command(job: str, contender: str, url: str, output: str) -> list[str | Path]:
     if contender in PEERS:
         return [sys.executable, HERE / "peers" / f"{contender}_{job}.py", url, output]
-    options = ["-q", "-o", output, "--var", f"site={url}", "--var", f"downloader={contender}"]
-    return [COMMAND, "run", HERE / f"{job}.yaml", *options]
+    program, downloader = (Path(contender).resolve(), "session_pool") if "/" in contender else (COMMAND, contender)
+    options = ["-q", "-o", output, "--var", f"site={url}", "--var", f"downloader={downloader}"]
+    return [program, "run", HERE / f"{job}.yaml", *options]
 
 
 def show(costs: dict[str, Cost]) -> None:
