@@ -160,7 +160,7 @@ class _Reader:
             hint = (
                 f"it is one of {' or '.join(homes[:3])}; check its indentation. Here, choose from: {', '.join(known)}"
             )
-        elif schema is PAGE and not nearest(name, known):
+        elif schema is PAGE and not near:
             hint = f"if it is a field, indent it under 'fields'; else {hint}"
         self._error(key, "unknown-key", f"unknown key {shown(name)}", hint, at)
         if near is None or near in taken:
