@@ -20,8 +20,8 @@ from rubberneck.errors import UsageError
 
 _VARIABLE = "RUBBERNECK_CONFINEMENT"
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
-# What a process without these limits might run later.
-_PROGRAMS = (".yaml", ".yml", ".py", ".pyc", ".pth")
+# What a process without these limits might run later, or take its variables from.
+_PROGRAMS = (".yaml", ".yml", ".py", ".pyc", ".pth", ".env", ".secrets")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,12 +29,14 @@ class Confinement:
     """Files are read in `folder`, and written there or in `scratch`. Both are real paths.
 
     `variables` has the environment variables that may be used, each with the hosts that may be sent its value.
+    `patience` is the most seconds to wait for any progress.
     """
 
     folder: str
     scratch: str
     allows_private: bool = False
     variables: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    patience: float | None = None
     writes_definitions: bool = False
 
 
@@ -43,7 +45,11 @@ current: Confinement | None = None
 
 @contextmanager
 def confining(
-    folder: Path, *, allows_private: bool = False, variables: Mapping[str, Sequence[str]] | None = None
+    folder: Path,
+    *,
+    allows_private: bool = False,
+    variables: Mapping[str, Sequence[str]] | None = None,
+    patience: float | None = None,
 ) -> Iterator[None]:
     """Confine this process meanwhile. Its children, which download files, may write no definition either."""
     with tempfile.TemporaryDirectory(prefix="rubberneck-", ignore_cleanup_errors=True) as scratch:
@@ -52,6 +58,7 @@ def confining(
             scratch=os.path.realpath(scratch),
             allows_private=allows_private,
             variables=variables or {},
+            patience=patience,
         )
         os.environ[_VARIABLE] = json.dumps(asdict(limits))
         _adopt(replace(limits, writes_definitions=True))
@@ -64,8 +71,18 @@ def confining(
 
 def check_read(path: str | Path) -> None:
     """Raise if a file that a definition names may not be read, whether or not it exists."""
-    if current and not _is_in(path, current.folder):
+    if current is None:
+        return
+    if not _is_in(path, current.folder):
         raise UsageError(f"{path} is outside the folder that an agent may use")
+    # That is where secrets are kept, as in .env, .git and the runs' state.
+    if any(part.startswith(".") for part in Path(os.path.realpath(path)).relative_to(current.folder).parts):
+        raise UsageError(f"{path} is hidden, so an agent may not read it")
+
+
+def patience() -> float | None:
+    """Give the most seconds to wait for progress, if there is a limit."""
+    return current.patience if current else None
 
 
 def keeps_public() -> bool:
@@ -122,7 +139,7 @@ def _check_write(target: Any) -> None:
     if not _is_in(path, current.folder):
         raise PermissionError(errno.EACCES, "it is outside the folder that an agent may use", path)
     if not current.writes_definitions and os.path.realpath(path).lower().rstrip(". ").endswith(_PROGRAMS):
-        raise PermissionError(errno.EACCES, "an agent's run may write no definition and no Python", path)
+        raise PermissionError(errno.EACCES, "an agent's run may write no definition, no Python and no variables", path)
 
 
 def _is_in(path: str | Path, folder: str) -> bool:

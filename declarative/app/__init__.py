@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from declarative.app.accepting import Acceptance as Acceptance
+    from declarative.app.agents import AGENTS_PATIENCE as AGENTS_PATIENCE
     from declarative.app.agents import all_secrets as all_secrets
     from declarative.app.agents import objections as objections
     from declarative.app.agents import refusal as refusal
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from declarative.app.alerts import alerts_of as alerts_of
     from declarative.app.alerts import key_choices as key_choices
     from declarative.app.alerts import with_alerts as with_alerts
+    from declarative.app.alerts import with_hidden_addresses as with_hidden_addresses
     from declarative.app.browsing import RowIndex as RowIndex
     from declarative.app.definitions import ChangedOnDisk as ChangedOnDisk
     from declarative.app.definitions import SavedText as SavedText
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
     from declarative.app.drafting import file_name_for as file_name_for
     from declarative.app.drafting import starting_text as starting_text
     from declarative.app.drafting import with_login as with_login
+    from declarative.app.drafting import with_own_output as with_own_output
     from declarative.app.faults import Fault as Fault
     from declarative.app.faults import fault_of as fault_of
     from declarative.app.folder import check_outputs as check_outputs
@@ -108,7 +111,14 @@ _EXPORTS = {
         "save",
         "stand_in",
     ),
-    "declarative.app.drafting": ("draft", "examples_of", "file_name_for", "starting_text", "with_login"),
+    "declarative.app.drafting": (
+        "draft",
+        "examples_of",
+        "file_name_for",
+        "starting_text",
+        "with_login",
+        "with_own_output",
+    ),
     "declarative.app.faults": ("Fault", "fault_of"),
     "declarative.app.installation": ("Gil", "installed_parts"),
     "declarative.app.process": ("RunProcess",),
@@ -125,10 +135,10 @@ _EXPORTS = {
     ),
     "declarative.app.standing": ("Standing", "last_standing"),
     "declarative.app.timing": ("next_run",),
-    "declarative.app.agents": ("all_secrets", "objections", "refusal", "working_for_agent"),
+    "declarative.app.agents": ("AGENTS_PATIENCE", "all_secrets", "objections", "refusal", "working_for_agent"),
     "declarative.app.folder": ("check_outputs", "definition_path", "inside", "site_inside"),
     "declarative.app.reading": ("language_reference", "main_content", "web_address"),
-    "declarative.app.alerts": ("Alerts", "alerts_of", "key_choices", "with_alerts"),
+    "declarative.app.alerts": ("Alerts", "alerts_of", "key_choices", "with_alerts", "with_hidden_addresses"),
     "declarative.app.site": ("Site",),
     "declarative.app.accepting": ("Acceptance",),
     "declarative.app.stored": ("ListedRun", "UnreadableRun"),

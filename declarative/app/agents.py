@@ -20,11 +20,15 @@ from rubberneck.errors import UsageError
 from rubberneck.model import Secrets
 from rubberneck.web import urls
 
+# Longer than a host may ask to be left alone for.
+AGENTS_PATIENCE = 10 * 60
 _LEFT_TO_PEOPLE = "remove it; a person can add it to the file"
 
 
 @contextmanager
-def working_for_agent(*, allows_private: bool, variables: Sequence[tuple[str, str]]) -> Iterator[Secrets]:
+def working_for_agent(
+    *, allows_private: bool, variables: Sequence[tuple[str, str]], patience: float
+) -> Iterator[Secrets]:
     """Confine this process and its runs to the working folder. `variables` are pairs of a name and a host.
 
     It gives their values, which are never to be shown.
@@ -34,7 +38,10 @@ def working_for_agent(*, allows_private: bool, variables: Sequence[tuple[str, st
         if not os.environ.get(name):
             raise UsageError(f"--env {name}: there is no such environment variable here; set it for this server")
         hosts.setdefault(name, []).append(_host(name, host))
-    with confinement.confining(Path(), allows_private=allows_private, variables=hosts), sharing_pace():
+    with (
+        confinement.confining(Path(), allows_private=allows_private, variables=hosts, patience=patience),
+        sharing_pace(),
+    ):
         yield Secrets(os.environ[name] for name in hosts)
 
 

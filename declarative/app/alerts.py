@@ -1,11 +1,13 @@
 """A definition's `schedule` and `watch` as a few choices, for someone who doesn't write YAML."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from declarative.definition import Definition
 from declarative.definition.model.watch import CHANGES
+from declarative.definition.pasted import keep_secret
 from declarative.definition.yaml import editing
 from declarative.spider.columns import Columns
 
@@ -51,6 +53,19 @@ def with_alerts(text: str, rules: Definition, wanted: Alerts) -> str:
     if wanted.addresses != now.addresses:
         text = _set(text, ("watch", "notify"), wanted.addresses or None, rules)
     return text
+
+
+def with_hidden_addresses(wanted: Alerts, rules: Definition) -> Alerts:
+    """Keep each address that was pasted out of the definition, and put a variable in its place."""
+    written = alerts_of(rules).addresses
+    addresses = [address if address in written else _hidden(address, rules.path) for address in wanted.addresses]
+    return replace(wanted, addresses=addresses)
+
+
+def _hidden(address: str, path: Path) -> str:
+    if "${" in address:
+        return address
+    return f"${{env.{keep_secret(path.parent, 'ALERT_URL', address)}}}"
 
 
 def _set(text: str, at: tuple[str, ...], value: Any, rules: Definition) -> str:

@@ -93,6 +93,11 @@ def with_login(text: str, url: str, account: Account) -> str:
     return text
 
 
+def with_own_output(text: str) -> str:
+    """Have a draft's output go by whatever name it is saved under, so that two drafts don't write one file."""
+    return editing.put(text, ("output",), "${run.name}.csv")
+
+
 def file_name_for(url: str, taken: Collection[Path] = ()) -> Path:
     """Name a definition after its site: `www.shop.co.uk` gives shop.yaml, or shop_2.yaml if that name is `taken`."""
     host = urls.split(url).hostname

@@ -6,12 +6,14 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 _COMMAND = [sys.executable, "-P", "-Xutf8", "-m", "declarative.app.child"]
+_COUNTS = ("pages", "items", "done", "failed")
 
 
 class RunProcess:
@@ -20,6 +22,7 @@ class RunProcess:
     def __init__(self, task: Mapping[str, Any], folder: Path | None = None) -> None:
         self.was_stopped = False
         self._latest: dict[str, Any] = {}
+        self._moved_at = time.monotonic()
         # In a session of its own, so that a Ctrl-C reaches it once, through `stop`.
         self._child = subprocess.Popen(
             _COMMAND,
@@ -37,6 +40,11 @@ class RunProcess:
     @property
     def is_running(self) -> bool:
         return self._listener.is_alive()
+
+    @property
+    def idle_seconds(self) -> float:
+        """How long ago it last made progress, or began."""
+        return time.monotonic() - self._moved_at
 
     def progress(self) -> dict[str, Any]:
         """The latest counts: `pages`, `items`, `done`, `failed`, `pending` and `seconds`. It is empty at first."""
@@ -80,5 +88,12 @@ class RunProcess:
             for line in self._child.stdout:
                 # A kill may cut the last line short.
                 with suppress(ValueError):
-                    self._latest |= json.loads(line)
+                    self._hear(json.loads(line))
         self._child.wait()
+
+    def _hear(self, news: dict[str, Any]) -> None:
+        before = self.progress()
+        self._latest |= news
+        after = self.progress()
+        if any(before.get(name) != after.get(name) for name in _COUNTS):
+            self._moved_at = time.monotonic()

@@ -49,8 +49,6 @@ def sites_in(folder: Path) -> list[Path]:
             continue
         if files.real_path(path) in bases and _needs_more(path):
             continue
-        if top is not None and _is_unused_base(path, top):
-            continue
         sites.append(path)
     return sites
 
@@ -108,12 +106,6 @@ def _needs_more(path: Path) -> bool:
     except UsageError:
         return False
     return bool(ids & _LACKS) and ids.isdisjoint(("unknown-key", "conflict"))
-
-
-def _is_unused_base(path: Path, top: Mapping[str, str]) -> bool:
-    """Only its name tells it from a site whose start URLs were forgotten."""
-    is_named_so = path.stem.startswith("_") or "base" in path.stem.lower().replace("_", "-").split("-")
-    return is_named_so and "start_urls" not in top and _needs_more(path)
 
 
 def vars_by_site(paths: Sequence[Path], vars: Mapping[str, str]) -> list[Mapping[str, str]]:

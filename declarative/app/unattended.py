@@ -1,6 +1,5 @@
 """One run that nobody watches: it is stopped if it hangs, and leaves no more runs behind than are kept."""
 
-import time
 from contextlib import suppress
 from dataclasses import asdict
 from threading import Event
@@ -21,7 +20,6 @@ from rubberneck.errors import StoreError
 KEPT_RUNS = 30
 _SECONDS_TO_STOP = 8
 _GLANCE = 0.2
-_COUNTS = ("pages", "items", "done", "failed")
 
 
 def attend(site: Site, process: RunProcess, patience: float, stopping: Event) -> Standing:
@@ -46,15 +44,8 @@ def attend(site: Site, process: RunProcess, patience: float, stopping: Event) ->
 
 def _wait(process: RunProcess, patience: float, stopping: Event) -> bool:
     """Wait until the process has ended, and tell whether it had to be stopped for want of progress."""
-    counts: list[int | None] = []
-    moved_at = time.monotonic()
     while process.is_running:
-        progress = process.progress()
-        latest = [progress.get(name) for name in _COUNTS]
-        if latest != counts:
-            counts = latest
-            moved_at = time.monotonic()
-        has_stalled = time.monotonic() - moved_at > patience
+        has_stalled = process.idle_seconds > patience
         if has_stalled or stopping.is_set():
             process.stop(within=_SECONDS_TO_STOP)
             process.wait()

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from declarative.app import working_for_agent
-from declarative.cli.options import enter
+from declarative.app import AGENTS_PATIENCE, working_for_agent
+from declarative.cli.options import enter, seconds
 from rubberneck.errors import import_extra
 
 
@@ -27,11 +27,15 @@ def _variables(ctx: click.Context, option: click.Parameter, given: tuple[str, ..
     callback=_variables,
     help="Let definitions send ${env.NAME} to HOST.",
 )
-def mcp(folder: Path, allow_private: bool, variables: list[tuple[str, str]]) -> None:
+@click.option(
+    "--stall", callback=seconds, metavar="TIME", help="End a call that makes no progress for TIME. Default: 10m."
+)
+def mcp(folder: Path, allow_private: bool, variables: list[tuple[str, str]], stall: float | None) -> None:
     """Let an agent write, check and run definitions in FOLDER, by MCP over standard input and output."""
     import_extra("mcp.server.mcpserver", "mcp")
     from declarative.mcp.server import create_server
 
     enter(folder.expanduser())
-    with working_for_agent(allows_private=allow_private, variables=variables) as secrets:
-        create_server(secrets).run()
+    patience = stall or AGENTS_PATIENCE
+    with working_for_agent(allows_private=allow_private, variables=variables, patience=patience) as secrets:
+        create_server(secrets, patience).run()

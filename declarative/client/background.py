@@ -7,6 +7,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any
 
+from rubberneck import confinement
 from rubberneck.engine import Engine, EngineStats
 from rubberneck.errors import RequestError, RubberneckError, as_request_error
 from rubberneck.logger import Logger
@@ -55,7 +56,9 @@ class BackgroundCrawl:
         answers = [self._spider.submit(request) for request in requests]
         for answer in answers:
             either: list[Future[Any]] = [answer, self._ended]
-            wait(either, return_when=FIRST_COMPLETED)
+            patience = confinement.patience()
+            if not wait(either, patience, FIRST_COMPLETED).done:
+                raise RubberneckError(f"no request has ended for {patience:g} s, so it was given up")
             if not answer.done():
                 raise CrawlEnded(self._ended.result())
         return [answer.result() for answer in answers]

@@ -28,6 +28,7 @@ from declarative.definition.keys.starts import login_names, read_login, read_sta
 from declarative.definition.keys.variables import read_vars
 from declarative.definition.keys.watch import read_watch
 from declarative.definition.model import SITE, Definition
+from declarative.definition.pasted import pasted_secrets
 from declarative.definition.template import run_values
 from declarative.definition.yaml import source
 from declarative.definition.yaml.extends import read_extended
@@ -103,6 +104,8 @@ def _build(
     environment: Mapping[str, str],
 ) -> Definition:
     name = _name(top["name"], path)
+    if not confinement.current:
+        environment = {**pasted_secrets(path.parent), **environment}
     written_vars, constants = read_vars(top["vars"], vars, environment, name)
     scope = Scope(constants, RUN, is_open=top["vars"].is_unsure, has_python="python" in top)
     logged_in = with_last_run(scope, top).knowing(login_names(top["login"]))

@@ -14,10 +14,11 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from declarative import app
-from declarative.app import RunProcess, Secrets
+from declarative.app import RunProcess, Secrets, words
 from declarative.mcp import tools
 from declarative.mcp.bounds import MOST_CHARACTERS
 from declarative.mcp.tools import Json, Limit, Name
+from rubberneck.errors import RubberneckError
 from rubberneck.version import VERSION
 
 _INSTRUCTIONS = (
@@ -29,7 +30,7 @@ _SECONDS_BETWEEN_REPORTS = 0.5
 _SECONDS_TO_STOP = 2
 
 
-def create_server(secrets: Secrets) -> MCPServer[Any]:
+def create_server(secrets: Secrets, patience: float) -> MCPServer[Any]:
     """Make a server for the working folder, in a process that is `working_for_agent`."""
     server: MCPServer[Any] = MCPServer("rubberneck", instructions=_INSTRUCTIONS, version=VERSION, log_level="WARNING")
     free_places = anyio.Semaphore(app.AT_ONCE)
@@ -39,7 +40,7 @@ def create_server(secrets: Secrets) -> MCPServer[Any]:
         with _telling_errors(secrets):
             site = await run_sync(tools.runnable, name)
             async with free_places:
-                outcome = await _followed(site.start(limit=limit), context)
+                outcome = await _followed(site.start(limit=limit), context, patience)
             return dict(secrets.mask_data(tools.stats_of(outcome)))
 
     for tool in (tools.read_page, tools.propose, tools.check, tools.status, tools.rows, tools.changes, tools.repair):
@@ -80,11 +81,13 @@ def _telling_errors(secrets: Secrets) -> Iterator[None]:
         raise ToolError(app.fault_of(error, secrets).message[:MOST_CHARACTERS]) from None
 
 
-async def _followed(process: RunProcess, context: Context) -> Json:
-    """Report a run's progress until its end. If the call is cancelled, the run is left to be resumed."""
+async def _followed(process: RunProcess, context: Context, patience: float) -> Json:
+    """Report a run's progress until its end. If it stalls or the call is cancelled, it is left to be resumed."""
     seconds = 0.0
     try:
         while (outcome := process.result()) is None:
+            if process.idle_seconds > patience:
+                raise RubberneckError(f"the run made no progress for {words.span(patience)}; run again to go on")
             counts = process.progress()
             message = f"{counts.get('items', 0):,} items from {counts.get('pages', 0):,} pages"
             # Progress has to grow with each report, which a count of pages does not.

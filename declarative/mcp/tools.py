@@ -45,7 +45,7 @@ def propose(url: str, examples: dict[str, Example | list[Example]] | None = None
         pairs += [(name, str(value)) for value in (given if isinstance(given, list) else [given])]
     draft = app.draft([app.web_address(url)], app.examples_of(pairs), detail=detail)
     return {
-        "definition": clipped(draft.text),
+        "definition": clipped(app.with_own_output(draft.text)),
         "doubts": clipped([app.doubt_text(doubt) for doubt in draft.doubts]),
         **page_of("items", draft.items, 0, _FIRST_ITEMS, _RUN_IT),
     }

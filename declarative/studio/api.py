@@ -182,20 +182,15 @@ class Api:
     def with_alerts(self, file: str, text: str, alerts: _Json) -> str:
         """Give the text with these choices in it. It is not saved."""
         wanted = app.Alerts(**alerts)
-        if wanted.addresses and wanted.key is None:
-            raise UsageError("to be told of changes, choose the column that tells rows apart")
-        if not wanted.events:
-            raise UsageError("choose at least one thing to be told of")
-        edited = app.with_alerts(text, _sound_site(file, text).rules, wanted)
-        for problem in app.check(Path(file), text=edited):
-            if problem.severity == "error":
-                raise UsageError(f"{problem.message}; {problem.hint}")
-        return edited
+        # A wrong address shows only while it is written out.
+        _checked_alerts(file, text, wanted)
+        rules = _sound_site(file, text).rules
+        return app.with_alerts(text, rules, app.with_hidden_addresses(wanted, rules))
 
     def test_alerts(self, file: str, text: str, alerts: _Json) -> str:
         if not alerts["addresses"]:
             raise UsageError("paste an address first")
-        deliveries = folder.site(file, self.with_alerts(file, text, alerts)).test_notify()
+        deliveries = folder.site(file, _checked_alerts(file, text, app.Alerts(**alerts))).test_notify()
         faults = [f"{delivery.address}: {delivery.fault}" for delivery in deliveries if delivery.fault]
         return f"It could not be sent. {'; '.join(faults)}" if faults else "The test was sent."
 
@@ -204,6 +199,19 @@ class Api:
         self._trust.check(site.programs(), agreed=agreed)
         passwords.ask_if_needed(site)
         return site
+
+
+def _checked_alerts(file: str, text: str, wanted: app.Alerts) -> str:
+    """Give the text with these choices written out in it, unless that is a mistake."""
+    if wanted.addresses and wanted.key is None:
+        raise UsageError("to be told of changes, choose the column that tells rows apart")
+    if not wanted.events:
+        raise UsageError("choose at least one thing to be told of")
+    edited = app.with_alerts(text, _sound_site(file, text).rules, wanted)
+    for problem in app.check(Path(file), text=edited):
+        if problem.severity == "error":
+            raise UsageError(f"{problem.message}; {problem.hint}")
+    return edited
 
 
 def _sound_site(file: str, text: str) -> app.Site:

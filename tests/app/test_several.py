@@ -35,7 +35,7 @@ def states(text):
     [
         ("compose.yaml", "services: {web: {extends: {service: db}}}", False),
         ("lint.yaml", "extends: default\nrules: {}", False),
-        ("base.yaml", RULES, False),
+        ("knowledge-base.yaml", RULES, True),
         ("forgetful.yaml", RULES, True),
         ("misspelt.yaml", f"start_url: [http://a.test/]\n{RULES}", True),
         ("base.yaml", f"start_url: [http://a.test/]\n{RULES}", True),

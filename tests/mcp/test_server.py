@@ -7,6 +7,7 @@ import shutil
 import sys
 import time
 from contextlib import contextmanager
+from threading import Event
 
 import pytest
 
@@ -97,6 +98,8 @@ def test_from_a_page_to_rows_changes_and_a_repair(agent):
     market(agent.web)
     draft = agent("propose", url="SITE/teas", examples={"name": "Blend 1", "cost": "11.50"})
     assert agent("check", definition=draft["definition"])["items"] == draft["items"]
+    agent("save", name="drafted", definition=draft["definition"])
+    assert compile_site(agent.folder / "drafted.yaml").files_written()[0] == "drafted.csv"
     assert agent("save", name="teas", definition=TEAS + "watch: {key: [name]}")["file"] == "teas.yaml"
     assert "replace: true" in agent.refused("save", name="teas.yaml", definition=TEAS)
     assert agent("run", name="teas", progress=progress)["items"] == 12 and steps == sorted(set(steps)) != []
@@ -118,6 +121,15 @@ def test_a_page_is_read_as_markdown_without_its_menu(agent):
     assert agent("read_page", url="SITE/guide")["markdown"] == (
         f"# Tea\n\nWarm the **pot** first.\n\n## Brewing\n\nSee [the times]({agent.web.url}/times)."
     )
+
+
+@pytest.mark.parametrize("box", ["main", "div"])
+def test_a_list_is_read_with_its_linked_titles(agent, box):
+    cards = "".join(f"<article><h3><a href=/{n}>Blend {n}</a></h3><p>£{n}.50</p></article>" for n in range(20))
+    agent.web["/list"] = f"<nav><a href=/basket>Basket</a></nav><{box}><h1>Teas</h1>{cards}</{box}>"
+    text = agent("read_page", url="SITE/list")["markdown"]
+    assert "Basket" not in text
+    assert all(f"[Blend {n}]({agent.web.url}/{n})\n\n£{n}.50" in text for n in range(20))
 
 
 def test_a_long_page_comes_in_parts_from_one_download(agent):
@@ -172,6 +184,34 @@ def test_names_and_addresses_lead_to_no_file_outside(agent):
     for url in (str(outside), outside.as_uri()):
         assert "https://" in agent.refused("read_page", url=url) + agent.refused("propose", url=url)
     assert sorted(path.name for path in outside.parent.iterdir()) == ["codes.csv", "home"]
+
+
+@pytest.mark.parametrize("name", [".env", ".private/keys.csv", "plain.csv"])
+def test_hidden_files_are_not_read(agent, name):
+    (agent.folder / ".private").mkdir(exist_ok=True)
+    if name == "plain.csv":
+        (agent.folder / name).symlink_to(".private/linked.csv")
+    agent.place(name, "KEY=hush-3\nOTHER=hush-4\n")
+    for definition in (
+        f"extends: {name}",
+        TEAS.replace("SITE/teas", f"{{from_file: {name}}}"),
+        TEAS + f"lookups: {{keys: {{from_file: {name}}}}}",
+        TEAS + f"settings: {{cookies: {name}}}",
+    ):
+        said = str(agent.begin("check", definition=definition).result())
+        assert "is hidden" in said and "hush" not in said
+
+
+def test_a_call_that_makes_no_progress_is_ended(tmp_path):
+    released = Event()
+    patient = TEAS + "settings: {timeout: 1d}"
+    with connected(tmp_path, "--allow-private", "--stall", "1s") as agent:
+        agent.web["/teas"] = lambda hit: released.wait(100) and "late"
+        agent("save", name="teas", definition=patient)
+        calls = [agent.begin("check", definition=patient), agent.begin("run", name="teas")]
+        checked, ran = (str(call.result()) for call in calls)
+        released.set()
+    assert "no request has ended for 1 s" in checked and "made no progress" in ran
 
 
 def test_what_a_person_has_scheduled_is_not_the_agents_to_steer(agent):

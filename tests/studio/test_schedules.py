@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 import yaml
@@ -55,9 +56,12 @@ def test_a_person_sets_a_schedule_and_alerts_and_the_studio_runs_it(person, cli,
     text = Path("site.yaml").read_text()
     written = yaml.safe_load(text)
     assert text.startswith("# Teas") and written["schedule"] == "45 7 * * fri"
-    assert written["watch"] == {"key": ["url"], "events": ["new", "changed", "gone"], "notify": [hook.url]}
+    assert written["watch"] == {"key": ["url"], "events": ["new", "changed", "gone"], "notify": [ANY]}
+    assert hook.url not in text
+    assert [delivery.fault for delivery in compile_site("site.yaml").test_notify()] == [None] and len(hook.hits) == 2
 
     wait_until(lambda: Path("site.jsonl").exists() and compile_site("site.yaml").status().healthy, every=0.3)
+    person.see("6 rows")
     compile_site("site.yaml").run()
     person.go()
     person.see("Next run: Fri")
@@ -116,3 +120,17 @@ def test_a_wrong_address_is_refused_and_a_bases_schedule_can_be_switched_off(stu
     assert "not an address" in studio.post("with_alerts", file="site.yaml", text=text, alerts=wrong).json()["error"]
     text = studio.call("with_alerts", file="site.yaml", text=text, alerts=alerts | {"schedule": ""})
     assert (alerts["schedule"], studio.call("alerts", file="site.yaml", text=text)["alerts"]["schedule"]) == ("6h", "")
+
+
+def test_a_pasted_address_stays_out_of_the_definition_and_outlasts_the_next(studio, cli, hook):
+    def pasted(address):
+        alerts = {"schedule": "", "addresses": [address], "key": ["url"], "events": ["new"]}
+        return studio.call("with_alerts", file="site.yaml", text=SITE.replace("SITE", cli.web.url), alerts=alerts)
+
+    hook["*"] = "ok"
+    first = pasted(f"{hook.url}/hush?a=1&b=%20")
+    assert "hush" not in first and pasted(f"{hook.url}/other") != first == pasted(f"{hook.url}/hush?a=1&b=%20")
+    assert "${env.MY_URL}" in pasted("${env.MY_URL}")
+    Path("copy.yaml").write_text(first)
+    compile_site("copy.yaml").test_notify()
+    assert hook.targets() == ["/hush?a=1&b=%20"]

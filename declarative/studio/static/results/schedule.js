@@ -111,6 +111,7 @@ function tellingBoxes({ addresses, key, events }, columns) {
   const choices = Object.values(EVENTS).map((words, place) => h("label", {}, boxes[place], words));
   const elements = [
     labelled("Tell me at", address),
+    h("small", {}, "A pasted address is kept on this computer. The definition gets only a name for it."),
     others.length > 0 && h("small", {}, "The definition's other addresses are told too."),
     labelled("Tell rows apart by", identity),
     h("fieldset", {}, h("legend", {}, "Tell me of"), ...choices),

@@ -11,6 +11,7 @@ import { askForSchedule } from "./schedule.js";
 import { Progress, verdict } from "./verdict.js";
 
 const POLL = 400;
+const IDLE_POLL = 3000;
 const NONE = { isGoing: false, runs: [], good: null, mistake: null, site: "" };
 
 /**
@@ -58,6 +59,7 @@ export async function resultsScreen(draft, signal) {
         progress = null;
         fill(top, ...warnings(file, status, start));
         fill(changes, draft.isOnDisk && changesCard(file));
+        awaitNext(status);
         return await choose(status, number ?? status.runs[0]?.number ?? 0);
       }
       if (!progress) {
@@ -72,6 +74,24 @@ export async function resultsScreen(draft, signal) {
       progress = null;
       fill(top, notice("bad", "The results cannot be shown", /** @type {Error} */ (error).message));
     }
+  }
+
+  /**
+   * A schedule or a command may begin a run. Someone who reads an older one stays there.
+   * @param {Status} known
+   */
+  function awaitNext(known) {
+    clearTimeout(timer);
+    const own = setTimeout(async () => {
+      if (signal.aborted) return;
+      /** @type {Status} */
+      const status = draft.isOnDisk ? await call("status", { file }).catch(() => known) : known;
+      if (timer !== own) return;
+      const newest = known.runs[0]?.number ?? 0;
+      if (status.isGoing || (status.runs[0]?.number ?? 0) !== newest) follow(chosen === newest ? undefined : chosen);
+      else awaitNext(known);
+    }, IDLE_POLL);
+    timer = own;
   }
 
   /**
