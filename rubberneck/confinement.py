@@ -75,9 +75,9 @@ def check_read(path: str | Path) -> None:
         return
     if not _is_in(path, current.folder):
         raise UsageError(f"{path} is outside the folder that an agent may use")
-    # That is where secrets are kept, as in .env, .git and the runs' state.
+    # That is where secrets and other programs' settings are kept, as in .env, .git and the runs' state.
     if any(part.startswith(".") for part in Path(os.path.realpath(path)).relative_to(current.folder).parts):
-        raise UsageError(f"{path} is hidden, so an agent may not read it")
+        raise UsageError(f"{path} is hidden, so an agent may not use it")
 
 
 def patience() -> float | None:

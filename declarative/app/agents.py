@@ -3,20 +3,25 @@
 This gives early and clear refusals. The limits themselves are kept by `rubberneck.confinement`.
 """
 
+import glob
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from fnmatch import fnmatch
 from pathlib import Path
 
+from declarative.app.definitions import is_definition_name
 from declarative.app.folder import check_outputs
+from declarative.app.several import scheduled_definitions
 from declarative.app.site import Site
 from declarative.compiler import secrets_of
 from declarative.definition import Definition, Diagnostic
 from declarative.definition.model import Components
 from declarative.spider.hosts import NamedHosts
-from rubberneck import confinement, export
+from rubberneck import confinement, export, files
 from rubberneck.engine import sharing_pace
-from rubberneck.errors import UsageError
+from rubberneck.errors import RubberneckError, UsageError
 from rubberneck.model import Secrets
 from rubberneck.web import urls
 
@@ -88,6 +93,32 @@ def _about_running(site: Site) -> Iterator[tuple[str, str]]:
         check_outputs(site)
     except UsageError as error:
         yield str(error).partition(";")[0], "write in the folder"
+    else:
+        yield from _about_writing(site)
+
+
+def _about_writing(site: Site) -> Iterator[tuple[str, str]]:
+    """Hidden files, and the lists that a schedule reads, steer programs that have none of these limits."""
+    inputs = list(_scheduled_inputs())
+    written = site.files_written()
+    written.remove(str(site.state_dir))
+    for path in written:
+        try:
+            confinement.check_read(path)
+        except UsageError as error:
+            yield str(error), "write elsewhere in the folder"
+        # A folder for files, or a path with an item's field in it, stands for many.
+        pattern = re.sub(r"\$\{.*", "*", glob.escape(str(files.real_path(path))))
+        for user, read in inputs:
+            if fnmatch(str(read), pattern) or read.is_relative_to(files.real_path(path)):
+                yield f"{user} has a schedule and reads {read.name}, which this could replace", "write elsewhere"
+
+
+def _scheduled_inputs() -> Iterator[tuple[Path, Path]]:
+    for path in scheduled_definitions():
+        with suppress(RubberneckError):
+            reads = Site(path).files_read()
+            yield from ((path, files.real_path(read)) for read in reads if not is_definition_name(read))
 
 
 def _about_saving(rules: Definition) -> Iterator[tuple[str, str]]:

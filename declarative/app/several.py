@@ -53,15 +53,19 @@ def sites_in(folder: Path) -> list[Path]:
     return sites
 
 
-def scheduled_users(base: Path) -> list[Path]:
-    """List the working folder's scheduled definitions that extend a file, even if they or it can't be loaded now."""
-    users = []
+def scheduled_definitions() -> list[Path]:
+    """List those of the working folder, even if they can't be loaded now."""
+    found = []
     for path in find_definitions(Path()):
-        chain = _chain(path)
-        schedule = next((top["schedule"] for top in chain.values() if "schedule" in top), "")
-        if schedule not in ("", "~", "null") and files.real_path(base) in list(chain)[1:]:
-            users.append(path)
-    return users
+        schedule = next((top["schedule"] for top in _chain(path).values() if "schedule" in top), "")
+        if schedule not in ("", "~", "null"):
+            found.append(path)
+    return found
+
+
+def scheduled_users(base: Path) -> list[Path]:
+    """List the scheduled definitions that extend a file, even if it can't be loaded now."""
+    return [path for path in scheduled_definitions() if files.real_path(base) in list(_chain(path))[1:]]
 
 
 def _chain(path: Path) -> dict[Path, dict[str, str]]:

@@ -165,6 +165,8 @@ def test_a_huge_value_is_cut_and_says_so(agent):
         "settings: {headers: {X-Key: '${env.BANK_KEY}'}}",
         "components: {downloader: urllib}",
         "python: hooks.py",
+        "output: .rubberneck/teas/watch.db",
+        "output: .editor/${item.name}.json",
     ],
 )
 def test_what_is_not_allowed_is_a_problem_and_is_not_saved(agent, more):
@@ -220,6 +222,15 @@ def test_what_a_person_has_scheduled_is_not_the_agents_to_steer(agent):
     assert "only a person" in agent.refused("save", name="shared", definition=TEAS, replace=True)
     agent.place("weekly.yaml", "extends: lost.yaml\nschedule: 7d\nsettings: {cookies: ../jar.txt}")
     assert "only a person" in agent.refused("save", name="lost", definition=TEAS)
+    agent.place("listed.yaml", TEAS.replace("SITE/teas", "{from_file: lists/wanted.csv}") + "schedule: 6h")
+    for more in (
+        "output: lists/wanted.csv",
+        "output: lists/${item.name}.json",
+        "settings: {files_dir: lists}",
+        "watch: {key: [name], output: lists/wanted.csv}",
+    ):
+        assert "reads wanted.csv" in agent.refused("save", name="over", definition=TEAS + more)
+    agent("save", name="beside", definition=TEAS + "output: lists/found.csv")
     assert "notify" in agent.refused("run", name="nightly")
     assert agent("status", name="nightly")["sites"][0]["next_run"]
 
