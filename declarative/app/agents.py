@@ -108,7 +108,7 @@ def _about_writing(site: Site) -> Iterator[tuple[str, str]]:
         except UsageError as error:
             yield str(error), "write elsewhere in the folder"
         # A folder for files, or a path with an item's field in it, stands for many.
-        pattern = re.sub(r"\$\{.*", "*", glob.escape(str(files.real_path(path))))
+        pattern = re.sub(r"\$\{[^}]*\}", "*", glob.escape(str(files.real_path(path))))
         for user, read in inputs:
             if fnmatch(str(read), pattern) or read.is_relative_to(files.real_path(path)):
                 yield f"{user} has a schedule and reads {read.name}, which this could replace", "write elsewhere"

@@ -222,15 +222,16 @@ def test_what_a_person_has_scheduled_is_not_the_agents_to_steer(agent):
     assert "only a person" in agent.refused("save", name="shared", definition=TEAS, replace=True)
     agent.place("weekly.yaml", "extends: lost.yaml\nschedule: 7d\nsettings: {cookies: ../jar.txt}")
     assert "only a person" in agent.refused("save", name="lost", definition=TEAS)
-    agent.place("listed.yaml", TEAS.replace("SITE/teas", "{from_file: lists/wanted.csv}") + "schedule: 6h")
+    listed = TEAS.replace("SITE/teas", "{from_file: lists/wanted.csv}, {from_file: lists/wanted.md}")
+    agent.place("listed.yaml", listed + "schedule: 6h")
     for more in (
         "output: lists/wanted.csv",
-        "output: lists/${item.name}.json",
+        "output: lists/${item.name}.md",
         "settings: {files_dir: lists}",
         "watch: {key: [name], output: lists/wanted.csv}",
     ):
-        assert "reads wanted.csv" in agent.refused("save", name="over", definition=TEAS + more)
-    agent("save", name="beside", definition=TEAS + "output: lists/found.csv")
+        assert "reads wanted" in agent.refused("save", name="over", definition=TEAS + more)
+    agent("save", name="beside", definition=TEAS + "output: [lists/found.csv, 'lists/${item.name}.json']")
     assert "notify" in agent.refused("run", name="nightly")
     assert agent("status", name="nightly")["sites"][0]["next_run"]
 
