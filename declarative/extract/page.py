@@ -1,6 +1,7 @@
 """What the rest of the program asks of a page."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, TypeVar
@@ -73,6 +74,16 @@ class Page:
     def format(self) -> PageFormat:
         """The page type's format, or the one that the server's type decided."""
         return self._document.format
+
+    @contextmanager
+    def uncounted(self) -> Iterator[None]:
+        """For a further look with a rule's selector, whose matches `try` must not count twice."""
+        was_counting = self._document.counting
+        self._document.counting = False
+        try:
+            yield
+        finally:
+            self._document.counting = was_counting
 
     def turn_to(self, node: Any) -> None:
         """Make `${page.sheet}` that of a record's row."""

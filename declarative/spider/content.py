@@ -43,12 +43,13 @@ def content_of(visit: Visit, found: Found, from_hook: Sequence[Item], requests: 
     own_links = [rule for rule in page_type.follow if rule.per_item]
     selections = [rule.selection for rule in (*page_type.details, *own_links) if rule.selection]
     rows = [repr([value for value in item.values() if value != visit.response.url]) for item in from_hook]
-    for record in found.records + found.rejected:
-        values = [value for name, value in record.values.items() if name not in echoes]
-        values += record.files
-        for selection in selections:
-            values += visit.page.scalars(selection, record.node, record.values)
-        rows.append(repr(values))
+    with visit.page.uncounted():
+        for record in found.records + found.rejected:
+            values = [value for name, value in record.values.items() if name not in echoes]
+            values += record.files
+            for selection in selections:
+                values += visit.page.scalars(selection, record.node, record.values)
+            rows.append(repr(values))
     links = [request.fingerprint() for request in requests]
     return Content(rows, links, digest_of("\n".join(rows + links)))
 

@@ -180,7 +180,8 @@ class Turn:
         """Note where the words that were followed so far lead, if `next` goes back or by other words."""
         visit = self.visit
         been = [*self._so_far.get("been", ()), address_checksum(visit.response.url)]
-        words = strays.words_of_link(visit, self.paging.rule, self.found.values, url)
+        with visit.page.uncounted():
+            words = strays.words_of_link(visit, self.paging.rule, self.found.values, url)
         so_far = self._so_far.get("words")
         state |= {"words": so_far or words, "been": [been[0], been[-1]]}
         if so_far and (words != so_far or address_checksum(url) in been):

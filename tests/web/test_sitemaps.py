@@ -43,7 +43,7 @@ def read(body, max_bytes=1_000_000):
 
 @pytest.mark.parametrize("case", PAGES)
 def test_pages(case):
-    assert read(PAGES[case]) == (["http://h/a", "http://h/b?x&y"], [])
+    assert read(PAGES[case])[:2] == (["http://h/a", "http://h/b?x&y"], [])
 
 
 @pytest.mark.parametrize(
@@ -54,11 +54,11 @@ def test_pages(case):
     ],
 )
 def test_further_sitemaps(body):
-    assert read(body) == ([], ["http://h/maps/1.xml", "http://h/2.gz"])
+    assert read(body)[:2] == ([], ["http://h/maps/1.xml", "http://h/2.gz"])
 
 
 def test_an_empty_urlset_is_a_sitemap():
-    assert read(b"<urlset/>") == ([], [])
+    assert read(b"<urlset/>") == ([], [], {})
 
 
 def test_a_malformed_url_is_kept_to_be_counted():

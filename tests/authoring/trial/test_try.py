@@ -59,6 +59,13 @@ def test_the_first_start_url_with_its_links_and_matches(shop, web):
     assert ["follow", "a.item", "0"] in words(shown) and ["next", "a.more", "1"] in words(shown)
 
 
+def test_each_link_to_a_detail_page_is_counted_once(cli, web):
+    web["/"], web["*"] = CARDS, "<h1>Mug</h1>"
+    rules = "{each: .card, fields: {name: h3}, detail: {css: h3 a, to: mug}}"
+    cli.write(f"start_urls: [SITE/]\npages: {{main: {rules}, mug: {{fields: {{title: h1}}}}}}")
+    assert ["detail", "h3", "a", "2"] in words(try_().stdout)
+
+
 def test_it_finds_its_way_to_a_page_type(shop, web):
     assert json.loads(try_("--page", "item", "--json").stdout) == [{"shelf": "Mugs", "title": "Mug", "price": 5}]
     assert web.targets() == ["/", "/2", "/gone", "/mug"]
