@@ -157,6 +157,8 @@ class StoredRuns:
 
     def _result(self, run: Run, summary: Summary) -> Result:
         summary.state = self._state(run)
+        if shed := run.facts.get("shed"):
+            summary.output_notes.append(Finding("rest-shed", run=run.number, items=shed))
         return Result(run, summary.masked(self.secrets, in_file_names=self.masks_file_names))
 
     def _state(self, run: Run) -> _State:

@@ -16,6 +16,7 @@ from declarative.runs.health.evidence import reopen_suspects, surveying
 from declarative.runs.health.second_look import SecondLook
 from declarative.runs.incremental.progress import facts_of_new_run
 from declarative.runs.incremental.rules import Rules
+from declarative.runs.incremental.shedding import shed_old_runs
 from declarative.runs.incremental.sieve import KnownSieve
 from declarative.runs.options import RunOptions
 from declarative.runs.outputs import targets
@@ -101,6 +102,8 @@ def _result(finish: Finish, summary: Summary, exit_status: int) -> Result:
     if summary.state != "unfinished" and keep_runs:
         replaced = [note.facts["run"] for note in summary.output_notes if note.id == "output-replaced"]
         keep_only(finish.folder, keep_runs, spared=replaced)
+    elif summary.healthy and summary.incremental:
+        shed_old_runs(finish.folder, finish.run, summary.incremental["known"])
     return Result(finish.run, finish.masked(summary), exit_status)
 
 

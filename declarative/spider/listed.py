@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from declarative.definition import walk
-from declarative.definition.model import LAST_RUN
+from declarative.definition.model import LAST_RUN, Definition
 from declarative.definition.template import Template, with_dates_unchanged
 from declarative.extract import Record
 from declarative.spider.visit import Visit
@@ -18,6 +18,16 @@ LASTMOD = "_lastmod"
 def uses_last_run(part: object) -> bool:
     """Whether a definition, or a part of one, has `${run.last}`."""
     return any(LAST_RUN in with_dates_unchanged(template.names) for template in walk(part, Template))
+
+
+def types_of_news(definition: Definition) -> set[str]:
+    """The page types that read the answers to the requests that have `${run.last}`."""
+    if not definition.incremental:
+        return set()
+    pages = definition.pages.values()
+    names = {start.to for start in definition.start_urls if uses_last_run(start)}
+    names |= {rule.to for page in pages for rule in page.follow if uses_last_run(rule)}
+    return names | {page.name for page in pages if uses_last_run([page.render, page.steps])}
 
 
 def note_left_out(visit: Visit, records: Iterable[Record]) -> None:

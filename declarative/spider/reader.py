@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from declarative.definition.model import Definition, Field, FollowRule, LinkRule, PageType
+from declarative.definition.model import LAST_RUN, Definition, Field, FollowRule, LinkRule, PageType
 from declarative.extract import Extractor, Found, Record
 from declarative.extract.formats import format_for, is_installed
 from declarative.inputs.hooks import Hooks
@@ -63,6 +63,7 @@ class Reader:
         self.stand_ins = LoginStandIns(definition.rules_digest) if definition.login else None
         self._forgiving = Extractor(locale=locale, timezone=timezone, functions=hooks.forgiving())
         self._maker = ItemMaker(definition, hooks, self.columns)
+        self._types_of_news = listed.types_of_news(definition)
 
     def page_type(self, name: str | None) -> PageType:
         pages = self.definition.pages
@@ -88,7 +89,7 @@ class Reader:
         route = Route.of(meta)
         values = {**values, **route.values}
         page = self.extractor.page_of(response, page_type, values, count_matches=count_matches)
-        visit = Visit(response, page_type, page, route, self.stand_ins, allows)
+        visit = Visit(response, page_type, page, route, self.stand_ins, allows, page_type.name in self._types_of_news)
         reading = Reading(visit)
         found = self._find(reading, values)
         given = self._call_parse(reading, page_type.parse) if page_type.parse else []
@@ -230,6 +231,9 @@ def _tally(tally: Tally, reading: Reading, found: Found, from_hook: int) -> None
     elif not tally.gave and _asks_for_a_password(visit.response):
         reason = "the page has a login form and gave nothing, so the site may need a login"
         visit.note("notice", reason, hint="login, which init --login USER writes", id="only-a-login-form")
+    elif not tally.gave and visit.lists_news and visit.page.values.get(LAST_RUN):
+        # It is a quiet day, or else the health check names the gap.
+        reading.notes[:] = [note for note in reading.notes if note.id not in ("each-unmatched", "link-unmatched")]
     tally.describe(visit, found)
     tally.note_on(visit.response)
 

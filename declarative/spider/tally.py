@@ -9,7 +9,7 @@ from declarative.definition.model import Field
 from declarative.definition.template import as_text
 from declarative.extract import Found
 from declarative.extract.select.text import text_of
-from declarative.spider import looks
+from declarative.spider import looks, shapes
 from declarative.spider.content import Content, digest_of
 from declarative.spider.visit import Visit
 from rubberneck.model import Rereading, Response
@@ -52,6 +52,9 @@ class Tally:
     frame: list[list[int]] = field(default_factory=list)
     addresses: list[int] = field(default_factory=list)  # of its links, if `next` found none of them
     words: list[int] = field(default_factory=list)  # all that it shows, if it is empty at a second look
+    # With `${run.last}`: the `Shape` that all its items have, and that of the rest of the page.
+    item_shape: dict[str, int] = field(default_factory=dict)
+    outer_shape: dict[str, int] = field(default_factory=dict)
 
     @classmethod
     def of(cls, facts: Mapping[str, Any]) -> Self | None:
@@ -102,6 +105,8 @@ class Tally:
         self.closing = looks.closing(response)
         self.layout = looks.layout(response, found.nodes[0] if found.nodes else None, _HEAD if self.gave else _WHOLE)
         self.frame = looks.frame(response)
+        if visit.lists_news:
+            self.item_shape, self.outer_shape = shapes.of_page(response, found.nodes)
         if page_type.next and page_type.next.rule.selection and self.gave and not self.next:
             self.addresses = looks.addresses(response)
         if not self.gave and Rereading.of(response.request):

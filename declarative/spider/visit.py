@@ -23,6 +23,7 @@ class Visit:
     route: Route
     stand_ins: Mapping[str, str] | None  # for `login.*`, if there is a login
     allows: Callable[[Request], bool]
+    lists_news: bool = False  # pages of its type are asked for with `${run.last}`
 
     @property
     def is_detail(self) -> bool:

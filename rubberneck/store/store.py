@@ -47,6 +47,15 @@ class Store:
         for entry in entries:
             self._db.execute("INSERT INTO collection VALUES (?)", codec.dumps(entry))
 
+    def shorten_collection(self, count: int) -> None:
+        """Keep only its first so many entries, and give the space back. This commits."""
+        self._db.execute("DELETE FROM collection WHERE rowid > ?", count)
+        self.commit()
+        if self._db.read("SELECT 1 FROM pragma_freelist_count WHERE freelist_count"):
+            # Or SQLite would copy the whole store into memory.
+            self._db.read("PRAGMA temp_store = FILE")
+            self._db.read("VACUUM")
+
     def commit(self) -> None:
         with self.lock:
             self.requests.add_starts()

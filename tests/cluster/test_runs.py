@@ -211,3 +211,42 @@ def test_an_unreachable_server_is_reported_before_a_run_is_made(cluster, cli):
         cli("run", "site.yaml", "--cluster", *cluster.urls, "--set", nowhere, code=1)
         assert f"{server} at 127.0.0.1:{port}" in cli.said and setting in cli.said and "secret" not in cli.said
     assert not list(cli.folder.glob(".rubberneck/*/*.db"))
+
+
+def test_an_incremental_run_fetches_only_what_is_new_or_failed(cluster, web):
+    names = [f"p{number}" for number in range(9)]
+    broken = {"p7"}
+
+    def answer(hit):
+        name = hit.path[1:]
+        if name in names:
+            return Reply(status=403) if name in broken else f"<h1>About {name}</h1>"
+        first = int(hit.query.get("from", 0))
+        rows = "".join(f"<li><a href=/{name}>{name}</a></li>" for name in names[first : first + 3])
+        return rows + (f"<a class=on href=/list?from={first + 3}>Older</a>" if first + 3 < len(names) else "")
+
+    def day():
+        web.hits.clear()
+        worker = cluster.worker()
+        items = cluster.items(cluster.coordinator("--stats", "stats.json"))
+        assert exit_status(worker) == 0
+        return {item["name"]: item["text"] for item in items}
+
+    web["/robots.txt"], web["*"] = "", answer
+    cluster.write("""
+        start_urls: [{url: SITE/list, query: {since: '${run.last}'}}]
+        pages:
+          main: {each: li, fields: {name: a}, detail: {css: a, to: post}, next: {css: a.on, until: known}}
+          post: {fields: {text: h1}}
+        incremental: {key: [name]}
+        expect: {max_failed: 50%}
+    """)
+    assert day()["p7"] is None
+    names.insert(0, "new")
+    broken.clear()
+    whole = {name: f"About {name}" for name in names}
+    assert day() == whole
+    assert sorted(hit.path for hit in web.hits) == ["/list", "/list", "/new", "/p7", "/robots.txt"]
+    began = cluster.stats()["started_at"][:19] + "+00:00"
+    names.clear()
+    assert day() == whole and web.hits[-1].query == {"since": began}

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from rubberneck.errors import OutputError
-from rubberneck.export import TableRules, TargetError, check_target, prepare, write
+from rubberneck.export import IncompleteRow, TableRules, TargetError, check_target, prepare, write
 from rubberneck.export.formats import tables
 from tests.export.outputs import APPEND, DATABASES, breaking, formats, mixed, read, sql, things
 from tests.support.postgres import PASSWORD
@@ -38,6 +38,19 @@ def test_rows_are_updated_and_inserted_and_the_users_columns_stay(target):
         (3, None, "read", None),
         (4, "d", "unread", 1),
     ]
+
+
+@both
+@pytest.mark.parametrize("rules", [BY_ID, SHARED], ids=["own", "shared"])
+def test_a_row_keeps_the_values_that_were_not_read(target, rules):
+    table = rules.table or "things"
+    write(target, of("a", *({"id": id, "n": "old", "tags": ["x"], "stock": 5} for id in (1, 2, 3))), rules)
+    nothing = {"n": None, "tags": None, "stock": None}
+    unread = {1: ["tags", "stock"], 2: ["n"], 3: [], 4: ["stock"]}
+    items = [IncompleteRow({"id": id, **nothing}, names) for id, names in unread.items()]
+    write(target, replace(of("a", *items), rows=lambda: (("things", item) for item in items)), rules)
+    found = {row["id"]: (row["n"], bool(row["tags"]), row["stock"]) for row in read(target, table)}
+    assert found == {1: (None, True, 5), 2: ("old", False, None), 3: (None, False, None), 4: (None, False, None)}
 
 
 @both

@@ -95,6 +95,17 @@ def test_a_sample_and_a_full_run_give_the_previews_rows_to_browse_and_download(p
     assert list(sheet.values)[1:] == [(book.title, book.price) for book in BOOKS]
 
 
+def test_an_incremental_run_shows_and_downloads_every_known_row(person, teas, web):
+    teas(TEAS[:2], "incremental: {key: [title]}")()
+    web["/"] = pages.cards(TEAS[1:3])
+    person.go("results/site.yaml")
+    person.press("Run in full")
+    person.see("1 new and 0 changed, among 3 known rows. Wrote out.csv.")
+    known = [*NAMES[1:3], NAMES[0]]
+    shows(person, known)
+    assert titles_in(downloaded(person, "Download CSV")) == titles_in("out.csv") == known
+
+
 def test_the_good_rows_stay_in_reach_of_every_other_run_a_typo_and_a_damaged_store(person, teas, web):
     crawl = teas(MANY, "vars: {shelf: a}")
     crawl()

@@ -7,7 +7,7 @@ from functools import cached_property
 from declarative.runs.findings import Finding
 from declarative.runs.health.edits import Edits
 from declarative.runs.health.run_pages import Asked, RunPages
-from declarative.spider import looks, paging
+from declarative.spider import looks, paging, shapes
 from declarative.spider.tally import Tally
 from declarative.watch.pages import Page, Pages
 from declarative.watch.store import WatchStore
@@ -16,6 +16,8 @@ from declarative.watch.store import WatchStore
 _ALIKE = 1 / 3
 _ENOUGH_TO_GO_BY = 5
 _ENOUGH_IN_A_WHOLE_PAGE = 2
+# What the items of so many of the latest pages share is what makes an item.
+_MODELS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,7 +154,21 @@ class GapFinder:
         if now.lacks_list:
             return Finding("list-missing")
         says_when_empty = self._now.rules_of(page.page_type).empty is not None and not page.is_paged
-        return lost if full and (says_when_empty or not _has_kept(now, full.tally, least=1)) else None
+        if full and (says_when_empty or not _has_kept(now, full.tally, least=1)):
+            return lost
+        return Finding("items-unmatched") if self._shows_items(page) else None
+
+    def _shows_items(self, page: Page) -> bool:
+        """Whether a page where `each` finds nothing has more on it than the latest one had around its items."""
+
+        def latest(shape: str) -> list[Tally]:
+            having = f"page_type = ? AND NOT is_lost AND json_extract(tally, '$.{shape}') NOT NULL"
+            found = self._known.where(f"{having} ORDER BY rowid DESC LIMIT ?", page.page_type, _MODELS)
+            return [other.tally for other in found]
+
+        around = latest("outer_shape")
+        item = shapes.common(tally.item_shape for tally in latest("item_shape"))
+        return bool(around) and shapes.shows_items(page.tally.outer_shape, around[0].outer_shape, item)
 
     def _loss(self, page: Page, earlier: Page) -> Finding | None:
         now = page.tally

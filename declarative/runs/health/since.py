@@ -1,7 +1,7 @@
 """The lists that a run asks only for what is new since `${run.last}`. They may be empty, but must be there."""
 
 from declarative.definition import Definition
-from declarative.spider.listed import uses_last_run
+from declarative.spider.listed import types_of_news, uses_last_run
 
 
 class Since:
@@ -10,9 +10,4 @@ class Since:
     def __init__(self, definition: Definition | None, last: str | None) -> None:
         self.is_used = uses_last_run(definition)
         self.is_set = last is not None
-        self.page_types: set[str] = set()
-        if definition and self.is_set:
-            pages = definition.pages.values()
-            self.page_types = {start.to for start in definition.start_urls if uses_last_run(start)}
-            self.page_types |= {rule.to for page in pages for rule in page.follow if uses_last_run(rule)}
-            self.page_types |= {page.name for page in pages if uses_last_run([page.render, page.steps])}
+        self.page_types = types_of_news(definition) if definition and self.is_set else set()

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from declarative.runs.findings import Finding
 from declarative.runs.health.addresses import have_moved
-from declarative.runs.health.baseline import Baseline
+from declarative.runs.health.baseline import Baseline, Measure
 from declarative.runs.health.survey import Survey
 from declarative.runs.incremental import sitemap_pages
 from declarative.runs.incremental.fills import emptied_fields
@@ -127,8 +127,18 @@ class Collection:
         if survey.is_partial or self.counts["not_fetched"]:
             baseline = replace(baseline, blank_pages=earlier.blank_pages)
         if survey.is_partial and earlier.recent:
-            baseline = replace(baseline, tables=earlier.tables, recent=earlier.recent, nameless=earlier.nameless)
+            recent = {name: self._without_emptied(name, measures) for name, measures in earlier.recent.items()}
+            baseline = replace(baseline, tables=earlier.tables, recent=recent, nameless=earlier.nameless)
         return baseline
+
+    def _without_emptied(self, item_type: str, measures: list[Measure]) -> list[Measure]:
+        """A field that was accepted as empty must not fail the next day's new items again."""
+        found = (finding.facts for finding in self._summary.findings if finding.id == "field-emptied")
+        emptied = {facts["field"] for facts in found if facts.get("item_type") in (None, item_type)}
+        return [
+            replace(measure, shares={name: share for name, share in measure.shares.items() if name not in emptied})
+            for measure in measures
+        ]
 
     def _find_rest(self) -> None:
         """Fill the temporary table `rest` with the record's rows that stay."""

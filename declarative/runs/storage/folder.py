@@ -43,6 +43,7 @@ class Run:
     - `queue`: `sqlite` (resumed by itself), `memory` (only when asked) or `custom` (never)
     - `limit`: the `--limit` that it began with
     - `full`, `last`: with `incremental`, whether it began with `--full`, and its `${run.last}`
+    - `shed`: once it is old, how many known items it has given up, which it did not see itself
     - `accepted`: true once `--accept` has taken it as healthy
     - `session`, `workers`: on a cluster, the name of its queues and keys, and who has worked for it
     - `verdict`: null until it has finished; then `Summary.verdict`

@@ -108,6 +108,7 @@ type Run = {
   remarks: Finding[];
   outputs: string[];
   undelivered?: string[];
+  incremental?: { new: number; changed: number; known: number };
   tables: Record<string, { items: number; filled: Record<string, number> }>;
   details: string[];
   changed: string;

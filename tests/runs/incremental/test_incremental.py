@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from declarative.definition import DefinitionError, load
+from declarative.runs.incremental import shedding
 from tests.runs.incremental.conftest import BLOG, DAILY, LENIENT, LIST, framed
 from tests.support.command import read_items
 from tests.support.server import Reply
@@ -129,6 +130,79 @@ def test_a_block_page_is_no_quiet_day(seeds):
     seeds.run(code=1)
     seeds.web["/list/0"] = framed("<ul></ul>")
     assert len(seeds.run()) == 20
+
+
+NEWS = """
+start_urls: [{url: SITE/news, query: {since: '${run.last}'}}]
+pages: {main: {each: EACH, fields: {name: NAME}}}
+incremental: {key: [name]}
+"""
+CARD = "<div class=post><h2><a href=/{0}>{0}</a></h2><p>Text</p></div>"
+# The rules for `each` and the name, the list, an item, a quiet day's page, and an item that `each` does not find.
+LISTS = {
+    "class": (".post", "h2", "{}", CARD, "<div><h2>No news</h2><p><a href=/>Home</a></div>", CARD.replace("post", "x")),
+    "tags": (".post", "h2", "{}", CARD, "", "<section><h3><a href=/{0}>{0}</a></h3></section>" * 3),
+    "links": (
+        ".new li",
+        "a",
+        "<ul class=new>{}</ul>",
+        "<li><a>{}</a>",
+        "<ul class=new></ul>",
+        "<ul><li><a>{}</a></ul>",
+    ),
+    "bare": ("li.new", "':scope'", "<ul>{}</ul>", "<li class=new>{}", "<ul><li>None</ul>", "<ul><li>{0}<li>{0}s</ul>"),
+    "table": (
+        "{table: '#new'}",
+        "Name",
+        "<table id=new><tr><th>Name<th>Day{}</table>",
+        "<tr><td>{}<td>May",
+        "<table><tr><th>Name<th>Day<tr><td colspan=2>None</table>",
+        "<table><tr><th>Name<th>Day<tr><td>{}<td>May</table>",
+    ),
+}
+
+
+@pytest.mark.parametrize(("each", "name", "whole", "row", "quiet", "missed"), LISTS.values(), ids=LISTS)
+def test_a_broken_each_is_no_quiet_day(seeds, each, name, whole, row, quiet, missed):
+    def poll(main, code=0):
+        seeds.web["/news"] = framed(f"<ul><li><a href=/>Home</a><li><a href=/us>Us</a></ul>{main}")
+        return len(seeds.run(NEWS.replace("EACH", each).replace("NAME", name), code=code))
+
+    assert poll(whole.format("".join(map(row.format, "abc")))) == 3
+    poll(missed.format("d"), code=1)
+    assert "items-unmatched" in seeds.problems
+    assert poll(quiet) == 3 and not seeds.stats["notes"]
+    assert poll(whole.format(row.format("d"))) == 4
+
+
+def test_a_field_that_is_accepted_as_empty_fails_no_later_day(seeds):
+    seeds.run(BLOG)
+    seeds.sown = ""
+    seeds.add(3)
+    seeds.run(code=1)
+    seeds.run(None, "--accept")
+    seeds.add(3)
+    assert len(seeds.run()) == 26
+
+
+def test_old_runs_give_up_the_items_that_they_did_not_see(seeds, monkeypatch):
+    def poll(*numbers):
+        seeds.web["/api"] = {"results": [{"id": number, "title": "t" * 2000} for number in numbers]}
+        seeds.run(API)
+
+    def exported(number):
+        seeds.cli("export", "site.yaml", "--run", str(number), "-o", "old.jsonl")
+        return len(read_items("old.jsonl")), "without 200 other known items" in seeds.cli.said
+
+    monkeypatch.setattr(shedding, "WHOLE_RUNS", 2)
+    poll(*range(200))
+    poll(200)
+    poll(201)
+    second = Path(".rubberneck/site/run-0002.db")
+    size = second.stat().st_size
+    poll()
+    assert second.stat().st_size < size / 3
+    assert [exported(number) for number in (1, 2, 3, 4)] == [(200, False), (1, True), (202, False), (202, False)]
 
 
 def test_a_file_that_was_removed_is_fetched_again(seeds):

@@ -44,6 +44,11 @@ def _list_missing(url: str) -> str:
     return "no list at all under each"
 
 
+@words("items-unmatched")
+def _items_unmatched(url: str) -> str:
+    return "each found nothing, though the page seems to list items"
+
+
 @words("odd-end")
 def _odd_end(url: str, title: str) -> str:
     return f"unlike the page that ended the list before{_titled(title)}"

@@ -19,6 +19,14 @@ def _output_replaced(path: str, run: int, items: int) -> str:
     return f"{path} had the {items:,} items of run {run}."
 
 
+@words("rest-shed")
+def _rest_shed(run: int, items: int) -> str:
+    return (
+        f"To save space, run {run} now has only the items that it saw, without {counted(items, 'other known item')}. "
+        "The last healthy run has all that is known."
+    )
+
+
 @words("merge-left-out")
 def _merge_left_out(path: str, repeated: int, keyless: int) -> str:
     parts = []

@@ -94,5 +94,11 @@ function judged({ isSample, hasOtherRules }, run) {
   if (run.undelivered?.length) return ["unsure", "The run is healthy, but an alert was not delivered", ""];
   if (!isWhole) return ["unsure", `The ${name} is healthy, but some pages were not read`, ""];
   if (isSample) return ["good", "The sample looks healthy", "Run in full to get every row, and to write the output."];
-  return ["good", "The run is healthy", run.ending ? "It stopped at the definition's limit." : "Every page was read."];
+  return ["good", "The run is healthy", run.ending ? "It stopped at the definition's limit." : howMuchWasRead(run)];
+}
+
+/** @param {Run} run */
+function howMuchWasRead({ incremental: counts }) {
+  if (!counts) return "Every page was read.";
+  return `${counts.new} new and ${counts.changed} changed, among ${counted(counts.known, "known row")}.`;
 }
