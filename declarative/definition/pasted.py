@@ -5,8 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 from secrets import token_hex
 
-from filelock import FileLock
-
 from rubberneck import files
 from rubberneck.errors import StoreError
 
@@ -23,6 +21,8 @@ def pasted_secrets(folder: Path) -> dict[str, str]:
 
 def keep_secret(folder: Path, prefix: str, value: str) -> str:
     """Give the name of a variable that has this value. No name ever gets another, so copies and undoing are safe."""
+    from filelock import FileLock
+
     path = folder / _FILE
     with files.naming_errors(f"write {path}"):
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
