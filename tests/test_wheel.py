@@ -19,7 +19,7 @@ def test_the_image_and_the_extra_all_have_every_extra():
     extras = tomllib.loads((PROJECT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["optional-dependencies"]
     in_all = set(re.findall(r"\w+", extras["all"][0])) - {"rubberneck"}
     installs = re.findall(r"/source\[(.*?)\]", (PROJECT / "Dockerfile").read_text(encoding="utf-8"))
-    assert set(",".join(installs).split(",")) == in_all == extras.keys() - {"all", "test", "dev", "bench"}
+    assert set(",".join(installs).split(",")) == in_all == extras.keys() - {"all", "test", "dev", "bench", "threads"}
 
 
 def test_the_commands_need_nothing_from_the_checkout(tmp_path):

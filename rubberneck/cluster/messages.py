@@ -11,7 +11,7 @@ from typing import Any, TypeAlias, get_args, get_origin
 
 from rubberneck.store import codec
 
-FORMAT = 2
+FORMAT = 3
 UNREADABLE = "unreadable message"
 # Seconds between heartbeats, and without any before the other side counts as dead.
 HEARTBEAT, HEARTBEAT_TIMEOUT = 0.5, 20

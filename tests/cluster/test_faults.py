@@ -6,6 +6,8 @@ import time
 
 import pytest
 
+from rubberneck import Item
+from rubberneck.cluster import values
 from rubberneck.cluster.messages import Batch, Heartbeat, Result, pack
 from tests.cluster.harness import HEADINGS, PRODUCTS, SHOP, exit_status, said, shop
 from tests.support.server import Reply, links, wait_until
@@ -139,9 +141,7 @@ def test_unreadable_results_fail_their_requests(cluster, web):
             for ticket, request in batch.jobs:
                 answered.append(path := request["url"].rpartition("/")[2])
                 good, stale = (
-                    pack(
-                        Result(process_id, ticket, True, [], [[200, [["Item", {"title": title}, None, None, []]]]], [])
-                    )
+                    pack(Result(process_id, ticket, True, [], [[200, [values.encode(Item({"title": title}))]]], []))
                     for process_id, title in ((run.process_id, "once"), ("earlier", "stale"))
                 )
                 misshapen = pack(Result(run.process_id, ticket, True, [["Item", 7]], [], []))
