@@ -1,5 +1,7 @@
 """Follows a `next` rule to a list's third page, to see that it leads on to new items of the same kind."""
 
+import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -15,6 +17,8 @@ from rubberneck.web import urls
 
 _PAGES_READ = 3
 _MOST_REQUESTS = 12
+_NO_SUCH_PAGE = (400, 404, 410, 422)
+_NUMBER = re.compile(r"([0-9]{1,18})")
 
 
 @dataclass(frozen=True)
@@ -94,6 +98,22 @@ class NextCheck:
                     sound.append(trail)
         return next(iter(sound + trails), None)
 
+    def lacks_the_last_page(self, trail: Trail, count: int) -> bool:
+        """Tell whether the page that would hold the last of so many items is missing, as where a search is capped.
+
+        That can be asked only if the addresses count pages or items.
+        """
+        second, third = (page.response.request for page in trail.pages[1:])
+        each = self._each_on(trail.pages)
+        size = len(contents(trail.pages[1], each))
+        url = _counted_on(second.url, third.url, steps=(1, size), times=math.ceil(count / size) - _PAGES_READ)
+        if url is None or third.method != "GET":
+            return False
+        page = self._fetch(third.replace(url=url))
+        if isinstance(page, FetchError):
+            return page.response is not None and page.response.status in _NO_SUCH_PAGE
+        return format_of(page.response) == format_of(self._first.response) and not contents(page, each)
+
     def _ended(self, rule: Next, pages: Sequence[Outline]) -> Trail:
         """Judge a rule that finds no way on from the last of these pages."""
         if len(pages) == 1:
@@ -171,6 +191,20 @@ class NextCheck:
             except FetchError as error:
                 self._answers[key] = error
         return self._answers[key]
+
+
+def _counted_on(earlier: str, later: str, *, steps: Sequence[int], times: int) -> str | None:
+    """The address so many pages after `later`, if the two differ only in one number, and by one of these steps."""
+    before, parts = _NUMBER.split(earlier), _NUMBER.split(later)
+    if before[::2] != parts[::2] or times < 1:
+        return None
+    changed = [place for place, (old, new) in enumerate(zip(before, parts, strict=True)) if old != new]
+    if len(changed) != 1:
+        return None
+    (place,) = changed
+    step = int(parts[place]) - int(before[place])
+    parts[place] = str(int(parts[place]) + step * times).zfill(len(parts[place]))
+    return "".join(parts) if step in steps else None
 
 
 def check_next(client: Client, response: Response, page_type: PageType, rule: Next) -> Doubt | None:

@@ -54,6 +54,10 @@ def whole_list(
         listing, *others = page_types
     assert listing.each
     total = total_field(trail.pages, listing.each, is_whole=trail.is_whole)
+    if total and not trail.is_whole and check.lacks_the_last_page(trail, stated := first.read(total)):
+        # No run could ever be healthy.
+        total = None
+        job.source.doubts.append(Doubt("last-page-missing", stated=stated))
     first_count, second_count = (len(contents(page, listing.each)) for page in trail.pages[:2])
     if first_count < second_count and not total and not (job.examples or _unique(listing, trail)):
         job.source.doubts.append(Doubt("first-page-short", first=first_count, second=second_count))

@@ -32,6 +32,9 @@ _SENTENCES: dict[str, Callable[..., str]] = {
     "fewer-than-stated": lambda stated, seen: (
         f"the site speaks of {counted(stated, 'item')}, but no next page was found after {seen:,}"
     ),
+    "last-page-missing": lambda stated: (
+        f"the site speaks of {counted(stated, 'item')}, but has no page for the last of them, so a run will find fewer"
+    ),
     "next-finds-nothing": lambda page: f"the way to the next page gives no address, {_FIRST_PAGE_ONLY}",
     "next-fails": lambda page, url, error: f"page {page} of the list failed ({error}), {_FIRST_PAGE_ONLY}",
     "next-other-kind": lambda page, url: f"page {page} ({url}) has no items like the first's, {_FIRST_PAGE_ONLY}",

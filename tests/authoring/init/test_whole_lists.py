@@ -271,6 +271,19 @@ def test_a_count_that_fits_is_the_total(web, heading, has_numbers, is_total):
     assert (init(serve(web, markup)).page_type.total is not None) == is_total
 
 
+@pytest.mark.parametrize(
+    ("stated", "beyond", "doubts"),
+    [(47, None, []), (470, None, ["last-page-missing"]), (470, Reply(status=404), ["last-page-missing"])],
+)
+def test_a_count_is_no_total_if_the_site_has_no_page_for_its_end(web, stated, beyond, doubts):
+    address = serve(web, lambda place: f"<p class=count>{stated} results</p>{plain(place)}")
+    if beyond:
+        web["/?page=47"] = beyond
+    found = init(address)
+    assert ids(found) == doubts and (found.page_type.total is None) == bool(doubts)
+    assert web.targets()[-1] == f"/?page={-(-stated // 10)}" and len(run()) == 47
+
+
 def test_an_example_is_read_from_the_items_page_before_a_class_name(web):
     kinds = ["Stone Ware", "Raku"] * 4
     web["/"] = page("".join(card(n, f"pot kind-{kind.lower().replace(' ', '-')}") for n, kind in enumerate(kinds)))
