@@ -9,7 +9,7 @@ UV := $(BIN)/uv --system-certs --quiet
 # For test-newest, test-oldest and test-threads. PROCESSES=0 runs the tests in pytest's own process.
 PROCESSES ?= 3
 KILLS ?= 100
-TESTS ?= --ignore tests/cluster -k 'not postgres'
+TESTS ?= --ignore tests/cluster -k 'not postgres and not front_end'
 
 .PHONY: demo studio test test-newest test-oldest test-threads test-windows test-image check-wheels lint bench schema picture
 
@@ -24,7 +24,7 @@ test: lint
 	$(BIN)/python -m compileall -q rubberneck declarative
 	$(BIN)/pytest -q -n 3 --dist loadfile
 
-# The tests that need no server, on the newest Python, from conda-forge.
+# The tests that need no server and don't click through the studio, on the newest Python, from conda-forge.
 test-newest: $(NEWEST)/dev
 	$(NEWEST)/bin/python -m compileall -q rubberneck declarative
 	PYTHONWARNINGS=error::DeprecationWarning $(NEWEST)/bin/pytest -q -n $(PROCESSES) --dist loadfile \

@@ -6,6 +6,13 @@ from declarative.practice import PracticeSite
 from tests.studio.driver import LocalStudio, Person, chromium
 
 
+def pytest_collection_modifyitems(items):
+    """Let `-k 'not front_end'` leave out the slow tests that click through the studio."""
+    for item in items:
+        if "window" in item.fixturenames:
+            item.extra_keyword_matches.add("front_end")
+
+
 @pytest.fixture
 def studio(monkeypatch):
     monkeypatch.setenv("SHOP_KEY", "k3y-of-the-shop")
