@@ -85,7 +85,7 @@ def _calamine_sheets(file: IO[bytes], room: _Room) -> list[Sheet]:
 
     def read(name: str) -> Iterator[list[str]]:
         with _naming_damage():
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             last_row, last_column = sheet.end or (0, 0)
             room.take((last_row + 1) * (last_column + 1))
             values: Iterable[Iterable[Any]] = sheet.to_python(skip_empty_area=False)
