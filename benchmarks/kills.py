@@ -17,6 +17,7 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
+from declarative.runs.storage.folder import reading
 from tests.support.command import COMMAND, read_items
 from tests.support.server import Reply, Web, links, redirect, wait_until
 
@@ -45,6 +46,7 @@ INCREMENTAL = DEFINITION.replace("next: a.next", "next: {css: a.next, until: kno
 ROWS = 20
 _TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\+00:00"
 _WATCH = ".rubberneck/site/watch.db"
+_STORE = ".rubberneck/site/run-0001.db"
 _MERGED = "merged.db"
 _SESSION_LASTS, _FAULT_EVERY = 150, 97
 
@@ -128,6 +130,11 @@ def results(folder, earlier):
     return {name: undated(content, earlier) for name, content in found.items()}
 
 
+def has_finished(folder):
+    with reading(folder / _STORE) as reader:
+        return bool((reader.facts().get("verdict") or {}).get("healthy"))
+
+
 class Trial:
     """`landed` counts the kills that met a live process, by what it was doing."""
 
@@ -172,7 +179,10 @@ class Trial:
             for name, content in results(folder, self._earlier).items():
                 is_whole = content == self.right.get(name) or (name == _MERGED and content == self._unmerged)
                 assert name.startswith("files/") or is_whole, f"a kill left a wrong {name}"
-        assert process.returncode == 0, (folder / "said.txt").read_text()
+            # It was killed on its way out, and another start would be the next day's run.
+            if phase == "watching" and has_finished(folder):
+                break
+        assert process.returncode == 0 or has_finished(folder), (folder / "said.txt").read_text()
         found = results(folder, self._earlier)
         wrong = [name for name in self.right | found if found.get(name) != self.right.get(name)]
         assert not wrong, f"crawl {self.crawls} differs from the undisturbed one in {wrong}"

@@ -32,9 +32,13 @@ SPARED = "spared"
 # In a later page's `meta`: no earlier run has read its list, though another list may have had its items.
 _NEW_LIST = "_new_list"
 _RECALLED_AT_ONCE = 200
+# A row that `unique` dropped is owed no fetch: read alone, it would take the place of the one that was kept.
 _OWED = f"""
     type IN (SELECT id FROM types WHERE series = ?) AND pages AND misses < {MOST_MISSES} AND NOT is_gone
     AND (fetched_at IS NULL OR fetched_at <= ? OR rules NOT IN (SELECT value FROM json_each(?)))
+    AND (is_shown OR item IS NULL OR NOT EXISTS (
+        SELECT 1 FROM listings AS kept WHERE (kept.type, kept.key) = (listings.type, listings.key) AND kept.is_shown
+    ))
 """
 
 

@@ -50,6 +50,15 @@ def test_a_failed_page_keeps_its_values_and_is_fetched_from_beyond_the_end(seeds
     assert (seeds.asked("list"), seeds.asked("seed"), seeds.stories) == (["0"], ["s4"], seeds.truth)
 
 
+def test_a_row_that_unique_dropped_never_takes_the_place_of_the_first(seeds):
+    rows = "<li><b>s12</b><i>999</i><a href=/seed/s12>see</a></li>"
+    seeds.web["/list/3"] = f"<html><body><header>Seeds</header><main><ul>{rows}</ul></main></body></html>"
+    seeds.refused["/seed/s12"] = 404
+    seeds.cli.write(BLOG.replace("each: li,", "each: li, unique: [name],"))
+    for _ in range(4):
+        assert [item["price"] for item in seeds.run() if item["name"] == "s12"] == [112]
+
+
 def test_items_that_are_due_are_fetched_without_their_list(seeds):
     seeds.run(BLOG.replace("[name]", "[name], refresh: 0"))
     seeds.word = "for"
