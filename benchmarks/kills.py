@@ -73,7 +73,8 @@ class Shop:
         self._served += 1
         if hit.headers["Cookie"] != f"session={self._session}" or self._served > _SESSION_LASTS:
             return Reply(status=401)
-        if self._served % _FAULT_EVERY == 0 and hit.path not in self._faulted:
+        # A list page's second look is not retried, so a fault there would put off its `gone` until the next run.
+        if self._served % _FAULT_EVERY == 0 and hit.path not in self._faulted and not hit.path.startswith("/list/"):
             self._faulted.add(hit.path)
             return Reply(status=500)
         _, kind, name = hit.path.split("/")
