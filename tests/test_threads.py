@@ -108,8 +108,11 @@ def test_no_cookie_or_page_is_lost_between_threads(web):
 
 @pytest.mark.parametrize(("cores", "threads"), [(1, 2), (6, 6), (64, 16)])
 def test_the_threads_that_parse_follow_the_cores(monkeypatch, web, cores, threads):
+    # Other tests leave threads that hang on purpose.
+    earlier = set(threading.enumerate())
+
     def parse(response):
-        yield {"text": sum(thread.name.startswith("spider-") for thread in threading.enumerate())}
+        yield {"text": sum(thread.name.startswith("spider-") for thread in set(threading.enumerate()) - earlier)}
 
     monkeypatch.setattr(engine, "parallel_cores", lambda: cores)
     web["/"] = "a page"
