@@ -31,11 +31,8 @@ class FormatBody(Body):
     def _events(self) -> list[dict[str, Any]]:
         response = self.response
         zone = ZoneInfo(self.reading.timezone) if self.reading.timezone else None
-        try:
-            calendar = feed.read(response.body, response.content_type, response.forced_encoding, zone)
-            events = occurrences.within(calendar, self._window())
-        except feed.BadCalendar as error:
-            raise RequestError(error.reason, error.detail, id=error.id, hint=error.hint) from error
+        calendar = feed.read(response.body, response.content_type, response.forced_encoding, zone)
+        events = occurrences.within(calendar, self._window())
         for fault in calendar.faults:
             self.reading.note("unreadable", _FAULTS[fault.id], fault.example, id=fault.id)
         return events

@@ -3,9 +3,7 @@
 from functools import cached_property
 
 from declarative.extract.formats.body import Body
-from rubberneck.errors import RequestError
 from rubberneck.web.pdf import markup
-from rubberneck.web.pdf.file import BadPdf
 from rubberneck.web.tree import html
 from rubberneck.web.tree.elements import Element
 
@@ -20,10 +18,7 @@ class FormatBody(Body):
     @cached_property
     def _tree(self) -> Element:
         first, last = self.reading.page_type.page_range or (1, None)
-        try:
-            page = markup.as_page(self.response.body, first, last)
-        except BadPdf as error:
-            raise RequestError(error.reason, error.detail, id=error.id, hint=error.hint) from error
+        page = markup.as_page(self.response.body, first, last)
         if page.scans:
             reason = "some pages of a PDF are pictures with no text, and were not read"
             self.reading.note("notice", reason, f"page {', '.join(map(str, page.scans))}", id="pdf-partly-scanned")

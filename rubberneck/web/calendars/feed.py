@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from icalendar import vDDDTypes
 from icalendar.parser import Contentline, unescape_backslash
 
+from rubberneck.errors import RequestError
 from rubberneck.web import encoding
 from rubberneck.web.calendars.zones import Zones
 
@@ -20,17 +21,6 @@ _FOLD = re.compile(rb"(?:\r{0,2}\n|\r)[ \t]")
 _CATEGORY = re.compile(r"(?:\\.|[^,\\])+")
 _TEXTS = ("summary", "location", "description", "url", "uid", "status")
 _BLOCKS = ("VEVENT", "VTIMEZONE")
-
-
-class BadCalendar(Exception):
-    """The calendar cannot be read, and `id` says why."""
-
-    def __init__(self, reason: str, detail: str = "", *, id: str, hint: str = "") -> None:
-        super().__init__(reason)
-        self.reason = reason
-        self.detail = detail
-        self.id = id
-        self.hint = hint
 
 
 class Fault(NamedTuple):
@@ -72,7 +62,7 @@ def read(body: bytes, content_type: str, forced_encoding: str | None, zone: tzin
     text = encoding.decode(_FOLD.sub(b"", body), content_type, forced_encoding).text
     lines = list(_lines(re.sub(_FOLD.pattern.decode(), "", text)))  # again, for UTF-16
     if not any(line.name == "BEGIN" and line.value.upper() in ("VCALENDAR", "VEVENT") for line in lines):
-        raise BadCalendar("the page is not a calendar", f"it begins with {text.strip()[:60]!r}", id="bad-calendar")
+        raise RequestError("the page is not a calendar", f"it begins with {text.strip()[:60]!r}", id="bad-calendar")
     blocks = list(_blocks(lines))
     zones = Zones(
         {

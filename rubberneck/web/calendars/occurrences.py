@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from dateutil.rrule import rrulestr
 
-from rubberneck.web.calendars.feed import BadCalendar, Calendar, Event, Fault
+from rubberneck.errors import RequestError
+from rubberneck.web.calendars.feed import Calendar, Event, Fault
 from rubberneck.web.deadline import OutOfTime, time_limit
 
 MAX_OCCURRENCES = 100_000
@@ -37,10 +38,10 @@ def within(calendar: Calendar, window: Window) -> list[dict[str, Any]]:
             kept = list(islice(wanted, MAX_OCCURRENCES + 1))
     except OutOfTime:
         reason = f"a calendar's rules took more than the limit of {MAX_SECONDS} s"
-        raise BadCalendar(reason, id="calendar-too-large", hint="between") from None
+        raise RequestError(reason, id="calendar-too-large", hint="between") from None
     if len(kept) > MAX_OCCURRENCES:
         reason = f"a calendar has more than the limit of {MAX_OCCURRENCES:,} occurrences"
-        raise BadCalendar(reason, id="calendar-too-large", hint="between")
+        raise RequestError(reason, id="calendar-too-large", hint="between")
     return [_as_json(found) for found in sorted(kept, key=lambda found: _wall(found.start, None))]
 
 

@@ -21,6 +21,8 @@ from pdfminer.pdfparser import PDFParser
 from pdfminer.pdftypes import LITERALS_FLATE_DECODE, PDFStream, resolve1
 from pdfminer.utils import Matrix, apply_matrix_pt, apply_matrix_rect
 
+from rubberneck.errors import RequestError
+
 MAX_PAGES = 500
 MAX_UNPACKED = 64 * 2**20
 UNKNOWN = "\ufffd"
@@ -29,17 +31,6 @@ _THIN = 2.5
 
 # It warns of every harmless fault, and without a handler Python would print those.
 logging.getLogger("pdfminer").addHandler(logging.NullHandler())
-
-
-class BadPdf(Exception):
-    """The PDF cannot be read, and `id` says why."""
-
-    def __init__(self, reason: str, detail: str = "", *, id: str, hint: str = "") -> None:
-        super().__init__(reason)
-        self.reason = reason
-        self.detail = detail
-        self.id = id
-        self.hint = hint
 
 
 class Glyph(NamedTuple):
@@ -93,7 +84,9 @@ class File:
             self.pages = list(islice(PDFPage.create_pages(document), first - 1, end))
         _check_length(len(self.pages))
         if not self.pages and first > 1:
-            raise BadPdf(f"the PDF has no page {first}", f"it has {stated}", id="pdf-lacks-page", hint="page_range")
+            raise RequestError(
+                f"the PDF has no page {first}", f"it has {stated}", id="pdf-lacks-page", hint="page_range"
+            )
 
     def draw(self, page: PDFPage) -> Drawing:
         """Draw a page, turned so that most of its text is upright."""
@@ -105,20 +98,22 @@ class File:
 
 def _check_length(pages: int) -> None:
     if pages > MAX_PAGES:
-        raise BadPdf(f"the PDF has more than the limit of {MAX_PAGES} pages", id="pdf-too-large", hint="page_range")
+        raise RequestError(
+            f"the PDF has more than the limit of {MAX_PAGES} pages", id="pdf-too-large", hint="page_range"
+        )
 
 
 @contextmanager
 def _naming_faults() -> Iterator[None]:
     try:
         yield
-    except BadPdf:
+    except RequestError:
         raise
     except PDFEncryptionError as error:
-        raise BadPdf("the PDF needs a password to open", id="pdf-locked") from error
+        raise RequestError("the PDF needs a password to open", id="pdf-locked") from error
     except Exception as error:
         # pdfminer lets through whatever a damaged file leads to.
-        raise BadPdf("the page is not a PDF, or is a damaged one", str(error)[:200], id="bad-pdf") from error
+        raise RequestError("the page is not a PDF, or is a damaged one", str(error)[:200], id="bad-pdf") from error
 
 
 class _Stream(PDFStream):
@@ -135,7 +130,7 @@ class _Stream(PDFStream):
                 data = zlib.decompressobj().decompress(data, MAX_UNPACKED + 1)
                 if len(data) > MAX_UNPACKED:
                     reason = f"a part of the PDF unpacks to more than the limit of {MAX_UNPACKED >> 20} MB"
-                    raise BadPdf(reason, id="pdf-too-large")
+                    raise RequestError(reason, id="pdf-too-large")
         super().decode()
 
 

@@ -7,9 +7,10 @@ from html import escape
 from itertools import pairwise
 from typing import NamedTuple
 
+from rubberneck.errors import RequestError
 from rubberneck.web.deadline import OutOfTime, time_limit
 from rubberneck.web.pdf import layout, margins, tables
-from rubberneck.web.pdf.file import UNKNOWN, BadPdf, File
+from rubberneck.web.pdf.file import UNKNOWN, File
 from rubberneck.web.pdf.layout import Block, Paragraph
 from rubberneck.web.pdf.tables import Table
 from rubberneck.web.pdf.text import Line, joined
@@ -30,12 +31,12 @@ class Page(NamedTuple):
 
 
 def as_page(body: bytes, first: int = 1, last: int | None = None) -> Page:
-    """Read the pages from `first` to `last`, which count from 1. Raises BadPdf."""
+    """Read the pages from `first` to `last`, which count from 1. Raises RequestError."""
     try:
         pages, scans = _read(body, first, last)
     except OutOfTime:
         reason = f"the PDF takes more than the limit of {SECONDS_A_PAGE} s for a page, or {MAX_SECONDS} s in all"
-        raise BadPdf(reason, id="pdf-too-large", hint="page_range") from None
+        raise RequestError(reason, id="pdf-too-large", hint="page_range") from None
     blocks = _with_tables_joined(margins.as_paragraphs(pages))
     main = max((block for block in blocks if isinstance(block, Table)), key=lambda table: table.size, default=None)
     parts = [_table(block, block is main) if isinstance(block, Table) else _paragraph(block) for block in blocks]
@@ -60,10 +61,12 @@ def _read(body: bytes, first: int, last: int | None) -> tuple[list[list[Block]],
         if drawing.has_picture and not pages[-1]:
             scans.append(number)
     if not any(pages):
-        raise BadPdf("the PDF has no text", "it may be a scan, which needs an OCR program first", id="pdf-without-text")
+        raise RequestError(
+            "the PDF has no text", "it may be a scan, which needs an OCR program first", id="pdf-without-text"
+        )
     if unknown > known:
         detail = "its fonts do not say which letters they draw, so it needs an OCR program first"
-        raise BadPdf("the PDF has no text that can be read", detail, id="pdf-without-text")
+        raise RequestError("the PDF has no text that can be read", detail, id="pdf-without-text")
     return pages, scans
 
 
