@@ -82,7 +82,7 @@ class FieldReader:
         self._learns_order = field.type in ("date", "datetime") and not (
             field.locale or defaults.locale or field.date_format
         )
-        self._selector = Selector(field.selection, defaults.step, every=self._every)
+        self._selector = Selector(field.selection, defaults.step, every=self._every, closes=self._every)
         self._type = TYPES[None if self._exists else field.type]
         self._changes = [compile_transform(transform, defaults.functions) for transform in field.transforms]
         self._source = self._text_to_change if self._changes else self._type.source

@@ -51,7 +51,10 @@ class ItemReader:
         self._type = page_type
         self._page_fields = RecordReader([FieldReader(rule, defaults) for rule in page_type.page_fields])
         self._fields = RecordReader([FieldReader(rule, defaults) for rule in page_type.fields])
-        self._each = Selector(page_type.each.selection, defaults.step, every=True) if page_type.each else None
+        self._each: Selector | None = None
+        if each := page_type.each:
+            # Other items must stay elements of the page, where the studio marks them.
+            self._each = Selector(each.selection, defaults.step, every=True, closes=each.table or each.siblings)
         self._rules = (*page_type.page_fields, *page_type.fields)
         selections = list(walk(page_type.fields, Selection))
         selections += [rule.selection for rule in page_type.details if rule.selection]
@@ -167,7 +170,7 @@ class ItemReader:
             if each.siblings:
                 document.heads.update(zip(nodes, elements, strict=True))
         else:
-            document.closed = closed(nodes, document.response.text)
+            document.closed = closed(nodes, document.response)
         if not nodes:
             what = "no rows" if each.table else "nothing"
             selector = describe(each.selection)

@@ -85,6 +85,10 @@ class Page:
         finally:
             self._document.counting = was_counting
 
+    def as_read(self, node: Any) -> Any:
+        """An item's node without the later items that it holds, if its tag is never closed."""
+        return self._document.closed.get(node, node) if isinstance(node, Element) else node
+
     def turn_to(self, node: Any) -> None:
         """Make `${page.sheet}` that of a record's row."""
         self._document.turn_to(node)
@@ -137,7 +141,7 @@ class Page:
 
     def has_list(self, each: Each) -> bool:
         """Whether the page's JSON has anything where `each` looks, if only an empty list."""
-        selector = self._plans.get(each, lambda each, defaults: Selector(each.selection, defaults.step, every=False))
+        selector = self._plans.get(each, _list_selector)
         return bool(selector.all(*self._at(None, None)))
 
     def select(self, selection: Selection, node: Any = None, values: Values | None = None) -> list[Any]:
@@ -166,7 +170,7 @@ class Page:
         node: Any,
         values: Values | None,
     ) -> list[Any]:
-        for option in self._plans.get(selection, _selector).options(self._document):
+        for option in self._plans.get(selection, _value_selector).options(self._document):
             if found := read(self._document, option(*self._at(node, values))):
                 return found
         return []
@@ -181,19 +185,28 @@ class _Plans:
     def __init__(self, defaults: Defaults) -> None:
         self._defaults = defaults
         # By identity, since rules are costly to hash. Holding the rule keeps its id from being reused.
-        self._compiled: dict[int, tuple[object, Any]] = {}
+        self._compiled: dict[tuple[int, object], tuple[object, Any]] = {}
 
     def get(self, rule: _Rule, build: Callable[[_Rule, Defaults], _Plan]) -> _Plan:
-        if (entry := self._compiled.get(id(rule))) is None:
+        key = id(rule), build
+        if (entry := self._compiled.get(key)) is None:
             if len(self._compiled) >= _MAX_PLANS:
                 self._compiled.clear()
-            entry = self._compiled[id(rule)] = rule, build(rule, self._defaults)
+            entry = self._compiled[key] = rule, build(rule, self._defaults)
         plan: _Plan = entry[1]
         return plan
 
 
 def _selector(selection: Selection, defaults: Defaults) -> Selector:
     return Selector(selection, defaults.step, every=True)
+
+
+def _value_selector(selection: Selection, defaults: Defaults) -> Selector:
+    return Selector(selection, defaults.step, every=True, closes=True)
+
+
+def _list_selector(each: Each, defaults: Defaults) -> Selector:
+    return Selector(each.selection, defaults.step, every=False)
 
 
 @lru_cache(maxsize=256)

@@ -4,7 +4,7 @@ Classes don't count, since they are what a site changes most often.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from itertools import islice
 from operator import and_
@@ -23,13 +23,16 @@ _ENOUGH_BARE_ITEMS = 2
 _ENOUGH_LINKS = 3
 
 
-def of_page(response: Response, items: Sequence[Any]) -> tuple[Shape, Shape]:
+def of_page(response: Response, items: Sequence[Any], as_read: Callable[[Any], Any]) -> tuple[Shape, Shape]:
     """What every item has, and what the page has outside them. The first is empty if they are no elements."""
     nodes = (item.element if isinstance(item, Row) else item for item in items)
     elements = [node for node in nodes if isinstance(node, Element)]
-    inside = {inner for item in elements for inner in item.iter()}
+    inside: set[Element] = set()
+    for item in elements:
+        if item not in inside:
+            inside.update(item.iter())
     outside = _count(element for element in response.html.iter() if element not in inside)
-    shared = common(_count(islice(item.iter(), 1, None)) for item in elements)
+    shared = common(_count(islice(as_read(item).iter(), 1, None)) for item in elements)
     bare = _count(elements[:1] * _ENOUGH_BARE_ITEMS)
     return _commonest(shared or bare), _commonest(outside)
 

@@ -106,7 +106,7 @@ class Tally:
         self.layout = looks.layout(response, found.nodes[0] if found.nodes else None, _HEAD if self.gave else _WHOLE)
         self.frame = looks.frame(response)
         if visit.lists_news:
-            self.item_shape, self.outer_shape = shapes.of_page(response, found.nodes)
+            self.item_shape, self.outer_shape = shapes.of_page(response, found.nodes, visit.page.as_read)
         if page_type.next and page_type.next.rule.selection and self.gave and not self.next:
             self.addresses = looks.addresses(response)
         if not self.gave and Rereading.of(response.request):

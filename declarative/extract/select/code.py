@@ -8,7 +8,7 @@ from typing import Any
 import turbohtml
 
 from declarative.extract.select.text import text_of
-from rubberneck.web.tree.elements import Element, content
+from rubberneck.web.tree.elements import Element, content, enclosing
 
 _TITLES = ("h1", "h2", "h3", "h4", "h5", "h6", "dt", "caption", "figcaption")
 _GUTTER = re.compile(r"line-?(?:no|num)|gutter|blob-num|ln-num|(?:^|\s)lnt?(?:\s|$)", re.IGNORECASE)
@@ -30,7 +30,7 @@ def is_permalink(link: Element) -> bool:
 
 def drop_permalinks(root: Any) -> None:
     for link in list(root.iterdescendants("a")):
-        is_in_title = next(link.iterancestors(*_TITLES), None) is not None
+        is_in_title = enclosing(link, *_TITLES) is not None
         # Some themes make the whole heading the link.
         if is_permalink(link) and (is_in_title or text_of(link) == "¶") and text_of(link) != _title_around(link):
             link.node.extract()
@@ -58,9 +58,11 @@ def _title_around(link: Element) -> str | None:
 
 def _numbered_code(table: Element) -> list[Element]:
     """The cells with the code, if the table only serves to put line numbers beside it."""
-    rows = [list(row.iterchildren("td", "th")) for row in table.iter("tr")]
-    if not all(len(cells) == 2 and _NUMBERS.fullmatch(text_of(cells[0])) for cells in rows):
-        return []
+    rows = []
+    for row in table.iter("tr"):
+        rows.append(cells := list(row.iterchildren("td", "th")))
+        if len(cells) != 2 or not _NUMBERS.fullmatch(text_of(cells[0])):
+            return []
     is_one_block = len(rows) == 1 and all(next(cell.iter("pre"), None) is not None for cell in rows[0])
     is_marked = all(_is_gutter(numbers) and _is_code(code) for numbers, code in rows)
     return [next(code.iter("pre"), code) for _, code in rows] if is_one_block or is_marked else []

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from declarative.extract.select.text import BLOCKS, UNSEEN, collapse, name_key, names, text_of
 from declarative.extract.select.visibility import is_in_template
 from rubberneck.web.tree import controls
-from rubberneck.web.tree.elements import Element, group, leading_text, tail_text
+from rubberneck.web.tree.elements import Element, enclosing, group, leading_text, tail_text
 
 _CELLS = names("th td dt")
 _HEADINGS = names("h1 h2 h3 h4 h5 h6")
@@ -29,6 +30,7 @@ class Label:
         # A label may be spread over several elements, so the search is for its first word.
         word = re.search(r"\w+", self._key)
         self._word = word[0] if word else self._key
+        self._most_elements = 21 + len(self._key)  # in a label
 
     def values(self, scope: Element) -> list[Element]:
         """What stands beside each such label. Cells and terms come first: a menu may have the same word."""
@@ -55,7 +57,7 @@ class Label:
                 seen.add(label)
                 if (cell := self._cell_around(label, scope)) is None:
                     beside += _beside(label, scope)
-                elif next(cell.iterancestors("nav"), None) is None:
+                elif enclosing(cell, "nav") is None:
                     in_cells += _beside_cell(cell)
                 else:
                     in_menus += _beside_cell(cell)
@@ -69,7 +71,7 @@ class Label:
                     after_word += [member for member in _run(holder, "", siblings) if member.tag not in _ASIDES]
         found = in_cells or beside + in_text or after_word or ticks or in_menus
         values = [value for place in found for value in _boxes_or_itself(place)]
-        return [value for value in values if next(value.iterancestors("noscript"), None) is None] or values
+        return [value for value in values if enclosing(value, "noscript") is None] or values
 
     def _mentions(self, scope: Element) -> Iterator[tuple[Element, str, Element | None]]:
         """Each text that has the label's first word, with its parent and the element before it."""
@@ -95,7 +97,7 @@ class Label:
         return None
 
     def _cell_around(self, label: Element, scope: Element) -> Element | None:
-        for candidate in _up_to(label, scope):
+        for candidate in islice(_up_to(label, scope), self._most_elements):
             if candidate.tag in _CELLS:
                 return candidate if self._short_key(candidate) == self._key else None
         return None
@@ -103,13 +105,15 @@ class Label:
     def _short_key(self, element: Element) -> str | None:
         """The element's text as a key, or None if it holds so much that it is not worth reading as a label."""
         for count, _ in enumerate(element.iter()):
-            if count > 20 + len(self._key):
+            if count >= self._most_elements:
                 return None
         return name_key(text_of(element))
 
 
 def _control_named_by(holder: Element, scope: Element) -> Element | None:
     """The box, list or checkbox that the `label` around this element is for."""
+    if holder.tag != "label" and enclosing(holder, "label") is None:
+        return None
     label = next((outer for outer in _up_to(holder, scope) if outer.tag == "label"), None)
     if label is None:
         return None
@@ -220,7 +224,9 @@ def _run(beside: Element, text: str, siblings: Iterator[Element], label: Element
             text = tail_text(sibling)
             if label is not None and text.rstrip().endswith(_COLONS):
                 return []
-        elif sibling.tag in BLOCKS or (label is not None and _is_label(sibling, label)):
+        elif sibling.tag in BLOCKS or (
+            label is not None and (_is_label(sibling, label) or _holds_again(sibling, label))
+        ):
             break
         else:
             members.append(sibling)
@@ -232,6 +238,11 @@ def _run(beside: Element, text: str, siblings: Iterator[Element], label: Element
     if len(members) > 1 and (all(member.tag == "a" for member in members) or _are_one_line(label, members)):
         return [group(beside, members)]
     return [member for member in members if isinstance(member.tag, str) and (len(member) or _has_value(member))][:1]
+
+
+def _holds_again(element: Element, label: Element) -> bool:
+    """Whether the same label is inside it, as in the next row of a list whose tags are never closed."""
+    return any(text_of(inner) == text_of(label) for inner in element.iterdescendants(str(label.tag)))
 
 
 def _are_one_line(label: Element | None, members: list[Element]) -> bool:

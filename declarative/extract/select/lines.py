@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from declarative.extract.select.text import BLOCKS, UNSEEN, collapse
-from rubberneck.web.tree.elements import Element, content, is_xml
+from rubberneck.web.tree.elements import Element, content, enclosing, is_xml
 
 _KEEP_THEIR_LINES = ("pre", "textarea")
 
@@ -16,7 +16,7 @@ def lines_of(node: Element | str) -> Iterator[str]:
 
 
 def _pieces(root: Element) -> Iterator[str]:
-    is_kept = is_xml(root) or any(outer.tag in _KEEP_THEIR_LINES for outer in root.iterancestors())
+    is_kept = is_xml(root) or enclosing(root, *_KEEP_THEIR_LINES) is not None
     waiting: list[tuple[Any, bool]] = [(root, is_kept)]
     while waiting:
         node, is_kept = waiting.pop()

@@ -22,17 +22,17 @@ _READS_SCRIPT = re.compile(r"(?<![\w'\"-])script(?![\w'\"-])")
 
 @lru_cache(maxsize=4096)
 def finder(
-    selector: str, *, css: bool, xml: bool, verbatim: bool = False, reach: Reach = "both", passed_over: str = ""
+    selector: str, *, css: bool, xml: bool, verbatim: bool = False, reach: Reach = "both", test: str = ""
 ) -> Finder:
     """Compile a selector. Texts that it finds have their white space collapsed, unless `verbatim`.
 
-    It does not look inside elements that pass the XPath test `passed_over`.
+    For `test`, see `selectors.compile_xpath`.
     """
     try:
         xpath = selectors.translate(selector, xml=xml, reach=reach) if css else selector
         if css and not xpath:
             return lambda element, page: ()
-        query = selectors.compile_xpath(xpath, xml=xml, passed_over=passed_over)
+        query = selectors.compile_xpath(xpath, xml=xml, test=test)
     except selectors.BadSelector as error:
         raise RequestError(
             f"'{selector}' can't be used on {'XML' if xml else 'HTML'}", str(error), id="unusable-selector"
@@ -44,7 +44,7 @@ def finder(
         tidy = str.strip
 
     # A group is a copy that stands alone, but an absolute path means the page there too.
-    rooted = query if css or xml else selectors.compile_xpath(selector, rooted=True, passed_over=passed_over)
+    rooted = query if css or xml else selectors.compile_xpath(selector, rooted=True, test=test)
     is_absolute = rooted.xpath != query.xpath
 
     def find(element: Element, page: Callable[[], Element]) -> Iterator[Any]:
@@ -55,15 +55,19 @@ def finder(
             raise RequestError(
                 f"'{selector}' can't be used on this page", str(error), id="unusable-selector"
             ) from error
-        for match in matches:
-            if isinstance(match, str):
-                yield tidy(match)
-            elif not isinstance(match, float):
-                yield match
-            elif math.isfinite(match):
-                yield MachineText(int(match) if match.is_integer() else match)
+        return _tidied(matches, tidy)
 
     return find
+
+
+def _tidied(matches: list[Any], tidy: Callable[[str], str]) -> Iterator[Any]:
+    for match in matches:
+        if isinstance(match, str):
+            yield tidy(match)
+        elif not isinstance(match, float):
+            yield match
+        elif math.isfinite(match):
+            yield MachineText(int(match) if match.is_integer() else match)
 
 
 def _attribute(value: str) -> str:

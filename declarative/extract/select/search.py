@@ -2,33 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterable
-from itertools import takewhile
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from declarative.extract.document import Document
 from declarative.extract.select import queries
 from declarative.extract.select.nodes import WHOLE
+from declarative.extract.select.unseen import NOTHING, Unseen, unseen_from
 from rubberneck.web.tree.css import Reach
 from rubberneck.web.tree.elements import Element, is_xml, placed_before
 
 _Step: TypeAlias = Callable[[Document, Any, Any], Iterable[Any]]
 
 _LOOKS_AROUND = re.compile(r"\b(?:preceding|ancestor|parent)[\w-]*+\s*+::|\.\.")
-_TESTS = {"template": "self::template[not(@shadowrootmode)]", "noscript": "self::noscript"}
 # A tag, and not a class, an attribute or a text that is spelled alike.
 _TAG = re.compile(r""""[^"]*+"|'[^']*+'|(?<![\w.#@=-])(template|noscript)(?![\w=-])""", re.IGNORECASE)
 _ID = re.compile(r"""(?:#|id\s*+=\s*+["']?)([\w-]++)""")
-
-
-class _Unseen(NamedTuple):
-    """The `template` and `noscript` elements of a tree: which of the two it has, and the tag of each id.
-
-    `inside` has each element that is in one of them, with the tags of those around it.
-    """
-
-    tags: frozenset[str]
-    ids: dict[str, str]
-    inside: dict[Element, set[str]]
 
 
 class Search:
@@ -67,61 +55,33 @@ class Search:
 
     def _in_noscript(self, document: Document, node: Any, values: Any) -> Iterable[Any]:
         element = document.element(node)
-        if element is None or "noscript" not in (tags := self._passed_over(document, element)):
+        if element is None or "noscript" not in (unseen := self._passed_over(document, element)).tags:
             return ()
-        in_sight = set(self._find(document, element, "both", tags))
-        return [match for match in self._find(document, element, "both", tags - {"noscript"}) if match not in in_sight]
+        matches = list(self._find(document, element, "both", unseen.without({"noscript"})))
+        in_sight = set(self._find(document, element, "both", unseen)) if matches else ()
+        return [match for match in matches if match not in in_sight]
 
-    def _passed_over(self, document: Document, element: Element) -> frozenset[str]:
-        if is_xml(element):
-            return frozenset()
-        unseen = _unseen_in(document, element)
+    def _passed_over(self, document: Document, element: Element) -> Unseen:
+        unseen = unseen_from(document, element)
+        # A group of siblings stands alone, but its XPath may look at the page.
+        if document.heads and not self._css:
+            unseen = unseen.joined(unseen_from(document, document.tree()))
         if not unseen.tags:
-            return unseen.tags
-        around = {str(element.tag), *unseen.inside.get(element, ())}
-        return unseen.tags - self._named_tags - around - {unseen.ids.get(name) for name in self._named_ids}
+            return unseen
+        return unseen.without({*self._named_tags, *map(unseen.ids.get, self._named_ids)})
 
-    def _find(
-        self, document: Document, element: Element, reach: Reach, passed_over: frozenset[str] = frozenset()
-    ) -> Iterable[Any]:
-        if passed_over and self._css and ":" not in self._selector:
-            # Most matches are elements in plain sight, and the plain query is much the quicker.
-            matches = list(self._find(document, element, reach))
-            inside = _unseen_in(document, element).inside
-            if all(isinstance(match, Element) and match not in inside for match in matches):
-                return matches
+    def _find(self, document: Document, element: Element, reach: Reach, passed_over: Unseen = NOTHING) -> Iterable[Any]:
         find = queries.finder(
             self._selector,
             css=self._css,
             xml=is_xml(element),
             verbatim=self._verbatim,
             reach=reach,
-            passed_over=" or ".join(_TESTS[tag] for tag in sorted(passed_over)),
+            test=passed_over.test,
         )
-        if self._looks_around:
+        if self._looks_around and document.heads:
             root = [element, *element.iterancestors()][-1]
             if root in document.heads:
                 with placed_before(document.heads[root], root):
-                    return list(find(element, document.tree))
+                    return find(element, document.tree)
         return find(element, document.tree)
-
-
-def _unseen_in(document: Document, element: Element) -> _Unseen:
-    """Those of the element's tree. The way up to its root is walked once, as unclosed tags can make that long."""
-    known: dict[Element, _Unseen] = document.memo.setdefault(_Unseen, {})
-    if element not in known:
-        passed = [element, *takewhile(lambda outer: outer not in known, element.iterancestors())]
-        above = passed[-1].getparent()
-        known.update(dict.fromkeys(passed, _unseen_under(passed[-1]) if above is None else known[above]))
-    return known[element]
-
-
-def _unseen_under(root: Element) -> _Unseen:
-    found = list(root.iter(*_TESTS))
-    inside: dict[Element, set[str]] = {}
-    for outer in found:
-        if outer.tag not in inside.get(outer, ()):
-            for inner in outer.iterdescendants():
-                inside.setdefault(inner, set()).add(str(outer.tag))
-    ids = {outer.get("id", ""): str(outer.tag) for outer in found}
-    return _Unseen(frozenset(str(outer.tag) for outer in found), ids, inside)

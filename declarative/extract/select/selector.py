@@ -30,10 +30,11 @@ from declarative.extract.select.nodes import (
 from declarative.extract.select.search import Search
 from declarative.extract.select.tables import Row
 from declarative.extract.select.text import BLOCKS, source_of
+from declarative.extract.select.unclosed import closed
 from declarative.extract.select.visibility import is_hidden
 from declarative.extract.values.errors import BadValue
 from rubberneck.web import regexes
-from rubberneck.web.tree.elements import Element, is_comment, is_xml, without
+from rubberneck.web.tree.elements import Element, enclosing, inherited, is_comment, is_xml, without
 
 Values: TypeAlias = Mapping[str, Any]
 # Gives the matches that come of one match of the step before.
@@ -43,17 +44,21 @@ StepOf: TypeAlias = Callable[[Field], Step]
 
 
 class Selector:
-    """A compiled selection. With `every`, a regex gives all its matches and an array its elements."""
+    """A compiled selection. With `every`, a regex gives all its matches and an array its elements.
 
-    def __init__(self, selection: Selection, step_of: StepOf, *, every: bool) -> None:
+    One that `closes` gives, for a page's rows whose tags are never closed, copies that end where the next begins.
+    """
+
+    def __init__(self, selection: Selection, step_of: StepOf, *, every: bool, closes: bool = False) -> None:
         first = _first_steps(selection, step_of)
         last = _last_steps(selection, every)
         verbatim = selection.json is not None
-        alternatives = [[step] for field in selection.first for step in _alternative(field, step_of, every)]
+        alternatives = [[step] for field in selection.first for step in _alternative(field, step_of, every, closes)]
         from_item = not (first or alternatives)
         searches = [Search(css, css=True, verbatim=verbatim) for css in selection.css]
         searches += [Search(xpath, css=False, verbatim=verbatim) for xpath in selection.xpath]
-        finds = [[step] for search in searches for step in search.steps(from_item=from_item)]
+        looks = [step for search in searches for step in search.steps(from_item=from_item)]
+        finds = [[_closing(step) if closes else step] for step in looks]
         # Each alternative is tried with each query. Where there is none of either, that step is left out.
         fallbacks = product(alternatives or [[]], finds or [[]])
         self._options = [_chain([*first, *alternative, *query, *last]) for alternative, query in fallbacks]
@@ -130,6 +135,16 @@ def _chain(steps: list[Step]) -> Step:
     return chained
 
 
+def _closing(step: Step) -> Step:
+    def closing(document: Document, node: Any, values: Values) -> Iterable[Any]:
+        if node is not WHOLE:
+            return step(document, node, values)
+        rows = list(step(document, node, values))
+        return closed(rows, document.response).values() or rows
+
+    return closing
+
+
 def _counted(selection: Selection, step: Step) -> Step:
     def counted(document: Document, node: Any, values: Values) -> Iterable[Any]:
         matches = list(step(document, node, values))
@@ -139,11 +154,11 @@ def _counted(selection: Selection, step: Step) -> Step:
     return counted
 
 
-def _alternative(field: Field, step_of: StepOf, every: bool) -> list[Step]:
+def _alternative(field: Field, step_of: StepOf, every: bool, closes: bool) -> list[Step]:
     """Compile an entry of `first`. If it only selects, it gives elements, whose addresses or markup can be read."""
     if field != Field(name=field.name, selection=field.selection):
         return [step_of(replace(field, many=True) if every and field.join is None else field)]
-    selector = Selector(field.selection, step_of, every=every)
+    selector = Selector(field.selection, step_of, every=every, closes=closes)
     return [partial(_option, selector, index) for index in range(len(selector._options))]
 
 
@@ -208,8 +223,8 @@ def _rows_at(document: Document, node: Any, *, needs_header: bool) -> list[Row]:
 
     if (element := document.element(node)) is None:
         return []
-    own = element if element.tag in ("tr", "table") else next(element.iterancestors("tr"), element)
-    if own.tag == "tr" and (table := next(own.iterancestors("table"), None)) is not None:
+    own = None if element.tag == "table" else element if element.tag == "tr" else enclosing(element, "tr")
+    if own is not None and (table := enclosing(own, "table")) is not None:
         return [row] if (row := rows_of(table).get(own)) else []
     return [row for table in tables.tables_in(element) for row in rows_of(table).values()]
 
@@ -273,7 +288,7 @@ def _visible(document: Document, node: Any, values: Values) -> Iterable[Any]:
     element = document.own(node)
     if not isinstance(element, Element):
         return (node,)
-    if any(map(is_hidden, (element, *element.iterancestors()))):
+    if inherited(element, document.memo.setdefault(_visible, {}), lambda inner, above: above or is_hidden(inner)):
         return ()
     return (without(element, [inner for inner in element.iter("*") if is_hidden(inner)], BLOCKS),)
 

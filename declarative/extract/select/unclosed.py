@@ -9,18 +9,19 @@ from turbohtml import TokenType
 from turbohtml.etree import ElementView
 
 from declarative.extract.select.text import names
+from rubberneck.model import Response
 
 # Sound pages leave these open too.
 _OPTIONAL_END = names("dd dt li p tbody td th thead tr")
 
 
-def closed(rows: list[Any], markup: str) -> dict[Any, Any]:
+def closed(rows: list[Any], response: Response) -> dict[Any, Any]:
     """Each row's twin in a copy of the page, where it ends as the next begins. Empty unless they nest by mistake."""
     if len(rows) < 2 or any(type(row) is not ElementView for row in rows):
         return {}
     nodes = [row.node for row in rows]
     holders = _holders(nodes)
-    if not holders or not _nest_by_mistake(nodes, holders, markup):
+    if not holders or not _nest_by_mistake(nodes, holders, response.text):
         return {}
     root = rows[0].getroottree().getroot().node
     twins = dict(zip(root.iter_elements(), deepcopy(root).iter_elements(), strict=True))

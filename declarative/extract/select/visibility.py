@@ -2,7 +2,7 @@
 
 import re
 
-from rubberneck.web.tree.elements import Element, is_xml
+from rubberneck.web.tree.elements import Element, enclosing, is_xml
 
 _HIDING = re.compile(r"(?:^|;)\s*+(?:display\s*+:\s*+none|visibility\s*+:\s*+hidden)\b", re.IGNORECASE)
 _STRIKING = re.compile(r"(?:^|;)\s*+text-decoration(?:-line)?\s*+:[^;]*line-through", re.IGNORECASE)
@@ -14,7 +14,9 @@ def is_struck(element: Element) -> bool:
 
 def is_in_template(element: Element, scope: Element) -> bool:
     """Whether a template inside the scope holds the element, so that a browser does not have it on the page."""
-    return not is_xml(element) and any(
+    if is_xml(element) or enclosing(element, "template") is None:
+        return False
+    return any(
         template.get("shadowrootmode") is None and template is not scope and scope in template.iterancestors()
         for template in element.iterancestors("template")
     )

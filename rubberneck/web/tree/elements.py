@@ -5,11 +5,11 @@ here read and copy all of the text.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from itertools import takewhile
-from typing import TYPE_CHECKING, Any, Final, TypeAlias
+from typing import TYPE_CHECKING, Any, Final, TypeAlias, TypeVar
 
 import turbohtml
 from lxml import etree
@@ -25,6 +25,8 @@ else:
 FRAGMENT: Final = "fragment"
 GROUP: Final = "rubberneck-group"
 COMMENT: Final = "rubberneck-comment"
+
+_Value = TypeVar("_Value")
 
 _REMOVED = "rubberneck-removed"
 _REFUSED_BY_LXML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -48,6 +50,36 @@ def content(element: Any) -> list[Any]:
         for node in element.node.children
         if isinstance(node, turbohtml.Text | turbohtml.Element)
     ]
+
+
+def named(root: Any, tag: str) -> list[Any]:
+    """The HTML elements with this tag, from the root down. A whole page looks them up, and needs no walk."""
+    page = root.node.parent
+    return list(map(ElementView, page.select(tag)) if type(page) is turbohtml.Document else root.iter(tag))
+
+
+def enclosing(element: Any, *tags: str) -> Any:
+    """The nearest ancestor with one of these tags, or None. Unclosed tags can make the way up very long."""
+    if is_xml(element):
+        return next(element.iterancestors(*tags), None)
+    parent = element.node.parent
+    found = parent.closest(",".join(tags)) if type(parent) is turbohtml.Element else None
+    return None if found is None else ElementView(found)
+
+
+def inherited(
+    element: Element, known: dict[Element, _Value], value_of: Callable[[Element, _Value | None], _Value]
+) -> _Value:
+    """A value that follows from an element and its parent's value. With those `known`, none is worked out twice."""
+    passed = []
+    outer: Element | None = element
+    while outer is not None and outer not in known:
+        passed.append(outer)
+        outer = outer.getparent()
+    for inner in reversed(passed):
+        known[inner] = value_of(inner, None if outer is None else known[outer])
+        outer = inner
+    return known[element]
 
 
 def leading_text(element: Any) -> str:

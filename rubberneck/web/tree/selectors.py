@@ -126,17 +126,17 @@ def compile_css(selector: str, *, xml: bool = False) -> Query:
 
 
 @lru_cache(maxsize=4096)
-def compile_xpath(xpath: str, *, xml: bool = False, rooted: bool = False, passed_over: str = "") -> Query:
+def compile_xpath(xpath: str, *, xml: bool = False, rooted: bool = False, test: str = "") -> Query:
     """A query for XPath 1.0, with EXSLT's `re:` and `set:` functions and `has-class`.
 
     If `rooted`, absolute paths start from the tree of the variable `page`, wherever the query is called.
-    No step finds what is inside an element that passes the XPath test `passed_over`.
+    A step that can lead into an element finds only the nodes that pass the XPath `test`.
     """
     if not xpath.strip():
         raise BadSelector("the selector is empty")
     try:
         etree.XPath(xpath)
-        fitted = xpaths.fit(xpath, xml=xml, root="$page/.." if rooted else "", passed_over=passed_over)
+        fitted = xpaths.fit(xpath, xml=xml, root="$page/.." if rooted else "", test=test)
         query = _XmlQuery(fitted, xpaths.fit(xpath, xml=True, by_prefix=True)) if xml else _HtmlQuery(fitted)
     except etree.XPathSyntaxError as error:
         place = error.error_log[-1].column if len(error.error_log) else 0

@@ -12,13 +12,18 @@ _TOKEN = re.compile(
 _IS_NAME = re.compile(r"[^\W\d]|\*")
 _IS_STEP = re.compile(r"[\w*@.]")
 _OPERATORS = {"|", "+", "-", "=", "!=", "<", "<=", ">", ">=", ","}
+_TRUTH_OPERATORS = {"=", "!=", "<", "<=", ">", ">=", "and", "or"}
+_TRUTH_STARTS = {"@", "not", "contains", "starts-with", "has-class"}
+_ARITHMETIC = {"+", "-", "*", "div", "mod"}
 _ATTRIBUTE_AXIS = ["attribute", "::"]
+_INWARD_AXES = ("child", "descendant", "descendant-or-self", "following", "preceding")
 _NODE_TESTS = ("text", "node", "comment")
 _MANY = 1000
 _MAX_LENGTH = 100_000
 # In a fitted XPath: a text, a bracket, or a first step that goes by a name, an id or a class.
 _FIRST_STEP = re.compile(
-    r""""[^"]*+"|'[^']*+'|[][]|(?:^|(?<=\| ))descendant-or-self::(?:(?P<name>[a-z][a-z0-9]*+)(?= |$)"""
+    r""""[^"]*+"|'[^']*+'|[][]|(?:^|(?<=\| ))(?:descendant-or-self|/ descendant)::"""
+    r"(?:(?P<name>[a-z][a-z0-9]*+)(?= |$)"
     r"|\*(?= \[ (?:@id = '(?P<id>[\w-]++)'|@class and (?:contains\( @class , '[\w-]++' \) and )?"
     r"contains\( concat\( ' ' , normalize-space\( @class \) , ' ' \) , ' (?P<class>[\w-]++) ' \)) \]))"
 )
@@ -51,14 +56,14 @@ class _Level:
     last_step: str = ""
 
 
-def fit(xpath: str, *, xml: bool, root: str = "", by_prefix: bool = False, passed_over: str = "") -> str:
+def fit(xpath: str, *, xml: bool, root: str = "", by_prefix: bool = False, test: str = "") -> str:
     """The XPath to run in place of one whose syntax is sound. ValueError says what else is wrong with it.
 
     `root` is put before each absolute path. With `by_prefix`, XML's names are told apart, as seen from `$start`.
-    No step finds what is inside an element that passes the test `passed_over`.
+    A step that can lead into an element finds only the nodes that pass the XPath `test`.
     """
     tokens = _TOKEN.findall(xpath)
-    outside = f"[not(ancestor::*[{passed_over}])]" if passed_over else ""
+    tested: set[int] = set()  # the tokens that the test goes after
     out: list[str] = []
     levels = [_Level(0)]
     after_value = False
@@ -83,8 +88,8 @@ def fit(xpath: str, *, xml: bool, root: str = "", by_prefix: bool = False, passe
             if len(levels) == 1:
                 raise ValueError(f"nothing opens the {token}")
             _check_call(levels.pop(), empty=before == "(")
-            if level.function in _NODE_TESTS:
-                token += outside
+            if level.function in _NODE_TESTS and _leads_inward(tokens, place - 2):
+                tested.add(_end_of_filters(tokens, place))
             if token == ")":
                 levels[-1].last_step = "*"
             after_value = True
@@ -98,7 +103,11 @@ def fit(xpath: str, *, xml: bool, root: str = "", by_prefix: bool = False, passe
                 _reach_through_tbody(out, level)
             level.last_step = token
             if not is_attribute:
-                token += outside
+                end = _end_of_filters(tokens, place)
+                if _leads_inward(tokens, place):
+                    tested.add(end)
+                if before == "//" and not xml and tokens[end + 1 : end + 2] != ["["]:
+                    out[-1:] = ["/", "descendant", "::"]  # the same nodes, in one step
             after_value = True
         else:
             if token in (".", ".."):
@@ -107,10 +116,10 @@ def fit(xpath: str, *, xml: bool, root: str = "", by_prefix: bool = False, passe
                 out.append(root)
             elif token[0] in "'\"" and level.function.startswith("re:") and (level.commas, before) == (1, ","):
                 _check_regex(token[1:-1] if after in (",", ")") else "")
-            if outside and (token, after) == ("//", "@"):
-                token += f" self::*{outside} /"
+            if test and (token, after) == ("//", "@"):
+                token += f" self::*[{test}] /"
             after_value = not is_name and token not in ("/", "//", "::", "@")
-        out.append(token)
+        out.append(f"{token} [{test}]" if test and place in tested else token)
     if len(levels) > 1:
         raise ValueError("a bracket is not closed")
     return re.sub(r"\0(?=[(:])|(?<=[:@])\0", "", "\0".join(out)).replace("\0", " ")
@@ -137,6 +146,39 @@ def by_index(fitted: str) -> tuple[str, dict[str, str]]:
         return f"${variable}"
 
     return _FIRST_STEP.sub(replaced, fitted), starts
+
+
+def _leads_inward(tokens: list[str], place: int) -> bool:
+    return tokens[place - 1] != "::" or tokens[place - 2] in _INWARD_AXES
+
+
+def _end_of_filters(tokens: list[str], place: int) -> int:
+    """Where a step's predicates end, up to the first that may count its nodes. Few nodes are left to test there."""
+    depth = 0
+    outermost: list[str] = []
+    for at in range(place + 1, len(tokens)):
+        token = tokens[at]
+        if (not depth and token != "[") or token in ("position", "last"):
+            break
+        if token in ("[", "("):
+            depth += 1
+        elif token in ("]", ")"):
+            depth -= 1
+        elif depth == 1:
+            outermost.append(token)
+        if not depth:
+            if not _is_truth(outermost):
+                break
+            place = at
+            outermost = []
+    return place
+
+
+def _is_truth(outermost: list[str]) -> bool:
+    """Whether an expression with these tokens outside its brackets is surely no number."""
+    if not _TRUTH_OPERATORS.isdisjoint(outermost):
+        return True
+    return bool(outermost) and outermost[0] in _TRUTH_STARTS and _ARITHMETIC.isdisjoint(outermost)
 
 
 def _node_name(name: str, *, xml: bool) -> str:

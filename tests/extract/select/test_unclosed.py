@@ -2,6 +2,8 @@
 
 import pytest
 
+from declarative.definition.model import Selection
+
 RULES = "each: .row\nfields: {name: b, price: .price, tags: {css: i, many: true}, list: {xpath: 'ancestor::*/@id'}}"
 
 
@@ -28,6 +30,27 @@ def test_a_row_ends_where_the_next_begins(read, rows, count):
         {"name": f"n{number}", "price": str(number) if number % 3 else None, "tags": [f"t{number}"], "list": "all"}
         for number in range(count)
     ]
+
+
+@pytest.mark.parametrize("row", ["<div class=row>{}", "<span class=row>{}", "<table><tr><td class=row>{}"])
+def test_rows_end_there_however_they_are_read(read, value, row):
+    body = "".join(row.format(f"<a href=/{number}></a>{cells(number)}") for number in range(4))
+    prices = [{"name": f"n{number}", "price": str(number) if number % 3 else None} for number in range(4)]
+    assert value(body, "{css: .row, many: true, fields: {name: b, price: .price}}") == prices
+    assert value(body, "{css: .row, many: true, remove: span}") == [f"n{number}t{number}" for number in range(4)]
+    result = read(body, "each: {css: .row, siblings: true}\nfields: {name: b, price: .price}")
+    assert result.items == prices
+    assert result.page.links(Selection(css=(".row",))) == [f"http://shop.test/{number}" for number in range(4)]
+
+
+def test_a_table_that_is_never_closed_ends_where_the_next_begins(read):
+    body = "".join(f"<table><tr><th>Tea<tr><td>{name}" for name in ("Sencha", "Assam", "Oolong"))
+    assert read(body, "each: {table: table}").items == [{"Tea": "Sencha"}, {"Tea": "Assam"}, {"Tea": "Oolong"}]
+
+
+def test_a_labels_value_ends_before_the_next_row(value):
+    body = "<span><b>Colour:</b> red <span><b>Colour:</b> deep <i>green</i> <span><b>Colour:</b> blue"
+    assert value(body, "{label: Colour, many: true}") == ["red", "deep green", "blue"]
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,13 @@ PAGE = f"<div>{ROW}<noscript><b>$1</b><u>$2</u></noscript><p><b>$15</b><a href=/
         ("{xpath: '//@href'}", "/tea"),
         ("{xpath: '//div//text()'}", "$15"),
         ("{xpath: 'count(//b)', type: int}", 1),
+        ("{xpath: '//b[1]', many: true}", ["$15"]),
+        ("{xpath: '/descendant::b[text()][1]'}", "$15"),
+        ("{xpath: '/descendant::b[last() = 1]'}", "$15"),
+        ("{xpath: '/descendant::b[contains(., 5) + 0]'}", "$15"),
+        ("{xpath: '//p/preceding::b', type: exists}", True),
+        ("{xpath: '//div[.//td]', type: exists}", False),
+        ("{css: 'div:has(td)', type: exists}", False),
         ("{css: td, type: exists}", False),
         ("{label: Size}", "L"),
         ("{css: div, type: url}", "http://shop.test/tea"),
@@ -34,6 +41,22 @@ PAGE = f"<div>{ROW}<noscript><b>$1</b><u>$2</u></noscript><p><b>$15</b><a href=/
 )
 def test_templates_and_noscript(value, field, found):
     assert value(PAGE, field) == found
+
+
+@pytest.mark.parametrize("levels", range(7))
+@pytest.mark.parametrize("tag", ["template", "noscript"])
+@pytest.mark.parametrize("field", ["css: b", "xpath: '//text()'", "css: '[id]::attr(id)'"])
+def test_what_is_hidden_stays_so_at_any_depth(value, field, tag, levels):
+    body = f"<div><{tag}>{'<span>' * levels}<b id=no>no</b></{tag}><b id=yes>yes</b></div>"
+    assert value(body, f"{{{field}, many: true}}") == ["yes"]
+
+
+def test_a_group_of_siblings_does_not_see_the_pages_templates(read):
+    body = "<h1>Teas</h1><template><h1>Unset</h1></template><h2>Sencha</h2>"
+    rules = (
+        "each: {css: h2, siblings: true}\nfields: {all: {xpath: //h1, many: true}, last: {xpath: 'preceding::h1[1]'}}"
+    )
+    assert read(body, rules).items == [{"all": ["Teas"], "last": "Teas"}]
 
 
 def test_noscript_counts_where_the_other_match_gives_no_value(value):

@@ -178,6 +178,24 @@ def test_the_index_changes_no_result(tags, parts):
         root[-1].append(html.parse_fragment("<p id=a class=a>more")[0])
 
 
+_AXES = st.sampled_from(["//", "/", "/descendant::", "/following::", "/following-sibling::", "/ancestor::"])
+_NAMES = st.sampled_from(["*", "p", "li", "b"])
+_PREDICATES = st.sampled_from(
+    ["[1]", "[last()]", "[@id]", "[@id = 'a']", "[count(*)]", "[p]", "[not(.//p)]", "[@id and position() = 2]"]
+)
+_PATHS = st.lists(st.tuples(_AXES, _NAMES, st.lists(_PREDICATES, max_size=2).map("".join)), min_size=1, max_size=3)
+
+
+@given(st.lists(_TAGS, min_size=5), _PATHS)
+def test_a_test_on_each_step_finds_what_a_tree_without_those_nodes_gives(tags, steps):
+    xpath = "//*" + "".join(map("".join, steps))
+    root = html.parse("".join(tags)).root
+    found = compile_xpath(xpath, test="not(ancestor::noscript)")(root)
+    for hidden in root.node.select("noscript > *"):
+        hidden.extract()
+    assert [element.node for element in found] == root.node.xpath(xpath)
+
+
 def test_a_first_step_is_looked_up_by_its_name_id_or_class():
     assert list(by_index(compile_css("h1 a, #top b, .menu i, [lang]").xpath)[1].values()) == [
         "h1",
