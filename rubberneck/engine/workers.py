@@ -87,4 +87,6 @@ class LocalWorkers(Workers):
     def _parse(self, ticket: int, response: Response) -> None:
         with parsing(response):
             values = self._stages.parse(response)
+        # Without the GIL, the response itself is freed only when the thread that made it runs again.
+        response.forget_trees()
         self._post(Parsed(ticket, values, response.status))

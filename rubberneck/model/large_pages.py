@@ -25,8 +25,7 @@ def parsing(response: Response) -> Iterator[None]:
     try:
         yield
     finally:
-        for name in ("page", "xml", "selector", "decoded"):
-            vars(response).pop(name, None)
+        response.forget_trees()
         with _changed:
             _sizes.remove(size)
             _changed.notify_all()

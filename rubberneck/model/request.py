@@ -15,7 +15,7 @@ from rubberneck.web.http import media
 # A `recall` is never sent: the engine's sieve answers it.
 Role: TypeAlias = Literal["page", "detail", "file", "index", "recall"]
 # Attributes that the constructor takes as they are.
-_PLAIN = {"depth", "jar", "referer", "home", "public_only", "trail"}
+_PLAIN = {"purpose", "depth", "jar", "referer", "home", "public_only", "trail"}
 # The key in `meta` that makes a detail page a list's.
 LIST_PART = "_list"
 # What SQLite can hold.

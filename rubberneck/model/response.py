@@ -118,6 +118,11 @@ class Response:
             return parsel.Selector(root=self.xml, type="xml")
         return parsel.PageSelector(self.html)
 
+    def forget_trees(self) -> None:
+        """Free the text and the trees. They are made again if they are asked for."""
+        for name in ("page", "xml", "selector", "decoded"):
+            vars(self).pop(name, None)
+
     def css(self, query: str) -> "SelectorList[Selector]":
         return self.selector.css(query)
 

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -56,6 +56,10 @@ class Database:
         """Look for damage on every page of the file."""
         if (found := self.read("PRAGMA quick_check(1)")[0][0]) != "ok":
             raise damaged(self.path or "", found)
+
+    def define(self, name: str, function: Callable[[Any], Any]) -> None:
+        """Let statements call a function of one value."""
+        self._connection.create_function(name, 1, function)
 
     def insert(self, table: str, row: Sequence[Any]) -> None:
         """Held back until the next `query`, `execute` or `commit`. `table` is an INSERT up to its VALUES."""

@@ -173,7 +173,9 @@ class StoreReader:
 
     def duplicate_items(self) -> int:
         """How many whole items are exactly as another is."""
-        sql = f"SELECT count(*) - count(DISTINCT item) FROM items WHERE state = {ItemState.WHOLE}"
+        # Sorting the whole texts would take five times as long.
+        self._db.define("hash", hash)
+        sql = f"SELECT count(*) - count(DISTINCT hash(item)) FROM items WHERE state = {ItemState.WHOLE}"
         count: int = self._db.read(sql)[0][0]
         return count
 

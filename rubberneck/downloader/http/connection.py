@@ -5,12 +5,13 @@ and lose every header after a malformed one.
 """
 
 import http.client
+import io
 from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 from typing import Any, cast
 
 from rubberneck.downloader.http import headers, sockets
-from rubberneck.downloader.http.exchange import Exchange
+from rubberneck.downloader.http.exchange import READ_BYTES, Exchange
 
 # The libraries in between have no argument that would carry it to the connection.
 CURRENT: ContextVar[Exchange] = ContextVar("exchange")
@@ -21,6 +22,8 @@ class Answer(http.client.HTTPResponse):
     is_streamed = _has_ended = False
 
     def begin(self) -> None:
+        # Each read gives up the GIL, and with the usual buffer even a small page takes two.
+        self.fp = io.BufferedReader(self.fp.detach(), READ_BYTES)
         self.head = head = headers.read(self.fp)
         self.code = self.status = head.status
         self.version, self.reason = 11 if head.version == "1.1" else 10, ""
