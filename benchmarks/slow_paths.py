@@ -26,17 +26,15 @@ ROWS = {
     "an open `table`": f"<table><tr><td class=row>{CELLS}",
     "nested `svg`": "<svg viewBox='0 0 9 9'><g class=row><text class=price>{0}</text></g>",
 }
-DEFINITION = """
-start_urls: [http://shop.test/]
-pages:
-  list:
-    each: .row
-    fields:
-      name: a
-      url: {css: a, type: url}
-      price: {css: .price, type: price}
-      tags: {css: i, many: true}
-"""
+FIELDS = (
+    "{name: 'a::text', url: {css: a, type: url}, price: {css: .price, type: price, visible: true}, "
+    "tags: {css: i, many: true}}"
+)
+WAYS = {
+    "each": f"{{each: .row, fields: {FIELDS}}}",
+    "siblings": f"{{each: {{css: .row, siblings: true}}, fields: {FIELDS}}}",
+    "many": f"{{fields: {{rows: {{css: .row, many: true, fields: {FIELDS}}}}}, expand: [rows]}}",
+}
 
 
 def seconds(work: Callable[[], object], rounds: int = 3) -> float:
@@ -60,13 +58,19 @@ def select(pages: list[str], selector_of: Callable[[str], parsel.Selector]) -> N
         assert page.css("h1::text").get() and page.css("img::attr(src)").getall() and page.css("#footer a").get()
 
 
-def main(count: int = 4000) -> None:
+def reader_of(page_type: str) -> Reader:
     with tempfile.TemporaryDirectory() as folder:
-        definition = load(Path(folder, "shop.yaml"), text=DEFINITION)
-        reader = Reader(definition, load_hooks(definition))
-    for name, row in ROWS.items():
-        few, many = (seconds(partial(read, reader, row, size)) for size in (count, 10 * count))
-        print(f"{name:20}{few:6.2f} s{many:8.2f} s{many / few:6.1f} times", flush=True)
+        text = f"start_urls: [http://shop.test/]\npages: {{list: {page_type}}}"
+        definition = load(Path(folder, "shop.yaml"), text=text)
+        return Reader(definition, load_hooks(definition))
+
+
+def main(count: int = 4000) -> None:
+    for way, page_type in WAYS.items():
+        reader = reader_of(page_type)
+        for name, row in ROWS.items():
+            few, many = (seconds(partial(read, reader, row, size)) for size in (count, 10 * count))
+            print(f"{way:10}{name:20}{few:6.2f} s{many:8.2f} s{many / few:6.1f} times", flush=True)
     pages = [Page(seed).html for seed in range(90)]
     ours = seconds(partial(select, pages, lambda text: Response("http://shop.test/", body=text).selector))
     plain = seconds(partial(select, pages, parsel.Selector))

@@ -207,8 +207,8 @@ def connect(folder: Path, *, read_only: bool = False) -> sqlite3.Connection:
     try:
         connection.execute("PRAGMA foreign_keys = ON")
         # Keys come in no order, so with the usual 2 MB a large comparison keeps rereading its indexes.
-        connection.execute("PRAGMA cache_size = -6000")
-        connection.execute("PRAGMA temp.cache_size = -6000")
+        connection.execute("PRAGMA cache_size = -4000")
+        connection.execute("PRAGMA temp.cache_size = -4000")
     except BaseException:
         connection.close()
         raise
