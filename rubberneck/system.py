@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 import sys
+import sysconfig
 from pathlib import Path
 
 IS_WINDOWS = sys.platform == "win32"
@@ -62,4 +63,8 @@ def install_command(extra: str) -> str:
         command = f"uv pip install --python {shell_word(sys.executable)}"
     else:
         command = f"{shell_word(sys.executable)} -m pip install"
-    return " ".join([command, *map(shell_word, extras()[extra])])
+    requirements = extras()[extra]
+    if sysconfig.get_config_var("Py_GIL_DISABLED"):
+        # There is no such wheel for that Python, and no marker by which the extra could say so.
+        requirements = [requirement.replace("psycopg[binary]", "psycopg") for requirement in requirements]
+    return " ".join([command, *map(shell_word, requirements)])

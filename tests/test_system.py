@@ -93,3 +93,9 @@ def test_doctor_says_what_is_there_and_how_to_add_the_rest(monkeypatch, tmp_path
     assert rows["Extra postgres"] == "psycopg 9.9" and sys.executable in rows["Python"] and rows["Browser"]
     assert all(word in rows["Extra cluster"] for word in ("missing", command, "pika>=", "redis>="))
     assert "Extra dev" not in rows
+
+
+@pytest.mark.parametrize(("is_free_threaded", "package"), [(0, "psycopg[binary]>="), (1, "psycopg>=")])
+def test_the_command_for_postgres_names_what_this_python_can_install(monkeypatch, is_free_threaded, package):
+    monkeypatch.setattr(system.sysconfig, "get_config_var", {"Py_GIL_DISABLED": is_free_threaded}.get)
+    assert package in system.install_command("postgres")

@@ -99,6 +99,8 @@ def _about_first_step(selection: Selection, probe: Probe) -> list[str]:
 def _about_query(selection: Selection, before: Selection, probe: Probe) -> list[str]:
     if probe.nodes == [None] and starts_as_json(probe.response.text):
         return ["The page is JSON: give its page type `format: json`, and select with JMESPath."]
+    if (page_format := probe.page.format).shape == "rows" and not probe.page_type.format:
+        return [f"The page is {page_format.name}: give its page type `format: {page_format.name}`, to name a column."]
     if elsewhere := _elsewhere(selection, probe):
         return elsewhere
     css, written = bool(selection.css), selection.css or selection.xpath

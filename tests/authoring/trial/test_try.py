@@ -203,3 +203,7 @@ def test_the_nearest_selector(on_file, selector, hint):
 )
 def test_why_a_page_gives_nothing(on_file, body, rules, hint):
     assert hint in on_file(body, rules, code=1).output
+
+
+def test_a_bare_column_name_needs_the_format(on_file):
+    assert "`format: csv`" in on_file("name,n\nMug,1\n", "{fields: {n: {column: n}, it: name}}", name="a.csv").stdout

@@ -21,12 +21,14 @@ def cells(number):
         ["<div class=row>{}", "<div class=row>{}</div>"],
         ["<table><tr><td class=row>{}"],
         ["<font><span class=row>{}"],
+        ["<font class=row>{}"],
+        ["<STRONG class=row>{}"],
     ],
-    ids=["div", "an inner div", "every other", "table", "inline"],
+    ids=["div", "an inner div", "every other", "table", "inline", "font", "strong"],
 )
 def test_a_row_ends_where_the_next_begins(read, rows, count):
     body = "".join(rows[number % len(rows)].format(cells(number)) for number in range(count))
-    assert read(f"<div id=all>{body}</div><p>end", RULES).items == [
+    assert read(f"<div id=all>{body}</div>\n<p><b>end</b>", RULES).items == [
         {"name": f"n{number}", "price": str(number) if number % 3 else None, "tags": [f"t{number}"], "list": "all"}
         for number in range(count)
     ]
@@ -41,6 +43,31 @@ def test_rows_end_there_however_they_are_read(read, value, row):
     result = read(body, "each: {css: .row, siblings: true}\nfields: {name: b, price: .price}")
     assert result.items == prices
     assert result.page.links(Selection(css=(".row",))) == [f"http://shop.test/{number}" for number in range(4)]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<div>{}{}{}</div>\n<div>{}{}</div>\n<b>end</b>",
+        "<p>{}</p><p>{}</p><p>{}</p><p>{}</p><p>{}</p><!-- <font class=row> -->",
+        "<noscript>{}{}{}{}{}</noscript>",
+    ],
+    ids=["two lists", "a paragraph each", "in noscript"],
+)
+@pytest.mark.parametrize("tag", ["font", "span"])
+@pytest.mark.parametrize(
+    "rules", ["each: .row\nfields: FIELDS", "fields: {rows: {css: .row, many: true, fields: FIELDS}}\nexpand: [rows]"]
+)
+def test_each_row_is_read_once_wherever_it_stands(read, rules, tag, page):
+    body = "<body>" + page.format(*(f"<{tag} class=row>{cells(number)}" for number in range(5)))
+    assert read(body, rules.replace("FIELDS", "{name: b, price: .price}")).items == [
+        {"name": f"n{number}", "price": str(number) if number % 3 else None} for number in range(5)
+    ]
+
+
+def test_a_row_that_the_parser_has_moved_into_a_paragraph_stays(value):
+    body = "<font class=row><p>one</font></p><font class=row>two<font class=row>three"
+    assert value(body, "{css: .row, many: true}") == ["one", "two", "three"]
 
 
 def test_a_table_that_is_never_closed_ends_where_the_next_begins(read):
