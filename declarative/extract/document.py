@@ -98,6 +98,10 @@ class Document:
             return self.body.whole()
         if type(node) is Row:
             return " ".join(map(as_text, node.cells)) if node.element is None else node.element
+        return self.as_read(node)
+
+    def as_read(self, node: Any) -> Any:
+        """An item's node without the later items that it holds, if its tag is never closed."""
         return self.closed.get(node, node) if self.closed and isinstance(node, Element) else node
 
     def element(self, node: Any) -> Element | None:

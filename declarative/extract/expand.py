@@ -25,6 +25,11 @@ def expanded(record: Record, names: Sequence[str], fields: Sequence[Field]) -> I
         yield from expanded(_with_element(record, name, index, element), names[1:], [*inner, *fields])
 
 
+def copy_for_item(name: str, value: Any) -> Any:
+    """A value that several items get. A hidden one stays shared: no item keeps it, and it may be a whole table."""
+    return value if name.startswith("_") else deepcopy(value)
+
+
 def _with_element(record: Record, name: str, index: int, element: Any) -> Record:
     """The record with one element in its list's place. An object's key that is taken gets the list's name first."""
     others = record.values.keys() - {name}
@@ -34,7 +39,7 @@ def _with_element(record: Record, name: str, index: int, element: Any) -> Record
     values: dict[str, Any] = {}
     for key, value in record.values.items():
         if key != name:
-            values[key] = deepcopy(value)
+            values[key] = copy_for_item(key, value)
         elif renamed is None:
             values[name] = element
         else:

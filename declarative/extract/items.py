@@ -9,7 +9,7 @@ from declarative.definition import walk
 from declarative.definition.model import PageType, Selection
 from declarative.definition.template import as_text
 from declarative.extract.document import Document
-from declarative.extract.expand import expanded
+from declarative.extract.expand import copy_for_item, expanded
 from declarative.extract.fields import Defaults, FieldReader, Record, RecordReader
 from declarative.extract.select import tables
 from declarative.extract.select.describe import describe
@@ -118,7 +118,8 @@ class ItemReader:
             if is_item:
                 found.seen += 1
             if shared.values:
-                record.values = deepcopy(shared.values) | record.values
+                copies = {name: copy_for_item(name, value) for name, value in shared.values.items()}
+                record.values = copies | record.values
                 record.files = shared.files + record.files
                 record.unreadable += shared.unreadable
             if is_one_item:

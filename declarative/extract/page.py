@@ -86,8 +86,7 @@ class Page:
             self._document.counting = was_counting
 
     def as_read(self, node: Any) -> Any:
-        """An item's node without the later items that it holds, if its tag is never closed."""
-        return self._document.closed.get(node, node) if isinstance(node, Element) else node
+        return self._document.as_read(node)
 
     def turn_to(self, node: Any) -> None:
         """Make `${page.sheet}` that of a record's row."""

@@ -84,7 +84,9 @@ class ItemMaker:
             data = carried | {name: value for name, value in own.items() if value is not None or name not in carried}
         before = data
         if page_type.process:
-            if (processed := self._hooks.functions[page_type.process](Item(data), visit.response)) is None:
+            # A page's items share its hidden values, and the hook may change them.
+            given = Item({name: deepcopy(value) if is_hidden(str(name)) else value for name, value in data.items()})
+            if (processed := self._hooks.functions[page_type.process](given, visit.response)) is None:
                 visit.note("dropped", f"by {page_type.process}", id="dropped-by-hook")
                 return None
             if not isinstance(processed, Mapping):

@@ -35,6 +35,13 @@ def test_process_changes_and_drops_items_and_keeps_their_parts(site, web):
     assert site.note("by tidy")["count"] == 1
 
 
+def test_what_process_does_to_a_hidden_page_field_reaches_no_other_item(site, web):
+    web["/"] = "<i>x</i><i>y</i><p>a</p><p>b</p>"
+    hooks(site, "def take(item, response): return {'last': item['_all'].pop()}")
+    rules = "page_fields: {_all: {css: i, many: true}}\neach: p\nfields: {name: p}\nprocess: take"
+    assert site.page(rules, top=PYTHON) == [{"last": "y"}, {"last": "y"}]
+
+
 def test_where_sees_what_process_adds(site, web):
     web["/"] = "<p>a</p><p>bbb</p>"
     hooks(site, "def size(item, response): return item | {'size': len(item['name'])}")

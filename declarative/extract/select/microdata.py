@@ -24,7 +24,7 @@ _MAX_STEPS = 2_000_000  # `itemref` and repeated names can multiply what is read
 
 def microdata(document: Document, scope: Element) -> list[dict[str, Any]]:
     """The items that are no property of another in this scope."""
-    reader = _Reader(document, scope)
+    reader = _Reader(document)
     holders = selectors.compile_xpath("descendant-or-self::*[@itemscope]", xml=is_xml(scope))(scope)
     # One that has `itemprop` may still have no owner, so those are judged after the others are read.
     items = {holder: reader.item(holder, ()) for holder in holders if holder.get("itemprop") is None}
@@ -45,11 +45,9 @@ def add_property(item: dict[str, Any], name: str, value: Any) -> None:
 
 
 class _Reader:
-    def __init__(self, document: Document, scope: Element) -> None:
+    def __init__(self, document: Document) -> None:
         self.read: set[Element] = set()
         self._document = document
-        self._scope = scope
-        self._by_id: dict[str | None, Element] | None = None
         self._steps = 0
 
     def item(self, holder: Element, within: tuple[Element, ...]) -> dict[str, Any]:
@@ -91,11 +89,12 @@ class _Reader:
     def _referred(self, holder: Element) -> list[Element]:
         if not (names := holder.get("itemref", "").split()):
             return []
-        if self._by_id is None:
-            self._by_id = {}
-            for element in self._scope.getroottree().iter("*"):
-                self._by_id.setdefault(element.get("id"), element)
-        return [self._by_id[name] for name in names if name in self._by_id]
+        root = holder.getroottree().getroot()
+        by_id: dict[str | None, Element] = self._document.memo.setdefault(("ids", root), {})
+        if not by_id:
+            for element in root.iter("*"):
+                by_id.setdefault(element.get("id"), element)
+        return [by_id[name] for name in names if name in by_id]
 
     def _value(self, element: Element) -> str:
         tag = str(element.tag)

@@ -116,13 +116,17 @@ def _last_steps(selection: Selection, every: bool) -> list[Step]:
         steps.append(_json(selection.json, selection))
     selects_markup = selection.css or selection.xpath or selection.label is not None
     if every and (selection.json is not None or not selects_markup):
-        steps.append(lambda document, node, values: spread([document.own(node) if node is WHOLE else node]))
+        steps.append(_spread)
     return steps
+
+
+def _spread(document: Document, node: Any, values: Values) -> Iterable[Any]:
+    return spread([document.own(node) if node is WHOLE else document.as_read(node)])
 
 
 def _chain(steps: list[Step]) -> Step:
     if not steps:
-        return lambda document, node, values: (node,)
+        return lambda document, node, values: (document.as_read(node),)
     if len(steps) == 1:
         return steps[0]
     first = steps[0]

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from declarative.extract.document import Document
@@ -21,6 +22,9 @@ _JSON_PRICE = re.compile(rf'\b{_PRICE_NAME}"\s*+:\s*+(?:\[|\{{[^{{}}]*?"@value"\
 _MAX_DEPTH = 50
 # References can multiply. Past this many values for one object, they stay as references.
 _MAX_FILLED = 20_000
+# But an object of so few values is still filled in, if it is within so many others, as an offer's seller is.
+_SMALL = 50
+_NEAR = 2
 
 
 def objects(document: Document, scope: Element, types: tuple[str, ...]) -> list[dict[str, Any]]:
@@ -153,6 +157,16 @@ def _merged(first: dict[str, Any], second: dict[str, Any]) -> dict[str, Any]:
     return first | {key: value for key, value in second.items() if first.get(key) in (None, "", [], {})}
 
 
+def _is_small(thing: dict[str, Any]) -> bool:
+    values: list[Any] = [thing]
+    for value in values:
+        if isinstance(value, dict | list):
+            values += islice(value.values() if isinstance(value, dict) else value, _SMALL)
+        if len(values) > _SMALL:
+            return False
+    return True
+
+
 class _References:
     """Makes one object of all that have the same `@id`, and fills it in wherever that id stands."""
 
@@ -168,6 +182,7 @@ class _References:
                 waiting += value.values()
             elif isinstance(value, list):
                 waiting += value
+        self._small = {identity for identity, thing in self._defined.items() if _is_small(thing)}
 
     def filled(self, top: dict[str, Any]) -> dict[str, Any]:
         granted = min(_MAX_FILLED, self._page_room)
@@ -183,7 +198,8 @@ class _References:
         if not isinstance(value, dict):
             return value
         if (identity := _identity(value)) is not None:
-            if depth == 0 or (identity not in within and self._room > 0 and depth < _MAX_DEPTH):
+            has_room = self._room > 0 or (len(within) <= _NEAR and identity in self._small)
+            if depth == 0 or (identity not in within and has_room and depth < _MAX_DEPTH):
                 value = _merged(value, self._defined[identity])
             within += (identity,)
         return {key: self._fill(inner, within, depth + 1) for key, inner in value.items()}

@@ -88,3 +88,11 @@ def test_objects_with_one_id_are_one(value):
     assert value("".join(map(block, parts)), "{structured: Product, many: true}") == [whole]
     assert value(block(parts), "{structured: Review, json: of.sku}") == "7"
     assert len(value(block(parts), "{structured: all, many: true}")) == 2
+
+
+def test_references_back_to_a_long_list_leave_room_for_each_products_own(read):
+    numbers = range(400)
+    graph = [{"@type": "Product", "@id": f"#{n}", "isPartOf": {"@id": "#all"}, "brand": {"@id": "#b"}} for n in numbers]
+    graph += [{"@id": "#b", "name": "Kettle"}, {"@id": "#all", "itemListElement": [{"@id": f"#{n}"} for n in numbers]}]
+    body = f'<script type="application/ld+json">{json.dumps({"@graph": graph})}</script>'
+    assert read(body, "each: {structured: Product}\nfields: {brand: brand.name}").items == [{"brand": "Kettle"}] * 400

@@ -91,3 +91,20 @@ def test_a_labels_value_ends_before_the_next_row(value):
 )
 def test_items_that_are_meant_to_nest_keep_what_they_hold(read, body):
     assert [item["tags"] for item in read(body, RULES).items][:2] == [["a", "b"], ["b"]]
+
+
+@pytest.mark.parametrize(
+    ("field", "first"),
+    [
+        ("{}", "one"),
+        ("{many: true}", ["one"]),
+        ("{type: markdown}", "**one**"),
+        ("{type: html}", '<div class="row"><b>one</b></div>'),
+        ("{transform: [upper]}", "ONE"),
+        ("{lines: true, many: true}", ["one"]),
+        ("{first: [{visible: true}]}", "one"),
+    ],
+)
+def test_a_field_that_reads_the_row_itself_gets_no_later_row(read, field, first):
+    body = "<div class=row><b>one</b><div class=row><b>two</b>"
+    assert read(body, f"each: .row\nfields: {{it: {field}}}").items[0] == {"it": first}
