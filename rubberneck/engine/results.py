@@ -96,6 +96,8 @@ class ResultWriter:
         order.reach(Phase.STORED)
         if order.request.is_part:
             self._store.requests.set_state(order.id, RequestState.STORED)
+            if order.request.is_list_part:
+                self._store.items.pass_on(order.id)
             self._store.items.complete(order.id, arrivals)
         self._count(order, arrivals)
         return arrivals.whole + [item for item in order.unkept or () if not item.parts]

@@ -58,6 +58,15 @@ def assemble(database: Database, stored: StoredItem) -> Assembled:
     return whole
 
 
+def pending_rest(database: Database, request_id: int) -> int | None:
+    """The request for the page after this one of a list, if that has not ended."""
+    page = _part_of(database, request_id)[2]
+    if not (page and page["rest"]):
+        return None
+    rest, state, _ = _part_of(database, page["rest"])
+    return rest if state == RequestState.PENDING else None
+
+
 def identity_key(item_type: str | None, identity: dict[str, Any]) -> str | None:
     """None if nothing identifies the item: items with no values to compare are not equal."""
     if all(value is None for value in identity.values()):

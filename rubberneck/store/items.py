@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from rubberneck.model import Item
 from rubberneck.store import codec
-from rubberneck.store.assembly import StoredItem, assemble, identity_key
+from rubberneck.store.assembly import StoredItem, assemble, identity_key, pending_rest
 from rubberneck.store.database import Database
 from rubberneck.store.schema import ItemState
 
@@ -40,6 +40,11 @@ class Items:
         state = self._admit(state, item, arrivals)
         if text:
             self._db.insert("INSERT INTO items", (None, request_id, int(state), text, identity, turn))
+
+    def pass_on(self, request_id: int) -> None:
+        """Let the items that waited for this page of a list wait for its next, without putting them together."""
+        if rest := pending_rest(self._db, request_id):
+            self._db.execute("UPDATE items SET turn = ? WHERE state = 0 AND turn = ?", rest, request_id)
 
     def complete(self, request_id: int, arrivals: Arrivals) -> None:
         """Go on with the items that waited for this request."""

@@ -13,11 +13,11 @@ from rubberneck.store.outcomes import Outcomes
 from rubberneck.store.requests import decode
 from rubberneck.store.schema import ItemState, RequestState
 
+# A row for the page, and then one for each item. A join would repeat all its links with each.
 _PAGE = f"""
-    SELECT alias, links, item, items.id FROM requests
-    LEFT JOIN results ON results.request = requests.id
-    LEFT JOIN items ON items.request = requests.id AND items.state IN ({ItemState.WHOLE}, {ItemState.REPEAT})
-    WHERE requests.id = ? ORDER BY items.id
+    SELECT 0, links, alias FROM requests LEFT JOIN results ON results.request = id WHERE id = ?1
+    UNION ALL
+    SELECT id, item, NULL FROM items WHERE request = ?1 AND state IN ({ItemState.WHOLE}, {ItemState.REPEAT}) ORDER BY 1
 """
 _READ_PAGES = f"""
     SELECT id, requests.request, links, part FROM requests LEFT JOIN results ON results.request = id
@@ -126,10 +126,9 @@ class StoreReader:
                 if visited[request_id]:
                     continue
                 visited[request_id] = 1
-                rows = self._db.read(_PAGE, request_id)
-                alias, links, first, _ = rows[0]
-                if first:
-                    yield from ((request_id, row[3], row[2]) for row in rows)
+                (_, links, alias), *items = self._db.read(_PAGE, request_id)
+                for item_id, text, _ in items:
+                    yield request_id, item_id, text
                 if links:
                     stack += [link for link in reversed(codec.loads(links)) if not visited[link]]
                 if alias:
