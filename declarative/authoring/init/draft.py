@@ -1,6 +1,6 @@
 """From pages, and any examples, to a checked definition."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -17,13 +17,15 @@ from declarative.authoring.init.layout import definition_text
 from declarative.authoring.init.login import PASSWORD_VARIABLE
 from declarative.authoring.init.missing import explain
 from declarative.authoring.init.source import Source
+from declarative.authoring.init.unclosed import Sent
 from declarative.client.saved import NOWHERE
 from declarative.definition import Definition, load
 from declarative.definition.diagnostics import shown
-from declarative.definition.model import Field, PageType
+from declarative.definition.model import Each, Field, PageType, Selection
 from declarative.definition.template import as_text
 from declarative.extract import Extractor
 from rubberneck.downloader import first_hop
+from rubberneck.model import Response
 
 
 @dataclass(frozen=True)
@@ -73,9 +75,10 @@ def draft(
     if unmet := list(_unmet(examples, main, proposal.pages)):
         raise job.failure("not every value could be kept to", *unmet)
     secrets = source.secrets
+    proposal = _for_the_pages_as_sent(job, proposal)
     unsure = [doubt.masked(secrets) for doubt in (*doubts(main, proposal.pages), *source.doubts)]
     definition = load(path, text=definition_text(job, proposal, {}, unsure))
-    items = secrets.mask_all(_items(definition, proposal.pages))
+    items = secrets.mask_all(_items(definition, map(_as_sent, proposal.pages)))
     values = _first_values(items) | {example.name: ", ".join(example.values) for example in examples}
     return Draft(
         path=path,
@@ -96,6 +99,31 @@ def _with_details(job: Job, proposal: Proposal) -> Proposal:
         return replace(proposal, page_types=more)
     job.source.doubts.append(Doubt("no-detail"))
     return proposal
+
+
+def _for_the_pages_as_sent(job: Job, proposal: Proposal) -> Proposal:
+    """Where rows were closed in a copy, the way to them is another on the page itself."""
+    if not (sent := proposal.pages and proposal.pages[0].memo.get(Sent)):
+        return proposal
+    main, *others = proposal.page_types
+    page = proposal.pages[0]
+    rows = Selection(css=(sent.rows,))
+    if main.each and page.select(main.each.selection) == page.select(rows):
+        main = replace(main, each=Each(selection=rows))
+    if _reading(main, sent.response) != _reading(main, page.response):
+        job.source.doubts.append(Doubt("rows-unclosed", rows=sent.rows))
+    return replace(proposal, page_types=[main, *others])
+
+
+def _reading(page_type: PageType, response: Response) -> tuple[list[dict[str, Any]], list[str]]:
+    page = Extractor().page_of(response, page_type, {})
+    onward = page_type.next and page_type.next.rule.selection
+    return [record.values for record in page.items(page_type).records], page.links(onward) if onward else []
+
+
+def _as_sent(page: Outline) -> Response:
+    sent: Sent | None = page.memo.get(Sent)
+    return sent.response if sent else page.response
 
 
 def _as_text(page_type: PageType) -> PageType:
@@ -138,8 +166,8 @@ def _unmet(examples: Sequence[Example], page_type: PageType, pages: Sequence[Out
                 yield explain(other, pages[0]) if is_wanted else kept
 
 
-def _items(definition: Definition, pages: Sequence[Outline]) -> list[dict[str, Any]]:
+def _items(definition: Definition, responses: Iterable[Response]) -> list[dict[str, Any]]:
     page_type = next(iter(definition.pages.values()))
     extractor = Extractor(locale=definition.settings.locale, timezone=definition.settings.timezone)
-    read = (extractor.page_of(page.response, page_type, {}) for page in pages)
+    read = (extractor.page_of(response, page_type, {}) for response in responses)
     return [record.values for page in read for record in page.items(page_type).records]

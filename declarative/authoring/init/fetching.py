@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from declarative.authoring.infer.lists.outline import Outline
 from declarative.authoring.infer.login_form import is_login_page
+from declarative.authoring.init.unclosed import Sent, with_rows_closed
 from declarative.client.client import Client, FetchError, checked_url
 from declarative.definition import load
 from declarative.definition.formats import FORMATS, format_named
@@ -68,8 +69,13 @@ def first_page(client: Client, given: str, locale: str | None = None) -> Outline
 
 def outline(response: Response, locale: str | None = None) -> Outline:
     name = format_of(response)
+    sent = None
+    if name is None and response.kind == "html":
+        response, sent = with_rows_closed(response)
     page = Extractor(locale=locale).page(response, "page", name, {})
-    return Outline(response, page, is_markup=format_named(name).shape == "tree" and response.kind != "binary")
+    found = Outline(response, page, is_markup=format_named(name).shape == "tree" and response.kind != "binary")
+    found.memo[Sent] = sent
+    return found
 
 
 def format_of(response: Response) -> str | None:

@@ -20,6 +20,9 @@ LISTS = {
     "with a sale": each(CARD, range(6)) + each(CARD.replace("£", "<del>£99.00</del> £"), [6, 7]),
     "with an advert": f"<ul>{each(CARD, range(4))}<li class=ad><a href=/ad>Buy now</a>{each(CARD, range(4, 8))}</ul>",
     "before related things": f"<ul>{each(CARD)}</ul><h2>You may also like</h2><ul>{each(CARD, [3, 1, 5]) * 4}</ul>",
+    "never closed": each("<div class=row><a href=/p/{n}>{name}</a><span>£{price}</span>"),
+    "an inner tag never closed": each("<div class=tile><div><a href=/p/{n}>{name}</a><span>£{price}</span></div>"),
+    "tables never closed": each("<table class=tile><tr><td><a href=/p/{n}>{name}</a><td>£{price}"),
     "cents apart": each(CARD).replace(".50", "<sup>.50</sup>"),
 }
 
