@@ -48,9 +48,10 @@ def test_the_rest_are_closed_when_one_cannot_close():
 
 def test_no_thread_outlives_a_crawl(web):
     web["/"] = "hi"
+    earlier = set(threading.enumerate())  # other tests leave a hook or a download hanging, on purpose
     crawl([f"{web.url}/"])
     ours = ("download-", "spider-", "pipeline-", "start-")
-    wait_until(lambda: not any(thread.name.startswith(ours) for thread in threading.enumerate()))
+    wait_until(lambda: not any(thread.name.startswith(ours) for thread in {*threading.enumerate()} - earlier))
 
 
 def test_a_graceful_stop_finishes_what_has_begun(web):
