@@ -71,11 +71,11 @@ def draft(
         proposal = replace(proposal, page_types=list(map(_as_text, proposal.page_types)))
     if not proposal.starts:
         proposal = replace(proposal, starts=_starts(job, proposal))
+    proposal = _for_the_pages_as_sent(job, proposal)
     main = proposal.page_types[0]
     if unmet := list(_unmet(examples, main, proposal.pages)):
         raise job.failure("not every value could be kept to", *unmet)
     secrets = source.secrets
-    proposal = _for_the_pages_as_sent(job, proposal)
     unsure = [doubt.masked(secrets) for doubt in (*doubts(main, proposal.pages), *source.doubts)]
     definition = load(path, text=definition_text(job, proposal, {}, unsure))
     items = secrets.mask_all(_items(definition, map(_as_sent, proposal.pages)))
