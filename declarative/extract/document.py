@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from declarative.definition.model import KeyPath, PageType
@@ -14,6 +14,7 @@ from declarative.extract.formats.body import Body, Reading
 from declarative.extract.select.nodes import WHOLE
 from declarative.extract.select.tables import Header, Row
 from declarative.extract.select.text import text_of
+from declarative.extract.select.unclosed import RowCloser
 from rubberneck.model import Note, NoteKind, Response
 from rubberneck.web import urls
 from rubberneck.web.tree import html
@@ -53,6 +54,10 @@ class Document:
     def placeholders(self, values: Mapping[str, Any]) -> Mapping[str, Any]:
         """The page's placeholders, with these values laid over them."""
         return _Placeholders(values, self._given, self.body)
+
+    @cached_property
+    def closer(self) -> RowCloser:
+        return RowCloser(self.response, self.body.tree, self.heads)
 
     @property
     def fetched_at(self) -> datetime:
@@ -113,6 +118,7 @@ class Document:
             key = ("fragment", node)
             if key not in self.memo:
                 self.memo[key] = html.parse_fragment(node)
+                self.closer.fragments[self.memo[key]] = node
             node = self.memo[key]
         return node if isinstance(node, Element) and not is_comment(node) else None
 

@@ -15,7 +15,6 @@ from declarative.extract.select import tables
 from declarative.extract.select.describe import describe
 from declarative.extract.select.nodes import WHOLE, as_list, sibling_groups
 from declarative.extract.select.selector import Selector, Values
-from declarative.extract.select.unclosed import closed
 from declarative.extract.values import conditions
 from declarative.extract.values.orders import DayOrders
 from rubberneck.web.tree.elements import Element
@@ -171,7 +170,7 @@ class ItemReader:
             if each.siblings:
                 document.heads.update(zip(nodes, elements, strict=True))
         else:
-            document.closed = closed(nodes, document.response)
+            document.closed = document.closer.closed(nodes)
         if not nodes:
             what = "no rows" if each.table else "nothing"
             selector = describe(each.selection)

@@ -30,7 +30,6 @@ from declarative.extract.select.nodes import (
 from declarative.extract.select.search import Search
 from declarative.extract.select.tables import Row
 from declarative.extract.select.text import BLOCKS, source_of
-from declarative.extract.select.unclosed import closed
 from declarative.extract.select.visibility import is_hidden
 from declarative.extract.values.errors import BadValue
 from rubberneck.web import regexes
@@ -46,7 +45,7 @@ StepOf: TypeAlias = Callable[[Field], Step]
 class Selector:
     """A compiled selection. With `every`, a regex gives all its matches and an array its elements.
 
-    One that `closes` gives, for a page's rows whose tags are never closed, copies that end where the next begins.
+    One that `closes` gives, for rows whose tags are never closed, copies that end where the next begins.
     """
 
     def __init__(self, selection: Selection, step_of: StepOf, *, every: bool, closes: bool = False) -> None:
@@ -141,10 +140,12 @@ def _chain(steps: list[Step]) -> Step:
 
 def _closing(step: Step) -> Step:
     def closing(document: Document, node: Any, values: Values) -> Iterable[Any]:
-        if node is not WHOLE:
-            return step(document, node, values)
         rows = list(step(document, node, values))
-        return closed(rows, document.response).values() or rows
+        if not rows or not isinstance(rows[0], Element):
+            return rows
+        if node is WHOLE:
+            return document.closer.closed(rows).values() or rows
+        return document.closer.closed(rows, document.element(node), closing).values() or rows
 
     return closing
 

@@ -108,3 +108,38 @@ def test_items_that_are_meant_to_nest_keep_what_they_hold(read, body):
 def test_a_field_that_reads_the_row_itself_gets_no_later_row(read, field, first):
     body = "<div class=row><b>one</b><div class=row><b>two</b>"
     assert read(body, f"each: .row\nfields: {{it: {field}}}").items[0] == {"it": first}
+
+
+def tags_of(number):
+    return [f"t{number}.{tag}" for tag in range((number + 2) % 4)]
+
+
+@pytest.mark.parametrize("each", [".row", "{css: .row, siblings: true}"])
+@pytest.mark.parametrize("row", ["<li class=row>{}</li>", "<div class=row>{}</div>", "<div class=row>{}"])
+@pytest.mark.parametrize("tag", ["span", "div", "i"])
+def test_a_list_inside_each_item_is_closed_too(read, each, row, tag):
+    inner = ("".join(f"<{tag} class=tag>{text}" for text in tags_of(number)) for number in range(9))
+    body = "".join(row.format(f"<h3>n{number}</h3>{tags}") for number, tags in enumerate(inner))
+    assert read(f"<body>{body}", f"each: {each}\nfields: {{name: h3, tags: {{css: .tag, many: true}}}}").items == [
+        {"name": f"n{number}", "tags": tags_of(number)} for number in range(9)
+    ]
+
+
+def test_an_inner_row_takes_no_value_of_the_next_and_sees_the_page(read):
+    reviews = "<div class=review><b>Ann</b><div class=review><b>Bo</b><i>5</i>"
+    fields = "{by: b, stars: i, of: {xpath: 'ancestor::li/@id'}}"
+    rules = f"each: li\nfields: {{reviews: {{css: .review, many: true, fields: {fields}}}}}"
+    assert read(f"<ul><li id=a>{reviews}</li><li id=b>{reviews}</li></ul>", rules).items == [
+        {"reviews": [{"by": "Ann", "stars": None, "of": name}, {"by": "Bo", "stars": "5", "of": name}]} for name in "ab"
+    ]
+
+
+def test_one_stray_tag_does_not_part_what_every_item_nests(read):
+    body = "<div id=stray>" + "<li><div class=post>a <div class=post>b</div></div></li>" * 6
+    assert read(body, "each: li\nfields: {posts: {css: .post, many: true}}").items == [{"posts": ["a b", "b"]}] * 6
+
+
+@pytest.mark.parametrize(("end", "tags"), [("", ["a", "b"]), ("<\\/span><\\/span>", ["a b", "b"])])
+def test_markup_inside_json_is_judged_by_its_own_text(value, end, tags):
+    body = f'<script>{{"html": "<span>a <span>b{end}"}}</script>'
+    assert value(body, "{from: {css: script, json: html}, css: span, many: true}") == tags
