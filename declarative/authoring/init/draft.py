@@ -10,6 +10,7 @@ from declarative.authoring.infer.details import with_details
 from declarative.authoring.infer.doubts import Doubt, doubts
 from declarative.authoring.infer.examples.example import Example
 from declarative.authoring.infer.lists.outline import Outline
+from declarative.authoring.infer.lists.unclosed import Sent
 from declarative.authoring.init import kinds, markdown
 from declarative.authoring.init.fetching import literal
 from declarative.authoring.init.job import Job, Proposal
@@ -17,7 +18,6 @@ from declarative.authoring.init.layout import definition_text
 from declarative.authoring.init.login import PASSWORD_VARIABLE
 from declarative.authoring.init.missing import explain
 from declarative.authoring.init.source import Source
-from declarative.authoring.init.unclosed import Sent
 from declarative.client.saved import NOWHERE
 from declarative.definition import Definition, load
 from declarative.definition.diagnostics import shown

@@ -8,8 +8,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from declarative.authoring.infer.lists.outline import Outline
+from declarative.authoring.infer.lists.unclosed import Sent, with_rows_closed
 from declarative.authoring.infer.login_form import is_login_page
-from declarative.authoring.init.unclosed import Sent, with_rows_closed
 from declarative.client.client import Client, FetchError, checked_url
 from declarative.definition import load
 from declarative.definition.formats import FORMATS, format_named

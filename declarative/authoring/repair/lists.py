@@ -28,8 +28,17 @@ _CANDIDATES = 20
 
 
 class ListSample(NamedTuple):
+    """`sent` is the page itself, where `region` is a copy with its rows closed."""
+
     region: Region
     items: Sequence[Values]
+    sent: Region | None = None
+
+    def found_by(self, each: Each) -> list[Region]:
+        # `main > div` gives every row of the copy, and only the first of the page.
+        if self.sent and len(self.sent.select(each.selection)) != len(self.region.select(each.selection)):
+            return []
+        return self.region.items(each)
 
 
 @dataclass
@@ -65,7 +74,7 @@ class ItemMatcher:
         self._located = {sample.region: self._clues_on(sample.region) for sample in samples}
         self._outlines = {
             region: Outline(region.response, region.page, region.node, is_markup=region.is_markup)
-            for region, _ in samples
+            for region, *_ in samples
         }
         self._is_choosy = False
         self._has_several_places = False
@@ -110,14 +119,14 @@ class ItemMatcher:
         """Of those that match the same elements, the cheapest."""
         found: dict[object, tuple[Each, float]] = {}
         for way, cost in sorted(ways.items(), key=lambda option: option[1]):
-            matches = tuple(match for region, _ in self._samples for match in region.select(way.selection))
+            matches = tuple(match for region, *_ in self._samples for match in region.select(way.selection))
             found.setdefault((matches, way.siblings, way.table), (way, cost))
         return found.values()
 
     def _lost(self, pairing: Pairing) -> bool:
         """Whether a page's known item is still there in full, and is not among the pairs."""
         paired = {key_of([*self._clues(item)]) for _, item in pairing.pairs}
-        for region, items in self._samples:
+        for region, items, _ in self._samples:
             page = self._outlines[region]
             located = self._located[region]
             shown = {clue for element, clues in located.items() if page.aside(element) is None for clue in clues}
@@ -130,7 +139,7 @@ class ItemMatcher:
         """For just the items that the best few give, without those that are of another kind."""
         if each.table:
             return
-        for region, _ in self._samples[:2]:
+        for region, *_ in self._samples[:2]:
             wanted: dict[Element, None] = {}
             held: set[int] = set()
             for pairing, _, way in sorted(options, key=_rank):
@@ -205,8 +214,8 @@ class ItemMatcher:
 
     def _pairing(self, each: Each, *, read_fields: bool = False) -> Pairing:
         pairing = Pairing()
-        for region, _ in self._samples:
-            items = region.items(each)
+        for sample in self._samples:
+            region, items = sample.region, sample.found_by(each)
             members = _members(region, each, items)
             held = [self._held(region, elements) for elements in members]
             pairing.heads |= {item: elements[0] for item, elements in zip(items, members, strict=True) if elements}
@@ -297,7 +306,7 @@ def _is_enough(pairing: Pairing, known: int) -> bool:
 
 def _members(region: Region, each: Each, items: Sequence[Region]) -> list[list[Element]]:
     """The page's own elements in each item. A run of siblings is made of copies."""
-    if not each.siblings:
+    if not (each.siblings and items):
         return [[item.root] if item.is_markup else [] for item in items]
     heads = [match for match in region.select(each.selection) if isinstance(match, Element)]
     return [[head, *islice(head.itersiblings(), len(item.root) - 1)] for head, item in zip(heads, items, strict=True)]

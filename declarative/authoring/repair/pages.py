@@ -26,6 +26,12 @@ class FetchedPage(NamedTuple):
     known: KnownPage
     visit: Visit
     region: Region
+    closed: Visit | None  # to a copy of the page, if it never closes its rows
+
+    def as_list(self) -> ListSample:
+        if self.closed is None:
+            return ListSample(self.region, self.known.items)
+        return ListSample(Region(self.closed.response, self.closed.page), self.known.items, self.region)
 
 
 class PageTypeCheck:
@@ -36,6 +42,7 @@ class PageTypeCheck:
         self._pages = pages
         self._known = known
         self._visits = {page.region.response: page.visit for page in pages}
+        self._visits |= {page.closed.response: page.closed for page in pages if page.closed}
 
     def diagnoses(self) -> Iterator[Diagnosis]:
         page_type = self._type
@@ -44,7 +51,7 @@ class PageTypeCheck:
         # What is known of an item does not say which of several rules a link is from.
         detail = page_type.details[0] if len(page_type.details) == len(page_type.merged_details) == 1 else None
         if page_type.each:
-            samples = [ListSample(page.region, page.known.items) for page in self._pages]
+            samples = [page.as_list() for page in self._pages]
             pool = [item for page in self._known for item in page.items]
             yield from self._list(page_type.each, page_type.fields, detail, samples, pool)
         elif not page_type.page_format.has_rows:
@@ -111,7 +118,7 @@ class PageTypeCheck:
             objects = [one for one in (value if isinstance(value, list) else [value]) if isinstance(one, Mapping)]
             samples.append(ListSample(region, objects))
         if not keys_of(outer.selection):
-            yield from self._fields(outer.fields, [(region, one) for region, objects in samples for one in objects])
+            yield from self._fields(outer.fields, [(region, one) for region, objects, _ in samples for one in objects])
         else:
             pool = [one for sample in samples for one in sample.items]
             yield from self._list(Each(selection=outer.selection), outer.fields, None, samples, pool)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from difflib import unified_diff
 from pathlib import Path
 
+from declarative.authoring.infer.lists.unclosed import with_rows_closed
 from declarative.authoring.infer.region import Region
 from declarative.authoring.repair.apply import Loader, applied
 from declarative.authoring.repair.diagnosis import Diagnosis
@@ -111,7 +112,9 @@ def _fetch(client: Client, pages: Sequence[KnownPage], starts: Sequence[Request]
         else:
             visit = parsed.reading.visit
             is_markup = visit.page.format.shape == "tree" and not visit.page.format.is_binary
-            yield FetchedPage(page, visit, Region(answer, visit.page, is_markup=is_markup))
+            copy, sent = with_rows_closed(answer) if is_markup and answer.kind == "html" else (answer, None)
+            closed = reading.visit if sent and (reading := client.parse(copy).reading) else None
+            yield FetchedPage(page, visit, Region(answer, visit.page, is_markup=is_markup), closed)
 
 
 def _todays_request(known: Request, starts: Sequence[Request]) -> Request:

@@ -428,3 +428,16 @@ def test_a_headings_link_comes_before_text_for_screen_readers(shop, web):
     shop.repair(cards(POST.replace("</article>", more)))
     web["/"] = cards(POST)
     assert shop.run() == before
+
+
+def test_rows_that_are_never_closed_need_no_repair(shop):
+    shop.before(cards(OLD.removesuffix("</div>")))
+    assert shop.repair() == ([], [])
+
+
+@pytest.mark.parametrize("name", ["card", "tile"])
+def test_rows_that_have_lost_their_end_tags_are_found_again(shop, name):
+    rules = RULES.replace("div.card", "main > div.card")
+    items = shop.before(f"<main>{cards(OLD)}</main>", rules)
+    assert shop.mended(f"<main>{cards(OLD.removesuffix('</div>').replace('card', name))}</main>") == items
+    assert f"each: div.{name}\n" in SITE.read_text(encoding="utf-8")
