@@ -3,16 +3,18 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 from declarative.authoring.infer.details import with_details
 from declarative.authoring.infer.doubts import Doubt, doubts
 from declarative.authoring.infer.examples.example import Example
+from declarative.authoring.infer.lists.each import each_candidates
 from declarative.authoring.infer.lists.outline import Outline
-from declarative.authoring.infer.lists.unclosed import Sent
 from declarative.authoring.init import kinds, markdown
-from declarative.authoring.init.fetching import literal
+from declarative.authoring.init.fetching import as_sent, literal
 from declarative.authoring.init.job import Job, Proposal
 from declarative.authoring.init.layout import definition_text
 from declarative.authoring.init.login import PASSWORD_VARIABLE
@@ -21,11 +23,12 @@ from declarative.authoring.init.source import Source
 from declarative.client.saved import NOWHERE
 from declarative.definition import Definition, load
 from declarative.definition.diagnostics import shown
-from declarative.definition.model import Each, Field, PageType, Selection
+from declarative.definition.model import Each, Field, PageType
 from declarative.definition.template import as_text
 from declarative.extract import Extractor
 from rubberneck.downloader import first_hop
 from rubberneck.model import Response
+from rubberneck.web.tree.elements import Element
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,7 @@ def draft(
     secrets = source.secrets
     unsure = [doubt.masked(secrets) for doubt in (*doubts(main, proposal.pages), *source.doubts)]
     definition = load(path, text=definition_text(job, proposal, {}, unsure))
-    items = secrets.mask_all(_items(definition, map(_as_sent, proposal.pages)))
+    items = secrets.mask_all(_items(definition, map(as_sent, proposal.pages)))
     values = _first_values(items) | {example.name: ", ".join(example.values) for example in examples}
     return Draft(
         path=path,
@@ -103,27 +106,30 @@ def _with_details(job: Job, proposal: Proposal) -> Proposal:
 
 def _for_the_pages_as_sent(job: Job, proposal: Proposal) -> Proposal:
     """Where rows were closed in a copy, the way to them is another on the page itself."""
-    if not (sent := proposal.pages and proposal.pages[0].memo.get(Sent)):
+    if not proposal.pages or (sent := as_sent(page := proposal.pages[0])) is page.response:
         return proposal
     main, *others = proposal.page_types
-    page = proposal.pages[0]
-    rows = Selection(css=(sent.rows,))
-    if main.each and page.select(main.each.selection) == page.select(rows):
-        main = replace(main, each=Each(selection=rows))
-    if _reading(main, sent.response) != _reading(main, page.response):
-        job.source.doubts.append(Doubt("rows-unclosed", rows=sent.rows))
-    return replace(proposal, page_types=[main, *others])
+    wanted = _reading(main, page.response)
+    for each in chain([main.each], _other_ways(page, main.each)):
+        if _reading(way := replace(main, each=each), sent) == wanted:
+            return replace(proposal, page_types=[way, *others])
+    job.source.doubts.append(Doubt("rows-unclosed"))
+    return proposal
+
+
+def _other_ways(page: Outline, each: Each | None) -> Iterator[Each]:
+    """To the same items, the plainest first."""
+    rows = page.select(each.selection) if each else []
+    if each and rows and isinstance(rows[0], Element):
+        for way, _ in sorted(each_candidates(page, rows[0]), key=itemgetter(1)):
+            if page.select(way.selection) == rows:
+                yield replace(each, selection=way.selection)
 
 
 def _reading(page_type: PageType, response: Response) -> tuple[list[dict[str, Any]], list[str]]:
     page = Extractor().page_of(response, page_type, {})
     onward = page_type.next and page_type.next.rule.selection
     return [record.values for record in page.items(page_type).records], page.links(onward) if onward else []
-
-
-def _as_sent(page: Outline) -> Response:
-    sent: Sent | None = page.memo.get(Sent)
-    return sent.response if sent else page.response
 
 
 def _as_text(page_type: PageType) -> PageType:

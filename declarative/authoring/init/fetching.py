@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from declarative.authoring.infer.lists.outline import Outline
-from declarative.authoring.infer.lists.unclosed import Sent, with_rows_closed
+from declarative.authoring.infer.lists.unclosed import with_rows_closed
 from declarative.authoring.infer.login_form import is_login_page
 from declarative.client.client import Client, FetchError, checked_url
 from declarative.definition import load
@@ -21,6 +21,7 @@ from rubberneck.web.http import media
 
 _ROOT = re.compile(r"(?:[\s\ufeff]|<\?[^>]*>|<!--(?:(?!-->).)*-->|<![A-Za-z][^>]*>)*<(?:\w+:)?(\w+)", re.DOTALL)
 _HEAD = 4096
+_SENT = "the page as sent"
 _XML_ROOTS = ("rss", "feed", "rdf", "urlset", "sitemapindex")
 # How the files begin that are known whatever their address and their type.
 _STARTS = {"pdf": re.compile(rb"%PDF-"), "ical": re.compile(rb"(?:\xef\xbb\xbf)?\s*BEGIN:VCALENDAR", re.IGNORECASE)}
@@ -69,13 +70,19 @@ def first_page(client: Client, given: str, locale: str | None = None) -> Outline
 
 def outline(response: Response, locale: str | None = None) -> Outline:
     name = format_of(response)
-    sent = None
+    sent = response
     if name is None and response.kind == "html":
-        response, sent = with_rows_closed(response)
+        response = with_rows_closed(response) or response
     page = Extractor(locale=locale).page(response, "page", name, {})
     found = Outline(response, page, is_markup=format_named(name).shape == "tree" and response.kind != "binary")
-    found.memo[Sent] = sent
+    found.memo[_SENT] = sent
     return found
+
+
+def as_sent(page: Outline) -> Response:
+    """The page itself, where the outline is of a copy with its rows closed."""
+    sent: Response = page.memo.get(_SENT, page.response)
+    return sent
 
 
 def format_of(response: Response) -> str | None:

@@ -21,9 +21,7 @@ _SENTENCES: dict[str, Callable[..., str]] = {
         f"each finds {counted(first, 'item')} on page 1 and {second} on page 2, so it may miss a featured one"
     ),
     "no-clear-list": lambda: "the page has no clear list and says little of one thing; -e names the values to read",
-    "rows-unclosed": lambda rows: (
-        f"the page never closes its '{rows}', so the rules may miss some of those; see what `try` finds"
-    ),
+    "rows-unclosed": lambda: "the page never closes its rows, so the rules may miss some; see what `try` finds",
     "no-detail": lambda: "there is no detail page type, as no item's link led to more values",
     "link-unopened": lambda error: f"cannot open {error}",
     "link-needs-login": lambda url: f"{url} leads to a login form; add --login USER to read it",

@@ -112,8 +112,8 @@ def _fetch(client: Client, pages: Sequence[KnownPage], starts: Sequence[Request]
         else:
             visit = parsed.reading.visit
             is_markup = visit.page.format.shape == "tree" and not visit.page.format.is_binary
-            copy, sent = with_rows_closed(answer) if is_markup and answer.kind == "html" else (answer, None)
-            closed = reading.visit if sent and (reading := client.parse(copy).reading) else None
+            copy = with_rows_closed(answer) if is_markup and answer.kind == "html" else None
+            closed = reading.visit if copy and (reading := client.parse(copy).reading) else None
             yield FetchedPage(page, visit, Region(answer, visit.page, is_markup=is_markup), closed)
 
 

@@ -6,12 +6,13 @@ from declarative.authoring.infer.examples.example import Example
 from tests.authoring.init.jobs import column, ids, init, run
 from tests.authoring.init.pages import NAMES, each
 
-ROW = "<div class=row><a href=/p/{n}>{name}</a><span>£{price}</span>"
+CELLS = "<a href=/p/{n}>{name}</a><span>£{price}</span>"
 
 
+@pytest.mark.parametrize("row", [f"<div class=row>{CELLS}", f"<div>{CELLS}", f"<font size=2><p>{CELLS}</p>"])
 @pytest.mark.parametrize("examples", [[], [Example("title", (NAMES[1],))]], ids=["alone", "by an example"])
-def test_it_is_followed_to_its_end(web, examples):
-    web["/1"] = f"<main>{each(ROW, range(4))}</main><a href=/2>Next</a>"
-    web["/2"] = f"<main>{each(ROW, range(4, 8))}</main>"
+def test_it_is_followed_to_its_end(web, examples, row):
+    web["/1"] = f"<main>{each(row, range(4))}</main><a href=/2>Next</a>"
+    web["/2"] = f"<main>{each(row, range(4, 8))}</main>"
     assert ids(init(f"{web.url}/1", examples)) == []
     assert column(run(), "title") == list(NAMES[:8])

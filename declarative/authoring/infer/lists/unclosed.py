@@ -1,9 +1,10 @@
 """Lists whose rows are never closed. Rules are worked out on a copy of the page where the rows stand side by side."""
 
-from collections import defaultdict
-from typing import Any, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any
 
-from declarative.authoring.infer.steps import classes, tag_of, telling_classes
+from declarative.authoring.infer.steps import classes, telling_classes
 from declarative.extract.select.unclosed import RowCloser
 from rubberneck.model import Response
 from rubberneck.web.tree.elements import Element
@@ -12,29 +13,45 @@ from rubberneck.web.tree.elements import Element
 _LEAST_ROWS = 4
 
 
-class Sent(NamedTuple):
-    """The page that a copy was made of, and the CSS of its rows."""
-
-    response: Response
-    rows: str
-
-
-def with_rows_closed(response: Response) -> tuple[Response, Sent | None]:
-    """A copy if the page has such a list, and else the page itself."""
+def with_rows_closed(response: Response) -> Response | None:
+    """The copy, if the page has such a list."""
     closer = RowCloser(response, lambda: response.html, {})
-    alike: defaultdict[tuple[object, str], list[Element]] = defaultdict(list)
-    for element in response.html.iter("*"):
-        if written := element.get("class"):
-            alike[element.tag, written].append(element)
-    for (tag, _), like in alike.items():
-        if len(like) < 2 or like[0] not in like[1].iterancestors() or not classes(like[0]):
-            continue
-        name = (telling_classes(like[0]) or classes(like[0]))[0]
-        rows = [element for element in response.html.iter(str(tag)) if name in element.get("class", "").split()]
-        is_chain = len(rows) >= _LEAST_ROWS and rows[0] in rows[_LEAST_ROWS - 1].iterancestors()
-        if is_chain and (twins := closer.closed(rows)):
+    for rows in _chains(response.html):
+        if twins := closer.closed(rows):
             root: Any = twins[rows[0]].getroottree().getroot()
-            return response.replace(body=f"<!doctype html>{root.node.html}"), Sent(
-                response, f"{tag_of(like[0])}.{name}"
-            )
-    return response, None
+            return response.replace(body=f"<!doctype html>{root.node.html}")
+    return None
+
+
+def _chains(root: Element) -> Iterator[list[Element]]:
+    """Elements of one kind, of which the first few stand inside each other."""
+    kinds: defaultdict[tuple[object, ...], list[Element]] = defaultdict(list)
+    for element in root.iter("*"):
+        kinds[element.tag, element.get("class") or tuple(element.items())].append(element)
+    for like in kinds.values():
+        rows = _of_its_class(root, like) if like[0].get("class") else _from_the_first_row(like)
+        if len(rows) >= _LEAST_ROWS and rows[0] in rows[_LEAST_ROWS - 1].iterancestors():
+            yield rows
+
+
+def _of_its_class(root: Element, like: list[Element]) -> list[Element]:
+    """With those that have a further class, such as `odd`."""
+    first = like[0]
+    if len(like) < 2 or first not in like[1].iterancestors() or not classes(first):
+        return []
+    name = (telling_classes(first) or classes(first))[0]
+    return [element for element in root.iter(str(first.tag)) if name in element.get("class", "").split()]
+
+
+def _from_the_first_row(like: list[Element]) -> list[Element]:
+    """Without a class, a row is known by its build: some children of its own, and then the next row."""
+    builds = {row: tuple(child.tag for child in row) for row in like if len(row) > 1 and row[-1].tag == row.tag}
+    counts = Counter(builds.values())
+    first = next((row for row, build in builds.items() if counts[build] >= _LEAST_ROWS - 1), None)
+    if first is None:
+        return []
+    rows = {first: None}
+    for row in like:
+        if row.getparent() in rows and len(row) and row[0].tag == first[0].tag:
+            rows[row] = None
+    return list(rows)
