@@ -97,10 +97,19 @@ def header_over(region: Region, element: Element) -> Element | None:
     table = None if cell is None else next(cell.iterancestors("table"), None)
     if cell is None or table is None or (region.node is not None and region.root.tag != "tr"):
         return None
-    number = sum(_width(one) for one in cell.itersiblings("td", "th", preceding=True))
-    first = next(table.iter("tr"), cell)
-    headers = [one for one in first.iterchildren("td", "th") for _ in range(_width(one))]
-    return headers[number] if cell.getparent() is not first and number < len(headers) else None
+    # A whole row at once, since a table may have hundreds of columns.
+    known: dict[Element, Element | None] = region.memo.setdefault(header_over, {})
+    if cell not in known:
+        row, first = next(cell.iterancestors()), next(table.iter("tr"), cell)
+        headers = [] if row is first else _by_place(first)
+        for place, one in enumerate(_by_place(row)):
+            known.setdefault(one, headers[place] if place < len(headers) else None)
+    return known.get(cell)
+
+
+def _by_place(row: Element) -> list[Element]:
+    """The cell that covers each of the row's columns."""
+    return [cell for cell in row.iterchildren("td", "th") for _ in range(_width(cell))]
 
 
 def _by_column(region: Region, location: Location) -> Iterator[Way]:
@@ -113,7 +122,7 @@ def _by_column(region: Region, location: Location) -> Iterator[Way]:
 
 def _width(cell: Element) -> int:
     span = cell.get("colspan", "")
-    return min(int(span), 100) if span.isdecimal() and len(span) < 9 else 1
+    return max(1, min(int(span), 100)) if span.isdecimal() and len(span) < 9 else 1
 
 
 def _by_own_words(region: Region, location: Location) -> Iterator[Way]:
