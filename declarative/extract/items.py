@@ -166,9 +166,12 @@ class ItemReader:
         nodes = self._each.all(document, WHOLE, values)
         if each.table or each.siblings:
             elements = [node for node in nodes if isinstance(node, Element)]
-            nodes = self._rows(elements, each.header_row) if each.table else list(sibling_groups(elements))
-            if each.siblings:
-                document.heads.update(zip(nodes, elements, strict=True))
+            if each.table:
+                nodes = self._rows(elements, each.header_row)
+            else:
+                heads = document.closer.side_by_side(elements)
+                nodes = list(sibling_groups(heads))
+                document.heads.update(zip(nodes, heads, strict=True))
         else:
             document.closed = document.closer.closed(nodes)
         if not nodes:

@@ -1,6 +1,7 @@
 """What a selection starts from and gives: an element, a row, text, a JSON value or the whole page."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any, Final
 
 from rubberneck.web.tree.elements import GROUP, Element, group, is_xml
@@ -63,14 +64,19 @@ def is_blank(value: Any) -> bool:
     return value is None or (isinstance(value, str) and (not value or value.isspace()))
 
 
+def with_ancestors(elements: Iterable[Any]) -> set[Any]:
+    found = set()
+    for element in elements:
+        for outer in chain([element], element.iterancestors()):
+            if outer in found:
+                break
+            found.add(outer)
+    return found
+
+
 def sibling_groups(heads: list[Element]) -> Iterator[Element]:
     """Each head with its siblings, up to the one that is or holds another head."""
-    stops = set(heads)
-    for head in heads:
-        for ancestor in head.iterancestors():
-            if ancestor in stops:
-                break
-            stops.add(ancestor)
+    stops = with_ancestors(heads)
     for head in heads:
         members = [head]
         for sibling in head.itersiblings():

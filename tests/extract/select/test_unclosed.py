@@ -143,3 +143,56 @@ def test_one_stray_tag_does_not_part_what_every_item_nests(read):
 def test_markup_inside_json_is_judged_by_its_own_text(value, end, tags):
     body = f'<script>{{"html": "<span>a <span>b{end}"}}</script>'
     assert value(body, "{from: {css: script, json: html}, css: span, many: true}") == tags
+
+
+FOOTER = "<div id=footer><span class=price>1999</span></div>"
+
+
+@pytest.mark.parametrize("count", [2, 4, 5, 700])
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "each: .row\nfields: FIELDS",
+        "each: {css: .row, siblings: true}\nfields: FIELDS",
+        "fields: {rows: {css: .row, many: true, fields: FIELDS}}\nexpand: [rows]",
+    ],
+)
+def test_what_comes_after_the_list_is_no_rows(read, rules, count):
+    rows = "".join(f"<div class=row><b>n{number}</b>" for number in range(count))
+    body = f"<div><div>{rows}</div>{FOOTER}</div>{FOOTER}"
+    assert read(body, rules.replace("FIELDS", "{name: b, price: .price}")).items == [
+        {"name": f"n{number}", "price": None} for number in range(count)
+    ]
+
+
+@pytest.mark.parametrize("count", [2, 4, 5, 700])
+@pytest.mark.parametrize("opened", ["<div>", "<font size=2>", "<div><span>", "<table><tr><td>"])
+def test_a_group_of_siblings_keeps_the_one_that_is_never_closed(read, opened, count):
+    body = "".join(f"<h2>h{number}</h2><u>u{number}</u>{opened}{cells(number)}" for number in range(count))
+    rules = "each: {css: h2, siblings: true}\nfields: {head: h2, line: u, name: b, price: .price}"
+    assert read(body, rules).items == [
+        {"head": f"h{number}", "line": f"u{number}", "name": f"n{number}", "price": str(number) if number % 3 else None}
+        for number in range(count)
+    ]
+
+
+def test_groups_of_siblings_with_unclosed_lists_of_any_length(read):
+    inner = ("".join(f"<div class=tag>{text}" for text in tags_of(number)) for number in range(7))
+    body = "".join(f"<h2>n{number}</h2><u>u{number}</u>{tags}" for number, tags in enumerate(inner))
+    rules = "each: {css: h2, siblings: true}\nfields: {name: h2, line: u, tags: {css: .tag, many: true}}"
+    assert read(body, rules).items == [
+        {"name": f"n{number}", "line": f"u{number}", "tags": tags_of(number)} for number in range(7)
+    ]
+
+
+def test_the_last_group_of_siblings_ends_with_the_list(read):
+    body = f"<div><h2>a</h2><div><b>1</b><h2>b</h2><div><b>2</b></div>{FOOTER}"
+    assert read(body, "each: {css: h2, siblings: true}\nfields: {name: b, price: .price}").items == [
+        {"name": "1", "price": None},
+        {"name": "2", "price": None},
+    ]
+
+
+def test_a_closed_box_with_its_own_head_gives_nothing_to_the_head_before(read):
+    body = "<h2>a</h2><div><b>of b</b><h2>b</h2></div>"
+    assert read(body, "each: {css: h2, siblings: true}\nfields: {head: h2, name: b}").items[0]["name"] is None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from declarative.authoring.infer.steps import classes, telling_classes
-from declarative.extract.select.unclosed import RowCloser
+from declarative.extract.select.unclosed import RowCloser, likeness
 from rubberneck.model import Response
 from rubberneck.web.tree.elements import Element
 
@@ -17,10 +17,24 @@ def with_rows_closed(response: Response) -> Response | None:
     """The copy, if the page has such a list."""
     closer = RowCloser(response, lambda: response.html, {})
     for rows in _chains(response.html):
-        if twins := closer.closed(rows):
-            root: Any = twins[rows[0]].getroottree().getroot()
+        heads = _heads(rows)
+        twins = closer.side_by_side(heads) if heads else list(closer.closed(rows).values())
+        if twins and twins != heads:
+            root: Any = twins[0].getroottree().getroot()
             return response.replace(body=f"<!doctype html>{root.node.html}")
     return None
+
+
+def _heads(rows: list[Element]) -> list[Element]:
+    """The titles, if each stands before its row. Then every row but the last ends with the next one's title."""
+    heads: list[Element] = []
+    for before in zip(*(row.itersiblings("*", preceding=True) for row in rows), strict=False):
+        kinds = set(map(likeness, before))
+        first, last = (sum(likeness(child) in kinds for child in row) for row in (rows[0], rows[-1]))
+        if len(kinds) > 1 or last >= first:
+            break
+        heads = list(before)
+    return heads
 
 
 def _chains(root: Element) -> Iterator[list[Element]]:
