@@ -22,14 +22,14 @@ CELLS = "<a href=/item/{0}>Item {0}</a> <span class=price>${0}.50</span> <i>new<
 ROWS = {
     "closed": f"<div class=row>{CELLS}</div>",
     "an open `div`": f"<div class=row>{CELLS}",
-    "an open inner `span`": "<div class=row><a href=/item/{0}>Item {0}</a><span><i>new</i><span><i>sale</i></div>",
+    "an open inner `b`": "<div class=row><a href=/item/{0}>Item {0}</a><b><i>new</i><b><i>sale</i></div>",
     "an open `font`": f"<font><p class=row>{CELLS}</p>",
     "an open `table`": f"<table><tr><td class=row>{CELLS}",
     "nested `svg`": "<svg viewBox='0 0 9 9'><g class=row><text class=price>{0}</text></g>",
 }
 FIELDS = (
     "{name: 'a::text', url: {css: a, type: url}, price: {css: .price, type: price, visible: true}, "
-    "tags: {css: i, many: true}, parts: {css: span, many: true}}"
+    "tags: {css: i, many: true}, parts: {css: b, many: true}}"
 )
 WAYS = {
     "each": f"{{each: .row, fields: {FIELDS}}}",

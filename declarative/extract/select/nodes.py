@@ -64,8 +64,8 @@ def is_blank(value: Any) -> bool:
     return value is None or (isinstance(value, str) and (not value or value.isspace()))
 
 
-def with_ancestors(elements: Iterable[Any]) -> set[Any]:
-    found = set()
+def with_ancestors(elements: Iterable[Any], up_to: Iterable[Any] = ()) -> set[Any]:
+    found = set(up_to)
     for element in elements:
         for outer in chain([element], element.iterancestors()):
             if outer in found:

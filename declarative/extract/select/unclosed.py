@@ -130,9 +130,10 @@ def _unnest(holders: ByElement, heads: Container[turbohtml.Element]) -> None:
     inside: dict[turbohtml.Element, list[turbohtml.Element]] = {}
     for row, holder in holders.items():
         inside.setdefault(holder, []).append(row)
-    stops = {outer.node for outer in with_ancestors(map(ElementView, holders))}
+    outermost = [holder for holder in inside if holder not in holders]
+    stops = {outer.node for outer in with_ancestors(map(ElementView, holders), map(ElementView, outermost))}
     moves = []
-    for first in (holder for holder in inside if holder not in holders):
+    for first in outermost:
         in_list: list[turbohtml.Node] = []
         left_over: list[turbohtml.Node] = []
         waiting = [(row, True) for row in reversed(inside[first])]
