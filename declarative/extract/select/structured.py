@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -182,7 +183,10 @@ class _References:
                 waiting += value.values()
             elif isinstance(value, list):
                 waiting += value
-        self._small = {identity for identity, thing in self._defined.items() if _is_small(thing)}
+
+    @cached_property
+    def _small(self) -> set[str]:
+        return {identity for identity, thing in self._defined.items() if _is_small(thing)}
 
     def filled(self, top: dict[str, Any]) -> dict[str, Any]:
         granted = min(_MAX_FILLED, self._page_room)
