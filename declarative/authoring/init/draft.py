@@ -1,6 +1,6 @@
 """From pages, and any examples, to a checked definition."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
@@ -14,7 +14,7 @@ from declarative.authoring.infer.examples.example import Example
 from declarative.authoring.infer.lists.each import each_candidates
 from declarative.authoring.infer.lists.outline import Outline
 from declarative.authoring.init import kinds, markdown
-from declarative.authoring.init.fetching import as_sent, literal
+from declarative.authoring.init.fetching import literal
 from declarative.authoring.init.job import Job, Proposal
 from declarative.authoring.init.layout import definition_text
 from declarative.authoring.init.login import PASSWORD_VARIABLE
@@ -81,7 +81,7 @@ def draft(
     secrets = source.secrets
     unsure = [doubt.masked(secrets) for doubt in (*doubts(main, proposal.pages), *source.doubts)]
     definition = load(path, text=definition_text(job, proposal, {}, unsure))
-    items = secrets.mask_all(_items(definition, map(as_sent, proposal.pages)))
+    items = secrets.mask_all(_items(definition, proposal.pages))
     values = _first_values(items) | {example.name: ", ".join(example.values) for example in examples}
     return Draft(
         path=path,
@@ -106,12 +106,13 @@ def _with_details(job: Job, proposal: Proposal) -> Proposal:
 
 def _for_the_pages_as_sent(job: Job, proposal: Proposal) -> Proposal:
     """Where rows were closed in a copy, the way to them is another on the page itself."""
-    if not proposal.pages or (sent := as_sent(page := proposal.pages[0])) is page.response:
+    page = next(iter(proposal.pages), None)
+    if page is None or page.sent is page.response:
         return proposal
     main, *others = proposal.page_types
     wanted = _reading(main, page.response)
     for each in chain([main.each], _other_ways(page, main.each)):
-        if _reading(way := replace(main, each=each), sent) == wanted:
+        if _reading(way := replace(main, each=each), page.sent) == wanted:
             return replace(proposal, page_types=[way, *others])
     job.source.doubts.append(Doubt("rows-unclosed"))
     return proposal
@@ -172,8 +173,8 @@ def _unmet(examples: Sequence[Example], page_type: PageType, pages: Sequence[Out
                 yield explain(other, pages[0]) if is_wanted else kept
 
 
-def _items(definition: Definition, responses: Iterable[Response]) -> list[dict[str, Any]]:
+def _items(definition: Definition, pages: Sequence[Outline]) -> list[dict[str, Any]]:
     page_type = next(iter(definition.pages.values()))
     extractor = Extractor(locale=definition.settings.locale, timezone=definition.settings.timezone)
-    read = (extractor.page_of(response, page_type, {}) for response in responses)
+    read = (extractor.page_of(page.sent, page_type, {}) for page in pages)
     return [record.values for page in read for record in page.items(page_type).records]

@@ -21,7 +21,6 @@ from rubberneck.web.http import media
 
 _ROOT = re.compile(r"(?:[\s\ufeff]|<\?[^>]*>|<!--(?:(?!-->).)*-->|<![A-Za-z][^>]*>)*<(?:\w+:)?(\w+)", re.DOTALL)
 _HEAD = 4096
-_SENT = "the page as sent"
 _XML_ROOTS = ("rss", "feed", "rdf", "urlset", "sitemapindex")
 # How the files begin that are known whatever their address and their type.
 _STARTS = {"pdf": re.compile(rb"%PDF-"), "ical": re.compile(rb"(?:\xef\xbb\xbf)?\s*BEGIN:VCALENDAR", re.IGNORECASE)}
@@ -74,15 +73,8 @@ def outline(response: Response, locale: str | None = None) -> Outline:
     if name is None and response.kind == "html":
         response = with_rows_closed(response) or response
     page = Extractor(locale=locale).page(response, "page", name, {})
-    found = Outline(response, page, is_markup=format_named(name).shape == "tree" and response.kind != "binary")
-    found.memo[_SENT] = sent
-    return found
-
-
-def as_sent(page: Outline) -> Response:
-    """The page itself, where the outline is of a copy with its rows closed."""
-    sent: Response = page.memo.get(_SENT, page.response)
-    return sent
+    is_markup = format_named(name).shape == "tree" and response.kind != "binary"
+    return Outline(response, page, is_markup=is_markup, sent=sent)
 
 
 def format_of(response: Response) -> str | None:

@@ -12,6 +12,7 @@ from declarative.authoring.infer.region import Region
 from declarative.authoring.infer.similarity import is_header_row
 from declarative.authoring.infer.steps import telling_classes, words
 from declarative.extract.select.text import names
+from rubberneck.model import Response
 from rubberneck.web import urls
 from rubberneck.web.tree.elements import Element
 
@@ -45,8 +46,11 @@ class Part(NamedTuple):
 
 
 class Outline(Region):
-    def __init__(self, *arguments: Any, **options: Any) -> None:
+    """`sent` is the page itself, where `response` is a copy with its rows closed."""
+
+    def __init__(self, *arguments: Any, sent: Response | None = None, **options: Any) -> None:
         super().__init__(*arguments, **options)
+        self.sent = sent or self.response
         self._asides: dict[Element | None, Element | None] = {None: None}
         self._parts: dict[Element, dict[Part, str]] = {}
 
