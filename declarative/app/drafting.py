@@ -12,6 +12,7 @@ from declarative.authoring.init import Account, Draft, Example, Source
 from declarative.authoring.init.layout import blank_text
 from declarative.authoring.init.login import log_in
 from declarative.client.saved import NOWHERE
+from declarative.definition.model import is_hidden_name
 from declarative.definition.yaml import editing
 from declarative.extract.select.text import collapse
 from rubberneck.errors import RubberneckError, UsageError
@@ -112,7 +113,7 @@ def _by_name(pairs: _Pairs) -> dict[str, tuple[str, ...]]:
         name, value = map(collapse, pair)
         if not (name and value):
             raise UsageError(f"an example needs a name and a value, and '{printable('='.join(pair))}' lacks one")
-        if name.startswith("_"):
+        if is_hidden_name(name):
             raise UsageError(f"a field whose name begins with _ is not written out; rename '{printable(name)}'")
         values[name] = (*values.get(name, ()), value)
     return values

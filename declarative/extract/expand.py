@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from typing import Any
 
-from declarative.definition.model import Field
+from declarative.definition.model import Field, is_hidden_name
 from declarative.extract.fields import Record
 from declarative.extract.select.nodes import as_list
 
@@ -27,7 +27,7 @@ def expanded(record: Record, names: Sequence[str], fields: Sequence[Field]) -> I
 
 def copy_for_item(name: str, value: Any) -> Any:
     """A value that several items get. A hidden one stays shared: no item keeps it, and it may be a whole table."""
-    return value if name.startswith("_") else deepcopy(value)
+    return value if is_hidden_name(name) else deepcopy(value)
 
 
 def _with_element(record: Record, name: str, index: int, element: Any) -> Record:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 from zoneinfo import ZoneInfo
 
-from declarative.definition.model import Field, KeyPath, Selection
+from declarative.definition.model import Field, KeyPath, Selection, is_hidden_name
 from declarative.definition.template import as_text
 from declarative.extract.document import Document
 from declarative.extract.select.jsontext import json_safe
@@ -255,7 +255,7 @@ class FieldReader:
                         field=self.field.name,
                     )
                     continue
-                shown = _Nested((name, value) for name, value in record.values.items() if not name.startswith("_"))
+                shown = _Nested((name, value) for name, value in record.values.items() if not is_hidden_name(name))
                 shown.files = [(place, url) for place, url in record.files if place[0] in shown]
                 objects.append(shown)
                 if not self._every:

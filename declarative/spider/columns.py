@@ -11,10 +11,6 @@ FIRST_SEEN = "_first_seen"
 LAST_SEEN = "_last_seen"
 
 
-def is_hidden(name: str) -> bool:
-    return name.startswith("_")
-
-
 class Columns:
     """The names of the items' keys.
 

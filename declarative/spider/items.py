@@ -6,11 +6,11 @@ from pathlib import PurePath
 from typing import Any, TypeAlias
 
 from declarative.definition import walk
-from declarative.definition.model import Definition, DetailRule, Field, FollowRule, LinkRule
+from declarative.definition.model import Definition, DetailRule, Field, FollowRule, LinkRule, is_hidden_name
 from declarative.extract import Record, first_unmet
 from declarative.inputs.hooks import Hooks
 from declarative.spider import links
-from declarative.spider.columns import Columns, has_own_columns, is_hidden
+from declarative.spider.columns import Columns, has_own_columns
 from declarative.spider.files import IMAGE
 from declarative.spider.layers import Layers
 from declarative.spider.masking import AddressMask
@@ -85,7 +85,9 @@ class ItemMaker:
         before = data
         if page_type.process:
             # A page's items share its hidden values, and the hook may change them.
-            given = Item({name: deepcopy(value) if is_hidden(str(name)) else value for name, value in data.items()})
+            given = Item(
+                {name: deepcopy(value) if is_hidden_name(str(name)) else value for name, value in data.items()}
+            )
             if (processed := self._hooks.functions[page_type.process](given, visit.response)) is None:
                 visit.note("dropped", f"by {page_type.process}", id="dropped-by-hook")
                 return None
@@ -115,11 +117,11 @@ class ItemMaker:
             if (name := str(place[0])) in identity:
                 # The path is not known yet, and there is one for each URL.
                 identity[name] = [identity[name], url]
-            if not is_hidden(name):
+            if not is_hidden_name(name):
                 parts.append(self._file(visit, url, tuple(place)))
         identity = self._mask.for_identity(identity, visit.response.url)
         masked = self._mask.apply(data, visit.response.url, visit.response.request.referer)
-        kept = {name: value for name, value in masked.items() if not is_hidden(str(name)) or name in shown}
+        kept = {name: value for name, value in masked.items() if not is_hidden_name(str(name)) or name in shown}
         return Item(kept, type=page_type.item_type, identity=identity or None, parts=parts)
 
     def _file(self, visit: Visit, url: str, place: tuple[str | int, ...]) -> Part:

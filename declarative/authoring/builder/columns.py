@@ -15,7 +15,7 @@ from declarative.authoring.infer.naming import unused
 from declarative.authoring.infer.region import Region
 from declarative.authoring.repair.diagnosis import each_keys
 from declarative.definition import Definition, node_at
-from declarative.definition.model import Each, Field, KeyPath
+from declarative.definition.model import Each, Field, KeyPath, is_hidden_name
 from declarative.definition.yaml import editing
 from declarative.definition.yaml.selections import keys_of, shortest
 from rubberneck.errors import UsageError
@@ -65,7 +65,7 @@ def make_list(edit: Edit, node: int) -> None:
 
 def rename(edit: Edit, to: str) -> None:
     name, old = to.strip(), edit.field.name
-    if not name or name.startswith("_"):
+    if not name or is_hidden_name(name):
         raise UsageError("give the column a name that does not begin with _")
     if name != old and name in _names_taken(edit.definition, edit.tab.type):
         raise UsageError(f"the rows have a column “{name}” already; choose another name")
@@ -107,7 +107,7 @@ def gather(edit: Edit, to: str) -> None:
 
 def move(edit: Edit, by: int) -> None:
     at = edit.field.selection.at
-    names = [name for name in edit.written(at[:-1]) if not name.startswith("_")]
+    names = [name for name in edit.written(at[:-1]) if not is_hidden_name(name)]
     place = names.index(edit.column) + by
     if not 0 <= place < len(names):
         raise UsageError("the columns of the whole page come first, then those of a row, then those of its own page")

@@ -8,7 +8,7 @@ from declarative.authoring.builder.session import Session
 from declarative.authoring.builder.tab import Tab
 from declarative.authoring.infer.login_form import is_login_page
 from declarative.client.parsing import Parsed
-from declarative.definition.model import Field, PageType
+from declarative.definition.model import Field, PageType, is_hidden_name
 from declarative.definition.template import as_text
 from declarative.runs.wording.numbers import counted
 from rubberneck.downloader import first_hop
@@ -146,7 +146,7 @@ def _remarks(parsed: Parsed, notes: Sequence[Note]) -> list[str]:
     for note in notes:
         if note.kind in _LEFT_OUT:
             # A hidden field's name would mean nothing to someone who has only clicked.
-            is_clicked = note.id == "condition-unmet" and (note.field or "").startswith("_")
+            is_clicked = note.id == "condition-unmet" and is_hidden_name(note.field or "")
             counts[note.kind, "click in a row to include it again" if is_clicked else note.reason] += 1
     for (kind, reason), count in counts.items():
         remarks.append(f"{counted(count, _LEFT_OUT[kind])} left out: {reason}")

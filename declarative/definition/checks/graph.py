@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from declarative.definition.diagnostics import StopChecking, shown
 from declarative.definition.formats import format_named
+from declarative.definition.model import is_hidden_name
 from declarative.definition.yaml.located import Located
 from rubberneck.registry import nearest, suggest
 
@@ -120,7 +121,7 @@ class Graph:
         for entry in page["expand"].texts()[:expanded]:
             if entry.value in fields and "fields" in fields[entry.value]:
                 inner = fields.pop(entry.value)["fields"]
-                fields |= {key: rule for key, rule in inner.items() if not key.startswith("_")}
+                fields |= {key: rule for key, rule in inner.items() if not is_hidden_name(key)}
         return fields
 
     def leads_on(self, name: str) -> bool:

@@ -7,7 +7,7 @@ from declarative.definition.checks.references import Scope
 from declarative.definition.diagnostics import shown
 from declarative.definition.keys.building import build
 from declarative.definition.keys.setting_values import read_amount
-from declarative.definition.model import LAST_RUN, Incremental, PageType, Watch
+from declarative.definition.model import LAST_RUN, Incremental, PageType, Watch, is_hidden_name
 from declarative.definition.template import placeholders, with_dates_unchanged
 from declarative.definition.yaml.located import Located
 from rubberneck.registry import suggest
@@ -90,7 +90,7 @@ def _list_fields(page: PageType, graph: Graph) -> list[str] | None:
         return None
     files = {field.name for field in (*page.page_fields, *page.fields) if field.type in ("file", "image")}
     names = [*graph.fields_of(page.name), *sorted(graph.arrivals[page.name].carried)]
-    return [name for name in names if name not in files and (not name.startswith("_") or name in page.unique)]
+    return [name for name in names if name not in files and (not is_hidden_name(name) or name in page.unique)]
 
 
 def _refuse_key(node: Located, graph: Graph, fields: list[str]) -> None:
@@ -98,7 +98,7 @@ def _refuse_key(node: Located, graph: Graph, fields: list[str]) -> None:
         name = entry.value
         if name in fields:
             continue
-        if name.startswith("_"):
+        if is_hidden_name(name):
             hint = "items keep a field that starts with _ only if it is under unique"
         elif name in graph.field_names(graph.pages):
             hint = "the key decides whether a detail page or a file is fetched, so read it from the list, such as url"

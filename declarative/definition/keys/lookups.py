@@ -3,7 +3,7 @@
 from declarative.definition.checks.graph import Graph
 from declarative.definition.checks.references import Scope
 from declarative.definition.diagnostics import shown
-from declarative.definition.model import Lookup
+from declarative.definition.model import Lookup, is_hidden_name
 from declarative.definition.yaml.located import Located
 from rubberneck.registry import suggest
 
@@ -20,7 +20,7 @@ def columns_of_lookups(node: Located, graph: Graph) -> dict[str, list[str] | Non
         if not pages or any(graph.has_unknown_fields(page) or graph.leads_on(page) for page in pages):
             columns[name] = None
         else:
-            columns[name] = [field for field in graph.field_names(pages) if not field.startswith("_")]
+            columns[name] = [field for field in graph.field_names(pages) if not is_hidden_name(field)]
     return columns
 
 

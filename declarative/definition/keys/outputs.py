@@ -10,7 +10,7 @@ from declarative.definition.diagnostics import shown
 from declarative.definition.item_paths import ITEM, MARKDOWN, ItemPath
 from declarative.definition.keys.requests import check_one_line
 from declarative.definition.keys.results import item_fields
-from declarative.definition.model import Output, PageType
+from declarative.definition.model import Output, PageType, is_hidden_name
 from declarative.definition.template import Template, prefixes
 from declarative.definition.yaml.located import BROKEN, Located
 from declarative.definition.yaml.reader import scalar
@@ -142,7 +142,7 @@ def _check_item_path(entry: Located, item_path: ItemPath, items: Items) -> None:
 
 def _check_field(node: Located, name: str, items: Items) -> None:
     if items.fields is not None and name not in items.fields:
-        hint = "items don't keep a field that starts with _" if name.startswith("_") else suggest(name, items.fields)
+        hint = "items don't keep a field that starts with _" if is_hidden_name(name) else suggest(name, items.fields)
         node.unknown("unknown-field", name, f"no item has a field {shown(name)}", hint)
 
 

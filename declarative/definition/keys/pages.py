@@ -14,7 +14,7 @@ from declarative.definition.keys.formats import read_format_keys
 from declarative.definition.keys.links import read_detail, read_follow, read_next
 from declarative.definition.keys.render import read_render, read_steps
 from declarative.definition.keys.setting_values import read_page_cache
-from declarative.definition.model import Condition, Each, Field, PageType
+from declarative.definition.model import Condition, Each, Field, PageType, is_hidden_name
 from declarative.definition.yaml.located import Located
 from rubberneck.registry import suggest
 
@@ -51,7 +51,7 @@ def _only_leads_on(name: str, graph: Graph) -> bool:
             return False
         if _has_several(page) and not page["fields"].raw:
             return False  # a table's header names its columns
-    return all(field.startswith("_") for field in fields)
+    return all(is_hidden_name(field) for field in fields)
 
 
 def _has_several(page: Located) -> bool:
@@ -209,7 +209,7 @@ def _expand(name: str, graph: Graph) -> tuple[str, ...]:
         if not (rule["many"].value or rule["many"].is_broken or rule.is_unsure):
             entry.error("bad-value", f"{shown(entry.value)} is not a list", "give that field many: true")
         for key, inner in rule["fields"].items():
-            if key in fields and key != entry.value and not key.startswith("_"):
+            if key in fields and key != entry.value and not is_hidden_name(key):
                 message = f"once {shown(entry.value)} is expanded, there are two fields named {shown(key)}"
                 inner.error("duplicate-key", message, "rename one of them", on_key=True)
         is_open |= "fields" not in rule

@@ -3,7 +3,7 @@
 from declarative.definition.checks.graph import Graph
 from declarative.definition.checks.references import Constants
 from declarative.definition.diagnostics import shown
-from declarative.definition.model import Expect
+from declarative.definition.model import Expect, is_hidden_name
 from declarative.definition.yaml.located import Located
 from rubberneck.registry import suggest
 
@@ -17,7 +17,7 @@ def item_fields(graph: Graph, *, has_middlewares: bool) -> list[str] | None:
     known = graph.field_names(graph.pages)
     for arrivals in graph.arrivals.values():
         known += sorted(arrivals.carried)
-    return [name for name in dict.fromkeys(known) if not name.startswith("_")]
+    return [name for name in dict.fromkeys(known) if not is_hidden_name(name)]
 
 
 def read_expect(node: Located, graph: Graph, constants: Constants, *, has_middlewares: bool) -> Expect:

@@ -13,7 +13,7 @@ from declarative.definition.keys.building import build
 from declarative.definition.keys.conditions import read_conditions
 from declarative.definition.keys.outputs import read_history_outputs
 from declarative.definition.keys.results import item_fields
-from declarative.definition.model import PageType, Watch
+from declarative.definition.model import PageType, Watch, is_hidden_name
 from declarative.definition.template import Template
 from declarative.definition.yaml.located import Located
 from rubberneck.registry import suggest
@@ -77,7 +77,7 @@ def _check_names(node: Located, known: list[str], unique: list[str]) -> None:
 
 def _check_name(node: Located, name: str, known: list[str], *, on_key: bool = False) -> None:
     if name not in known:
-        hint = "items don't keep a field that starts with _" if name.startswith("_") else suggest(name, known)
+        hint = "items don't keep a field that starts with _" if is_hidden_name(name) else suggest(name, known)
         node.unknown("unknown-field", name, f"no item has a field {shown(name)}", hint, on_key=on_key)
 
 

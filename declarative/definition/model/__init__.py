@@ -8,7 +8,7 @@ from declarative.definition.diagnostics import KeyPath
 from declarative.definition.model.components import Components
 from declarative.definition.model.conditions import ISO_DATE, TODAY, Condition, Filter, Patterns
 from declarative.definition.model.expect import Expect
-from declarative.definition.model.fields import ARTICLE_PARTS, TYPES, Calc, Field, Selection
+from declarative.definition.model.fields import ARTICLE_PARTS, TYPES, Calc, Field, Selection, is_hidden_name
 from declarative.definition.model.incremental import LAST_RUN, Incremental
 from declarative.definition.model.links import DetailRule, FollowRule, LinkRule
 from declarative.definition.model.login import Login
@@ -63,5 +63,6 @@ __all__ = [
     "Templated",
     "Transform",
     "Watch",
+    "is_hidden_name",
     "schema",
 ]

@@ -113,7 +113,7 @@ class Field:
 
     @property
     def hidden(self) -> bool:
-        return self.name.startswith("_")
+        return is_hidden_name(self.name)
 
     @property
     def may_be_objects(self) -> bool:
@@ -126,3 +126,8 @@ class Field:
 _SOURCE_KEYS = declared(Selection) | {"transform": declared(Field)["transform"]}
 named("selection", either(SELECTOR, keys("a selection's keys", _SOURCE_KEYS)))
 named("field", selector_or("a field's keys", Field))
+
+
+def is_hidden_name(name: str) -> bool:
+    """Whether items leave out a field of this name."""
+    return name.startswith("_")
